@@ -1,0 +1,65 @@
+// Package builtin lists the functions, operators and casts that queries may use.
+//
+// Adding a function is one row in a table here and one function under
+// runtime/v1. Comparison operators are not listed: each type's codec has them.
+package builtin
+
+import "github.com/pgspecialize/specialize/gen/internal/sqltype"
+
+// row is one overload, as the tables spell it:
+//
+//	{"left(text, int4) text", "text.Left", UsesEnv}
+//	{"-(int4) int4", "arith.Neg", 0}
+//	{"implicit cast(int4) int8", "int64", NeverFails}
+//
+// Types have their pg_type names, with [] for an array, or are anyarray,
+// anyelement or a prepared type. A cast is implicit, assignment or explicit.
+type row struct {
+	signature string
+	// goFunc is a function under runtime/v1, a Go type to convert to, or empty
+	// if the argument is the result. Its parameters are those that the flags
+	// add, in the flags' order, and then the SQL arguments.
+	goFunc string
+	flags  Flags
+}
+
+// preparedRow declares a type that stands for a text argument in compiled
+// form. A constant argument is compiled once, and shared by all workers.
+type preparedRow struct {
+	name    string
+	goType  string // relative to runtime/v1, with a * if it is a pointer
+	compile string // a function from string to goType
+	flags   Flags  // of compile
+	// check returns the error that compile would raise, so that a bad literal
+	// is reported when generating. It may be nil.
+	check func(literal string) error
+}
+
+// Flags say how a runtime function is called. Every one is strict: it is not
+// called with a NULL argument, and the result is then NULL.
+type Flags uint8
+
+// The flags.
+const (
+	UsesEnv      Flags = 1 << iota // takes an *eval.Env
+	UsesCollator                   // takes the *text.Collator of its arguments' collation
+	UsesElement                    // takes the *codec.Type of anyelement
+	MayBeNull                      // returns a second result, true for NULL
+	NeverFails                     // raises no error, so it may run early
+)
+
+// Func is an overload with its polymorphic types resolved.
+type Func struct {
+	Name    string // the SQL name or operator; for a cast, the target's pg_type name
+	IsCast  bool
+	Args    []sqltype.Type
+	Result  sqltype.Type
+	Element sqltype.Type // what anyelement stands for, under UsesElement
+	Go      string       // as row.goFunc
+	Flags   Flags
+	// GoResult is the Go type of a Prepared result, as preparedRow.goType.
+	GoResult string
+}
+
+// Has reports whether f has the flag.
+func (f *Func) Has(flag Flags) bool { return f.Flags&flag != 0 }

@@ -1,0 +1,148 @@
+package ir
+
+import (
+	"github.com/pgspecialize/specialize/gen/internal/catalog"
+	"github.com/pgspecialize/specialize/gen/internal/diag"
+)
+
+// Query is one checked statement.
+type Query struct {
+	Name   string
+	SQL    string
+	Pos    diag.Pos
+	One    bool // returns one row, not a sequence
+	Params []*Param
+	Root   Node
+	Output []Output
+}
+
+// Output is one column of a query's result.
+type Output struct {
+	Name   string // as PostgreSQL would label it
+	Column *Column
+}
+
+// Node is a relational operator. Nodes form a tree: a view or WITH query that
+// is used twice appears twice, with columns of its own each time.
+type Node interface{ node() }
+
+// Scan reads a table, and unless Only, its descendants.
+type Scan struct {
+	Table   *catalog.Table
+	Alias   string
+	Only    bool
+	Columns []*Column // may include some that nothing reads
+}
+
+// OneRow is the input of a SELECT without FROM: one row of no columns.
+type OneRow struct{}
+
+// Filter keeps the rows for which Condition is true.
+type Filter struct {
+	Input     Node
+	Condition *Expr
+}
+
+// Project adds computed columns to those of its input.
+type Project struct {
+	Input   Node
+	Columns []Computed
+}
+
+// Computed defines a column by an expression over an operator's input.
+type Computed struct {
+	Column *Column
+	Expr   *Expr
+}
+
+// Aggregate groups rows. It produces only its keys, its calls and SetIndex.
+// SELECT DISTINCT is an Aggregate without calls.
+type Aggregate struct {
+	Input Node
+	Keys  []Computed
+	Calls []*AggregateCall
+	// Sets lists grouping sets as indexes into Keys. Nil is one set of them all.
+	Sets [][]int
+	// SetIndex is the int4 position in Sets of a row's set, if there are Sets.
+	SetIndex *Column
+}
+
+// AggregateCall is one use of an aggregate function.
+type AggregateCall struct {
+	Column *Column // the result
+	// Name is one of count, sum, avg, min, max, bool_and, bool_or, var_samp,
+	// var_pop, stddev_samp, stddev_pop, string_agg, array_agg, percentile_cont
+	// and percentile_disc, or any_value for a column that the keys determine.
+	Name string
+	// Args are cast to the overload's types. count(*) has none; a percentile
+	// has the value that it orders by, and Fraction.
+	Args      []*Expr
+	Fraction  *Expr
+	Distinct  bool
+	Filter    *Expr
+	OrderBy   []SortKey
+	Collation catalog.Collation
+}
+
+// Sort orders rows.
+type Sort struct {
+	Input Node
+	Keys  []SortKey
+}
+
+// SortKey is one item of an ORDER BY.
+type SortKey struct {
+	Expr       *Expr
+	Descending bool
+	NullsFirst bool
+	Collation  catalog.Collation
+}
+
+// Limit skips Offset rows and keeps Count. Each is nil or an int8 that reads no column.
+type Limit struct {
+	Input         Node
+	Count, Offset *Expr
+}
+
+// JoinKind says which rows a join returns.
+type JoinKind uint8
+
+// The kinds of join. Those after FullJoin come only from planning subqueries,
+// and return each row of Left at most once.
+const (
+	InnerJoin JoinKind = iota
+	LeftJoin
+	RightJoin
+	FullJoin
+	SemiJoin   // rows that have a match
+	AntiJoin   // rows that have none
+	SingleJoin // as LeftJoin, but a second match is an error
+	MarkJoin   // every row, with the OR of Test over its matches in Mark
+)
+
+// Join pairs the rows for which On is true. A nil On pairs them all.
+type Join struct {
+	Kind        JoinKind
+	Left, Right Node
+	On          *Expr
+	Test        *Expr
+	Mark        *Column
+	Pos         diag.Pos
+}
+
+// Union returns all the rows of all its inputs. VALUES is a Union over OneRow.
+type Union struct {
+	Inputs  []Node
+	Columns []*Column
+	Sources [][]*Expr // for each input, the value of each column
+}
+
+func (*Scan) node()      {}
+func (*OneRow) node()    {}
+func (*Filter) node()    {}
+func (*Project) node()   {}
+func (*Aggregate) node() {}
+func (*Sort) node()      {}
+func (*Limit) node()     {}
+func (*Join) node()      {}
+func (*Union) node()     {}

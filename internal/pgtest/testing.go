@@ -1,0 +1,75 @@
+package pgtest
+
+import (
+	"context"
+	"os"
+	"strconv"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Start runs a server of the newest version until the test ends.
+func Start(t testing.TB, initdbArgs ...string) *Server {
+	t.Helper()
+	install, err := Find(Newest)
+	if err != nil {
+		missing(t, err.Error())
+	}
+	return install.Start(t, initdbArgs...)
+}
+
+// Start runs a server of this version until the test ends.
+func (i Installation) Start(t testing.TB, initdbArgs ...string) *Server {
+	t.Helper()
+	server, err := Create(i, initdbArgs...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := server.Remove(); err != nil {
+			t.Error(err)
+		}
+	})
+	return server
+}
+
+// EachVersion runs a subtest for every installed version.
+func EachVersion(t *testing.T, test func(*testing.T, Installation)) {
+	t.Helper()
+	if len(Installations()) == 0 {
+		missing(t, "no PostgreSQL found: list bin folders in SPECIALIZE_TEST_PG")
+	}
+	for _, install := range Installations() {
+		t.Run("pg"+strconv.Itoa(install.Major), func(t *testing.T) { test(t, install) })
+	}
+}
+
+func missing(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
+// Run runs a psql script in the postgres database and returns its output.
+func (s *Server) Run(t testing.TB, script string) string {
+	t.Helper()
+	output, err := s.Psql("postgres", script)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return output
+}
+
+// Connect opens a connection to the postgres database until the test ends.
+func (s *Server) Connect(t testing.TB) *pgx.Conn {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), s.URL("postgres")+"&client_encoding=UTF8")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = conn.Close(context.Background()) }) // the server may be gone already
+	return conn
+}

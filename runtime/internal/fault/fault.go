@@ -1,0 +1,84 @@
+// Package fault carries errors out of per-row code.
+//
+// Returning an error from every addition would keep the hot loops from
+// inlining, so per-row code raises one instead, and each worker catches it.
+// A raised error never crosses an API that users call.
+package fault
+
+import (
+	"fmt"
+	"runtime/debug"
+)
+
+// Error is a data error that PostgreSQL would report too.
+// Inlinable functions raise a preallocated one with a bare panic.
+type Error struct {
+	Code    string // SQLSTATE
+	Message string // PostgreSQL's own text
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// The SQLSTATEs that more than one package raises.
+const (
+	FeatureNotSupported = "0A000"
+	OutOfRange          = "22003"
+	DivisionByZero      = "22012"
+	InvalidParameter    = "22023"
+	InvalidText         = "22P02"
+	InvalidBinary       = "22P03"
+	LimitExceeded       = "54000"
+	DataCorrupted       = "XX001"
+)
+
+// Newf returns a data error, for use as the argument of panic.
+func Newf(code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+type raised struct{ err error }
+
+// Check raises err, of any kind, unless it is nil.
+func Check(err error) {
+	if err != nil {
+		panic(raised{err})
+	}
+}
+
+// Catch runs f and returns the error that it raises. Other panics pass through.
+func Catch(f func()) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			if err = raisedError(r); err == nil {
+				panic(r)
+			}
+		}
+	}()
+	f()
+	return nil
+}
+
+// Try is Catch for a function with a result.
+func Try[T any](f func() T) (result T, err error) {
+	err = Catch(func() { result = f() })
+	return result, err
+}
+
+// FromPanic turns any recovered value into an error, so that a bug in a
+// worker fails its query and not the program around it.
+func FromPanic(recovered any) error {
+	if err := raisedError(recovered); err != nil {
+		return err
+	}
+	return fmt.Errorf("internal error: %v\n%s", recovered, debug.Stack())
+}
+
+func raisedError(recovered any) error {
+	switch r := recovered.(type) {
+	case *Error:
+		return r
+	case raised:
+		return r.err
+	}
+	return nil
+}

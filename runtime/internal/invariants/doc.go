@@ -1,0 +1,2 @@
+// Package invariants holds the one constant that gates costly self-checks.
+package invariants

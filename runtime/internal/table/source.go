@@ -1,0 +1,113 @@
+// Package table is the contract between running queries and their sources.
+package table
+
+import (
+	"context"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fields"
+	"github.com/pgspecialize/specialize/runtime/internal/heap"
+	"github.com/pgspecialize/specialize/runtime/internal/memory"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+// Format is a way of storing rows that has a deformer of its own.
+type Format uint8
+
+// The formats, as bits of a set.
+const (
+	Heap   Format = 1 << iota // heap pages, and Go values stored as datums
+	Text                      // COPY text, CSV and INSERT statements
+	Binary                    // binary COPY
+)
+
+// Source is an open database. Several queries may use one at the same time.
+type Source interface {
+	// Formats returns the formats in which its tables arrive.
+	Formats() Format
+	// DDL returns its tables, types and views as SQL. It is all that the
+	// generator learns of a source.
+	DDL(ctx context.Context) (string, error)
+	// Begin starts one query's consistent view of it.
+	Begin(ctx context.Context, query *Query) (Snapshot, error)
+	Close() error
+}
+
+// Query is what a source learns of a query before the first scan.
+type Query struct {
+	// Tables has an entry for each scan to come, so that a source that can be
+	// read only once knows what to set aside. It stands for descendants too.
+	Tables []Name
+
+	Budget  *memory.Budget // for buffers and indexes
+	TempDir string
+	Warn    func(message string)
+	// Progress is told of bytes read, in the units of Scan.Size, from any goroutine.
+	Progress func(bytes int64)
+}
+
+// Snapshot is one query's view of a source. It has one scan open at a time.
+type Snapshot interface {
+	// Settings returns the database's Encoding, and its Collation if known.
+	Settings() eval.Settings
+	// Lookup returns a table with its descendants, or an error that suggests a name.
+	Lookup(ctx context.Context, name Name) (*Relation, error)
+	Open(ctx context.Context, request *Request) (Scan, error)
+	Close() error
+}
+
+// Request asks for some columns of some relations.
+type Request struct {
+	Table     *Table      // as the generated code expects it
+	Wanted    []int       // indexes into Table.Columns; deformers count in this order
+	Relations []*Relation // from Lookup, checked and pruned; read without descendants
+
+	Settings   eval.Settings // the start for the Env that rows are decoded with
+	Workers    int           // the most goroutines that will call Work
+	BufferSize int           // bytes that each may hold: a multiple of 8 kB, at least 32 kB
+}
+
+// Scan hands out morsels of the requested rows.
+type Scan interface {
+	// Size returns the bytes to read, or -1 if that is unknown.
+	Size() int64
+	// Generic names the relations that the generated heap deformer cannot read.
+	Generic() []Name
+	// Work feeds morsels to one worker's deformers until none is left or ctx
+	// is done, and returns the rows fed. A lone worker gets them in stored
+	// order. It returns what a deformer raises; if a stored value is the cause,
+	// with that value's place.
+	Work(ctx context.Context, deformers *Deformers) (rows int64, err error)
+	// Close waits for any goroutine that the scan started.
+	Close() error
+}
+
+// Deformers are the entries of one worker into a generated pipeline. Those of
+// formats that were not generated are nil.
+type Deformers struct {
+	Page   func(*heap.Page) // only for a relation with the generated layout
+	Datums func(*heap.Rows)
+	Text   func(*fields.Text)
+	Binary func(*fields.Binary)
+
+	// Flush is called after each morsel and before waiting for input, so that
+	// batching downstream never holds a row back.
+	Flush func()
+}
+
+// Table is a table as generated code expects it.
+type Table struct {
+	Name    Name
+	Columns []Expected // in physical order, dropped ones included
+}
+
+// Expected is a column as generated code expects it.
+type Expected struct {
+	Name      string       // empty if dropped
+	Type      codec.Erased // nil if dropped, or of a type that is only stepped over
+	Modifier  int32
+	NotNull   bool
+	Generated bool // left out of COPY data
+	Length    int16
+	Align     uint8
+}
