@@ -1,0 +1,153 @@
+package text
+
+import (
+	"cmp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/collate"
+
+	"github.com/pgspecialize/specialize/runtime/internal/chars"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+// Collator holds a collation's order and its case rules, for one goroutine.
+type Collator struct {
+	env       *eval.Env
+	locale    string
+	ctype     ctype
+	codePoint bool // the order is that of the stored bytes
+	bytewise  bool // and that is the order of the bytes in a query too
+
+	language *languageOrder // built on first use
+}
+
+// NewCollator returns the collator of a locale or built-in collation.
+// An empty name stands for the database's default.
+func NewCollator(env *eval.Env, locale string) *Collator {
+	if locale == "" || locale == "default" {
+		locale = env.Collation
+	}
+	c := &Collator{env: env, locale: locale}
+	c.ctype, c.codePoint = classify(locale)
+	c.bytewise = c.codePoint && env.Encoding != eval.Win1252
+	if env.Encoding == eval.SQLASCII {
+		c.ctype = asciiCtype
+	}
+	return c
+}
+
+// Compare orders two strings. Only identical strings are equal.
+func (c *Collator) Compare(a, b string) int {
+	if c.bytewise {
+		return strings.Compare(a, b)
+	}
+	if a == b {
+		return 0
+	}
+	if !c.codePoint {
+		if order := c.languageOrder().compare(a, b); order != 0 {
+			return order
+		}
+	}
+	return strings.Compare(c.tieBreaker(a), c.tieBreaker(b))
+}
+
+// Key returns a string whose bytewise order is the order that Compare gives s.
+func (c *Collator) Key(s string) string {
+	if c.bytewise {
+		return s
+	}
+	return c.key(s)
+}
+
+func (c *Collator) key(s string) string {
+	last := c.tieBreaker(s)
+	if c.codePoint {
+		return last
+	}
+	weights := c.languageOrder().key(0, s)
+	const terminator = "\x00\x00" // lower than any weight
+	b := append(c.env.Sized(len(weights)+len(terminator)+len(last)), weights...)
+	return c.env.Keep(append(append(b, terminator...), last...))
+}
+
+// tieBreaker returns bytes that order as the stored bytes of s do.
+func (c *Collator) tieBreaker(s string) string {
+	if c.env.Encoding != eval.Win1252 || chars.IsASCII(s) {
+		return s
+	}
+	return c.env.Encode(s)
+}
+
+func (c *Collator) languageOrder() *languageOrder {
+	if c.language == nil {
+		c.language = newLanguageOrder(c.locale)
+		if c.env.Warn != nil {
+			c.env.Warn(`text is ordered by built-in Unicode rules for collation "` + c.locale +
+				`"; the server's collation library may order some strings differently`)
+		}
+	}
+	return c.language
+}
+
+// languageOrder is the Unicode collation algorithm, tailored to a language.
+type languageOrder struct {
+	rules   *collate.Collator
+	buffers [2]collate.Buffer
+	byKey   bool // the library's direct comparison does not handle these options
+
+	// primary has the first-level weight of each ASCII character that can be
+	// weighed alone, and zero for every other byte.
+	primary [256]uint16
+}
+
+func newLanguageOrder(locale string) *languageOrder {
+	tag := languageOf(locale)
+	for _, option := range []string{"kf", "kr", "kv"} {
+		if value := tag.TypeForKey(option); value != "" && value != "false" {
+			panic(unsupportedLocale(locale, "it has the option "+option))
+		}
+	}
+	for _, option := range []string{"kn", "kb", "kc"} { // ICU writes "kn" for "kn-true"
+		if strings.Contains(tag.String()+"-", "-"+option+"-") && tag.TypeForKey(option) == "" {
+			tag = languageOf(strings.Replace(tag.String(), "-"+option, "-"+option+"-true", 1))
+		}
+	}
+	o := &languageOrder{rules: collate.New(tag), byKey: len(tag.Extensions()) > 0}
+	// These languages never weigh two ASCII letters as one, as Czech does "ch".
+	if base, _, _ := tag.Raw(); !o.byKey && strings.Contains(" und en de fr es it pt nl ru ", " "+base.String()+" ") {
+		for c := ' '; c <= '~'; c++ {
+			key := o.key(0, string(c))
+			o.primary[c] = uint16(key[0])<<8 | uint16(key[1])
+		}
+	}
+	return o
+}
+
+func (o *languageOrder) key(buffer int, s string) []byte {
+	o.buffers[buffer].Reset()
+	return o.rules.KeyFromString(&o.buffers[buffer], s)
+}
+
+func (o *languageOrder) compare(a, b string) int {
+	for i := range min(len(a), len(b)) {
+		x, y := o.primary[a[i]], o.primary[b[i]]
+		if x == 0 || y == 0 {
+			break
+		}
+		if x != y {
+			if !mayCombine(a[i+1:]) && !mayCombine(b[i+1:]) {
+				return cmp.Compare(x, y)
+			}
+			break
+		}
+	}
+	if o.byKey {
+		return strings.Compare(chars.View(o.key(0, a)), chars.View(o.key(1, b)))
+	}
+	return o.rules.CompareString(a, b)
+}
+
+// mayCombine reports whether rest could change the weight of the character before it.
+func mayCombine(rest string) bool { return rest != "" && rest[0] >= utf8.RuneSelf }

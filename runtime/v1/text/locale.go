@@ -1,0 +1,66 @@
+package text
+
+import (
+	"strings"
+
+	"golang.org/x/text/language"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+)
+
+// ctype says whose rules give a character its case and class.
+type ctype uint8
+
+const (
+	asciiCtype       ctype = iota // only ASCII has any
+	libcCtype                     // one character for one; classes as in glibc
+	builtinCtype                  // pg_c_utf8: one character for one
+	unicodeFastCtype              // pg_unicode_fast: Unicode's full mappings
+	icuCtype                      // full mappings, by language
+)
+
+// classify returns the ctype of a locale, and whether it orders by code point.
+func classify(locale string) (_ ctype, bytewise bool) {
+	switch strings.ToLower(locale) {
+	case "", "c", "posix", "ucs_basic":
+		return asciiCtype, true
+	case "c.utf-8", "c.utf8":
+		return libcCtype, true
+	case "pg_c_utf8":
+		return builtinCtype, true
+	case "pg_unicode_fast":
+		return unicodeFastCtype, true
+	}
+	if strings.ContainsAny(locale, "_.") {
+		return libcCtype, false
+	}
+	return icuCtype, false
+}
+
+// windowsLanguages has the languages that Windows spells out in locale names.
+const windowsLanguages = " english=en german=de french=fr spanish=es italian=it portuguese=pt dutch=nl" +
+	" swedish=sv danish=da norwegian=nb finnish=fi polish=pl czech=cs slovak=sk hungarian=hu romanian=ro" +
+	" turkish=tr greek=el russian=ru ukrainian=uk japanese=ja korean=ko chinese=zh "
+
+// languageOf reads a libc, Windows or ICU locale name.
+func languageOf(locale string) language.Tag {
+	name, modifier, _ := strings.Cut(strings.TrimSuffix(locale, "-x-icu"), "@")
+	name, _, _ = strings.Cut(name, ".")
+	first, _, _ := strings.Cut(strings.ReplaceAll(name, "_", " "), " ")
+	if _, rest, found := strings.Cut(windowsLanguages, " "+strings.ToLower(first)+"="); found {
+		name = rest[:2]
+	}
+	if name == "unicode" || name == "root" {
+		name = "und"
+	}
+	tag, err := language.Parse(name)
+	if err != nil || strings.Contains(modifier, "=") {
+		panic(unsupportedLocale(locale, "its name is not understood"))
+	}
+	return tag
+}
+
+func unsupportedLocale(locale, why string) *fault.Error {
+	return fault.Newf(fault.FeatureNotSupported,
+		`collation "%s" is not supported, as %s: choose another with COLLATE or --collation`, locale, why)
+}
