@@ -1,0 +1,142 @@
+package builtin
+
+import (
+	"fmt"
+
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// Context says how freely a value may be cast. Each allows the casts of those before it.
+type Context uint8
+
+// The contexts.
+const (
+	Implicit Context = iota
+	Assignment
+	Explicit
+)
+
+// Method is the way in which a cast is done.
+type Method uint8
+
+// The methods.
+const (
+	NoCast    Method = iota // the cast is not allowed
+	ByFunc                  // call the result of MustCast
+	ByText                  // print the value and read it back
+	ByElement               // cast each element of an array
+)
+
+// CastMethod says how to cast between two types, modifiers aside.
+func CastMethod(from, to sqltype.Type, context Context) Method {
+	from, to = from.Plain(), to.Plain()
+	o, listed := parsed().casts[castKey{from, to}]
+	switch {
+	case from == to, listed && o.context <= context:
+		return ByFunc
+	case listed:
+		return NoCast
+	case from.Array && to.Array && CastMethod(from.Element(), to.Element(), context) != NoCast:
+		return ByElement
+	case context >= Assignment && categoryOf(to) == stringCategory, context == Explicit && categoryOf(from) == stringCategory:
+		return ByText
+	}
+	return NoCast
+}
+
+// MustCast returns the function of a cast that is done ByFunc.
+func MustCast(from, to sqltype.Type) *Func {
+	from, to = from.Plain(), to.Plain()
+	f := &Func{Name: to.String(), IsCast: true, Args: []sqltype.Type{from}, Result: to, Flags: NeverFails}
+	if to.Def == nil {
+		f.Name = to.Kind.CatalogName()
+	}
+	if from == to {
+		return f
+	}
+	o, ok := parsed().casts[castKey{from, to}]
+	if !ok {
+		panic(fmt.Sprintf("builtin: no cast from %s to %s", from, to))
+	}
+	f.Go, f.Flags = o.goFunc, o.flags
+	return f
+}
+
+func castsImplicitly(from, to sqltype.Type) bool {
+	return from.Kind == sqltype.Unknown || CastMethod(from, to, Implicit) != NoCast
+}
+
+// category is a group of types within which resolution looks for a common one.
+type category uint8
+
+const (
+	otherCategory category = iota
+	boolCategory
+	numberCategory
+	stringCategory
+	dateCategory
+	intervalCategory
+	networkCategory
+	enumCategory
+	arrayCategory
+	pseudoCategory
+)
+
+func categoryOf(t sqltype.Type) category {
+	if t.Array {
+		return arrayCategory
+	}
+	switch t.Kind {
+	case sqltype.Bool:
+		return boolCategory
+	case sqltype.Int2, sqltype.Int4, sqltype.Int8, sqltype.Float4, sqltype.Float8, sqltype.Numeric, sqltype.Money, sqltype.OID:
+		return numberCategory
+	case sqltype.Text, sqltype.Varchar, sqltype.Bpchar, sqltype.Name:
+		return stringCategory
+	case sqltype.Date, sqltype.Time, sqltype.TimeTZ, sqltype.Timestamp, sqltype.TimestampTZ:
+		return dateCategory
+	case sqltype.Interval:
+		return intervalCategory
+	case sqltype.Inet, sqltype.CIDR:
+		return networkCategory
+	case sqltype.Enum:
+		return enumCategory
+	}
+	return otherCategory
+}
+
+func isPreferred(t sqltype.Type) bool {
+	return t.Is(sqltype.Bool, sqltype.Float8, sqltype.OID, sqltype.Text, sqltype.TimestampTZ, sqltype.Interval, sqltype.Inet)
+}
+
+// CommonType returns the type that CASE, UNION and the like give to a mix of
+// types, and -1; or else the best type so far and the index of one that is of
+// another category. Not every type need have an implicit cast to the result.
+func CommonType(types []sqltype.Type) (common sqltype.Type, clash int) {
+	for i, t := range types {
+		switch {
+		case t.Kind == sqltype.Unknown:
+		case common.Kind == sqltype.Unknown:
+			common = t.Plain()
+		case categoryOf(t) != categoryOf(common):
+			return common, i
+		case !isPreferred(common) && castsImplicitly(common, t) && !castsImplicitly(t, common):
+			common = t.Plain()
+		}
+	}
+	if common.Kind == sqltype.Unknown {
+		common = sqltype.Of(sqltype.Text)
+	}
+	return common, -1
+}
+
+// Unify returns the common type of types, if they all cast to it implicitly.
+func Unify(types []sqltype.Type) (sqltype.Type, bool) {
+	common, clash := CommonType(types)
+	for _, t := range types {
+		if !castsImplicitly(t, common) {
+			return common, false
+		}
+	}
+	return common, clash < 0
+}

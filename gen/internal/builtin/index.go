@@ -1,0 +1,139 @@
+package builtin
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// shape says which types a parameter stands for.
+type shape uint8
+
+const (
+	concrete shape = iota
+	anyElement
+	anyArray
+	anyNonArray
+	anyEnum
+)
+
+var shapes = map[string]shape{"anyelement": anyElement, "anyarray": anyArray, "anynonarray": anyNonArray, "anyenum": anyEnum}
+
+// param is an argument or result in a signature.
+type param struct {
+	shape    shape
+	typ      sqltype.Type // what a concrete one accepts; text if it is prepared
+	prepared *sqltype.Def
+}
+
+// overload is a parsed row.
+type overload struct {
+	row
+	name    string
+	args    []param
+	result  param
+	context Context // of a cast
+}
+
+type castKey struct{ from, to sqltype.Type }
+
+// index holds the parsed tables.
+type index struct {
+	overloads map[string][]*overload
+	casts     map[castKey]*overload
+	defs      map[string]*sqltype.Def
+	prepared  map[*sqltype.Def]preparedRow
+}
+
+// parsed reads the tables on first use, so that a cached query never pays for it.
+var parsed = sync.OnceValue(func() *index {
+	x := &index{map[string][]*overload{}, map[castKey]*overload{}, map[string]*sqltype.Def{}, map[*sqltype.Def]preparedRow{}}
+	for _, r := range slices.Concat(preparedTables...) {
+		def := &sqltype.Def{Name: r.name}
+		x.defs[r.name], x.prepared[def] = def, r
+	}
+	for _, r := range slices.Concat(slices.Concat(tables...), aggregateRows, rewrittenRows, comparisonRows()) {
+		x.add(r)
+	}
+	return x
+})
+
+var castContexts = map[string]Context{"implicit cast": Implicit, "assignment cast": Assignment, "explicit cast": Explicit}
+
+func (x *index) add(r row) {
+	name, rest, _ := strings.Cut(r.signature, "(")
+	args, result, _ := strings.Cut(rest, ") ")
+	o := &overload{row: r, name: name, result: x.param(r, result)}
+	for _, arg := range strings.Fields(strings.ReplaceAll(args, ",", " ")) {
+		o.args = append(o.args, x.param(r, arg))
+	}
+	if context, isCast := castContexts[name]; isCast {
+		o.context = context
+		x.casts[castKey{o.args[0].typ, o.result.typ}] = o
+		return
+	}
+	x.overloads[name] = append(x.overloads[name], o)
+}
+
+func (x *index) param(r row, name string) param {
+	if s, ok := shapes[name]; ok {
+		return param{shape: s}
+	}
+	element, isArray := strings.CutSuffix(name, "[]")
+	if t, ok := sqltype.Builtin(element); ok {
+		t.Array = isArray
+		return param{typ: t}
+	}
+	if def, ok := x.defs[name]; ok {
+		return param{typ: sqltype.Of(sqltype.Text), prepared: def}
+	}
+	panic(fmt.Sprintf("builtin: unknown type %q in %q", name, r.signature))
+}
+
+// hidden names the rows that only the generator's own rewriting may call.
+var hidden = []string{"comparable_timestamp", "comparable_timestamptz", "subscript", "slice", comparison}
+
+// Exists reports whether a query may call a function or operator of this name.
+func Exists(name string) bool {
+	return parsed().overloads[name] != nil && !slices.Contains(hidden, name)
+}
+
+// Names returns every name that Exists, in order.
+func Names() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(parsed().overloads)), func(name string) bool { return !Exists(name) })
+}
+
+// Signatures returns a name's overloads as users see them, such as "left(text, int4) text".
+func Signatures(name string) []string {
+	var signatures []string
+	for _, o := range parsed().overloads[name] {
+		_, rest, _ := strings.Cut(o.signature, "(")
+		list, result, _ := strings.Cut(rest, ") ")
+		args := strings.Split(list, ", ")
+		for i, arg := range o.args {
+			if arg.prepared != nil {
+				args[i] = "text"
+			}
+		}
+		signatures = append(signatures, name+"("+strings.Join(args, ", ")+") "+result)
+	}
+	return signatures
+}
+
+// Prepare returns the function that compiles text into a Prepared type.
+func Prepare(t sqltype.Type) *Func {
+	r := parsed().prepared[t.Def]
+	return &Func{Name: r.name, Args: []sqltype.Type{sqltype.Of(sqltype.Text)}, Result: t, Go: r.compile, Flags: r.flags, GoResult: r.goType}
+}
+
+// CheckPrepared returns the error that compiling a literal into t would raise.
+func CheckPrepared(t sqltype.Type, literal string) error {
+	if check := parsed().prepared[t.Def].check; check != nil {
+		return check(literal)
+	}
+	return nil
+}

@@ -1,0 +1,212 @@
+package builtin
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// The ways in which resolution fails.
+var (
+	ErrNoMatch     = errors.New("no overload takes these types")
+	ErrAmbiguous   = errors.New("several overloads take these types")
+	ErrPolymorphic = errors.New("could not determine polymorphic type because input has type unknown")
+)
+
+// Must returns the overload or operator that takes exactly these types,
+// modifiers aside. It is for calls that the generator itself makes up.
+func Must(name string, args ...sqltype.Type) *Func {
+	f, err := Resolve(name, args...)
+	if err != nil || !slices.EqualFunc(f.Args, args, func(want, got sqltype.Type) bool {
+		return want == got.Plain() || want.Kind == sqltype.Prepared
+	}) {
+		panic(fmt.Sprintf("builtin: no overload %s%v", name, args))
+	}
+	return f
+}
+
+// Resolve picks a function's or operator's overload by the rules in the "Type
+// Conversion" chapter of PostgreSQL's manual. The caller casts the arguments.
+func Resolve(name string, args ...sqltype.Type) (*Func, error) {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		args[i] = arg.Plain()
+	}
+	candidates := keep(parsed().overloads[name], func(o *overload) bool { return o.accepts(args) })
+	if len(candidates) == 0 {
+		return nil, ErrNoMatch
+	}
+	if candidates = narrow(candidates, args); len(candidates) != 1 {
+		return nil, ErrAmbiguous
+	}
+	return candidates[0].instantiate(args)
+}
+
+func isUnknown(t sqltype.Type) bool { return t.Kind == sqltype.Unknown }
+
+// IsOperator reports whether a name is an operator's and not a function's.
+func IsOperator(name string) bool { return name == comparison || name[0] < 'a' || name[0] > 'z' }
+
+func narrow(candidates []*overload, args []sqltype.Type) []*overload {
+	assumed, canAssume := assumeAlike(args)
+	if canAssume && len(args) == 2 && IsOperator(candidates[0].name) {
+		if exact := keep(candidates, func(o *overload) bool { return o.count(assumed, param.is) == 2 }); len(exact) == 1 {
+			return exact
+		}
+	}
+	candidates = keepBest(candidates, args, param.is)
+	candidates = keepBest(candidates, args, func(p param, arg sqltype.Type) bool {
+		return p.is(arg) || isPreferred(p.typ) && categoryOf(p.typ) == categoryOf(arg)
+	})
+	candidates = narrowByCategory(candidates, args)
+	if len(candidates) > 1 && canAssume {
+		return keep(candidates, func(o *overload) bool { return o.accepts(assumed) })
+	}
+	return candidates
+}
+
+// assumeAlike gives the unknown arguments the type of the others, if they have just one.
+func assumeAlike(args []sqltype.Type) ([]sqltype.Type, bool) {
+	known := slices.Compact(slices.DeleteFunc(slices.Clone(args), isUnknown))
+	return slices.Repeat(known, len(args)), len(known) == 1
+}
+
+// narrowByCategory guesses a category for each unknown argument, leaning to strings.
+func narrowByCategory(candidates []*overload, args []sqltype.Type) []*overload {
+	kept := candidates
+	for i, arg := range args {
+		if !isUnknown(arg) {
+			continue
+		}
+		some := func(test func(param) bool) bool {
+			return slices.ContainsFunc(candidates, func(o *overload) bool { return test(o.args[i]) })
+		}
+		guess := candidates[0].args[i].category()
+		if some(func(p param) bool { return p.category() == stringCategory }) {
+			guess = stringCategory
+		} else if some(func(p param) bool { return p.category() != guess }) {
+			return candidates
+		}
+		hasPreferred := some(func(p param) bool { return p.category() == guess && isPreferred(p.typ) })
+		kept = keep(kept, func(o *overload) bool {
+			return o.args[i].category() == guess && isPreferred(o.args[i].typ) == hasPreferred
+		})
+	}
+	if len(kept) == 0 {
+		return candidates
+	}
+	return kept
+}
+
+func keep(candidates []*overload, test func(*overload) bool) []*overload {
+	return slices.DeleteFunc(slices.Clone(candidates), func(o *overload) bool { return !test(o) })
+}
+
+// keepBest keeps the candidates that suit the most known arguments.
+func keepBest(candidates []*overload, args []sqltype.Type, suits func(param, sqltype.Type) bool) []*overload {
+	best := 0
+	for _, o := range candidates {
+		best = max(best, o.count(args, suits))
+	}
+	return keep(candidates, func(o *overload) bool { return o.count(args, suits) == best })
+}
+
+func (o *overload) count(args []sqltype.Type, suits func(param, sqltype.Type) bool) int {
+	n := 0
+	for i, arg := range args {
+		if !isUnknown(arg) && suits(o.args[i], arg) {
+			n++
+		}
+	}
+	return n
+}
+
+func (p param) is(t sqltype.Type) bool { return p.shape == concrete && p.typ == t }
+
+func (p param) category() category {
+	if p.shape != concrete {
+		return pseudoCategory
+	}
+	return categoryOf(p.typ)
+}
+
+func (o *overload) accepts(args []sqltype.Type) bool {
+	if len(args) != len(o.args) {
+		return false
+	}
+	for i, p := range o.args {
+		if p.shape == concrete && !castsImplicitly(args[i], p.typ) {
+			return false
+		}
+	}
+	_, ok := o.element(args)
+	return ok
+}
+
+// widening names the polymorphic functions whose arguments need only have a
+// common type, which PostgreSQL declares with anycompatible.
+var widening = []string{
+	"||", "array_append", "array_prepend", "array_cat", "array_position", "array_positions", "array_remove", "array_replace",
+}
+
+// element returns what anyelement stands for, which is Unknown if no argument says.
+func (o *overload) element(args []sqltype.Type) (element sqltype.Type, ok bool) {
+	var seen []sqltype.Type
+	for i, p := range o.args {
+		switch arg := args[i]; {
+		case p.shape == concrete:
+		case p.shape == anyEnum && !arg.Is(sqltype.Enum, sqltype.Unknown):
+			return element, false
+		case isUnknown(arg):
+			seen = append(seen, arg)
+		case p.shape == anyArray && !arg.Array, p.shape == anyNonArray && arg.Array:
+			return element, false
+		case p.shape == anyArray:
+			seen = append(seen, arg.Element())
+		default:
+			seen = append(seen, arg)
+		}
+	}
+	if slices.Contains(widening, o.name) {
+		element, ok = Unify(seen)
+	} else {
+		seen = slices.Compact(slices.DeleteFunc(seen, isUnknown))
+		if ok = len(seen) <= 1; len(seen) == 1 {
+			element = seen[0]
+		}
+	}
+	return element, ok && !(element.Array && o.uses(anyArray)) && !(isUnknown(element) && o.uses(anyEnum))
+}
+
+func (o *overload) uses(s shape) bool {
+	return o.result.shape == s || slices.ContainsFunc(o.args, func(p param) bool { return p.shape == s })
+}
+
+func (o *overload) instantiate(args []sqltype.Type) (*Func, error) {
+	element, _ := o.element(args)
+	f := &Func{Name: o.name, Result: o.result.bind(element), Go: o.goFunc, Flags: o.flags}
+	if f.Has(UsesElement) {
+		f.Element = element
+	}
+	for _, p := range o.args {
+		f.Args = append(f.Args, p.bind(element))
+	}
+	if slices.ContainsFunc(f.Args, isUnknown) {
+		return nil, ErrPolymorphic
+	}
+	return f, nil
+}
+
+func (p param) bind(element sqltype.Type) sqltype.Type {
+	switch {
+	case p.prepared != nil:
+		return sqltype.Type{Kind: sqltype.Prepared, Modifier: sqltype.NoModifier, Def: p.prepared}
+	case p.shape == concrete:
+		return p.typ
+	case p.shape == anyArray:
+		return element.ArrayOf()
+	}
+	return element
+}
