@@ -1,0 +1,71 @@
+package heap
+
+import (
+	"bytes"
+	"encoding/binary"
+	"unsafe"
+)
+
+const (
+	pageHeaderSize = 24
+	sizeAndVersion = PageSize | 4
+	validFlags     = 0x0007
+	allVisible     = 0x0004
+
+	// maxItems bounds the line pointers of a heap page: each tuple needs 24 bytes.
+	maxItems = (PageSize - pageHeaderSize) / (24 + 4)
+)
+
+// Block is the bytes of one page, of a table or of an index. It is 8-aligned.
+type Block [PageSize]byte
+
+func (b *Block) field(at int) uint { return uint(binary.LittleEndian.Uint16(b[at:])) }
+
+func (b *Block) flags() uint { return b.field(10) }
+func (b *Block) lower() uint { return b.field(12) }
+func (b *Block) upper() uint { return b.field(14) }
+
+// Checksum returns the stored checksum.
+func (b *Block) Checksum() uint16 { return uint16(b.field(8)) }
+
+// Special returns the position of the access method's own data.
+func (b *Block) Special() uint { return b.field(16) }
+
+// IsNew reports whether the page was never written: it is all zeros and has no checksum.
+func (b *Block) IsNew() bool {
+	return b.upper() == 0 && bytes.Count(b[:], []byte{0}) == PageSize
+}
+
+// pointers returns the line pointers, once the header has proved sound.
+func (b *Block) pointers() []Item {
+	lower, upper, special := b.lower(), b.upper(), b.Special()
+	if b.flags()&^validFlags != 0 || b.field(18) != sizeAndVersion || lower < pageHeaderSize ||
+		lower > upper || upper > special || special > PageSize || special%8 != 0 || lower%4 != 0 {
+		if b.IsNew() {
+			return nil
+		}
+		panic(corrupt("invalid page header"))
+	}
+	return unsafe.Slice((*Item)(unsafe.Pointer(&b[pageHeaderSize])), (lower-pageHeaderSize)/4)
+}
+
+// Count returns the number of line pointers.
+func (b *Block) Count() int { return len(b.pointers()) }
+
+// Entry returns what a line pointer, counted from 1, points to. It returns nil
+// unless that pointer exists and is in normal use.
+func (b *Block) Entry(number int) []byte {
+	pointers := b.pointers()
+	if number < 1 || number > len(pointers) || pointers[number-1]&itemStateMask != itemNormal {
+		return nil
+	}
+	item := pointers[number-1]
+	b.checkItem(item, number)
+	return b[item.offset():][:item.length()]
+}
+
+func (b *Block) checkItem(item Item, number int) {
+	if at := item.offset(); at%8 != 0 || at < b.upper() || at+item.length() > b.Special() {
+		panic(corrupt("damaged tuple: line pointer %d has offset %d and length %d", number, at, item.length()))
+	}
+}
