@@ -2,9 +2,11 @@
 
 package sqlparse
 
-import pgquery "github.com/pganalyze/pg_query_go/v6"
-
-var (
-	parse = pgquery.Parse
-	scan  = pgquery.Scan
+import (
+	pgquery "github.com/pganalyze/pg_query_go/v6"
+	"github.com/pganalyze/pg_query_go/v6/parser"
 )
+
+var parse = pgquery.Parse
+
+type syntaxError = parser.Error

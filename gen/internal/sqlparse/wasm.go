@@ -2,9 +2,11 @@
 
 package sqlparse
 
-import pgquery "github.com/wasilibs/go-pgquery"
-
-var (
-	parse = pgquery.Parse
-	scan  = pgquery.Scan
+import (
+	pgquery "github.com/wasilibs/go-pgquery"
+	"github.com/wasilibs/go-pgquery/parser"
 )
+
+var parse = pgquery.Parse
+
+type syntaxError = parser.Error

@@ -1,0 +1,92 @@
+package catalog
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// Name is a name with its schema.
+type Name struct{ Schema, Name string }
+
+// Catalog is everything that DDL has defined.
+type Catalog struct {
+	Relations  Namespace[*Table]
+	Types      Namespace[*UserType]
+	Collations Namespace[Collation]
+
+	opaque map[Name]*sqltype.Def // made on first use, so that equal types compare equal
+}
+
+// New returns an empty catalog.
+func New() *Catalog {
+	return &Catalog{Namespace[*Table]{}, Namespace[*UserType]{}, Namespace[Collation]{}, map[Name]*sqltype.Def{}}
+}
+
+// Namespace holds the objects of one kind.
+type Namespace[T any] map[Name]T
+
+// Find returns the full name of an object. An empty schema means public or,
+// failing that, the only schema that has the name.
+func (n Namespace[T]) Find(schema, name string) (Name, bool) {
+	full := Name{cmp.Or(schema, "public"), name}
+	if _, ok := n[full]; ok || schema != "" {
+		return full, ok
+	}
+	matches := 0
+	for candidate := range n {
+		if candidate.Name == name {
+			full = candidate
+			matches++
+		}
+	}
+	if matches != 1 {
+		return Name{}, false
+	}
+	return full, true
+}
+
+// Names returns the objects' names, ordered by schema and then name.
+func (n Namespace[T]) Names() []Name {
+	return slices.SortedFunc(maps.Keys(n), func(a, b Name) int {
+		return cmp.Or(cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Name, b.Name))
+	})
+}
+
+// Table returns the table or view that Namespace.Find finds, or nil.
+func (c *Catalog) Table(schema, name string) *Table {
+	full, _ := c.Relations.Find(schema, name)
+	return c.Relations[full]
+}
+
+// Tables returns every table and view, ordered by schema and then name.
+func (c *Catalog) Tables() []*Table {
+	var tables []*Table
+	for _, name := range c.Relations.Names() {
+		tables = append(tables, c.Relations[name])
+	}
+	return tables
+}
+
+// Column returns the column that has this name and is not dropped, or nil.
+func (t *Table) Column(name string) *Column {
+	for _, column := range t.Columns {
+		if column.Name == name && !column.Dropped {
+			return column
+		}
+	}
+	return nil
+}
+
+// SplitName returns the last two parts of a qualified name.
+func SplitName(names []string) (schema, name string) {
+	if len(names) > 1 {
+		schema = names[len(names)-2]
+	}
+	if len(names) > 0 {
+		name = names[len(names)-1]
+	}
+	return schema, name
+}

@@ -1,0 +1,44 @@
+package catalog
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+const systemSchema = "pg_catalog"
+
+// builtinLocales are the collations that every server has. Those of the
+// built-in provider all order by code point.
+var builtinLocales = map[string]string{
+	"default":         "",
+	"C":               "C",
+	"POSIX":           "C",
+	"ucs_basic":       "C",
+	"pg_c_utf8":       "C.UTF-8",
+	"pg_unicode_fast": "C.UTF-8",
+	"C.utf8":          "C.UTF-8",
+	"C.UTF-8":         "C.UTF-8",
+	"unicode":         "und",
+}
+
+// importedName matches the collations that initdb takes from libc and ICU.
+var importedName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[a-z]{2,3}(_[A-Z]{2}(\.[\w-]+)?(@\w+)?|(-[[:alnum:]]+)*-x-icu)$`)
+})
+
+// Collation returns the collation that a COLLATE clause names.
+func (c *Catalog) Collation(names []string) (Collation, bool) {
+	schema, name := SplitName(names)
+	system := schema == "" || schema == systemSchema
+	if locale, ok := builtinLocales[name]; ok && system {
+		return Collation{Locale: locale}, true
+	}
+	if full, ok := c.Collations.Find(schema, name); ok {
+		return c.Collations[full], true
+	}
+	if system && importedName().MatchString(name) {
+		return Collation{Locale: strings.TrimSuffix(name, "-x-icu")}, true
+	}
+	return Collation{}, false
+}
