@@ -1,0 +1,73 @@
+// Package source opens the data that generated queries read: a data directory,
+// a dump, COPY and CSV files, or Go values. Package live opens a running server.
+//
+// A source is only ever read, and nothing in a dump is executed.
+package source
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/pgspecialize/specialize/runtime/internal/dump"
+	"github.com/pgspecialize/specialize/runtime/internal/table"
+)
+
+// DB is an open source of tables. It has two methods:
+//
+//	Schema(ctx context.Context) (string, error) // the tables, types and views as SQL
+//	Close() error
+//
+// Several queries may use a DB at the same time. One that reads from a stream
+// serves a single query.
+type DB = table.DB
+
+// Option is a setting for Open or Read.
+type Option func(*settings)
+
+type settings struct{ database string }
+
+// Database chooses one database of a data directory or of pg_dumpall's output.
+// The default is the only user database, or postgres if there is none.
+func Database(name string) Option {
+	return func(s *settings) { s.database = name }
+}
+
+func apply(options []Option) settings {
+	var s settings
+	for _, option := range options {
+		option(&s)
+	}
+	return s
+}
+
+// Open opens a stopped data directory, or a dump in any of pg_dump's formats.
+// The kind is told from the content. The path "-" is standard input.
+//
+// Any other SQL script opens as a schema without rows, for use with Overlay.
+func Open(ctx context.Context, path string, options ...Option) (*DB, error) {
+	database := apply(options).database
+	switch {
+	case path == "-":
+		return Read(ctx, "standard input", os.Stdin, options...)
+	case strings.HasPrefix(path, "postgres://"), strings.HasPrefix(path, "postgresql://"):
+		// The URL stays out of the message, as it may hold a password.
+		return nil, errors.New("source.Open cannot connect to a server: open a postgres:// URL with package runtime/live")
+	}
+	return wrap(dump.Open(ctx, path, database))
+}
+
+// Read opens a dump that arrives as a stream, which it does not close.
+// The name stands for the stream in messages.
+func Read(ctx context.Context, name string, stream io.Reader, options ...Option) (*DB, error) {
+	return wrap(dump.Read(ctx, name, stream, apply(options).database))
+}
+
+func wrap(source table.Source, err error) (*DB, error) {
+	if err != nil {
+		return nil, err
+	}
+	return table.NewDB(source), nil
+}
