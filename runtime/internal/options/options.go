@@ -1,0 +1,51 @@
+// Package options holds what the options of package run set.
+package options
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/pgspecialize/specialize/runtime/internal/memory"
+)
+
+// Set is the options of one run. Zero values mean the defaults.
+type Set struct {
+	Memory    int64
+	Workers   int
+	TempDir   string
+	TimeZone  string
+	Collation string
+	Warn      func(message string)
+	Progress  func(done, total int64)
+	Stats     *Stats
+}
+
+// Stats describes a finished run.
+type Stats struct {
+	RowsRead     int64 // visible rows that scans read
+	RowsReturned int64
+	Groups       int64 // over all aggregations
+	// Batches is 1, plus one for each time that a worker filled its share of
+	// the memory and wrote it to disk.
+	Batches      int64
+	PeakMemory   int64 // the most bytes of the budget that were held at once
+	MemoryBudget int64
+	BytesSpilled int64
+	Workers      int
+	Elapsed      time.Duration
+	// Generic names the relations that were read by the slower generic
+	// deformer, because their layout or encoding is not the generated one.
+	Generic []string
+}
+
+// String returns the figures as lines of text.
+func (s Stats) String() string {
+	text := fmt.Sprintf("rows: %d read, %d returned\ngroups: %d\nbatches: %d\npeak memory: %s of %s\nspilled: %s\nworkers: %d\ntime: %s",
+		s.RowsRead, s.RowsReturned, s.Groups, s.Batches, memory.Size(s.PeakMemory), memory.Size(s.MemoryBudget),
+		memory.Size(s.BytesSpilled), s.Workers, s.Elapsed.Round(10*time.Microsecond))
+	if len(s.Generic) > 0 {
+		text += "\ngeneric deformer (the layout is not the generated one): " + strings.Join(s.Generic, ", ")
+	}
+	return text
+}

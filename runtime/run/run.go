@@ -1,0 +1,41 @@
+// Package run has the options that every generated query and scanner takes.
+package run
+
+import "github.com/pgspecialize/specialize/runtime/internal/options"
+
+// Option changes how one query runs.
+type Option func(*options.Set)
+
+// Stats describes a finished run: RowsRead, RowsReturned, Groups, Batches,
+// PeakMemory, MemoryBudget, BytesSpilled, Workers, Elapsed and Generic.
+type Stats = options.Stats
+
+// Memory sets the bytes that the query may hold; past them it spills to disk.
+// The default is a quarter of the machine's or the container's memory.
+func Memory(bytes int64) Option { return func(s *options.Set) { s.Memory = bytes } }
+
+// Workers sets the most goroutines that work at once. The default is
+// GOMAXPROCS. A small table or a small budget gets fewer.
+func Workers(n int) Option { return func(s *options.Set) { s.Workers = n } }
+
+// TempDir sets the folder for spill files. The default is the system's.
+func TempDir(dir string) Option { return func(s *options.Set) { s.TempDir = dir } }
+
+// TimeZone is PostgreSQL's setting of that name. The default is UTC.
+func TimeZone(name string) Option { return func(s *options.Set) { s.TimeZone = name } }
+
+// Collation sets the database's default collation, such as "en_US.UTF-8", for
+// a source that does not say. The default is C.
+func Collation(locale string) Option { return func(s *options.Set) { s.Collation = locale } }
+
+// Warnings has each warning passed to report, once. The default logs them with log/slog.
+func Warnings(report func(message string)) Option { return func(s *options.Set) { s.Warn = report } }
+
+// Progress has report called as a scan advances, by one goroutine at a time.
+// The counts are bytes of the current scan; total is -1 if it is unknown.
+func Progress(report func(done, total int64)) Option {
+	return func(s *options.Set) { s.Progress = report }
+}
+
+// Record has stats filled in when the query ends, however it ends.
+func Record(stats *Stats) Option { return func(s *options.Set) { s.Stats = stats } }
