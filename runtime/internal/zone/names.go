@@ -1,0 +1,149 @@
+package zone
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // for machines that have no zone files
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+)
+
+const (
+	maxNameLength = 255
+	maxPOSIXHours = 167
+)
+
+// Unrecognized is the error for a name that is no zone.
+func Unrecognized(name string) *fault.Error {
+	return fault.Newf(fault.InvalidParameter, `time zone "%s" not recognized`, name)
+}
+
+// Setting reads a value of the TimeZone setting, or returns nil. A bare number
+// is hours east, but any other offset is POSIX's and counts west.
+func Setting(name string) *time.Location {
+	if hours, err := strconv.ParseFloat(name, 64); err == nil && math.Abs(hours) < maxPOSIXHours+1 {
+		offset := int(hours * 3600)
+		return time.FixedZone(offsetName(offset), offset)
+	}
+	if location := locate(name); location != nil {
+		return location
+	}
+	if offset, ok := fixedAbbreviation(strings.ToLower(name)); ok {
+		return time.FixedZone(strings.ToUpper(name), int(offset))
+	}
+	return locate(changingAbbreviation(strings.ToLower(name)))
+}
+
+// Named finds an IANA zone in any case, or a POSIX offset, or returns nil.
+func Named(name string) *Zone {
+	if len(name) > maxNameLength {
+		return nil
+	}
+	return byName.get(strings.Clone(name), func(name string) *Zone {
+		if location := locate(name); location != nil {
+			return tabulate(location)
+		}
+		return nil
+	})
+}
+
+// Abbreviated finds an abbreviation, or returns nil. Those that the session's
+// zone has used come first, so IST is Indian time in India.
+func Abbreviated(session *Zone, name string) *Zone {
+	if z := session.limitedTo(name); z != nil {
+		return z
+	}
+	name = strings.ToLower(name)
+	if offset, ok := fixedAbbreviation(name); ok {
+		return Fixed(offset)
+	}
+	home := Named(changingAbbreviation(name))
+	if home == nil {
+		return nil
+	}
+	if z := home.limitedTo(name); z != nil {
+		return z
+	}
+	return home
+}
+
+func locate(name string) *time.Location {
+	// Package time gives the first two a meaning of its own, and the others are files but not zones.
+	switch spelled := respell(name); spelled {
+	case "", "Local", "Localtime", "Posixrules":
+		return nil
+	default:
+		if location, err := time.LoadLocation(spelled); err == nil {
+			return location
+		}
+	}
+	return posix(name)
+}
+
+// irregularWords are the parts of IANA names that are not simply capitalised.
+const irregularWords = "ACT BajaNorte BajaSur CET CHAT ComodRivadavia DeNoronha DumontDUrville EET EST EasterIsland " +
+	"GB GMT HST IN LHI MET MST McMurdo NSW NZ PRC ROC ROK SU UCT US UTC WET au es of"
+
+// respell restores the case of an IANA name, since zone files go by exact name.
+func respell(name string) string {
+	var spelled strings.Builder
+	for name != "" {
+		end := strings.IndexAny(name, "/_-+")
+		if end < 0 {
+			end = len(name)
+		}
+		next := min(end+1, len(name))
+		spelled.WriteString(respellWord(name[:end]) + name[end:next])
+		name = name[next:]
+	}
+	return spelled.String()
+}
+
+func respellWord(word string) string {
+	if word == "" || strings.ContainsAny(word, "0123456789") {
+		return strings.ToUpper(word)
+	}
+	for irregular := range strings.FieldsSeq(irregularWords) {
+		if strings.EqualFold(word, irregular) {
+			return irregular
+		}
+	}
+	return strings.ToUpper(word[:1]) + strings.ToLower(word[1:])
+}
+
+// posix reads a zone without daylight saving, such as UTC+3, <+0530>-5:30 or -8.
+func posix(spec string) *time.Location {
+	rest := strings.TrimLeft(spec, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")
+	name := spec[:len(spec)-len(rest)]
+	if quoted, ok := strings.CutPrefix(spec, "<"); ok {
+		name, rest, _ = strings.Cut(quoted, ">")
+	}
+	rest, east := strings.CutPrefix(rest, "-")
+	if !east {
+		rest = strings.TrimPrefix(rest, "+")
+	}
+	offset, unit, limit := 0, 3600, uint64(maxPOSIXHours)
+	for field := range strings.SplitSeq(rest, ":") {
+		n, err := strconv.ParseUint(field, 10, 16)
+		if err != nil || n > limit || unit == 0 {
+			return nil
+		}
+		offset, unit, limit = offset+int(n)*unit, unit/60, 59
+	}
+	if !east {
+		offset = -offset
+	}
+	return time.FixedZone(strings.ToUpper(name), offset)
+}
+
+func offsetName(offset int) string {
+	sign := '+'
+	if offset < 0 {
+		sign, offset = '-', -offset
+	}
+	name := fmt.Sprintf("%c%02d:%02d:%02d", sign, offset/3600, offset/60%60, offset%60)
+	return strings.TrimSuffix(strings.TrimSuffix(name, ":00"), ":00")
+}

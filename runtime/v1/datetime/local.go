@@ -1,0 +1,41 @@
+package datetime
+
+import (
+	"time"
+
+	"github.com/pgspecialize/specialize/runtime/internal/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/zone"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+// LoadZone reads a value of the TimeZone setting: an IANA name in any case, an
+// abbreviation, a number of hours east of UTC, or a POSIX offset such as
+// UTC+3, which counts west.
+func LoadZone(name string) (*time.Location, error) {
+	if location := zone.Setting(name); location != nil {
+		return location, nil
+	}
+	return nil, zone.Unrecognized(name)
+}
+
+func session(env *eval.Env) *zone.Zone { return zone.Of(env.Zone) }
+
+func offsetAt(z *zone.Zone, t TimestampTZ) int32 {
+	return z.Offset(calendar.FloorDiv(int64(t), calendar.Second))
+}
+
+// localOf returns what z's clocks show at a finite t. It may be just out of range.
+func localOf(z *zone.Zone, t TimestampTZ) int64 {
+	if z == zone.UTC {
+		return int64(t)
+	}
+	return int64(t) + int64(offsetAt(z, t))*calendar.Second
+}
+
+// instantOf is the inverse of localOf.
+func instantOf(z *zone.Zone, local int64) int64 {
+	if z == zone.UTC {
+		return local
+	}
+	return local - int64(z.LocalOffset(calendar.FloorDiv(local, calendar.Second)))*calendar.Second
+}
