@@ -1,0 +1,150 @@
+package numeric
+
+import "math/big"
+
+// Results that cannot be exact get about resultDigits significant digits, and
+// no more than maxResultScale after the point.
+const (
+	resultDigits   = 16
+	maxResultScale = 1000
+)
+
+// resultScale picks the scale of a result near 10^exponent, given its inputs' largest.
+func resultScale(exponent int, inputScale int32) int32 {
+	return int32(min(max(resultDigits-exponent, int(inputScale)), maxResultScale))
+}
+
+// leading returns the first nonzero base-10000 digit of a finite value and its
+// weight, on which PostgreSQL bases the scale of results. Zero gives zeros.
+func (v Value) leading() (group, weight int) {
+	if v.isZero() {
+		return 0, 0
+	}
+	var buffer [wideDigits + 1]byte
+	digits := v.appendDigits(buffer[:0])
+	exponent := len(digits) - 1 - int(v.scale)
+	return groupAt(digits, exponent&3+1-groupDigits), exponent >> 2
+}
+
+// Div is a / b.
+func Div(a, b Value) Value {
+	if !a.isFinite() || !b.isFinite() || b.isZero() {
+		return divSpecial(a, b)
+	}
+	groupA, weightA := a.leading()
+	groupB, weightB := b.leading()
+	weight := weightA - weightB
+	if groupA <= groupB {
+		weight--
+	}
+	return divide(a, b, resultScale(weight*groupDigits, max(a.scale, b.scale)))
+}
+
+func divSpecial(a, b Value) Value {
+	switch {
+	case a.IsNaN() || b.IsNaN():
+		return nan
+	case b.isZero():
+		panic(errDivisionByZero)
+	case a.isFinite():
+		return Value{}
+	case b.isFinite():
+		return infinity(a.Sign() * b.Sign())
+	}
+	return nan
+}
+
+// divide rounds the quotient of finite values once, to scale.
+func divide(a, b Value, scale int32) Value {
+	n := int(scale - a.scale + b.scale)
+	if divisor := b.magnitude(); a.big == nil && b.big == nil && divisor.hi == 0 && n >= 0 {
+		if m, ok := a.magnitude().mulPow10(n); ok {
+			return fromMagnitude(m.quoRound(divisor.lo), a.hi^b.hi < 0, scale)
+		}
+	}
+	return fromBig(quoRound(shift(a.coefficient(), max(n, 0)), shift(b.coefficient(), max(-n, 0))), scale)
+}
+
+// DivTrunc is the function div: the whole part of a / b.
+func DivTrunc(a, b Value) Value {
+	if !a.isFinite() || !b.isFinite() || b.isZero() {
+		return divSpecial(a, b)
+	}
+	if x, y, ok := alignNarrow(a, b); ok && y != -1 {
+		return FromInt(x / y)
+	}
+	scale := max(a.scale, b.scale)
+	return fromBig(new(big.Int).Quo(a.scaledTo(scale), b.scaledTo(scale)), 0)
+}
+
+// Mod is a % b, which has the sign of a.
+func Mod(a, b Value) Value {
+	switch {
+	case b.isZero() && !a.IsNaN():
+		panic(errDivisionByZero)
+	case !a.isFinite() || b.IsNaN():
+		return nan
+	case !b.isFinite():
+		return a
+	}
+	scale := max(a.scale, b.scale)
+	if x, y, ok := alignNarrow(a, b); ok {
+		return FromScaled(x%y, scale)
+	}
+	return fromBig(new(big.Int).Rem(a.scaledTo(scale), b.scaledTo(scale)), scale)
+}
+
+// alignNarrow returns both coefficients at the larger scale, if they fit.
+func alignNarrow(a, b Value) (x, y int64, ok bool) {
+	if a.big == nil && b.big == nil {
+		a, b, ok = align(a, b)
+	}
+	return int64(a.lo), int64(b.lo), ok && a.isNarrow() && b.isNarrow()
+}
+
+// GCD is the greatest common divisor.
+func GCD(a, b Value) Value {
+	if !a.isFinite() || !b.isFinite() {
+		return nan
+	}
+	scale := max(a.scale, b.scale)
+	return fromBig(new(big.Int).GCD(nil, nil, a.scaledTo(scale), b.scaledTo(scale)), scale)
+}
+
+// LCM is the least common multiple.
+func LCM(a, b Value) Value {
+	divisor := GCD(a, b)
+	if divisor.IsNaN() || divisor.isZero() {
+		return divisor
+	}
+	return RoundTo(Abs(Mul(DivTrunc(a, divisor), b)), divisor.scale)
+}
+
+// Variance returns the variance of n values, or with root their standard
+// deviation, from their sum and the sum of their squares. It needs one value at
+// least, or two for a sample.
+func Variance(n int64, sum, squares Value, sample, root bool) Value {
+	if !sum.isFinite() || !squares.isFinite() {
+		return nan
+	}
+	count, freedom := FromInt(n), FromInt(n)
+	if sample {
+		freedom = FromInt(n - 1)
+	}
+	spread := Sub(Mul(count, squares), Mul(sum, sum))
+	if spread.Sign() <= 0 {
+		return Value{}
+	}
+	variance := Div(spread, Mul(count, freedom))
+	if root {
+		return sqrt(variance, variance.scale)
+	}
+	return variance
+}
+
+// sqrt rounds the root of a finite value that is not negative once, to scale.
+func sqrt(v Value, scale int32) Value {
+	exact := max(scale+1, (v.scale+1)/2) // digits cut off beyond these cannot change the rounding
+	root := new(big.Int).Sqrt(v.scaledTo(2 * exact))
+	return fromBig(shift(root, int(scale-exact)), scale)
+}

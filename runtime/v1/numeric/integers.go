@@ -1,0 +1,116 @@
+package numeric
+
+import (
+	"encoding/binary"
+	"math/big"
+	"math/bits"
+	"strconv"
+)
+
+// The most decimal digits that always fit in an int64, a uint64 and an int128.
+const (
+	narrowDigits = 18
+	wordDigits   = 19
+	wideDigits   = 38
+)
+
+var pow10 = [wordDigits + 1]uint64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
+}
+
+// uint128 is the magnitude of a coefficient. Operations that can overflow
+// succeed only if the result is below 2^127, so that it can take a sign.
+type uint128 struct{ hi, lo uint64 }
+
+func (m uint128) negate() uint128 {
+	lo, borrow := bits.Sub64(0, m.lo, 0)
+	return uint128{-m.hi - borrow, lo}
+}
+
+func (m uint128) less(n uint128) bool { return m.hi < n.hi || m.hi == n.hi && m.lo < n.lo }
+
+// mulAdd returns m*factor + addend.
+func (m uint128) mulAdd(factor, addend uint64) (result uint128, ok bool) {
+	carry, lo := bits.Mul64(m.lo, factor)
+	over, hi := bits.Mul64(m.hi, factor)
+	lo, bit := bits.Add64(lo, addend, 0)
+	hi, bit = bits.Add64(hi, carry, bit)
+	return uint128{hi, lo}, over|bit|hi>>63 == 0
+}
+
+// mulPow10 returns m * 10^n, for n >= 0.
+func (m uint128) mulPow10(n int) (result uint128, ok bool) {
+	for ; n > wordDigits && m != (uint128{}); n -= wordDigits {
+		if m, ok = m.mulAdd(pow10[wordDigits], 0); !ok {
+			return m, false
+		}
+	}
+	return m.mulAdd(pow10[min(n, wordDigits)], 0)
+}
+
+func (m uint128) quoRem(divisor uint64) (quotient uint128, remainder uint64) {
+	if m.hi >= divisor {
+		quotient.hi, m.hi = m.hi/divisor, m.hi%divisor
+	}
+	quotient.lo, remainder = bits.Div64(m.hi, m.lo, divisor)
+	return quotient, remainder
+}
+
+// quoRound divides, and rounds halves up.
+func (m uint128) quoRound(divisor uint64) uint128 {
+	quotient, remainder := m.quoRem(divisor)
+	if remainder >= divisor-remainder {
+		quotient, _ = quotient.mulAdd(1, 1) // there was a remainder, so m was halved at least
+	}
+	return quotient
+}
+
+func (m uint128) appendDigits(dst []byte) []byte {
+	if m.hi == 0 {
+		return strconv.AppendUint(dst, m.lo, 10)
+	}
+	high, low := m.quoRem(pow10[wordDigits])
+	dst = strconv.AppendUint(dst, high.lo, 10)
+	for place := wordDigits - 1; place >= 0; place-- {
+		dst = append(dst, '0'+byte(low/pow10[place]%10))
+	}
+	return dst
+}
+
+func (m uint128) toBig() *big.Int {
+	var bytes [16]byte
+	binary.BigEndian.PutUint64(bytes[:], m.hi)
+	binary.BigEndian.PutUint64(bytes[8:], m.lo)
+	return new(big.Int).SetBytes(bytes[:])
+}
+
+// magnitudeOfBig needs c to have 128 bits at most.
+func magnitudeOfBig(c *big.Int) uint128 {
+	var bytes [16]byte
+	c.FillBytes(bytes[:])
+	return uint128{binary.BigEndian.Uint64(bytes[:]), binary.BigEndian.Uint64(bytes[8:])}
+}
+
+func bigPow10(n int) *big.Int {
+	if n <= wordDigits {
+		return new(big.Int).SetUint64(pow10[n])
+	}
+	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil)
+}
+
+// shift returns a new c * 10^n, rounded if n is negative.
+func shift(c *big.Int, n int) *big.Int {
+	if n < 0 {
+		return quoRound(c, bigPow10(-n))
+	}
+	return new(big.Int).Mul(c, bigPow10(n))
+}
+
+// quoRound returns a new a / b, with halves rounded away from zero.
+func quoRound(a, b *big.Int) *big.Int {
+	quotient, remainder := new(big.Int).QuoRem(a, b, new(big.Int))
+	if remainder.Lsh(remainder, 1).CmpAbs(b) >= 0 {
+		quotient.Add(quotient, big.NewInt(int64(a.Sign()*b.Sign())))
+	}
+	return quotient
+}
