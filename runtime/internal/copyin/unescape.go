@@ -1,0 +1,136 @@
+package copyin
+
+import (
+	"bytes"
+	"math/bits"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+)
+
+// unescape removes a field's quotes or backslash escapes, in place.
+func (d *Dialect) unescape(field []byte) ([]byte, error) {
+	if d.Format == CSV {
+		return d.unquote(field), nil
+	}
+	value := field[:0]
+	for {
+		plain, rest, _ := bytes.Cut(field, []byte{'\\'})
+		if value = append(value, plain...); len(rest) == 0 {
+			return value, nil
+		} else if rest[0] == '.' {
+			return nil, formatError("end-of-copy marker is not alone on its line")
+		}
+		c, size := escapedByte(rest)
+		value, field = append(value, c), rest[size:]
+	}
+}
+
+// escapedByte reads what follows a backslash.
+func escapedByte(text []byte) (c byte, size int) {
+	if c, size = number(text, 8, 3); size > 0 {
+		return c, size
+	}
+	if text[0] == 'x' {
+		if c, size = number(text[1:], 16, 2); size > 0 {
+			return c, size + 1
+		}
+	}
+	if i := strings.IndexByte("bfnrtv", text[0]); i >= 0 {
+		return "\b\f\n\r\t\v"[i], 1
+	}
+	return text[0], 1
+}
+
+func number(text []byte, base byte, maxDigits int) (value byte, digits int) {
+	for ; digits < min(len(text), maxDigits); digits++ {
+		digit := base
+		if c := text[digits]; '0' <= c && c <= '9' {
+			digit = c - '0'
+		} else if c |= 'a' - 'A'; 'a' <= c && c <= 'f' {
+			digit = c - 'a' + 10
+		}
+		if digit >= base {
+			break
+		}
+		value = value*base + digit
+	}
+	return value, digits
+}
+
+// unquote follows PostgreSQL in letting quotes open and close anywhere in a field.
+func (d *Dialect) unquote(field []byte) []byte {
+	if last := len(field) - 1; last > 0 && field[0] == d.Quote && bytes.IndexByte(field[1:], d.Quote) == last-1 && d.Quote == d.Escape {
+		return field[:copy(field, field[1:last])]
+	}
+	value, quoted := field[:0], false
+	for i := 0; i < len(field); i++ {
+		switch c := field[i]; {
+		case quoted && c == d.Escape && i+1 < len(field) && (field[i+1] == d.Quote || field[i+1] == d.Escape):
+			i++
+			value = append(value, field[i])
+		case c == d.Quote:
+			quoted = !quoted
+		default:
+			value = append(value, c)
+		}
+	}
+	return value
+}
+
+// checkEncoding refuses NUL and, unless anyBytes, what is not UTF-8.
+func checkEncoding(text []byte, anyBytes bool) error {
+	if bytes.IndexByte(text, 0) < 0 && (anyBytes || utf8.Valid(text)) {
+		return nil
+	}
+	if anyBytes {
+		return fault.Newf(badEncoding, `invalid byte sequence for encoding "SQL_ASCII": 0x00`)
+	}
+	for {
+		r, size := utf8.DecodeRune(text)
+		if r == 0 || r == utf8.RuneError && size == 1 {
+			break
+		}
+		text = text[size:]
+	}
+	// PostgreSQL shows as many bytes as the first one promises.
+	promised := bits.LeadingZeros8(^text[0])
+	if promised < 2 || promised > utf8.UTFMax {
+		promised = 1
+	}
+	return fault.Newf(badEncoding, `invalid byte sequence for encoding "UTF8": % #x`, text[:min(promised, len(text))])
+}
+
+// FirstRow splits the first row of text or CSV, for callers that look for a
+// header. It returns the row's fields, with nil for NULL, and its size with
+// its line ending, or zero if data may not hold all of it.
+func (d *Dialect) FirstRow(data []byte, atEnd bool) (values [][]byte, size int) {
+	q, start := quoting{Dialect: d}, 0
+	add := func(end int) {
+		var value []byte
+		if field := data[start:end]; string(field) != d.Null {
+			value, _ = d.unescape(append([]byte{}, field...)) // the scan reports a bad escape
+		}
+		values, start = append(values, value), end+1
+	}
+	for i, c := range data {
+		switch {
+		case q.hides(c):
+		case c == d.Delimiter:
+			add(i)
+		case c == '\r' && i+1 == len(data) && !atEnd:
+			return nil, 0
+		case c == '\r' || c == '\n':
+			if add(i); bytes.HasPrefix(data[i:], []byte(crlf)) {
+				return values, i + 2
+			}
+			return values, i + 1
+		}
+	}
+	if !atEnd || len(data) == 0 {
+		return nil, 0
+	}
+	add(len(data))
+	return values, len(data)
+}
