@@ -57,7 +57,8 @@ type Settings struct {
 // immutable Go strings, carved from shared chunks to avoid an allocation each.
 type Env struct {
 	Settings
-	free []byte
+	free  [4][]byte // a stack of chunks with room left, so that nested calls reuse theirs
+	depth int
 }
 
 const (
@@ -69,20 +70,20 @@ const (
 // Buffer returns an empty slice to append a new value to; Keep finishes it.
 // The slice is the caller's alone until then, so calls may nest.
 func (e *Env) Buffer() []byte {
-	b := e.free
-	e.free = nil
-	if cap(b) < minBuffer {
+	if e.depth == 0 {
 		return make([]byte, 0, chunkSize)
 	}
-	return b
+	e.depth--
+	return e.free[e.depth]
 }
 
 // Keep turns a slice that began as Buffer or Sized into a string.
 func (e *Env) Keep(b []byte) string {
 	if len(b) > chunkSize {
 		e.CheckSize(len(b))
-	} else if cap(b) <= chunkSize {
-		e.free = b[len(b):]
+	} else if cap(b) <= chunkSize && cap(b)-len(b) >= minBuffer && e.depth < len(e.free) {
+		e.free[e.depth] = b[len(b):]
+		e.depth++
 	}
 	return unsafe.String(unsafe.SliceData(b), len(b))
 }
