@@ -118,3 +118,43 @@ func firstInvalid(env *eval.Env, s string) string {
 	}
 	return "\x00"
 }
+
+// AppendJSON appends s as a JSON string, escaping only what PostgreSQL does.
+func AppendJSON(dst []byte, s string) []byte {
+	const special, escapes, digits = "\"\\\b\f\n\r\t", `"\bfnrt`, "0123456789abcdef"
+	dst = append(dst, '"')
+	plain := 0
+	for i := range len(s) {
+		c := s[i]
+		if c >= ' ' && c != '"' && c != '\\' {
+			continue
+		}
+		dst, plain = append(dst, s[plain:i]...), i+1
+		if k := strings.IndexByte(special, c); k >= 0 {
+			dst = append(dst, '\\', escapes[k])
+		} else {
+			dst = append(dst, '\\', 'u', '0', '0', digits[c>>4], digits[c&15])
+		}
+	}
+	return append(append(dst, s[plain:]...), '"')
+}
+
+// HexDigit returns the value of a hexadecimal digit.
+func HexDigit(c byte) (value byte, ok bool) {
+	if c-'0' <= 9 {
+		return c - '0', true
+	}
+	letter := (c | 0x20) - 'a'
+	return letter + 10, letter < 6
+}
+
+// Span turns substring's arguments into how much to skip and how much to take.
+func Span(start, count int32) (skip, take int) {
+	if count < 0 {
+		panic(errNegativeLength)
+	}
+	skip = max(int(start)-1, 0)
+	return skip, max(int(start)-1+int(count)-skip, 0)
+}
+
+var errNegativeLength = &fault.Error{Code: "22011", Message: "negative substring length not allowed"}
