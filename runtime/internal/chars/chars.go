@@ -158,3 +158,10 @@ func Span(start, count int32) (skip, take int) {
 }
 
 var errNegativeLength = &fault.Error{Code: "22011", Message: "negative substring length not allowed"}
+
+// CheckEscape raises an error unless the ESCAPE of a pattern is one character or none.
+func CheckEscape(env *eval.Env, escape string) {
+	if Count(env, escape) > 1 {
+		panic(fault.Newf("22025", "invalid escape string"))
+	}
+}

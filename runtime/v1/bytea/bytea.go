@@ -4,8 +4,6 @@
 package bytea
 
 import (
-	"crypto/md5"
-	"crypto/sha256"
 	"encoding/hex"
 	"strings"
 
@@ -71,18 +69,6 @@ func GetByte(v string, index int32) int32 {
 		panic(fault.Newf("2202E", "index %d out of valid range, 0..%d", index, len(v)-1))
 	}
 	return int32(v[index])
-}
-
-// MD5 is md5, which gives text.
-func MD5(env *eval.Env, v string) string {
-	sum := md5.Sum(chars.Bytes(v))
-	return env.Keep(hex.AppendEncode(env.Buffer(), sum[:]))
-}
-
-// SHA256 is sha256, which gives bytea.
-func SHA256(env *eval.Env, v string) string {
-	sum := sha256.Sum256(chars.Bytes(v))
-	return env.Keep(append(env.Buffer(), sum[:]...))
 }
 
 // ConvertFrom is convert_from.

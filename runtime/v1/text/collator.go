@@ -5,9 +5,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/cases"
 	"golang.org/x/text/collate"
 
 	"github.com/pgspecialize/specialize/runtime/internal/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/ctype"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -15,11 +17,15 @@ import (
 type Collator struct {
 	env       *eval.Env
 	locale    string
-	ctype     ctype
+	ctype     ctype.Rules
 	codePoint bool // the order is that of the stored bytes
 	bytewise  bool // and that is the order of the bytes in a query too
+	turkic    bool // i and I are not a pair
 
-	language *languageOrder // built on first use
+	// These are built on first use.
+	language *languageOrder
+	casers   [caseCount]*cases.Caser
+	folded   map[string]*Pattern // ILIKE patterns, in lower case
 }
 
 // NewCollator returns the collator of a locale or built-in collation.
@@ -29,13 +35,19 @@ func NewCollator(env *eval.Env, locale string) *Collator {
 		locale = env.Collation
 	}
 	c := &Collator{env: env, locale: locale}
-	c.ctype, c.codePoint = classify(locale)
+	c.ctype.Provider, c.codePoint = classify(locale)
 	c.bytewise = c.codePoint && env.Encoding != eval.Win1252
 	if env.Encoding == eval.SQLASCII {
-		c.ctype = asciiCtype
+		c.ctype.Provider = ctype.ASCII
 	}
+	c.ctype.Encoding = env.Encoding
+	c.turkic = isTurkic(locale) && c.ctype.Provider != ctype.ASCII
+	c.ctype.Turkic = c.turkic && c.ctype.Provider == ctype.Libc
 	return c
 }
+
+// Ctype returns the collation's rules for single characters.
+func (c *Collator) Ctype() ctype.Rules { return c.ctype }
 
 // Compare orders two strings. Only identical strings are equal.
 func (c *Collator) Compare(a, b string) int {

@@ -5,36 +5,26 @@ import (
 
 	"golang.org/x/text/language"
 
+	"github.com/pgspecialize/specialize/runtime/internal/ctype"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 )
 
-// ctype says whose rules give a character its case and class.
-type ctype uint8
-
-const (
-	asciiCtype       ctype = iota // only ASCII has any
-	libcCtype                     // one character for one; classes as in glibc
-	builtinCtype                  // pg_c_utf8: one character for one
-	unicodeFastCtype              // pg_unicode_fast: Unicode's full mappings
-	icuCtype                      // full mappings, by language
-)
-
-// classify returns the ctype of a locale, and whether it orders by code point.
-func classify(locale string) (_ ctype, bytewise bool) {
+// classify returns whose character rules a locale has, and whether it orders by code point.
+func classify(locale string) (_ ctype.Provider, bytewise bool) {
 	switch strings.ToLower(locale) {
 	case "", "c", "posix", "ucs_basic":
-		return asciiCtype, true
+		return ctype.ASCII, true
 	case "c.utf-8", "c.utf8":
-		return libcCtype, true
+		return ctype.Libc, true
 	case "pg_c_utf8":
-		return builtinCtype, true
+		return ctype.Builtin, true
 	case "pg_unicode_fast":
-		return unicodeFastCtype, true
+		return ctype.UnicodeFast, true
 	}
 	if strings.ContainsAny(locale, "_.") {
-		return libcCtype, false
+		return ctype.Libc, false
 	}
-	return icuCtype, false
+	return ctype.ICU, false
 }
 
 // windowsLanguages has the languages that Windows spells out in locale names.
@@ -63,4 +53,11 @@ func languageOf(locale string) language.Tag {
 func unsupportedLocale(locale, why string) *fault.Error {
 	return fault.Newf(fault.FeatureNotSupported,
 		`collation "%s" is not supported, as %s: choose another with COLLATE or --collation`, locale, why)
+}
+
+func isTurkic(locale string) bool {
+	if end := strings.IndexAny(locale, "_-."); end >= 0 {
+		locale = locale[:end]
+	}
+	return locale == "tr" || locale == "az" || locale == "Turkish"
 }

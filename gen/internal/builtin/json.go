@@ -1,0 +1,36 @@
+package builtin
+
+var jsonRows = []row{
+	{"assignment cast(json) jsonb", "jsonb.FromText", UsesEnv},
+	{"assignment cast(jsonb) json", "jsonb.ToText", UsesEnv},
+	{"explicit cast(jsonb) bool", "jsonb.ToBool", MayBeNull},
+	{"explicit cast(jsonb) int2", "jsonb.ToInt2", MayBeNull},
+	{"explicit cast(jsonb) int4", "jsonb.ToInt4", MayBeNull},
+	{"explicit cast(jsonb) int8", "jsonb.ToInt8", MayBeNull},
+	{"explicit cast(jsonb) float4", "jsonb.ToFloat4", MayBeNull},
+	{"explicit cast(jsonb) float8", "jsonb.ToFloat8", MayBeNull},
+	{"explicit cast(jsonb) numeric", "jsonb.ToNumeric", MayBeNull},
+
+	{"->(jsonb, text) jsonb", "jsonb.Field", UsesEnv | MayBeNull},
+	{"->(jsonb, int4) jsonb", "jsonb.Element", UsesEnv | MayBeNull},
+	{"->>(jsonb, text) text", "jsonb.FieldText", UsesEnv | MayBeNull},
+	{"->>(jsonb, int4) text", "jsonb.ElementText", UsesEnv | MayBeNull},
+	{"#>(jsonb, text[]) jsonb", "jsonb.Path", UsesEnv | MayBeNull},
+	{"#>>(jsonb, text[]) text", "jsonb.PathText", UsesEnv | MayBeNull},
+	{"?(jsonb, text) bool", "jsonb.Exists", UsesEnv},
+	{"?|(jsonb, text[]) bool", "jsonb.ExistsAny", UsesEnv},
+	{"?&(jsonb, text[]) bool", "jsonb.ExistsAll", UsesEnv},
+	{"@>(jsonb, jsonb) bool", "jsonb.Contains", 0},
+	{"<@(jsonb, jsonb) bool", "jsonb.ContainedBy", 0},
+	{"jsonb_typeof(jsonb) text", "jsonb.TypeOf", 0},
+	{"jsonb_array_length(jsonb) int4", "jsonb.ArrayLength", 0},
+
+	{"->(json, text) json", "jsonb.JSONField", UsesEnv | MayBeNull},
+	{"->(json, int4) json", "jsonb.JSONElement", UsesEnv | MayBeNull},
+	{"->>(json, text) text", "jsonb.JSONFieldText", UsesEnv | MayBeNull},
+	{"->>(json, int4) text", "jsonb.JSONElementText", UsesEnv | MayBeNull},
+	{"#>(json, text[]) json", "jsonb.JSONPath", UsesEnv | MayBeNull},
+	{"#>>(json, text[]) text", "jsonb.JSONPathText", UsesEnv | MayBeNull},
+	{"json_typeof(json) text", "jsonb.JSONTypeOf", 0},
+	{"json_array_length(json) int4", "jsonb.JSONArrayLength", 0},
+}

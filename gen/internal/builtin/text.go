@@ -1,0 +1,108 @@
+package builtin
+
+import "github.com/pgspecialize/specialize/runtime/v1/regex"
+
+var textRows = []row{
+	{"implicit cast(text) varchar", "", NeverFails},
+	{"implicit cast(text) bpchar", "", NeverFails},
+	{"implicit cast(text) name", "text.ToName", UsesEnv | NeverFails},
+	{"implicit cast(varchar) text", "", NeverFails},
+	{"implicit cast(varchar) bpchar", "", NeverFails},
+	{"implicit cast(varchar) name", "text.ToName", UsesEnv | NeverFails},
+	{"implicit cast(bpchar) text", "text.TrimPad", NeverFails},
+	{"implicit cast(bpchar) varchar", "text.TrimPad", NeverFails},
+	{"implicit cast(bpchar) name", "text.BpcharToName", UsesEnv | NeverFails},
+	{"implicit cast(name) text", "", NeverFails},
+	{"assignment cast(name) varchar", "", NeverFails},
+	{"assignment cast(name) bpchar", "", NeverFails},
+
+	{"||(text, text) text", "text.Concat", UsesEnv},
+	{"length(text) int4", "text.Length", UsesEnv | NeverFails},
+	{"length(bpchar) int4", "text.BpcharLength", UsesEnv | NeverFails},
+	{"char_length(text) int4", "text.Length", UsesEnv | NeverFails},
+	{"char_length(bpchar) int4", "text.BpcharLength", UsesEnv | NeverFails},
+	{"character_length(text) int4", "text.Length", UsesEnv | NeverFails},
+	{"character_length(bpchar) int4", "text.BpcharLength", UsesEnv | NeverFails},
+	{"octet_length(text) int4", "text.OctetLength", UsesEnv},
+	{"octet_length(bpchar) int4", "text.OctetLength", UsesEnv},
+	{"bit_length(text) int4", "text.BitLength", UsesEnv},
+
+	{"upper(text) text", "text.Upper", UsesCollator},
+	{"lower(text) text", "text.Lower", UsesCollator},
+	{"initcap(text) text", "text.InitCap", UsesCollator},
+
+	{"substring(text, int4) text", "text.SubstringFrom", UsesEnv | NeverFails},
+	{"substring(text, int4, int4) text", "text.Substring", UsesEnv},
+	{"substr(text, int4) text", "text.SubstringFrom", UsesEnv | NeverFails},
+	{"substr(text, int4, int4) text", "text.Substring", UsesEnv},
+	{"left(text, int4) text", "text.Left", UsesEnv | NeverFails},
+	{"right(text, int4) text", "text.Right", UsesEnv | NeverFails},
+	{"position(text, text) int4", "text.Position", UsesEnv | NeverFails},
+	{"strpos(text, text) int4", "text.Position", UsesEnv | NeverFails},
+	{"starts_with(text, text) bool", "text.StartsWith", NeverFails},
+	{"^@(text, text) bool", "text.StartsWith", NeverFails},
+	{"split_part(text, text, int4) text", "text.SplitPart", 0},
+	{"overlay(text, text, int4) text", "text.Overlay", UsesEnv},
+	{"overlay(text, text, int4, int4) text", "text.OverlayFor", UsesEnv},
+
+	{"btrim(text) text", "text.TrimSpaces", NeverFails},
+	{"ltrim(text) text", "text.TrimLeftSpaces", NeverFails},
+	{"rtrim(text) text", "text.TrimPad", NeverFails},
+	{"btrim(text, text) text", "text.Trim", UsesEnv | NeverFails},
+	{"ltrim(text, text) text", "text.TrimLeft", UsesEnv | NeverFails},
+	{"rtrim(text, text) text", "text.TrimRight", UsesEnv | NeverFails},
+	{"lpad(text, int4) text", "text.PadLeftSpaces", UsesEnv},
+	{"rpad(text, int4) text", "text.PadRightSpaces", UsesEnv},
+	{"lpad(text, int4, text) text", "text.PadLeft", UsesEnv},
+	{"rpad(text, int4, text) text", "text.PadRight", UsesEnv},
+
+	{"replace(text, text, text) text", "text.Replace", UsesEnv},
+	{"translate(text, text, text) text", "text.Translate", UsesEnv},
+	{"repeat(text, int4) text", "text.Repeat", UsesEnv},
+	{"reverse(text) text", "text.Reverse", UsesEnv},
+	{"ascii(text) int4", "text.ASCII", UsesEnv},
+	{"chr(int4) text", "text.Chr", UsesEnv},
+	{"md5(text) text", "digest.TextMD5", UsesEnv},
+	{"to_hex(int4) text", "text.ToHex4", UsesEnv | NeverFails},
+	{"to_hex(int8) text", "text.ToHex8", UsesEnv | NeverFails},
+	{"quote_literal(text) text", "text.QuoteLiteral", UsesEnv},
+}
+
+var patternTypes = []preparedRow{
+	{name: "likepattern", goType: "*text.Pattern", compile: "text.CompileLike"},
+	{name: "regex", goType: "*regex.Pattern", compile: "regex.Compile", check: regex.Check},
+}
+
+// A char(n) has rows of its own because patterns see its padding.
+var patternRows = []row{
+	{"~~(text, likepattern) bool", "text.Like", UsesEnv},
+	{"~~(bpchar, likepattern) bool", "text.Like", UsesEnv},
+	{"!~~(text, likepattern) bool", "text.NotLike", UsesEnv},
+	{"!~~(bpchar, likepattern) bool", "text.NotLike", UsesEnv},
+	{"~~*(text, text) bool", "text.ILike", UsesCollator},
+	{"~~*(bpchar, text) bool", "text.ILike", UsesCollator},
+	{"!~~*(text, text) bool", "text.NotILike", UsesCollator},
+	{"!~~*(bpchar, text) bool", "text.NotILike", UsesCollator},
+	{"like_escape(text, text) text", "text.LikeEscape", UsesEnv},
+
+	{"~(text, regex) bool", "regex.Like", UsesCollator},
+	{"~(bpchar, regex) bool", "regex.Like", UsesCollator},
+	{"!~(text, regex) bool", "regex.NotLike", UsesCollator},
+	{"!~(bpchar, regex) bool", "regex.NotLike", UsesCollator},
+	{"~*(text, regex) bool", "regex.ILike", UsesCollator},
+	{"~*(bpchar, regex) bool", "regex.ILike", UsesCollator},
+	{"!~*(text, regex) bool", "regex.NotILike", UsesCollator},
+	{"!~*(bpchar, regex) bool", "regex.NotILike", UsesCollator},
+	{"similar_to_escape(text) text", "regex.FromSimilar", UsesEnv},
+	{"similar_to_escape(text, text) text", "regex.FromSimilarEscape", UsesEnv},
+
+	{"substring(text, regex) text", "regex.Substring", UsesCollator | MayBeNull},
+	{"regexp_substr(text, regex) text", "regex.Substr", UsesCollator | MayBeNull},
+	{"regexp_count(text, regex) int4", "regex.Count", UsesCollator},
+	{"regexp_like(text, regex) bool", "regex.Like", UsesCollator},
+	{"regexp_like(text, regex, text) bool", "regex.LikeWith", UsesCollator},
+	{"regexp_match(text, regex) text[]", "regex.Match", UsesEnv | UsesCollator | MayBeNull},
+	{"regexp_match(text, regex, text) text[]", "regex.MatchWith", UsesEnv | UsesCollator | MayBeNull},
+	{"regexp_replace(text, regex, text) text", "regex.Replace", UsesEnv | UsesCollator},
+	{"regexp_replace(text, regex, text, text) text", "regex.ReplaceWith", UsesEnv | UsesCollator},
+}

@@ -1,0 +1,236 @@
+package regex
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+)
+
+const (
+	maxRepeat  = 255
+	maxNesting = 200
+	unbounded  = -1
+)
+
+func invalid(why string) *fault.Error {
+	return fault.Newf("2201B", "invalid regular expression: %s", why)
+}
+
+func unsupported(what string) *fault.Error {
+	return fault.Newf(fault.FeatureNotSupported, "%s in a regular expression is not supported", what)
+}
+
+type operator uint8
+
+const (
+	leaf operator = iota // a set of characters
+	anchor
+	sequence
+	choice
+	group
+	repeat
+)
+
+// node is part of a parsed expression.
+type node struct {
+	op       operator
+	children []*node
+	source   string // in Go's syntax
+	number   int    // of a capturing group
+	max      int    // of a repeat
+	min      int
+	captures bool // it is or holds a capturing group
+}
+
+// features are what decides whether Go's engine picks the match that PostgreSQL's does.
+type features struct {
+	groups, repeats int
+	lazy            bool // has a non-greedy repeat
+	alternatives    bool
+	repeatsGroup    bool
+	looksBack       bool // has an anchor that depends on the text before it
+}
+
+// parser reads PostgreSQL's advanced regular expressions.
+type parser struct {
+	options
+	features
+	rest string
+}
+
+func (p *parser) accept(prefix string) (ok bool) {
+	p.rest, ok = strings.CutPrefix(p.rest, prefix)
+	return ok
+}
+
+func (p *parser) nextRune() rune {
+	c, size := utf8.DecodeRuneInString(p.rest)
+	p.rest = p.rest[size:]
+	return c
+}
+
+func (p *parser) parse() *node {
+	if strings.HasPrefix(p.rest, "***") {
+		panic(unsupported("a *** prefix"))
+	}
+	if rest, ok := strings.CutPrefix(p.rest, "(?"); ok && rest != "" && isLetter(rest[0]) {
+		letters, rest, closed := strings.Cut(rest, ")")
+		if !closed || strings.ContainsFunc(letters, func(c rune) bool { return !p.set(c) }) {
+			panic(invalid("invalid embedded option"))
+		}
+		p.rest = rest
+	}
+	tree := p.choice(0)
+	if p.rest != "" {
+		panic(invalid("parentheses () not balanced"))
+	}
+	return tree
+}
+
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
+func join(op operator, separator string, children []*node) *node {
+	n := &node{op: op, children: children}
+	sources := make([]string, len(children))
+	for i, child := range children {
+		sources[i], n.captures = child.source, n.captures || child.captures
+	}
+	n.source = "(?:" + strings.Join(sources, separator) + ")"
+	return n
+}
+
+func (p *parser) choice(depth int) *node {
+	if depth > maxNesting {
+		panic(unsupported("nesting so deep"))
+	}
+	branches := []*node{p.sequence(depth)}
+	for p.accept("|") {
+		branches, p.alternatives = append(branches, p.sequence(depth)), true
+	}
+	if len(branches) == 1 {
+		return branches[0]
+	}
+	return join(choice, "|", branches)
+}
+
+func (p *parser) sequence(depth int) *node {
+	var items []*node
+	for p.rest != "" && p.rest[0] != '|' && p.rest[0] != ')' {
+		item := p.anchor()
+		if item == nil {
+			item = p.quantified(p.atom(depth))
+		}
+		items = append(items, item)
+	}
+	return join(sequence, "", items)
+}
+
+func (p *parser) anchor() *node {
+	start, end := `\A`, `\z`
+	if p.lineAnchors {
+		start, end = `(?m:^)`, `(?m:$)`
+	}
+	for i, spelling := range [...]string{"^", `\A`, "$", `\Z`} {
+		if p.accept(spelling) {
+			p.looksBack = p.looksBack || i < 2
+			return &node{op: anchor, source: [...]string{start, `\A`, end, `\z`}[i]}
+		}
+	}
+	return nil
+}
+
+func (p *parser) atBound() bool { return len(p.rest) > 1 && p.rest[0] == '{' && p.rest[1]-'0' <= 9 }
+
+func (p *parser) atom(depth int) *node {
+	var members set
+	switch {
+	case p.atBound() || strings.IndexByte("*+?", p.rest[0]) >= 0:
+		panic(invalid("quantifier operand invalid"))
+	case p.accept("("):
+		return p.group(depth)
+	case p.accept("["):
+		members = p.brackets()
+	case p.accept("."):
+		if members = anyCharacter; p.stopAtNewline {
+			members = notNewline
+		}
+	default:
+		c, class := p.characterOrClass()
+		if members = class; class == nil {
+			members = p.character(c)
+		}
+	}
+	return &node{op: leaf, source: members.String()}
+}
+
+func (p *parser) group(depth int) *node {
+	number := 0
+	switch {
+	case p.accept("?=") || p.accept("?!") || p.accept("?<=") || p.accept("?<!"):
+		panic(unsupported("lookahead or lookbehind"))
+	case p.accept("?#"):
+		panic(unsupported("a comment"))
+	case !p.accept("?:"):
+		p.groups++
+		number = p.groups
+	}
+	inner := p.choice(depth + 1)
+	if !p.accept(")") {
+		panic(invalid("parentheses () not balanced"))
+	}
+	if number == 0 {
+		return inner
+	}
+	return &node{op: group, children: []*node{inner}, source: "(" + inner.source + ")", number: number, captures: true}
+}
+
+func (p *parser) quantified(atom *node) *node {
+	n := &node{op: repeat, children: []*node{atom}, max: unbounded, captures: atom.captures}
+	switch {
+	case p.accept("*"):
+	case p.accept("+"):
+		n.min = 1
+	case p.accept("?"):
+		n.max = 1
+	case p.atBound():
+		n.min, n.max = p.bounds()
+	default:
+		return atom
+	}
+	upper := ""
+	if n.max != unbounded {
+		upper = strconv.Itoa(n.max)
+	}
+	n.source = atom.source + "{" + strconv.Itoa(n.min) + "," + upper + "}"
+	if p.accept("?") {
+		n.source, p.lazy = n.source+"?", true
+	}
+	p.repeats++
+	p.repeatsGroup = p.repeatsGroup || atom.op != leaf
+	return n
+}
+
+func (p *parser) bounds() (least, most int) {
+	p.accept("{")
+	least = p.count()
+	if most = least; p.accept(",") {
+		most = p.count()
+	}
+	switch {
+	case p.rest == "":
+		panic(invalid("braces {} not balanced"))
+	case max(least, most) > maxRepeat || most != unbounded && most < least || !p.accept("}"):
+		panic(invalid("invalid repetition count(s)"))
+	}
+	return least, most
+}
+
+func (p *parser) count() int {
+	n := unbounded
+	for p.rest != "" && p.rest[0]-'0' <= 9 && n <= maxRepeat {
+		n = max(n, 0)*10 + int(p.nextRune()-'0')
+	}
+	return n
+}
