@@ -1,0 +1,133 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	pgquery "github.com/pganalyze/pg_query_go/v6"
+
+	"github.com/pgspecialize/specialize/gen/internal/diag"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+)
+
+// insideAggregate is the clause while an aggregate's arguments are checked.
+const insideAggregate = "aggregate arguments"
+
+var aggregateAliases = map[string]string{"every": "bool_and", "stddev": "stddev_samp", "variance": "var_samp"}
+
+// aggregate adds a call to the level's Aggregate, and returns a reference to its result.
+func (s *scope) aggregate(pos diag.Pos, name string, n *pgquery.FuncCall) *ir.Expr {
+	call := &ir.AggregateCall{Name: cmp.Or(aggregateAliases[name], name), Distinct: n.AggDistinct}
+	var args []*ir.Expr
+	s.ownLevel(pos, "aggregate functions", func() {
+		args = mapped(n.Args, func(arg *pgquery.Node) *ir.Expr { return s.in(insideAggregate, arg) })
+		for _, item := range n.AggOrder {
+			call.OrderBy = append(call.OrderBy, s.sortKey(item.GetSortBy(), s.settle(s.in(insideAggregate, item.GetSortBy().Node))))
+		}
+		call.Filter = s.optionalCondition("FILTER", "FILTER", n.AggFilter)
+	})
+	orderedSet := name == "percentile_cont" || name == "percentile_disc"
+	if n.AggWithinGroup {
+		args = append(args, mapped(call.OrderBy, func(key ir.SortKey) *ir.Expr { return key.Expr })...)
+	}
+	if orderedSet && len(args) > 0 && args[0].Type.Array {
+		panic(refuse(pos, "%s of an array of fractions", name))
+	}
+	if name == "count" {
+		args = mapped(args, s.settle)
+	}
+	f := resolveFunction(pos, name, args)
+	call.Args = s.arguments(f, args)
+	switch {
+	case orderedSet && (!n.AggWithinGroup || len(n.Args) != 1):
+		panic(fail(pos, "WITHIN GROUP is required for ordered-set aggregate %s", name))
+	case orderedSet:
+		call.Fraction, call.Args = call.Args[0], call.Args[1:]
+		call.OrderBy[0].Expr = call.Args[0]
+		if s.readsRow(call.Fraction) {
+			panic(refuse(s.pos(call.Fraction), "a fraction that depends on a column or subquery"))
+		}
+	case n.AggWithinGroup:
+		panic(fail(pos, "%s is not an ordered-set aggregate, so it cannot have WITHIN GROUP", name))
+	case len(args) == 0 && !n.AggStar:
+		panic(fail(pos, "%s(*) must be used to call a parameterless aggregate function", name))
+	}
+	s.compareArguments(pos, call)
+	t := f.Result
+	if name == "min" || name == "max" || name == "percentile_disc" {
+		t = call.Args[0].Type // one of the inputs, so it obeys their modifier
+	}
+	result := s.operation(ir.Ref, t, call.Args...)
+	call.Column = compute(name, result).Column
+	return s.inherit(s.addCall(call), s.placed(result, pos))
+}
+
+// ownLevel checks the arguments of an aggregate or GROUPING, and that it may stand here.
+// One that reads only an outer query's columns would belong to that query.
+func (s *scope) ownLevel(pos diag.Pos, kind string, checkArguments func()) {
+	own, outer := s.reads, s.outerReads()
+	checkArguments()
+	s.grouping.uses++
+	switch {
+	case s.reads == own && s.outerReads() > outer:
+		panic(refuse(pos, "an aggregate of an outer query's columns"))
+	case s.clause == insideAggregate:
+		panic(fail(pos, "aggregate function calls cannot be nested"))
+	case s.clause != "":
+		panic(fail(pos, "%s are not allowed in %s", kind, s.clause))
+	}
+}
+
+func (s *scope) outerReads() int {
+	if s.parent == nil {
+		return 0
+	}
+	return s.parent.reads + s.parent.outerReads()
+}
+
+// compareArguments checks what a call needs in order to compare its inputs.
+func (c *checker) compareArguments(pos diag.Pos, call *ir.AggregateCall) {
+	if call.Distinct || call.Fraction != nil || call.Name == "min" || call.Name == "max" {
+		requireOrder(pos, "an equality operator", call.Args[0].Type)
+		call.Collation = c.collationFor(pos, call.Args...)
+	}
+	for _, key := range call.OrderBy {
+		if call.Distinct && !slices.ContainsFunc(call.Args, func(arg *ir.Expr) bool { return c.same(arg, key.Expr) || c.relabels(arg, key.Expr) }) {
+			panic(fail(c.pos(key.Expr), "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list"))
+		}
+	}
+}
+
+// relabels reports whether cast is an implicit cast of e, such as varchar to text.
+func (c *checker) relabels(cast, e *ir.Expr) bool {
+	return cast.Op == ir.Call && cast.Func.IsCast && cast.Type != e.Type && c.same(cast.Args[0], e)
+}
+
+// addCall returns the result of call, or of an earlier one that is the same.
+func (s *scope) addCall(call *ir.AggregateCall) *ir.Column {
+	sameKey := func(a, b ir.SortKey) bool {
+		return s.same(a.Expr, b.Expr) && a.Descending == b.Descending && a.NullsFirst == b.NullsFirst
+	}
+	for _, other := range s.grouping.calls {
+		if other.Name == call.Name && other.Distinct == call.Distinct && slices.EqualFunc(other.Args, call.Args, s.same) &&
+			s.same(other.Filter, call.Filter) && s.same(other.Fraction, call.Fraction) && slices.EqualFunc(other.OrderBy, call.OrderBy, sameKey) {
+			return other.Column
+		}
+	}
+	s.grouping.calls = append(s.grouping.calls, call)
+	return call.Column
+}
+
+// readsRow reports whether e reads a column or has a subquery.
+func (c *checker) readsRow(e *ir.Expr) bool {
+	visited := map[*ir.Expr]bool{}
+	var visit func(e *ir.Expr) bool
+	visit = func(e *ir.Expr) bool {
+		if visited[e] {
+			return false
+		}
+		visited[e] = true
+		return e.Op == ir.Ref && !c.identities.elements[e.Column] || e.Query != nil || slices.ContainsFunc(e.Args, visit)
+	}
+	return visit(e)
+}

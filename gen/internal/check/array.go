@@ -1,0 +1,87 @@
+package check
+
+import (
+	"math"
+	"slices"
+
+	pgquery "github.com/pganalyze/pg_query_go/v6"
+
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
+	"github.com/pgspecialize/specialize/gen/internal/diag"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+func (s *scope) array(n *pgquery.A_ArrayExpr) *ir.Expr {
+	if len(n.Elements) == 0 {
+		panic(fail(s.at(n.Location), "cannot determine type of empty array"))
+	}
+	elements, t := s.unify("ARRAY", s.arrayElements(n))
+	return s.operation(ir.MakeArray, t.ArrayOf(), elements...)
+}
+
+func (s *scope) arrayElements(n *pgquery.A_ArrayExpr) []*ir.Expr {
+	elements := s.exprs(n.Elements)
+	if slices.ContainsFunc(elements, func(e *ir.Expr) bool { return e.Type.Array }) {
+		panic(refuse(s.at(n.Location), "a multidimensional ARRAY constructor"))
+	}
+	return elements
+}
+
+func (s *scope) indirection(n *pgquery.A_Indirection) *ir.Expr {
+	pos, value := s.locate(n.Arg), s.expr(n.Arg)
+	subscripts := mapped(n.Indirection, (*pgquery.Node).GetAIndices)
+	switch {
+	case slices.Contains(subscripts, nil):
+		panic(refuse(pos, "selecting a field of a composite value"))
+	case value.Type.Is(sqltype.JSONB):
+		path := mapped(subscripts, func(n *pgquery.A_Indices) *ir.Expr { return s.jsonbSubscript(pos, n) })
+		return s.operator(pos, "#>", value, s.operation(ir.MakeArray, textType.ArrayOf(), path...))
+	case value.Type.Is(sqltype.Name):
+		panic(refuse(pos, "subscripting a name"))
+	case !value.Type.Array:
+		panic(fail(pos, "cannot subscript type %s because it does not support subscripting", value.Type))
+	}
+	name, args := "subscript", []*ir.Expr{value}
+	if slices.ContainsFunc(subscripts, (*pgquery.A_Indices).GetIsSlice) {
+		name = "slice"
+	}
+	for _, subscript := range subscripts {
+		if subscript.IsSlice {
+			args = append(args, s.bound(subscript.Lidx, math.MinInt32))
+		} else if name == "slice" {
+			args = append(args, integer(1))
+		}
+		args = append(args, s.bound(subscript.Uidx, math.MaxInt32))
+	}
+	f, err := builtin.Resolve(name, mapped(args, typeOf)...)
+	if err != nil {
+		panic(refuse(pos, "an array %s of %d dimensions", name, len(subscripts)))
+	}
+	return s.call(pos, f, args...)
+}
+
+// bound checks a subscript. A slice is cut to its array, so any extreme serves for an absent bound.
+func (s *scope) bound(n *pgquery.Node, absent int) *ir.Expr {
+	if n == nil {
+		return integer(absent)
+	}
+	e := s.convert(s.expr(n), int4Type, builtin.Assignment)
+	if e == nil {
+		panic(fail(s.locate(n), "array subscript must have type integer"))
+	}
+	return e
+}
+
+// jsonbSubscript returns a step of a path. As in a path, and unlike with ->,
+// the value that it meets decides whether it is a key or an index.
+func (s *scope) jsonbSubscript(pos diag.Pos, n *pgquery.A_Indices) *ir.Expr {
+	if n.IsSlice {
+		panic(fail(pos, "jsonb subscript does not support slices"))
+	}
+	e := s.settle(s.expr(n.Uidx))
+	if !e.Type.Is(sqltype.Int2, sqltype.Int4) && builtin.CastMethod(e.Type, textType, builtin.Implicit) == builtin.NoCast {
+		panic(fail(s.pos(e), "subscript type %s is not supported", e.Type))
+	}
+	return s.coerce(e, textType)
+}

@@ -1,0 +1,80 @@
+package check
+
+import (
+	"strconv"
+
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// This file has the pieces of ir that need no checking.
+
+var (
+	unknownType = sqltype.Of(sqltype.Unknown)
+	boolType    = sqltype.Of(sqltype.Bool)
+	int4Type    = sqltype.Of(sqltype.Int4)
+	int8Type    = sqltype.Of(sqltype.Int8)
+	textType    = sqltype.Of(sqltype.Text)
+)
+
+func isUnknown(e *ir.Expr) bool { return e.Type.Kind == sqltype.Unknown }
+
+func typeOf(e *ir.Expr) sqltype.Type { return e.Type }
+
+func constant(t sqltype.Type, text string) *ir.Expr {
+	return &ir.Expr{Op: ir.Const, Type: t, Text: text, Collation: typeCollation(t)}
+}
+
+func integer(n int) *ir.Expr { return constant(int4Type, strconv.Itoa(n)) }
+
+func boolean(b bool) *ir.Expr { return constant(boolType, strconv.FormatBool(b)) }
+
+func null(t sqltype.Type) *ir.Expr { return &ir.Expr{Op: ir.Null, Type: t} }
+
+func ref(column *ir.Column) *ir.Expr {
+	return &ir.Expr{Op: ir.Ref, Type: column.Type, Column: column, Collation: column.Collation}
+}
+
+func predicate(op ir.Op, args ...*ir.Expr) *ir.Expr {
+	if len(args) == 1 && (op == ir.And || op == ir.Or) {
+		return args[0]
+	}
+	return &ir.Expr{Op: op, Type: boolType, Args: args}
+}
+
+func not(e *ir.Expr) *ir.Expr {
+	if e.Op == ir.Not {
+		return e.Args[0]
+	}
+	return predicate(ir.Not, e)
+}
+
+func notIf(negate bool, e *ir.Expr) *ir.Expr {
+	if negate {
+		return not(e)
+	}
+	return e
+}
+
+// compute defines a new column.
+func compute(name string, e *ir.Expr) ir.Computed {
+	column := &ir.Column{Name: name, Type: e.Type}
+	if e.Type.Collatable() {
+		column.Collation = e.Collation
+	}
+	return ir.Computed{Column: column, Expr: e}
+}
+
+func filtered(input ir.Node, condition *ir.Expr) ir.Node {
+	if condition == nil {
+		return input
+	}
+	return &ir.Filter{Input: input, Condition: condition}
+}
+
+func projected(input ir.Node, columns []ir.Computed) ir.Node {
+	if len(columns) == 0 {
+		return input
+	}
+	return &ir.Project{Input: input, Columns: columns}
+}

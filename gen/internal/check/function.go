@@ -1,0 +1,162 @@
+package check
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	pgquery "github.com/pganalyze/pg_query_go/v6"
+
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
+	"github.com/pgspecialize/specialize/gen/internal/diag"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/suggest"
+)
+
+var setReturning = strings.Fields(`unnest generate_series generate_subscripts regexp_matches regexp_split_to_table
+	string_to_table json_each json_each_text jsonb_each jsonb_each_text json_object_keys jsonb_object_keys jsonb_path_query
+	json_array_elements json_array_elements_text jsonb_array_elements jsonb_array_elements_text`)
+
+func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
+	pos, names := s.at(n.Location), sqlparse.Names(n.Funcname)
+	last := names[len(names)-1]
+	switch {
+	case n.Over != nil:
+		panic(refuse(pos, "window function %s", last))
+	case n.FuncVariadic:
+		panic(refuse(pos, "VARIADIC"))
+	case last == "specialize_unsupported" && len(n.Args) == 1:
+		panic(refuse(pos, "%s", n.Args[0].GetAConst().GetSval().GetSval()))
+	case len(names) == 2 && names[0] == "sqlc":
+		requireScalarCall(pos, last, n)
+		return s.sqlcMacro(pos, last, n.Args)
+	}
+	name := systemName(pos, "function", names)
+	switch {
+	case builtin.IsAggregate(name):
+		return s.aggregate(pos, name, n)
+	case slices.Contains(setReturning, name):
+		panic(refuse(pos, "set-returning function %s", name))
+	case name == "make_interval":
+		requireScalarCall(pos, name, n)
+		return s.callNamed(pos, name, s.intervalArgs(pos, n.Args)...)
+	}
+	e := s.function(pos, name, s.exprs(n.Args))
+	requireScalarCall(pos, name, n)
+	return e
+}
+
+// requireScalarCall rejects the syntax that only an aggregate may have.
+func requireScalarCall(pos diag.Pos, name string, n *pgquery.FuncCall) {
+	var syntax string
+	switch {
+	case n.AggStar:
+		syntax = name + "(*)"
+	case n.AggDistinct:
+		syntax = "DISTINCT"
+	case n.AggWithinGroup:
+		syntax = "WITHIN GROUP"
+	case len(n.AggOrder) > 0:
+		syntax = "ORDER BY"
+	case n.AggFilter != nil:
+		syntax = "FILTER"
+	default:
+		return
+	}
+	panic(fail(pos, "%s specified, but %s is not an aggregate function", syntax, name))
+}
+
+func (c *checker) function(pos diag.Pos, name string, args []*ir.Expr) *ir.Expr {
+	if form, ok := variadicForms[name]; ok && len(args) >= form.minArgs {
+		return form.rewrite(c, pos, args)
+	}
+	if t, ok := sqltype.Builtin(name); ok && len(args) == 1 {
+		if cast := c.convert(args[0], t, builtin.Explicit); cast != nil {
+			return cast
+		}
+	}
+	if !builtin.Exists(name) || builtin.IsOperator(name) {
+		panic(functionError(pos, name, args, builtin.ErrNoMatch))
+	}
+	return c.callNamed(pos, name, args...)
+}
+
+func (c *checker) callNamed(pos diag.Pos, name string, args ...*ir.Expr) *ir.Expr {
+	return c.call(pos, resolveFunction(pos, name, args), args...)
+}
+
+func resolveFunction(pos diag.Pos, name string, args []*ir.Expr) *builtin.Func {
+	f, err := builtin.Resolve(name, mapped(args, typeOf)...)
+	if err != nil {
+		panic(functionError(pos, name, args, err))
+	}
+	return f
+}
+
+func functionError(pos diag.Pos, name string, args []*ir.Expr, err error) bailout {
+	spelling := name + "(" + strings.Join(mapped(args, func(e *ir.Expr) string { return e.Type.String() }), ", ") + ")"
+	switch {
+	case errors.Is(err, builtin.ErrAmbiguous):
+		return fail(pos, "function %s is not unique", spelling)
+	case !errors.Is(err, builtin.ErrNoMatch):
+		return fail(pos, "%v", err)
+	}
+	hint := suggest.Hint(name, builtin.Names())
+	if builtin.Exists(name) {
+		hint = ": there is " + strings.Join(builtin.Signatures(name), "; ")
+	}
+	return fail(pos, "function %s does not exist or is not supported%s", spelling, hint)
+}
+
+// call casts the arguments of a resolved function, and applies it.
+func (c *checker) call(pos diag.Pos, f *builtin.Func, args ...*ir.Expr) *ir.Expr {
+	args = c.arguments(f, args)
+	e := c.operation(ir.Call, f.Result, slices.Clone(args)...)
+	e.Func = f
+	if consultsCollation(f) {
+		if collation := c.collationFor(pos, args...); f.Has(builtin.UsesCollator) {
+			e.Collation = collation
+		}
+	}
+	for i, t := range f.Args {
+		if t.Kind == sqltype.Prepared {
+			e.Args[i] = c.prepare(pos, t, args[i], args)
+		}
+	}
+	return e
+}
+
+// arguments casts args to the types that f takes, with text for those it takes prepared.
+func (c *checker) arguments(f *builtin.Func, args []*ir.Expr) []*ir.Expr {
+	cast := make([]*ir.Expr, len(args))
+	for i, t := range f.Args {
+		if t.Kind == sqltype.Prepared {
+			t = textType
+		}
+		cast[i] = c.coerce(args[i], t)
+	}
+	return cast
+}
+
+// consultsCollation reports whether PostgreSQL's function might. Those that
+// only match one text against another give other answers under a nondeterministic one.
+func consultsCollation(f *builtin.Func) bool {
+	texts := slices.DeleteFunc(slices.Clone(f.Args), func(t sqltype.Type) bool { return !t.Collatable() && t.Kind != sqltype.Prepared })
+	return f.Has(builtin.UsesCollator) || len(texts) > 1 && f.Name != "||"
+}
+
+// prepare compiles one of a call's arguments.
+func (c *checker) prepare(pos diag.Pos, t sqltype.Type, text *ir.Expr, siblings []*ir.Expr) *ir.Expr {
+	if text.Op == ir.Const {
+		if err := builtin.CheckPrepared(t, text.Text); err != nil {
+			panic(fail(c.pos(text), "%v", err))
+		}
+	}
+	e := &ir.Expr{Op: ir.Call, Type: t, Func: builtin.Prepare(t), Args: []*ir.Expr{text}}
+	if e.Func.Has(builtin.UsesCollator) {
+		e.Collation = c.collationFor(pos, siblings...)
+	}
+	return e
+}

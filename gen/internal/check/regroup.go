@@ -1,0 +1,109 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+)
+
+// regrouper rewrites expressions over a level's input to read its Aggregate's output.
+type regrouper struct {
+	*scope
+	node *ir.Aggregate
+	done map[*ir.Expr]*ir.Expr
+}
+
+// group puts the level's Aggregate, if it needs one, and HAVING over input.
+func (s *scope) group(input ir.Node, list *selectList, having *ir.Expr) ir.Node {
+	if s.grouping.sets == nil && s.grouping.uses == 0 && having == nil {
+		return input
+	}
+	r := regrouper{s, &ir.Aggregate{Input: input, Keys: s.grouping.keys}, map[*ir.Expr]*ir.Expr{}}
+	if len(s.grouping.sets) > 1 {
+		r.node.Sets, r.node.SetIndex = s.grouping.sets, &ir.Column{Name: "set", Type: int4Type}
+	}
+	for i, f := range list.fields {
+		if f.refusal == nil {
+			list.fields[i].value = r.rewrite(f.value, false)
+		} else {
+			f.read(s.pos(f.value))
+		}
+	}
+	if having != nil {
+		having = r.rewrite(having, false)
+	}
+	r.node.Calls = s.grouping.calls
+	return filtered(r.node, having)
+}
+
+func (r regrouper) rewrite(e *ir.Expr, inSubquery bool) *ir.Expr {
+	if r.done[e] == nil {
+		r.done[e] = r.replace(e, inSubquery)
+	}
+	return r.done[e]
+}
+
+func (r regrouper) replace(e *ir.Expr, inSubquery bool) *ir.Expr {
+	// A constant key is worth reading only if some set makes it NULL.
+	if i := r.keyIndex(e); i >= 0 && (e.Op != ir.Const || r.node.Sets != nil) {
+		return r.inherit(r.node.Keys[i].Column, e)
+	}
+	if args, ok := r.grouping.masks[e.Column]; ok {
+		return r.mask(args)
+	}
+	if from, ok := r.sources[e.Column]; ok && e.Op == ir.Ref {
+		return r.determined(e, from, inSubquery)
+	}
+	// A subquery's references are its own, and so can be changed in place.
+	for _, use := range r.correlated[e.Query] {
+		*use = *r.rewrite(use, true)
+	}
+	args := mapped(e.Args, func(arg *ir.Expr) *ir.Expr { return r.rewrite(arg, inSubquery) })
+	if slices.Equal(args, e.Args) {
+		return e
+	}
+	changed := new(*e)
+	changed.Args, r.strengths[changed] = args, r.strengths[e]
+	return r.placed(changed, r.pos(e))
+}
+
+// determined reads a column that is no key, which is allowed if its table's primary key is grouped.
+func (r regrouper) determined(e *ir.Expr, from source, inSubquery bool) *ir.Expr {
+	ungrouped := func(column *ir.Column) bool {
+		key := r.keyIndex(ref(column))
+		return key < 0 || slices.ContainsFunc(r.grouping.sets, func(set []int) bool { return !slices.Contains(set, key) })
+	}
+	switch {
+	case len(from.primaryKey) > 0 && !slices.ContainsFunc(from.primaryKey, ungrouped):
+		call := &ir.AggregateCall{Column: compute(e.Column.Name, e).Column, Name: "any_value", Args: []*ir.Expr{ref(e.Column)}}
+		return r.inherit(r.addCall(call), e)
+	case inSubquery:
+		panic(fail(r.pos(e), `subquery uses ungrouped column "%s" from outer query`, from.label))
+	}
+	panic(fail(r.pos(e), `column "%s" must appear in the GROUP BY clause or be used in an aggregate function`, from.label))
+}
+
+// mask computes GROUPING(): a bit for each argument that the row's set leaves out.
+func (r regrouper) mask(args []*ir.Expr) *ir.Expr {
+	keys := mapped(args, r.keyIndex)
+	if i := slices.Index(keys, -1); i >= 0 {
+		panic(fail(r.pos(args[i]), "arguments to GROUPING must be grouping expressions of the associated query level"))
+	}
+	if r.node.Sets == nil {
+		return integer(0)
+	}
+	var arms []*ir.Expr
+	for i, set := range r.node.Sets {
+		bits := 0
+		for _, key := range keys {
+			if bits <<= 1; !slices.Contains(set, key) {
+				bits++
+			}
+		}
+		if i < len(r.node.Sets)-1 {
+			arms = append(arms, predicate(ir.Equal, ref(r.node.SetIndex), integer(i)))
+		}
+		arms = append(arms, integer(bits))
+	}
+	return r.operation(ir.Case, int4Type, arms...)
+}

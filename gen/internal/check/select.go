@@ -1,0 +1,182 @@
+package check
+
+import (
+	"slices"
+
+	pgquery "github.com/pganalyze/pg_query_go/v6"
+
+	"github.com/pgspecialize/specialize/gen/internal/diag"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+)
+
+// maxSelects bounds the work for one statement. Views and WITH queries are
+// expanded at each use, so a short text can stand for a huge tree.
+const maxSelects = 5000
+
+// result is a checked query. Each field refers to a column of node.
+type result struct {
+	node   ir.Node
+	fields []field
+}
+
+// selectList is a SELECT's output, followed by what only its ORDER BY needs.
+type selectList struct {
+	fields     []field
+	outputs    int
+	aggregated map[int]bool
+}
+
+// subquery checks a query whose enclosing level is s.
+func (s *scope) subquery(n *pgquery.Node) result {
+	if n.GetSelectStmt() == nil {
+		panic(fail(s.start, "%s is not supported: only SELECT is", construct(n)))
+	}
+	return s.query(n.GetSelectStmt(), false)
+}
+
+// query checks any form of SELECT. For an operand of a set operation, a bare
+// literal stays in its field, untyped, since the other operand may type it.
+func (s *scope) query(n *pgquery.SelectStmt, isOperand bool) result {
+	if s.selects++; s.selects > maxSelects {
+		panic(refuse(s.start, "a statement that expands to more than %d SELECTs", maxSelects))
+	}
+	s.refuseClauses(n)
+	level := s.withQueries(n.WithClause).child()
+	var input ir.Node
+	var having *ir.Expr
+	list := &selectList{aggregated: map[int]bool{}}
+	switch {
+	case n.Op != pgquery.SetOperation_SETOP_NONE:
+		input = level.selectAll(level.parent.setOperation(n), "", list)
+	case len(n.ValuesLists) > 0:
+		input = level.selectAll(level.values(n.ValuesLists), "*VALUES*", list)
+	default:
+		input = level.from(n.FromClause)
+		together(
+			func() { level.targets(n.TargetList, list) },
+			func() { input = filtered(input, level.optionalCondition("WHERE", "WHERE", n.WhereClause)) },
+			func() { having = level.optionalCondition("", "HAVING", n.HavingClause) },
+		)
+	}
+	list.outputs = len(list.fields)
+	order := level.orderBy(n, list)
+	level.groupBy(n, list)
+	for i, f := range list.fields {
+		if !isOperand || len(n.DistinctClause) > 0 {
+			list.fields[i].value = s.settle(f.value)
+		}
+	}
+	r := level.project(level.group(input, list, having), list.fields)
+	if len(n.DistinctClause) > 0 {
+		r = s.distinct(r, nil)
+	}
+	return result{level.limit(sorted(r, order), n), r.fields[:list.outputs]}
+}
+
+func (s *scope) refuseClauses(n *pgquery.SelectStmt) {
+	switch {
+	case n.IntoClause != nil:
+		panic(refuse(s.at(n.IntoClause.Rel.Location), "SELECT INTO"))
+	case len(n.WindowClause) > 0:
+		panic(refuse(s.locate(n.WindowClause[0]), "the WINDOW clause"))
+	case len(n.LockingClause) > 0:
+		panic(refuse(s.start, "FOR UPDATE or FOR SHARE"))
+	case n.LimitOption == pgquery.LimitOption_LIMIT_OPTION_WITH_TIES:
+		panic(refuse(s.locate(n.LimitCount), "WITH TIES"))
+	case len(n.DistinctClause) > 0 && n.DistinctClause[0].GetNode() != nil:
+		panic(refuse(s.locate(n.DistinctClause[0]), "DISTINCT ON"))
+	}
+}
+
+func (s *scope) optionalCondition(clause, construct string, n *pgquery.Node) *ir.Expr {
+	if n == nil {
+		return nil
+	}
+	return s.argument(construct, s.in(clause, n), boolType)
+}
+
+// selectAll makes r both the level's input and its output.
+func (s *scope) selectAll(r result, name string, list *selectList) ir.Node {
+	s.relations, list.fields = []relation{s.enter(relation{name: name, fields: r.fields}, nil)}, slices.Clone(r.fields)
+	return r.node
+}
+
+// targets checks the select list. A bare column is passed on without being
+// read, so a view may list one of an unsupported type.
+func (s *scope) targets(nodes []*pgquery.Node, list *selectList) {
+	each(nodes, func(n *pgquery.Node) {
+		target, uses := n.GetResTarget(), s.grouping.uses
+		var f field
+		switch column := target.Val.GetColumnRef(); {
+		case isStar(column):
+			list.fields = append(list.fields, s.star(column)...)
+			return
+		case column != nil:
+			f = s.column(column)
+		default:
+			f.value = s.expr(target.Val)
+		}
+		if f.name = target.Name; f.name == "" {
+			f.name, _ = s.label(target.Val)
+		}
+		list.aggregated[len(list.fields)] = s.grouping.uses > uses
+		list.fields = append(list.fields, f)
+	})
+}
+
+// settled reads an item of the select list for sorting or grouping.
+func (c *checker) settled(list *selectList, i int, pos diag.Pos) *ir.Expr {
+	list.fields[i].value = c.settle(list.fields[i].read(pos))
+	return list.fields[i].value
+}
+
+// project gives each field a column of its own.
+func (c *checker) project(input ir.Node, fields []field) result {
+	var columns []ir.Computed
+	fields = mapped(fields, func(f field) field {
+		if f.refusal == nil && !isUnknown(f.value) {
+			computed := compute(f.name, f.value)
+			columns, f.value = append(columns, computed), c.inherit(computed.Column, f.value)
+		}
+		return f
+	})
+	return result{projected(input, columns), fields}
+}
+
+// distinct groups r by all its fields.
+func (s *scope) distinct(r result, calls []*ir.AggregateCall) result {
+	if len(r.fields) == 0 { // no keys would mean one row even from none
+		panic(refuse(s.start, "a set operation without columns"))
+	}
+	node := &ir.Aggregate{Input: r.node, Calls: calls}
+	return result{node, mapped(r.fields, func(f field) field {
+		pos := s.pos(f.value)
+		s.comparable(pos, "an equality operator", f.read(pos))
+		key := compute(f.name, f.value)
+		node.Keys, f.value = append(node.Keys, key), s.inherit(key.Column, f.value)
+		return f
+	})}
+}
+
+func (s *scope) limit(input ir.Node, n *pgquery.SelectStmt) ir.Node {
+	offset, count := s.rowCount("OFFSET", n.LimitOffset), s.rowCount("LIMIT", n.LimitCount)
+	if count == nil && offset == nil {
+		return input
+	}
+	return &ir.Limit{Input: input, Count: count, Offset: offset}
+}
+
+func (s *scope) rowCount(clause string, n *pgquery.Node) *ir.Expr {
+	if n == nil || n.GetAConst().GetIsnull() {
+		return nil
+	}
+	reads := s.reads
+	e := s.argument(clause, s.in(clause, n), int8Type)
+	if s.reads > reads {
+		panic(fail(s.pos(e), "argument of %s must not contain variables", clause))
+	}
+	if s.readsRow(e) {
+		panic(refuse(s.pos(e), "a subquery or outer column in %s", clause))
+	}
+	return e
+}

@@ -1,0 +1,81 @@
+package check
+
+import (
+	"fmt"
+	"strings"
+
+	pgquery "github.com/pganalyze/pg_query_go/v6"
+
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+)
+
+func (s *scope) setOperation(n *pgquery.SelectStmt) result {
+	name := strings.TrimPrefix(n.Op.String(), "SETOP_")
+	var left, right result
+	together(func() { left = s.query(n.Larg, true) }, func() { right = s.query(n.Rarg, true) })
+	pos := s.start
+	if len(right.fields) > 0 {
+		pos = s.pos(right.fields[0].value)
+	}
+	if len(left.fields) != len(right.fields) {
+		panic(fail(pos, "each %s query must have the same number of columns", name))
+	}
+	node, fields := s.union(name, []result{left, right})
+	switch {
+	case name == "UNION" && n.All:
+		return result{node, fields}
+	case name == "UNION":
+		return s.distinct(result{node, fields}, nil)
+	case n.All:
+		panic(refuse(pos, "%s ALL", name))
+	}
+	// Each row is tagged with its side, and each group asks which sides it saw.
+	isLeft := &ir.Column{Name: "is_left", Type: boolType}
+	node.Columns = append(node.Columns, isLeft)
+	node.Sources = [][]*ir.Expr{append(node.Sources[0], boolean(true)), append(node.Sources[1], boolean(false))}
+	var calls []*ir.AggregateCall
+	ask := func(aggregate, answer string) *ir.Expr {
+		call := &ir.AggregateCall{Column: &ir.Column{Name: answer, Type: boolType}, Name: aggregate, Args: []*ir.Expr{ref(isLeft)}}
+		calls = append(calls, call)
+		return ref(call.Column)
+	}
+	keep := ask("bool_and", "only_left")
+	if name == "INTERSECT" {
+		keep = predicate(ir.And, not(keep), ask("bool_or", "some_left"))
+	}
+	r := s.distinct(result{node, fields}, calls)
+	return result{filtered(r.node, keep), r.fields}
+}
+
+// union stacks inputs of equal width, under the names of the first.
+func (c *checker) union(construct string, inputs []result) (*ir.Union, []field) {
+	node := &ir.Union{Inputs: mapped(inputs, func(r result) ir.Node { return r.node }), Sources: make([][]*ir.Expr, len(inputs))}
+	var fields []field
+	for i, first := range inputs[0].fields {
+		values, t := c.unify(construct, mapped(inputs, func(r result) *ir.Expr { return r.fields[i].read(c.pos(r.fields[i].value)) }))
+		for j, value := range values {
+			node.Sources[j] = append(node.Sources[j], value)
+		}
+		merged := c.operation(ir.Coalesce, t, values...)
+		column := compute(first.name, merged).Column
+		node.Columns = append(node.Columns, column)
+		fields = append(fields, field{name: first.name, value: c.inherit(column, merged)})
+	}
+	return node, fields
+}
+
+func (s *scope) values(rows []*pgquery.Node) result {
+	inputs := mapped(rows, func(row *pgquery.Node) result {
+		items := row.GetList().Items
+		if len(items) != len(rows[0].GetList().Items) {
+			panic(fail(s.locate(items[0]), "VALUES lists must all be the same length"))
+		}
+		r := result{node: &ir.OneRow{}}
+		for i, item := range items {
+			r.fields = append(r.fields, field{name: fmt.Sprint("column", i+1), value: s.in("VALUES", item)})
+		}
+		return r
+	})
+	node, fields := s.union("VALUES", inputs)
+	return result{node, fields}
+}
