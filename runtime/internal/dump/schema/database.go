@@ -1,0 +1,31 @@
+package schema
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/pgspecialize/specialize/runtime/internal/dump/script"
+)
+
+// Database is what CREATE DATABASE says.
+type Database struct{ Name, Encoding, Collation string }
+
+// ReadDatabase reads a statement if it is CREATE DATABASE.
+func ReadDatabase(text string) (Database, bool) {
+	if !strings.HasPrefix(text, "CREATE DATABASE ") {
+		return Database{}, false
+	}
+	t := script.Tokenize(text)[2:]
+	name := t.Take().Text
+	option := func(word string) string {
+		if rest := t; rest.Find(word + " =") {
+			return rest.Take().Text
+		}
+		return ""
+	}
+	return Database{
+		Name:      name,
+		Encoding:  option("encoding"),
+		Collation: cmp.Or(option("icu_locale"), option("builtin_locale"), option("lc_collate"), option("locale")),
+	}, true
+}
