@@ -1,0 +1,104 @@
+package ddl
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pgspecialize/specialize/gen/internal/diag"
+	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
+)
+
+// ReadFiles reads DDL files and migration folders, leaving out down migrations.
+func ReadFiles(paths []string) ([]*diag.File, error) {
+	var files []*diag.File
+	var errs []error
+	for _, path := range paths {
+		names, err := sqlFiles(path)
+		errs = append(errs, err)
+		for _, name := range names {
+			text, err := os.ReadFile(name)
+			errs = append(errs, err)
+			files = append(files, &diag.File{Name: name, Text: upOnly(string(text))})
+		}
+	}
+	return files, errors.Join(errs...)
+}
+
+// sqlFiles returns path if it is a file, and else its migrations in version order.
+func sqlFiles(path string) ([]string, error) {
+	if info, err := os.Stat(path); err != nil {
+		return nil, err
+	} else if !info.IsDir() {
+		return []string{path}, nil
+	}
+	var names []string
+	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		base := strings.ToLower(entry.Name())
+		switch hidden := strings.HasPrefix(base, "."); {
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case !hidden && !entry.IsDir() && strings.HasSuffix(base, ".sql") && !strings.HasSuffix("."+base, ".down.sql"):
+			names = append(names, filepath.Join(path, name))
+		}
+		return nil
+	})
+	if err == nil && len(names) == 0 {
+		err = errors.New("no .sql files in this folder")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	digits := regexp.MustCompile(`\d+`)
+	version := func(name string) string { // 2 sorts before 10
+		return digits.ReplaceAllStringFunc(name, func(number string) string { return fmt.Sprintf("%032s", number) })
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(version(a), version(b)) })
+	return names, nil
+}
+
+// upOnly blanks the down parts of a goose, dbmate or sql-migrate file, so that
+// what is left keeps its line numbers.
+func upOnly(text string) string {
+	var kept strings.Builder
+	down := false
+	for line := range strings.Lines(text) {
+		content := strings.TrimRight(line, "\r\n")
+		switch marker := markerOf(content); {
+		case marker != "":
+			down = marker == "down" || down && marker != "up"
+			// The tool ends a statement here even if no semicolon does.
+			line = ";" + sqlparse.Blank(line, 0, len(content))[1:]
+		case down:
+			line = sqlparse.Blank(line, 0, len(content))
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
+}
+
+// markerOf returns "up", "down" or "statementend" for a line that says so.
+func markerOf(line string) string {
+	comment, ok := strings.CutPrefix(strings.TrimLeft(line, " \t\uFEFF"), "--")
+	if !ok {
+		return ""
+	}
+	comment = strings.ToLower(strings.TrimSpace(comment))
+	for _, tool := range []string{"+goose ", "+migrate ", "migrate:"} {
+		if rest, ok := strings.CutPrefix(comment, tool); ok {
+			if word, _, _ := strings.Cut(strings.TrimSpace(rest), " "); word == "up" || word == "down" || word == "statementend" {
+				return word
+			}
+		}
+	}
+	return ""
+}

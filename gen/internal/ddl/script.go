@@ -1,0 +1,132 @@
+package ddl
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pgspecialize/specialize/gen/internal/catalog"
+	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
+	"github.com/pgspecialize/specialize/internal/suggest"
+)
+
+// head is what a statement's first words say, which is known even if it does not parse.
+type head struct {
+	verb, object string
+	name         catalog.Name
+	text         string
+}
+
+var (
+	verbs   = []string{"create", "alter", "drop"}
+	objects = []string{"table", "view", "type", "domain", "collation", "schema"}
+)
+
+// headBytes is room for the longest head, and spares scanning a long INSERT.
+const headBytes = 2048
+
+func codeTokens(text string) []sqlparse.Token {
+	return slices.DeleteFunc(sqlparse.Tokens(text), func(t sqlparse.Token) bool { return t.Kind == sqlparse.Comment })
+}
+
+func headOf(text string) head {
+	tokens := codeTokens(text[:min(len(text), headBytes)])
+	next := func(skipped ...string) string {
+		for len(tokens) > 0 && tokens[0].Is(skipped...) {
+			tokens = tokens[1:]
+		}
+		if len(tokens) == 0 {
+			return ""
+		}
+		word := tokens[0].Name()
+		tokens = tokens[1:]
+		return word
+	}
+	h := head{text: text, verb: next()}
+	h.object = next("or", "replace", "global", "local", "session", "temp", "temporary",
+		"unlogged", "foreign", "materialized", "recursive")
+	h.name.Name = next("if", "not", "exists", "only")
+	for next() == "." {
+		h.name = catalog.Name{Schema: h.name.Name, Name: next()}
+	}
+	return h
+}
+
+// matters reports whether the statement may change the catalog. A misspelt
+// keyword counts, so that it is reported.
+func (h head) matters() bool {
+	switch h.verb {
+	case "do":
+		return true
+	case "set", "reset":
+		return h.object == "search_path" || h.object == "schema" || h.object == "all"
+	case "select":
+		return h.has("set_config", "into")
+	case "alter":
+		if h.object == "index" {
+			return h.has("rename")
+		}
+	}
+	return suggest.Hint(h.verb, verbs) != "" && suggest.Hint(h.object, objects) != ""
+}
+
+func (h head) has(words ...string) bool {
+	return slices.ContainsFunc(sqlparse.Tokens(h.text), func(t sqlparse.Token) bool { return t.Is(words...) })
+}
+
+// committed leaves out the statements that a ROLLBACK undoes.
+func committed(statements []sqlparse.Statement) []sqlparse.Statement {
+	var kept []sqlparse.Statement
+	var marks map[string]int // where the transaction, named "", and its savepoints began
+	for _, statement := range statements {
+		switch h := headOf(statement.Text); h.verb {
+		case "begin", "start":
+			if marks == nil {
+				marks = map[string]int{"": len(kept)}
+			}
+		case "commit", "end":
+			marks = nil
+		case "savepoint":
+			if marks != nil {
+				marks[h.object] = len(kept)
+			}
+		case "rollback", "abort":
+			savepoint := ""
+			if tokens := codeTokens(h.text); h.has("to") {
+				savepoint = tokens[len(tokens)-1].Name()
+			}
+			if mark, ok := marks[savepoint]; ok {
+				kept = kept[:min(mark, len(kept))]
+			}
+			if savepoint == "" {
+				marks = nil
+			}
+		default:
+			kept = append(kept, statement)
+		}
+	}
+	return kept
+}
+
+// runBlock applies the DDL that is written out in a DO block. Migrations wrap
+// a statement in one to mean "unless that was done already", so each is tried,
+// and one that fails is taken to have been skipped.
+func (b *builder) runBlock() {
+	block := b.statement
+	for _, body := range sqlparse.Tokens(block.Text) {
+		if body.Kind != sqlparse.String || body.Text[0] != '$' {
+			continue
+		}
+		tagLength := strings.IndexByte(body.Text[1:], '$') + 2
+		text := body.Text[tagLength : len(body.Text)-tagLength]
+		start := -1
+		for _, token := range sqlparse.Tokens(text) {
+			switch {
+			case start < 0 && token.Is(verbs...):
+				start = token.Start
+			case start >= 0 && token.Is(";"):
+				_ = b.run(sqlparse.Statement{Pos: block.At(body.Start + tagLength + start), Text: text[start:token.Start]})
+				start = -1
+			}
+		}
+	}
+}

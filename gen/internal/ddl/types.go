@@ -1,0 +1,230 @@
+package ddl
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	pgquery "github.com/pganalyze/pg_query_go/v6"
+
+	"github.com/pgspecialize/specialize/gen/internal/catalog"
+	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// pinType writes into name the schema that the search path finds it in, and
+// returns the type if DDL defined it.
+func (b *builder) pinType(name *pgquery.TypeName) *catalog.UserType {
+	written := nameOf(name.Names)
+	if _, ok := b.catalog.SystemType(written.Schema, written.Name); ok {
+		return nil
+	}
+	full, ok := find(b, b.catalog.Types, written)
+	if ok {
+		name.Names = nameNodes(full)
+	}
+	return b.catalog.Types[full]
+}
+
+func (b *builder) pinCollation(clause *pgquery.CollateClause) {
+	if full, ok := find(b, b.catalog.Collations, nameOf(clause.Collname)); ok {
+		clause.Collname = nameNodes(full)
+	}
+}
+
+// collation takes a name that nothing defines to be a locale of the server's system.
+func (b *builder) collation(clause *pgquery.CollateClause) catalog.Collation {
+	b.pinCollation(clause)
+	if collation, ok := b.catalog.Collation(sqlparse.Names(clause.Collname)); ok {
+		return collation
+	}
+	return catalog.Collation{Locale: nameOf(clause.Collname).Name}
+}
+
+// resolveType returns the type and collation of a column or domain, and the
+// user's type that it depends on, if any.
+func (b *builder) resolveType(name *pgquery.TypeName, collate *pgquery.CollateClause) (resolved catalog.UserType, base *catalog.UserType, err error) {
+	base = b.pinType(name)
+	if resolved.Type, err = b.catalog.ResolveType(name); err != nil {
+		return resolved, nil, b.errorAt(name.Location, "%v", err)
+	}
+	switch {
+	case collate != nil:
+		resolved.Collation = b.collation(collate)
+	case base != nil:
+		resolved.Collation = base.Collation
+	case resolved.Type.Kind == sqltype.Name:
+		resolved.Collation.Locale = "C"
+	}
+	return resolved, base, nil
+}
+
+func (b *builder) addType(name catalog.Name, userType *catalog.UserType) error {
+	name = b.newName(name)
+	if b.catalog.Types[name] != nil {
+		return b.errorAt(0, "type %q already exists", name.Name)
+	}
+	if !userType.Domain {
+		userType.Type.Def.Schema, userType.Type.Def.Name = name.Schema, name.Name
+	}
+	b.catalog.Types[name] = userType
+	return nil
+}
+
+func definedType(kind sqltype.Kind, def sqltype.Def) *catalog.UserType {
+	return &catalog.UserType{Type: sqltype.Type{Kind: kind, Modifier: sqltype.NoModifier, Def: &def}}
+}
+
+func (b *builder) createEnum(s *pgquery.CreateEnumStmt) error {
+	return b.addType(nameOf(s.TypeName), definedType(sqltype.Enum, sqltype.Def{Labels: sqlparse.Names(s.Vals)}))
+}
+
+func (b *builder) createDomain(s *pgquery.CreateDomainStmt) error {
+	domain, base, err := b.resolveType(s.TypeName, s.CollClause)
+	if err != nil {
+		return err
+	}
+	domain.Domain, b.bases[&domain] = true, base
+	return b.addType(nameOf(s.Domainname), &domain)
+}
+
+func (b *builder) createComposite(s *pgquery.CompositeTypeStmt) error {
+	name := relationName(s.Typevar)
+	row := b.newTable(name, b.statement.Pos)
+	for _, node := range s.Coldeflist {
+		if err := b.declareColumn(row, node.GetColumnDef()); err != nil {
+			return err
+		}
+	}
+	composite := definedType(sqltype.Opaque, sqltype.Def{Storage: catalog.RowStorage})
+	b.rows[composite] = row
+	return b.addType(name, composite)
+}
+
+func (b *builder) createRange(s *pgquery.CreateRangeStmt) error {
+	def := sqltype.Def{Storage: sqltype.Storage{Length: sqltype.Varlena, Align: 4}}
+	if name := option(s.Params, "subtype").GetTypeName(); name != nil {
+		subtype, _, err := b.resolveType(name, nil)
+		if err != nil {
+			return err
+		}
+		def.Storage.Align = max(def.Storage.Align, subtype.Type.Storage().Align)
+	}
+	return b.addType(nameOf(s.TypeName), definedType(sqltype.Opaque, def))
+}
+
+// option returns the value of a "name = value" in a definition, or nil.
+func option(definition []*pgquery.Node, name string) *pgquery.Node {
+	for _, node := range definition {
+		if element := node.GetDefElem(); element.GetDefname() == name {
+			return element.Arg
+		}
+	}
+	return nil
+}
+
+// optionText returns an option that is a string, a bare word or a number.
+func optionText(definition []*pgquery.Node, name string) string {
+	value := option(definition, name)
+	if number := value.GetInteger(); number != nil {
+		return fmt.Sprint(number.Ival)
+	}
+	return cmp.Or(value.GetString_().GetSval(), nameOf(value.GetTypeName().GetNames()).Name)
+}
+
+func (b *builder) createCollation(s *pgquery.DefineStmt) {
+	name := b.newName(nameOf(s.Defnames))
+	if _, exists := b.catalog.Collations[name]; exists || s.Kind != pgquery.ObjectType_OBJECT_COLLATION {
+		return
+	}
+	if from := option(s.Definition, "from"); from != nil {
+		parts := slices.Concat(from.GetList().GetItems(), from.GetTypeName().GetNames())
+		b.catalog.Collations[name] = b.collation(&pgquery.CollateClause{Collname: parts})
+		return
+	}
+	locale := cmp.Or(optionText(s.Definition, "locale"), optionText(s.Definition, "lc_collate"), "und")
+	if strings.EqualFold(locale, "pg_unicode_fast") {
+		locale = "C.UTF-8"
+	}
+	if option(s.Definition, "rules") != nil {
+		locale += " with custom rules" // no such locale, so ordering by it is refused
+	}
+	deterministic := strings.ToLower(optionText(s.Definition, "deterministic"))
+	b.catalog.Collations[name] = catalog.Collation{
+		Locale:           locale,
+		Nondeterministic: slices.Contains([]string{"false", "off", "0"}, deterministic),
+	}
+}
+
+func (b *builder) alterEnum(s *pgquery.AlterEnumStmt) error {
+	name := nameOf(s.TypeName)
+	enum := b.lookupType(name)
+	if enum == nil || enum.Type.Kind != sqltype.Enum {
+		return b.errorAt(0, "enum type %q does not exist", name.Name)
+	}
+	def := enum.Type.Def
+	if slices.Contains(def.Labels, s.NewVal) {
+		if s.SkipIfNewValExists {
+			return nil
+		}
+		return b.errorAt(0, "enum label %q already exists", s.NewVal)
+	}
+	// The empty string is a label too, so only the words tell which clauses are there.
+	words := headOf(b.statement.Text)
+	if !words.has("rename", "before", "after") {
+		def.Labels = append(def.Labels, s.NewVal)
+		return nil
+	}
+	existing := s.OldVal + s.NewValNeighbor
+	at := slices.Index(def.Labels, existing)
+	switch {
+	case at < 0:
+		return b.errorAt(0, "%q is not an existing enum label", existing)
+	case words.has("rename"):
+		def.Labels[at] = s.NewVal
+		b.relabel(def, existing, s.NewVal)
+	case s.NewValIsAfter:
+		def.Labels = slices.Insert(def.Labels, at+1, s.NewVal)
+	default:
+		def.Labels = slices.Insert(def.Labels, at, s.NewVal)
+	}
+	return nil
+}
+
+// relabel deals with the stored trees that spell an enum's old label. Only in
+// a partition's bound is it certain that such a string is that label.
+func (b *builder) relabel(enum *sqltype.Def, from, to string) {
+	spells := func(tree *pgquery.Node) bool {
+		return slices.ContainsFunc(collect[*pgquery.A_Const](tree), func(c *pgquery.A_Const) bool {
+			text := c.GetSval().GetSval()
+			return c.GetSval() != nil && (text == from || strings.HasPrefix(text, "{") && strings.Contains(text, from))
+		})
+	}
+	ofEnum := func(c *catalog.Column) bool { return c != nil && c.Type.Def == enum }
+	for _, table := range b.catalog.Relations {
+		if slices.ContainsFunc(b.expressions(table), spells) && (table.View != nil || slices.ContainsFunc(table.Columns, ofEnum)) {
+			table.Unusable = fmt.Sprintf("its definition may use the enum label %q, which was renamed afterwards", from)
+		}
+		if table.Partitioning == nil || !slices.ContainsFunc(table.Partitioning.Columns, ofEnum) {
+			continue
+		}
+		for _, child := range table.Children {
+			if child.Bound != nil {
+				relabelBound(child.Bound.Node.GetPartitionBoundSpec(), table.Partitioning.Columns, ofEnum, from, to)
+			}
+		}
+	}
+}
+
+func relabelBound(bound *pgquery.PartitionBoundSpec, key []*catalog.Column, ofEnum func(*catalog.Column) bool, from, to string) {
+	for _, values := range [][]*pgquery.Node{bound.Listdatums, bound.Lowerdatums, bound.Upperdatums} {
+		for i, value := range values {
+			for _, text := range collect[*pgquery.String](value) {
+				if text.Sval == from && ofEnum(key[min(i, len(key)-1)]) {
+					text.Sval = to
+				}
+			}
+		}
+	}
+}
