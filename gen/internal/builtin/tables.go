@@ -1,7 +1,7 @@
 package builtin
 
 // tables lists every table of functions, operators and casts.
-var tables = [][]row{textRows, patternRows, byteaRows, inetRows, arrayRows, jsonRows}
+var tables = [][]row{datetimeCasts, datetimeOperators, datetimeFunctions, textRows, patternRows, byteaRows, inetRows, arrayRows, jsonRows}
 
 // preparedTables lists every table of prepared types.
-var preparedTables = [][]preparedRow{patternTypes}
+var preparedTables = [][]preparedRow{datetimePrepared, patternTypes}

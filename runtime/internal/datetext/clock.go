@@ -58,8 +58,11 @@ func readCompactClock(text string) (reading, error) {
 	return reading{n / 10000, n / 100 % 100, n%100*calendar.Second + fractionMicros(fraction)}, err
 }
 
-// readOffset reads a sign and h, hhmm, h:m or h:m:s, as seconds east.
-func readOffset(text string) (int32, error) {
+// ReadOffset reads a sign and h, hhmm, h:m or h:m:s, as seconds east.
+func ReadOffset(text string) (int32, error) {
+	if sign := at(text, 0); sign != '+' && sign != '-' {
+		return 0, ErrSyntax
+	}
 	var fields [3]int64
 	count := 0
 	for field := range strings.SplitSeq(text[1:], ":") {

@@ -153,7 +153,7 @@ func (r *momentReader) setZone(z *zone.Zone) error {
 }
 
 func (r *momentReader) offset(text string) error {
-	offset, err := readOffset(text)
+	offset, err := ReadOffset(text)
 	return cmp.Or(err, r.setZone(zone.Fixed(offset)))
 }
 

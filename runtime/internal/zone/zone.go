@@ -93,8 +93,11 @@ func (z *Zone) Offset(instant int64) int32 {
 	return z.periods[i].offset
 }
 
-// Abbreviation returns the zone's short name at an instant.
-func (z *Zone) Abbreviation(instant int64) string { return z.periods[z.find(fold(instant))].name }
+// At returns the abbreviation and the offset that a location has at an instant.
+func (z *Zone) At(instant int64) (abbreviation string, offset int32) {
+	p := &z.periods[z.find(fold(instant))]
+	return p.name, p.offset
+}
 
 // LocalOffset returns the offset at a time on the zone's clocks. A skipped
 // time takes the offset before the change, and a repeated one that after it.

@@ -51,10 +51,14 @@ func parseDate(env *eval.Env, text string, _ int32) Date {
 	if m.Infinite != 0 {
 		return infiniteDate(m.Infinite)
 	}
-	if !validDay(m.Days) {
+	return parsedDate(m.Days, text)
+}
+
+func parsedDate(days int, text string) Date {
+	if !validDay(days) {
 		panic(fault.Newf(fieldOverflow, `date out of range: "%s"`, text))
 	}
-	return Date(m.Days)
+	return Date(days)
 }
 
 func parseTime(env *eval.Env, text string, modifier int32) Time {
@@ -78,8 +82,7 @@ func parseTimeTZ(env *eval.Env, text string, modifier int32) TimeTZ {
 	if m.Zone == nil {
 		m.Zone = session(env)
 	}
-	offset := m.Zone.LocalOffset(int64(m.Days)*calendar.DaySeconds + m.Clock/calendar.Second)
-	return TimeTZ{Time(round(m.Clock, modifier)), offset}
+	return TimeTZ{Time(round(m.Clock, modifier)), offsetOn(m.Zone, m.Days, m.Clock)}
 }
 
 func parseTimestamp(env *eval.Env, text string, modifier int32) Timestamp {

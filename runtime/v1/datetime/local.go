@@ -39,3 +39,8 @@ func instantOf(z *zone.Zone, local int64) int64 {
 	}
 	return local - int64(z.LocalOffset(calendar.FloorDiv(local, calendar.Second)))*calendar.Second
 }
+
+// offsetOn returns the offset when z's clocks show a time on a day.
+func offsetOn(z *zone.Zone, days int, clock int64) int32 {
+	return z.LocalOffset(int64(days)*calendar.DaySeconds + clock/calendar.Second)
+}

@@ -39,12 +39,12 @@ func fitStamp[T stamp](_ *eval.Env, t T, modifier int32, _ bool) T {
 
 // An interval's modifier has a bit for each field above a 16-bit precision.
 const (
-	monthField  = 1 << (16 + 1)
-	yearField   = 1 << (16 + 2)
-	dayField    = 1 << (16 + 3)
-	hourField   = 1 << (16 + 10)
-	minuteField = 1 << (16 + 11)
-	secondField = 1 << (16 + 12)
+	monthBit  = 1 << (16 + 1)
+	yearBit   = 1 << (16 + 2)
+	dayBit    = 1 << (16 + 3)
+	hourBit   = 1 << (16 + 10)
+	minuteBit = 1 << (16 + 11)
+	secondBit = 1 << (16 + 12)
 
 	precisionBits = 1<<16 - 1
 )
@@ -52,19 +52,19 @@ const (
 func intervalFields(modifier int32) datetext.Fields {
 	last := datetext.Second
 	switch {
-	case modifier&secondField != 0:
-	case modifier&minuteField != 0:
+	case modifier&secondBit != 0:
+	case modifier&minuteBit != 0:
 		last = datetext.Minute
-	case modifier&hourField != 0:
+	case modifier&hourBit != 0:
 		last = datetext.Hour
-	case modifier&dayField != 0:
+	case modifier&dayBit != 0:
 		last = datetext.Day
-	case modifier&monthField != 0:
+	case modifier&monthBit != 0:
 		last = datetext.Month
-	case modifier&yearField != 0:
+	case modifier&yearBit != 0:
 		last = datetext.Year
 	}
-	return datetext.Fields{Last: last, MinutesFirst: modifier&^precisionBits == minuteField|secondField}
+	return datetext.Fields{Last: last, MinutesFirst: modifier&^precisionBits == minuteBit|secondBit}
 }
 
 func fitInterval(_ *eval.Env, v Interval, modifier int32, _ bool) Interval {

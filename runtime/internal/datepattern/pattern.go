@@ -1,0 +1,153 @@
+// Package datepattern compiles and applies the templates of to_char, to_date
+// and to_timestamp.
+package datepattern
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+)
+
+type field uint8
+
+// The fields. Those before hour24 mean nothing in an interval.
+const (
+	monthName field = iota
+	monthAbbreviation
+	weekdayName
+	weekdayAbbreviation
+	weekday
+	isoWeekday
+	era
+	dottedEra
+	zoneName
+	zoneHour
+	zoneMinute
+	zoneOffset
+
+	hour24
+	hour12
+	minute
+	second
+	fraction
+	daySecond
+	meridiem
+	dottedMeridiem
+	year
+	commaYear
+	century
+	quarter
+	month
+	day
+	yearDay
+	yearWeek
+	monthWeek
+	literal
+	exact // FX, which only matters to input
+
+	// The server gives these for an interval too, but from nonsense dates.
+	isoYear
+	isoWeek
+	isoYearDay
+	julian
+	romanMonth
+)
+
+type keyword struct {
+	name  string
+	field field
+	width int // in digits, or 0 for no padding
+}
+
+// keywords also match in lower case. Of two that start alike, the longer is first.
+var keywords = [...]keyword{
+	{"A.D.", dottedEra, 0}, {"B.C.", dottedEra, 0}, {"AD", era, 0}, {"BC", era, 0},
+	{"A.M.", dottedMeridiem, 0}, {"P.M.", dottedMeridiem, 0}, {"AM", meridiem, 0}, {"PM", meridiem, 0},
+	{"DAY", weekdayName, 9}, {"Day", weekdayName, 9}, {"DY", weekdayAbbreviation, 0}, {"Dy", weekdayAbbreviation, 0},
+	{"DDD", yearDay, 3}, {"DD", day, 2}, {"D", weekday, 0},
+	{"FF1", fraction, 1}, {"FF2", fraction, 2}, {"FF3", fraction, 3}, {"FF4", fraction, 4}, {"FF5", fraction, 5}, {"FF6", fraction, 6},
+	{"MS", fraction, 3}, {"US", fraction, 6}, {"FX", exact, 0},
+	{"HH24", hour24, 2}, {"HH12", hour12, 2}, {"HH", hour12, 2}, {"MI", minute, 2},
+	{"SSSSS", daySecond, 0}, {"SSSS", daySecond, 0}, {"SS", second, 2},
+	{"IDDD", isoYearDay, 3}, {"ID", isoWeekday, 0}, {"IW", isoWeek, 2},
+	{"IYYY", isoYear, 4}, {"IYY", isoYear, 3}, {"IY", isoYear, 2}, {"I", isoYear, 1},
+	{"MONTH", monthName, 9}, {"Month", monthName, 9}, {"MON", monthAbbreviation, 0}, {"Mon", monthAbbreviation, 0},
+	{"MM", month, 2}, {"RM", romanMonth, 4}, {"Q", quarter, 0}, {"CC", century, 2}, {"J", julian, 0},
+	{"TZH", zoneHour, 2}, {"TZM", zoneMinute, 2}, {"TZ", zoneName, 0}, {"OF", zoneOffset, 2},
+	{"WW", yearWeek, 2}, {"W", monthWeek, 0},
+	{"Y,YYY", commaYear, 0}, {"YYYY", year, 4}, {"YYY", year, 3}, {"YY", year, 2}, {"Y", year, 1},
+}
+
+// step is a keyword, or one character to copy.
+type step struct {
+	keyword         // its name is as it was spelled
+	unpadded bool   // FM
+	ordinal  string // TH or th
+	quoted   bool
+}
+
+// Template is a compiled format.
+type Template []step
+
+func unsupported(what, function string) error {
+	return fault.Newf(fault.FeatureNotSupported, `the pattern "%s" is not supported in %s`, what, function)
+}
+
+// cut removes a keyword, in its own case or in lower case, from the start of s.
+func cut(s, name string) (spelled, rest string) {
+	if len(s) >= len(name) && s[0]|0x20 == name[0]|0x20 && (s[:len(name)] == name || s[:len(name)] == strings.ToLower(name)) {
+		return s[:len(name)], s[len(name):]
+	}
+	return "", s
+}
+
+// Compile reads a format of to_char.
+func Compile(format string) (Template, error) {
+	var t Template
+	for format != "" {
+		if localized, _ := cut(format, "TM"); localized != "" {
+			return nil, unsupported(localized, "date formats")
+		}
+		prefix, rest := cut(format, "FM")
+		s, rest, ok := cutKeyword(rest)
+		if !ok {
+			t, format = t.appendText(rest)
+			continue
+		}
+		s.unpadded = prefix != ""
+		if s.ordinal, format = cut(rest, "TH"); s.ordinal == "" {
+			format = strings.TrimPrefix(format, "SP") // the server ignores it too
+		}
+		t = append(t, s)
+	}
+	return t, nil
+}
+
+func cutKeyword(format string) (s step, rest string, ok bool) {
+	for _, k := range &keywords {
+		if k.name, rest = cut(format, k.name); k.name != "" {
+			return step{keyword: k}, rest, true
+		}
+	}
+	return step{}, format, false
+}
+
+// appendText takes one character or a quoted string.
+func (t Template) appendText(format string) (longer Template, rest string) {
+	rest, quoted := strings.CutPrefix(format, `"`)
+	for rest != "" {
+		if quoted && rest[0] == '"' {
+			return t, rest[1:]
+		}
+		if len(rest) > 1 && rest[0] == '\\' && (quoted || rest[1] == '"') {
+			rest = rest[1:]
+		}
+		_, size := utf8.DecodeRuneInString(rest)
+		t, rest = append(t, step{keyword: keyword{name: rest[:size], field: literal}, quoted: quoted}), rest[size:]
+		if !quoted {
+			break
+		}
+	}
+	return t, rest
+}

@@ -1,0 +1,89 @@
+package datetime
+
+import (
+	"github.com/pgspecialize/specialize/runtime/internal/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/datepattern"
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+// Format is the prepared format of to_char.
+type Format struct {
+	template datepattern.Template
+	empty    bool
+}
+
+// PrepareFormat compiles a format of to_char.
+func PrepareFormat(format string) *Format {
+	template, err := datepattern.Compile(format)
+	fault.Check(err)
+	return &Format{template, format == ""}
+}
+
+// CheckFormat returns the error that PrepareFormat would raise.
+func CheckFormat(format string) error { return fault.Catch(func() { PrepareFormat(format) }) }
+
+func (f *Format) apply(env *eval.Env, v *datepattern.Value) (result string, null bool) {
+	return env.Keep(f.template.Append(env.Buffer(), v)), f.empty
+}
+
+func takeApart(local int64) (v datepattern.Value) {
+	v.Days, v.Clock = calendar.Split(local)
+	v.Year, v.Month, v.Day = calendar.Civil(v.Days)
+	return v
+}
+
+// FormatTimestamp is to_char, which is NULL for an infinity or an empty format.
+func FormatTimestamp(env *eval.Env, t Timestamp, f *Format) (result string, null bool) {
+	if !finite(t) {
+		return "", true
+	}
+	v := takeApart(int64(t))
+	return f.apply(env, &v)
+}
+
+// FormatTimestampTZ is FormatTimestamp in the session's zone.
+func FormatTimestampTZ(env *eval.Env, t TimestampTZ, f *Format) (result string, null bool) {
+	if !finite(t) {
+		return "", true
+	}
+	name, offset := session(env).At(calendar.FloorDiv(int64(t), calendar.Second))
+	v := takeApart(int64(t) + int64(offset)*calendar.Second)
+	v.ZoneName, v.Offset = name, offset
+	return f.apply(env, &v)
+}
+
+// FormatInterval is to_char for an interval.
+func FormatInterval(env *eval.Env, v Interval, f *Format) (result string, null bool) {
+	if !v.IsFinite() {
+		return "", true
+	}
+	return f.apply(env, &datepattern.Value{
+		IsInterval: true, Year: int(v.Months / 12), Month: int(v.Months % 12), Day: int(v.Days), Clock: v.Microseconds,
+	})
+}
+
+// Layout is the prepared format of to_date and to_timestamp.
+type Layout struct{ steps datepattern.Layout }
+
+// PrepareLayout compiles a format of to_date or to_timestamp.
+func PrepareLayout(format string) *Layout {
+	steps, err := datepattern.CompileLayout(format)
+	fault.Check(err)
+	return &Layout{steps}
+}
+
+// CheckLayout returns the error that PrepareLayout would raise.
+func CheckLayout(format string) error { return fault.Catch(func() { PrepareLayout(format) }) }
+
+// ToDate is to_date.
+func ToDate(text string, l *Layout) Date {
+	days, _ := l.steps.Read(text)
+	return parsedDate(days, text)
+}
+
+// ToTimestamp is to_timestamp(text, text).
+func ToTimestamp(env *eval.Env, text string, l *Layout) TimestampTZ {
+	days, clock := l.steps.Read(text)
+	return instantOn(session(env), days, clock)
+}

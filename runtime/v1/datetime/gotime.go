@@ -1,0 +1,66 @@
+package datetime
+
+import (
+	"time"
+
+	"github.com/pgspecialize/specialize/runtime/internal/calendar"
+)
+
+// Time returns the date's midnight in UTC. An infinity gives a time beyond every finite date.
+func (d Date) Time() time.Time {
+	return time.Unix((int64(d)-calendar.UnixDay)*calendar.DaySeconds, 0).UTC()
+}
+
+// Time returns the same date and time in UTC. An infinity gives a time beyond every finite timestamp.
+func (t Timestamp) Time() time.Time {
+	return time.Unix(int64(t)/calendar.Second-unixStamp/calendar.Second, int64(t)%calendar.Second*1000).UTC()
+}
+
+// Time returns the instant in UTC. An infinity gives a time beyond every finite timestamp.
+func (t TimestampTZ) Time() time.Time { return Timestamp(t).Time() }
+
+// Duration returns the time since midnight.
+func (t Time) Duration() time.Duration { return time.Duration(t) * time.Microsecond }
+
+// Duration returns the interval's length, with days of 24 hours and months of
+// 30 days. It reports false if that does not fit.
+func (v Interval) Duration() (time.Duration, bool) {
+	var sums calendar.Checked
+	days, micros := v.span()
+	nanos := sums.Scale(sums.Add(sums.Scale(int64(days), calendar.Day), micros), 1000)
+	if sums.Overflowed {
+		return 0, false
+	}
+	return time.Duration(nanos), true
+}
+
+// DateOf returns the date that t shows, or an infinity if that is out of range.
+func DateOf(t time.Time) Date {
+	_, offset := t.Zone()
+	days := int(calendar.FloorDiv(t.Unix()+int64(offset), calendar.DaySeconds)) + calendar.UnixDay
+	if !validDay(days) {
+		return infiniteDate(days)
+	}
+	return Date(days)
+}
+
+// TimeOf returns the time of day that t shows, without its nanoseconds.
+func TimeOf(t time.Time) Time {
+	hour, minute, second := t.Clock()
+	return Time(hour*3600+minute*60+second)*calendar.Second + Time(t.Nanosecond()/1000)
+}
+
+// TimestampOf returns the date and time that t shows, or an infinity if that is out of range.
+func TimestampOf(t time.Time) Timestamp {
+	days := int(DateOf(t))
+	if micros := join(days, int64(TimeOf(t))); validStamp(micros) {
+		return Timestamp(micros)
+	}
+	return Timestamp(infiniteStamp(days))
+}
+
+// TimestampTZOf returns the instant t, or an infinity if that is out of range.
+func TimestampTZOf(t time.Time) TimestampTZ { return TimestampTZ(TimestampOf(t.UTC())) }
+
+// IntervalOf returns an interval of no months or days.
+func IntervalOf(d time.Duration) Interval { return Interval{Microseconds: d.Microseconds()} }
