@@ -1,7 +1,26 @@
 package builtin
 
 // tables lists every table of functions, operators and casts.
-var tables = [][]row{datetimeCasts, datetimeOperators, datetimeFunctions, textRows, patternRows, byteaRows, inetRows, arrayRows, jsonRows}
+var tables = [][]row{
+	intRows,
+	floatRows,
+	arithCastRows,
+	numericRows,
+	moneyRows,
+	datetimeCasts,
+	datetimeOperators,
+	datetimeFunctions,
+	textRows,
+	patternRows,
+	byteaRows,
+	inetRows,
+	arrayRows,
+	jsonRows,
+}
 
 // preparedTables lists every table of prepared types.
-var preparedTables = [][]preparedRow{datetimePrepared, patternTypes}
+var preparedTables = [][]preparedRow{
+	numericPrepared,
+	datetimePrepared,
+	patternTypes,
+}

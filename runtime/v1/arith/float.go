@@ -5,6 +5,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/hashing"
+	"github.com/pgspecialize/specialize/runtime/internal/numtext"
 )
 
 var (
@@ -58,7 +59,7 @@ func MulFloat[T Float](a, b T) T {
 // DivFloat is a / b.
 func DivFloat[T Float](a, b T) T {
 	if b == 0 && a == a { //nolint:staticcheck,gocritic // a is not NaN
-		panic(errDivisionByZero)
+		panic(numtext.ErrDivisionByZero)
 	}
 	quotient := T(a / b)
 	if quotient*0 != 0 && a*0 == b*0 {

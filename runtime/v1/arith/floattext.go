@@ -44,7 +44,7 @@ func appendFloat[T Float](_ *eval.Env, dst []byte, v T) []byte {
 			return out
 		}
 		out = strconv.AppendFloat(dst, f, 'e', count, format.size)
-		for more := count + 1; bytes.Contains(out[len(dst):], []byte("0e")); more++ {
+		for more := count + 1; bytes.Contains(out[len(dst):], []byte("0e")); more++ { // the same number again
 			out = strconv.AppendFloat(dst, f, 'e', more, format.size)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/numtext"
 )
 
 // errIntRange is indexed by a quarter of the type's size.
@@ -16,11 +17,10 @@ var errIntRange = [...]fault.Error{
 }
 
 var (
-	errInt2Range      = &errIntRange[0]
-	errInt4Range      = &errIntRange[1]
-	errInt8Range      = &errIntRange[2]
-	errOIDRange       = &fault.Error{Code: fault.OutOfRange, Message: "OID out of range"}
-	errDivisionByZero = &fault.Error{Code: fault.DivisionByZero, Message: "division by zero"}
+	errInt2Range = &errIntRange[0]
+	errInt4Range = &errIntRange[1]
+	errInt8Range = &errIntRange[2]
+	errOIDRange  = &fault.Error{Code: fault.OutOfRange, Message: "OID out of range"}
 )
 
 // ToInt2 is the cast from a wider integer to smallint.
@@ -39,7 +39,7 @@ func ToInt4(v int64) int32 {
 	return int32(v)
 }
 
-// WrapOID is the cast from smallint or integer to oid, and OIDToInt4 its inverse.
+// WrapOID is the cast from smallint or integer to oid, where negative values wrap.
 func WrapOID[T int16 | int32](v T) uint32 { return uint32(v) }
 
 // OIDToInt4 is the cast from oid to integer, which keeps the bits.
@@ -101,7 +101,7 @@ func MulInt8(a, b int64) int64 {
 // Div is integer division, towards zero.
 func Div[T Int](a, b T) T {
 	if b == 0 {
-		panic(errDivisionByZero)
+		panic(numtext.ErrDivisionByZero)
 	}
 	quotient := a / b
 	if a&b&quotient < 0 { // only the lowest value over -1
@@ -113,7 +113,7 @@ func Div[T Int](a, b T) T {
 // Mod is the remainder of Div.
 func Mod[T Int](a, b T) T {
 	if b == 0 {
-		panic(errDivisionByZero)
+		panic(numtext.ErrDivisionByZero)
 	}
 	return a % b
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/hashing"
+	"github.com/pgspecialize/specialize/runtime/internal/numtext"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -131,18 +132,14 @@ func storeWord[T word](dst []byte, v T) []byte {
 	return binary.LittleEndian.AppendUint64(dst, uint64(v))
 }
 
-var (
-	errShortField = &fault.Error{Code: "08P01", Message: "insufficient data left in message"}
-	errLongField  = &fault.Error{Code: fault.InvalidBinary, Message: "incorrect binary data format"}
-	errStoredSize = &fault.Error{Code: fault.DataCorrupted, Message: "stored value has the wrong length for its type"}
-)
+var errStoredSize = &fault.Error{Code: fault.DataCorrupted, Message: "stored value has the wrong length for its type"}
 
 func checkReceived(field string, size int) {
 	if len(field) < size {
-		panic(errShortField)
+		panic(numtext.ErrShortField)
 	}
 	if len(field) > size {
-		panic(errLongField)
+		panic(numtext.ErrLongField)
 	}
 }
 

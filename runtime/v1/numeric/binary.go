@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/numtext"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -46,12 +47,10 @@ const (
 )
 
 var (
-	errDamaged    = &fault.Error{Code: fault.DataCorrupted, Message: "damaged numeric value"}
-	errShortField = &fault.Error{Code: "08P01", Message: "insufficient data left in message"}
-	errLongField  = &fault.Error{Code: fault.InvalidBinary, Message: "incorrect binary data format"}
-	errSentSign   = &fault.Error{Code: fault.InvalidBinary, Message: `invalid sign in external "numeric" value`}
-	errSentScale  = &fault.Error{Code: fault.InvalidBinary, Message: `invalid scale in external "numeric" value`}
-	errSentDigit  = &fault.Error{Code: fault.InvalidBinary, Message: `invalid digit in external "numeric" value`}
+	errDamaged   = &fault.Error{Code: fault.DataCorrupted, Message: "damaged numeric value"}
+	errSentSign  = &fault.Error{Code: fault.InvalidBinary, Message: `invalid sign in external "numeric" value`}
+	errSentScale = &fault.Error{Code: fault.InvalidBinary, Message: `invalid scale in external "numeric" value`}
+	errSentDigit = &fault.Error{Code: fault.InvalidBinary, Message: `invalid digit in external "numeric" value`}
 )
 
 func littleEndian(s string) uint16 { return uint16(s[0]) | uint16(s[1])<<8 }
@@ -76,7 +75,7 @@ func load(_ *eval.Env, datum string) Value {
 func receive(_ *eval.Env, field string, modifier int32) Value {
 	const headerSize = 8
 	if len(field) < headerSize {
-		panic(errShortField)
+		panic(numtext.ErrShortField)
 	}
 	size := headerSize + 2*int(bigEndian(field))
 	weight, tag, scale := int(int16(bigEndian(field[2:]))), bigEndian(field[4:]), int32(bigEndian(field[6:]))
@@ -84,9 +83,9 @@ func receive(_ *eval.Env, field string, modifier int32) Value {
 	case scale > maxScale:
 		panic(errSentScale)
 	case len(field) < size:
-		panic(errShortField)
+		panic(numtext.ErrShortField)
 	case len(field) > size:
-		panic(errLongField)
+		panic(numtext.ErrLongField)
 	}
 	v := groups{field[headerSize:], true}.value(weight, scale, tag == tagNegative)
 	if tag != tagPositive && tag != tagNegative {

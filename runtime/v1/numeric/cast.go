@@ -54,11 +54,17 @@ func (v Value) quickFloat() (f float64, ok bool) {
 	return 0, false
 }
 
-// FromFloat4 is the cast from real, which keeps 6 digits.
-func FromFloat4(f float32) Value { return fromFloat(float64(f), 6) }
+// The significant digits that floats keep on their way to decimal.
+const (
+	float4Digits = 6
+	float8Digits = 15
+)
 
-// FromFloat8 is the cast from double precision, which keeps 15 digits.
-func FromFloat8(f float64) Value { return fromFloat(f, 15) }
+// FromFloat4 is the cast from real.
+func FromFloat4(f float32) Value { return fromFloat(float64(f), float4Digits) }
+
+// FromFloat8 is the cast from double precision.
+func FromFloat8(f float64) Value { return fromFloat(f, float8Digits) }
 
 func fromFloat(f float64, digits int) Value {
 	if math.IsNaN(f) {

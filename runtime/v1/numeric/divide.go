@@ -1,6 +1,11 @@
 package numeric
 
-import "math/big"
+import (
+	"math/big"
+
+	"github.com/pgspecialize/specialize/runtime/internal/numtext"
+	"github.com/pgspecialize/specialize/runtime/v1/arith"
+)
 
 // Results that cannot be exact get about resultDigits significant digits, and
 // no more than maxResultScale after the point.
@@ -45,7 +50,7 @@ func divSpecial(a, b Value) Value {
 	case a.IsNaN() || b.IsNaN():
 		return nan
 	case b.isZero():
-		panic(errDivisionByZero)
+		panic(numtext.ErrDivisionByZero)
 	case a.isFinite():
 		return Value{}
 	case b.isFinite():
@@ -81,7 +86,7 @@ func DivTrunc(a, b Value) Value {
 func Mod(a, b Value) Value {
 	switch {
 	case b.isZero() && !a.IsNaN():
-		panic(errDivisionByZero)
+		panic(numtext.ErrDivisionByZero)
 	case !a.isFinite() || b.IsNaN():
 		return nan
 	case !b.isFinite():
@@ -120,6 +125,19 @@ func LCM(a, b Value) Value {
 	return RoundTo(Abs(Mul(DivTrunc(a, divisor), b)), divisor.scale)
 }
 
+// WidthBucket numbers the one of count equal buckets between two bounds that holds v.
+func WidthBucket(v, from, to Value, count int32) int32 {
+	direction := Compare(to, from)
+	numtext.CheckBuckets(count, v.IsNaN() || from.IsNaN() || to.IsNaN(), from.IsInf() || to.IsInf(), direction == 0)
+	switch {
+	case Compare(from, v) == direction:
+		return 0
+	case Compare(to, v) != direction:
+		return arith.AddInt4(count, 1)
+	}
+	return ToInt4(DivTrunc(Mul(Sub(v, from), FromInt(count)), Sub(to, from))) + 1
+}
+
 // Variance returns the variance of n values, or with root their standard
 // deviation, from their sum and the sum of their squares. It needs one value at
 // least, or two for a sample.
@@ -140,11 +158,4 @@ func Variance(n int64, sum, squares Value, sample, root bool) Value {
 		return sqrt(variance, variance.scale)
 	}
 	return variance
-}
-
-// sqrt rounds the root of a finite value that is not negative once, to scale.
-func sqrt(v Value, scale int32) Value {
-	exact := max(scale+1, (v.scale+1)/2) // digits cut off beyond these cannot change the rounding
-	root := new(big.Int).Sqrt(v.scaledTo(2 * exact))
-	return fromBig(shift(root, int(scale-exact)), scale)
 }

@@ -41,9 +41,8 @@ var (
 )
 
 var (
-	errOverflow       = &fault.Error{Code: fault.OutOfRange, Message: "value overflows numeric format"}
-	errFieldOverflow  = &fault.Error{Code: fault.OutOfRange, Message: "numeric field overflow"}
-	errDivisionByZero = &fault.Error{Code: fault.DivisionByZero, Message: "division by zero"}
+	errOverflow      = &fault.Error{Code: fault.OutOfRange, Message: "value overflows numeric format"}
+	errFieldOverflow = &fault.Error{Code: fault.OutOfRange, Message: "numeric field overflow"}
 )
 
 // FromInt is the cast from an integer.

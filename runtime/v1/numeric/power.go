@@ -1,0 +1,211 @@
+package numeric
+
+import (
+	"bytes"
+	"math"
+	"math/big"
+
+	"github.com/pgspecialize/specialize/runtime/internal/numtext"
+	"github.com/pgspecialize/specialize/runtime/internal/precise"
+)
+
+// The functions in this file take their scale from an estimate of the result's
+// size, which has to be as rough as the server's, and in the same way.
+
+const (
+	expLimit    = 6000              // e^x overflows from here, and is zero below the negative
+	digitsPerLn = 0.434294481903252 // log10(e), to the digits that the server has
+)
+
+// Sqrt is the square root.
+func Sqrt(v Value) Value {
+	if v.hi < 0 {
+		panic(numtext.ErrRootOfNegative)
+	}
+	if !v.isFinite() {
+		return v
+	}
+	_, weight := v.leading()
+	return sqrt(v, resultScale(weight*groupDigits/2+1, v.scale))
+}
+
+// sqrt rounds the root of a finite value that is not negative once, to scale.
+func sqrt(v Value, scale int32) Value {
+	exact := max(scale+1, (v.scale+1)/2) // digits cut off beyond these cannot change the rounding
+	root := new(big.Int).Sqrt(v.scaledTo(2 * exact))
+	return fromBig(shift(root, int(scale-exact)), scale)
+}
+
+// Exp is e to the power of v.
+func Exp(v Value) Value {
+	if !v.isFinite() {
+		if v.hi < 0 {
+			return Value{}
+		}
+		return v
+	}
+	x := max(v.Float64(), -expLimit)
+	if x >= expLimit {
+		panic(errOverflow)
+	}
+	exponent := int(x * digitsPerLn)
+	scale := resultScale(exponent, v.scale)
+	if x == -expLimit {
+		return Value{scale: scale}
+	}
+	return fromReal(realExp(v.toReal(bitsFor(exponent+int(scale)))), scale)
+}
+
+// Ln is the natural logarithm.
+func Ln(v Value) Value {
+	checkPositive(v)
+	if !v.isFinite() {
+		return v
+	}
+	exponent := v.lnExponent()
+	scale := resultScale(exponent, v.scale)
+	return fromReal(v.realLn(bitsFor(exponent+int(scale))), scale)
+}
+
+// Log10 is the logarithm to base 10.
+func Log10(v Value) Value { return Log(FromScaled(10, 0), v) }
+
+// Log is the logarithm of v to a base.
+func Log(base, v Value) Value {
+	if base.IsNaN() || v.IsNaN() {
+		return nan
+	}
+	if (base.IsInf() || v.IsInf()) && v.hi < 0 {
+		panic(numtext.ErrLogOfNegative)
+	}
+	checkPositive(base)
+	checkPositive(v)
+	switch {
+	case base.IsInf():
+		return divSpecial(v, base)
+	case v.IsInf():
+		return v
+	case Compare(base, one) == 0:
+		panic(numtext.ErrDivisionByZero)
+	}
+	exponent := v.lnExponent() - base.lnExponent()
+	scale := resultScale(exponent, max(base.scale, v.scale))
+	precision := bitsFor(exponent + int(scale))
+	return fromReal(new(big.Float).Quo(v.realLn(precision), base.realLn(precision)), scale)
+}
+
+func checkPositive(v Value) {
+	if v.isZero() {
+		panic(numtext.ErrLogOfZero)
+	}
+	if v.hi < 0 {
+		panic(numtext.ErrLogOfNegative)
+	}
+}
+
+// lnExponent estimates the power of ten nearest to the logarithm of a positive value.
+func (v Value) lnExponent() int {
+	if offset := Abs(Sub(v, one)); Compare(offset, FromScaled(1, 1)) <= 0 {
+		if offset.isZero() {
+			return 0
+		}
+		return len(offset.appendDigits(nil)) - 1 - int(offset.scale)
+	}
+	mantissa, exponent := v.approximate(2)
+	return int(precise.Log10(math.Abs(precise.Log(mantissa) + float64(exponent*math.Ln10))))
+}
+
+// approximate cuts a nonzero value to its first groups, as mantissa * 10^exponent, unsigned.
+func (v Value) approximate(groups int) (mantissa, exponent float64) {
+	digits := v.appendDigits(nil)
+	whole := len(digits) - int(v.scale)
+	digits = bytes.TrimRight(digits, "0")
+	start := (whole-1)&3 + 1 - groupDigits
+	for ; groups > 0 && start < len(digits); groups, start = groups-1, start+groupDigits {
+		mantissa = float64(mantissa*groupBase) + float64(groupAt(digits, start))
+	}
+	return mantissa, float64(whole - start)
+}
+
+// Power is base to the power of v.
+func Power(base, v Value) Value {
+	isWhole := Compare(Trunc(v), v) == 0
+	switch {
+	case base.isZero() && v.hi < 0:
+		panic(numtext.ErrPowerOfZero)
+	case base.hi < 0 && !isWhole:
+		panic(numtext.ErrComplexPower)
+	case base.hi < 0 && Abs(Mod(v, FromScaled(2, 0))).Cmp(one) == 0:
+		return Neg(Power(Neg(base), v))
+	case !base.isFinite() || !v.isFinite():
+		return specialPower(Abs(base), v)
+	}
+	if n := Trunc(v); isWhole && n.isNarrow() && uint64(int32(n.lo)) == n.lo {
+		return wholePower(Abs(base), int64(n.lo), max(base.scale, v.scale))
+	}
+	return realValuedPower(Abs(base), v)
+}
+
+func specialPower(base, v Value) Value {
+	side := Compare(base, one)
+	switch {
+	case side == 0 || v.isZero():
+		return one
+	case base.IsNaN() || v.IsNaN():
+		return nan
+	case side == v.Sign():
+		return infinity(1)
+	}
+	return Value{}
+}
+
+func wholePower(base Value, power int64, inputScale int32) Value {
+	const maxExactBits = 1 << 14
+	var exponent float64
+	if !base.isZero() {
+		mantissa, tens := base.approximate(4)
+		exponent = float64(power) * (precise.Log10(mantissa) + tens)
+	}
+	if exponent > maxWholeDigits {
+		panic(errOverflow)
+	}
+	if exponent+1 < -maxResultScale {
+		return Value{scale: maxResultScale}
+	}
+	scale := resultScale(int(exponent), inputScale)
+	base = TrimScale(base)
+	c, count := base.coefficient(), max(power, -power)
+	if int64(c.BitLen())*count > maxExactBits {
+		return fromReal(realPower(base.toReal(bitsFor(int(exponent)+int(scale))), power), scale)
+	}
+	// A short result can lie exactly halfway, which only exact arithmetic rounds reliably.
+	above, below := new(big.Int).Exp(c, big.NewInt(count), nil), bigPow10(int(int64(base.scale)*count))
+	if power < 0 {
+		above, below = below, above
+	}
+	return fromBig(quoRound(shift(above, int(scale)), below), scale)
+}
+
+func realValuedPower(base, v Value) Value {
+	const roughDigits = 8
+	if base.isZero() {
+		return Value{scale: resultDigits}
+	}
+	roughScale := int32(min(max(roughDigits-base.lnExponent(), 0), maxScale))
+	roughLn := fromReal(base.realLn(bitsFor(roughDigits)), roughScale)
+	rough := RoundTo(Mul(roughLn, v), roughScale).Float64()
+	if rough*digitsPerLn < -maxResultScale-2 {
+		return Value{scale: maxResultScale}
+	}
+	if rough > 2*expLimit {
+		panic(errOverflow)
+	}
+	exponent := int(rough * digitsPerLn)
+	scale := resultScale(exponent, max(base.scale, v.scale))
+	precision := bitsFor(exponent + int(scale))
+	x := new(big.Float).Mul(base.realLn(precision), v.toReal(precision))
+	if x.Cmp(big.NewFloat(expLimit)) >= 0 {
+		panic(errOverflow)
+	}
+	return fromReal(realExp(x), scale)
+}
