@@ -41,7 +41,7 @@ func CheckType[T any](t testing.TB, o *Oracle, typ *codec.Type[T], sqlType strin
 		}
 	}
 	var values []ranked[T]
-	for _, s := range o.samples(t, literals, typ.Length == codec.Varlena, typ.Compare != nil) {
+	for _, s := range o.samples(t, literals, typ.Compare != nil) {
 		read := func(function string, f func() T) {
 			t.Helper()
 			check(function, s.literal, s.text, func() T {
@@ -119,16 +119,14 @@ func (o *Oracle) insert(t testing.TB, id int, literal string) (message string) {
 	return ""
 }
 
-func (o *Oracle) samples(t testing.TB, literals []string, varlena, ordered bool) []sample {
+func (o *Oracle) samples(t testing.TB, literals []string, ordered bool) []sample {
 	t.Helper()
-	const (
-		textFormat, binaryFormat = 0, 1
-		varlenaHeader            = 4 // pageinspect expands short and toasted values
-	)
+	const textFormat, binaryFormat = 0, 1
 	rank := "0::int8"
 	if ordered {
 		rank = "dense_rank() OVER (ORDER BY v)"
 	}
+	// Asked to detoast, pageinspect gives a varlena's payload without its header.
 	query := `SELECT id, v, v, t_attrs[2], to_json(v), ` + rank + `
 		FROM generate_series(0, pg_relation_size('samples')::int / 8192 - 1) page,
 			heap_page_item_attrs(get_raw_page('samples', page), 'samples', true) item
@@ -140,9 +138,6 @@ func (o *Oracle) samples(t testing.TB, literals []string, varlena, ordered bool)
 	}
 	samples := make([]sample, len(result.Rows))
 	for i, row := range result.Rows {
-		if varlena {
-			row[3] = row[3][varlenaHeader:]
-		}
 		samples[i] = sample{
 			literal: literals[binary.BigEndian.Uint32(row[0])],
 			text:    string(row[1]), sent: string(row[2]), stored: string(row[3]), json: string(row[4]),
