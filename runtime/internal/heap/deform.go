@@ -2,7 +2,8 @@ package heap
 
 import "github.com/pgspecialize/specialize/runtime/internal/fault"
 
-const notNullViolation = "23502"
+// NotNullViolation is the code of the error for a NULL in an Attribute that is NotNull.
+const NotNullViolation = "23502"
 
 // The forms of a varlena, by its first byte.
 const (
@@ -106,6 +107,6 @@ func (l *Layout) damaged(attribute uint) *fault.Error {
 }
 
 func (l *Layout) unexpectedNull(attribute uint) *fault.Error {
-	return fault.Newf(notNullViolation,
+	return fault.Newf(NotNullViolation,
 		"column %q holds a NULL, but is NOT NULL in the schema that the code was generated from", l.attributes[attribute].Name)
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"unsafe"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
 )
 
 const (
@@ -37,35 +39,43 @@ func (b *Block) IsNew() bool {
 }
 
 // pointers returns the line pointers, once the header has proved sound.
-func (b *Block) pointers() []Item {
+func (b *Block) pointers() ([]Item, error) {
 	lower, upper, special := b.lower(), b.upper(), b.Special()
 	if b.flags()&^validFlags != 0 || b.field(18) != sizeAndVersion || lower < pageHeaderSize ||
 		lower > upper || upper > special || special > PageSize || special%8 != 0 || lower%4 != 0 {
 		if b.IsNew() {
-			return nil
+			return nil, nil
 		}
-		panic(corrupt("invalid page header"))
+		return nil, corrupt("invalid page header")
 	}
-	return unsafe.Slice((*Item)(unsafe.Pointer(&b[pageHeaderSize])), (lower-pageHeaderSize)/4)
+	return unsafe.Slice((*Item)(unsafe.Pointer(b)), lower/4)[pageHeaderSize/4:], nil
 }
 
-// Count returns the number of line pointers.
-func (b *Block) Count() int { return len(b.pointers()) }
+// Count checks the header and returns the number of line pointers.
+func (b *Block) Count() (int, error) {
+	pointers, err := b.pointers()
+	return len(pointers), err
+}
 
-// Entry returns what a line pointer, counted from 1, points to. It returns nil
-// unless that pointer exists and is in normal use.
-func (b *Block) Entry(number int) []byte {
-	pointers := b.pointers()
-	if number < 1 || number > len(pointers) || pointers[number-1]&itemStateMask != itemNormal {
-		return nil
+// Entry returns what a line pointer, counted from 1, points to, and whether it
+// is in normal use. A dead entry of an index keeps its bytes.
+func (b *Block) Entry(number int) (entry []byte, normal bool, err error) {
+	pointers, err := b.pointers()
+	if number < 1 || number > len(pointers) || pointers[number-1].length() == 0 {
+		return nil, false, err
 	}
 	item := pointers[number-1]
-	b.checkItem(item, number)
-	return b[item.offset():][:item.length()]
+	if !b.holds(item) {
+		return nil, false, item.misplaced(number)
+	}
+	return b[item.offset():][:item.length()], item&itemStateMask == itemNormal, nil
 }
 
-func (b *Block) checkItem(item Item, number int) {
-	if at := item.offset(); at%8 != 0 || at < b.upper() || at+item.length() > b.Special() {
-		panic(corrupt("damaged tuple: line pointer %d has offset %d and length %d", number, at, item.length()))
-	}
+func (b *Block) holds(item Item) bool {
+	at := item.offset()
+	return at%8 == 0 && at >= b.upper() && at+item.length() <= b.Special()
+}
+
+func (i Item) misplaced(number int) *fault.Error {
+	return corrupt("damaged tuple: line pointer %d has offset %d and length %d", number, i.offset(), i.length())
 }

@@ -3,6 +3,7 @@ package heap
 import (
 	"unsafe"
 
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -28,7 +29,8 @@ func (r *Reader) SetLayout(layout *Layout) { r.page.rows.setLayout(layout) }
 // and finds its visible tuples.
 func (r *Reader) Load(buffer []byte) *Page {
 	block := (*Block)(buffer[:PageSize+Slack])
-	pointers := block.pointers()
+	pointers, err := block.pointers()
+	fault.Check(err)
 	if len(pointers) > maxItems || len(pointers) > 0 && block.Special() != PageSize {
 		panic(corrupt("invalid page header: not a page of a table"))
 	}
@@ -62,7 +64,9 @@ func (r *Reader) collect(block *Block, pointers []Item) []Item {
 		if item&itemStateMask != itemNormal {
 			continue
 		}
-		block.checkItem(item, i)
+		if !block.holds(item) {
+			panic(item.misplaced(i))
+		}
 		t := r.page.Tuple(item)
 		if !t.isSound() {
 			panic(corrupt("damaged tuple: item %d has an invalid header", i))

@@ -1,0 +1,104 @@
+// Package constant turns the constants in node trees back into text.
+package constant
+
+import (
+	"strings"
+
+	"github.com/pgspecialize/specialize/runtime/internal/cluster/nodetree"
+	"github.com/pgspecialize/specialize/runtime/internal/cluster/syscat"
+	"github.com/pgspecialize/specialize/runtime/internal/cluster/toast"
+	"github.com/pgspecialize/specialize/runtime/internal/ddltext"
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
+	"github.com/pgspecialize/specialize/runtime/v1/datetime"
+	"github.com/pgspecialize/specialize/runtime/v1/enum"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+	"github.com/pgspecialize/specialize/runtime/v1/numeric"
+	"github.com/pgspecialize/specialize/runtime/v1/uuid"
+)
+
+// Printer gives the text of a datum. It raises an error for a damaged one.
+type Printer func(env *eval.Env, datum string) string
+
+// With returns the printer that uses a codec.
+func With[T any](c *codec.Type[T]) Printer {
+	return func(env *eval.Env, datum string) string {
+		if c.Length != codec.Varlena && len(datum) != int(c.Length) {
+			panic(fault.Newf(fault.DataCorrupted, "a constant of type %s has %d bytes", c.Name, len(datum)))
+		}
+		return string(c.Append(env, nil, c.Load(env, datum)))
+	}
+}
+
+// Common returns the printer of a type that tables are commonly partitioned by,
+// or nil. Every query program links these, so the list is short.
+func Common(t syscat.Type) Printer {
+	switch {
+	case t.Array:
+		return nil
+	case t.Enum:
+		return With(enum.New(t.Name.Name, t.Labels...))
+	case t.Name.Schema != ddltext.Catalog:
+		return nil
+	}
+	switch t.Name.Name {
+	case "bool":
+		return With(arith.BoolType)
+	case "int2":
+		return With(arith.Int2Type)
+	case "int4":
+		return With(arith.Int4Type)
+	case "int8":
+		return With(arith.Int8Type)
+	case "numeric":
+		return With(numeric.Type)
+	case "date":
+		return With(datetime.DateType)
+	case "timestamp":
+		return With(datetime.TimestampType)
+	case "timestamptz":
+		return With(datetime.TimestampTZType)
+	case "uuid":
+		return With(uuid.Type)
+	case "text", "varchar", "bpchar", "name", "unknown":
+		return func(env *eval.Env, datum string) string {
+			text, _, _ := strings.Cut(datum, "\x00")
+			return env.Decode(text)
+		}
+	}
+	return nil
+}
+
+// Reader reads the constants of one database.
+type Reader struct {
+	catalog  *syscat.Catalog
+	env      eval.Env
+	choose   func(syscat.Type) Printer
+	printers map[uint32]Printer
+}
+
+// NewReader returns a reader of the types that choose has a printer for.
+func NewReader(catalog *syscat.Catalog, choose func(syscat.Type) Printer) *Reader {
+	return &Reader{catalog: catalog, env: eval.Env{Settings: catalog.Settings}, choose: choose, printers: map[uint32]Printer{}}
+}
+
+// Text returns the text of a CONST that is not NULL. If there is no printer for
+// it, it raises an error that is the construct's name.
+func (r *Reader) Text(node *nodetree.Node) string {
+	oid := node.OID("consttype")
+	if r.printers[oid] == nil {
+		t := r.catalog.Type(oid, codec.NoModifier)
+		if r.printers[oid] = r.choose(t); r.printers[oid] == nil {
+			panic(fault.Newf(fault.FeatureNotSupported, "a constant of type %s", t.Type))
+		}
+	}
+	datum := node.Text("constvalue")
+	if node.Int("constlen") == codec.Varlena {
+		var ok bool
+		if datum, ok = toast.Plain(datum); !ok {
+			panic(fault.Newf(fault.FeatureNotSupported, "a compressed constant"))
+		}
+	}
+	return r.printers[oid](&r.env, datum)
+}

@@ -1,0 +1,84 @@
+package syscat
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pgspecialize/specialize/internal/suggest"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+type database struct {
+	oid, tablespace   uint32
+	name, collation   string
+	encoding          int32
+	template, invalid bool
+}
+
+func (c *Catalog) readDatabases() (databases []database) {
+	const beingDropped = -2
+	global := filepath.Join(c.Dir, "global")
+	c.eachIn(readFileMap(global).path(pgDatabase.oid), pgDatabase, func(r *row) {
+		d := database{
+			oid: r.oid("oid"), tablespace: r.oid("dattablespace"), name: r.text("datname"), collation: r.text("datcollate"),
+			encoding: r.int4("encoding"), template: r.flag("datistemplate"), invalid: r.int4("datconnlimit") == beingDropped,
+		}
+		if provider := r.char("datlocprovider"); provider != 0 && provider != 'c' {
+			d.collation = r.text("datlocale")
+		}
+		databases = append(databases, d)
+	})
+	slices.SortFunc(databases, func(a, b database) int { return strings.Compare(a.name, b.name) })
+	return databases
+}
+
+// chooseDatabase finds a database by name. The default is the only user
+// database, or postgres if there is none.
+func chooseDatabase(databases []database, name string) (database, error) {
+	var all, users []string
+	for _, d := range databases {
+		all = append(all, d.name)
+		if !d.template && !d.invalid && !slices.Contains([]string{"postgres", "template0", "template1"}, d.name) {
+			users = append(users, d.name)
+		}
+	}
+	switch {
+	case name != "":
+	case len(users) == 0:
+		name = "postgres"
+	case len(users) == 1:
+		name = users[0]
+	default:
+		return database{}, fmt.Errorf("the cluster has several databases: choose one of %s with --db", strings.Join(users, ", "))
+	}
+	index := slices.Index(all, name)
+	if index < 0 {
+		return database{}, fmt.Errorf("database %q does not exist%s: choose one of %s with --db",
+			name, suggest.Hint(name, all), strings.Join(all, ", "))
+	}
+	if databases[index].invalid {
+		return database{}, fmt.Errorf("database %q is invalid: it was partly dropped", name)
+	}
+	return databases[index], nil
+}
+
+// encodingNames lists the server encodings by number.
+const encodingNames = `SQL_ASCII EUC_JP EUC_CN EUC_KR EUC_TW EUC_JIS_2004 UTF8 MULE_INTERNAL LATIN1 LATIN2 LATIN3
+	LATIN4 LATIN5 LATIN6 LATIN7 LATIN8 LATIN9 LATIN10 WIN1256 WIN1258 WIN866 WIN874 KOI8R WIN1251 WIN1252 ISO_8859_5
+	ISO_8859_6 ISO_8859_7 ISO_8859_8 WIN1250 WIN1253 WIN1254 WIN1255 WIN1257 KOI8U`
+
+func (d database) readableEncoding() (eval.Encoding, error) {
+	name := fmt.Sprint("number ", d.encoding)
+	if names := strings.Fields(encodingNames); d.encoding >= 0 && int(d.encoding) < len(names) {
+		name = names[d.encoding]
+	}
+	for _, encoding := range []eval.Encoding{eval.UTF8, eval.SQLASCII, eval.Latin1, eval.Win1252} {
+		if encoding.String() == name {
+			return encoding, nil
+		}
+	}
+	return 0, fmt.Errorf("database %q has encoding %s, which is not supported: only UTF8, SQL_ASCII, LATIN1 and WIN1252 are",
+		d.name, name)
+}
