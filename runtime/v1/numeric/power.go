@@ -131,6 +131,8 @@ func (v Value) approximate(groups int) (mantissa, exponent float64) {
 func Power(base, v Value) Value {
 	isWhole := Compare(Trunc(v), v) == 0
 	switch {
+	case v.IsNaN() && Compare(base, one) != 0:
+		return nan
 	case base.isZero() && v.hi < 0:
 		panic(numtext.ErrPowerOfZero)
 	case base.hi < 0 && !isWhole:
@@ -151,7 +153,7 @@ func specialPower(base, v Value) Value {
 	switch {
 	case side == 0 || v.isZero():
 		return one
-	case base.IsNaN() || v.IsNaN():
+	case base.IsNaN():
 		return nan
 	case side == v.Sign():
 		return infinity(1)
