@@ -32,7 +32,7 @@ func (t Template) Append(dst []byte, v *Value) []byte {
 		case v.IsInterval && s.field < hour24:
 			panic(fault.Newf(invalidFormat, "invalid format specification for an interval value"))
 		case v.IsInterval && s.field >= isoYear:
-			fault.Check(unsupported(s.name, "to_char of an interval"))
+			panic(unsupported(s.name, "to_char of an interval"))
 		default:
 			dst = s.append(dst, v)
 		}

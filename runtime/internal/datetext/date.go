@@ -69,7 +69,7 @@ func (r *momentReader) separatedDate(text string) error {
 			}
 		}
 	}
-	if r.seen&^hasZone != hasDate {
+	if r.seen != hasDate {
 		return ErrSyntax
 	}
 	return nil

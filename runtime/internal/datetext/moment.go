@@ -81,6 +81,10 @@ func (r *momentReader) read(text string) (Moment, error) {
 		}
 		tokens = tokens[1:]
 	}
+	// Before a zone's name, the server takes a compact time for a date.
+	if r.timeOnly && len(tokens) > 1 && tokens[0].kind == number && tokens[len(tokens)-1].kind == compound {
+		return Moment{}, ErrSyntax
+	}
 	for _, t := range tokens {
 		if err := r.token(t); err != nil {
 			return Moment{}, err

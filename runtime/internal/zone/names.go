@@ -1,6 +1,7 @@
 package zone
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -54,20 +55,21 @@ func Named(name string) *Zone {
 // zone has used come first, so IST is Indian time in India.
 func Abbreviated(session *Zone, name string) *Zone {
 	if z := session.limitedTo(name); z != nil {
+		if offset, ok := z.Constant(); ok {
+			return Fixed(offset)
+		}
 		return z
 	}
 	name = strings.ToLower(name)
 	if offset, ok := fixedAbbreviation(name); ok {
 		return Fixed(offset)
 	}
-	home := Named(changingAbbreviation(name))
-	if home == nil {
-		return nil
+	if homeName := changingAbbreviation(name); homeName != "" {
+		if home := Named(homeName); home != nil {
+			return cmp.Or(home.limitedTo(name), home)
+		}
 	}
-	if z := home.limitedTo(name); z != nil {
-		return z
-	}
-	return home
+	return nil
 }
 
 func locate(name string) *time.Location {

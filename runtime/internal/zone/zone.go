@@ -4,6 +4,7 @@
 package zone
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -35,6 +36,7 @@ type Zone struct {
 	names    []string // the distinct abbreviations
 	// only, if set, limits the zone to what this abbreviation has meant in it.
 	only string
+	home *Zone // where an abbreviation without a fixed meaning comes from
 }
 
 // UTC is the default zone.
@@ -136,11 +138,14 @@ func (z *Zone) Constant() (offset int32, ok bool) {
 	})
 }
 
+// Home returns the zone that a changing abbreviation belongs to, or else z.
+func (z *Zone) Home() *Zone { return cmp.Or(z.home, z) }
+
 // limitedTo returns what an abbreviation means in z, or nil if z never used it.
 func (z *Zone) limitedTo(abbreviation string) *Zone {
 	for _, name := range z.names {
 		if name != "" && strings.EqualFold(name, abbreviation) {
-			return &Zone{periods: z.periods, only: name}
+			return &Zone{periods: z.periods, only: name, home: z}
 		}
 	}
 	return nil

@@ -121,11 +121,13 @@ func TimestampTZMinus(env *eval.Env, t TimestampTZ, v Interval) TimestampTZ {
 }
 
 // AddInZone is date_add with a zone.
-func AddInZone(t TimestampTZ, v Interval, z Zone) TimestampTZ { return advance(z.resolve(), t, v) }
+func AddInZone(t TimestampTZ, v Interval, z Zone) TimestampTZ {
+	return advance(z.resolve().Home(), t, v)
+}
 
 // SubtractInZone is date_subtract with a zone.
 func SubtractInZone(t TimestampTZ, v Interval, z Zone) TimestampTZ {
-	return advance(z.resolve(), t, NegInterval(v))
+	return advance(z.resolve().Home(), t, NegInterval(v))
 }
 
 // advance adds months and then days on z's clocks, and then the elapsed time.

@@ -10,7 +10,7 @@ import (
 // is too late for them comes after all but infinity.
 func ComparableTimestamp(d Date) Timestamp {
 	switch {
-	case d >= firstDay && d <= endStampDay:
+	case d >= firstDay && d < endStampDay:
 		return Timestamp(d) * calendar.Day
 	case d == latestDate:
 		return latest

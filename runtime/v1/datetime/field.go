@@ -111,7 +111,7 @@ func intervalField(u Unit, v Interval) int64 {
 	case u.kind == datetext.Month:
 		return months % 12
 	case u.kind == datetext.Quarter && months < 0:
-		return months%12/3 - 1
+		return -int64(-v.Months%12/3 + 1)
 	case u.kind == datetext.Quarter:
 		return months%12/3 + 1
 	}

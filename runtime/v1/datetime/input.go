@@ -25,7 +25,7 @@ func raiseInput(err error, typeName, text string) {
 		panic(fault.Newf(invalidFormat,
 			`the meaning of date "%s" depends on the order of its fields: set --date-order to MDY, DMY or YMD`, text))
 	default:
-		fault.Check(err)
+		panic(err) // an unknown zone, already in the server's words
 	}
 }
 
@@ -79,10 +79,11 @@ func parseTimeTZ(env *eval.Env, text string, modifier int32) TimeTZ {
 	if !m.HasDate {
 		m.Days = datetext.Now(&env.Settings).Days
 	}
+	days := int(parsedDate(m.Days, text))
 	if m.Zone == nil {
 		m.Zone = session(env)
 	}
-	return TimeTZ{Time(round(m.Clock, modifier)), offsetOn(m.Zone, m.Days, m.Clock)}
+	return TimeTZ{Time(round(m.Clock, modifier)), offsetOn(m.Zone, days, m.Clock)}
 }
 
 func parseTimestamp(env *eval.Env, text string, modifier int32) Timestamp {

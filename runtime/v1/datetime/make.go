@@ -20,11 +20,7 @@ func IsFinite[T interface{ IsFinite() bool }](v T) bool { return v.IsFinite() }
 
 // MakeDate is make_date. A negative year is BC.
 func MakeDate(year, month, day int32) Date {
-	days := makeDay(year, month, day)
-	if !validDay(days) {
-		panic(fault.Newf(fieldOverflow, "date out of range: %s", dayText(year, month, day)))
-	}
-	return Date(days)
+	return Date(makeDay(year, month, day, astronomical(year), firstDay, endDay))
 }
 
 func astronomical(year int32) int32 {
@@ -34,17 +30,20 @@ func astronomical(year int32) int32 {
 	return year
 }
 
-func makeDay(year, month, day int32) int {
+// makeDay numbers a date from first up to end. Its messages give shownYear.
+func makeDay(year, month, day, shownYear int32, first, end int) int {
 	y := int(astronomical(year))
 	if year == 0 || year == math.MinInt32 || !calendar.Valid(y, int(month), int(day)) {
-		panic(fault.Newf(fieldOverflow, "date field value out of range: %s", dayText(year, month, day)))
+		panic(fault.Newf(fieldOverflow, "date field value out of range: %s", dayText(shownYear, month, day)))
 	}
-	return calendar.Days(y, int(month), int(day))
+	days := calendar.Days(y, int(month), int(day))
+	if days < first || days >= end {
+		panic(fault.Newf(fieldOverflow, "date out of range: %s", dayText(shownYear, month, day)))
+	}
+	return days
 }
 
-func dayText(year, month, day int32) string {
-	return fmt.Sprintf("%d-%02d-%02d", astronomical(year), month, day)
-}
+func dayText(year, month, day int32) string { return fmt.Sprintf("%d-%02d-%02d", year, month, day) }
 
 // floatText is C's %g, as the server's messages use it.
 func floatText(f float64, width int) string {
@@ -66,11 +65,8 @@ func MakeTime(hour, minute int32, seconds float64) Time {
 
 // MakeTimestamp is make_timestamp.
 func MakeTimestamp(year, month, day, hour, minute int32, seconds float64) Timestamp {
-	days := makeDay(year, month, day)
-	// The server's first check goes by whole months.
-	if days < calendar.Days(-4713, 11, 1) || days >= calendar.Days(5874898, 6, 1) {
-		panic(fault.Newf(fieldOverflow, "date out of range: %s", dayText(year, month, day)))
-	}
+	// The server's check of the date alone goes by whole months.
+	days := makeDay(year, month, day, year, calendar.Days(-4713, 11, 1), calendar.Days(5874898, 6, 1))
 	micros := join(days, int64(MakeTime(hour, minute, seconds)))
 	if !validStamp(micros) {
 		panic(fault.Newf(fieldOverflow, "timestamp out of range: %s %s", dayText(year, month, day), clockText(hour, minute, seconds)))

@@ -76,7 +76,7 @@ func Trunc(u Unit, t Timestamp) Timestamp {
 func TruncTZ(env *eval.Env, u Unit, t TimestampTZ) TimestampTZ { return truncIn(session(env), u, t) }
 
 // TruncInZone is date_trunc with a zone.
-func TruncInZone(u Unit, t TimestampTZ, z Zone) TimestampTZ { return truncIn(z.resolve(), u, t) }
+func TruncInZone(u Unit, t TimestampTZ, z Zone) TimestampTZ { return truncIn(z.resolve().Home(), u, t) }
 
 func truncIn(z *zone.Zone, u Unit, t TimestampTZ) TimestampTZ {
 	u.requireLength(timestampTZName)
