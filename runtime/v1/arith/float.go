@@ -46,7 +46,7 @@ func SubFloat[T Float](a, b T) T {
 
 // MulFloat is a * b.
 func MulFloat[T Float](a, b T) T {
-	product := T(a * b) // the conversion forbids fusing with a later addition
+	product := T(a * b) //nolint:unconvert // it forbids fusing with a later addition
 	if product*0 != 0 && a*0 == b*0 {
 		panic(errOverflow)
 	}
@@ -58,10 +58,10 @@ func MulFloat[T Float](a, b T) T {
 
 // DivFloat is a / b.
 func DivFloat[T Float](a, b T) T {
-	if b == 0 && a == a { //nolint:staticcheck,gocritic // a is not NaN
+	if b == 0 && a == a { //nolint:gocritic // a is not NaN
 		panic(numtext.ErrDivisionByZero)
 	}
-	quotient := T(a / b)
+	quotient := a / b
 	if quotient*0 != 0 && a*0 == b*0 {
 		panic(errOverflow)
 	}

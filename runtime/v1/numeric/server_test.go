@@ -56,10 +56,10 @@ func TestAgainstServer(t *testing.T) {
 }
 
 func checkType(t *testing.T, o *ct.Oracle, r operands) {
-	literals := append(r.with(edges, 60, 45, 45).Literals, strings.Split("|.|-|-.|+.5|5.|-.5| 1.50 |1 2|1..2|1.2.3|1e|1e+|1e5|1.50E-3|1e1_0|1e_1|"+
+	literals := slices.Concat(r.with(edges, 60, 45, 45).Literals, strings.Split("|.|-|-.|+.5|5.|-.5| 1.50 |1 2|1..2|1.2.3|1e|1e+|1e5|1.50E-3|1e1_0|1e_1|"+
 		"e5|.e5|5.e2|-0|-0.00|1_000.000_1|1_.5|1._5|_1|1__0|0x1F|-0o17|0b_1|0x|0x1.5|0xffffffffffffffffffffffffffffffffff|nan |+nan|-nan|inf|+INF|"+
 		"infinit|999.994|999.995|1.005|0.00995|12345.67|1e64|1e256|1e-64|1e-260|0e999999|0e-20000|1e-16383|1e-16384|1e131071|1e131072|"+
-		"1e1073741823|1e-1073741823|1e1073741824|1e99999999999999999999x|1.0000000000000000000000000000000000000000000000000000", "|")...)
+		"1e1073741823|1e-1073741823|1e1073741824|1e99999999999999999999x|1.0000000000000000000000000000000000000000000000000000", "|"))
 	for _, modifier := range []string{"", "(5,2)", "(15,2)", "(38,10)", "(60,30)", "(3)", "(2,-3)", "(2,4)"} {
 		ct.CheckType(t, o, numeric.Type, "numeric"+modifier, literals...)
 	}
