@@ -189,7 +189,7 @@ func (v *Value) dayNumber(f field) int {
 	case yearWeek:
 		return (v.dayNumber(yearDay)-1)/7 + 1
 	case yearDay:
-		return choose(v.IsInterval, (v.Year*12+v.Month)*30+v.Day, calendar.YearDay(v.Days))
+		return choose(v.IsInterval, int(int32((v.Year*12+v.Month)*30+v.Day)), calendar.YearDay(v.Days))
 	case weekday:
 		return calendar.Weekday(v.Days) + 1
 	case isoWeekday:

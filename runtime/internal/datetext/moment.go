@@ -120,7 +120,7 @@ func (r *momentReader) claim(p parts) error {
 
 func (r *momentReader) token(t token) error {
 	wantsClock := r.afterT || r.timeOnly
-	if r.afterT && !isDigit(t.text[0]) {
+	if r.afterT && (!isDigit(t.text[0]) || r.timeOnly && t.kind == compound) {
 		return ErrSyntax
 	}
 	r.afterT = false

@@ -66,7 +66,7 @@ func Abbreviated(session *Zone, name string) *Zone {
 	}
 	if homeName := changingAbbreviation(name); homeName != "" {
 		if home := Named(homeName); home != nil {
-			return cmp.Or(home.limitedTo(name), home)
+			return cmp.Or(home.limitedTo(name), &Zone{periods: home.periods, home: home})
 		}
 	}
 	return nil

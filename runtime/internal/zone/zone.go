@@ -92,6 +92,9 @@ func (z *Zone) Offset(instant int64) int32 {
 	if z.only != "" {
 		return z.meaningNear(i)
 	}
+	if z.home != nil { // an abbreviation that its zone no longer uses goes by the clock
+		return z.home.LocalOffset(instant + int64(z.periods[i].offset))
+	}
 	return z.periods[i].offset
 }
 

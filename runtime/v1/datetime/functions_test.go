@@ -168,6 +168,25 @@ func testLayouts(t *testing.T, o *codectest.Oracle) {
 	o.Compare(t, cases)
 }
 
+// testScrambledLayouts checks that whatever to_timestamp accepts has the server's meaning.
+func testScrambledLayouts(t *testing.T, o *codectest.Oracle, g *generator) {
+	var cases []codectest.Case
+	for range 3000 * *rounds {
+		var layout, text string
+		for range 1 + g.IntN(4) {
+			layout += pick(g, list("YYYY|YY|MM|FMMM|DD|Mon|HH24|HH|MI|SS|MS|US|AM")...) + pick(g, list(`|| |-|: |  |T|"x "|0`)...)
+			text += pick(g, list("2024|24|01|5|12|007|0|Jan|pm")...) + pick(g, list("|| |-| - |  |T|/|0")...)
+		}
+		cases = append(cases, codectest.Case{
+			SQL: "to_timestamp(" + codectest.Quote(text) + ", " + codectest.Quote(layout) + ")",
+			Go: func(env *eval.Env) string {
+				return TimestampTZType.Text(env, ToTimestamp(env, text, PrepareLayout(layout)))
+			},
+		})
+	}
+	compareAccepted(t, o, cases)
+}
+
 func TestUnsupportedPatternsAreNamed(t *testing.T) {
 	for want, err := range map[string]error{
 		`the pattern "TM" is not supported in date formats`:             CheckFormat("DD TMMonth"),

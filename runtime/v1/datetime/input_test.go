@@ -1,10 +1,12 @@
 package datetime
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pgspecialize/specialize/internal/codectest"
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -91,22 +93,23 @@ func (g *generator) scramble(pieces []string) []string {
 // testScrambledInput checks that whatever is accepted has the server's meaning.
 func testScrambledInput(t *testing.T, o *codectest.Oracle, g *generator) {
 	eachOrder(t, o, func() {
-		var accepted []codectest.Case
-		for _, cases := range [][]codectest.Case{
+		compareAccepted(t, o, slices.Concat(
 			parsing(DateType, g.scramble(momentPieces)...),
 			parsing(TimestampTZType, g.scramble(momentPieces)...),
-			parsing(TimeTZType, g.scramble(append(times[:8:8], momentPieces...))...),
+			parsing(TimeTZType, g.scramble(slices.Concat(times[:8], momentPieces))...),
 			parsing(TimeType, g.scramble(momentPieces)...),
 			parsing(IntervalType, g.scramble(intervalPieces)...),
-		} {
-			for _, c := range cases {
-				if !strings.HasPrefix(codectest.Outcome(func() string { return c.Go(o.Env) }), codectest.ErrorPrefix) {
-					accepted = append(accepted, c)
-				}
-			}
-		}
-		o.Compare(t, accepted)
+		))
 	})
+}
+
+func compareAccepted(t *testing.T, o *codectest.Oracle, cases []codectest.Case) {
+	t.Helper()
+	accepted := slices.DeleteFunc(cases, func(c codectest.Case) bool { return fault.Catch(func() { c.Go(o.Env) }) != nil })
+	if len(accepted) == 0 {
+		t.Fatal("nothing was accepted")
+	}
+	o.Compare(t, accepted)
 }
 
 func testIntervalModifiers(t *testing.T, o *codectest.Oracle) {

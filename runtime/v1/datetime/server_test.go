@@ -43,6 +43,7 @@ func TestAgainstServer(t *testing.T) {
 		})
 	}
 	t.Run("layouts", func(t *testing.T) { testLayouts(t, o) })
+	t.Run("scrambled layouts", func(t *testing.T) { testScrambledLayouts(t, o, g) })
 	t.Run("modifiers", func(t *testing.T) { testIntervalModifiers(t, o) })
 	t.Run("zones", func(t *testing.T) { testZoneNames(t, o) })
 }
