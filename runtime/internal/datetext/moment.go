@@ -170,7 +170,7 @@ func (r *momentReader) compoundZone(text string) error {
 		return zone.Unrecognized(text)
 	}
 	sign := strings.IndexByte(text, '-')
-	if sign < 0 {
+	if sign < 0 || !r.timeOnly && r.seen&hasDate != hasDate {
 		return ErrSyntax
 	}
 	return cmp.Or(r.offset(text[sign:]), r.setClock(readCompactClock(text[:sign])))
