@@ -17,6 +17,5 @@ var arrayRows = []row{
 	{"array_lower(anyarray, int4) int4", "array.Lower", MayBeNull},
 	{"array_upper(anyarray, int4) int4", "array.Upper", MayBeNull},
 	{"array_to_string(anyarray, text) text", "array.ToString", UsesEnv | UsesElement},
-	// On the server, a NULL delimiter splits into characters.
 	{"string_to_array(text, text) text[]", "array.FromString", UsesEnv},
 }

@@ -20,6 +20,7 @@ var variadicForms = map[string]struct {
 }{
 	"concat":                  {1, (*checker).concat},
 	"concat_ws":               {2, (*checker).concatWithSeparator},
+	"string_to_array":         {2, (*checker).stringToArray},
 	"num_nulls":               {1, countNulls(true)},
 	"num_nonnulls":            {1, countNulls(false)},
 	"json_extract_path":       {2, extractPath(sqltype.JSON, "#>")},
@@ -59,6 +60,15 @@ func (c *checker) concatWithSeparator(pos diag.Pos, args []*ir.Expr) *ir.Expr {
 	}
 	joined := c.concat(pos, mapped(args[1:], func(arg *ir.Expr) *ir.Expr { return c.operator(pos, "||", separator, c.printed(arg)) }))
 	return c.callNamed(pos, "substr", joined, c.operator(pos, "+", c.callNamed(pos, "length", separator), integer(1)))
+}
+
+// stringToArray passes a NULL delimiter as the zero byte that array.FromString takes for one.
+func (c *checker) stringToArray(pos diag.Pos, args []*ir.Expr) *ir.Expr {
+	f := resolveFunction(pos, "string_to_array", args)
+	if args = c.arguments(f, args); args[1].Op != ir.Const {
+		args[1] = c.operation(ir.Coalesce, textType, args[1], constant(textType, "\x00"))
+	}
+	return c.call(pos, f, args...)
 }
 
 func countNulls(nulls bool) func(*checker, diag.Pos, []*ir.Expr) *ir.Expr {

@@ -3,6 +3,7 @@ package array
 import (
 	"strings"
 
+	"github.com/pgspecialize/specialize/runtime/internal/chars"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/text"
@@ -119,11 +120,18 @@ func ToString[T any](env *eval.Env, element *codec.Type[T], a, delimiter string)
 	return env.Keep(b)
 }
 
-// FromString is string_to_array, for a delimiter that is not NULL.
+// FromString is string_to_array. A NULL delimiter, which splits s into
+// characters, is passed as a zero byte, which no text holds.
 func FromString(env *eval.Env, s, delimiter string) string {
 	b := NewBuilder(env, text.Type)
 	switch {
 	case s == "":
+	case delimiter == "\x00":
+		for s != "" {
+			width := chars.Width(env, s)
+			b.Add(s[:width], false)
+			s = s[width:]
+		}
 	case delimiter == "":
 		b.Add(s, false)
 	default:
