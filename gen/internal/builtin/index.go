@@ -39,6 +39,8 @@ type overload struct {
 	context Context // of a cast
 }
 
+func (o *overload) isRival() bool { return o.result.typ.Kind == sqltype.Opaque }
+
 type castKey struct{ from, to sqltype.Type }
 
 // index holds the parsed tables.
@@ -56,7 +58,7 @@ var parsed = sync.OnceValue(func() *index {
 		def := &sqltype.Def{Name: r.name}
 		x.defs[r.name], x.prepared[def] = def, r
 	}
-	for _, r := range slices.Concat(slices.Concat(tables...), aggregateRows, rewrittenRows, comparisonRows()) {
+	for _, r := range slices.Concat(slices.Concat(tables...), aggregateRows, rewrittenRows, rivalRows, comparisonRows()) {
 		x.add(r)
 	}
 	return x
@@ -82,6 +84,9 @@ func (x *index) add(r row) {
 func (x *index) param(r row, name string) param {
 	if s, ok := shapes[name]; ok {
 		return param{shape: s}
+	}
+	if name == "other" {
+		return param{typ: sqltype.Of(sqltype.Opaque)}
 	}
 	element, isArray := strings.CutSuffix(name, "[]")
 	if t, ok := sqltype.Builtin(element); ok {
@@ -111,6 +116,9 @@ func Names() []string {
 func Signatures(name string) []string {
 	var signatures []string
 	for _, o := range parsed().overloads[name] {
+		if o.isRival() {
+			continue
+		}
 		_, rest, _ := strings.Cut(o.signature, "(")
 		list, result, _ := strings.Cut(rest, ") ")
 		args := strings.Split(list, ", ")

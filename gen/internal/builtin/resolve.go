@@ -41,6 +41,9 @@ func Resolve(name string, args ...sqltype.Type) (*Func, error) {
 	if candidates = narrow(candidates, args); len(candidates) != 1 {
 		return nil, ErrAmbiguous
 	}
+	if candidates[0].isRival() {
+		return nil, ErrNoMatch
+	}
 	return candidates[0].instantiate(args)
 }
 
@@ -145,23 +148,13 @@ func (o *overload) accepts(args []sqltype.Type) bool {
 	return ok
 }
 
-// widening names the polymorphic functions whose arguments need only have a
-// common type, which PostgreSQL declares with anycompatible.
-var widening = []string{
-	"||", "array_append", "array_prepend", "array_cat", "array_position", "array_positions", "array_remove", "array_replace",
-}
-
 // element returns what anyelement stands for, which is Unknown if no argument says.
 func (o *overload) element(args []sqltype.Type) (element sqltype.Type, ok bool) {
 	var seen []sqltype.Type
 	for i, p := range o.args {
 		switch arg := args[i]; {
-		case p.shape == concrete:
-		case p.shape == anyEnum && !arg.Is(sqltype.Enum, sqltype.Unknown):
-			return element, false
-		case isUnknown(arg):
-			seen = append(seen, arg)
-		case p.shape == anyArray && !arg.Array, p.shape == anyNonArray && arg.Array:
+		case p.shape == concrete, isUnknown(arg):
+		case p.shape == anyEnum && !arg.Is(sqltype.Enum), p.shape == anyArray && !arg.Array, p.shape == anyNonArray && arg.Array:
 			return element, false
 		case p.shape == anyArray:
 			seen = append(seen, arg.Element())
@@ -169,15 +162,10 @@ func (o *overload) element(args []sqltype.Type) (element sqltype.Type, ok bool) 
 			seen = append(seen, arg)
 		}
 	}
-	if slices.Contains(widening, o.name) {
-		element, ok = Unify(seen)
-	} else {
-		seen = slices.Compact(slices.DeleteFunc(seen, isUnknown))
-		if ok = len(seen) <= 1; len(seen) == 1 {
-			element = seen[0]
-		}
+	if seen = slices.Compact(seen); len(seen) == 1 {
+		element = seen[0]
 	}
-	return element, ok && !(element.Array && o.uses(anyArray)) && !(isUnknown(element) && o.uses(anyEnum))
+	return element, len(seen) <= 1 && !(element.Array && o.uses(anyArray)) && !(isUnknown(element) && o.uses(anyEnum))
 }
 
 func (o *overload) uses(s shape) bool {

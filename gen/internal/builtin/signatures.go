@@ -16,6 +16,15 @@ var rewrittenRows = []row{
 	{signature: "||(anynonarray, text) text"},
 }
 
+// rivalRows are overloads that only PostgreSQL has, marked by the result
+// "other". They make a call resolve, or be ambiguous, as it does on the server.
+var rivalRows = slices.Concat(
+	spell("age trunc", "(other) other"),
+	spell("substring", "(text, text, text) other"),
+	spell("?|", "(other, other) other"),
+	spell("percentile_cont percentile_disc", "(other, anyelement) other"),
+)
+
 var aggregateRows = slices.Concat(
 	spell("count", "() int8", "(anyelement) int8"),
 	spell("sum", "(int2) int8", "(int4) int8", "(int8) numeric", "(numeric) numeric",

@@ -54,7 +54,7 @@ func (s *scope) aggregate(pos diag.Pos, name string, n *pgquery.FuncCall) *ir.Ex
 	}
 	s.compareArguments(pos, call)
 	t := f.Result
-	if name == "min" || name == "max" || name == "percentile_disc" {
+	if !s.declaring && (name == "min" || name == "max" || name == "percentile_disc") {
 		t = call.Args[0].Type // one of the inputs, so it obeys their modifier
 	}
 	result := s.operation(ir.Ref, t, call.Args...)

@@ -58,7 +58,9 @@ func (s *scope) indirection(n *pgquery.A_Indirection) *ir.Expr {
 	if err != nil {
 		panic(refuse(pos, "an array %s of %d dimensions", name, len(subscripts)))
 	}
-	return s.call(pos, f, args...)
+	e := s.call(pos, f, args...)
+	e.Type.Modifier = value.Type.Modifier
+	return e
 }
 
 // bound checks a subscript. A slice is cut to its array, so any extreme serves for an absent bound.

@@ -61,6 +61,19 @@ func Statement(cat *catalog.Catalog, file *diag.File, options Options) (*ir.Quer
 	return query, nil
 }
 
+// Describe returns the columns of a view, as a table made from it would have them.
+func Describe(cat *catalog.Catalog, view *catalog.Table) (columns []*catalog.Column, err error) {
+	root := &scope{checker: newChecker(cat, Options{StoredGenerated: true})}
+	root.declaring = true
+	errs := attempt(func() {
+		columns = mapped(root.view(view.Pos, view).fields, func(f field) *catalog.Column {
+			t := f.value.Type
+			return &catalog.Column{Name: f.name, Type: t, Storage: t.Storage(), Collation: f.value.Collation}
+		})
+	})
+	return columns, errors.Join(errs...)
+}
+
 var (
 	annotation = regexp.MustCompile(`(?s)^(?:--|/\*)\s*name:(.*?)(?:\*/)?$`)
 	queryName  = regexp.MustCompile(`^\pL[\pL\p{Nd}_]*$`)

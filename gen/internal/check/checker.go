@@ -15,6 +15,9 @@ type checker struct {
 	cat     *catalog.Catalog
 	options Options
 	params  parameters
+	// declaring asks for just the modifiers that PostgreSQL would declare, and
+	// not all those that the values are known to obey.
+	declaring bool
 
 	positions      map[*ir.Expr]diag.Pos
 	strengths      map[*ir.Expr]strength

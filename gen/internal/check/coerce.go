@@ -52,6 +52,9 @@ func (c *checker) cast(pos diag.Pos, e *ir.Expr, to sqltype.Type, context builti
 	}
 	converted := c.convert(e, to, context)
 	if converted == nil {
+		if isInteger(e.Type) && to.Is(sqltype.Bytea) || e.Type.Is(sqltype.Bytea) && isInteger(to) {
+			panic(refuse(pos, "a cast from %s to %s", e.Type, to))
+		}
 		panic(fail(pos, "cannot cast type %s to %s", e.Type, to))
 	}
 	return c.fit(converted, to, context == builtin.Explicit)
@@ -137,7 +140,7 @@ func (c *checker) unify(construct string, values []*ir.Expr) ([]*ir.Expr, sqltyp
 		if converted == nil {
 			panic(fail(c.pos(e), "%s could not convert type %s to %s", conversionName(construct, e == values[0]), e.Type, common))
 		}
-		if converted.Op != ir.Null {
+		if converted.Op != ir.Null || c.declaring {
 			types = append(types, converted.Type)
 		}
 		return converted
@@ -167,7 +170,12 @@ func (s *scope) typeCast(n *pgquery.TypeCast) *ir.Expr {
 		})
 		return s.operation(ir.MakeArray, to, elements...)
 	}
-	return s.cast(pos, s.expr(n.Arg), to, builtin.Explicit)
+	e := s.cast(pos, s.expr(n.Arg), to, builtin.Explicit)
+	if s.declaring && e.Type != to {
+		e = relabel(e, e.Collation)
+		e.Type = to
+	}
+	return e
 }
 
 // typeName resolves the target of a cast.

@@ -72,15 +72,26 @@ func (c *checker) function(pos diag.Pos, name string, args []*ir.Expr) *ir.Expr 
 	if form, ok := variadicForms[name]; ok && len(args) >= form.minArgs {
 		return form.rewrite(c, pos, args)
 	}
-	if t, ok := sqltype.Builtin(name); ok && len(args) == 1 {
-		if cast := c.convert(args[0], t, builtin.Explicit); cast != nil {
-			return cast
-		}
+	if cast := c.functionCast(name, args); cast != nil {
+		return cast
+	}
+	// A NULL delimiter means something to it, and runtime functions never see one.
+	if name == "string_to_array" && len(args) == 2 && args[1].Op != ir.Const && args[1].Op != ir.Parameter {
+		panic(refuse(pos, "string_to_array with a delimiter that is not a string literal or a parameter"))
 	}
 	if !builtin.Exists(name) || builtin.IsOperator(name) {
 		panic(functionError(pos, name, args, builtin.ErrNoMatch))
 	}
 	return c.callNamed(pos, name, args...)
+}
+
+// functionCast returns the cast that a call such as date(x) stands for, or nil.
+func (c *checker) functionCast(name string, args []*ir.Expr) *ir.Expr {
+	t, isType := sqltype.Builtin(name)
+	if !isType || t.Is(sqltype.Varchar, sqltype.Bpchar) || len(args) != 1 || isUnknown(args[0]) && args[0].Op == ir.Parameter {
+		return nil
+	}
+	return c.convert(args[0], t, builtin.Explicit)
 }
 
 func (c *checker) callNamed(pos diag.Pos, name string, args ...*ir.Expr) *ir.Expr {

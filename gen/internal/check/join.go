@@ -53,8 +53,8 @@ func (c *checker) using(node *ir.Join, names []string, left, right []field) (sha
 			panic(fail(node.Pos, `column name "%s" appears more than once in USING clause`, name))
 		}
 		a, b = c.placed(a, node.Pos), c.placed(b, node.Pos)
-		sides, t := c.unify("JOIN/USING", []*ir.Expr{a, b})
 		tests = append(tests, c.operator(node.Pos, "=", a, b))
+		sides, t := c.unify("JOIN/USING", []*ir.Expr{a, b})
 		value := sides[0]
 		switch {
 		case node.Kind == ir.FullJoin:

@@ -2,7 +2,6 @@ package check
 
 import (
 	"math/big"
-	"slices"
 	"strings"
 
 	pgquery "github.com/pganalyze/pg_query_go/v6"
@@ -48,8 +47,8 @@ func (c *checker) number(pos diag.Pos, text string) *ir.Expr {
 
 // literal returns a constant, having checked that its type can read it.
 func (c *checker) literal(pos diag.Pos, t sqltype.Type, text string) *ir.Expr {
-	if t.Is(sqltype.Enum) && !slices.Contains(t.Def.Labels, text) {
-		panic(fail(pos, `invalid input value for enum %s: "%s"`, t, text))
+	if err := validate(t, text); err != nil {
+		panic(fail(pos, "%v", err))
 	}
 	return c.placed(constant(t, text), pos)
 }

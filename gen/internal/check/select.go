@@ -13,6 +13,9 @@ import (
 // expanded at each use, so a short text can stand for a huge tree.
 const maxSelects = 5000
 
+// maxOutputs is PostgreSQL's limit, which also keeps nested stars from multiplying.
+const maxOutputs = 1664
+
 // result is a checked query. Each field refers to a column of node.
 type result struct {
 	node   ir.Node
@@ -58,7 +61,9 @@ func (s *scope) query(n *pgquery.SelectStmt, isOperand bool) result {
 			func() { having = level.optionalCondition("", "HAVING", n.HavingClause) },
 		)
 	}
-	list.outputs = len(list.fields)
+	if list.outputs = len(list.fields); list.outputs > maxOutputs {
+		panic(fail(s.start, "target lists can have at most %d entries", maxOutputs))
+	}
 	order := level.orderBy(n, list)
 	level.groupBy(n, list)
 	for i, f := range list.fields {

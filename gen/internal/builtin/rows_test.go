@@ -1,0 +1,126 @@
+package builtin
+
+import (
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+const runtimePath = "github.com/pgspecialize/specialize/runtime/v1/"
+
+// samples stand in for anyelement. They differ in their Go types.
+var samples = []sqltype.Type{sqltype.Of(sqltype.Int8), sqltype.Of(sqltype.Date)}
+
+// allFuncs returns every row as generated code would call it.
+func allFuncs(t *testing.T) (funcs []*Func) {
+	x := parsed()
+	for key := range x.casts {
+		funcs = append(funcs, MustCast(key.from, key.to))
+	}
+	for _, def := range x.defs {
+		funcs = append(funcs, Prepare(sqltype.Type{Kind: sqltype.Prepared, Def: def}))
+	}
+	for _, r := range slices.Concat(tables...) {
+		name, _, _ := strings.Cut(r.signature, "(")
+		for _, o := range keep(x.overloads[name], func(o *overload) bool { return o.row == r }) {
+			for _, element := range samples {
+				var args []sqltype.Type
+				for _, p := range o.args {
+					p.prepared = nil
+					args = append(args, p.bind(element))
+				}
+				f, err := Resolve(name, args...)
+				if err != nil || f.Go != r.goFunc {
+					t.Fatalf("%s is not chosen for its own arguments: %v", r.signature, err)
+				}
+				funcs = append(funcs, f)
+			}
+		}
+	}
+	return funcs
+}
+
+func goType(t sqltype.Type) string {
+	if t.Kind == sqltype.Prepared {
+		return parsed().prepared[t.Def].goType
+	}
+	return t.GoType()
+}
+
+// caller writes a Go function that calls f as its row and flags say.
+func caller(f *Func) string {
+	var params, args []string
+	add := func(goType string) {
+		args = append(args, string(rune('a'+len(args))))
+		params = append(params, args[len(args)-1]+" "+goType)
+	}
+	if f.Has(UsesEnv) {
+		add("*eval.Env")
+	}
+	if f.Has(UsesCollator) {
+		add("*text.Collator")
+	}
+	if f.Has(UsesElement) {
+		add("*codec.Type[" + goType(f.Element) + "]")
+	}
+	for _, t := range f.Args {
+		add(goType(t))
+	}
+	results := goType(f.Result)
+	if f.Has(MayBeNull) {
+		results += ", bool"
+	}
+	return "func _(" + strings.Join(params, ", ") + ") (" + results + ") { return " + f.Go + "(" + strings.Join(args, ", ") + ") }"
+}
+
+type importer map[string]*types.Package
+
+func (i importer) Import(name string) (*types.Package, error) { return i[name], nil }
+
+func TestRowsMatchTheirRuntimeFunctions(t *testing.T) {
+	callers, used := []string{}, map[string]bool{}
+	for _, f := range allFuncs(t) {
+		callers = append(callers, caller(f))
+		for _, match := range regexp.MustCompile(`(\w+)\.`).FindAllStringSubmatch(caller(f), -1) {
+			used[runtimePath+match[1]] = true
+		}
+	}
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, slices.Collect(maps.Keys(used))...)
+	if err != nil || packages.PrintErrors(loaded) > 0 {
+		t.Fatal("cannot load the runtime: ", err)
+	}
+	imports, header := importer{}, "package calls;"
+	for _, p := range loaded {
+		imports[path.Base(p.PkgPath)] = p.Types
+		header += `import "` + path.Base(p.PkgPath) + `";`
+	}
+	files, lines := token.NewFileSet(), append([]string{header}, callers...)
+	file, err := parser.ParseFile(files, "", strings.Join(lines, "\n"), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	config := types.Config{Importer: imports, Error: func(err error) {
+		problem, _ := errors.AsType[types.Error](err)
+		t.Errorf("%s\n%s", lines[files.Position(problem.Pos).Line-1], problem.Msg)
+	}}
+	_, _ = config.Check("calls", files, []*ast.File{file}, nil) // config.Error has seen every error
+}
+
+func TestNoCastIsListedTwice(t *testing.T) {
+	listed := slices.DeleteFunc(slices.Concat(tables...), func(r row) bool { return !strings.Contains(r.signature, " cast(") })
+	if len(listed) != len(parsed().casts) {
+		t.Errorf("%d rows describe %d casts", len(listed), len(parsed().casts))
+	}
+}

@@ -1,0 +1,179 @@
+package check_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/pgspecialize/specialize/gen/internal/check"
+	"github.com/pgspecialize/specialize/gen/internal/diag"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
+)
+
+const oddViews = `
+CREATE VIEW opaque AS SELECT specialize_unsupported('a window function');
+CREATE VIEW ping AS SELECT 1 AS n;
+CREATE VIEW pong AS SELECT n FROM ping;
+CREATE OR REPLACE VIEW ping AS SELECT n FROM pong;
+CREATE FOREIGN TABLE remote (n int) SERVER elsewhere;`
+
+func TestRefusals(t *testing.T) {
+	cat := schema(t, &diag.File{Name: "odd.sql", Text: oddViews})
+	doubling := "WITH w0 AS (SELECT 1)"
+	for i := range 40 {
+		doubling += fmt.Sprintf(", w%d AS (SELECT 1 FROM w%d a, w%[2]d b)", i+1, i)
+	}
+	for sql, want := range map[string]string{
+		"":                                   "1:1: the query is empty",
+		"SELECT 1; SELECT 2":                 "1:11: only one statement",
+		"DELETE FROM sales":                  "1:1: DELETE is not supported",
+		"SELECT rank() OVER () FROM sales":   "1:8: window function rank is not supported",
+		"SELECT 1 FROM sales WINDOW w AS ()": "the WINDOW clause is not supported",
+		"SELECT 1 FROM sales, LATERAL (SELECT id) x":   "LATERAL is not supported",
+		"WITH RECURSIVE r AS (SELECT 1) SELECT 1":      "WITH RECURSIVE is not supported",
+		"WITH d AS (DELETE FROM sales) SELECT 1":       "1:6: DELETE is not supported",
+		"SELECT 1 FROM sales TABLESAMPLE system (1)":   "TABLESAMPLE is not supported",
+		"SELECT 1 FROM sales FOR UPDATE":               "FOR UPDATE or FOR SHARE is not supported",
+		"SELECT 1 ORDER BY 1 FETCH NEXT ROW WITH TIES": "WITH TIES is not supported",
+		"SELECT DISTINCT ON (id) day FROM sales":       "1:21: DISTINCT ON is not supported",
+		"SELECT 1 INTO t":                              "SELECT INTO is not supported",
+		"SELECT unnest(c_ints) FROM typed":             "set-returning function unnest is not supported",
+		"SELECT * FROM generate_series(1, 2)":          "1:15: a function in FROM is not supported",
+		"SELECT ctid FROM sales":                       "system column ctid is not supported",
+		"SELECT ROW(1, 2)":                             "a row value is not supported",
+		"SELECT sales FROM sales":                      "a whole-row reference is not supported",
+		"SELECT 1 INTERSECT ALL SELECT 1":              "INTERSECT ALL is not supported",
+		"SELECT ARRAY(SELECT 1)":                       "ARRAY(subquery) is not supported",
+		"SELECT ARRAY[[1]]":                            "a multidimensional ARRAY constructor is not supported",
+		"SELECT JSON_OBJECT('a': 1)":                   "JSON OBJECT is not supported",
+		"SELECT string_to_array(c, icu) FROM words":    "string_to_array with a delimiter",
+		"SELECT current_user":                          "current_user is not supported",
+		"SELECT public.lower('a')":                     "user-defined function public.lower is not supported",
+		"SELECT 1::positive":                           "a cast to domain positive is not supported",
+		"SELECT (SELECT sum(id)) FROM sales":           "an aggregate of an outer query's columns is not supported",
+		"SELECT 1 LIMIT (SELECT 1)":                    "a subquery or outer column in LIMIT is not supported",
+		"SELECT sqlc.narg(x)":                          "sqlc.narg is not supported",
+		"SELECT $1::int + @x":                          "cannot mix numbered and named parameters",
+		"SELECT 'a' ~ '('":                             "1:14: invalid regular expression",
+		"SELECT * FROM exotic_view":                    `1:8: type point of column "p" is not supported`,
+		"SELECT count(p) FROM exotic":                  `1:14: type point of column "p" is not supported`,
+		"SELECT lost FROM exotic":                      `1:8: in generated column "lost": schema.sql:`,
+		"SELECT id FROM ranked":                        `1:16: in view "ranked": schema.sql:`,
+		"SELECT 1 FROM opaque":                         "a window function is not supported",
+		"SELECT 1 FROM ping":                           "infinite recursion detected",
+		"SELECT 1 FROM remote":                         `relation "remote" cannot be read`,
+		"SELECT 1 FROM words WHERE loose = 'a'":        "nondeterministic collation",
+		"SELECT 1 FROM words GROUP BY loose":           "nondeterministic collation",
+		"SELECT strpos(loose, 'a') FROM words":         "nondeterministic collation",
+		"SELECT max(c || icu) FROM words":              "could not determine which collation to use",
+		"SELECT totl FROM sales":                       `(did you mean "total"?)`,
+		"SELECT 1 FROM store":                          `(did you mean "stores"?)`,
+		"SELECT lenght('a')":                           `(did you mean "length"?)`,
+		doubling + " SELECT 1":                         "a statement that expands to more than",
+		strings.Repeat("SELECT *, * FROM (", 40) + "SELECT 1" + strings.Repeat(") x", 40): "target lists can have at most",
+	} {
+		if _, err := statement(t, cat, sql); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.80s: got error %v, want %q", sql, err, want)
+		}
+	}
+}
+
+func TestFile(t *testing.T) {
+	queries, err := check.File(schema(t), &diag.File{Name: "q.sql", Text: `
+-- name: Since
+SELECT id FROM sales WHERE day>=@since AND note = sqlc.arg(note) AND @x::date > @since AND '@no' <> '' LIMIT @limit;
+/* name: Contains :one */
+SELECT c_ints<@c_ints, c_ints @>'{1}', @ c_int4 FROM typed;
+-- name: Since :many
+SELECT 1;
+SELECT 2;
+-- name: Remove :exec
+SELECT 3;
+-- name: Wrong
+SELECT dy, id FROM sales WHERE idd = 1 AND total;
+-- name: Broken
+SELECT FROM FROM;`}, check.Options{})
+	var got []string
+	for _, query := range queries {
+		got = append(got, fmt.Sprint(query.Name, " ", query.One))
+		for _, param := range query.Params {
+			got = append(got, param.Name+" "+param.Type.String())
+		}
+	}
+	want := []string{
+		"Since false", "since date", "note text", "x date", "limit bigint", "Contains true",
+		"q.sql:7:1: query Since is already defined at q.sql:3:1",
+		`q.sql:8:1: the query has no name: put "-- name: GoName :many" before it`,
+		"q.sql:9:1: :exec is not supported: use :many or :one",
+		`q.sql:12:8: column "dy" does not exist (did you mean "day"?)`,
+		`q.sql:12:32: column "idd" does not exist (did you mean "id"?)`,
+		"q.sql:12:44: argument of AND must be type boolean, not type numeric",
+		`q.sql:14:13: syntax error at or near "FROM"`,
+	}
+	if diff := cmp.Diff(want, append(got, strings.Split(fmt.Sprint(err), "\n")...)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestGeneratedColumnsAreReadOnlyIfStored(t *testing.T) {
+	cat := schema(t)
+	for stored, want := range map[bool][]string{false: {"n", "odd"}, true: {"n", "twice", "odd"}} {
+		query, err := check.Statement(cat, &diag.File{Text: "SELECT twice, odd, thrice FROM exotic"}, check.Options{StoredGenerated: stored})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, column := range query.Root.(*ir.Project).Input.(*ir.Project).Input.(*ir.Scan).Columns {
+			got = append(got, column.Name)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("StoredGenerated %v: reads %v, want %v", stored, got, want)
+		}
+	}
+}
+
+func TestAggregateHasEachCallAndKeyOnce(t *testing.T) {
+	query, err := statement(t, schema(t), `SELECT sum(total), sum(total) / sum(DISTINCT total), stddev(id), stddev_samp(id)
+		FROM sales GROUP BY store, CUBE (day, sales.store)`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	node := query.Root.(*ir.Project).Input.(*ir.Aggregate)
+	if got, want := fmt.Sprint(len(node.Calls), len(node.Keys), node.Sets), "3 2 [[0 1] [0 1] [0] [0]]"; got != want {
+		t.Errorf("got calls, keys and sets %s, want %s", got, want)
+	}
+}
+
+func TestComparisonCollation(t *testing.T) {
+	cat := schema(t)
+	for condition, want := range map[string]string{
+		"plain < 'a'": "", "plain < c": "C", "lower(icu) || plain < 'a'": "und", `c < icu COLLATE "default"`: "",
+		"plain < 'a'::name": "C", `icu < (SELECT plain COLLATE "default")`: "und",
+	} {
+		query, err := statement(t, cat, "SELECT FROM words WHERE "+condition)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := query.Root.(*ir.Filter).Condition.Collation.Locale; got != want {
+			t.Errorf("%s: got collation %q, want %q", condition, got, want)
+		}
+	}
+}
+
+func FuzzStatement(f *testing.F) {
+	for _, file := range []string{"expressions.sql", "queries.sql"} {
+		for _, s := range sqlparse.Split(readFile(f, file)) {
+			f.Add(s.Text)
+		}
+	}
+	cat := schema(f)
+	f.Fuzz(func(t *testing.T, sql string) {
+		if _, err := statement(t, cat, sql); err != nil && !strings.HasPrefix(err.Error(), "q.sql:") {
+			t.Errorf("the error has no position: %v", err)
+		}
+	})
+}
