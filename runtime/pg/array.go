@@ -46,7 +46,9 @@ func (a Array[T]) literal() (string, error) {
 	})), err
 }
 
-// Value implements driver.Valuer.
+// Value implements driver.Valuer. pgx decodes what any Valuer gives and encodes
+// it again, which loses Dims and reformats JSON elements: for such arrays, pass
+// it the result of String.
 func (a Array[T]) Value() (driver.Value, error) { return a.literal() }
 
 // MarshalJSON writes nested arrays. As with to_json, lower bounds are lost.

@@ -29,6 +29,9 @@ func (j *JSON) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// Value implements driver.Valuer.
+func (j JSON) Value() (driver.Value, error) { return string(j), nil }
+
 // Bytea is a binary string. A nil Bytea is empty, not NULL.
 type Bytea []byte
 

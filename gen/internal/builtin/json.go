@@ -22,6 +22,7 @@ var jsonRows = []row{
 	{"?&(jsonb, text[]) bool", "jsonb.ExistsAll", UsesEnv},
 	{"@>(jsonb, jsonb) bool", "jsonb.Contains", 0},
 	{"<@(jsonb, jsonb) bool", "jsonb.ContainedBy", 0},
+	{"||(jsonb, jsonb) jsonb", "jsonb.Concat", UsesEnv},
 	{"jsonb_typeof(jsonb) text", "jsonb.TypeOf", 0},
 	{"jsonb_array_length(jsonb) int4", "jsonb.ArrayLength", 0},
 

@@ -6,7 +6,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/pgspecialize/specialize/runtime/internal/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+var (
+	errBadEscape = &fault.Error{Code: invalidRegex, Message: `invalid regular expression: invalid escape \ sequence`}
+	errBadRange  = &fault.Error{Code: invalidRegex, Message: "invalid regular expression: invalid character range"}
 )
 
 // brackets reads what follows a [, through its ].
@@ -18,8 +24,7 @@ func (p *parser) brackets() set {
 	negated := p.accept("^")
 	for first := true; first || !p.accept("]"); first = false {
 		if !first && p.atRange() {
-			p.requireMore(1)
-			panic(invalid("invalid character range"))
+			panic(errBadRange)
 		}
 		members = append(members, p.bracketItem()...)
 	}
@@ -36,8 +41,8 @@ func (p *parser) atRange() bool {
 	return strings.HasPrefix(p.rest, "-") && !strings.HasPrefix(p.rest, "-]")
 }
 
-func (p *parser) requireMore(than int) {
-	if len(p.rest) <= than {
+func (p *parser) requireMore() {
+	if p.rest == "" {
 		panic(invalid("brackets [] not balanced"))
 	}
 }
@@ -51,26 +56,31 @@ func (p *parser) bracketItem() set {
 		return p.character(low)
 	}
 	p.accept("-")
+	if strings.HasPrefix(p.rest, "[:") {
+		panic(errBadRange)
+	}
 	high, class := p.bracketElement()
 	if p.rules.Encoding == eval.Win1252 && high > unicode.MaxASCII {
 		panic(unsupported("a range beyond ASCII under WIN1252"))
 	}
-	if class != nil || high < low {
-		p.requireMore(0)
-		panic(invalid("invalid character range"))
+	if class != nil {
+		panic(errBadRange)
+	}
+	if p.requireMore(); high < low {
+		panic(errBadRange)
 	}
 	return p.between(low, high)
 }
 
 func (p *parser) bracketElement() (rune, set) {
-	p.requireMore(0)
+	p.requireMore()
 	switch {
 	case p.accept("[.") || p.accept("[="):
 		panic(unsupported("a collating element or equivalence class"))
 	case p.accept("[:"):
 		var name string
 		name, p.rest, _ = strings.Cut(p.rest, ":]")
-		p.requireMore(0)
+		p.requireMore()
 		return 0, p.class(name)
 	}
 	return p.characterOrClass()
@@ -114,8 +124,6 @@ func (p *parser) characterOrClass() (rune, set) {
 	}
 	return c, nil
 }
-
-var errBadEscape = invalid(`invalid escape \ sequence`)
 
 // code reads a character's number in hexadecimal.
 func (p *parser) code(fewest, most int) rune {

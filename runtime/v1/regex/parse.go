@@ -12,10 +12,12 @@ const (
 	maxRepeat  = 255
 	maxNesting = 200
 	unbounded  = -1
+
+	invalidRegex = "2201B"
 )
 
 func invalid(why string) *fault.Error {
-	return fault.Newf("2201B", "invalid regular expression: %s", why)
+	return fault.Newf(invalidRegex, "invalid regular expression: %s", why)
 }
 
 func unsupported(what string) *fault.Error {

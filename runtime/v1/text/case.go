@@ -76,7 +76,7 @@ func InitCap(c *Collator, s string) string {
 	b := c.env.Sized(len(s))
 	for s != "" {
 		end := c.wordEnd(s)
-		b, s = c.appendWord(b, s[:end]), s[end:]
+		b, s = c.appendWord(b, s[:end], s[end:]), s[end:]
 	}
 	return c.env.Keep(b)
 }
@@ -93,7 +93,7 @@ func (c *Collator) wordEnd(s string) int {
 	return max(end, chars.Width(c.env, s))
 }
 
-func (c *Collator) appendWord(dst []byte, word string) []byte {
+func (c *Collator) appendWord(dst []byte, word, following string) []byte {
 	for len(word) > 1 && word[0] == '_' { // only ICU has these in words, and it looks past them
 		dst, word = append(dst, '_'), word[1:]
 	}
@@ -102,8 +102,11 @@ func (c *Collator) appendWord(dst []byte, word string) []byte {
 	if !full || chars.IsASCII(word) {
 		return append(append(dst, Upper(c, word[:first])...), Lower(c, word[first:])...)
 	}
-	// The whole word is lowered, as a final sigma depends on what precedes it.
-	rest := strings.TrimPrefix(Lower(c, word), Lower(c, word[:first]))
+	// Whether a sigma is final depends on the text on both sides of it.
+	const context = 8
+	following = Left(c.env, following, context)
+	rest := Lower(c, word+following)
+	rest = rest[min(len(Lower(c, word[:first])), len(rest)):min(len(Lower(c, word)), len(rest))]
 	return append(append(dst, c.caser(unicode.TitleCase).String(word[:first])...), rest...)
 }
 
@@ -120,7 +123,7 @@ func unicodeWordEnd(s string) int {
 		case inWord(r):
 			previous = r
 		case unicode.In(r, unicode.M, unicode.Cf):
-		case strings.ContainsRune("'’.·", r) && unicode.IsLetter(previous) && unicode.IsLetter(next) && inWord(next):
+		case strings.ContainsRune("'’.:·", r) && unicode.IsLetter(previous) && unicode.IsLetter(next) && inWord(next):
 		case strings.ContainsRune("'’.,;", r) && unicode.IsDigit(previous) && unicode.IsDigit(next):
 		default:
 			return end

@@ -1,12 +1,9 @@
 package text
 
 import (
-	"cmp"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/cases"
-	"golang.org/x/text/collate"
 
 	"github.com/pgspecialize/specialize/runtime/internal/chars"
 	"github.com/pgspecialize/specialize/runtime/internal/ctype"
@@ -79,7 +76,6 @@ func (c *Collator) key(s string) string {
 		return last
 	}
 	weights := c.languageOrder().key(0, s)
-	const terminator = "\x00\x00" // lower than any weight
 	b := append(c.env.Sized(len(weights)+len(terminator)+len(last)), weights...)
 	return c.env.Keep(append(append(b, terminator...), last...))
 }
@@ -102,64 +98,3 @@ func (c *Collator) languageOrder() *languageOrder {
 	}
 	return c.language
 }
-
-// languageOrder is the Unicode collation algorithm, tailored to a language.
-type languageOrder struct {
-	rules   *collate.Collator
-	buffers [2]collate.Buffer
-	byKey   bool // the library's direct comparison does not handle these options
-
-	// primary has the first-level weight of each ASCII character that can be
-	// weighed alone, and zero for every other byte.
-	primary [256]uint16
-}
-
-func newLanguageOrder(locale string) *languageOrder {
-	tag := languageOf(locale)
-	for _, option := range []string{"kf", "kr", "kv"} {
-		if value := tag.TypeForKey(option); value != "" && value != "false" {
-			panic(unsupportedLocale(locale, "it has the option "+option))
-		}
-	}
-	for _, option := range []string{"kn", "kb", "kc"} { // ICU writes "kn" for "kn-true"
-		if strings.Contains(tag.String()+"-", "-"+option+"-") && tag.TypeForKey(option) == "" {
-			tag = languageOf(strings.Replace(tag.String(), "-"+option, "-"+option+"-true", 1))
-		}
-	}
-	o := &languageOrder{rules: collate.New(tag), byKey: len(tag.Extensions()) > 0}
-	// These languages never weigh two ASCII letters as one, as Czech does "ch".
-	if base, _, _ := tag.Raw(); !o.byKey && strings.Contains(" und en de fr es it pt nl ru ", " "+base.String()+" ") {
-		for c := ' '; c <= '~'; c++ {
-			key := o.key(0, string(c))
-			o.primary[c] = uint16(key[0])<<8 | uint16(key[1])
-		}
-	}
-	return o
-}
-
-func (o *languageOrder) key(buffer int, s string) []byte {
-	o.buffers[buffer].Reset()
-	return o.rules.KeyFromString(&o.buffers[buffer], s)
-}
-
-func (o *languageOrder) compare(a, b string) int {
-	for i := range min(len(a), len(b)) {
-		x, y := o.primary[a[i]], o.primary[b[i]]
-		if x == 0 || y == 0 {
-			break
-		}
-		if x != y {
-			if !mayCombine(a[i+1:]) && !mayCombine(b[i+1:]) {
-				return cmp.Compare(x, y)
-			}
-			break
-		}
-	}
-	if o.byKey {
-		return strings.Compare(chars.View(o.key(0, a)), chars.View(o.key(1, b)))
-	}
-	return o.rules.CompareString(a, b)
-}
-
-// mayCombine reports whether rest could change the weight of the character before it.
-func mayCombine(rest string) bool { return rest != "" && rest[0] >= utf8.RuneSelf }

@@ -9,6 +9,8 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 )
 
+const icuSuffix = "-x-icu"
+
 // classify returns whose character rules a locale has, and whether it orders by code point.
 func classify(locale string) (_ ctype.Provider, bytewise bool) {
 	switch strings.ToLower(locale) {
@@ -21,7 +23,7 @@ func classify(locale string) (_ ctype.Provider, bytewise bool) {
 	case "pg_unicode_fast":
 		return ctype.UnicodeFast, true
 	}
-	if strings.ContainsAny(locale, "_.") {
+	if strings.ContainsAny(locale, "_.") && !strings.HasSuffix(locale, icuSuffix) {
 		return ctype.Libc, false
 	}
 	return ctype.ICU, false
@@ -34,7 +36,7 @@ const windowsLanguages = " english=en german=de french=fr spanish=es italian=it 
 
 // languageOf reads a libc, Windows or ICU locale name.
 func languageOf(locale string) language.Tag {
-	name, modifier, _ := strings.Cut(strings.TrimSuffix(locale, "-x-icu"), "@")
+	name, modifier, _ := strings.Cut(strings.TrimSuffix(locale, icuSuffix), "@")
 	name, _, _ = strings.Cut(name, ".")
 	first, _, _ := strings.Cut(strings.ReplaceAll(name, "_", " "), " ")
 	if _, rest, found := strings.Cut(windowsLanguages, " "+strings.ToLower(first)+"="); found {

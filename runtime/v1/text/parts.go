@@ -33,7 +33,7 @@ func Left(env *eval.Env, s string, n int32) string {
 // Right is right.
 func Right(env *eval.Env, s string, n int32) string {
 	if n < 0 {
-		return s[chars.Offset(env, s, -int(n)):]
+		return s[chars.Offset(env, s, int(-n)):] // the least integer wraps, as on the server
 	}
 	return s[lastOffset(env, s, int(n)):]
 }

@@ -1,0 +1,61 @@
+package inet_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/pgspecialize/specialize/internal/codectest"
+	"github.com/pgspecialize/specialize/internal/functest"
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+	"github.com/pgspecialize/specialize/runtime/v1/inet"
+	"github.com/pgspecialize/specialize/runtime/v1/text"
+)
+
+var addresses = strings.Fields(`10.1.2.3 10.1.2.3/24 10.1.2.0/24 10.1.2.0/23 10.0.0.0/8 0.0.0.0/0 255.255.255.255 10.1.3.0/23
+	:: ::/0 ::1 ::2 ::1.2.3.4 ::ffff:1.2.3.4 ::0.0.1.0 2001:DB8::/32 2001:db8::1/64 1:0:0:2:0:0:0:3 1:0:2:3:4:5:6:7`)
+
+func TestAgainstServer(t *testing.T) {
+	o := codectest.Start(t)
+	odd := append(strings.Fields(`10 10.1 10/8 10/16 10.1/23 128 192.168 224 224.1 240 010.1.2.03 1.2.3.4. 1.2./16 1.2.3.4.5 256.1.1.1 1..2 1.2.3.4/
+		1.2.3.4/33 1.2.3.0/024 1.2.3.4/+8 0x0a01 0xa/4 0x /8 ::/129 ::/00 1::2::3 fe80::1%eth0 1:2:3:4:5:6:7:: 12345:: 1:2 x`), "", " 1.2.3.4")
+	codectest.CheckType(t, o, inet.Type, "inet", append(odd, addresses...)...)
+	codectest.CheckType(t, o, inet.CIDRType, "cidr", append(odd, addresses...)...)
+
+	values, networks := functest.Of(inet.Type, addresses...), functest.Of(inet.CIDRType, "10.1.2.3", "10.1/16", "::1")
+	ints, texts := functest.Of(arith.Int4Type, "-2", "-1", "0", "9", "33", "129"), functest.Of(text.Type)
+	for operator, f := range map[string]func(a, b inet.Value) bool{
+		"<<": inet.Within, "<<=": inet.WithinOrEquals, ">>": inet.Contains, ">>=": inet.ContainsOrEquals, "&&": inet.Overlaps,
+	} {
+		functest.Check(t, o, "%s "+operator+" %s", f, functest.Of(arith.BoolType), values, values)
+	}
+	functest.Check(t, o, "host(%s)", inet.Host, texts, values)
+	functest.Check(t, o, "%s::text", inet.Text, texts, values)
+	functest.Check(t, o, "%s::text", inet.Value.String, texts, networks)
+	functest.Check(t, o, "masklen(%s)", inet.MaskLen, ints, values)
+	functest.Check(t, o, "family(%s)", inet.Family, ints, values)
+	functest.Check(t, o, "network(%s)", inet.Network, networks, values)
+	functest.Check(t, o, "%s::inet", inet.FromCIDR, values, networks)
+	functest.Check(t, o, "set_masklen(%s, %s)", inet.SetMaskLen, values, values, ints)
+	functest.Check(t, o, "set_masklen(%s, %s)", inet.SetCIDRMaskLen, networks, networks, ints)
+}
+
+func FuzzInet(f *testing.F) {
+	f.Add("10.1/16")
+	f.Add("\x02\x18\x00\x04\x0a\x01\x02\x00")
+	f.Fuzz(func(t *testing.T, input string) {
+		env := new(eval.Env)
+		for _, read := range []func() inet.Value{
+			func() inet.Value { return inet.Type.Parse(env, input, codec.NoModifier) },
+			func() inet.Value { return inet.CIDRType.Parse(env, input, codec.NoModifier) },
+			func() inet.Value { return inet.CIDRType.Receive(env, input, codec.NoModifier) },
+			func() inet.Value { return inet.Type.Load(env, input) },
+		} {
+			if v, err := fault.Try(read); err == nil && inet.Type.Compare(v, inet.Type.Parse(env, v.String(), codec.NoModifier)) != 0 {
+				t.Errorf("%s does not read back", v)
+			}
+		}
+	})
+}
