@@ -134,3 +134,9 @@ func (p *piece) skip() {
 		p.left -= step
 	}
 }
+
+// Drain reads to the end of the stream.
+func (r *Reader) Drain() error {
+	_, err := io.Copy(io.Discard, r.stream)
+	return err
+}

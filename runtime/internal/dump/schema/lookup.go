@@ -72,4 +72,6 @@ func (s *Schema) DataColumns(name table.Name) []string {
 }
 
 // IsForeign reports whether a table is a foreign table.
-func (s *Schema) IsForeign(name table.Name) bool { return s.tables[name] != nil && s.tables[name].foreign }
+func (s *Schema) IsForeign(name table.Name) bool {
+	return s.tables[name] != nil && s.tables[name].foreign
+}

@@ -12,7 +12,7 @@ const (
 	insertInto = "INSERT INTO "
 	inInsert   = "an INSERT statement"
 	// rewriteSize is how much COPY text is made at a time.
-	rewriteSize = 32 << 10
+	rewriteSize = 128 << 10
 )
 
 // insertReader rewrites a run of INSERT statements as COPY text, a piece at a

@@ -105,6 +105,9 @@ func (r *Reader) accept(prefix string) bool {
 	return true
 }
 
+// SkipPrefix passes prefix if it comes next.
+func (r *Reader) SkipPrefix(prefix string) { r.accept(prefix) }
+
 // skipSpace returns how many newlines it passed.
 func (r *Reader) skipSpace() (newlines int) {
 	for r.need(1) && isSpace(r.window[0]) {

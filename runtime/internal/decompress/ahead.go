@@ -1,0 +1,91 @@
+package decompress
+
+import (
+	"io"
+	"sync"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+)
+
+const (
+	aheadPieces    = 4
+	aheadPieceSize = 256 << 10
+)
+
+// Ahead reads content on a goroutine of its own. Decompressing is slower than
+// parsing and cannot be shared out, so it should never have to wait its turn.
+// Close waits for a read in progress, then closes content.
+func Ahead(content io.ReadCloser) io.ReadCloser {
+	a := &ahead{
+		content: content,
+		filled:  make(chan []byte, aheadPieces), emptied: make(chan []byte, aheadPieces),
+		stop: make(chan struct{}),
+	}
+	for range aheadPieces {
+		a.emptied <- nil
+	}
+	a.running.Go(a.run)
+	return a
+}
+
+type ahead struct {
+	content         io.ReadCloser
+	filled, emptied chan []byte
+	err             error // set before filled is closed
+	stop            chan struct{}
+	running         sync.WaitGroup
+
+	piece, unread []byte
+}
+
+func (a *ahead) run() {
+	defer close(a.filled)
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			a.err = fault.FromPanic(recovered)
+		}
+	}()
+	for a.err == nil {
+		select {
+		case piece := <-a.emptied:
+			a.filled <- a.fill(piece)
+		case <-a.stop:
+			a.err = io.ErrClosedPipe
+		}
+	}
+}
+
+func (a *ahead) fill(piece []byte) []byte {
+	if piece == nil {
+		piece = make([]byte, aheadPieceSize)
+	}
+	piece, size := piece[:aheadPieceSize], 0
+	for size < len(piece) && a.err == nil {
+		var n int
+		n, a.err = a.content.Read(piece[size:])
+		size += n
+	}
+	return piece[:size]
+}
+
+func (a *ahead) Read(p []byte) (int, error) {
+	for len(a.unread) == 0 {
+		if a.piece != nil {
+			a.emptied <- a.piece
+		}
+		var open bool
+		if a.piece, open = <-a.filled; !open {
+			return 0, a.err
+		}
+		a.unread = a.piece
+	}
+	n := copy(p, a.unread)
+	a.unread = a.unread[n:]
+	return n, nil
+}
+
+func (a *ahead) Close() error {
+	close(a.stop)
+	a.running.Wait()
+	return a.content.Close()
+}

@@ -1,0 +1,100 @@
+package dump
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pgspecialize/specialize/runtime/internal/dump/schema"
+	"github.com/pgspecialize/specialize/runtime/internal/dump/script"
+	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+// catalog is what a dump says of one database apart from its rows.
+type catalog struct {
+	schema   *schema.Schema
+	syntax   script.Syntax
+	database schema.Database // as much as is known of it
+	hasData  bool
+	sawAll   bool // statements after the data are in the schema too
+	guessed  bool // the database is the first of a cluster that could be the default
+
+	// textSizes has the rough size of each section as text, where that is cheap to know.
+	textSizes map[label]int64
+	// listed has every section, in formats that list them ahead.
+	listed map[label]bool
+
+	ddl       string
+	notDumped bool // ddl is some other SQL script
+}
+
+// label is a table's name as a plain dump has it in the heading of its section.
+type label table.Name
+
+var lineBreaks = strings.NewReplacer("\n", " ", "\r", " ")
+
+func labelOf(name table.Name) label {
+	return label{lineBreaks.Replace(name.Schema), lineBreaks.Replace(name.Table)}
+}
+
+func (l label) String() string { return table.Name(l).String() }
+
+func errTwice(l label) error { return fmt.Errorf("the dump has data for table %s twice", l) }
+
+func (c *catalog) dataOnly() bool { return c.hasData && c.schema.Empty() }
+
+func (c *catalog) textSize(name table.Name) int64 {
+	if size, known := c.textSizes[labelOf(name)]; known {
+		return size
+	}
+	return -1
+}
+
+func (c *catalog) settings() eval.Settings {
+	encoding, known := table.EncodingNamed(c.database.Encoding)
+	if !known || encoding == eval.SQLASCII || c.syntax.Encoding == eval.SQLASCII {
+		encoding = c.syntax.Encoding
+	}
+	return eval.Settings{Encoding: encoding, Collation: c.database.Collation}
+}
+
+func (c *catalog) lookup(name table.Name) (*table.Relation, error) {
+	switch {
+	case c.notDumped:
+		return nil, fmt.Errorf("no rows for table %s: the file lacks pg_dump's heading, so it serves as a schema only "+
+			"(supply the rows with --table, or load it into PostgreSQL and dump that)", name)
+	case c.dataOnly():
+		return &table.Relation{Name: name}, nil
+	}
+	return c.schema.Lookup(name)
+}
+
+// errNoData explains why a table has no section.
+func (c *catalog) errNoData(name table.Name) error {
+	switch {
+	case c.schema.IsForeign(name):
+		return fmt.Errorf("%s is a foreign table, and the dump holds no rows for it", name)
+	case !c.hasData:
+		return fmt.Errorf("the dump has no data for table %s or any other: it is a schema-only dump", name)
+	}
+	return fmt.Errorf("the dump has no data for table %s: it was left out", name)
+}
+
+// setSyntax follows the SET statements that change how the rest is read.
+func setSyntax(syntax *script.Syntax, statement string) error {
+	if !strings.HasPrefix(statement, "SET ") {
+		return nil
+	}
+	switch t := script.Tokenize(statement); {
+	case t.Accept("set standard_conforming_strings ="):
+		syntax.Escapes = t.Take().Text == "off"
+	case t.Accept("set client_encoding ="):
+		name := t.Take().Text
+		encoding, known := table.EncodingNamed(name)
+		if !known {
+			return fmt.Errorf("encoding %s cannot be read: make the dump with --encoding=UTF8", name)
+		}
+		syntax.Encoding = encoding
+	}
+	return nil
+}

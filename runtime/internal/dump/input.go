@@ -1,0 +1,110 @@
+package dump
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+)
+
+// file is a regular file. Reading by offset lets queries share it.
+type file struct {
+	io.ReaderAt
+	size int64
+}
+
+func (f file) from(offset int64) io.Reader {
+	return io.NewSectionReader(f, offset, max(0, f.size-offset))
+}
+
+// readAt returns up to size bytes.
+func (f file) readAt(offset, size int64) ([]byte, error) {
+	data := make([]byte, min(size, f.size-offset))
+	n, err := f.ReadAt(data, offset)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return data[:n], err
+}
+
+// meter stops reads when a context is done, and reports their progress.
+type meter struct {
+	ctx      context.Context
+	progress func(bytes int64) // may be nil
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+func (m meter) over(stream io.Reader) io.Reader {
+	return readerFunc(func(p []byte) (int, error) {
+		if err := m.ctx.Err(); err != nil {
+			return 0, err
+		}
+		n, err := stream.Read(p)
+		if m.progress != nil && n > 0 {
+			m.progress(int64(n))
+		}
+		return n, err
+	})
+}
+
+// interruptible stops waiting for a stream once ctx is done. Since a Read cannot
+// be cancelled, each runs on a goroutine of its own, which ends when it returns.
+func interruptible(ctx context.Context, stream io.Reader) io.Reader {
+	type result struct {
+		n   int
+		err error
+	}
+	var buffer []byte
+	done := make(chan result, 1)
+	return readerFunc(func(p []byte) (int, error) {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		buffer = slices.Grow(buffer[:0], len(p))[:len(p)]
+		go func(buffer []byte) {
+			n, err := stream.Read(buffer)
+			done <- result{n, err}
+		}(buffer)
+		select {
+		case r := <-done:
+			return copy(p, buffer[:r.n]), r.err
+		case <-ctx.Done():
+			return 0, ctx.Err()
+		}
+	})
+}
+
+// newLineFeedReader undoes the conversion of a script's line ends to CRLF,
+// which also reached the line breaks inside its literals.
+func newLineFeedReader(stream io.Reader) io.Reader {
+	const bufferSize = 64 << 10
+	buffered, crlf := bufio.NewReaderSize(stream, bufferSize), []byte("\r\n")
+	return readerFunc(func(p []byte) (n int, _ error) {
+		if head, err := buffered.Peek(2); len(head) == 0 || err != nil && !errors.Is(err, io.EOF) {
+			return 0, err
+		} else if len(head) == 1 {
+			return buffered.Read(p)
+		}
+		window, _ := buffered.Peek(min(buffered.Buffered(), len(p)+1)) // cannot fail
+		// The last byte waits, unless it ends a CRLF: it may start one.
+		rest := window
+		for len(rest) > 1 {
+			line, after, found := bytes.Cut(rest, crlf)
+			if !found {
+				line, after = rest[:len(rest)-1], rest[len(rest)-1:]
+			}
+			if n += copy(p[n:], line); found {
+				p[n] = '\n'
+				n++
+			}
+			rest = after
+		}
+		_, err := buffered.Discard(len(window) - len(rest))
+		return n, err
+	})
+}

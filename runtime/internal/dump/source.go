@@ -1,0 +1,115 @@
+package dump
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+type source struct {
+	name string
+	*catalog
+	// begin gives one query its way to the sections.
+	begin   func(ctx context.Context, query *table.Query) (sections, error)
+	closers []io.Closer
+
+	ddlOnce sync.Once
+}
+
+// blame names the dump in an error that does not name it yet.
+func (s *source) blame(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); err == nil || ok && pathErr.Path == s.name {
+		return err
+	}
+	return fmt.Errorf("%s: %w", s.name, err)
+}
+
+// share sets sections that all queries can use at once.
+func (s *source) share(shared sections) {
+	s.begin = func(context.Context, *table.Query) (sections, error) { return shared, nil }
+}
+
+func (s *source) Formats() table.Format { return table.Text }
+
+func (s *source) DDL(context.Context) (string, error) {
+	if s.dataOnly() {
+		return "", s.blame(errors.New("the dump declares no tables, as when it is made with --data-only: " +
+			"dump the schema with the data, or read it through a generated package"))
+	}
+	s.ddlOnce.Do(func() {
+		if s.ddl == "" {
+			s.ddl = s.schema.DDL(s.textSize)
+		}
+	})
+	return s.ddl, nil
+}
+
+func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot, error) {
+	if s.notDumped {
+		return &snapshot{source: s}, nil
+	}
+	if len(query.Tables) == 0 { // a stream is not used up by a query on other tables
+		return &snapshot{source: s, query: query}, nil
+	}
+	sections, err := s.begin(ctx, query)
+	if err != nil {
+		return nil, s.blame(err)
+	}
+	return &snapshot{source: s, query: query, sections: sections}, nil
+}
+
+func (s *source) Close() error {
+	closers := s.closers
+	s.closers = nil
+	return closeAll(closers)
+}
+
+// closeAll goes backwards, since each reader reads from one opened before it.
+func closeAll(closers []io.Closer) error {
+	var errs []error
+	for _, closer := range slices.Backward(closers) {
+		errs = append(errs, closer.Close())
+	}
+	return errors.Join(errs...)
+}
+
+type snapshot struct {
+	source   *source
+	query    *table.Query
+	sections sections // nil until needed
+}
+
+func (s *snapshot) Settings() eval.Settings { return s.source.settings() }
+
+func (s *snapshot) Lookup(_ context.Context, name table.Name) (*table.Relation, error) {
+	relation, err := s.source.lookup(name)
+	return relation, s.source.blame(err)
+}
+
+func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan, error) {
+	if s.source.notDumped {
+		_, err := s.Lookup(ctx, request.Table.Name)
+		return nil, err
+	}
+	if s.sections == nil {
+		var err error
+		if s.sections, err = s.source.begin(ctx, s.query); err != nil {
+			return nil, s.source.blame(err)
+		}
+	}
+	return s.newScan(ctx, request)
+}
+
+func (s *snapshot) Close() error {
+	if closer, ok := s.sections.(io.Closer); ok {
+		return closer.Close()
+	}
+	return nil
+}
