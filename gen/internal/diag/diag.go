@@ -42,3 +42,6 @@ func (e *Error) Error() string {
 	}
 	return e.Pos.String() + ": " + e.Message
 }
+
+// Located reports whether the error's text starts with its position.
+func (e *Error) Located() bool { return e.Pos.File != nil }

@@ -1,0 +1,156 @@
+package program
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/suggest"
+	"github.com/pgspecialize/specialize/runtime/internal/memory"
+	"github.com/pgspecialize/specialize/runtime/run"
+)
+
+// Flags are the run flags, which programs and the specialize command share.
+type Flags struct {
+	given []string
+
+	database   string
+	tables     []pair
+	copy       copyFlags
+	params     []pair
+	options    []run.Option
+	tempDir    string
+	format     *format
+	stats      bool
+	cpuProfile string
+}
+
+// pair is a NAME=VALUE.
+type pair struct{ name, value string }
+
+// Args returns the flags that were given, for passing on to a program.
+func (f *Flags) Args() []string { return f.given }
+
+// DefineSource defines the flags that choose a database.
+func (f *Flags) DefineSource(set *pflag.FlagSet) {
+	f.define(set, "db", "the `NAME` of the database (default: the only user database)", store(&f.database))
+}
+
+// Define defines all the run flags.
+func (f *Flags) Define(set *pflag.FlagSet) {
+	set.SortFlags = false
+	f.DefineSource(set)
+	f.define(set, "param", "a parameter, as `NAME=VALUE`; $1 is named 1 (repeatable)", appendPair(&f.params))
+	f.define(set, "format", "the output's `FORMAT`: table, csv, json or copy (default: table on a terminal, else csv)",
+		oneOf(formatNames, func(i int) { f.format = new(format(i)) }))
+	f.define(set, "memory", "the memory budget, a `SIZE` such as 64MB (default: a quarter of the machine's)", func(text string) error {
+		size, err := memory.ParseSize(text)
+		f.options = append(f.options, run.Memory(int64(size)))
+		return err
+	})
+	f.define(set, "workers", "use at most `N` workers (default: one for each core)", func(text string) error {
+		workers, err := strconv.Atoi(text)
+		if err != nil || workers < 1 {
+			return errors.New("want a whole number, at least 1")
+		}
+		f.options = append(f.options, run.Workers(workers))
+		return nil
+	})
+	f.define(set, "temp-dir", "the `FOLDER` for temporary files", store(&f.tempDir))
+	f.define(set, "timezone", "the session's time `ZONE` (default: UTC)", f.option(run.TimeZone))
+	f.define(set, "collation", "the default collation's `LOCALE`, where the source does not say (default: C)", f.option(run.Collation))
+	f.defineSwitch(set, "stats", "print rows, memory and time to standard error", func(on bool) { f.stats = on })
+	f.define(set, "cpuprofile", "write a CPU profile to `FILE`", store(&f.cpuProfile))
+	f.defineTables(set)
+}
+
+func (f *Flags) define(set *pflag.FlagSet, name, usage string, parse func(string) error) {
+	set.Func(name, usage, f.recording(name, parse))
+}
+
+func (f *Flags) defineSwitch(set *pflag.FlagSet, name, usage string, turn func(on bool)) {
+	set.BoolFunc(name, usage, f.recording(name, func(text string) error {
+		on, err := strconv.ParseBool(text)
+		if err != nil {
+			return errors.New("want true or false")
+		}
+		turn(on)
+		return nil
+	}))
+}
+
+func (f *Flags) recording(name string, parse func(string) error) func(string) error {
+	return func(text string) error {
+		f.given = append(f.given, "--"+name+"="+text)
+		return parse(text)
+	}
+}
+
+func (f *Flags) option(option func(string) run.Option) func(string) error {
+	return func(text string) error {
+		f.options = append(f.options, option(text))
+		return nil
+	}
+}
+
+func store(target *string) func(string) error {
+	return func(text string) error {
+		*target = text
+		return nil
+	}
+}
+
+func oneOf(names []string, choose func(index int)) func(string) error {
+	return func(text string) error {
+		i := slices.Index(names, strings.ToLower(text))
+		if i < 0 {
+			return fmt.Errorf("want one of %s", strings.Join(names, ", "))
+		}
+		choose(i)
+		return nil
+	}
+}
+
+func appendPair(list *[]pair) func(string) error {
+	return func(text string) error {
+		name, value, ok := strings.Cut(text, "=")
+		if !ok || name == "" {
+			return errors.New("want a name, an equals sign and a value")
+		}
+		*list = append(*list, pair{name, value})
+		return nil
+	}
+}
+
+// paramValues returns the values of the parameters, in the order of names.
+func (f *Flags) paramValues(names []string) ([]string, error) {
+	given := map[string]string{}
+	for _, param := range f.params {
+		name := strings.TrimLeft(param.name, "$@")
+		if i := slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) }); i < 0 {
+			return nil, exit.Usagef("the query has no parameter %q%s", name, suggest.Hint(name, names))
+		} else if !slices.Contains(names, name) {
+			name = names[i] // SQL folds the case of @name
+		}
+		if _, twice := given[name]; twice {
+			return nil, exit.Usagef("parameter %q is given twice", name)
+		}
+		given[name] = param.value
+	}
+	var values, missing []string
+	for _, name := range names {
+		value, ok := given[name]
+		if values = append(values, value); !ok {
+			missing = append(missing, "--param "+name+"=VALUE")
+		}
+	}
+	if missing != nil {
+		return nil, exit.Usagef("the query needs %s", strings.Join(missing, " "))
+	}
+	return values, nil
+}

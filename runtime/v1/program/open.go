@@ -1,0 +1,114 @@
+package program
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/source"
+)
+
+// Connector opens a live server. Programs that need none do not link one.
+type Connector func(ctx context.Context, url string) (*source.DB, error)
+
+// IsURL reports whether a SOURCE argument names a live server.
+func IsURL(location string) bool {
+	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
+}
+
+// Open opens a SOURCE argument, with the files of --table in front of it.
+func (f *Flags) Open(ctx context.Context, location string, connect Connector) (*source.DB, error) {
+	return f.open(location, func() (*source.DB, error) {
+		switch {
+		case !IsURL(location):
+			return source.Open(ctx, location, source.Database(f.database))
+		case connect == nil:
+			return nil, errors.New("this program was built without support for live servers")
+		}
+		return connect(ctx, withDatabase(location, f.database))
+	})
+}
+
+func (f *Flags) open(location string, openBase func() (*source.DB, error)) (*source.DB, error) {
+	readers := 0
+	for _, file := range append([]pair{{value: location}}, f.tables...) {
+		if file.value == "-" {
+			readers++
+		}
+	}
+	if readers > 1 {
+		return nil, exit.Usagef("standard input can be read only once")
+	}
+	tables := f.suppliedTables()
+	if location == "" && len(tables) > 0 {
+		return source.Tables(tables...), nil
+	}
+	db, err := openBase()
+	if err != nil || len(tables) == 0 {
+		return db, err
+	}
+	return source.Overlay(db, tables...), nil
+}
+
+func withDatabase(location, database string) string {
+	if database == "" {
+		return location
+	}
+	separator := "?"
+	if strings.Contains(location, "?") {
+		separator = "&"
+	}
+	return location + separator + "dbname=" + strings.ReplaceAll(url.QueryEscape(database), "+", "%20")
+}
+
+// Inspection is what the generator needs to know of a source.
+type Inspection struct {
+	Schema             string
+	Heap, Text, Binary bool // the formats that its rows arrive in
+	StoredGenerated    bool // whether they hold the values of stored generated columns
+
+	// Replay is set if the source can be read only once. It yields the whole
+	// stream, with the part that reading the schema consumed.
+	Replay *Replay
+}
+
+// Inspect reads the schema of a SOURCE argument.
+func (f *Flags) Inspect(ctx context.Context, location string, connect Connector) (*Inspection, error) {
+	var found Inspection
+	var db *source.DB
+	stream, name, err := openStream(location)
+	switch {
+	case err != nil:
+	case stream == nil:
+		db, err = f.Open(ctx, location, connect)
+	default:
+		found.Replay = &Replay{stream: stream, tempDir: f.tempDir}
+		db, err = f.open(location, func() (*source.DB, error) {
+			return source.Read(ctx, name, recorder{found.Replay}, source.Database(f.database))
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	formats := table.SourceOf(db).Formats()
+	found.Heap, found.Text, found.Binary = formats&table.Heap != 0, formats&table.Text != 0, formats&table.Binary != 0
+	found.StoredGenerated = len(f.tables) == 0 && (formats == table.Heap || IsURL(location))
+	found.Schema, err = db.Schema(ctx)
+	return &found, errors.Join(err, db.Close())
+}
+
+// openStream opens location if it is standard input or a pipe.
+func openStream(location string) (stream *os.File, name string, err error) {
+	if location == "-" {
+		return os.Stdin, "standard input", nil
+	}
+	if info, err := os.Stat(location); err != nil || info.IsDir() || info.Mode().IsRegular() {
+		return nil, "", nil // opening it says what is wrong
+	}
+	stream, err = os.Open(location)
+	return stream, location, err
+}

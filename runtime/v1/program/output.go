@@ -1,0 +1,220 @@
+package program
+
+import (
+	"bytes"
+	"io"
+	"slices"
+	"unsafe"
+
+	"github.com/pgspecialize/specialize/runtime/internal/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/copyin"
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+type format uint8
+
+const (
+	tableFormat format = iota
+	csvFormat
+	jsonFormat
+	copyFormat
+)
+
+var formatNames = []string{"table", "csv", "json", "copy"}
+
+// writeSize is how much output gathers before it is written.
+const writeSize = 64 << 10
+
+// Output prints a query's rows. It is for one goroutine, which gives it every
+// column of a row in order and then calls EndRow. It raises write errors.
+type Output struct {
+	writer   io.Writer
+	format   format
+	prefixes []string   // what goes before each column's value
+	ending   string     // of a row
+	null     string     // a NULL's text
+	special  *[256]bool // the bytes that make a value need escaping
+	table    *textTable // lays out the rows of the table format
+
+	buffer  []byte
+	column  int
+	hasRows bool // until then, the header is held back
+	scratch []byte
+}
+
+func newOutput(writer io.Writer, format format, columns []Column) *Output {
+	o := &Output{writer: writer, format: format, ending: "\n", special: new([256]bool), buffer: make([]byte, 0, 2*writeSize)}
+	separator, special := "", ""
+	switch format {
+	case copyFormat:
+		separator, special, o.null = "\t", "\\\b\t\n\v\f\r", copyin.NullField
+	case csvFormat:
+		separator, special = ",", ",\"\n\r"
+	case jsonFormat:
+		special, o.null, o.ending = "\n\r", "null", "}\n"
+		if len(columns) == 0 {
+			o.ending = "{}\n"
+		}
+	case tableFormat:
+		separator, special, o.table = cellSeparator, controlBytes, newTextTable(columns)
+	}
+	for _, c := range []byte(special) {
+		o.special[c] = true
+	}
+	for i, column := range columns {
+		switch {
+		case format == jsonFormat:
+			o.prefixes = append(o.prefixes, string(chars.AppendJSON([]byte{"{,"[min(i, 1)]}, column.Name))+":")
+		case i == 0:
+			o.prefixes = append(o.prefixes, "")
+		default:
+			o.prefixes = append(o.prefixes, separator)
+		}
+	}
+	if format == csvFormat || format == tableFormat {
+		o.header(columns)
+	}
+	return o
+}
+
+func (o *Output) header(columns []Column) {
+	for _, column := range columns {
+		start := o.beginField()
+		o.buffer = append(o.buffer, column.Name...)
+		o.escape(start)
+	}
+	o.buffer, o.column = append(o.buffer, o.ending...), 0
+}
+
+// Field prints the next column's value.
+func Field[T any](o *Output, env *eval.Env, t *codec.Type[T], v T) {
+	start := o.beginField()
+	switch {
+	case o.format != jsonFormat:
+		o.buffer = t.Append(env, o.buffer, v)
+	case t.AppendJSON != nil:
+		o.buffer = t.AppendJSON(env, o.buffer, v)
+	default:
+		o.scratch = t.Append(env, o.scratch[:0], v)
+		o.buffer = chars.AppendJSON(o.buffer, unsafe.String(unsafe.SliceData(o.scratch), len(o.scratch)))
+		return
+	}
+	o.escape(start)
+}
+
+// Null prints a NULL as the next column's value.
+func (o *Output) Null() {
+	o.beginField()
+	o.buffer = append(o.buffer, o.null...)
+}
+
+// EndRow ends a row.
+func (o *Output) EndRow() {
+	o.buffer, o.column, o.hasRows = append(o.buffer, o.ending...), 0, true
+	if len(o.buffer) >= writeSize {
+		o.write()
+	}
+}
+
+// Flush writes the rows so far. It is called between rows, before waiting for more.
+func (o *Output) Flush() {
+	if o.hasRows && len(o.buffer) > 0 && (o.table == nil || o.table.impatient()) {
+		o.write()
+	}
+}
+
+// finish ends the output of a query that succeeded.
+func (o *Output) finish() error {
+	return fault.Catch(func() {
+		o.write()
+		if o.table != nil {
+			o.send(o.table.footer())
+		}
+	})
+}
+
+func (o *Output) write() {
+	if o.table != nil {
+		o.table.layOut(o.buffer, o.send)
+	} else {
+		o.send(o.buffer)
+	}
+	o.buffer = o.buffer[:0]
+}
+
+func (o *Output) send(text []byte) {
+	_, err := o.writer.Write(text)
+	fault.Check(err)
+}
+
+func (o *Output) beginField() (start int) {
+	if prefix := o.prefixes[o.column]; len(prefix) == 1 {
+		o.buffer = append(o.buffer, prefix[0])
+	} else if prefix != "" {
+		o.buffer = append(o.buffer, prefix...)
+	}
+	o.column++
+	return len(o.buffer)
+}
+
+// escape rewrites the value at the end of the buffer, if the format needs it.
+func (o *Output) escape(start int) {
+	value, special := o.buffer[start:], o.special
+	if len(value) <= len(`\.`) && o.format == csvFormat && (len(value) == 0 || len(o.prefixes) == 1 && string(value) == `\.`) {
+		o.rewrite(start) // unquoted, these mean NULL and the end of the data
+		return
+	}
+	for _, c := range value {
+		if special[c] {
+			o.rewrite(start)
+			return
+		}
+	}
+}
+
+func (o *Output) rewrite(start int) {
+	o.scratch = append(o.scratch[:0], o.buffer[start:]...)
+	dst := slices.Grow(o.buffer[:start], len(o.scratch))
+	switch o.format {
+	case csvFormat:
+		o.buffer = appendQuoted(dst, o.scratch)
+	case jsonFormat: // a json value keeps its own white space
+		for i, c := range o.scratch {
+			if o.special[c] {
+				o.buffer[start+i] = ' '
+			}
+		}
+	default:
+		o.buffer = appendEscaped(dst, o.scratch, o.special)
+	}
+}
+
+func appendQuoted(dst, value []byte) []byte {
+	dst = append(dst, '"')
+	for {
+		quote := bytes.IndexByte(value, '"')
+		if quote < 0 {
+			return append(append(dst, value...), '"')
+		}
+		dst, value = append(append(dst, value[:quote]...), `""`...), value[quote+1:]
+	}
+}
+
+func appendEscaped(dst, value []byte, special *[256]bool) []byte {
+	const letters, hex = "btnvfr", "0123456789abcdef"
+	for _, c := range value {
+		switch {
+		case !special[c]:
+			dst = append(dst, c)
+		case c == '\\':
+			dst = append(dst, c, c)
+		case '\b' <= c && c <= '\r':
+			dst = append(dst, '\\', letters[c-'\b'])
+		default:
+			dst = append(dst, '\\', 'x', hex[c>>4], hex[c&15])
+		}
+	}
+	return dst
+}

@@ -1,0 +1,161 @@
+// Package program is the main function of the programs that specialize builds:
+// flags, opening the source, and printing rows.
+//
+// Like everything under runtime/v1, it is for generated code only, and for the
+// specialize command, which shares its flags.
+package program
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/pprof"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/suggest"
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/run"
+	"github.com/pgspecialize/specialize/runtime/source"
+)
+
+// Query is one of a program's queries.
+type Query struct {
+	Name    string
+	Params  []string
+	Columns []Column
+	// Run gives every row to out. The parameters are text, in the order of Params.
+	Run func(ctx context.Context, db *source.DB, params []string, out *Output, options ...run.Option) error
+}
+
+// Column is a column of a query's result.
+type Column struct {
+	Name       string
+	RightAlign bool
+}
+
+// SourceVariable names the environment variable that stands in for a missing
+// SOURCE argument. Other users cannot read a password there.
+const SourceVariable = "SPECIALIZE_SOURCE"
+
+// Main runs the query that the arguments name, and exits. Without connect, the
+// program cannot read a live server.
+func Main(queries []Query, connect Connector) {
+	name := filepath.Base(os.Args[0])
+	exit.Run(name, func(ctx context.Context) error {
+		return (&program{name: name, queries: queries, connect: connect, stdout: os.Stdout, stderr: os.Stderr}).main(ctx, os.Args[1:])
+	})
+}
+
+type program struct {
+	name           string
+	queries        []Query
+	connect        Connector
+	stdout, stderr io.Writer
+	flags          Flags
+}
+
+func (p *program) main(ctx context.Context, args []string) error {
+	set := pflag.NewFlagSet(p.name, pflag.ContinueOnError)
+	set.Usage = func() { fmt.Fprint(p.stdout, p.help(set)) }
+	p.flags.Define(set)
+	if err := set.Parse(args); errors.Is(err, pflag.ErrHelp) {
+		return nil
+	} else if err != nil {
+		return exit.Usagef("%v (see %s --help)", err, p.name)
+	}
+	location := cmp.Or(set.Arg(1), os.Getenv(SourceVariable))
+	if set.NArg() == 0 || set.NArg() > 2 || location == "" && len(p.flags.tables) == 0 {
+		return exit.Usagef("want a query's name and a SOURCE\n\n%s", strings.TrimSpace(p.help(set)))
+	}
+	var names []string
+	for _, query := range p.queries {
+		names = append(names, query.Name)
+	}
+	i := slices.Index(names, set.Arg(0))
+	if i < 0 {
+		return exit.Usagef("the first argument is not one of the queries: %s%s", strings.Join(names, ", "), suggest.Hint(set.Arg(0), names))
+	}
+	params, err := p.flags.paramValues(p.queries[i].Params)
+	if err != nil {
+		return err
+	}
+	return profiled(p.flags.cpuProfile, func() error { return p.run(ctx, &p.queries[i], location, params) })
+}
+
+func (p *program) help(set *pflag.FlagSet) string {
+	text := fmt.Sprintf("Usage:\n  %s QUERY SOURCE [flags]\n\n"+
+		"SOURCE is a data directory, a pg_dump file or folder, a postgres:// URL, or - for standard input.\n\nQueries:\n", p.name)
+	for _, query := range p.queries {
+		text += "  " + query.Name
+		for _, param := range query.Params {
+			text += " --param " + param + "=VALUE"
+		}
+		text += "\n"
+	}
+	return text + "\nFlags:\n" + set.FlagUsages()
+}
+
+func profiled(path string, work func() error) error {
+	if path == "" {
+		return work()
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return fmt.Errorf("--cpuprofile: %w", err)
+	}
+	if err = pprof.StartCPUProfile(file); err == nil {
+		err = work()
+		pprof.StopCPUProfile()
+	}
+	return errors.Join(err, file.Close())
+}
+
+func (p *program) run(ctx context.Context, query *Query, location string, params []string) (err error) {
+	db, err := p.flags.Open(ctx, location, p.connect)
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, db.Close()) }()
+
+	var stats run.Stats
+	stdout, stderr, format := p.stdout, p.stderr, csvFormat
+	options := append(p.flags.options, run.TempDir(p.flags.tempDir), run.Record(&stats), //nolint:gocritic // used once
+		run.Warnings(func(message string) { fmt.Fprintf(stderr, "%s: warning: %s\n", p.name, message) }))
+	if isTerminal(stdout) {
+		format = tableFormat
+	}
+	if isTerminal(stderr) && os.Getenv("TERM") != "dumb" {
+		bar := newProgressBar(stderr, time.Now())
+		defer bar.erase()
+		options = append(options, run.Progress(func(done, total int64) { bar.update(time.Now(), done, total) }))
+		if stderr = bar.around(stderr); isTerminal(stdout) {
+			stdout = bar.around(stdout)
+		}
+	}
+	out := newOutput(stdout, *cmp.Or(p.flags.format, &format), query.Columns)
+	if raised := fault.Catch(func() { err = query.Run(ctx, db, params, out, options...) }); raised != nil || err != nil {
+		return cmp.Or(raised, err)
+	}
+	if err := out.finish(); err != nil {
+		return err
+	}
+	if p.flags.stats {
+		fmt.Fprintln(stderr, stats)
+	}
+	return nil
+}
+
+func isTerminal(writer io.Writer) bool {
+	file, ok := writer.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
