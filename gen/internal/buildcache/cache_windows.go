@@ -1,0 +1,6 @@
+package buildcache
+
+const executableSuffix = ".exe"
+
+// checkPrivate relies on the permissions that a user's cache folder inherits.
+func checkPrivate(string) error { return nil }

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package launch
+
+import "errors"
+
+func replaceProcess(Command) error { return errors.ErrUnsupported }

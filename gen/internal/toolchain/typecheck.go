@@ -1,0 +1,92 @@
+package toolchain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// Module is the path of the module that generated code imports.
+const Module = "github.com/pgspecialize/specialize"
+
+// TypeCheck checks generated files against the runtime that the module around
+// dir requires. The user's own files in dir are left out: they may well use
+// what is about to be generated, or what is about to go.
+func TypeCheck(ctx context.Context, dir string, files map[string][]byte) error {
+	if _, err := find(); err != nil {
+		return err
+	}
+	positions := token.NewFileSet()
+	var trees []*ast.File
+	imports := importer{}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		tree, err := parser.ParseFile(positions, filepath.Join(dir, name), files[name], parser.SkipObjectResolution)
+		if err != nil {
+			return fmt.Errorf("internal error: generated code does not parse: %w", err)
+		}
+		trees = append(trees, tree)
+		for _, spec := range tree.Imports {
+			imports[strings.Trim(spec.Path.Value, `"`)] = nil
+		}
+	}
+	if err := imports.load(ctx, dir, positions); err != nil {
+		return fmt.Errorf("%s must be in a Go module that requires %s (add it with `go get -tool %[2]s/cmd/specialize`): %w", dir, Module, err)
+	}
+	var errs []error
+	checker := types.Config{
+		Importer: imports,
+		Sizes:    types.SizesFor("gc", runtime.GOARCH),
+		Error:    func(err error) { errs = append(errs, err) },
+	}
+	if _, err := checker.Check("generated", positions, trees, nil); err != nil {
+		return fmt.Errorf("nothing was written, because the generated code does not compile; "+
+			"check that go.mod requires the same version of %s as this command:\n%w", Module, errors.Join(errs...))
+	}
+	return nil
+}
+
+// importer holds packages by their import paths.
+type importer map[string]*types.Package
+
+func (i importer) Import(path string) (*types.Package, error) {
+	if i[path] == nil {
+		return nil, fmt.Errorf("package %s was not found", path)
+	}
+	return i[path], nil
+}
+
+func (i importer) load(ctx context.Context, dir string, positions *token.FileSet) error {
+	if len(i) == 0 {
+		return nil
+	}
+	for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
+		dir = filepath.Dir(dir) // it has yet to be made
+	}
+	config := &packages.Config{Context: ctx, Dir: dir, Fset: positions, Mode: packages.NeedName | packages.NeedTypes}
+	loaded, err := packages.Load(config, slices.Sorted(maps.Keys(i))...)
+	if err != nil {
+		return err
+	}
+	for _, p := range loaded {
+		if len(p.Errors) > 0 {
+			return errors.New(p.Errors[0].Msg)
+		}
+		i[p.PkgPath] = p.Types
+	}
+	if len(loaded) == 0 {
+		return errors.New("go list found no packages")
+	}
+	return nil
+}

@@ -1,0 +1,31 @@
+// Package templates holds the text that does not vary with the schema. It is
+// for the specialize command only.
+package templates
+
+import (
+	"bytes"
+	"embed"
+	"text/template"
+)
+
+//go:embed *.tmpl
+var files embed.FS
+
+// Data is what templates may refer to.
+type Data struct {
+	Live    bool   // whether a program can read a live server
+	Package string // the name of a new package
+	Command string // how go:generate starts specialize
+	Table   string // for the example query to read, as SQL; empty for the example schema's
+}
+
+// Render returns the content of the file that has this name.
+func Render(name string, data Data) ([]byte, error) {
+	parsed, err := template.ParseFS(files, name+".tmpl")
+	if err != nil {
+		return nil, err
+	}
+	var text bytes.Buffer
+	err = parsed.Execute(&text, data)
+	return text.Bytes(), err
+}
