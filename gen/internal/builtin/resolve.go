@@ -165,7 +165,8 @@ func (o *overload) element(args []sqltype.Type) (element sqltype.Type, ok bool) 
 	if seen = slices.Compact(seen); len(seen) == 1 {
 		element = seen[0]
 	}
-	return element, len(seen) <= 1 && !(element.Array && o.uses(anyArray)) && !(isUnknown(element) && o.uses(anyEnum))
+	impossible := element.Array && o.uses(anyArray) || isUnknown(element) && o.uses(anyEnum)
+	return element, len(seen) <= 1 && !impossible
 }
 
 func (o *overload) uses(s shape) bool {

@@ -50,7 +50,6 @@ func TestRefusals(t *testing.T) {
 		"SELECT ARRAY(SELECT 1)":                       "ARRAY(subquery) is not supported",
 		"SELECT ARRAY[[1]]":                            "a multidimensional ARRAY constructor is not supported",
 		"SELECT JSON_OBJECT('a': 1)":                   "JSON OBJECT is not supported",
-		"SELECT string_to_array(c, icu) FROM words":    "string_to_array with a delimiter",
 		"SELECT current_user":                          "current_user is not supported",
 		"SELECT public.lower('a')":                     "user-defined function public.lower is not supported",
 		"SELECT 1::positive":                           "a cast to domain positive is not supported",
@@ -145,6 +144,16 @@ func TestAggregateHasEachCallAndKeyOnce(t *testing.T) {
 	node := query.Root.(*ir.Project).Input.(*ir.Aggregate)
 	if got, want := fmt.Sprint(len(node.Calls), len(node.Keys), node.Sets), "3 2 [[0 1] [0 1] [0] [0]]"; got != want {
 		t.Errorf("got calls, keys and sets %s, want %s", got, want)
+	}
+}
+
+func TestGroupingSetsLeaveRewrittenExpressionsAlone(t *testing.T) {
+	query, err := statement(t, schema(t), "SELECT id IS NOT NULL FROM sales GROUP BY ROLLUP (id, id IS NULL)")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if negated := query.Root.(*ir.Project).Columns[0].Expr.Args[0]; negated.Op != ir.IsNull {
+		t.Error("IS NOT NULL reads the key for IS NULL, which some sets leave out")
 	}
 }
 

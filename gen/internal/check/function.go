@@ -75,10 +75,6 @@ func (c *checker) function(pos diag.Pos, name string, args []*ir.Expr) *ir.Expr 
 	if cast := c.functionCast(name, args); cast != nil {
 		return cast
 	}
-	// A NULL delimiter means something to it, and runtime functions never see one.
-	if name == "string_to_array" && len(args) == 2 && args[1].Op != ir.Const && args[1].Op != ir.Parameter {
-		panic(refuse(pos, "string_to_array with a delimiter that is not a string literal or a parameter"))
-	}
 	if !builtin.Exists(name) || builtin.IsOperator(name) {
 		panic(functionError(pos, name, args, builtin.ErrNoMatch))
 	}
@@ -88,8 +84,11 @@ func (c *checker) function(pos diag.Pos, name string, args []*ir.Expr) *ir.Expr 
 // functionCast returns the cast that a call such as date(x) stands for, or nil.
 func (c *checker) functionCast(name string, args []*ir.Expr) *ir.Expr {
 	t, isType := sqltype.Builtin(name)
-	if !isType || t.Is(sqltype.Varchar, sqltype.Bpchar) || len(args) != 1 || isUnknown(args[0]) && args[0].Op == ir.Parameter {
+	if !isType || t.Is(sqltype.Varchar, sqltype.Bpchar) || len(args) != 1 {
 		return nil
+	}
+	if isUnknown(args[0]) && args[0].Op == ir.Parameter && !t.Collatable() {
+		return nil // the server types it by the overloads
 	}
 	return c.convert(args[0], t, builtin.Explicit)
 }

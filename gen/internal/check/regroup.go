@@ -23,11 +23,7 @@ func (s *scope) group(input ir.Node, list *selectList, having *ir.Expr) ir.Node 
 		r.node.Sets, r.node.SetIndex = s.grouping.sets, &ir.Column{Name: "set", Type: int4Type}
 	}
 	for i, f := range list.fields {
-		if f.refusal == nil {
-			list.fields[i].value = r.rewrite(f.value, false)
-		} else {
-			f.read(s.pos(f.value))
-		}
+		list.fields[i].value = r.rewrite(f.read(s.pos(f.value)), false)
 	}
 	if having != nil {
 		having = r.rewrite(having, false)
@@ -44,8 +40,7 @@ func (r regrouper) rewrite(e *ir.Expr, inSubquery bool) *ir.Expr {
 }
 
 func (r regrouper) replace(e *ir.Expr, inSubquery bool) *ir.Expr {
-	// A constant key is worth reading only if some set makes it NULL.
-	if i := r.keyIndex(e); i >= 0 && (e.Op != ir.Const || r.node.Sets != nil) {
+	if i := r.keyIndex(e); i >= 0 && r.readsKey(e) {
 		return r.inherit(r.node.Keys[i].Column, e)
 	}
 	if args, ok := r.grouping.masks[e.Column]; ok {
@@ -65,6 +60,17 @@ func (r regrouper) replace(e *ir.Expr, inSubquery bool) *ir.Expr {
 	changed := new(*e)
 	changed.Args, r.strengths[changed] = args, r.strengths[e]
 	return r.placed(changed, r.pos(e))
+}
+
+// readsKey reports whether an expression that equals a key should read it.
+// Grouping sets turn keys to NULL, which must reach only what the user wrote
+// and not the parts of a rewriting. Without them, a constant stays one.
+func (r regrouper) readsKey(e *ir.Expr) bool {
+	if r.node.Sets == nil {
+		return e.Op != ir.Const
+	}
+	_, written := r.positions[e]
+	return written
 }
 
 // determined reads a column that is no key, which is allowed if its table's primary key is grouped.
