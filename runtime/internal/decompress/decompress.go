@@ -12,6 +12,8 @@ import (
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
+
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 )
 
 // Method is a kind of compressed stream, by the name it has in messages.
@@ -62,13 +64,19 @@ func Detect(head []byte) Method {
 }
 
 // Sniff returns a stream's content, decompressed if it is compressed.
-func Sniff(stream io.Reader) (io.ReadCloser, error) {
-	buffered := bufio.NewReaderSize(stream, bufferSize)
+// A prompt stream never waits long for input, so it can be decompressed ahead.
+func Sniff(stream io.Reader, prompt bool) (io.ReadCloser, error) {
+	buffered := bufio.NewReaderSize(stream, MagicSize) // larger reads go past it
 	head, err := buffered.Peek(MagicSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	return NewReader(Detect(head), buffered)
+	method := Detect(head)
+	content, err := NewReader(method, buffered)
+	if err == nil && method != None && prompt {
+		content = Ahead(content)
+	}
+	return content, err
 }
 
 // NewReader returns a stream's content. It starts no goroutine, and closing it
@@ -79,7 +87,7 @@ func NewReader(method Method, stream io.Reader) (io.ReadCloser, error) {
 	}
 	r := &reader{method: method, stream: stream, release: func() {}}
 	// The inflater's fast loop works inside a bufio.Reader's own buffer.
-	buffered := bufio.NewReaderSize(readerFunc(r.readStream), bufferSize)
+	buffered := bufio.NewReaderSize(readers.Func(r.readStream), bufferSize)
 	var err error
 	switch method {
 	case Gzip:
@@ -101,10 +109,6 @@ func NewReader(method Method, stream io.Reader) (io.ReadCloser, error) {
 	}
 	return r, nil
 }
-
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 // reader tells faults in the compressed data from those of the stream beneath.
 type reader struct {

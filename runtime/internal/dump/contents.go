@@ -11,6 +11,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/dump/archive"
 	"github.com/pgspecialize/specialize/runtime/internal/dump/schema"
 	"github.com/pgspecialize/specialize/runtime/internal/dump/script"
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -54,8 +55,11 @@ func (c *contents) add(e *archive.Entry) error {
 		c.lastOffset = max(c.lastOffset, e.Offset)
 	}
 	r := script.FromText(e.Definition, c.syntax)
-	if e.Kind == "TABLE DATA" {
+	switch e.Kind {
+	case "TABLE DATA":
 		return c.addData(e, r)
+	case "BLOB METADATA": // a list of OIDs, not SQL
+		return nil
 	}
 	for {
 		statement, err := r.Next()
@@ -101,7 +105,7 @@ func (c *contents) setSize(e *entry, size int64, method decompress.Method) {
 	c.textSizes[e.label] = size
 }
 
-func (c *contents) label(_ meter, i int) (label, error) {
+func (c *contents) label(_ readers.Meter, i int) (label, error) {
 	if i >= len(c.entries) {
 		return label{}, io.EOF
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/dump/archive"
 	"github.com/pgspecialize/specialize/runtime/internal/dump/script"
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 )
 
 func readCustomContents(r *archive.Reader, database string) (*contents, error) {
@@ -33,7 +34,7 @@ type customFile struct {
 }
 
 func (s *source) openCustom(ctx context.Context, f file, database string) error {
-	r := archive.NewReader(meter{ctx: ctx}.over(f.from(0)), 0)
+	r := archive.NewReader(readers.Meter{Context: ctx}.Over(f.from(0)), 0)
 	c, err := readCustomContents(r, database)
 	if err != nil {
 		return err
@@ -59,13 +60,13 @@ func (s *source) openCustom(ctx context.Context, f file, database string) error 
 	return nil
 }
 
-func (c *customFile) open(m meter, i int) (*section, error) {
+func (c *customFile) open(m readers.Meter, i int) (*section, error) {
 	e := c.entries[i]
 	offset, err := c.locate(m, e)
 	if err != nil {
 		return nil, err
 	}
-	block, err := archive.NewReader(m.over(c.file.from(offset)), offset).Block()
+	block, err := archive.NewReader(m.Over(c.file.from(offset)), offset).Block()
 	if errors.Is(err, io.EOF) {
 		return nil, errMissing(e)
 	} else if err != nil {
@@ -77,7 +78,7 @@ func (c *customFile) open(m meter, i int) (*section, error) {
 	return c.read(e, block, c.Compression)
 }
 
-func (c *customFile) locate(m meter, e *entry) (int64, error) {
+func (c *customFile) locate(m readers.Meter, e *entry) (int64, error) {
 	if e.Offset > 0 {
 		return e.Offset, nil
 	}
@@ -86,7 +87,7 @@ func (c *customFile) locate(m meter, e *entry) (int64, error) {
 	if offset, ok := c.found[e.ID]; ok {
 		return offset, nil
 	}
-	for r := archive.NewReader(m.over(c.file.from(c.frontier)), c.frontier); ; c.frontier = r.Offset() {
+	for r := archive.NewReader(m.Over(c.file.from(c.frontier)), c.frontier); ; c.frontier = r.Offset() {
 		block, err := r.Block()
 		if errors.Is(err, io.EOF) {
 			return 0, errMissing(e)

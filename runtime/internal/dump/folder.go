@@ -10,6 +10,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/decompress"
 	"github.com/pgspecialize/specialize/runtime/internal/dump/archive"
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 )
 
 // folder is a dump in the directory format. Its root keeps the names in the
@@ -83,13 +84,13 @@ func (f *folder) find(e *entry) error {
 	return fmt.Errorf("%w (file %q)", errMissing(e), e.File)
 }
 
-func (f *folder) open(m meter, i int) (*section, error) {
+func (f *folder) open(m readers.Meter, i int) (*section, error) {
 	e := f.entries[i]
 	handle, err := f.root.Open(e.File)
 	if err != nil {
 		return nil, err
 	}
-	opened, err := f.read(e, m.over(handle), f.methods[i])
+	opened, err := f.read(e, m.Over(handle), f.methods[i])
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", e.File, err), handle.Close())
 	}

@@ -3,10 +3,10 @@ package dump
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"errors"
 	"io"
-	"slices"
+
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 )
 
 // file is a regular file. Reading by offset lets queries share it.
@@ -29,62 +29,12 @@ func (f file) readAt(offset, size int64) ([]byte, error) {
 	return data[:n], err
 }
 
-// meter stops reads when a context is done, and reports their progress.
-type meter struct {
-	ctx      context.Context
-	progress func(bytes int64) // may be nil
-}
-
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
-
-func (m meter) over(stream io.Reader) io.Reader {
-	return readerFunc(func(p []byte) (int, error) {
-		if err := m.ctx.Err(); err != nil {
-			return 0, err
-		}
-		n, err := stream.Read(p)
-		if m.progress != nil && n > 0 {
-			m.progress(int64(n))
-		}
-		return n, err
-	})
-}
-
-// interruptible stops waiting for a stream once ctx is done. Since a Read cannot
-// be cancelled, each runs on a goroutine of its own, which ends when it returns.
-func interruptible(ctx context.Context, stream io.Reader) io.Reader {
-	type result struct {
-		n   int
-		err error
-	}
-	var buffer []byte
-	done := make(chan result, 1)
-	return readerFunc(func(p []byte) (int, error) {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		buffer = slices.Grow(buffer[:0], len(p))[:len(p)]
-		go func(buffer []byte) {
-			n, err := stream.Read(buffer)
-			done <- result{n, err}
-		}(buffer)
-		select {
-		case r := <-done:
-			return copy(p, buffer[:r.n]), r.err
-		case <-ctx.Done():
-			return 0, ctx.Err()
-		}
-	})
-}
-
 // newLineFeedReader undoes the conversion of a script's line ends to CRLF,
 // which also reached the line breaks inside its literals.
 func newLineFeedReader(stream io.Reader) io.Reader {
 	const bufferSize = 64 << 10
 	buffered, crlf := bufio.NewReaderSize(stream, bufferSize), []byte("\r\n")
-	return readerFunc(func(p []byte) (n int, _ error) {
+	return readers.Func(func(p []byte) (n int, _ error) {
 		if head, err := buffered.Peek(2); len(head) == 0 || err != nil && !errors.Is(err, io.EOF) {
 			return 0, err
 		} else if len(head) == 1 {

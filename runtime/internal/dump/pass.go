@@ -12,6 +12,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/copyin"
 	"github.com/pgspecialize/specialize/runtime/internal/dump/script"
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/internal/tempfile"
 )
@@ -63,9 +64,9 @@ func newPass(ctx context.Context, input io.Reader, total int64, database string,
 	life, p.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, p.cancel)()
 	if total < 0 {
-		input = interruptible(life, input)
+		input = readers.Interruptible(life, input)
 	}
-	if err := p.openSequence(meter{life, p.count}.over(input), database, whole); err != nil {
+	if err := p.openSequence(readers.Meter{Context: life, Progress: p.count}.Over(input), database, whole); err != nil {
 		return nil, errors.Join(cmp.Or(ctx.Err(), err), p.Close())
 	}
 	return p, nil
@@ -171,7 +172,7 @@ func (p *pass) size(map[label]table.Name) int64 {
 	return -1
 }
 
-func (p *pass) label(_ meter, i int) (label, error) {
+func (p *pass) label(_ readers.Meter, i int) (label, error) {
 	for i >= len(p.passed) {
 		if p.err != nil {
 			return label{}, p.err
@@ -199,7 +200,7 @@ func (p *pass) advance() error {
 	return nil
 }
 
-func (p *pass) open(_ meter, i int) (*section, error) {
+func (p *pass) open(_ readers.Meter, i int) (*section, error) {
 	current := &p.passed[i]
 	switch err := p.keepIfNeeded(current); {
 	case err != nil:

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/pgspecialize/specialize/runtime/internal/dump/script"
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -28,7 +29,7 @@ func (s *source) readSchema(read func(whole bool) error, database *string, small
 func (s *source) openPlain(ctx context.Context, f file, database string) error {
 	var index *plainIndex
 	read := func(whole bool) error {
-		c, w, err := startWalk(meter{ctx: ctx}.over(f.from(0)), database, false)
+		c, w, err := startWalk(readers.Meter{Context: ctx}.Over(f.from(0)), database, false)
 		if err != nil {
 			return err
 		}
@@ -96,7 +97,7 @@ func (x *plainIndex) known() (places []plainPlace, complete bool) {
 	return x.places, x.complete
 }
 
-func (x *plainIndex) label(m meter, i int) (label, error) {
+func (x *plainIndex) label(m readers.Meter, i int) (label, error) {
 	for {
 		places, complete := x.known()
 		if i < len(places) {
@@ -115,10 +116,10 @@ func (x *plainIndex) label(m meter, i int) (label, error) {
 	}
 }
 
-func (x *plainIndex) open(m meter, i int) (*section, error) {
+func (x *plainIndex) open(m readers.Meter, i int) (*section, error) {
 	places, _ := x.known()
 	place := places[i]
-	w := &walker{Reader: script.NewReader(m.over(x.file.from(place.offset)), place.offset, x.syntax), walkState: place.state}
+	w := &walker{Reader: script.NewReader(m.Over(x.file.from(place.offset)), place.offset, x.syntax), walkState: place.state}
 	if w.onStatement = refuseLateChildren; x.sawAll {
 		w.onStatement = ignore
 	}
@@ -127,7 +128,7 @@ func (x *plainIndex) open(m meter, i int) (*section, error) {
 	if err != nil {
 		return nil, err
 	}
-	opened.Reader = script.Then(opened.Reader, func() error { return x.record(i+1, w) })
+	opened.Reader = readers.Then(opened.Reader, func() error { return x.record(i+1, w) })
 	return opened, nil
 }
 

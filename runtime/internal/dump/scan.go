@@ -9,6 +9,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/copyin"
 	"github.com/pgspecialize/specialize/runtime/internal/dump/script"
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -16,9 +17,9 @@ import (
 type sections interface {
 	// label says whose rows a section holds, or returns io.EOF past the last.
 	// It is asked about 0, 1, 2 and so on, and may have to read on to find out.
-	label(m meter, i int) (label, error)
+	label(m readers.Meter, i int) (label, error)
 	// open reads the section that label was last asked about.
-	open(m meter, i int) (*section, error)
+	open(m readers.Meter, i int) (*section, error)
 	// size returns at least the bytes to be read for some tables, or -1.
 	size(wanted map[label]table.Name) int64
 }
@@ -69,7 +70,7 @@ func (s *snapshot) newScan(ctx context.Context, request *table.Request) (table.S
 }
 
 func (sc *scanner) nextPart(ctx context.Context) (*copyin.Part, error) {
-	m := meter{ctx, sc.progress}
+	m := readers.Meter{Context: ctx, Progress: sc.progress}
 	for len(sc.pending) > 0 {
 		l, err := sc.sections.label(m, sc.next)
 		if errors.Is(err, io.EOF) {
@@ -99,7 +100,7 @@ func (sc *scanner) firstPending() table.Name {
 	})].Name
 }
 
-func (sc *scanner) openPart(m meter, name table.Name) (*copyin.Part, error) {
+func (sc *scanner) openPart(m readers.Meter, name table.Name) (*copyin.Part, error) {
 	opened, err := sc.sections.open(m, sc.next-1)
 	if err != nil {
 		return nil, sc.source.blame(inTable(name, err))

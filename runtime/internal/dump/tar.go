@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/decompress"
 	"github.com/pgspecialize/specialize/runtime/internal/dump/archive"
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 )
 
 // memberSequence is a tar archive as a stream.
@@ -94,14 +95,14 @@ type tarFile struct {
 }
 
 func (s *source) openTar(ctx context.Context, f file, database string) error {
-	m := meter{ctx: ctx}
-	members, err := readTarContents(m.over(f.from(0)), database)
+	m := readers.Meter{Context: ctx}
+	members, err := readTarContents(m.Over(f.from(0)), database)
 	if err != nil {
 		return err
 	}
 	members.nextMember = func() (*archive.Member, error) {
 		offset := members.member.End()
-		return archive.NewReader(m.over(io.LimitReader(f.from(offset), archive.TarHeaderSize)), min(offset, f.size)).Member()
+		return archive.NewReader(m.Over(io.LimitReader(f.from(offset), archive.TarHeaderSize)), min(offset, f.size)).Member()
 	}
 	for _, err := members.next(); !errors.Is(err, io.EOF); _, err = members.next() {
 		if err != nil {
@@ -115,7 +116,7 @@ func (s *source) openTar(ctx context.Context, f file, database string) error {
 	return nil
 }
 
-func (t *tarFile) open(m meter, i int) (*section, error) {
+func (t *tarFile) open(m readers.Meter, i int) (*section, error) {
 	e := t.entries[i]
-	return t.read(e, m.over(io.NewSectionReader(t.file, e.Offset, e.size)), decompress.None)
+	return t.read(e, m.Over(io.NewSectionReader(t.file, e.Offset, e.size)), decompress.None)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/dump/schema"
 	"github.com/pgspecialize/specialize/runtime/internal/dump/script"
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -123,7 +124,7 @@ func (w *walker) open() (*section, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows.Reader = script.Then(rows.Reader, func() error {
+	rows.Reader = readers.Then(rows.Reader, func() error {
 		if w.arrive(); errors.Is(w.err, io.EOF) {
 			return nil
 		}

@@ -60,7 +60,7 @@ func (o *overlay) find(name table.Name) *Table {
 }
 
 func (o *overlay) Begin(ctx context.Context, query *table.Query) (table.Snapshot, error) {
-	if err := checkNames(o.tables); err != nil {
+	if err := checkTables(o.tables); err != nil {
 		return nil, err
 	}
 	s := &snapshot{overlay: o, query: query, readings: map[*Table]reading{}}

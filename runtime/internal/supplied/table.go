@@ -14,6 +14,7 @@ type Table struct {
 	given  string     // the name as the user wrote it
 	name   table.Name // without a schema, it matches any
 	format table.Format
+	err    error // to report when a query begins
 	begin  func(query *table.Query, scans int) reading
 }
 
@@ -59,12 +60,14 @@ func parseName(text string) table.Name {
 	return name
 }
 
-func checkNames(tables []Table) error {
+func checkTables(tables []Table) error {
 	seen := map[table.Name]bool{}
 	for _, t := range tables {
 		switch {
 		case t.begin == nil || t.name.Table == "":
 			return errors.New("a supplied table has no name")
+		case t.err != nil:
+			return fmt.Errorf("table %s: %w", t.given, t.err)
 		case seen[t.name]:
 			return fmt.Errorf("rows were supplied twice for table %s", t.given)
 		}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 )
 
 // Rows is one table's data, in either style, as COPY text without its end marker.
@@ -48,7 +50,7 @@ func (r *Reader) OnlyRows() (Rows, error) {
 	}
 	rows, err := r.Rows()
 	inserts, _ := rows.Reader.(*insertReader)
-	rows.Reader = Then(rows.Reader, func() error {
+	rows.Reader = readers.Then(rows.Reader, func() error {
 		if inserts != nil {
 			return r.checkEnd(3 - inserts.newlines)
 		}
@@ -66,27 +68,6 @@ func (r *Reader) checkEnd(newlines int) error {
 		return r.ended("a table's data")
 	}
 	return nil
-}
-
-// Then returns a reader that calls atEnd when r ends, and fails if that does.
-func Then(r io.Reader, atEnd func() error) io.Reader { return &thenReader{r: r, atEnd: atEnd} }
-
-type thenReader struct {
-	r     io.Reader
-	atEnd func() error
-	err   error
-}
-
-func (t *thenReader) Read(p []byte) (n int, _ error) {
-	if t.err != nil {
-		return 0, t.err
-	}
-	if n, t.err = t.r.Read(p); errors.Is(t.err, io.EOF) {
-		if err := t.atEnd(); err != nil {
-			t.err = err
-		}
-	}
-	return n, t.err
 }
 
 // columnList consumes the table and columns that COPY and INSERT both name.
