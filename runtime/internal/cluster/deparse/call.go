@@ -40,10 +40,11 @@ func (s *scope) operator(oid uint32) string {
 }
 
 func (s *scope) operation(n *node) string {
-	if operator := s.operator(n.OID("opno")); len(n.List("args")) == 1 {
+	operator := s.operator(n.OID("opno"))
+	if len(n.List("args")) == 1 {
 		return "(" + operator + " " + s.arg(n, 0) + ")"
 	}
-	return "(" + s.arg(n, 0) + " " + s.operator(n.OID("opno")) + " " + s.arg(n, 1) + ")"
+	return "(" + s.arg(n, 0) + " " + operator + " " + s.arg(n, 1) + ")"
 }
 
 func (s *scope) arrayOperation(n *node) string {
@@ -74,7 +75,7 @@ func (s *scope) function(n *node) string {
 		return name + s.args(n)
 	}
 	last := at(args, len(args)-1)
-	if last.Kind() != "ARRAYEXPR" || last.Bool("multidims") || len(last.List("elements")) == 0 {
+	if last.Bool("multidims") || len(last.List("elements")) == 0 {
 		panic(unsupported("VARIADIC"))
 	}
 	return name + parenthesized(s.exprs(slices.Concat(args[:len(args)-1], last.List("elements"))))

@@ -15,51 +15,51 @@ func (s *scope) arg(n *node, index int) string { return s.expr(at(n.List("args")
 func (s *scope) args(n *node) string { return parenthesized(s.exprs(n.List("args"))) }
 
 func (s *scope) dispatch(n *node) string {
-	switch n.Kind() {
+	switch strings.TrimSuffix(n.Kind(), "EXPR") { // version 14 leaves it off some names
 	case "VAR":
 		return s.variable(n)
 	case "CONST":
 		return s.constant(n)
-	case "FUNCEXPR":
+	case "FUNC":
 		return s.function(n)
-	case "NAMEDARGEXPR":
+	case "NAMEDARG":
 		return s.namedArgument(n)
 	case "AGGREF":
 		return s.aggregate(n)
 	case "GROUPINGFUNC":
 		return "GROUPING" + s.args(n)
-	case "OPEXPR":
+	case "OP":
 		return s.operation(n)
-	case "SCALARARRAYOPEXPR":
+	case "SCALARARRAYOP":
 		return s.arrayOperation(n)
-	case "ROWCOMPAREEXPR":
+	case "ROWCOMPARE":
 		operator := s.operator(uint32(at(n.List("opnos"), 0).Number()))
 		return "(ROW" + parenthesized(s.exprs(n.List("largs"))) + " " + operator + " ROW" + parenthesized(s.exprs(n.List("rargs"))) + ")"
-	case "DISTINCTEXPR":
+	case "DISTINCT":
 		return "(" + s.equated(n, " IS DISTINCT FROM ") + ")"
-	case "NULLIFEXPR":
+	case "NULLIF":
 		return "NULLIF(" + s.equated(n, ", ") + ")"
-	case "COALESCEEXPR":
+	case "COALESCE":
 		return "COALESCE" + s.args(n)
-	case "MINMAXEXPR":
+	case "MINMAX":
 		return at([]string{"GREATEST", "LEAST"}, n.Int("op")) + s.args(n)
-	case "BOOLEXPR":
+	case "BOOL":
 		return s.logic(n)
 	case "NULLTEST":
 		return s.test(n, at([]string{"NULL", "NOT NULL"}, n.Int("nulltesttype")))
 	case "BOOLEANTEST":
 		return s.test(n, at([]string{"TRUE", "NOT TRUE", "FALSE", "NOT FALSE", "UNKNOWN", "NOT UNKNOWN"}, n.Int("booltesttype")))
-	case "CASEEXPR":
+	case "CASE":
 		return s.cases(n)
-	case "RELABELTYPE", "COERCEVIAIO", "ARRAYCOERCEEXPR", "COERCETODOMAIN":
+	case "RELABELTYPE", "COERCEVIAIO", "ARRAYCOERCE", "COERCETODOMAIN":
 		return s.coercion(n)
-	case "COLLATEEXPR": // older versions call the field collation
+	case "COLLATE": // older versions call the field collation
 		return "(" + s.expr(n.Get("arg")) + s.collate(n.OID("collOid")|n.OID("collation")) + ")"
-	case "ARRAYEXPR":
+	case "ARRAY":
 		return s.array(n)
 	case "SUBSCRIPTINGREF":
 		return s.subscript(n)
-	case "ROWEXPR":
+	case "ROW":
 		return s.row(n)
 	case "SUBLINK":
 		return s.sublink(n)

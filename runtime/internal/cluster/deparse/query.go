@@ -109,6 +109,11 @@ func findTarget(targets []*node, reference int) *node {
 // key writes a target's expression where a bare constant would mean a position.
 func (s *scope) key(reference int) string {
 	n := findTarget(s.targets, reference).Get("expr")
+	if n.Kind() == "VAR" && n.Int("varlevelsup") == 0 {
+		if e := at(s.entries, n.Int("varno")-1); e.Int("rtekind") == groupEntry {
+			n = at(e.List("groupexprs"), n.Int("varattno")-1)
+		}
+	}
 	if n.Kind() == "CONST" {
 		return s.cast(n, n.OID("consttype"), n.Int("consttypmod"))
 	}
