@@ -71,6 +71,8 @@ var textRows = []row{
 var patternTypes = []preparedRow{
 	{name: "likepattern", goType: "*text.Pattern", compile: "text.CompileLike"},
 	{name: "regex", goType: "*regex.Pattern", compile: "regex.Compile", check: regex.Check},
+	{name: "regexextent", goType: "*regex.Pattern", compile: "regex.Compile", check: regex.CheckExtent},
+	{name: "regexgroups", goType: "*regex.Pattern", compile: "regex.Compile", check: regex.CheckGroups},
 }
 
 // A char(n) has rows of its own because patterns see its padding.
@@ -96,13 +98,13 @@ var patternRows = []row{
 	{"similar_to_escape(text) text", "regex.FromSimilar", UsesEnv},
 	{"similar_to_escape(text, text) text", "regex.FromSimilarEscape", UsesEnv},
 
-	{"substring(text, regex) text", "regex.Substring", UsesCollator | MayBeNull},
-	{"regexp_substr(text, regex) text", "regex.Substr", UsesCollator | MayBeNull},
-	{"regexp_count(text, regex) int4", "regex.Count", UsesCollator},
+	{"substring(text, regexgroups) text", "regex.Substring", UsesCollator | MayBeNull},
+	{"regexp_substr(text, regexextent) text", "regex.Substr", UsesCollator | MayBeNull},
+	{"regexp_count(text, regexextent) int4", "regex.Count", UsesCollator},
 	{"regexp_like(text, regex) bool", "regex.Like", UsesCollator},
 	{"regexp_like(text, regex, text) bool", "regex.LikeWith", UsesCollator},
-	{"regexp_match(text, regex) text[]", "regex.Match", UsesEnv | UsesCollator | MayBeNull},
-	{"regexp_match(text, regex, text) text[]", "regex.MatchWith", UsesEnv | UsesCollator | MayBeNull},
-	{"regexp_replace(text, regex, text) text", "regex.Replace", UsesEnv | UsesCollator},
-	{"regexp_replace(text, regex, text, text) text", "regex.ReplaceWith", UsesEnv | UsesCollator},
+	{"regexp_match(text, regexgroups) text[]", "regex.Match", UsesEnv | UsesCollator | MayBeNull},
+	{"regexp_match(text, regexgroups, text) text[]", "regex.MatchWith", UsesEnv | UsesCollator | MayBeNull},
+	{"regexp_replace(text, regexextent, text) text", "regex.Replace", UsesEnv | UsesCollator},
+	{"regexp_replace(text, regexextent, text, text) text", "regex.ReplaceWith", UsesEnv | UsesCollator},
 }

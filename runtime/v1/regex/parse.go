@@ -10,7 +10,8 @@ import (
 
 const (
 	maxRepeat  = 255
-	maxNesting = 200
+	maxNesting = 100
+	maxSize    = 1 << 20 // of a translation, where one class may take 15 kB
 	unbounded  = -1
 
 	invalidRegex = "2201B"
@@ -60,6 +61,7 @@ type parser struct {
 	options
 	features
 	rest string
+	size int // of the translation so far
 }
 
 func (p *parser) accept(prefix string) (ok bool) {
@@ -123,6 +125,12 @@ func (p *parser) sequence(depth int) *node {
 		item := p.anchor()
 		if item == nil {
 			item = p.quantified(p.atom(depth))
+		}
+		if len(item.children) == 0 || item.op == repeat && item.children[0].op == leaf {
+			p.size += len(item.source)
+		}
+		if p.size > maxSize {
+			panic(unsupported("so great a length"))
 		}
 		items = append(items, item)
 	}

@@ -20,7 +20,7 @@ import (
 
 const (
 	maxCached      = 128
-	maxPatternSize = 1 << 13 // bounds a translation, where each class may take 15 kB
+	maxSplitGroups = 32 // each costs a few compilations of the pattern
 )
 
 // options are everything but its text that gives a pattern its meaning.
@@ -59,6 +59,21 @@ func Compile(source string) *Pattern { return &Pattern{source: source} }
 // Check returns the error that any use of a pattern would raise.
 func Check(source string) error {
 	return fault.Catch(func() { translate(programKey{source: source}) })
+}
+
+// CheckExtent is Check for a function that needs to know where a match lies.
+func CheckExtent(source string) error {
+	return fault.Catch(func() { translate(programKey{source: source}).requireExtent() })
+}
+
+// CheckGroups is CheckExtent for a function that returns a match's groups.
+func CheckGroups(source string) error {
+	return fault.Catch(func() {
+		g := translate(programKey{source: source})
+		if g.requireExtent(); g.splitter != nil {
+			g.splitter()
+		}
+	})
 }
 
 type programKey struct {
@@ -116,16 +131,18 @@ type program struct {
 }
 
 func translate(key programKey) *program {
-	if len(key.source) > maxPatternSize {
-		panic(unsupported("a length of more than 8 kB"))
-	}
 	p := parser{options: key.options, rest: key.widen(key.source)}
 	tree := p.parse()
 	g := &program{options: key.options, features: p.features, whole: compile(tree.source, !p.lazy)}
 	g.resumed = sync.OnceValue(func() *regexp.Regexp { return compile("(?s:.)"+tree.source, !g.lazy) })
 	// Among repeats of single characters, one match is longest at every step, and both engines take it.
 	if g.alternatives || g.repeatsGroup {
-		g.splitter = sync.OnceValue(func() *splitter { return newSplitter(withoutOuterAnchors(tree)) })
+		g.splitter = sync.OnceValue(func() *splitter {
+			if g.groups > maxSplitGroups {
+				panic(unsupported("extracting so many groups"))
+			}
+			return newSplitter(withoutOuterAnchors(tree))
+		})
 	}
 	return g
 }
@@ -165,13 +182,18 @@ func (o options) narrow(s string) string {
 	return string(bytes)
 }
 
-// find returns the bounds of the first match that starts at or after from, and
-// if asked those of its groups, as package regexp does.
-func (g *program) find(s string, from int, withGroups bool) []int {
-	// One non-greedy repeat makes PostgreSQL take the shortest match of the whole pattern.
+// requireExtent refuses a pattern whose match Go would end elsewhere: in
+// PostgreSQL, the first quantifier's greed applies to the whole pattern.
+func (g *program) requireExtent() {
 	if g.lazy && (g.repeats > 1 || g.splitter != nil) {
 		panic(unsupported("extracting text with a non-greedy quantifier beside other quantifiers or alternatives"))
 	}
+}
+
+// find returns the bounds of the first match that starts at or after from, and
+// if asked those of its groups, as package regexp does.
+func (g *program) find(s string, from int, withGroups bool) []int {
+	g.requireExtent()
 	re, context := g.whole, 0
 	if from > 0 && g.looksBack {
 		_, context = utf8.DecodeLastRuneInString(s[:from])

@@ -154,11 +154,21 @@ func TestRefusals(t *testing.T) {
 	for source, name := range map[string]string{
 		`(a)\1`: "back-reference", `a(?=b)`: "lookahead", `(?<!a)b`: "lookbehind", `\ya`: `\y`, `\ma`: `\m`, `[[:<:]]a`: "word boundary",
 		`[[.a.]]`: "collating element", `(?x)a b`: "option x", `***=a`: "***", `[[:print:]]`: "[:print:]", `(a{200}){200}`: "repetition",
-		`(a.*?)b*`: "non-greedy", `(ab?)+`: "repeated group", `(a$|b)`: "inner anchor",
+		`(a.*?)b*`: "non-greedy", `(ab?)+`: "repeated group", `(a$|b)`: "inner anchor", strings.Repeat(`\w`, 1000): "length",
 	} {
 		err := fault.Catch(func() { regex.Match(new(eval.Env), c, "ab", regex.Compile(source)) })
 		if err == nil || !strings.Contains(err.Error(), name) || !strings.HasSuffix(err.Error(), "is not supported") {
 			t.Errorf("%s: got %v, want a refusal of %s", source, err, name)
+		}
+	}
+}
+
+func TestChecksDependOnTheUse(t *testing.T) {
+	for source, passes := range map[string]int{`(`: 0, `a*?b*`: 1, `(ab)+`: 2, `(a|b)c+`: 3} {
+		for i, check := range []func(string) error{regex.Check, regex.CheckExtent, regex.CheckGroups} {
+			if err := check(source); (err == nil) != (i < passes) {
+				t.Errorf("check %d of %s: got %v", i, source, err)
+			}
 		}
 	}
 }

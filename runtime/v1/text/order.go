@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -49,7 +50,8 @@ func newLanguageOrder(locale string) *languageOrder {
 	hasOptions := len(tag.Extensions()) > 0
 	o.byKey = o.glibc || hasOptions
 	// These languages never weigh two ASCII letters as one, as Czech does "ch".
-	if base, _, _ := tag.Raw(); !hasOptions && strings.Contains(" und en de fr es it pt nl ru ", " "+base.String()+" ") {
+	plain := []string{"und", "en", "de", "fr", "es", "it", "pt", "nl", "ru"}
+	if base, _, _ := tag.Raw(); !hasOptions && slices.Contains(plain, base.String()) {
 		for c := ' '; c <= '~'; c++ {
 			key := o.key(0, string(c))
 			o.primary[c] = max(uint16(key[0])<<8|uint16(key[1]), ignoredWeight)
