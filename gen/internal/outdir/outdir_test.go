@@ -1,0 +1,28 @@
+package outdir
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestFailureLeavesTheOldFiles(t *testing.T) {
+	dir := t.TempDir()
+	old := map[string][]byte{"a.go": []byte(header + "1"), "b.go": []byte(header + "2")}
+	changes, err := Compare(dir, old)
+	if err != nil || Apply(changes) != nil {
+		t.Fatal(err)
+	}
+	if changes, err = Compare(dir, map[string][]byte{"a.go": []byte(header + "3"), "c.go": []byte(header)}); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Mkdir(filepath.Join(dir, "c.go"), 0o700); err != nil { // so that the last rename fails
+		t.Fatal(err)
+	}
+	if Apply(changes) == nil {
+		t.Fatal("no error")
+	}
+	if changes, err := Compare(dir, old); err != nil || len(changes) > 0 {
+		t.Error(changes, err)
+	}
+}
