@@ -2,24 +2,22 @@ package catalog
 
 import (
 	"regexp"
-	"strings"
 	"sync"
 )
 
 const systemSchema = "pg_catalog"
 
-// builtinLocales are the collations that every server has. Those of the
-// built-in provider all order by code point.
+// builtinLocales are the collations that every server has.
 var builtinLocales = map[string]string{
 	"default":         "",
 	"C":               "C",
 	"POSIX":           "C",
 	"ucs_basic":       "C",
-	"pg_c_utf8":       "C.UTF-8",
-	"pg_unicode_fast": "C.UTF-8",
+	"pg_c_utf8":       "pg_c_utf8",
+	"pg_unicode_fast": "pg_unicode_fast",
 	"C.utf8":          "C.UTF-8",
 	"C.UTF-8":         "C.UTF-8",
-	"unicode":         "und",
+	"unicode":         "und-x-icu",
 }
 
 // importedName matches the collations that initdb takes from libc and ICU.
@@ -38,7 +36,7 @@ func (c *Catalog) Collation(names []string) (Collation, bool) {
 		return c.Collations[full], true
 	}
 	if system && importedName().MatchString(name) {
-		return Collation{Locale: strings.TrimSuffix(name, "-x-icu")}, true
+		return Collation{Locale: name}, true
 	}
 	return Collation{}, false
 }

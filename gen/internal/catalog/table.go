@@ -41,7 +41,7 @@ type Column struct {
 
 // Collation is the order of some text. The zero value is the database's default.
 type Collation struct {
-	Locale           string // such as "C", "en_US.UTF-8" or "de-DE"
+	Locale           string // such as "C", "en_US.UTF-8" or "de-DE-x-icu"
 	Nondeterministic bool
 }
 

@@ -90,6 +90,14 @@ func (b *builder) moveType(from, change catalog.Name) {
 		userType.Type.Def.Schema, userType.Type.Def.Name = to.Schema, to.Name
 	}
 	for _, tree := range b.storedTrees() {
+		for _, target := range collect[*pgquery.ResTarget](tree) {
+			// A cast of something nameless took its column's name from the type.
+			cast := target.Val.GetTypeCast()
+			nameless := cast.GetArg().GetAConst() != nil || cast.GetArg().GetAExpr().GetKind() == pgquery.A_Expr_Kind_AEXPR_OP
+			if nameless && nameOf(cast.TypeName.Names) == from {
+				target.Name = cmp.Or(target.Name, from.Name)
+			}
+		}
 		for _, typeName := range collect[*pgquery.TypeName](tree) {
 			if nameOf(typeName.Names) == from {
 				typeName.Names = nameNodes(to)
