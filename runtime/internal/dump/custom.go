@@ -39,14 +39,8 @@ func (s *source) openCustom(ctx context.Context, f file, database string) error 
 	if err != nil {
 		return err
 	}
-	if c.blocks > 0 {
-		end, err := f.readAt(f.size-int64(len(archive.BlockEnd)), int64(len(archive.BlockEnd)))
-		if err != nil {
-			return err
-		}
-		if max(r.Offset(), c.lastOffset) >= f.size || string(end) != archive.BlockEnd {
-			return fmt.Errorf("%w: it ends at offset %d, before its data does", script.ErrCutShort, f.size)
-		}
+	if err := checkEnd(f, c, r.Offset()); err != nil {
+		return err
 	}
 	end := f.size
 	for _, e := range slices.SortedFunc(slices.Values(c.entries), func(a, b *entry) int { return cmp.Compare(b.Offset, a.Offset) }) {
@@ -58,6 +52,40 @@ func (s *source) openCustom(ctx context.Context, f file, database string) error 
 	s.catalog = c.catalog
 	s.share(&customFile{contents: c, file: f, found: map[int]int64{}, frontier: r.Offset()})
 	return nil
+}
+
+// checkEnd sees that a custom archive is not cut short, without reading much of it.
+func checkEnd(f file, c *contents, dataStart int64) error {
+	if c.blocks == 0 {
+		return nil
+	}
+	start, blocks := dataStart, c.blocks
+	if c.lastOffset > 0 {
+		start, blocks = c.lastOffset, 1
+	}
+	if f.size-start > smallFile {
+		end, err := f.readAt(f.size-int64(len(archive.BlockEnd)), int64(len(archive.BlockEnd)))
+		if err == nil && string(end) != archive.BlockEnd {
+			err = errEndsEarly(f.size)
+		}
+		return err
+	}
+	for r := archive.NewReader(f.from(start), start); blocks > 0; blocks-- {
+		block, err := r.Block()
+		if errors.Is(err, io.EOF) {
+			return errEndsEarly(f.size)
+		} else if err != nil {
+			return err
+		}
+		if err := block.Skip(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func errEndsEarly(offset int64) error {
+	return fmt.Errorf("%w: it ends at offset %d, before its data does", script.ErrCutShort, offset)
 }
 
 func (c *customFile) open(m readers.Meter, i int) (*section, error) {
@@ -135,7 +163,7 @@ func (s *blockSequence) next() (label, error) {
 			s.block, err = s.reader.Block()
 		}
 		if errors.Is(err, io.EOF) && (s.blocks > 0 || len(s.awaited) > 0) {
-			err = fmt.Errorf("%w: it ends at offset %d, before its data does", script.ErrCutShort, s.reader.Offset())
+			err = errEndsEarly(s.reader.Offset())
 		}
 		if err != nil {
 			return label{}, err

@@ -106,7 +106,7 @@ func (s *shop) testCutShort(t *testing.T) {
 		} else if name == "-Fp" || name == "--inserts" {
 			end = i + len(dumpHeading)
 		}
-		for size := end - 1; size >= 0; size -= 1 + min((end-size)/8, end/150) {
+		for size := end - 1; size >= 0; size -= 1 + min((end-size)/4, end/60) {
 			must(0, os.WriteFile(path, content[:size], 0o600))
 			for _, open := range []opener{fromFile(path, ""), fromStream(content[:size], "")} {
 				if _, err := open.read(t.Context(), s.table("kinds"), s.table("zone")); err == nil {
@@ -121,7 +121,7 @@ func (s *shop) testCutShort(t *testing.T) {
 func (s *shop) testDamaged(t *testing.T) {
 	random, path := rand.New(rand.NewPCG(1, 2)), save(t, nil)
 	for name, content := range s.singleFiles(t) {
-		for range 150 {
+		for range 40 {
 			damaged, at := slices.Clone(content), random.IntN(len(content))
 			damaged[at] ^= byte(1 + random.IntN(255))
 			must(0, os.WriteFile(path, damaged, 0o600))

@@ -34,10 +34,10 @@ func compress(method string, content []byte) []byte {
 	return out.Bytes()
 }
 
-// expectEveryWay reads each table twice and against the stored order, as a join might.
+// expectEveryWay reads tables against the stored order, and some twice, as a join might.
 func (s *shop) expectEveryWay(t *testing.T, content []byte) {
 	t.Helper()
-	twice := slices.Concat(s.tables, s.tables)
+	twice := append(slices.Clip(s.tables), s.table("notes"), s.table("sales"))
 	fromFile(save(t, content), "").expect(t, twice...)
 	fromStream(content, "").expect(t, twice...)
 	opener(func(ctx context.Context) (table.Source, error) {

@@ -191,17 +191,27 @@ func (w *walker) follow(text string) (found bool, err error) {
 		w.cluster, w.inside = true, false
 	case text == dumpHeading+trailerSuffix, text == clusterHeading+trailerSuffix:
 		w.unclosed--
+		if w.cluster {
+			w.leave()
+		}
 	case strings.HasPrefix(text, dataHeading):
 		return w.followHeading(text)
 	case strings.HasPrefix(text, `\connect `):
-		if w.connect(text); w.staysInside && !w.inside {
-			w.err = io.EOF
+		if w.connect(text); !w.inside {
+			w.leave()
 		}
 	case strings.HasPrefix(text, "--"), strings.HasPrefix(text, `\`):
 	default:
 		return false, w.followStatement(text)
 	}
 	return false, nil
+}
+
+// leave notes that what comes next is about no database, or another one.
+func (w *walker) leave() {
+	if w.inside = false; w.staysInside {
+		w.err = io.EOF
+	}
 }
 
 func (w *walker) followHeading(text string) (found bool, err error) {
