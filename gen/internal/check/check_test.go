@@ -160,8 +160,8 @@ func TestGroupingSetsLeaveRewrittenExpressionsAlone(t *testing.T) {
 func TestComparisonCollation(t *testing.T) {
 	cat := schema(t)
 	for condition, want := range map[string]string{
-		"plain < 'a'": "", "plain < c": "C", "lower(icu) || plain < 'a'": "und", `c < icu COLLATE "default"`: "",
-		"plain < 'a'::name": "C", `icu < (SELECT plain COLLATE "default")`: "und",
+		"plain < 'a'": "", "plain < c": "C", "lower(icu) || plain < 'a'": "und-x-icu", `c < icu COLLATE "default"`: "",
+		"plain < 'a'::name": "C", `icu < (SELECT plain COLLATE "default")`: "und-x-icu",
 	} {
 		query, err := statement(t, cat, "SELECT FROM words WHERE "+condition)
 		if err != nil {
