@@ -19,15 +19,15 @@ import (
 type Flags struct {
 	given []string
 
-	database   string
-	tables     []pair
-	copy       copyFlags
-	params     []pair
-	options    []run.Option
-	tempDir    string
-	format     *format
-	stats      bool
-	cpuProfile string
+	database     string
+	tables       []pair
+	tableOptions []pair // for the named table, or without a name for all
+	params       []pair
+	options      []run.Option
+	tempDir      string
+	format       *format
+	stats        bool
+	cpuProfile   string
 }
 
 // pair is a NAME=VALUE.

@@ -43,7 +43,10 @@ func (f *Flags) open(location string, openBase func() (*source.DB, error)) (*sou
 	if readers > 1 {
 		return nil, exit.Usagef("standard input can be read only once")
 	}
-	tables := f.suppliedTables()
+	tables, err := f.suppliedTables()
+	if err != nil {
+		return nil, err
+	}
 	if location == "" && len(tables) > 0 {
 		return source.Tables(tables...), nil
 	}

@@ -129,7 +129,7 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 
 	var stats run.Stats
 	stdout, stderr, format := p.stdout, p.stderr, csvFormat
-	options := append(p.flags.options, run.TempDir(p.flags.tempDir), run.Record(&stats), //nolint:gocritic // used once
+	options := append(slices.Clip(p.flags.options), run.TempDir(p.flags.tempDir), run.Record(&stats),
 		run.Warnings(func(message string) { fmt.Fprintf(stderr, "%s: warning: %s\n", p.name, message) }))
 	if isTerminal(stdout) {
 		format = tableFormat
@@ -144,7 +144,7 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 	}
 	out := newOutput(stdout, *cmp.Or(p.flags.format, &format), query.Columns)
 	if raised := fault.Catch(func() { err = query.Run(ctx, db, params, out, options...) }); raised != nil || err != nil {
-		return cmp.Or(raised, err)
+		return p.flags.explainOptions(cmp.Or(raised, err))
 	}
 	if err := out.finish(); err != nil {
 		return err

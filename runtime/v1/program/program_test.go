@@ -36,11 +36,14 @@ func TestCommandLine(t *testing.T) {
 		"Echo postgres:// --param 1=a":                                  {err: "needs --param since=VALUE"},
 		"Echo postgres:// --param sinse=a":                              {err: `did you mean "since"`},
 		"Echo postgres:// --param 1=a --param 1=b":                      {err: "twice"},
-		"Ecko postgres://":               {err: `did you mean "Echo"`},
-		"Echo postgres:// --memory lots": {err: "not a size"},
-		"Echo postgres:// --workers 0":   {err: "at least 1"},
-		"Echo postgres:// --format xml":  {err: "want one of table, csv"},
-		"Echo":                           {err: "Echo --param 1=VALUE --param since=VALUE"},
+		"Ecko postgres://":                                                   {err: `did you mean "Echo"`},
+		"Echo postgres:// --memory lots":                                     {err: "not a size"},
+		"Echo postgres:// --workers 0":                                       {err: "at least 1"},
+		"Echo postgres:// --format xml":                                      {err: "want one of table, csv"},
+		"Echo postgres:// --table-options t:delimitr=;":                      {err: `did you mean "delimiter"`},
+		"Echo --table t=f --table-options u:csv --param 1=a --param since=b": {err: "apply to no --table"},
+		"Echo --table t=- - --param 1=a --param since=b":                     {err: "only once"},
+		"Echo": {err: "Echo --param 1=VALUE --param since=VALUE"},
 	} {
 		var stdout bytes.Buffer
 		p := &program{
