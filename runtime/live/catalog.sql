@@ -1,0 +1,92 @@
+-- Describes the relation $1.$2 and its descendants, or with empty names every
+-- relation of the users'. The keys are the fields of the Go type relation.
+-- Columns that only some versions have are read through to_jsonb.
+WITH RECURSIVE chosen(oid) AS (
+    SELECT c.oid
+    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+    WHERE c.relkind IN ('r', 'p', 'm', 'f', 'v') AND CASE $2::text
+        WHEN '' THEN n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
+        ELSE n.nspname = $1::text AND c.relname = $2 END
+    UNION
+    SELECT c.oid
+    FROM chosen JOIN pg_inherits i ON i.inhparent = chosen.oid JOIN pg_class c ON c.oid = i.inhrelid
+    WHERE c.relpersistence <> 't' AND NOT i.inhdetachpending
+), collations AS NOT MATERIALIZED (
+    SELECT l.oid, json_build_object(
+        'Name', json_build_object('Schema', n.nspname, 'Name', l.collname),
+        'Provider', ascii(l.collprovider::text),
+        'Locale', coalesce(to_jsonb(l)->>'colllocale', to_jsonb(l)->>'colliculocale', l.collcollate::text),
+        'Rules', to_jsonb(l)->>'collicurules',
+        'Nondeterministic', NOT l.collisdeterministic) AS description
+    FROM pg_collation l JOIN pg_namespace n ON n.oid = l.collnamespace
+    WHERE l.collprovider <> 'd'
+)
+SELECT json_build_object(
+    'ID', c.oid::int8,
+    'Name', json_build_object('Schema', n.nspname, 'Name', c.relname),
+    'Rows', c.reltuples,
+    'Bound', pg_get_expr(c.relpartbound, c.oid),
+    'PartitionBy', pg_get_partkeydef(c.oid),
+    'Query', CASE WHEN c.relkind = 'v' THEN pg_get_viewdef(c.oid) END,
+    'ParentIDs', ARRAY(
+        SELECT inhparent::int8 FROM pg_inherits WHERE inhrelid = c.oid AND NOT inhdetachpending ORDER BY inhseqno),
+    'ReadIDs', ARRAY(
+        SELECT DISTINCT d.refobjid::int8
+        FROM pg_rewrite r JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
+        WHERE r.ev_class = c.oid AND d.refclassid = 'pg_class'::regclass ORDER BY 1),
+    'Collations', ARRAY(
+        SELECT l.description
+        FROM pg_rewrite r JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
+        JOIN collations l ON l.oid = d.refobjid
+        WHERE r.ev_class = c.oid AND d.refclassid = 'pg_collation'::regclass),
+    'PrimaryKey', ARRAY(
+        SELECT a.attname
+        FROM pg_constraint k, unnest(k.conkey) WITH ORDINALITY AS part(number, place), pg_attribute a
+        WHERE k.conrelid = c.oid AND k.contype = 'p' AND a.attrelid = c.oid AND a.attnum = part.number
+            AND to_jsonb(k)->>'conperiod' IS DISTINCT FROM 'true'
+        ORDER BY part.place),
+    'Key', (
+        SELECT json_build_object('Strategy', ascii(p.partstrat::text), 'Columns', ARRAY(
+            SELECT coalesce((
+                SELECT a.attname::text FROM pg_attribute a, pg_opclass o
+                WHERE a.attrelid = c.oid AND a.attnum = p.partattrs[i] AND a.attcollation = p.partcollation[i]
+                    AND o.oid = p.partclass[i] AND o.opcdefault), '')
+            FROM generate_series(0, p.partnatts - 1) i ORDER BY i))
+        FROM pg_partitioned_table p WHERE p.partrelid = c.oid),
+    'Attributes', ARRAY(
+        SELECT json_build_object(
+            'Name', a.attname,
+            'Dropped', a.attisdropped,
+            'Length', a.attlen,
+            'Align', CASE a.attalign WHEN 'c' THEN 1 WHEN 's' THEN 2 WHEN 'i' THEN 4 ELSE 8 END,
+            'NotNull', a.attnotnull AND NOT EXISTS (
+                SELECT FROM pg_constraint k
+                WHERE k.conrelid = c.oid AND k.contype = 'n' AND k.conkey[1] = a.attnum AND NOT k.convalidated),
+            'Virtual', a.attgenerated = 'v',
+            'Generated', (
+                SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef
+                WHERE adrelid = c.oid AND adnum = a.attnum AND a.attgenerated <> ''),
+            'Collation', (SELECT description FROM collations WHERE oid = a.attcollation),
+            'Type', base.description,
+            'Labels', base.labels)
+        FROM pg_attribute a LEFT JOIN LATERAL (
+            -- Step through domains, and through one array to its element.
+            WITH RECURSIVE step(type, modifier, in_array, depth) AS (
+                SELECT a.atttypid, a.atttypmod, false, 0
+                UNION ALL
+                SELECT CASE t.typtype WHEN 'd' THEN t.typbasetype ELSE t.typelem END,
+                    greatest(modifier, t.typtypmod), in_array OR t.typtype <> 'd', depth + 1
+                FROM step JOIN pg_type t ON t.oid = step.type
+                WHERE t.typtype = 'd' OR NOT in_array AND (SELECT typarray FROM pg_type WHERE oid = t.typelem) = t.oid
+            )
+            SELECT json_build_object(
+                    'Name', json_build_object('Schema', tn.nspname, 'Name', t.typname),
+                    'Modifier', modifier, 'Array', in_array) AS description,
+                CASE t.typtype WHEN 'e' THEN
+                    ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) END AS labels
+            FROM step JOIN pg_type t ON t.oid = step.type JOIN pg_namespace tn ON tn.oid = t.typnamespace
+            ORDER BY depth DESC LIMIT 1
+        ) base ON true
+        WHERE a.attrelid = c.oid AND a.attnum > 0 ORDER BY a.attnum))
+FROM chosen JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = c.relnamespace
+ORDER BY n.nspname, c.relname
