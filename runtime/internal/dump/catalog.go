@@ -60,6 +60,9 @@ func (c *catalog) settings() eval.Settings {
 
 func (c *catalog) lookup(name table.Name) (*table.Relation, error) {
 	switch {
+	case c.notDumped && strings.Contains(c.ddl, dumpHeading):
+		return nil, fmt.Errorf("no rows for table %s: the dump has been edited (text before its heading, "+
+			"spaces at the ends of lines, or CR line ends), which can change its data: use the file that pg_dump wrote", name)
 	case c.notDumped:
 		return nil, fmt.Errorf("no rows for table %s: the file lacks pg_dump's heading, so it serves as a schema only "+
 			"(supply the rows with --table, or load it into PostgreSQL and dump that)", name)

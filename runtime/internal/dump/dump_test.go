@@ -77,6 +77,7 @@ func (s *shop) testRefusals(t *testing.T) {
 		plain + "insert into public.zone values (99);\n":       "nothing in a dump is executed",
 		plain + string(s.output(t, "pg_dump", "-a", "-tzone")): "twice",
 		"CREATE TABLE zone(id int);":                           "schema only",
+		strings.ReplaceAll(plain, "\n", " \n"):                 "has been edited",
 		"id,name\n1,a\n":                                       "--table",
 		"":                                                     "empty",
 		"\xff\xfe-\x00-\x00":                                   "UTF-16",
@@ -164,7 +165,8 @@ func (s *shop) testStalledStream(t *testing.T) {
 	content := s.output(t, "pg_dump")
 	reader, writer := io.Pipe()
 	defer writer.Close()
-	go func() { _, _ = writer.Write(content[:bytes.Index(content, []byte("zone 20"))]) }()
+	start, _, _ := bytes.Cut(content, []byte("zone 20"))
+	go func() { _, _ = writer.Write(start) }()
 	source := must(Read(t.Context(), "pipe", reader, ""))
 	defer source.Close()
 	if !strings.Contains(must(source.DDL(t.Context())), "CREATE TABLE public.zone") {

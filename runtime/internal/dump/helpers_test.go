@@ -99,6 +99,9 @@ func (s *shop) output(t *testing.T, program string, args ...string) []byte {
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	output, err := cmd.Output()
+	if strings.Contains(stderr.String(), "this build does not support") {
+		t.Skip(&stderr)
+	}
 	if err != nil {
 		t.Fatalf("%s %s: %v: %s", program, args, err, &stderr)
 	}

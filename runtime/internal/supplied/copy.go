@@ -74,10 +74,9 @@ func (r *copyReading) open(ctx context.Context, request *table.Request) (table.S
 			return nil, fmt.Errorf("%s: %w", d.file, err)
 		}
 	}
-	open, size := d.open, d.size
+	size := d.size
 	if r.saved != nil {
-		saved := io.NewSectionReader(r.saved, 0, r.savedSize)
-		open, size = func() (io.ReadCloser, error) { return io.NopCloser(saved), nil }, r.savedSize
+		size = r.savedSize
 	}
 	var opened bool
 	next := func(ctx context.Context) (*copyin.Part, error) {
@@ -85,7 +84,7 @@ func (r *copyReading) open(ctx context.Context, request *table.Request) (table.S
 			return nil, io.EOF
 		}
 		opened = true
-		stored, err := open()
+		stored, err := r.openStored()
 		if err != nil {
 			return nil, err
 		}
@@ -96,6 +95,13 @@ func (r *copyReading) open(ctx context.Context, request *table.Request) (table.S
 		return part, nil
 	}
 	return copyin.NewScan(r.query, request, copyin.Input{Next: next, Size: size, Prompt: size >= 0}), nil
+}
+
+func (r *copyReading) openStored() (io.ReadCloser, error) {
+	if r.saved != nil {
+		return io.NopCloser(io.NewSectionReader(r.saved, 0, r.savedSize)), nil
+	}
+	return r.data.open()
 }
 
 func (r *copyReading) part(ctx context.Context, stored io.ReadCloser, prompt bool, request *table.Request) (*copyin.Part, error) {
