@@ -53,10 +53,10 @@ func (s *snapshot) Lookup(_ context.Context, name table.Name) (*table.Relation, 
 
 func (s *snapshot) find(name table.Name) *syscat.Class {
 	class := s.classes[name]
-	if class == nil {
+	switch {
+	case class == nil:
 		fault.Check(fmt.Errorf("relation %q does not exist in database %q%s", name, s.catalog.Name, s.hint(name)))
-	}
-	if class.Kind == syscat.View {
+	case class.Kind == syscat.View:
 		fault.Check(fmt.Errorf("%q is a view in database %q, but a table in the schema that the code was generated from",
 			name, s.catalog.Name))
 	}

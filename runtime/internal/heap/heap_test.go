@@ -131,7 +131,12 @@ func checkPage(t *testing.T, buffer []byte) {
 		page := r.Load(buffer)
 		for _, item := range page.Items() {
 			tuple := page.Tuple(item)
-			if item.offset()%8 != 0 || item.offset()+tuple.End() > PageSize || !tuple.isSound() {
+			header := uint(bitmapOffset)
+			if tuple.HasNulls() {
+				header += (tuple.Attributes() + 7) / 8
+			}
+			if (item.offset()|tuple.Start())%8 != 0 || tuple.Start() < header || tuple.Start() > tuple.End() ||
+				item.offset()+tuple.End() > PageSize {
 				t.Fatalf("item %#x is not sound", item)
 			}
 			if (*Block)(buffer).flags()&allVisible == 0 && !r.visibility.isVisible(tuple) {

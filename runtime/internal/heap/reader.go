@@ -42,74 +42,92 @@ func (r *Reader) Load(buffer []byte) *Page {
 // Rows returns a cursor over the visible tuples of the page last loaded.
 func (r *Reader) Rows() *Rows { return r.page.rows.over(r.page.base, r.page.items) }
 
-// A shape is the part of a tuple's header, read as one word, that says where
-// its data starts and whether its hint bits make it visible.
+// shape is the part of a tuple's header, read as one word, that says where its
+// data starts and whether its hint bits make it visible.
+type shape uint64
+
 const (
-	shapeOffset = 16
-	layoutShape = attributeCountMask<<16 | hasNulls<<32 | 0xff<<48
-	hintShape   = (xminCommitted | xmaxInvalid) << 32
+	shapeOffset       = 16
+	layoutBits  shape = attributeCountMask<<16 | hasNulls<<32 | 0xff<<48
+	visibleBits shape = (xminCommitted | xmaxInvalid) << 32
 )
 
-// collect checks one tuple in full, then passes the run of tuples like it.
+func (b *Block) shapeOf(item Item) shape {
+	return *(*shape)(unsafe.Add(unsafe.Pointer(b), item.offset()+shapeOffset))
+}
+
+func (s shape) start() uint { return uint(uint8(s >> 48)) }
+
+// fits checks what Tuple promises about the start of the data.
+func (s shape) fits(item Item) bool {
+	bitmapBits := uint(s>>16) & attributeCountMask & -uint(s>>32&hasNulls)
+	return s.start()%8 == 0 && 8*s.start() >= 8*bitmapOffset+bitmapBits && s.start() <= item.length()
+}
+
+// collect checks one tuple in full, then passes the run of plainly visible ones
+// after it. On most pages that run is all the rest.
 func (r *Reader) collect(block *Block, pointers []Item) []Item {
-	skipVisibility := block.flags()&allVisible != 0
-	mask := uint64(layoutShape)
-	if !skipVisibility {
-		mask |= hintShape
+	hints := visibleBits
+	if block.flags()&allVisible != 0 {
+		hints = 0
 	}
 	visible := r.visible[:0]
-	for i := 0; i < len(pointers); {
+	for i := 0; i < len(pointers); i++ {
 		item := pointers[i]
-		i++
 		if item&itemStateMask != itemNormal {
 			continue
 		}
 		if !block.holds(item) {
-			panic(item.misplaced(i))
+			panic(item.misplaced(i + 1))
 		}
-		t := r.page.Tuple(item)
-		if !t.isSound() {
-			panic(corrupt("damaged tuple: item %d has an invalid header", i))
+		s := block.shapeOf(item)
+		if !s.fits(item) {
+			panic(corrupt("damaged tuple: item %d has an invalid header", i+1))
 		}
-		if !skipVisibility && !r.visibility.isVisible(t) {
+		if s&hints != hints {
+			if r.visibility.isVisible(r.page.Tuple(item)) {
+				visible = append(visible, item)
+			}
 			continue
 		}
-		visible = append(visible, item)
-		if shape := t.shape() & mask; skipVisibility || shape&hintShape == hintShape {
-			alike := countAlike(block, pointers[i:], shape, mask)
-			if alike == len(pointers)-1 {
-				return pointers
-			}
-			if alike > 0 {
-				visible = append(visible, pointers[i:i+alike]...)
-				i += alike
-			}
+		end := i + countAlike(block, pointers[i:], s, layoutBits|hints)
+		end += countHinted(block, pointers[end:], hints)
+		if end-i == len(pointers) {
+			return pointers
 		}
+		visible, i = append(visible, pointers[i:end]...), end-1
 	}
 	return visible
 }
 
-// countAlike counts the leading pointers that lead to sound tuples of a shape.
-// It runs for nearly every tuple of every scan, so it is kept free of calls.
-func countAlike(block *Block, pointers []Item, shape, mask uint64) int {
-	start, upper := uint(shape>>48), block.upper()
+// isPlaced reports whether a pointer is in use and leads into a table page's tuples.
+func (i Item) isPlaced(upper uint) bool {
+	return i&(itemStateMask|7) == itemNormal && i.offset() >= upper && i.offset()+i.length() <= PageSize
+}
+
+// countAlike counts the leading pointers to tuples shaped like one that was
+// checked. It runs for nearly every tuple of every scan.
+func countAlike(block *Block, pointers []Item, like, mask shape) int {
+	like, start, upper := like&mask, like.start(), block.upper()
 	for i, item := range pointers {
-		at, length := item.offset(), item.length()
-		if item&(itemStateMask|7) != itemNormal || at < upper || length < start || at+length > PageSize ||
-			*(*uint64)(unsafe.Add(unsafe.Pointer(block), at+shapeOffset))&mask != shape {
+		if !item.isPlaced(upper) || item.length() < start || block.shapeOf(item)&mask != like {
 			return i
 		}
 	}
 	return len(pointers)
 }
 
-func (t Tuple) shape() uint64 { return uint64(t.Int64(shapeOffset)) }
-
-// isSound checks what Tuple promises about the start of the data.
-func (t Tuple) isSound() bool {
-	if t.end <= bitmapOffset {
-		return false
+// countHinted counts the leading pointers to sound tuples that have some hint
+// bits. It is slower than countAlike, but a mix of NULLs does not stop it.
+func countHinted(block *Block, pointers []Item, hints shape) int {
+	upper := block.upper()
+	for i, item := range pointers {
+		if !item.isPlaced(upper) {
+			return i
+		}
+		if s := block.shapeOf(item); s&hints != hints || !s.fits(item) {
+			return i
+		}
 	}
-	header := bitmapOffset + (t.Attributes()+7)/8*(t.Byte(infomaskOffset)&hasNulls)
-	return t.Start()%8 == 0 && t.Start() >= header && t.Start() <= t.end
+	return len(pointers)
 }

@@ -2,18 +2,20 @@
 // keep views, expressions and partition bounds.
 package nodetree
 
-import (
-	"slices"
-	"strconv"
-)
+import "strconv"
 
 // Node is a structure, a list or a single token. Its methods take nil, and a
 // field that is absent, as empty: fields come and go between versions.
 type Node struct {
 	kind   string
 	text   string
-	fields []string // of a structure: a name for each item
-	items  []*Node
+	fields []field // of a structure
+	items  []*Node // of a list
+}
+
+type field struct {
+	name  string
+	value *Node
 }
 
 // Kind returns the name of a structure, such as OPEXPR.
@@ -40,17 +42,20 @@ func (n *Node) Number() int64 {
 
 // Items returns the members of a list.
 func (n *Node) Items() []*Node {
-	if n == nil || n.kind != "" {
+	if n == nil {
 		return nil
 	}
 	return n.items
 }
 
 // Get returns a field of a structure.
-func (n *Node) Get(field string) *Node {
-	if n != nil {
-		if i := slices.Index(n.fields, field); i >= 0 {
-			return n.items[i]
+func (n *Node) Get(name string) *Node {
+	if n == nil {
+		return nil
+	}
+	for _, f := range n.fields {
+		if f.name == name {
+			return f.value
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package nodetree
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,11 +14,16 @@ const maxDepth = 4000
 type parser struct {
 	text string
 	at   int
+
+	// Views are long and repetitive, and every command reads them all, so
+	// equal tokens share a node and fields are gathered before they are kept.
+	tokens  map[string]*Node
+	pending []field
 }
 
 // Parse reads a tree. An empty list is nil.
 func Parse(text string) (*Node, error) {
-	p := &parser{text: text}
+	p := &parser{text: text, tokens: map[string]*Node{}}
 	return fault.Try(func() *Node {
 		root := p.value(p.token(), 0)
 		if strings.TrimSpace(text[p.at:]) != "" {
@@ -67,31 +73,37 @@ func (p *parser) value(token string, depth int) *Node {
 	case ")", "}":
 		panic(p.fail("a value is missing"))
 	}
-	if len(token) >= 2 && token[0] == '"' && token[len(token)-1] == '"' {
-		token = token[1 : len(token)-1]
+	n := p.tokens[token]
+	if n == nil {
+		n = &Node{text: unescape(token)}
+		p.tokens[token] = n
 	}
-	return &Node{text: unescape(token)}
+	return n
 }
 
 func (p *parser) structure(depth int) *Node {
-	n := &Node{kind: p.token()}
+	kind, first := p.token(), len(p.pending)
 	for token := p.token(); token != "}"; token = p.token() {
-		field, ok := strings.CutPrefix(token, ":")
+		name, ok := strings.CutPrefix(token, ":")
 		if !ok {
 			panic(p.fail("a field's name is missing"))
 		}
 		value := p.value(p.token(), depth+1)
-		if field == "constvalue" && value != nil {
+		if name == "constvalue" && value != nil {
 			value = p.datum(value.Number())
 		}
-		n.fields, n.items = append(n.fields, field), append(n.items, value)
+		if value != nil {
+			p.pending = append(p.pending, field{name, value})
+		}
 	}
+	n := &Node{kind: kind, fields: slices.Clone(p.pending[first:])}
+	p.pending = p.pending[:first]
 	return n
 }
 
 func (p *parser) list(depth int) *Node {
 	n, token := &Node{}, p.token()
-	if len(token) == 1 && strings.Contains("iobx", token) { // says what kind of numbers follow
+	if len(token) == 1 && strings.ContainsAny(token, "iobx") { // says what kind of numbers follow
 		token = p.token()
 	}
 	for ; token != ")"; token = p.token() {
@@ -120,6 +132,9 @@ func (p *parser) datum(size int64) *Node {
 }
 
 func unescape(token string) string {
+	if len(token) >= 2 && token[0] == '"' && token[len(token)-1] == '"' {
+		token = token[1 : len(token)-1]
+	}
 	if !strings.Contains(token, `\`) {
 		return token
 	}
