@@ -3,7 +3,6 @@ package program
 import (
 	"context"
 	"errors"
-	"net/url"
 	"os"
 	"strings"
 
@@ -13,7 +12,14 @@ import (
 )
 
 // Connector opens a live server. Programs that need none do not link one.
-type Connector func(ctx context.Context, url string) (*source.DB, error)
+type Connector func(ctx context.Context, url, database string) (*source.DB, error)
+
+// Connect makes a Connector of live.Open and live.Database.
+func Connect[Option any](open func(context.Context, string, ...Option) (*source.DB, error), choose func(string) Option) Connector {
+	return func(ctx context.Context, url, database string) (*source.DB, error) {
+		return open(ctx, url, choose(database))
+	}
+}
 
 // IsURL reports whether a SOURCE argument names a live server.
 func IsURL(location string) bool {
@@ -29,7 +35,7 @@ func (f *Flags) Open(ctx context.Context, location string, connect Connector) (*
 		case connect == nil:
 			return nil, errors.New("this program was built without support for live servers")
 		}
-		return connect(ctx, withDatabase(location, f.database))
+		return connect(ctx, location, f.database)
 	})
 }
 
@@ -55,17 +61,6 @@ func (f *Flags) open(location string, openBase func() (*source.DB, error)) (*sou
 		return db, err
 	}
 	return source.Overlay(db, tables...), nil
-}
-
-func withDatabase(location, database string) string {
-	if database == "" {
-		return location
-	}
-	separator := "?"
-	if strings.Contains(location, "?") {
-		separator = "&"
-	}
-	return location + separator + "dbname=" + strings.ReplaceAll(url.QueryEscape(database), "+", "%20")
 }
 
 // Inspection is what the generator needs to know of a source.

@@ -49,7 +49,7 @@ func TestCommandLine(t *testing.T) {
 		p := &program{
 			name: "report", stdout: &stdout, stderr: io.Discard,
 			queries: []Query{{Name: "Echo", Params: []string{"1", "since"}, Columns: []Column{{Name: "v"}}, Run: echo}},
-			connect: func(context.Context, string) (*source.DB, error) { return source.Tables(), nil },
+			connect: func(context.Context, string, string) (*source.DB, error) { return source.Tables(), nil },
 		}
 		err := p.main(t.Context(), strings.Fields(args))
 		if stdout.String() != want.stdout || (err != nil) != (want.err != "") || err != nil && !strings.Contains(err.Error(), want.err) {

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pgspecialize/specialize/gen"
+	"github.com/pgspecialize/specialize/runtime/v1/program"
+)
+
+const sourceHelp = `SOURCE is a stopped data directory, a pg_dump file or folder, a postgres:// URL,
+or - for standard input. Bare COPY or CSV files are given with --table NAME=FILE,
+and SOURCE is then the .sql file that declares their tables.`
+
+func queryCommand() *cobra.Command {
+	var flags program.Flags
+	cmd := &cobra.Command{
+		Use:   "query SOURCE SQL",
+		Short: "Run one query on a source",
+		Long:  "Query reads SOURCE's schema, compiles SQL with the Go toolchain, caches the\nprogram and runs it.\n\n" + sourceHelp,
+		Example: `  specialize query nightly.dump 'SELECT store_id, sum(total) FROM sales GROUP BY 1'
+  specialize query schema.sql --table sales=sales.csv --param day=2024-01-31 \
+      'SELECT count(*) FROM sales WHERE day = @day'`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return gen.Query(cmd.Context(), gen.Source{Location: args[0], Flags: &flags}, args[1])
+		},
+	}
+	flags.Define(cmd.Flags())
+	return cmd
+}
+
+func schemaCommand() *cobra.Command {
+	var flags program.Flags
+	cmd := &cobra.Command{
+		Use:     "schema SOURCE",
+		Short:   "Print a source's tables as DDL",
+		Long:    "Schema prints SOURCE's tables, types and views, with the physical layouts where\nSOURCE has them.\n\n" + sourceHelp,
+		Example: `  specialize schema /backups/pgdata --db shop > schema.sql`,
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return printResult(gen.Schema(cmd.Context(), gen.Source{Location: args[0], Flags: &flags}))
+		},
+	}
+	flags.DefineSource(cmd.Flags())
+	return cmd
+}
+
+func explainCommand() *cobra.Command {
+	var flags program.Flags
+	cmd := &cobra.Command{
+		Use:   "explain [SOURCE SQL]",
+		Short: "Print plans, with every choice and its reason",
+		Long:  "Explain prints the plan of SQL on SOURCE or, without arguments, those of the\nconfig's queries. It takes the flags of query.",
+		Example: `  specialize explain
+  specialize explain nightly.dump 'SELECT day, count(*) FROM sales GROUP BY day'`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 0 && len(args) != 2 {
+				return errors.New("want both SOURCE and SQL, or neither")
+			}
+			return nil
+		},
+	}
+	config := configFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return printResult(gen.Explain(*config))
+		}
+		return printResult(gen.ExplainQuery(cmd.Context(), gen.Source{Location: args[0], Flags: &flags}, args[1]))
+	}
+	flags.Define(cmd.Flags())
+	return cmd
+}
+
+func printResult(text string, err error) error {
+	if err == nil {
+		_, err = fmt.Print(text)
+	}
+	return err
+}

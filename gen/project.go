@@ -1,0 +1,168 @@
+// Package gen is the compiler, as the specialize command uses it: one function
+// for each subcommand. Its API may change; the command's does not.
+package gen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/pgspecialize/specialize/gen/internal/check"
+	"github.com/pgspecialize/specialize/gen/internal/compile"
+	"github.com/pgspecialize/specialize/gen/internal/config"
+	"github.com/pgspecialize/specialize/gen/internal/ddl"
+	"github.com/pgspecialize/specialize/gen/internal/diag"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/outdir"
+	"github.com/pgspecialize/specialize/gen/internal/toolchain"
+)
+
+// project is a config file with its schema and queries, checked.
+type project struct {
+	config *config.Config
+	input  compile.Input
+}
+
+func loadProject(configPath string) (*project, error) {
+	c, err := config.Load(configPath)
+	if err != nil {
+		return nil, err
+	}
+	p := &project{c, compile.Input{Package: c.Package}}
+	schema, schemaErr := p.read(c.Schema)
+	queries, queriesErr := p.read(c.Queries)
+	if err := errors.Join(schemaErr, queriesErr); err != nil {
+		return nil, err
+	}
+	if p.input.Catalog, err = ddl.Build(schema, ddl.Options{Describe: describe}); err != nil {
+		return nil, err
+	}
+	return p, p.checkQueries(queries)
+}
+
+// read names files relative to the config, so that output does not depend on
+// the working folder.
+func (p *project) read(paths []string) ([]*diag.File, error) {
+	files, err := ddl.ReadFiles(paths)
+	for _, file := range files {
+		file.Name = p.relative(file.Name)
+	}
+	for _, path := range paths {
+		p.input.Sources = append(p.input.Sources, p.relative(path))
+	}
+	return files, err
+}
+
+func (p *project) relative(path string) string {
+	dir, dirErr := filepath.Abs(p.config.Dir)
+	target, targetErr := filepath.Abs(path)
+	if relative, err := filepath.Rel(dir, target); errors.Join(dirErr, targetErr, err) == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+func (p *project) checkQueries(files []*diag.File) error {
+	var errs []error
+	named := map[string]*ir.Query{}
+	for _, file := range files {
+		queries, err := check.File(p.input.Catalog, file, check.Options{})
+		errs = append(errs, err)
+		for _, query := range queries {
+			if first := named[query.Name]; first != nil {
+				errs = append(errs, query.Pos.Errorf("query %s is already defined at %s", query.Name, first.Pos))
+			}
+			named[query.Name] = query
+		}
+		p.input.Queries = append(p.input.Queries, queries...)
+	}
+	return errors.Join(errs...)
+}
+
+// changes returns the package's files, and how its folder differs from them.
+func (p *project) changes() (map[string][]byte, []outdir.Change, error) {
+	files, err := compile.Files(p.input)
+	if err != nil {
+		return nil, nil, err
+	}
+	changes, err := outdir.Compare(p.config.Out, files)
+	return files, changes, err
+}
+
+// Generate writes the package that a config file describes.
+func Generate(ctx context.Context, configPath string) error {
+	p, err := loadProject(configPath)
+	if err != nil {
+		return err
+	}
+	files, changes, err := p.changes()
+	if err != nil {
+		return err
+	}
+	if err := toolchain.TypeCheck(ctx, p.config.Out, files); err != nil {
+		return err
+	}
+	return outdir.Apply(changes)
+}
+
+// Diff writes what Generate would change, and fails if that is anything.
+func Diff(configPath string, out io.Writer) error {
+	p, err := loadProject(configPath)
+	if err != nil {
+		return err
+	}
+	_, changes, err := p.changes()
+	if err != nil || len(changes) == 0 {
+		return err
+	}
+	for _, change := range changes {
+		if _, err := fmt.Fprint(out, change); err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("package %s is out of date: run `specialize generate`", p.config.Package)
+}
+
+// Explain returns the plans of a config file's queries.
+func Explain(configPath string) (string, error) {
+	p, err := loadProject(configPath)
+	if err != nil {
+		return "", err
+	}
+	return compile.Explain(p.input)
+}
+
+// Build makes one static program of a config file's queries.
+func Build(ctx context.Context, configPath, output string) error {
+	p, err := loadProject(configPath)
+	if err != nil {
+		return err
+	}
+	if len(p.input.Queries) == 0 {
+		return fmt.Errorf("%s has no queries to build", configPath)
+	}
+	program, err := programOf(p.input, true)
+	if err != nil {
+		return err
+	}
+	if profile, err := filepath.Abs(filepath.Join(p.config.Profiles, "default.pgo")); err == nil && exists(profile) {
+		program.Profile = profile
+	}
+	if output, err = filepath.Abs(output); err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "specialize-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	return program.Build(ctx, scratch, output)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

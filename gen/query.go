@@ -1,0 +1,134 @@
+package gen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/pgspecialize/specialize/gen/internal/buildcache"
+	"github.com/pgspecialize/specialize/gen/internal/check"
+	"github.com/pgspecialize/specialize/gen/internal/compile"
+	"github.com/pgspecialize/specialize/gen/internal/diag"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/launch"
+	"github.com/pgspecialize/specialize/gen/internal/toolchain"
+	"github.com/pgspecialize/specialize/runtime/v1/program"
+	"github.com/pgspecialize/specialize/templates"
+)
+
+// Query compiles one statement for a source, unless the cache has it, and runs
+// it on this process's standard streams. On success it may not return.
+func Query(ctx context.Context, source Source, sql string) error {
+	found, err := source.inspect(ctx)
+	if err != nil {
+		return err
+	}
+	cache, err := buildcache.Open()
+	if err != nil {
+		return err
+	}
+	live := program.IsURL(source.Location)
+	inputs := []string{found.Schema, sql, toolchain.Tags(), fmt.Sprint(formatsOf(found), found.StoredGenerated, live)}
+	build := func(scratch, output string) error {
+		input, err := checkStatement(found, sql)
+		if err != nil {
+			return err
+		}
+		p, err := programOf(input, live)
+		if err != nil {
+			return err
+		}
+		p.RunsHere = true
+		defer time.AfterFunc(slowBuild, explainDelay).Stop()
+		return p.Build(ctx, scratch, output)
+	}
+	command := commandFor(source, found)
+	for range 3 { // another run may evict the program before it starts
+		if command.Path, err = cache.Program(inputs, build); err != nil {
+			return err
+		}
+		if err = command.Run(ctx); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	return err
+}
+
+// slowBuild is longer than a query takes to build once Go's cache has the runtime.
+const slowBuild = 4 * time.Second
+
+func explainDelay() {
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		fmt.Fprintln(os.Stderr, "specialize: compiling the runtime; later queries will start sooner")
+	}
+}
+
+// commandFor passes the source in the environment, since a URL may hold a password.
+func commandFor(source Source, found *program.Inspection) launch.Command {
+	command := launch.Command{Args: append([]string{"specialize", "Query"}, source.Flags.Args()...)}
+	location := source.Location
+	if found.Replay != nil {
+		command.Input = found.Replay
+		if location != "-" {
+			command.InputBeside, location = true, launch.InputPath
+		}
+	}
+	const assignment = program.SourceVariable + "="
+	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, assignment) })
+	command.Env = append(command.Env, assignment+location)
+	return command
+}
+
+// ExplainQuery returns the plan that Query would run.
+func ExplainQuery(ctx context.Context, source Source, sql string) (string, error) {
+	found, err := source.inspect(ctx)
+	if err != nil {
+		return "", err
+	}
+	input, err := checkStatement(found, sql)
+	if err != nil {
+		return "", err
+	}
+	return compile.Explain(input)
+}
+
+func checkStatement(found *program.Inspection, sql string) (compile.Input, error) {
+	cat, err := catalogOf(found)
+	if err != nil {
+		return compile.Input{}, err
+	}
+	query, err := check.Statement(cat, &diag.File{Name: "query", Text: sql}, check.Options{StoredGenerated: found.StoredGenerated})
+	return compile.Input{Catalog: cat, Queries: []*ir.Query{query}, Formats: formatsOf(found)}, err
+}
+
+func formatsOf(found *program.Inspection) compile.Formats {
+	var formats compile.Formats
+	if found.Heap {
+		formats |= compile.Heap
+	}
+	if found.Text {
+		formats |= compile.Text
+	}
+	if found.Binary {
+		formats |= compile.Binary
+	}
+	return formats
+}
+
+// programOf generates the main package that runs the queries.
+func programOf(input compile.Input, live bool) (toolchain.Program, error) {
+	input.Program, input.Package = true, "main"
+	files, err := compile.Files(input)
+	if err != nil {
+		return toolchain.Program{}, err
+	}
+	files["specialize.main.go"], err = templates.Render("main.go", templates.Data{Live: live})
+	return toolchain.Program{Files: files}, err
+}
