@@ -39,8 +39,6 @@ type file struct {
 	warn    func(message string)
 	// delimiterGiven is set if an option, not a guess, chose the delimiter.
 	delimiterGiven bool
-	// guessedCSV is set if the file could as well be in the text format.
-	guessedCSV bool
 }
 
 // Open reads the start of data, which is not compressed, and returns it as a
@@ -74,6 +72,9 @@ func (f *file) open() (*copyin.Part, error) {
 		}
 		d := f.dialect(copyin.Binary, 0)
 		return &copyin.Part{Dialect: d, Columns: f.columns}, f.check(d)
+	}
+	if len(f.held) == 0 && f.err == io.EOF {
+		f.warnf("the file is empty")
 	}
 	if err := f.skipPreamble(); err != nil {
 		return nil, err
@@ -135,11 +136,21 @@ func (f *file) skipPreamble() error {
 	return nil
 }
 
+func (f *file) namedCSV() bool {
+	return slices.Contains(strings.Split(strings.ToLower(filepath.Base(f.name)), ".")[1:], "csv")
+}
+
+// mayBeText reports whether a file that is read as CSV could as well be in the
+// text format, where a backslash means something else.
+func (f *file) mayBeText(d *copyin.Dialect) bool {
+	return d.Format == copyin.CSV && f.format == nil && !f.needsCSV() &&
+		(d.Delimiter == '\t' || !f.namedCSV() && (d.Delimiter != ',' || f.delimiterGiven))
+}
+
 // candidates returns the dialects that the file may be in, likeliest first.
 func (f *file) candidates() ([]*copyin.Dialect, error) {
 	var text, csv []*copyin.Dialect
-	namedCSV := slices.Contains(strings.Split(strings.ToLower(filepath.Base(f.name)), ".")[1:], "csv")
-	if f.is(copyin.Text) || f.format == nil && !f.needsCSV() && (f.delimiter == 0 || f.delimiter == '\t') && !namedCSV {
+	if f.is(copyin.Text) || f.format == nil && !f.needsCSV() && (f.delimiter == 0 || f.delimiter == '\t') && !f.namedCSV() {
 		text = append(text, f.dialect(copyin.Text, f.delimiter))
 	}
 	for _, delimiter := range []byte(",;\t|") {

@@ -241,6 +241,9 @@ func (f *file) takeHeader(r reading) (*copyin.Part, error) {
 	if f.header == detectHeader && len(r.names) > 1 {
 		part.Dialect.Header = strings.TrimRight(string(f.held[:r.size]), "\r\n")
 	}
+	if len(r.values) > 1 && !slices.ContainsFunc(r.values[1:], func(name []byte) bool { return !bytes.HasPrefix(name, []byte(" ")) }) {
+		f.warnf("the header has a space after each delimiter; such spaces are part of text values, as they are for COPY")
+	}
 	f.discard(r.size)
 	return part, nil
 }
@@ -250,7 +253,6 @@ func (f *file) settleTabs(header reading) *copyin.Dialect {
 	if f.format != nil || header.dialect.Format != copyin.Text || bytes.Contains(f.peek(sampleSize), []byte(copyin.NullField)) {
 		return header.dialect
 	}
-	f.guessedCSV = true
 	if len(header.values) == 1 {
 		return f.dialect(copyin.CSV, f.delimiter)
 	}

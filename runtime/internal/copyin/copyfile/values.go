@@ -16,6 +16,7 @@ import (
 const (
 	decimalRemedy = "set decimal=point or decimal=comma"
 	digits        = "0123456789"
+	separators    = ".,' \u2019\u00a0\u202f"
 	groupSize     = 3
 )
 
@@ -37,7 +38,7 @@ func (f *file) tidier(d *copyin.Dialect, c *table.Expected) copyin.Tidy {
 		// money drops any comma, and semicolons are the mark of a decimal comma.
 		pointsSuspect := d.Delimiter == ';' && !f.delimiterGiven
 		return func(field []byte) ([]byte, error) { return field, checkSeparators(field, pointsSuspect) }
-	case f.guessedCSV:
+	case f.mayBeText(d) && !isNumber(c) && !hasType(c, "date", "timestamp", "timestamptz"):
 		return func(field []byte) ([]byte, error) {
 			if bytes.IndexByte(field, '\\') >= 0 {
 				return field, fmt.Errorf("the backslash in %.60q may or may not be an escape: set format=text or format=csv", field)
@@ -79,7 +80,7 @@ func plainNumber(field []byte, decimal byte) ([]byte, error) {
 		switch {
 		case r == rune(decimal):
 			number, fraction = append(number, '.'), true
-		case !strings.ContainsRune(".,' \u2019\u00a0\u202f", r):
+		case !strings.ContainsRune(separators, r):
 			number, run = append(number, rest[:size]...), run+1
 		case fraction || run == 0 || run > groupSize || field[start] == '0' || countDigits(rest[size:]) != groupSize:
 			return field, fmt.Errorf("%.60q is not a number with the decimal separator %q: %s", field, decimal, decimalRemedy)
@@ -91,17 +92,26 @@ func plainNumber(field []byte, decimal byte) ([]byte, error) {
 	return field[:copy(field, number)], nil
 }
 
+// hasSeparators reports whether text is a number but for a decimal comma or groups of digits.
+func hasSeparators(text string) bool {
+	whole, fraction, _ := strings.Cut(strings.TrimLeft(text, "+-"), ".")
+	isPlain := strings.Trim(whole+fraction, digits) == "" && len(fraction) != groupSize
+	return !isPlain && strings.Trim(whole+fraction, digits+separators) == ""
+}
+
 // advise names the option that would most likely make a field readable.
 func (f *file) advise(d *copyin.Dialect, c *table.Expected, field string) string {
 	spelling := strings.ToLower(strings.TrimSpace(field))
 	switch {
 	case !utf8.ValidString(field) && f.request.Settings.Encoding != eval.SQLASCII:
 		return "set the file's encoding, such as encoding=win1252"
+	case field == copyin.NullField && f.mayBeText(d):
+		return "for COPY's text format, set format=text"
 	case field == d.Null && d.Format == copyin.CSV && !slices.Contains(d.ForceNull, c.Name) && !c.NotNull:
 		return "to read a quoted " + cmp.Or(field, "empty field") + " as NULL, set force_null=*"
 	case field != d.Null && slices.Contains([]string{"", "null", `\n`, "na", "n/a", "#n/a", "none", "nil", "-"}, spelling):
 		return fmt.Sprintf("if that means NULL, set null='%s'", field)
-	case f.decimal == 0 && isNumber(c) && strings.ContainsAny(spelling, ".,' \u2019\u00a0\u202f") && !strings.Contains(spelling, "e"):
+	case f.decimal == 0 && isNumber(c) && hasSeparators(spelling):
 		return "for numbers with separators, " + decimalRemedy
 	}
 	return ""
