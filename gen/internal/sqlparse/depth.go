@@ -2,7 +2,7 @@ package sqlparse
 
 // maxDepth bounds the depth of parse trees, which the parser writes out by
 // recursion in C, where running out of stack would end the process.
-const maxDepth = 4000
+const maxDepth = 2000
 
 // bracketDepth is what a pair of brackets adds: a subquery is several nodes deep.
 const bracketDepth = 4
