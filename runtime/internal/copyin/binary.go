@@ -18,7 +18,7 @@ const (
 func skipBinaryHeader(r io.Reader) (int64, error) {
 	var header [len(Signature) + 8]byte
 	n, err := io.ReadFull(r, header[:])
-	if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF {
+	if err != nil && !AtEnd(err) && err != io.ErrUnexpectedEOF { //nolint:errorlint // as in AtEnd
 		return 0, err
 	}
 	flags := binary.BigEndian.Uint32(header[len(Signature):])
@@ -31,7 +31,7 @@ func skipBinaryHeader(r io.Reader) (int64, error) {
 	case flags>>16 != 0:
 		return 0, formatError("unrecognized critical flags in COPY file header")
 	}
-	if _, err = io.CopyN(io.Discard, r, extension); err == io.EOF {
+	if _, err = io.CopyN(io.Discard, r, extension); AtEnd(err) {
 		err = formatError("invalid COPY file header (wrong length)")
 	}
 	return int64(len(header)) + extension, err

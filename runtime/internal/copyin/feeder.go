@@ -18,6 +18,11 @@ var errNoMoreParts = errors.New("no more parts")
 // maxEmptyReads is how many reads in a row may return neither data nor an error.
 const maxEmptyReads = 100
 
+// AtEnd reports whether err is the clean end of a stream.
+func AtEnd(err error) bool {
+	return err == io.EOF //nolint:errorlint // a wrapped io.EOF says that something was cut short
+}
+
 // block is some whole rows of one part.
 type block struct {
 	*layout
@@ -72,7 +77,7 @@ func (f *feeder) fill(ctx context.Context, buffer *buffer) (block, error) {
 			continue
 		}
 		next, err := f.read(ctx, buffer)
-		if err == io.EOF {
+		if AtEnd(err) {
 			f.err = f.closePart()
 		} else if err != nil {
 			f.err = f.layout.failAt(f.at, err)
@@ -86,7 +91,7 @@ func (f *feeder) fill(ctx context.Context, buffer *buffer) (block, error) {
 
 func (f *feeder) openPart(ctx context.Context) error {
 	part, err := f.next(ctx)
-	if err == io.EOF {
+	if AtEnd(err) {
 		return errNoMoreParts
 	} else if err != nil {
 		return err
@@ -153,7 +158,7 @@ func (f *feeder) read(ctx context.Context, buffer *buffer) (block, error) {
 
 // extend adds at least one byte to buffer, or notes that the input has ended.
 func (f *feeder) extend(buffer *buffer) error {
-	if f.readErr == io.EOF {
+	if AtEnd(f.readErr) {
 		missing, err := f.cutter.finish(buffer.rows())
 		if err == nil && missing == "" {
 			return io.EOF

@@ -50,7 +50,7 @@ func Open(name string, data io.Reader, options Options, query *table.Query, requ
 	}
 	part, err := f.open()
 	if err != nil {
-		if f.err != nil && f.err != io.EOF {
+		if f.err != nil && !copyin.AtEnd(f.err) {
 			err = f.err
 		}
 		return nil, fmt.Errorf("%s: table %s: %w", name, request.Table.Name, err)
@@ -73,7 +73,7 @@ func (f *file) open() (*copyin.Part, error) {
 		d := f.dialect(copyin.Binary, 0)
 		return &copyin.Part{Dialect: d, Columns: f.columns}, f.check(d)
 	}
-	if len(f.held) == 0 && f.err == io.EOF {
+	if len(f.held) == 0 && copyin.AtEnd(f.err) {
 		f.warnf("the file is empty")
 	}
 	if err := f.skipPreamble(); err != nil {

@@ -82,7 +82,7 @@ func (l *lookahead) lineAt(offset int) []byte {
 			return l.held[offset:end]
 		}
 		if searched = len(l.held); !l.more() {
-			if l.err == io.EOF {
+			if copyin.AtEnd(l.err) {
 				return l.held[offset:]
 			}
 			return nil
@@ -105,7 +105,7 @@ func (l *lookahead) rowAt(offset int, d *copyin.Dialect) (values [][]byte, size 
 			return values, size
 		}
 	}
-	if end == len(l.held) && l.err == io.EOF {
+	if end == len(l.held) && copyin.AtEnd(l.err) {
 		return d.FirstRow(l.held[offset:], true)
 	}
 	return nil, 0

@@ -94,7 +94,7 @@ func (r *Reader) Rows(ctx context.Context, scan table.Scan) ([]string, error) {
 			var count int64
 			count, errs[i] = scan.Work(ctx, r.Deformers(func(row string) { found[i] = append(found[i], row) }))
 			if errs[i] == nil && count != int64(len(found[i])) {
-				errs[i] = errors.New("Work miscounted its rows")
+				errs[i] = errors.New("the scan miscounted its rows")
 			}
 		})
 	}
