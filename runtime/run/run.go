@@ -1,7 +1,14 @@
 // Package run has the options that every generated query and scanner takes.
 package run
 
-import "github.com/pgspecialize/specialize/runtime/internal/options"
+import (
+	"errors"
+
+	"github.com/pgspecialize/specialize/runtime/internal/options"
+)
+
+// ErrNoRows is what a :one query returns if its result is empty.
+var ErrNoRows = errors.New("no rows in result set")
 
 // Option changes how one query runs.
 type Option func(*options.Set)

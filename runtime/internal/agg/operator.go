@@ -1,0 +1,174 @@
+package agg
+
+import (
+	"unsafe"
+
+	"github.com/pgspecialize/specialize/runtime/internal/exec"
+	"github.com/pgspecialize/specialize/runtime/internal/record"
+)
+
+// Strategy says when a table gives way to partitions.
+type Strategy uint8
+
+// The strategies.
+const (
+	Adaptive Strategy = iota // once it outgrows the cache
+	Hash                     // only once it outgrows its memory
+	Radix                    // from the first row
+)
+
+// serialMergeGroups is the most groups that one goroutine merges sooner than
+// several could partition them.
+const serialMergeGroups = 1 << 15
+
+// Config describes one aggregation.
+type Config struct {
+	Step     string
+	Strategy Strategy
+	Groups   int // how many to size the table for at first
+	Cells    int // the size of the array for small keys
+	// OrderMatters is set if states round, so that a lone worker must add each
+	// group's rows one by one.
+	OrderMatters bool
+}
+
+// Operator is one aggregation, over all workers.
+type Operator struct {
+	Config
+	Layout record.Layout
+	Hash   func(entry unsafe.Pointer) uint64
+	// NewMerge returns the function that merges an entry into a table.
+	NewMerge func(*exec.Worker) func(*Table, unsafe.Pointer)
+
+	run    *exec.Run
+	grant  *exec.Grant
+	tables []*Table
+	stream func(unsafe.Pointer)
+}
+
+// Start readies an operator whose exported fields are set.
+func (o *Operator) Start(r *exec.Run) {
+	o.run, o.grant = r, r.NewGrant()
+	for range r.Sizes.Workers {
+		o.tables = append(o.tables, o.newTable())
+	}
+}
+
+// Table returns a worker's table.
+func (o *Operator) Table(w *exec.Worker) *Table { return o.tables[w.ID] }
+
+// Each merges the workers' groups, and passes each one to a function that
+// start makes for a worker. It frees the operator.
+func (o *Operator) Each(r *exec.Run, start func(*exec.Worker) func(unsafe.Pointer)) {
+	defer o.release()
+	tables := o.mergeIfSmall(r)
+	if len(tables) == 1 && tables[0].parts == nil {
+		o.grant.Keep(tables[0].account.Held)
+		r.Groups.Add(int64(tables[0].count))
+		blocks := tables[0].entries.Blocks()
+		// One piece is enough for few groups, and keeps them in order of arrival.
+		pieces := 1 + tables[0].count/serialMergeGroups
+		r.Divide(o.Step, pieces, func(_ *exec.Run, w *exec.Worker) func(int) {
+			emit := start(w)
+			return func(piece int) {
+				for _, block := range blocks[piece*len(blocks)/pieces : (piece+1)*len(blocks)/pieces] {
+					o.Layout.Each(block[record.BlockHeader:], emit)
+				}
+			}
+		})
+	} else if len(tables) > 0 {
+		o.mergePartitions(r, tables, start)
+	}
+}
+
+// mergeIfSmall returns the tables that hold groups, as one if there are few.
+func (o *Operator) mergeIfSmall(r *exec.Run) []*Table {
+	var used []*Table
+	groups, small := 0, true
+	for _, t := range o.tables {
+		if t.count > 0 || t.parts != nil {
+			used = append(used, t)
+			groups += t.count
+			small = small && t.parts == nil
+		}
+	}
+	if len(used) < 2 || !small || groups > serialMergeGroups {
+		return used
+	}
+	merge := o.NewMerge(r.NewWorker(0))
+	for _, t := range used[1:] {
+		t.entries.Each(&o.Layout, func(entry unsafe.Pointer) { merge(used[0], entry) })
+		t.release()
+	}
+	return used[:1]
+}
+
+func (o *Operator) mergePartitions(r *exec.Run, tables []*Table, start func(*exec.Worker) func(unsafe.Pointer)) {
+	share := o.grant.PerWorker()
+	r.Parallel(o.Step, len(tables), func(_ *exec.Run, w *exec.Worker) {
+		t := tables[w.ID]
+		t.close()
+		t.scatter()
+		t.leaveRoomToMerge(share)
+	})
+	var all sketch
+	held := 0
+	for _, t := range tables {
+		all.union(t.sketch)
+		held = max(held, t.account.Held)
+	}
+	first := tables[0].parts
+	limits := o.mergeLimits(share-held, first.NextShift(), all.estimate()/first.Len())
+	mergers := make([]*merger, r.Sizes.Workers)
+	r.Divide(o.Step, first.Len(), func(r *exec.Run, w *exec.Worker) func(int) {
+		m := o.newMerger(r, w, start(w))
+		mergers[w.ID] = m
+		return func(i int) {
+			m.merge(0, limits, func(into *Table, visit func(unsafe.Pointer)) {
+				for _, t := range tables {
+					t.parts.Drain(i, &into.account, visit)
+				}
+			})
+		}
+	})
+	for _, m := range mergers {
+		if m != nil {
+			r.Groups.Add(int64(m.emitted))
+			m.release()
+		}
+	}
+}
+
+// leaveRoomToMerge spills the partitions unless they leave enough of total.
+func (t *Table) leaveRoomToMerge(total int) {
+	t.cells.Free(&t.account)
+	if left := total - t.account.Held; t.parts.Spilled() || left < max(total/8, leastMergeBlocks*t.account.BlockSize) {
+		t.spill()
+	}
+}
+
+// Stream aggregates rows that input adds on one goroutine, each group's
+// together. Only the current group is kept: a new key sends it to emit.
+func (o *Operator) Stream(r *exec.Run, input func(), emit func(unsafe.Pointer)) {
+	defer o.release()
+	o.stream = func(entry unsafe.Pointer) {
+		r.Groups.Add(1)
+		emit(entry)
+	}
+	input()
+	o.tables[0].endStreamedGroup()
+}
+
+func (t *Table) endStreamedGroup() {
+	t.entries.Each(&t.op.Layout, t.op.stream)
+	t.entries.Reset(&t.account)
+	t.Blobs.Free()
+	t.tiny, t.count, t.growAt = [tinySlots]uint64{}, 0, 1
+}
+
+func (o *Operator) release() {
+	for _, t := range o.tables {
+		t.release()
+	}
+	o.grant.Keep(0)
+}

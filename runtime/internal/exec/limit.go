@@ -1,0 +1,57 @@
+package exec
+
+import (
+	"errors"
+	"math"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+)
+
+// Unlimited is the count of a Limit that only skips rows.
+const Unlimited = math.MaxInt64
+
+// Limit is LIMIT and OFFSET, for rows that come from one goroutine.
+type Limit struct {
+	skip, left int64
+	reached    error // unique, so that nested limits each stop their own input
+}
+
+// NewLimit checks the two numbers as the server does.
+func NewLimit(count, offset int64) *Limit {
+	if offset < 0 {
+		panic(fault.Newf("2201X", "OFFSET must not be negative"))
+	}
+	if count < 0 {
+		panic(fault.Newf("2201W", "LIMIT must not be negative"))
+	}
+	return &Limit{offset, count, errors.New("limit reached")}
+}
+
+// Bound returns how many rows of the input can matter.
+func (l *Limit) Bound() int64 { return l.skip + min(l.left, Unlimited-l.skip) }
+
+// Run runs the input until Took stops it.
+func (l *Limit) Run(input func()) {
+	if l.left == 0 {
+		return
+	}
+	if err := fault.Catch(input); !errors.Is(err, l.reached) {
+		fault.Check(err)
+	}
+}
+
+// Skips reports whether the next row falls within the offset.
+func (l *Limit) Skips() bool {
+	if l.skip == 0 {
+		return false
+	}
+	l.skip--
+	return true
+}
+
+// Took counts a row that was passed on, and stops the input after the last.
+func (l *Limit) Took() {
+	if l.left--; l.left == 0 {
+		fault.Check(l.reached)
+	}
+}

@@ -1,0 +1,130 @@
+package join
+
+import (
+	"unsafe"
+
+	"github.com/pgspecialize/specialize/runtime/internal/exec"
+	"github.com/pgspecialize/specialize/runtime/internal/record"
+	"github.com/pgspecialize/specialize/runtime/internal/spill"
+)
+
+// blocksPerPiece is how much of the build side a worker takes at a time.
+const blocksPerPiece = 16
+
+// Operator is one join, over all workers.
+type Operator struct {
+	Step         string
+	Build, Probe record.Layout
+	Filtered     bool // whether Excludes is used
+
+	run     *exec.Run
+	grant   *exec.Grant
+	parts   []*Part
+	shared  lookup
+	spilled bool
+}
+
+// Consumer is one worker's generated code for the end of a join.
+type Consumer struct {
+	// Resume probes with a record that was deferred.
+	Resume func(unsafe.Pointer)
+	// Visit, if set, gets each build record once no probe row can match it.
+	Visit func(unsafe.Pointer)
+}
+
+// Start readies an operator whose exported fields are set.
+func (o *Operator) Start(r *exec.Run) {
+	o.run, o.grant = r, r.NewGrant()
+	for range r.Sizes.Workers {
+		o.parts = append(o.parts, &Part{op: o, account: r.NewAccount(), final: true})
+	}
+}
+
+// Part returns a worker's part.
+func (o *Operator) Part(w *exec.Worker) *Part { return o.parts[w.ID] }
+
+// Run runs build, which adds records, and probe, which looks for them. Then it
+// finishes with the consumers that start makes, and frees the operator.
+func (o *Operator) Run(r *exec.Run, build, probe func(), start func(*exec.Worker) Consumer) {
+	defer o.release()
+	build()
+	o.seal(r)
+	probe()
+	switch {
+	case o.spilled:
+		o.joinSpilled(r, start)
+	case start(r.NewWorker(0)).Visit != nil:
+		o.eachBuildRecord(r, func(w *exec.Worker) func(unsafe.Pointer) { return start(w).Visit })
+	}
+}
+
+func (o *Operator) seal(r *exec.Run) {
+	rows, nullKey := 0, false
+	for _, p := range o.parts {
+		rows, nullKey, o.spilled = rows+p.Rows, nullKey || p.NullKey, o.spilled || p.build != nil
+	}
+	if o.spilled {
+		r.Parallel(o.Step, len(o.parts), func(_ *exec.Run, w *exec.Worker) {
+			p := o.parts[w.ID]
+			if p.setLimit(); p.build == nil {
+				p.partitionBuild()
+			}
+			p.build.Spill(false)
+			p.probe = p.newPartitions(&o.Probe, 0)
+		})
+	} else {
+		o.shared = newLookup(&o.parts[0].account, rows, o.Filtered)
+		o.eachBuildRecord(r, func(*exec.Worker) func(unsafe.Pointer) {
+			return func(rec unsafe.Pointer) { o.shared.insert(&o.Build, rec) }
+		})
+	}
+	held := 0
+	for _, p := range o.parts {
+		p.lookup, p.Rows, p.NullKey, p.Deferring = o.shared, rows, nullKey, o.spilled
+		held += p.account.Held
+	}
+	if !o.spilled {
+		o.grant.Keep(held)
+	}
+}
+
+func (o *Operator) eachBuildRecord(r *exec.Run, start func(*exec.Worker) func(unsafe.Pointer)) {
+	var blocks [][]byte
+	for _, p := range o.parts {
+		blocks = append(blocks, p.records.Blocks()...)
+	}
+	r.Divide(o.Step, (len(blocks)+blocksPerPiece-1)/blocksPerPiece, func(_ *exec.Run, w *exec.Worker) func(int) {
+		visit := start(w)
+		return func(piece int) {
+			for _, block := range blocks[piece*blocksPerPiece : min((piece+1)*blocksPerPiece, len(blocks))] {
+				o.Build.Each(block[record.BlockHeader:], visit)
+			}
+		}
+	})
+}
+
+func (o *Operator) joinSpilled(r *exec.Run, start func(*exec.Worker) Consumer) {
+	var all sides
+	r.Parallel(o.Step, len(o.parts), func(_ *exec.Run, w *exec.Worker) { o.parts[w.ID].probe.Spill(false) })
+	for _, p := range o.parts {
+		p.Deferring = false
+		all.build, all.probe = append(all.build, p.build), append(all.probe, p.probe)
+	}
+	r.Divide(o.Step, all.build[0].Len(), func(r *exec.Run, w *exec.Worker) func(int) {
+		j := &spilledJoin{Part: o.parts[w.ID], run: r, consumer: start(w)}
+		return func(i int) { j.join(all, i, exec.Unlimited) }
+	})
+}
+
+func (o *Operator) release() {
+	o.shared.free(&o.parts[0].account)
+	for _, p := range o.parts {
+		p.records.Free(&p.account)
+		for _, parts := range []*spill.Partitions{p.build, p.probe} {
+			if parts != nil {
+				parts.Close()
+			}
+		}
+	}
+	o.grant.Keep(0)
+}

@@ -1,0 +1,133 @@
+package spill
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/pgspecialize/specialize/runtime/internal/memory"
+	"github.com/pgspecialize/specialize/runtime/internal/record"
+)
+
+const (
+	// maxFanout keeps the cache line that each partition is filling in the first-level cache.
+	maxFanout = 256
+	// UsableBits is how many of a hash's low bits may choose partitions.
+	UsableBits = 48
+)
+
+// Fanout returns how many partitions suit limit bytes of buffers: a power of two.
+func Fanout(limit, blockSize int) int {
+	return 1 << (bits.Len(uint(min(max(limit/blockSize, 2), maxFanout))) - 1)
+}
+
+// Partitions divides one goroutine's records by some bits of their hashes.
+// Each partition keeps its order, with its older records on disk.
+type Partitions struct {
+	layout  *record.Layout
+	account *memory.Account
+	file    File
+	shift   uint
+	arenas  []record.Arena
+	streams []Stream
+}
+
+// NewPartitions returns fanout partitions that use the hash bits from shift up.
+func NewPartitions(layout *record.Layout, account *memory.Account, disk *Disk, shift uint, fanout int) *Partitions {
+	return &Partitions{layout, account, File{Disk: disk}, shift, make([]record.Arena, fanout), make([]Stream, fanout)}
+}
+
+// Len returns the number of partitions.
+func (p *Partitions) Len() int { return len(p.arenas) }
+
+// NextShift returns the first hash bit that can divide one of these partitions.
+func (p *Partitions) NextShift() uint { return p.shift + uint(bits.Len(uint(p.Len()-1))) }
+
+// Spilled reports whether anything is on disk.
+func (p *Partitions) Spilled() bool { return p.file.storage != nil }
+
+// SpilledBytes returns the size of a partition on disk.
+func (p *Partitions) SpilledBytes(i int) int64 { return p.streams[i].Bytes }
+
+func (p *Partitions) index(hash uint64) int { return int(hash>>(p.shift&63)) & (len(p.arenas) - 1) }
+
+// Arena returns where a record with this hash goes.
+func (p *Partitions) Arena(hash uint64) *record.Arena { return &p.arenas[p.index(hash)] }
+
+// Alloc returns room for a record, in memory.
+func (p *Partitions) Alloc(hash uint64, size int) unsafe.Pointer {
+	arena := p.Arena(hash)
+	if !arena.Fits(size) {
+		first := arena.Empty()
+		arena.Grow(p.account, size)
+		if first {
+			// Partitions fill at one pace. Staggering them keeps their current
+			// cache lines out of each other's cache sets.
+			arena.Shorten(p.index(hash)*p.account.BlockSize/p.Len()/2, size)
+		}
+	}
+	return arena.Bump(size)
+}
+
+// Append copies a record to the memory of a partition.
+func (p *Partitions) Append(i int, rec []byte) unsafe.Pointer {
+	return p.arenas[i].Append(p.account, rec)
+}
+
+// AllocWithin is Alloc, but spills first if the account would pass limit.
+func (p *Partitions) AllocWithin(limit int, hash uint64, size int) unsafe.Pointer {
+	if !p.Arena(hash).Fits(size) && p.account.Held+p.account.Rounded(record.BlockHeader+size) > limit {
+		p.Spill(false)
+	}
+	return p.Alloc(hash, size)
+}
+
+// Writer appends to a partition on disk.
+func (p *Partitions) Writer(i int) *Writer {
+	return &Writer{File: &p.file, Stream: &p.streams[i], Account: p.account}
+}
+
+// Spill moves every record in memory to disk; with flatten, their blobs too.
+func (p *Partitions) Spill(flatten bool) {
+	before := p.file.size
+	for i := range p.arenas {
+		flat := p.Writer(i)
+		p.arenas[i].Drain(p.account, func(block []byte) {
+			if !flatten {
+				p.file.Append(&p.streams[i], block, p.account.BlockSize)
+				return
+			}
+			p.layout.Each(block[record.BlockHeader:], func(rec unsafe.Pointer) {
+				p.layout.Flatten(flat.Reserve(p.layout.FlatSize(rec)), rec)
+			})
+		})
+		flat.Flush()
+	}
+	if p.file.size > before {
+		p.file.Disk.Batches.Add(1)
+	}
+}
+
+// Drain visits a partition's records in order, and empties it. Goroutines may
+// drain different partitions at once, so the account that wrote it is left as
+// it was; reader is charged for the buffer.
+func (p *Partitions) Drain(i int, reader *memory.Account, visit func(unsafe.Pointer)) {
+	blocks := p.file.Open(p.streams[i], reader)
+	for records := blocks.Next(); records != nil; records = blocks.Next() {
+		p.layout.EachFlat(records, visit)
+	}
+	p.streams[i] = Stream{}
+	p.DrainMemory(i, &memory.Account{Pool: reader.Pool}, visit)
+}
+
+// DrainMemory is Drain for the records that are not on disk, credited to owner.
+func (p *Partitions) DrainMemory(i int, owner *memory.Account, visit func(unsafe.Pointer)) {
+	p.arenas[i].Drain(owner, func(block []byte) { p.layout.Each(block[record.BlockHeader:], visit) })
+}
+
+// Close frees whatever was not drained.
+func (p *Partitions) Close() {
+	for i := range p.arenas {
+		p.arenas[i].Free(p.account)
+	}
+	p.file.Close()
+}

@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/join"
+)
+
+// The parts of a join.
+type (
+	// Link is the first field, after any Header, of both sides' records.
+	Link = join.Link
+	// Joiner is one worker's part in a join.
+	Joiner = join.Part
+	// Outcome is what a probe row has found so far.
+	Outcome = join.Outcome
+)
+
+// The outcomes, from weakest to strongest.
+const (
+	NoMatch = join.NoMatch
+	Unknown = join.Unknown
+	Matched = join.Matched
+)
+
+// Join is a join of build records of type B with probe rows, which become
+// records of type P if the join spills.
+type Join[B, P any] struct{ op join.Operator }
+
+// Start readies the join. filtered is whether a scan uses Joiner.Excludes.
+func (j *Join[B, P]) Start(r *Run, step string, filtered bool) {
+	j.op.Step, j.op.Build, j.op.Probe, j.op.Filtered = step, layoutOf[B](), layoutOf[P](), filtered
+	j.op.Start(r)
+}
+
+// Part returns a worker's part.
+func (j *Join[B, P]) Part(w *Worker) *Joiner { return j.op.Part(w) }
+
+// Run runs build and then probe. For a worker, start then makes the function
+// that probes with a deferred row, and if build rows are returned by
+// themselves, the one that visits each of them.
+func (j *Join[B, P]) Run(r *Run, build, probe func(), start func(*Worker) (resume func(*P), visit func(*B))) {
+	j.op.Run(r, build, probe, func(w *Worker) join.Consumer {
+		resume, visit := start(w)
+		return join.Consumer{Resume: retyped[visitor](resume), Visit: retyped[visitor](visit)}
+	})
+}
+
+// NewBuilt adds a record to the build side.
+func NewBuilt[B any](j *Joiner, hash uint64, extra int) *B {
+	return cleared[B](j.Add(hash, sizeOf[B](extra)))
+}
+
+// NewDeferred sets a probe row aside while Joiner.Deferring.
+func NewDeferred[P any](j *Joiner, hash uint64, extra int) *P {
+	return cleared[P](j.Defer(hash, sizeOf[P](extra)))
+}
+
+// SecondRow raises the error of a scalar subquery with more than one row.
+func SecondRow() { panic(errSecondRow) }
+
+var errSecondRow = fault.Newf("21000", "more than one row returned by a subquery used as an expression")

@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/pgspecialize/specialize/runtime/internal/agg"
+	"github.com/pgspecialize/specialize/runtime/internal/gather"
+	"github.com/pgspecialize/specialize/runtime/internal/sorter"
+)
+
+// Grouping describes an aggregation.
+type Grouping = agg.Config
+
+// The strategies of a Grouping, besides the adaptive default.
+const (
+	HashOnly  = agg.Hash
+	RadixOnly = agg.Radix
+)
+
+// Groups is one worker's table of groups.
+type Groups = agg.Table
+
+// Aggregate is an aggregation into groups of type G.
+type Aggregate[G any] struct{ op agg.Operator }
+
+// Start readies the aggregation. newMerge makes, for a worker, the function that
+// merges a group into a table.
+func (a *Aggregate[G]) Start(r *Run, config Grouping, hash func(*G) uint64, newMerge func(*Worker) func(*Groups, *G)) {
+	a.op.Config, a.op.Layout = config, layoutOf[G]()
+	a.op.Hash = retyped[func(unsafe.Pointer) uint64](hash)
+	a.op.NewMerge = retyped[func(*Worker) func(*Groups, unsafe.Pointer)](newMerge)
+	a.op.Start(r)
+}
+
+// Part returns a worker's table.
+func (a *Aggregate[G]) Part(w *Worker) *Groups { return a.op.Table(w) }
+
+// Each passes every finished group to a function that start makes for a worker.
+func (a *Aggregate[G]) Each(r *Run, start func(*Worker) func(*G)) {
+	a.op.Each(r, retyped[func(*Worker) visitor](start))
+}
+
+// Stream runs input, whose rows come group by group, and emits each group as it ends.
+func (a *Aggregate[G]) Stream(r *Run, emit func(*G), input func()) {
+	a.op.Stream(r, input, retyped[visitor](emit))
+}
+
+// NewGroup adds an empty group where a probe ended.
+func NewGroup[G any](t *Groups, at, hash uint64, extra int) *G {
+	return cleared[G](t.Insert(at, hash, sizeOf[G](extra)))
+}
+
+// Sorter is one worker's part in a sort.
+type Sorter = sorter.Buffer
+
+// Sort is a sort of records of type R.
+type Sort[R any] struct{ op sorter.Operator }
+
+// Start readies the sort. prefix keeps the order of compare, ties aside.
+func (s *Sort[R]) Start(r *Run, step string, compare func(a, b *R) int, prefix func(*R) uint64) {
+	s.op.Step, s.op.Layout = step, layoutOf[R]()
+	s.op.Compare = retyped[func(a, b unsafe.Pointer) int](compare)
+	s.op.Prefix = retyped[func(unsafe.Pointer) uint64](prefix)
+	s.op.Start(r)
+}
+
+// Bound says that only the first n records will be read.
+func (s *Sort[R]) Bound(n int64) { s.op.Bound(n) }
+
+// Part returns a worker's part.
+func (s *Sort[R]) Part(w *Worker) *Sorter { return s.op.Buffer(w) }
+
+// Each passes the records to consume in order.
+func (s *Sort[R]) Each(r *Run, consume func(*R)) { s.op.Each(r, retyped[visitor](consume)) }
+
+// NewSorted adds a record to a sort.
+func NewSorted[R any](s *Sorter, extra int) *R { return cleared[R](s.Add(sizeOf[R](extra))) }
+
+// Sender is one worker's end of a gather.
+type Sender = gather.Sender
+
+// Gather brings records of type R from the workers to one goroutine.
+type Gather[R any] struct{ op *gather.Operator }
+
+// Start readies the gather. Its rings publish after 1/2^publishShift of their size.
+func (g *Gather[R]) Start(r *Run, step string, publishShift uint) {
+	g.op = gather.New(r, step, publishShift)
+}
+
+// Part returns a worker's end.
+func (g *Gather[R]) Part(w *Worker) *Sender { return g.op.Sender(w) }
+
+// Run runs produce beside the calling goroutine, which consumes what it sends.
+func (g *Gather[R]) Run(r *Run, consume func(*R), produce func(*Run)) {
+	g.op.Run(r, produce, retyped[visitor](consume))
+}
+
+// NewSent adds a record to a gather.
+func NewSent[R any](s *Sender, extra int) *R { return cleared[R](s.Add(sizeOf[R](extra))) }
