@@ -25,6 +25,7 @@ type Needs struct {
 	Scans     []*ScanSpec
 	Operators int // aggregates, sorts and joins, which share the memory
 	Gathers   int // sets of rings
+	BlockSize int // of arenas, if the budget allows it; zero derives it from the budget
 }
 
 // query is the state that all of a query's goroutines share.
@@ -178,7 +179,15 @@ func (r *Run) LeaveCaller() { r.inCaller = false }
 func (r *Run) Idle() { r.idle() }
 
 // Flush is called after each morsel of a worker, for the same reason.
-func (r *Run) Flush(w *Worker) { r.flush(w.ID) }
+func (r *Run) Flush(w *Worker) {
+	// What one operator lets go, the next may hold.
+	for i := 0; i < len(w.holders); i++ {
+		if w.holders[i]() {
+			i = -1
+		}
+	}
+	r.flush(w.ID)
+}
 
 // NewAccount returns an empty account in the query's pool.
 func (r *Run) NewAccount() memory.Account { return memory.Account{Pool: r.Pool} }

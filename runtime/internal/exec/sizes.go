@@ -21,6 +21,8 @@ const (
 	// blocksPerShare leaves room for a block in each of 256 partitions and as
 	// much again, and keeps any one block a small step towards the limit.
 	blocksPerShare = 512
+	// leastBlocksPerShare bounds a block size that is asked for.
+	leastBlocksPerShare = 64
 )
 
 // Sizes is how a query divides its budget.
@@ -52,7 +54,11 @@ func chooseSizes(needs *Needs, set options.Set) (Sizes, error) {
 	s.Ring = powerOfTwo(budget/32/rings, kB, mB)
 	// An eighth is kept back for what cannot spill: long rows, and sources' indexes.
 	s.Operators = budget - budget/8 - s.Workers*(s.ScanBuffer+heap.Slack) - rings*s.Ring
-	s.Block = powerOfTwo(s.Operators/operators/s.Workers/blocksPerShare, 4*kB, 32*kB)
+	share := s.Operators / operators / s.Workers
+	s.Block = powerOfTwo(share/blocksPerShare, 4*kB, 32*kB)
+	if needs.BlockSize > 0 {
+		s.Block = powerOfTwo(min(needs.BlockSize, share/leastBlocksPerShare), 4*kB, memory.MaxBlockSize)
+	}
 	return s, nil
 }
 

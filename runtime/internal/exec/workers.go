@@ -22,10 +22,16 @@ type Worker struct {
 	// one ID feed the same operator at the same time.
 	ID  int
 	Env *eval.Env
+
+	holders []func() bool
 }
 
+// OnFlush has Run.Flush call release, which passes on the rows that an operator
+// holds for w, and reports whether there were any.
+func OnFlush(w *Worker, release func() bool) { w.holders = append(w.holders, release) }
+
 // NewWorker returns a worker with an Env of its own.
-func (r *Run) NewWorker(id int) *Worker { return &Worker{id, &eval.Env{Settings: r.settings}} }
+func (r *Run) NewWorker(id int) *Worker { return &Worker{ID: id, Env: &eval.Env{Settings: r.settings}} }
 
 // Task is a goroutine that works beside the one that started it.
 type Task struct {

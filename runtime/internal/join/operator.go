@@ -22,6 +22,8 @@ type Operator struct {
 	parts   []*Part
 	shared  lookup
 	spilled bool
+
+	newResume func(*exec.Worker) func(unsafe.Pointer) // set by Batch
 }
 
 // Consumer is one worker's generated code for the end of a join.
@@ -41,7 +43,14 @@ func (o *Operator) Start(r *exec.Run) {
 }
 
 // Part returns a worker's part.
-func (o *Operator) Part(w *exec.Worker) *Part { return o.parts[w.ID] }
+func (o *Operator) Part(w *exec.Worker) *Part {
+	p := o.parts[w.ID]
+	if p.batch.active && p.batch.worker != w {
+		p.batch.worker, p.batch.resume = w, nil
+		exec.OnFlush(w, p.resumeBatch)
+	}
+	return p
+}
 
 // Run runs build, which adds records, and probe, which looks for them. Then it
 // finishes with the consumers that start makes, and frees the operator.
@@ -50,6 +59,7 @@ func (o *Operator) Run(r *exec.Run, build, probe func(), start func(*exec.Worker
 	build()
 	o.seal(r)
 	probe()
+	o.endBatches(r)
 	switch {
 	case o.spilled:
 		o.joinSpilled(r, start)
@@ -79,9 +89,13 @@ func (o *Operator) seal(r *exec.Run) {
 		})
 	}
 	held := 0
-	for _, p := range o.parts {
-		p.lookup, p.Rows, p.NullKey, p.Deferring = o.shared, rows, nullKey, o.spilled
-		held += p.account.Held
+	for id, p := range o.parts {
+		p.batch.active = o.newResume != nil && !o.spilled
+		p.lookup, p.Rows, p.NullKey, p.Deferring = o.shared, rows, nullKey, o.spilled || p.batch.active
+		if held += p.account.Held; p.batch.active {
+			held += p.account.BlockSize
+			p.batch.worker = r.NewWorker(id)
+		}
 	}
 	if !o.spilled {
 		o.grant.Keep(held)
@@ -107,7 +121,6 @@ func (o *Operator) joinSpilled(r *exec.Run, start func(*exec.Worker) Consumer) {
 	var all sides
 	r.Parallel(o.Step, len(o.parts), func(_ *exec.Run, w *exec.Worker) { o.parts[w.ID].probe.Spill(false) })
 	for _, p := range o.parts {
-		p.Deferring = false
 		all.build, all.probe = append(all.build, p.build), append(all.probe, p.probe)
 	}
 	r.Divide(o.Step, all.build[0].Len(), func(r *exec.Run, w *exec.Worker) func(int) {
@@ -120,6 +133,8 @@ func (o *Operator) release() {
 	o.shared.free(&o.parts[0].account)
 	for _, p := range o.parts {
 		p.records.Free(&p.account)
+		p.batch.parked.Free(&p.account)
+		p.batch.active, p.batch.count = false, 0
 		for _, parts := range []*spill.Partitions{p.build, p.probe} {
 			if parts != nil {
 				parts.Close()

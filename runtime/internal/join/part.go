@@ -34,6 +34,7 @@ type Part struct {
 	earlier Outcome // of the current probe row, in earlier passes
 	final   bool    // whether this is the last pass
 
+	batch        batch
 	records      record.Arena
 	build, probe *spill.Partitions
 	op           *Operator
@@ -89,8 +90,11 @@ func (p *Part) copyTo(parts *spill.Partitions, layout *record.Layout) func(unsaf
 	}
 }
 
-// Defer returns room for a probe record, to be joined once all have come.
+// Defer returns room for a probe record, to be filled before the next call.
 func (p *Part) Defer(hash uint64, size int) unsafe.Pointer {
+	if p.batch.active {
+		return p.park(hash, size)
+	}
 	return p.probe.AllocWithin(p.limit, hash, size)
 }
 

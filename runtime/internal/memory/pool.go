@@ -18,6 +18,9 @@ const (
 	poison        = 0xdb
 )
 
+// MaxBlockSize is the largest block that a pool can carve.
+const MaxBlockSize = firstSlabSize
+
 // Pool hands out a query's blocks. They lie outside Go's heap, so that the
 // collector neither scans them nor keeps them after they are freed; they must
 // hold no Go pointer, and nothing may refer to them after Close.
@@ -33,7 +36,7 @@ type Pool struct {
 	cold     [][]byte // free blocks whose pages the system has taken back
 }
 
-// NewPool returns an empty pool. blockSize is a multiple of the page size.
+// NewPool returns an empty pool. blockSize is a power of two, of a page or more.
 func NewPool(budget *Budget, blockSize int) *Pool {
 	return &Pool{Budget: budget, BlockSize: blockSize, mappings: map[*byte][]byte{}}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/memory"
+	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 )
 
 // maxBlob is PostgreSQL's limit on one value.
@@ -25,13 +26,20 @@ type Blobs struct {
 	small   Arena
 	// large has the blobs with a block of their own, which growing frees, so
 	// that one huge state does not leave all its earlier sizes behind.
-	large map[memory.Address][]byte
+	large   map[memory.Address][]byte
+	scratch []byte
 }
 
 // Set replaces the bytes of b.
 func (s *Blobs) Set(b *Blob, value string) {
 	b.length = 0
 	s.Append(b, value)
+}
+
+// SetNumeric replaces the bytes of b with what LoadNumeric reads.
+func (s *Blobs) SetNumeric(b *Blob, v numeric.Value) {
+	s.scratch = numeric.Type.Store(s.scratch[:0], v)
+	s.Set(b, unsafe.String(&s.scratch[0], len(s.scratch)))
 }
 
 // Append adds to the bytes of b.

@@ -32,6 +32,13 @@ func (j *Join[B, P]) Start(r *Run, step string, filtered bool) {
 	j.op.Start(r)
 }
 
+// Batch, called after Start, has the probe defer its rows even in memory, so
+// that their cache misses overlap. newResume makes, for a worker, the function
+// that probes with a deferred row.
+func (j *Join[B, P]) Batch(newResume func(*Worker) func(*P)) {
+	j.op.Batch(retyped[func(*Worker) visitor](newResume))
+}
+
 // Part returns a worker's part.
 func (j *Join[B, P]) Part(w *Worker) *Joiner { return j.op.Part(w) }
 

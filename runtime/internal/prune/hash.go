@@ -1,0 +1,105 @@
+package prune
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+
+	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+// residues knows which hash partitions some values fall in.
+type residues struct {
+	hashes    []uint64 // nil if the type's hash is not known
+	byModulus map[int]map[int]bool
+}
+
+func newResidues[T any](l *level, typ *codec.Type[T], values []T) residues {
+	r := residues{byModulus: map[int]map[int]bool{}}
+	input := hashInput(typ.Name, l.env.Encoding)
+	if input == nil || !l.hashesAs(&typ.Info) || !slices.ContainsFunc(l.regions, func(r region) bool { return r.kind == residue }) {
+		return r
+	}
+	for _, v := range values {
+		r.hashes = append(r.hashes, lookup3(input(typ.Store(nil, v)))+firstColumnOffset)
+	}
+	return r
+}
+
+func (r residues) mayHave(bound *table.Bound) bool {
+	if r.byModulus[bound.Modulus] == nil {
+		remainders := map[int]bool{}
+		for _, hash := range r.hashes {
+			remainders[int(hash%uint64(bound.Modulus))] = true
+		}
+		r.byModulus[bound.Modulus] = remainders
+	}
+	return r.hashes == nil || r.byModulus[bound.Modulus][bound.Remainder]
+}
+
+// hashInput returns the function from a stored value to the bytes that the
+// server hashes, or nil if there is none here.
+func hashInput(typeName string, encoding eval.Encoding) func(stored []byte) []byte {
+	switch {
+	case isInteger(typeName), typeName == "date", typeName == "timestamp", typeName == "timestamptz":
+		return foldInteger
+	case typeName == "uuid", isText(typeName) && encoding == eval.UTF8:
+		return func(stored []byte) []byte { return stored }
+	case typeName == "bpchar" && encoding == eval.UTF8:
+		return func(stored []byte) []byte { return bytes.TrimRight(stored, " ") }
+	}
+	return nil
+}
+
+// foldInteger gives four bytes, the same for a number whatever its width.
+func foldInteger(stored []byte) []byte {
+	var word [8]byte
+	copy(word[len(word)-len(stored):], stored)
+	v := int64(binary.LittleEndian.Uint64(word[:])) >> (64 - 8*len(stored))
+	return binary.LittleEndian.AppendUint32(nil, uint32(v^v>>32^v>>63))
+}
+
+// The server's constants for partition hashes.
+const (
+	partitionSeed     = 0x7a5b22367996dcfd
+	firstColumnOffset = 0x49a0f4dd15e5a8e3
+	initialState      = 0x9e3779b9 + 3923095
+)
+
+// lookup3 is Bob Jenkins's hash, as a little-endian server varies and seeds it.
+func lookup3(data []byte) uint64 {
+	start := initialState + uint32(len(data))
+	s := hashState{start + partitionSeed>>32, start + partitionSeed&(1<<32-1), start}
+	for s.mix(); len(data) >= 12; data = data[12:] {
+		s.add(data)
+		s.mix()
+	}
+	// The lowest byte of the third word stays empty.
+	var tail [12]byte
+	copy(tail[9:], data[copy(tail[:8], data):])
+	s.add(tail[:])
+	for i, turn := range [...]int{14, 11, 25, 16, 4, 14, 24} {
+		word, previous := &s[(i+2)%3], s[(i+1)%3]
+		*word = *word ^ previous - bits.RotateLeft32(previous, turn)
+	}
+	return uint64(s[1])<<32 | uint64(s[2])
+}
+
+type hashState [3]uint32
+
+func (s *hashState) add(block []byte) {
+	for i := range s {
+		s[i] += binary.LittleEndian.Uint32(block[4*i:])
+	}
+}
+
+func (s *hashState) mix() {
+	for i, turn := range [...]int{4, 6, 8, 16, 19, 4} {
+		word, previous := &s[i%3], &s[(i+2)%3]
+		*word = (*word - *previous) ^ bits.RotateLeft32(*previous, turn)
+		*previous += s[(i+1)%3]
+	}
+}
