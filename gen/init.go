@@ -66,7 +66,7 @@ func startingPoint(ctx context.Context, source Source) (schema, table string, er
 	}
 	for _, candidate := range cat.Tables() {
 		if candidate.View == nil && candidate.Unusable == "" {
-			return schema, quotedName(candidate), nil
+			return schema, candidate.QuotedName(), nil
 		}
 	}
 	return "", "", errors.New("the source has no tables")

@@ -37,7 +37,7 @@ func loadProject(configPath string) (*project, error) {
 	if err := errors.Join(schemaErr, queriesErr); err != nil {
 		return nil, err
 	}
-	if p.input.Catalog, err = ddl.Build(schema, ddl.Options{Describe: describe}); err != nil {
+	if p.input.Catalog, err = ddl.Build(schema, ddl.Options{Describe: check.Describe}); err != nil {
 		return nil, err
 	}
 	return p, p.checkQueries(queries)

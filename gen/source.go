@@ -2,7 +2,6 @@ package gen
 
 import (
 	"context"
-	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/check"
@@ -41,25 +40,5 @@ const sourceSchemaName = "schema"
 
 func catalogOf(found *program.Inspection) (*catalog.Catalog, error) {
 	return ddl.Build([]*diag.File{{Name: sourceSchemaName, Text: found.Schema}},
-		ddl.Options{FromSource: true, StoredGenerated: found.StoredGenerated, Describe: describe})
-}
-
-// describe returns the columns that a table made from a view would have.
-func describe(cat *catalog.Catalog, view *catalog.Table) ([]*catalog.Column, error) {
-	file := &diag.File{Name: view.Name, Text: "SELECT * FROM " + quotedName(view)}
-	query, err := check.Statement(cat, file, check.Options{StoredGenerated: true})
-	if err != nil {
-		return nil, err
-	}
-	var columns []*catalog.Column
-	for _, output := range query.Output {
-		t := output.Column.Type
-		columns = append(columns, &catalog.Column{Name: output.Name, Type: t, Storage: t.Storage(), Collation: output.Column.Collation})
-	}
-	return columns, nil
-}
-
-func quotedName(table *catalog.Table) string {
-	quote := func(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-	return quote(table.Schema) + "." + quote(table.Name)
+		ddl.Options{FromSource: true, StoredGenerated: found.StoredGenerated, Describe: check.Describe})
 }

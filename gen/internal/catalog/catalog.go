@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/sqltype"
 )
@@ -90,3 +91,9 @@ func SplitName(names []string) (schema, name string) {
 	}
 	return schema, name
 }
+
+// Quote returns a name as a quoted SQL identifier.
+func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+// QuotedName returns the table's name, with its schema, as SQL.
+func (t *Table) QuotedName() string { return Quote(t.Schema) + "." + Quote(t.Name) }

@@ -144,6 +144,11 @@ func (e Expr) Complement() Expr { return e.prefixed("^") }
 // Slice returns the type []e.
 func (e Expr) Slice() Expr { return compose(jen.Index().Add(e.code), primary, e) }
 
+// ArrayOf returns the type [length]e.
+func (e Expr) ArrayOf(length Expr) Expr {
+	return compose(jen.Index(length.code).Add(e.code), primary, e, length)
+}
+
 // Variadic returns the parameter type ...e.
 func (e Expr) Variadic() Expr { return compose(jen.Op("...").Add(e.code), primary, e) }
 

@@ -88,7 +88,15 @@ func (f *File) Consts(doc string, typ Expr, constants ...Field) {
 
 // Func declares a function.
 func (f *File) Func(doc, name string, signature Signature, body func(*Block)) {
-	signature.after(f.declare(doc).Func().Id(name)).Block(functionBody(f.Names, signature.Params, body)...)
+	f.LaterFunc(doc, name)(signature, body)
+}
+
+// LaterFunc keeps a place for a function, which must then be defined.
+func (f *File) LaterFunc(doc, name string) (define func(Signature, func(*Block))) {
+	head := f.declare(doc).Func().Id(name)
+	return func(signature Signature, body func(*Block)) {
+		signature.after(head).Block(functionBody(f.Names, signature.Params, body)...)
+	}
 }
 
 // Method declares a method.

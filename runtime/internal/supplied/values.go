@@ -23,7 +23,10 @@ func Values[R any](declared *table.Table, rows iter.Seq[R], store func(*Builder,
 	source := valueSource{declared, func(b *Builder, endRow func() bool) {
 		var current R // outside the loop, so that it escapes once
 		for current = range rows {
-			if store(b, &current); !endRow() {
+			b.rows++
+			b.storing = true
+			store(b, &current)
+			if b.storing = false; !endRow() {
 				return
 			}
 		}
@@ -39,7 +42,15 @@ type Builder struct {
 	data    []byte
 	columns []datum
 	scratch []byte
+	env     eval.Env
+
+	// These say where an error arose.
+	rows    int64
+	storing bool
 }
+
+// Env returns the Env to convert the row's values with.
+func (b *Builder) Env() *eval.Env { return &b.env }
 
 type datum struct {
 	start, end int
@@ -67,8 +78,12 @@ type valueSource struct {
 
 func (valueSource) close() error { return nil }
 
+func (v valueSource) liveColumns() []table.Expected {
+	return slices.DeleteFunc(slices.Clone(v.declared.Columns), func(c table.Expected) bool { return c.Name == "" })
+}
+
 func (v valueSource) open(_ context.Context, request *table.Request) (table.Scan, error) {
-	live := slices.DeleteFunc(slices.Clone(v.declared.Columns), func(c table.Expected) bool { return c.Name == "" })
+	live := v.liveColumns()
 	s := &valueScan{
 		source: v, request: request,
 		full: make(chan *heap.Batch), free: make(chan *heap.Batch, request.Workers+1),
@@ -138,13 +153,17 @@ func (s *valueScan) take() (batch *heap.Batch) {
 
 func (s *valueScan) produce() {
 	defer close(s.done)
+	var b Builder
 	defer func() {
 		if recovered := recover(); recovered != nil {
-			s.err = fmt.Errorf("the values supplied for table %s: %w", s.source.declared.Name, fault.FromPanic(recovered))
+			place := s.source.declared.Name.String()
+			if live := s.source.liveColumns(); b.storing && len(b.columns) < len(live) {
+				place += fmt.Sprintf(", row %d, column %q", b.rows, live[len(b.columns)].Name)
+			}
+			s.err = fmt.Errorf("the values supplied for table %s: %w", place, fault.FromPanic(recovered))
 		}
 	}()
 	s.err = errors.New("the iterator ended its goroutine") // unless it returns
-	var b Builder
 	s.source.each(&b, func() bool {
 		var batch *heap.Batch
 		if s.add(&b) {

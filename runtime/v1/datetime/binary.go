@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"github.com/pgspecialize/specialize/runtime/internal/datetext"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -52,11 +51,8 @@ func receiveTime(_ *eval.Env, field string, modifier int32) Time {
 }
 
 func receiveTimeTZ(env *eval.Env, field string, modifier int32) TimeTZ {
-	const limit = (datetext.MaxOffsetHours + 1) * 3600
 	requireLength(field, 12)
-	t := TimeTZ{receiveTime(env, field[:8], modifier), -big32(field[8:])}
-	require(t.Offset > -limit && t.Offset < limit, errOffsetRange)
-	return t
+	return Valid(TimeTZ{receiveTime(env, field[:8], modifier), -big32(field[8:])})
 }
 
 func receiveStamp[T stamp](env *eval.Env, field string, modifier int32) T {

@@ -40,7 +40,7 @@ type Output struct {
 
 	buffer  []byte
 	column  int
-	hasRows bool // until then, the header is held back
+	rows    int64 // until the first, the header is held back
 	scratch []byte
 }
 
@@ -112,7 +112,8 @@ func (o *Output) Null() {
 
 // EndRow ends a row.
 func (o *Output) EndRow() {
-	o.buffer, o.column, o.hasRows = append(o.buffer, o.ending...), 0, true
+	o.buffer, o.column = append(o.buffer, o.ending...), 0
+	o.rows++
 	if len(o.buffer) >= writeSize {
 		o.write()
 	}
@@ -120,7 +121,7 @@ func (o *Output) EndRow() {
 
 // Flush writes the rows so far. It is called between rows, before waiting for more.
 func (o *Output) Flush() {
-	if o.hasRows && len(o.buffer) > 0 && (o.table == nil || o.table.impatient()) {
+	if o.rows > 0 && len(o.buffer) > 0 && (o.table == nil || o.table.impatient()) {
 		o.write()
 	}
 }

@@ -150,6 +150,7 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 		return err
 	}
 	if p.flags.stats {
+		stats.RowsReturned = out.rows
 		fmt.Fprintln(stderr, stats)
 	}
 	return nil

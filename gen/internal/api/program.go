@@ -1,0 +1,96 @@
+package api
+
+import (
+	"fmt"
+
+	"github.com/pgspecialize/specialize/gen/internal/emit"
+	"github.com/pgspecialize/specialize/gen/internal/gocode"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/plan"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// The parameters that a program.Query's Run has besides the usual ones.
+var (
+	textsParam  = gocode.Field{Name: "params", Value: gocode.Name("string").Slice()}
+	outputParam = gocode.Field{Name: "out", Value: gocode.Runtime("*program.Output")}
+)
+
+// Program returns the files that declare queries, a list for program.Main.
+func Program(p Package) (map[string][]byte, error) {
+	w := newWriter(p)
+	w.names.Reserve("queries")
+	var entries []gocode.Expr
+	for i, pl := range p.Queries {
+		entries = append(entries, w.programQuery(w.newFile(fmt.Sprintf("specialize.query.%d.go", i+1)), pl))
+	}
+	w.schema.Var("", "queries", gocode.Runtime("program.Query").Slice().TallLiteral(gocode.Items(entries...)...))
+	return w.render()
+}
+
+// programQuery declares the function that prints a query's rows, and returns its program.Query.
+func (w *writer) programQuery(file *gocode.File, pl *plan.Plan) gocode.Expr {
+	name := w.names.Unique("run" + gocode.Exported(pl.Query.Name))
+	define := file.LaterFunc("", name)
+	query := w.emitter.Query(file, gocode.Unexported(pl.Query.Name), pl, emit.Consumer{
+		Field: outputParam,
+		Row: func(b *gocode.Block, env, out gocode.Expr, values []emit.Value) {
+			w.printRow(b, env, out, pl.Output, values)
+		},
+	})
+	signature := gocode.Signature{
+		Params:  []gocode.Field{ctxParam, dbParam, textsParam, outputParam, optionsParam},
+		Results: []gocode.Expr{errorType},
+	}
+	define(signature, func(b *gocode.Block) {
+		body := b.Func(gocode.Signature{Params: []gocode.Field{runParam}}, func(b *gocode.Block) {
+			query.Run(b, nameOf(runParam), nameOf(outputParam), w.parseParams(b, pl.Query.Params))
+		})
+		b.Return(gocode.Runtime("engine.Execute").Call(
+			nameOf(ctxParam), nameOf(dbParam), query.Needs, nameOf(optionsParam), nameOf(outputParam).Dot("Flush"), body))
+	})
+	return describe(pl, gocode.Name(name))
+}
+
+func (w *writer) printRow(b *gocode.Block, env, out gocode.Expr, columns []*ir.Column, values []emit.Value) {
+	for i, value := range values {
+		b.IfElse(value.Null, func(b *gocode.Block) {
+			b.Do(out.Method("Null"))
+		}, func(b *gocode.Block) {
+			b.Do(gocode.Runtime("program.Field").Call(out, env, w.emitter.Codec(columns[i].Type), value.Code))
+		})
+	}
+	b.Do(out.Method("EndRow"))
+}
+
+func (w *writer) parseParams(b *gocode.Block, params []*ir.Param) []gocode.Expr {
+	if len(params) == 0 {
+		return nil
+	}
+	env := paramEnv(b)
+	values := make([]gocode.Expr, len(params))
+	for i, param := range params {
+		value := gocode.Runtime("engine.Parse").Call(env, w.emitter.Codec(param.Type), nameOf(textsParam).Index(gocode.Int(i)))
+		values[i] = convertParam(b, param.Name, param.Name, ownType(param.Type), func(*gocode.Block) gocode.Expr { return value })
+	}
+	return values
+}
+
+func describe(pl *plan.Plan, run gocode.Expr) gocode.Expr {
+	var params, columns []gocode.Expr
+	for _, param := range pl.Query.Params {
+		params = append(params, gocode.String(param.Name))
+	}
+	for _, output := range pl.Query.Output {
+		isNumber := output.Column.Type.Is(sqltype.Int2, sqltype.Int4, sqltype.Int8, sqltype.OID,
+			sqltype.Float4, sqltype.Float8, sqltype.Numeric, sqltype.Money)
+		columns = append(columns, gocode.Expr{}.Literal(
+			gocode.Field{Name: "Name", Value: gocode.String(output.Name)},
+			gocode.Field{Name: "RightAlign", Value: gocode.Bool(isNumber)}))
+	}
+	return gocode.Expr{}.TallLiteral(
+		gocode.Field{Name: "Name", Value: gocode.String(pl.Query.Name)},
+		gocode.Field{Name: "Params", Value: gocode.Name("string").Slice().Literal(gocode.Items(params...)...)},
+		gocode.Field{Name: "Columns", Value: gocode.Runtime("program.Column").Slice().TallLiteral(gocode.Items(columns...)...)},
+		gocode.Field{Name: "Run", Value: run})
+}

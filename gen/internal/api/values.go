@@ -1,0 +1,101 @@
+package api
+
+import (
+	"github.com/pgspecialize/specialize/gen/internal/gocode"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// pgTypes names the type in package pg that callers see a kind as. The other
+// built-in kinds are Go's own types.
+var pgTypes = map[sqltype.Kind]string{
+	sqltype.Numeric: "Numeric", sqltype.Money: "Money", sqltype.Bytea: "Bytea", sqltype.UUID: "UUID",
+	sqltype.Date: "Date", sqltype.Time: "Time", sqltype.TimeTZ: "TimeTZ", sqltype.Interval: "Interval",
+	sqltype.Timestamp: "Timestamp", sqltype.TimestampTZ: "TimestampTZ",
+	sqltype.Inet: "Inet", sqltype.CIDR: "Inet", sqltype.JSON: "JSON", sqltype.JSONB: "JSON",
+}
+
+// callerType returns the Go type that callers see t as.
+func (l *library) callerType(t sqltype.Type) gocode.Expr {
+	switch {
+	case t.Array:
+		return public("pg", "Array").Index(l.callerType(t.Element()))
+	case t.Kind == sqltype.Enum:
+		return gocode.Name(l.schemaNames.settled(enumClaim(t.Def)))
+	case pgTypes[t.Kind] != "":
+		return public("pg", pgTypes[t.Kind])
+	}
+	return ownType(t)
+}
+
+// ownType returns the Go type that generated code holds t in.
+func ownType(t sqltype.Type) gocode.Expr { return gocode.Runtime(t.GoType()) }
+
+// toCaller converts a value to one that the caller may keep.
+func (l *library) toCaller(b *gocode.Block, env gocode.Expr, t sqltype.Type, v gocode.Expr) gocode.Expr {
+	switch {
+	case t.Array:
+		element := t.Element()
+		convert := elementFunc(b, ownType(element), l.callerType(element), func(b *gocode.Block, v gocode.Expr) gocode.Expr {
+			return l.toCaller(b, env, element, v)
+		})
+		return gocode.Runtime("array.Export").Call(l.emitter.Codec(element), v, convert)
+	case t.Collatable():
+		return env.Method("Clone", v)
+	case t.Is(sqltype.JSON):
+		return l.callerType(t).Call(env.Method("Clone", v))
+	case t.Is(sqltype.JSONB):
+		return l.callerType(t).Call(gocode.Runtime("jsonb.ToText").Call(env, v))
+	case t.Is(sqltype.Bytea):
+		return l.callerType(t).Call(gocode.Runtime("engine.ExportBytes").Call(env, v))
+	case t.Is(sqltype.Enum):
+		return l.callerType(t).Call(l.emitter.Codec(t).Dot("Labels").Index(v))
+	}
+	return v
+}
+
+// needsChecking reports whether a caller's value is anything but ready for use.
+func needsChecking(t sqltype.Type) bool {
+	return t.Modifier != sqltype.NoModifier || !t.Is(sqltype.Bool, sqltype.Int2, sqltype.Int4, sqltype.Int8, sqltype.OID,
+		sqltype.Float4, sqltype.Float8, sqltype.Numeric, sqltype.Money, sqltype.Interval, sqltype.UUID)
+}
+
+// needsEnv reports whether fromCaller uses its env for a type.
+func needsEnv(t sqltype.Type) bool {
+	return t.Modifier != sqltype.NoModifier || needsChecking(t) && !t.Is(sqltype.Inet) && !isDateOrTime(t)
+}
+
+func isDateOrTime(t sqltype.Type) bool {
+	return t.Is(sqltype.Date, sqltype.Time, sqltype.TimeTZ, sqltype.Timestamp, sqltype.TimestampTZ)
+}
+
+// fromCaller converts a caller's value, and checks it as assigning it to a column would.
+func (l *library) fromCaller(b *gocode.Block, env gocode.Expr, t sqltype.Type, v gocode.Expr) gocode.Expr {
+	parse := gocode.Runtime("engine.Parse")
+	switch {
+	case !needsChecking(t):
+		return v
+	case t.Array:
+		element := t.Element()
+		convert := elementFunc(b, l.callerType(element), ownType(element), func(b *gocode.Block, v gocode.Expr) gocode.Expr {
+			return l.fromCaller(b, env, element, v)
+		})
+		return gocode.Runtime("array.Import").Call(env, l.emitter.Codec(element), v, convert)
+	case t.Modifier != sqltype.NoModifier:
+		return l.emitter.Codec(t).Method("Fit", env, l.fromCaller(b, env, t.Plain(), v), gocode.Int(t.Modifier), gocode.False)
+	case t.Is(sqltype.Bytea):
+		return gocode.Runtime("engine.ImportBytes").Call(env, v)
+	case t.Is(sqltype.Inet):
+		return gocode.Runtime("inet.FromCIDR").Call(v)
+	case t.Is(sqltype.CIDR):
+		return parse.Call(env, l.emitter.Codec(t), gocode.Runtime("inet.Text").Call(env, v))
+	case isDateOrTime(t):
+		return gocode.Runtime("datetime.Valid").Call(v)
+	}
+	return parse.Call(env, l.emitter.Codec(t), v)
+}
+
+func elementFunc(b *gocode.Block, from, to gocode.Expr, convert func(*gocode.Block, gocode.Expr) gocode.Expr) gocode.Expr {
+	element := gocode.Field{Name: "element", Value: from}
+	signature := gocode.Signature{Params: []gocode.Field{element}, Results: []gocode.Expr{to}}
+	return b.Func(signature, func(b *gocode.Block) { b.Return(convert(b, nameOf(element))) })
+}

@@ -1,0 +1,81 @@
+// Package compile takes checked queries through planning to Go files.
+package compile
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/pgspecialize/specialize/gen/internal/api"
+	"github.com/pgspecialize/specialize/gen/internal/catalog"
+	"github.com/pgspecialize/specialize/gen/internal/emit"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/plan"
+)
+
+// Formats is a set of the ways in which sources store rows.
+type Formats = emit.Formats
+
+// The formats that have deformers of their own.
+const (
+	Heap   = emit.Heap
+	Text   = emit.Text
+	Binary = emit.Binary
+)
+
+// Input is all that generated code depends on.
+type Input struct {
+	Package string
+	Sources []string // the paths to name in each file's header
+	Catalog *catalog.Catalog
+	Queries []*ir.Query
+
+	// Formats are those to write deformers for. Zero means all of them.
+	Formats Formats
+	// Program asks for the queries of a main package, not for a library.
+	Program bool
+	// Forced overrides the planner's choices, by the name of the query.
+	Forced map[string]map[string]plan.Forced
+}
+
+// Files returns the text of each generated file, by its name.
+func Files(input Input) (map[string][]byte, error) {
+	plans, err := Plans(input)
+	if err != nil {
+		return nil, err
+	}
+	p := api.Package{
+		Name: input.Package, Sources: input.Sources, Catalog: input.Catalog, Queries: plans,
+		Formats: cmp.Or(input.Formats, Heap|Text|Binary),
+	}
+	if input.Program {
+		return api.Program(p)
+	}
+	tables, err := scannedTables(input.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	return api.Library(p, tables)
+}
+
+// Plans plans each query.
+func Plans(input Input) ([]*plan.Plan, error) {
+	plans, errs := make([]*plan.Plan, len(input.Queries)), make([]error, len(input.Queries))
+	for i, query := range input.Queries {
+		plans[i], errs[i] = plan.Build(query, plan.Options{Forced: input.Forced[query.Name]})
+	}
+	return plans, errors.Join(errs...)
+}
+
+// Explain returns the plans as text.
+func Explain(input Input) (string, error) {
+	plans, err := Plans(input)
+	if err != nil {
+		return "", err
+	}
+	var texts []string
+	for _, pl := range plans {
+		texts = append(texts, pl.String())
+	}
+	return strings.Join(texts, "\n"), nil
+}
