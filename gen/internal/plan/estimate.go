@@ -1,0 +1,172 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"github.com/pgspecialize/specialize/gen/internal/catalog"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// The only statistics are tables' sizes and keys. The rest is guesswork, which affects speed alone.
+const (
+	unknownRows     = 10000
+	maxRows         = 1e30
+	unknownDistinct = 25
+	keepsRange      = 0.4
+	keepsNull       = 0.05
+	keepsPattern    = 0.1
+	keepsOther      = 0.5
+)
+
+func tableRows(table *catalog.Table, only bool) float64 {
+	seen := map[*catalog.Table]bool{}
+	var total func(*catalog.Table) float64
+	total = func(t *catalog.Table) float64 {
+		if seen[t] {
+			return 0
+		}
+		seen[t] = true
+		below := 0.0
+		for _, child := range t.Children {
+			if !only {
+				below += total(child)
+			}
+		}
+		if t.Partitioning != nil { // its own estimate, if any, counts its partitions' rows
+			return max(t.Rows, below)
+		}
+		return max(t.Rows, 0) + below
+	}
+	if rows := total(table); rows > 0 {
+		return rows
+	}
+	// A table whose key has several columns usually details the rows of another.
+	if table.HasPrimaryKey {
+		return unknownRows * math.Pow(4, float64(len(table.Unique[0])-1))
+	}
+	return unknownRows * 4
+}
+
+// source returns the stored column that e copies or converts, and its scan, or nil.
+func (b *builder) source(e *ir.Expr) (*ir.Column, *Scan) {
+	for {
+		switch {
+		case e.Op == ir.Ref && b.origins[e.Column] != nil:
+			e = b.origins[e.Column]
+		case e.Op == ir.Ref:
+			return e.Column, b.scans[e.Column]
+		case e.Op == ir.Call && e.Func.IsCast:
+			e = e.Args[0]
+		default:
+			return nil, nil
+		}
+	}
+}
+
+// hasKey reports whether stored columns include a unique key of a table.
+func hasKey(table *catalog.Table, columns ...*ir.Column) bool {
+	return slices.ContainsFunc(table.Unique, func(key []*catalog.Column) bool {
+		return all(key, func(part *catalog.Column) bool {
+			return slices.ContainsFunc(columns, func(c *ir.Column) bool { return c.Stored == part })
+		})
+	})
+}
+
+// distinct guesses how many values e takes before any filter.
+func (b *builder) distinct(e *ir.Expr) float64 {
+	if isFixed(e) {
+		return 1
+	}
+	column, scan := b.source(e)
+	if e.Type.Is(sqltype.Bool, sqltype.Enum) {
+		return max(float64(Domain(e.Type)), 1)
+	}
+	if scan == nil {
+		return unknownDistinct
+	}
+	rows := tableRows(scan.Table, scan.Only)
+	if hasKey(scan.Table, column) {
+		return rows
+	}
+	if Domain(e.Type) > 0 && e.Type.Collatable() {
+		return 3 // a flag
+	}
+	return min(rows, unknownDistinct)
+}
+
+// groups guesses how many groups keys make of some rows. An integer is taken
+// to refer to another table, and so to have many values.
+func (b *builder) groups(keys []*ir.Expr, rows float64) float64 {
+	groups := 1.0
+	for _, key := range keys {
+		values := b.distinct(key)
+		if _, scan := b.source(key); scan != nil && key.Type.Is(sqltype.Int4, sqltype.Int8, sqltype.UUID) {
+			values = max(values, tableRows(scan.Table, scan.Only)/10)
+		}
+		groups = min(groups*values, rows)
+	}
+	return groups
+}
+
+// selectivity guesses the share of rows that meet all the conditions.
+func (b *builder) selectivity(conditions ...*ir.Expr) float64 {
+	const depth = 6 // shared expressions can stand for huge ones
+	share := 1.0
+	for _, e := range conditions {
+		share *= b.keeps(e, depth)
+	}
+	return share
+}
+
+func (b *builder) keeps(e *ir.Expr, depth int) float64 {
+	if depth == 0 {
+		return keepsOther
+	}
+	switch e.Op {
+	case ir.And, ir.Or:
+		every, none := 1.0, 1.0
+		for _, arg := range e.Args {
+			share := b.keeps(arg, depth-1)
+			every, none = every*share, none*(1-share)
+		}
+		if e.Op == ir.And {
+			return every
+		}
+		return 1 - none
+	case ir.Not:
+		return 1 - b.keeps(e.Args[0], depth-1)
+	case ir.Equal, ir.NotDistinct:
+		return 1 / max(b.distinct(e.Args[0]), b.distinct(e.Args[1]), 2)
+	case ir.NotEqual:
+		return 1 - 1/max(b.distinct(e.Args[0]), 2)
+	case ir.In:
+		return min(float64(len(e.Args)-1)/b.distinct(e.Args[0]), keepsOther)
+	case ir.Less, ir.LessEqual, ir.Greater, ir.GreaterEqual:
+		return keepsRange
+	case ir.IsNull:
+		return keepsNull
+	case ir.Call, ir.AnyElement:
+		return keepsPattern
+	default:
+		return keepsOther
+	}
+}
+
+// rank orders filters: the work of testing one for each row that it drops.
+func (b *builder) rank(e *ir.Expr) float64 {
+	work := 0.0
+	e.Walk(func(part *ir.Expr) {
+		switch {
+		case isFixed(part):
+		case part.Op == ir.Call && !part.Func.IsCast:
+			work += 4
+		case part.Op == ir.Ref && part.Type.Storage().Length == sqltype.Varlena:
+			work += 3
+		default:
+			work++
+		}
+	})
+	return work / max(1-b.selectivity(e), 0.01)
+}

@@ -1,0 +1,108 @@
+package plan
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+var (
+	boolType = sqltype.Of(sqltype.Bool)
+	int4Type = sqltype.Of(sqltype.Int4)
+	int8Type = sqltype.Of(sqltype.Int8)
+)
+
+func integer(t sqltype.Type, n int) *ir.Expr {
+	return &ir.Expr{Op: ir.Const, Type: t, Text: strconv.Itoa(n)}
+}
+
+func boolean(b bool) *ir.Expr {
+	return &ir.Expr{Op: ir.Const, Type: boolType, Text: strconv.FormatBool(b)}
+}
+
+func null(t sqltype.Type) *ir.Expr { return &ir.Expr{Op: ir.Null, Type: t} }
+
+func predicate(op ir.Op, args ...*ir.Expr) *ir.Expr {
+	if len(args) == 1 && (op == ir.And || op == ir.Or) {
+		return args[0]
+	}
+	return &ir.Expr{Op: op, Type: boolType, Args: args}
+}
+
+// conjunction joins the conditions that are not nil. It is nil if there are none.
+func conjunction(conditions ...*ir.Expr) *ir.Expr {
+	if conditions = those(conditions, func(e *ir.Expr) bool { return e != nil }); conditions == nil {
+		return nil
+	}
+	return predicate(ir.And, conditions...)
+}
+
+// operands flattens nested uses of And or Or.
+func operands(op ir.Op, e *ir.Expr) []*ir.Expr {
+	var flat []*ir.Expr
+	seen := map[*ir.Expr]bool{nil: true}
+	var add func(*ir.Expr)
+	add = func(e *ir.Expr) {
+		if seen[e] {
+			return
+		}
+		if seen[e] = true; e.Op != op {
+			flat = append(flat, e)
+			return
+		}
+		for _, arg := range e.Args {
+			add(arg)
+		}
+	}
+	add(e)
+	return flat
+}
+
+// define returns a new column that holds e.
+func define(name string, e *ir.Expr) ir.Computed {
+	column := &ir.Column{Name: name, Type: e.Type}
+	if e.Type.Collatable() {
+		column.Collation = e.Collation
+	}
+	return ir.Computed{Column: column, Expr: e}
+}
+
+// substitute replaces columns by their definitions.
+func substitute(e *ir.Expr, definitions []ir.Computed) *ir.Expr {
+	return e.Replace(func(part *ir.Expr) *ir.Expr {
+		if part.Op != ir.Ref {
+			return nil
+		}
+		if i := slices.IndexFunc(definitions, func(c ir.Computed) bool { return c.Column == part.Column }); i >= 0 {
+			return definitions[i].Expr
+		}
+		return nil
+	})
+}
+
+func substituteAll(exprs []*ir.Expr, definitions []ir.Computed) []*ir.Expr {
+	return mapped(exprs, func(e *ir.Expr) *ir.Expr { return substitute(e, definitions) })
+}
+
+// unique drops repeats of an expression.
+func unique(exprs []*ir.Expr) []*ir.Expr {
+	seen := map[string]bool{}
+	return those(exprs, func(e *ir.Expr) bool {
+		key := e.Key()
+		first := !seen[key]
+		seen[key] = true
+		return first
+	})
+}
+
+// isFixed reports whether e has one value throughout a run.
+func isFixed(e *ir.Expr) bool { return len(e.Columns()) == 0 }
+
+// failsByRow reports whether e may raise an error for some rows and not others.
+func failsByRow(e *ir.Expr) bool {
+	fails := false
+	e.Walk(func(part *ir.Expr) { fails = fails || part.Raises() && !isFixed(part) })
+	return fails
+}

@@ -1,0 +1,78 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+)
+
+// Plan is how one query runs.
+type Plan struct {
+	Query   *ir.Query
+	Root    Node
+	Output  []*ir.Column // parallel to Query.Output
+	Choices []*Choice
+	// Ignored says, for each forced choice that was not obeyed, why not.
+	Ignored []string
+	// BlockSize is the bytes in an arena's block. Zero derives it from the memory budget.
+	BlockSize int
+
+	nullable columnSet
+	searches map[string]Search // by the Key of an In
+	rows     map[Node]float64  // estimates
+	notes    map[Node][]string // what was derived or dropped, for String
+	tables   map[*ir.Column]string
+}
+
+// builder holds what planning one query needs and its plan does not.
+type builder struct {
+	*Plan
+	options Options
+	steps   map[string]bool
+	// origins holds the expression that a column copies, for estimates.
+	origins map[*ir.Column]*ir.Expr
+	scans   map[*ir.Column]*Scan
+}
+
+// Build plans a query, which it leaves unchanged. Its error is a *diag.Error.
+func Build(query *ir.Query, options Options) (*Plan, error) {
+	p := &Plan{
+		Query: query, nullable: columnSet{}, searches: map[string]Search{},
+		rows: map[Node]float64{}, notes: map[Node][]string{}, tables: map[*ir.Column]string{},
+	}
+	p.Output = mapped(query.Output, func(o ir.Output) *ir.Column { return o.Column })
+	b := &builder{p, options, map[string]bool{}, map[*ir.Column]*ir.Expr{}, map[*ir.Column]*Scan{}}
+
+	tree, err := unnest(prune(query.Root, p.Output))
+	if err != nil {
+		return nil, err
+	}
+	p.Root = b.gathered(b.lower(tree, nil, true))
+	carry(&p.Root, setOf(p.Output))
+	p.findNullable(p.Root)
+	b.tune()
+	b.reportUnknown()
+	return p, nil
+}
+
+// step returns an unused name for an operator.
+func (b *builder) step(name string) string {
+	name = cmp.Or(name, "rows")
+	unique := name
+	for n := 2; b.steps[choicePrefix(unique)]; n++ {
+		unique = fmt.Sprint(name, " ", n)
+	}
+	b.steps[choicePrefix(unique)] = true
+	return unique
+}
+
+// sized records how many rows a node is expected to make.
+func (b *builder) sized(n Node, rows float64) Node {
+	b.rows[n] = min(max(rows, 1), maxRows)
+	return n
+}
+
+func (b *builder) note(n Node, format string, args ...any) {
+	b.notes[n] = append(b.notes[n], fmt.Sprintf(format, args...))
+}

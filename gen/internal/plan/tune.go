@@ -1,0 +1,178 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// This file has the choices that leave the shape of a plan alone.
+
+const (
+	maxDirectSlots  = 20000
+	directIntegers  = 4096
+	maxLinearSearch = 8
+	maxBinarySearch = 64
+	// cachedRows is about how many build rows stay in a core's cache.
+	cachedRows = 50000
+	// maxPromoted bounds the filter orders that are offered.
+	maxPromoted = 4
+)
+
+func (b *builder) tune() {
+	step, usesArena := "", false
+	walk(b.Root, func(n Node) {
+		step = cmp.Or(stepOf(n), step)
+		switch n := n.(type) {
+		case *Scan:
+			b.tuneScan(n)
+		case *Aggregate:
+			b.tuneAggregate(n)
+			usesArena = usesArena || len(n.Keys) > 0
+		case *Join:
+			usesArena = true
+			if len(n.Keys) > 0 {
+				reason := "the build side has about " + count(b.rows[n.Build])
+				n.Batched = either(n.Step, "probe", "batched", "fused", b.rows[n.Build] > cachedRows, reason).choose(b)
+			}
+		case *Sort:
+			usesArena = true
+		case *Gather:
+			p := point[int]{n.Step, "publish", []alternative[int]{{"1/2", 1}, {"1/4", 2}, {"1/16", 4}, {"1/64", 6}}, "1/4", "a quarter of the ring keeps both ends busy"}
+			n.PublishShift = p.choose(b)
+		}
+		b.tuneLists(step, expressions(n))
+	})
+	if usesArena {
+		sizes := []alternative[int]{{"auto", 0}, {"16kB", 16 << 10}, {"64kB", 64 << 10}, {"256kB", 256 << 10}}
+		p := point[int]{aspect: "block", alternatives: sizes, reason: "follows the memory budget"}
+		b.BlockSize = p.choose(b)
+	}
+}
+
+func (b *builder) tuneScan(s *Scan) {
+	s.Filters = b.filterOrders(s).choose(b)
+	if len(s.Filters) > 0 && len(s.Columns) > 1 {
+		s.Eager = either(s.Step, "deform", "early", "late", false, "a row that fails a filter needs no more columns").choose(b)
+	}
+	n := 0
+	s.Restriction.walk(func(r *Restriction) {
+		if r.Op == ir.In && len(r.Values) > 1 {
+			n++
+			r.Search = searches(s.Step, numbered("bounds", n), r.Values).choose(b)
+		}
+	})
+}
+
+func numbered(name string, n int) string {
+	if n == 1 {
+		return name
+	}
+	return fmt.Sprint(name, n)
+}
+
+// filterOrders offers orders for a scan's filters, named by written positions.
+// In none does a condition that can fail pass one that was written before it.
+func (b *builder) filterOrders(s *Scan) *point[[]*ir.Expr] {
+	p := &point[[]*ir.Expr]{step: s.Step, aspect: "filters", reason: "cheap and selective first, and last what can fail"}
+	offer := func(order []*ir.Expr) {
+		p.offer(strings.Join(mapped(order, func(e *ir.Expr) string { return fmt.Sprint(slices.Index(s.Filters, e) + 1) }), ","), order)
+	}
+	safe, rest := split(s.Filters, func(e *ir.Expr) bool { return !failsByRow(e) })
+	// A condition on parameters alone may guard a constant part of a later one.
+	guards, safe := split(safe, isFixed)
+	slices.SortStableFunc(safe, func(x, y *ir.Expr) int { return cmp.Compare(b.rank(x), b.rank(y)) })
+	offer(slices.Concat(guards, safe, rest))
+	for i, first := range safe[:min(len(safe), maxPromoted)] {
+		offer(slices.Concat(guards, []*ir.Expr{first}, safe[:i], safe[i+1:], rest))
+	}
+	if len(rest) == 0 {
+		offer(s.Filters)
+	}
+	return p
+}
+
+// Domain returns how many values, NULL aside, a Direct key of a type can take,
+// or zero if the type cannot be one.
+func Domain(t sqltype.Type) int {
+	if length, ok := t.MaxCharacters(); ok && length == 1 {
+		return 128
+	}
+	switch {
+	case t.Is(sqltype.Bool):
+		return 2
+	case t.Is(sqltype.Enum):
+		return len(t.Def.Labels)
+	case t.Is(sqltype.Int2, sqltype.Int4, sqltype.Int8):
+		return directIntegers
+	}
+	return 0
+}
+
+// directSlots returns the size of the array that keys index, or zero if there can be none.
+func (b *builder) directSlots(keys []ir.Computed) int {
+	slots := 1
+	for _, key := range keys {
+		values := Domain(key.Expr.Type)
+		if values > 0 && b.nullable[key.Column] {
+			values++
+		}
+		if slots *= values; slots > maxDirectSlots {
+			return 0
+		}
+	}
+	return slots
+}
+
+func (b *builder) tuneAggregate(a *Aggregate) {
+	if len(a.Keys) == 0 || a.Grouping == Streaming {
+		return
+	}
+	tables := []alternative[Grouping]{{"adaptive", Adaptive}, {"linear", Scanned}, {"hash", Hash}, {"radix", Radix}}
+	table := point[Grouping]{step: a.Step, aspect: "table", alternatives: tables, reason: "suits any number of groups"}
+	if slots := b.directSlots(a.Keys); slots > 0 {
+		table.offer("direct", Direct)
+		table.prefer("direct", "the keys index an array of %d", slots)
+	}
+	a.Grouping = table.choose(b)
+	sizes := []alternative[int]{{"small", 0}, {"4096", 1 << 12}, {"65536", 1 << 16}, {"1048576", 1 << 20}}
+	size := point[int]{step: a.Step, aspect: "size", alternatives: sizes, reason: "the number of groups is not known"}
+	a.Groups = size.choose(b)
+}
+
+func (b *builder) tuneLists(step string, exprs []*ir.Expr) {
+	n := 0
+	for _, e := range exprs {
+		e.Walk(func(in *ir.Expr) {
+			if in.Op != ir.In || len(in.Args) < 3 || !all(in.Args[1:], isFixed) {
+				return
+			}
+			if _, done := b.searches[in.Key()]; done {
+				return
+			}
+			for n++; slices.ContainsFunc(b.Choices, func(c *Choice) bool { return c.Name == choicePrefix(step)+"."+numbered("in", n) }); {
+				n++
+			}
+			b.searches[in.Key()] = searches(step, numbered("in", n), in.Args[1:]).choose(b)
+		})
+	}
+}
+
+func searches(step, aspect string, values []*ir.Expr) *point[Search] {
+	p := &point[Search]{step: step, aspect: aspect, alternatives: []alternative[Search]{{"linear", Linear}, {"binary", Binary}, {"hashed", Hashed}}}
+	name := "hashed"
+	if len(values) <= maxLinearSearch {
+		name = "linear"
+	} else if len(values) <= maxBinarySearch && !values[0].Type.Collatable() {
+		name = "binary"
+	}
+	p.prefer(name, "the list has %d values", len(values))
+	return p
+}
+
+// SearchFor returns how to search the list of an In. It is Linear if any item reads a column.
+func (p *Plan) SearchFor(in *ir.Expr) Search { return p.searches[in.Key()] }

@@ -1,0 +1,192 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+)
+
+// This file takes apart physical operators.
+
+// inputs returns the places that hold a node's inputs.
+func inputs(n Node) []*Node {
+	switch n := n.(type) {
+	case *Filter:
+		return []*Node{&n.Input}
+	case *Project:
+		return []*Node{&n.Input}
+	case *Expand:
+		return []*Node{&n.Input}
+	case *Aggregate:
+		return []*Node{&n.Input}
+	case *Sort:
+		return []*Node{&n.Input}
+	case *Limit:
+		return []*Node{&n.Input}
+	case *Gather:
+		return []*Node{&n.Input}
+	case *Join:
+		return []*Node{&n.Probe, &n.Build}
+	case *Union:
+		return places(n.Inputs)
+	}
+	return nil
+}
+
+// walk visits a node and then those below it.
+func walk(n Node, visit func(Node)) {
+	visit(n)
+	for _, input := range inputs(n) {
+		walk(*input, visit)
+	}
+}
+
+func (r *Restriction) walk(visit func(*Restriction)) {
+	if r != nil {
+		visit(r)
+		for _, arg := range r.Args {
+			arg.walk(visit)
+		}
+	}
+}
+
+func stepOf(n Node) string {
+	switch n := n.(type) {
+	case *Scan:
+		return n.Step
+	case *Expand:
+		return n.Step
+	case *Aggregate:
+		return n.Step
+	case *Sort:
+		return n.Step
+	case *Limit:
+		return n.Step
+	case *Gather:
+		return n.Step
+	case *Join:
+		return n.Step
+	case *Union:
+		return n.Step
+	}
+	return ""
+}
+
+// expressions returns what a node evaluates for each row. Some may be nil.
+func expressions(n Node) (exprs []*ir.Expr) {
+	switch n := n.(type) {
+	case *Scan:
+		return slices.Concat(n.Filters, slices.Concat(mapped(n.JoinFilters, func(f JoinFilter) []*ir.Expr { return f.Keys })...))
+	case *Filter:
+		return n.Conditions
+	case *Project:
+		return mapped(n.Columns, exprOf)
+	case *Expand:
+		return slices.Concat(n.Rows...)
+	case *Union:
+		return slices.Concat(n.Sources...)
+	case *Sort:
+		return mapped(n.Keys, sortExpr)
+	case *Aggregate:
+		exprs = mapped(n.Keys, exprOf)
+		for _, call := range n.Calls {
+			exprs = append(append(exprs, call.Filter), call.Args...)
+		}
+	case *Join:
+		exprs = append(slices.Clone(n.Conditions), n.Test)
+		for _, key := range n.Keys {
+			exprs = append(exprs, key.Probe, key.Build)
+		}
+	}
+	return exprs
+}
+
+// returnsProbe reports whether a join's rows have the probe side's columns.
+func (k JoinKind) returnsProbe() bool { return k != BuildSemi && k != BuildAnti }
+
+// returnsBuild reports whether a join's rows have the build side's columns.
+func (k JoinKind) returnsBuild() bool { return k <= FullOuter || k == Single || !k.returnsProbe() }
+
+// padsProbe reports whether a join makes up NULLs for the probe side.
+func (k JoinKind) padsProbe() bool { return k == BuildOuter || k == FullOuter }
+
+// padsBuild reports whether a join makes up NULLs for the build side.
+func (k JoinKind) padsBuild() bool { return k == ProbeOuter || k == FullOuter || k == Single }
+
+// produced returns the columns that operators above a node may read.
+func produced(n Node) (columns []*ir.Column) {
+	switch n := n.(type) {
+	case *Scan:
+		return slices.Clone(n.Columns)
+	case *Project:
+		return append(produced(n.Input), mapped(n.Columns, columnOf)...)
+	case *Expand:
+		return slices.Clone(n.Columns)
+	case *Union:
+		return slices.Clone(n.Columns)
+	case *Aggregate:
+		return append(mapped(n.Keys, columnOf), mapped(n.Calls, func(c Call) *ir.Column { return c.Column })...)
+	case *Join:
+		if n.Kind.returnsProbe() {
+			columns = produced(n.Probe)
+		}
+		if n.Kind.returnsBuild() {
+			columns = append(columns, produced(n.Build)...)
+		}
+		if n.Mark != nil {
+			columns = append(columns, n.Mark)
+		}
+		return columns
+	case *OneRow:
+		return nil
+	}
+	return produced(*inputs(n)[0])
+}
+
+// IsSerial reports whether all of a node's rows come from the goroutine that runs it.
+func IsSerial(n Node) bool {
+	switch n := n.(type) {
+	case *Scan, *Join:
+		return false
+	case *Aggregate:
+		return n.Grouping == Streaming
+	case *Filter, *Project, *Expand, *Union:
+		return all(inputs(n), func(input *Node) bool { return IsSerial(*input) })
+	}
+	return true
+}
+
+// carry fills in which columns each operator passes on, and drops those that
+// nothing reads. read holds the columns that operators above the node read.
+func carry(place *Node, read columnSet) {
+	wanted := func(n Node) []*ir.Column { return those(produced(n), read.has) }
+	switch n := (*place).(type) {
+	case *Scan:
+		n.Output = wanted(n)
+		read.addReads(expressions(n)...)
+		n.Columns = wanted(n)
+	case *Project:
+		if n.Columns = those(n.Columns, func(c ir.Computed) bool { return read[c.Column] }); n.Columns == nil {
+			*place = n.Input
+			carry(place, read)
+			return
+		}
+	case *Expand:
+		n.Columns, n.Rows = read.keepColumns(n.Columns, n.Rows)
+	case *Union:
+		n.Columns, n.Sources = read.keepColumns(n.Columns, n.Sources)
+	case *Sort:
+		n.Carry = wanted(n)
+	case *Gather:
+		n.Carry = wanted(n)
+	case *Join:
+		n.Output = wanted(n)
+		read.addReads(n.Conditions...)
+		read.addReads(n.Test)
+		n.ProbeCarry, n.BuildCarry = wanted(n.Probe), wanted(n.Build)
+	}
+	read.addReads(expressions(*place)...)
+	for _, input := range inputs(*place) {
+		carry(input, read)
+	}
+}
