@@ -1,0 +1,55 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"syscall"
+	"time"
+)
+
+// processLimit keeps one stuck case from costing the whole run.
+const processLimit = 5 * time.Minute
+
+// execute runs a program to its end and returns its standard error.
+func (b *bench) execute(stdin io.Reader, stdout io.Writer, argv ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(b.ctx, processLimit)
+	defer cancel()
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdin, stdout, &stderr, time.Second
+	if err := cmd.Run(); err != nil {
+		return "", fmt.Errorf("%s: %w: %.1500s", filepath.Base(argv[0]), err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return stderr.String(), nil
+}
+
+// discard runs a program, and reads its output through a pipe as a client would.
+func (b *bench) discard(argv ...string) error {
+	_, err := b.execute(nil, io.Discard, argv...)
+	return err
+}
+
+// rssMode is the first argument that makes the harness call printRSS.
+const rssMode = "-rss-of"
+
+// printRSS runs a program and adds its peak resident size to standard error.
+// Linux starts a child's peak at its parent's, so the parent must be a fresh process.
+func printRSS(argv []string) error {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := cmd.Run(); err != nil {
+		return err
+	}
+	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	if runtime.GOOS != "darwin" {
+		peak *= kB
+	}
+	fmt.Fprintf(os.Stderr, "rss: %dB\n", peak)
+	return nil
+}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"unsafe"
+
+	"github.com/pgspecialize/specialize/runtime/ring"
+)
+
+const (
+	// queueBytes is what every kind of queue may hold.
+	queueBytes = 256 * kB
+	// slicesInFlight makes a slice a quarter of the queue, as the ring's batch is.
+	slicesInFlight = 4
+
+	batchedRing  = "Ring"
+	eagerRing    = "Ring, publishing every message"
+	plainChannel = "Channel"
+	sliceChannel = "Channel of slices"
+)
+
+// message is 32 or 200 bytes. Its first word is its number.
+type message interface{ [4]uint64 | [25]uint64 }
+
+func (b *bench) ring() error {
+	b.table("Nanoseconds a message", batchedRing, eagerRing, plainChannel, sliceChannel)
+	small := raceQueues[[4]uint64](b)
+	large := raceQueues[[25]uint64](b)
+	b.atLeast("32 bytes, against a channel", small[plainChannel].over(small[batchedRing]), 10, "x")
+	b.atLeast("32 bytes, against publishing every message", small[eagerRing].over(small[batchedRing]), 4, "x")
+	b.atLeast("200 bytes, against publishing every message", large[eagerRing].over(large[batchedRing]), 1, "x")
+	return nil
+}
+
+func raceQueues[M message](b *bench) map[string]timing {
+	count, label := b.rows(3_000_000), fmt.Sprint(sizeOf[M](), " bytes")
+	queue := func(name string, pass func() (uint64, error)) contender {
+		return contender{name: name, run: func() error {
+			sum, err := pass()
+			if want := uint64(count) * uint64(count-1) / 2; err == nil && sum != want {
+				return fmt.Errorf("the messages add up to %d, want %d", sum, want)
+			}
+			return err
+		}}
+	}
+	queues := []contender{
+		queue(batchedRing, func() (uint64, error) { return throughRing[M](count) }),
+		queue(eagerRing, func() (uint64, error) { return throughRing[M](count, ring.PublishAfter(1)) }),
+		queue(plainChannel, func() (uint64, error) { return throughChannel[M](count), nil }),
+		queue(sliceChannel, func() (uint64, error) { return throughSlices[M](count), nil }),
+	}
+	results, cells := b.race(label, queues...), []string{label}
+	for _, q := range queues {
+		cells = append(cells, figure(results[q.name].milliseconds()*1e6/float64(count), ""))
+	}
+	b.row(cells...)
+	return results
+}
+
+func sizeOf[M message]() int { return int(unsafe.Sizeof(*new(M))) }
+
+// fill writes every byte of a message.
+func fill[M message](m *M, number uint64) {
+	var blank M
+	*m = blank
+	(*m)[0] = number
+}
+
+// Each of these sends count whole messages from another goroutine, and returns
+// the sum of their numbers.
+
+func throughRing[M message](count int, options ...ring.Option) (sum uint64, _ error) {
+	w, r := ring.New(queueBytes, options...)
+	go func() {
+		for i := range uint64(count) {
+			room, err := w.Reserve(sizeOf[M]())
+			if err != nil {
+				break // the sum shows it
+			}
+			fill((*M)(unsafe.Pointer(&room[0])), i)
+		}
+		_ = w.Close()
+	}()
+	for {
+		received, err := r.Read()
+		if err == io.EOF {
+			return sum, nil
+		} else if err != nil {
+			return 0, err
+		}
+		sum += (*(*M)(unsafe.Pointer(&received[0])))[0]
+	}
+}
+
+func throughChannel[M message](count int) (sum uint64) {
+	queue := make(chan M, queueBytes/sizeOf[M]())
+	go func() {
+		defer close(queue)
+		for i := range uint64(count) {
+			var m M
+			fill(&m, i)
+			queue <- m
+		}
+	}()
+	for m := range queue {
+		sum += m[0]
+	}
+	return sum
+}
+
+func throughSlices[M message](count int) (sum uint64) {
+	full, empty := make(chan []M, slicesInFlight), make(chan []M, slicesInFlight)
+	for range slicesInFlight {
+		empty <- make([]M, 0, queueBytes/slicesInFlight/sizeOf[M]())
+	}
+	go func() {
+		defer close(full)
+		batch := <-empty
+		for i := range uint64(count) {
+			batch = batch[:len(batch)+1]
+			if fill(&batch[len(batch)-1], i); len(batch) == cap(batch) {
+				full <- batch
+				batch = <-empty
+			}
+		}
+		full <- batch
+	}()
+	for batch := range full {
+		for i := range batch {
+			sum += batch[i][0]
+		}
+		empty <- batch[:0]
+	}
+	return sum
+}
