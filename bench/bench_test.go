@@ -53,7 +53,7 @@ func TestAverages(t *testing.T) {
 func TestTargets(t *testing.T) {
 	var out strings.Builder
 	r := &report{out: &out}
-	r.atLeast("a", 8.5, 8, "x")
+	r.speedup("a", 8.5, 8)
 	r.atMost("b", 1.51, 1.5, "x")
 	r.atMost("c", timing{}.over(timing{median: 1}), 2, "x")
 	r.endSuite()

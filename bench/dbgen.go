@@ -17,7 +17,7 @@ var tpchFolder = filepath.Join(checkout, "generated", "tpch")
 var tpchData = recipe{
 	name: "tpch",
 	load: loadTPCH,
-	// Without these, Q17 and Q20 take the server an hour or more.
+	// Without these, Q17 and Q20 take the server many minutes.
 	shortcuts: "CREATE INDEX ON lineitem (l_partkey, l_suppkey); CREATE INDEX ON orders (o_custkey)",
 }
 

@@ -40,8 +40,8 @@ func (r *report) fail(label string, err error) {
 	log.Printf("FAILED %s: %v", label, err)
 }
 
-func (r *report) atLeast(what string, value, goal float64, unit string) {
-	r.target(what, fmt.Sprintf("≥ %g%s", goal, unit), value, unit, value >= goal)
+func (r *report) speedup(what string, ratio, goal float64) {
+	r.target(what, fmt.Sprintf("≥ %gx", goal), ratio, "x", ratio >= goal)
 }
 
 func (r *report) atMost(what string, value, goal float64, unit string) {
@@ -96,7 +96,7 @@ func (r *report) comparison(peers ...string) func(label string, results map[stri
 		cells := []string{label, results[us].String()}
 		for _, peer := range peers {
 			ratio := figure(results[peer].over(results[us]), "x")
-			if results[peer].atLeast {
+			if results[peer].atLeast && results[us].median > 0 {
 				ratio = "> " + ratio
 			}
 			cells = append(cells, results[peer].String(), ratio)

@@ -45,9 +45,9 @@ func (b *bench) dumps() error {
 	b.table("TPC-H Q1", "Time")
 	b.rowsOf(results, onPlain, onCSV, duckDB, restore, onCustom, decompress)
 	for _, ours := range []string{onPlain, onCSV} {
-		b.atLeast(ours+", against DuckDB on CSV", results[duckDB].over(results[ours]), 2, "x")
-		b.atLeast(ours+", against restoring", results[restore].over(results[ours]), 20, "x")
+		b.speedup(ours+", against DuckDB on CSV", results[duckDB].over(results[ours]), 2)
+		b.speedup(ours+", against restoring", results[restore].over(results[ours]), 20)
 	}
-	b.atLeast(onCustom+", against "+decompress, results[decompress].over(results[onCustom]), 1, "x")
+	b.speedup(onCustom+", against "+decompress, results[decompress].over(results[onCustom]), 1)
 	return nil
 }

@@ -20,7 +20,7 @@ func (b *bench) gather() error {
 	q := query{sql: fmt.Sprintf("SELECT * FROM t WHERE a < %d ORDER BY a", b.rows(100_000))}
 	results := b.race("gather", append(d.postgres(q.sql, 0), d.ours(us, q, d.directory()))...)
 	b.comparison(postgres)("`"+q.sql+"`", results)
-	b.atLeast("Against PostgreSQL", results[postgres].over(results[us]), 1, "x")
+	b.speedup("Against PostgreSQL", results[postgres].over(results[us]), 1)
 	if d.conn == nil || b.onlyUs {
 		return nil
 	}

@@ -83,10 +83,10 @@ func (d *dataset) raceLargest(count int) {
 	results := d.race(label, slices.Concat(d.everyone(q, 0), d.workerCounts(q), []contender{d.floorOn("hashagg", groupsTable(count))})...)
 	add(label, results)
 	add("The same, printing every group", d.race("printed groups", d.everyone(allGroups(count), 0)...))
-	d.atLeast("In memory, against PostgreSQL", results[postgres].over(results[us]), 15, "x")
-	d.atLeast("In memory, against DuckDB", results[duckDB].over(results[us]), 2, "x")
+	d.speedup("In memory, against PostgreSQL", results[postgres].over(results[us]), 15)
+	d.speedup("In memory, against DuckDB", results[duckDB].over(results[us]), 2)
 	d.atMost("In memory, time over the floor's", results[us].over(results[floor]), 2, "x")
-	d.atLeast("In memory, two workers against one", results[oneWorker].over(results[twoWorkers]), 1.7, "x")
+	d.speedup("In memory, two workers against one", results[oneWorker].over(results[twoWorkers]), 1.7)
 }
 
 // raceAtBudget adds one row to the table of budgets. The usage is that of the
@@ -117,7 +117,7 @@ func (d *dataset) raceAtBudget(program string, count int, budget size, kept *pro
 		d.atMost("In memory, bytes a group", float64(used.peak)/float64(d.rows(count)), 32, "")
 	}
 	if largest && budget == 8*mB {
-		d.atLeast("At 8MB, against PostgreSQL", results[postgres].over(results[us]), 8, "x")
+		d.speedup("At 8MB, against PostgreSQL", results[postgres].over(results[us]), 8)
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"unsafe"
@@ -27,9 +28,9 @@ func (b *bench) ring() error {
 	b.table("Nanoseconds a message", batchedRing, eagerRing, plainChannel, sliceChannel)
 	small := raceQueues[[4]uint64](b)
 	large := raceQueues[[25]uint64](b)
-	b.atLeast("32 bytes, against a channel", small[plainChannel].over(small[batchedRing]), 10, "x")
-	b.atLeast("32 bytes, against publishing every message", small[eagerRing].over(small[batchedRing]), 4, "x")
-	b.atLeast("200 bytes, against publishing every message", large[eagerRing].over(large[batchedRing]), 1, "x")
+	b.speedup("32 bytes, against a channel", small[plainChannel].over(small[batchedRing]), 10)
+	b.speedup("32 bytes, against publishing every message", small[eagerRing].over(small[batchedRing]), 4)
+	b.speedup("200 bytes, against publishing every message", large[eagerRing].over(large[batchedRing]), 1)
 	return nil
 }
 
@@ -84,10 +85,11 @@ func throughRing[M message](count int, options ...ring.Option) (sum uint64, _ er
 	}()
 	for {
 		received, err := r.Read()
-		if err == io.EOF {
-			return sum, nil
-		} else if err != nil {
-			return 0, err
+		if err != nil {
+			if errors.Is(err, io.EOF) {
+				err = nil
+			}
+			return sum, err
 		}
 		sum += (*(*M)(unsafe.Pointer(&received[0])))[0]
 	}

@@ -58,10 +58,10 @@ func (b *bench) scan() error {
 		results := b.race(c.label, append(contenders, c.data.workerCounts(c.query)...)...)
 		add(c.label, results)
 		for _, goal := range c.goals {
-			b.atLeast(c.label+" against PostgreSQL", results[postgres].over(results[us]), goal, "x")
+			b.speedup(c.label+" against PostgreSQL", results[postgres].over(results[us]), goal)
 		}
 		b.atMost(c.label+", time over the floor's", results[us].over(results[floor]), 1.5, "x")
-		b.atLeast(c.label+", two workers against one", results[oneWorker].over(results[twoWorkers]), 1.7, "x")
+		b.speedup(c.label+", two workers against one", results[oneWorker].over(results[twoWorkers]), 1.7)
 	}
 	b.table("Work", "Time")
 	if err := wide.compareDeformers(); err != nil {
@@ -91,7 +91,7 @@ func (d *dataset) compareDeformers() error {
 	}
 	results := d.race("deformers", d.built(generatedName, wideSum, generated), d.built(genericName, wideSum, generic))
 	d.rowsOf(results, generatedName, genericName)
-	d.atLeast("Generated deformer against generic", results[genericName].over(results[generatedName]), 2, "x")
+	d.speedup("Generated deformer against generic", results[genericName].over(results[generatedName]), 2)
 	return nil
 }
 

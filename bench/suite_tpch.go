@@ -56,9 +56,9 @@ func (b *bench) tpch() error {
 	add("Geometric mean", mean)
 	if len(finished) < len(all) {
 		add("The same, where PostgreSQL finished", meanTimings(finished))
-		b.note("PostgreSQL was stopped after " + statementTimeout + ", which counts as its time.")
+		b.note("A time marked > is a lower bound: the query was stopped after " + statementTimeout + ".")
 	}
-	b.atLeast("Geometric mean against PostgreSQL", mean[postgres].over(mean[us]), 3, "x")
+	b.speedup("Geometric mean against PostgreSQL", mean[postgres].over(mean[us]), 3)
 	return nil
 }
 
