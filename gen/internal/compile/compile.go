@@ -67,7 +67,7 @@ func Plans(input Input) ([]*plan.Plan, error) {
 	return plans, errors.Join(errs...)
 }
 
-// Explain returns the plans as text.
+// Explain returns each plan as text, under its query's name.
 func Explain(input Input) (string, error) {
 	plans, err := Plans(input)
 	if err != nil {
@@ -75,7 +75,7 @@ func Explain(input Input) (string, error) {
 	}
 	var texts []string
 	for _, pl := range plans {
-		texts = append(texts, pl.String())
+		texts = append(texts, pl.Query.Name+":\n"+pl.String())
 	}
 	return strings.Join(texts, "\n"), nil
 }
