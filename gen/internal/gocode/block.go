@@ -109,6 +109,12 @@ func (b *Block) Var(hint string, typ Expr) Expr {
 	return variable
 }
 
+// SetNew declares a variable under exactly this name.
+func (b *Block) SetNew(name, value Expr) {
+	b.names.Reserve(name.word)
+	b.addCode(jen.Add(name.code).Op(":=").Add(value.code), value)
+}
+
 // Set assigns to a variable or a field.
 func (b *Block) Set(target, value Expr) { b.SetAll([]Expr{target}, value) }
 

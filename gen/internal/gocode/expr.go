@@ -102,6 +102,9 @@ func (e Expr) Is(other Expr) bool { return e.word != "" && e.word == other.word 
 func (e Expr) IsSimple() bool { return e.word != "" }
 
 func (e Expr) operand(least int) *jen.Statement {
+	if !e.Exists() {
+		return jen.Null()
+	}
 	if e.precedence < least {
 		return jen.Parens(e.code)
 	}
@@ -244,7 +247,7 @@ func (e Expr) literal(fields []Field, tall bool) Expr {
 		}
 		items, parts = append(items, item), append(parts, f.Value)
 	}
-	return compose(jen.Add(e.code).Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: tall}, items...), primary, parts...)
+	return compose(e.operand(0).Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: tall}, items...), primary, parts...)
 }
 
 // Items returns the fields of a literal without keys.

@@ -81,7 +81,7 @@ func (f *File) Var(doc, name string, value Expr) {
 func (f *File) Consts(doc string, typ Expr, constants ...Field) {
 	f.declare(doc).Const().DefsFunc(func(g *jen.Group) {
 		for _, c := range constants {
-			g.Id(c.Name).Add(typ.code).Op("=").Add(c.Value.code)
+			g.Id(c.Name).Add(typ.operand(0)).Op("=").Add(c.Value.code)
 		}
 	})
 }

@@ -23,6 +23,7 @@ const (
 	hasNulls           = 0x0001
 
 	externalSize = 18
+	notInline    = 1 << 30
 )
 
 // Start returns the position of the first attribute.
@@ -42,8 +43,17 @@ func (t Tuple) HasNulls() bool { return t.Byte(infomaskOffset)&hasNulls != 0 }
 // Present returns the bits of the null bitmap for 64 attributes from
 // 64*word, set for those that are not NULL.
 func (t Tuple) Present(word uint) uint64 {
-	return *(*uint64)(unsafe.Add(t.header, bitmapOffset+8*word))
+	if !t.HasNulls() {
+		return ^uint64(0)
+	}
+	return t.Word(bitmapOffset + 8*word)
 }
+
+// Head returns the four bytes at any position.
+func (t Tuple) Head(at uint) uint32 { return *(*uint32)(unsafe.Add(t.header, at)) }
+
+// Word returns the eight bytes at any position.
+func (t Tuple) Word(at uint) uint64 { return *(*uint64)(unsafe.Add(t.header, at)) }
 
 // Byte returns the byte at a position.
 func (t Tuple) Byte(at uint) uint { return uint(*(*uint8)(unsafe.Add(t.header, at))) }
@@ -86,4 +96,18 @@ func (t Tuple) Skip(at, align uint) uint {
 	}
 	at = (at + align - 1) &^ (align - 1)
 	return min(at+uint(*(*uint32)(unsafe.Add(t.header, at))>>2), PageSize+1)
+}
+
+// Payload returns where the bytes of the varlena that follows at begin. If it
+// is compressed or stored elsewhere, that is after any end that Skip gives.
+func (t Tuple) Payload(at, align uint) uint {
+	first := t.Byte(at)
+	if first&1 != 0 && first != 1 {
+		return at + 1
+	}
+	at = (at + align - 1) &^ (align - 1)
+	if first == 1 || t.Byte(at)&3 != 0 {
+		return notInline
+	}
+	return at + 4
 }

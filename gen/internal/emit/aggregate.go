@@ -1,0 +1,247 @@
+package emit
+
+import (
+	"github.com/pgspecialize/specialize/gen/internal/gocode"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/plan"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// scannedGroups is how many groups a linear search looks through.
+const scannedGroups = 8
+
+var groupsParam = field("groups", gocode.Runtime("*engine.Groups"))
+
+// aggregation emits where groups live. What their states mean is up to states.
+type aggregation struct {
+	*query
+	node   *plan.Aggregate
+	group  *record
+	keys   []*ir.Expr
+	states *states
+	find   string
+	part   gocode.Expr
+	only   gocode.Expr // the worker's one group, if there are no keys
+}
+
+func (q *query) aggregate(b *gocode.Block, n *plan.Aggregate, consume func(*scope)) {
+	q.operators++
+	a := &aggregation{query: q, node: n}
+	var slots []*slot
+	for _, key := range n.Keys {
+		a.keys = append(a.keys, key.Expr)
+		slots = append(slots, &slot{expr: ir.RefTo(key.Column), typ: key.Column.Type, nullable: q.plan.Nullable(key.Expr), name: key.Column.Name})
+	}
+	a.group = q.declareRecord(n.Step+" entry", "is one group: its key and its states. The zero states are those of no rows.", slots)
+	a.states = newStates(q, a.group.Struct, n.Calls)
+	a.find = q.member("find " + n.Step)
+	hash, merge := q.typeName("hash "+n.Step), q.member("merge "+n.Step)
+	var operator gocode.Expr
+	operator, a.part = q.addOperator(n.Step, gocode.Runtime("engine.Aggregate").Index(a.group.Type), "*engine.Groups", func(b *gocode.Block) []gocode.Expr {
+		return []gocode.Expr{a.config(), gocode.Name(hash), forEachWorker(b, merge, takes(field("", groupsParam.Value), a.group.param("")))}
+	})
+	if len(a.keys) == 0 {
+		a.only = q.addWorkerField(n.Step+" entry", a.group.Type.Pointer(), gocode.Expr{})
+	}
+	input := func(b *gocode.Block) {
+		if len(a.keys) == 0 {
+			b.Comment("Without GROUP BY there is a group even if there are no rows.")
+			b.Do(leader().Method(a.find, operator.Method("Part", running.Method("NewWorker", gocode.Int(0)))))
+		}
+		q.produce(b, n.Input, a.step)
+	}
+	finish := func() string {
+		a.emitFind()
+		a.emitHash(hash)
+		a.emitMerge(merge)
+		return q.consumer(a.group, "finish "+n.Step, "takes a group that has seen all its rows.", func(s *scope) {
+			a.states.provide(s, gocode.Name("rec"))
+			consume(s)
+		})
+	}
+	if n.Grouping == plan.Streaming {
+		run := b.Func(takes(), input)
+		b.Do(operator.Method("Stream", running, leader().Dot(finish()), run))
+		return
+	}
+	input(b)
+	b.Do(operator.Method("Each", running, forEachWorker(b, finish(), takes(a.group.param("")))))
+}
+
+func (a *aggregation) config() gocode.Expr {
+	fields := []gocode.Field{field("Step", gocode.String(a.node.Step))}
+	if len(a.keys) > 0 {
+		switch a.node.Grouping {
+		case plan.Hash:
+			fields = append(fields, field("Strategy", gocode.Runtime("engine.HashOnly")))
+		case plan.Radix:
+			fields = append(fields, field("Strategy", gocode.Runtime("engine.RadixOnly")))
+		case plan.Scanned:
+			fields = append(fields, field("Cells", gocode.Int(scannedGroups)))
+		case plan.Direct:
+			cells := 1
+			for _, slot := range a.group.slots {
+				cells *= cellsOf(slot)
+			}
+			fields = append(fields, field("Cells", gocode.Int(cells)))
+		}
+		if a.node.Groups > 0 {
+			fields = append(fields, field("Groups", gocode.Int(a.node.Groups)))
+		}
+	}
+	return gocode.Runtime("engine.Grouping").Literal(appendFlag(fields, "OrderMatters", a.states.rounds)...)
+}
+
+// step emits the code that folds the current row into its group.
+func (a *aggregation) step(s *scope) {
+	s.deform(append(a.states.inputs(), a.keys...)...)
+	keys := s.boundValues(a.keys)
+	update := a.states.evaluate(s)
+	grew := update(s, a.locate(s, keys), a.part.Dot("Blobs").Address())
+	if grew && len(keys) > 0 {
+		s.b.Do(a.part.Method("Settle"))
+	}
+}
+
+func (a *aggregation) findCall(groups gocode.Expr, keys []value) gocode.Expr {
+	args := []gocode.Expr{groups}
+	for i, key := range keys {
+		if args = append(args, key.code); a.group.slots[i].nullable {
+			args = append(args, key.null)
+		}
+	}
+	return self.Method(a.find, args...)
+}
+
+// locate returns the group of some keys, by the plan's choice of table.
+func (a *aggregation) locate(s *scope, keys []value) gocode.Expr {
+	find := a.findCall(a.part, keys)
+	missing := func(group gocode.Expr) gocode.Expr { return group.Op("==", gocode.Nil) }
+	inCell := func(cell gocode.Expr) gocode.Expr {
+		return gocode.Runtime("engine.GroupInCell").Index(a.group.Type).Call(a.part, cell)
+	}
+	if len(keys) == 0 {
+		s.b.If(missing(a.only), func(b *gocode.Block) { b.Set(a.only, find) })
+		return s.b.Define("group", a.only)
+	}
+	var cell, group gocode.Expr
+	switch a.node.Grouping {
+	case plan.Direct:
+		cell = a.directCell(s, keys)
+		group = s.b.Define("group", inCell(cell))
+	case plan.Scanned:
+		cell = s.b.Var("cell", gocode.Name("uint"))
+		group = s.b.Define("group", inCell(cell))
+		s.b.While(gocode.And(gocode.Not(missing(group)), gocode.Not(a.hasKeys(group, keys))), func(b *gocode.Block) {
+			b.Update(cell, "+=", gocode.Int(1))
+			b.Set(group, inCell(cell))
+		})
+	default:
+		return s.b.Define("group", find)
+	}
+	s.b.If(missing(group), func(b *gocode.Block) {
+		b.Set(group, find)
+		b.Do(call("engine.SetCell", a.part, cell, group))
+	})
+	return group
+}
+
+// cellsOf returns how many values of a key have a cell, NULL included.
+func cellsOf(key *slot) int {
+	if key.nullable {
+		return plan.Domain(key.typ) + 1
+	}
+	return plan.Domain(key.typ)
+}
+
+// directCell numbers the combinations of small keys.
+func (a *aggregation) directCell(s *scope, keys []value) gocode.Expr {
+	var cell gocode.Expr
+	for i, key := range keys {
+		slot := a.group.slots[i]
+		domain := gocode.Int(plan.Domain(slot.typ))
+		digit := call("engine.CharCell", key.code)
+		switch classOf(slot.typ) {
+		case truth:
+			digit = call("uint", call("engine.Bit", key.code))
+		case integer:
+			digit = call("engine.Cell", call("uint", key.code), domain)
+		}
+		if slot.nullable && !key.null.Is(gocode.False) {
+			digit = s.b.Define(slot.name+" cell", digit)
+			s.b.If(key.null, func(b *gocode.Block) { b.Set(digit, domain) })
+		}
+		if i == 0 {
+			cell = digit
+		} else {
+			cell = cell.Op("*", gocode.Int(cellsOf(slot))).Op("+", digit)
+		}
+	}
+	return s.b.Bind("cell", cell)
+}
+
+func (a *aggregation) keysIn(group gocode.Expr) []value {
+	keys := make([]value, len(a.keys))
+	for i, slot := range a.group.slots {
+		keys[i] = slot.read(group)
+	}
+	return keys
+}
+
+func (a *aggregation) hasKeys(group gocode.Expr, keys []value) gocode.Expr {
+	same := gocode.True
+	for i, stored := range a.keysIn(group) {
+		same = gocode.And(same, a.sameGroup(stored, keys[i]))
+	}
+	return same
+}
+
+// emitFind emits the one probe loop, which scans and merges share.
+func (a *aggregation) emitFind() {
+	groups, signature := gocode.Name("groups"), returning(takes(groupsParam), a.group.Type.Pointer())
+	names := a.file.Names.Inner()
+	names.Reserve("p", "groups")
+	var keys []value
+	for _, slot := range a.group.slots {
+		param := func(hint string, typ sqltype.Type) gocode.Expr {
+			name := names.Unique(hint)
+			signature.Params = append(signature.Params, field(name, goType(typ)))
+			return gocode.Name(name)
+		}
+		key := notNull(slot.typ, param(slot.name, slot.typ))
+		if slot.nullable {
+			key.null = param(slot.null, sqltype.Of(sqltype.Bool))
+		}
+		keys = append(keys, key)
+	}
+	a.workerMethod(a.find+" returns the entry to add a key's row to, which may be a new one.", a.find, signature, func(s *scope) {
+		hash := s.b.Bind("hash", s.hash(keys))
+		at := s.b.Define("at", groups.Method("Start", hash))
+		s.b.While(gocode.True, func(b *gocode.Block) {
+			found := b.DefineAll([]string{"found", "next"}, groups.Method("Next", at, hash))
+			s.nested(b).when(found[0].Op("==", gocode.Nil), func(s *scope) {
+				s.b.Return(a.group.write(s, append([]value(nil), keys...), "engine.NewGroup", groups, found[1], hash))
+			})
+			group := b.Define("group", a.group.Type.Pointer().Call(found[0]))
+			b.If(a.hasKeys(group, keys), func(b *gocode.Block) { b.Return(group) })
+			b.Set(at, found[1])
+		})
+	})
+}
+
+func (a *aggregation) emitHash(name string) {
+	a.file.Func("", name, returning(takes(a.group.param("group")), gocode.Name("uint64")), func(b *gocode.Block) {
+		b.Return((&scope{query: a.query, b: b}).hash(a.keysIn(gocode.Name("group"))))
+	})
+}
+
+func (a *aggregation) emitMerge(name string) {
+	groups, src := gocode.Name("groups"), gocode.Name("src")
+	doc := name + " adds a group from another worker, a partition or a spill file."
+	a.workerMethod(doc, name, takes(groupsParam, a.group.param("src")), func(s *scope) {
+		group := s.b.Define("group", a.findCall(groups, a.keysIn(src)))
+		if grew := a.states.merge(s, group, src, groups.Dot("Blobs").Address()); grew && len(a.keys) > 0 {
+			s.b.Do(groups.Method("Settle"))
+		}
+	})
+}

@@ -1,0 +1,137 @@
+package emit
+
+import (
+	"github.com/pgspecialize/specialize/gen/internal/catalog"
+	"github.com/pgspecialize/specialize/gen/internal/gocode"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+var comparisons = map[ir.Op]string{
+	ir.Equal: "==", ir.NotEqual: "!=", ir.Less: "<", ir.LessEqual: "<=", ir.Greater: ">", ir.GreaterEqual: ">=",
+}
+
+// significant returns the code of v without what comparisons ignore.
+func significant(v value) gocode.Expr {
+	if classOf(v.typ) == padded {
+		return call("text.TrimPad", v.code)
+	}
+	return v.general().code
+}
+
+// equal is SQL's = for values that are not NULL.
+func (q *query) equal(a, b value) gocode.Expr {
+	switch classOf(a.typ) {
+	case integer, truth, bytewise, padded:
+		return significant(a).Op("==", significant(b))
+	case float:
+		return call("arith.EqualFloat", a.code, b.code)
+	}
+	return q.bytewiseOrder(a, b).Op("==", gocode.Int(0))
+}
+
+// sameGroup is the equality of GROUP BY, under which NULL equals NULL.
+func (q *query) sameGroup(a, b value) gocode.Expr {
+	return gocode.Or(gocode.And(gocode.Not(a.null), gocode.Not(b.null), q.equal(a, b)), gocode.And(a.null, b.null))
+}
+
+// bytewiseOrder returns the sign of a - b, with no regard to collation.
+func (q *query) bytewiseOrder(a, b value) gocode.Expr {
+	compare := gocode.Imported("cmp", "Compare")
+	switch classOf(a.typ) {
+	case integer:
+	case bytewise, padded:
+		compare = gocode.Imported("strings", "Compare")
+	case truth:
+		compare = gocode.Runtime("arith.CompareBool")
+	case float:
+		compare = gocode.Runtime("arith.CompareFloat")
+	case decimal:
+		compare = gocode.Runtime("numeric.Compare")
+	case byCodec:
+		compare = q.Codec(a.typ).Dot("Compare")
+	}
+	return compare.Call(significant(a), significant(b))
+}
+
+// compare applies a Go comparison operator to values that are not NULL.
+func (s *scope) compare(a value, op string, b value, collation catalog.Collation) gocode.Expr {
+	if left, right, ok := alignScales(a, b); ok {
+		return left.code.Op(op, right.code)
+	}
+	var order gocode.Expr
+	switch t := a.typ; {
+	case op == "==":
+		return s.equal(a, b)
+	case op == "!=":
+		return gocode.Not(s.equal(a, b))
+	case classOf(t) == integer:
+		return a.code.Op(op, b.code)
+	case classOf(t) == float:
+		if op == ">" || op == "<=" {
+			a, b = b, a
+		}
+		if less := call("arith.LessFloat", a.code, b.code); op == "<" || op == ">" {
+			return less
+		}
+		return gocode.Not(call("arith.LessFloat", a.code, b.code))
+	case t.Collatable() && t.Array:
+		order = call("array.CompareCollated", s.collator(collation), s.Codec(t.Element()), a.code, b.code)
+	case t.Collatable():
+		order = s.collator(collation).Method("Compare", significant(a), significant(b))
+	case t.Is(sqltype.JSONB):
+		order = call("jsonb.CompareCollated", s.env, s.collator(catalog.Collation{}), a.code, b.code)
+	default:
+		s.guardJSONOrder(t)
+		order = s.bytewiseOrder(a, b)
+	}
+	return order.Op(op, gocode.Int(0))
+}
+
+// guardJSONOrder refuses, when the query runs, to order jsonb bytewise in a
+// database whose collation orders its strings otherwise.
+func (q *query) guardJSONOrder(t sqltype.Type) {
+	if t.Kind == sqltype.JSONB {
+		collator := q.collator(catalog.Collation{})
+		q.preparations = append(q.preparations, func(s *scope) { s.b.Do(call("jsonb.RequireBytewise", collator)) })
+	}
+}
+
+// hash returns a hash that is equal for keys in the same group.
+func (s *scope) hash(keys []value) gocode.Expr {
+	hash := gocode.Int(0)
+	for i, key := range keys {
+		word, mixed := s.hashWord(key)
+		if !key.null.Is(gocode.False) {
+			variable := s.b.Var("key word", gocode.Name("uint64"))
+			s.b.If(gocode.Not(key.null), func(b *gocode.Block) { b.Set(variable, word) })
+			word = variable
+		}
+		switch {
+		case i > 0:
+			hash = call("engine.HashPair", hash, word)
+		case mixed:
+			hash = word
+		default:
+			hash = call("engine.HashWord", word)
+		}
+	}
+	return hash
+}
+
+// hashWord reduces a value to 64 bits, and says whether they are a good hash already.
+func (q *query) hashWord(v value) (word gocode.Expr, mixed bool) {
+	switch classOf(v.typ) {
+	case integer:
+		return call("uint64", v.code), false
+	case truth:
+		return call("engine.Bit", v.code), false
+	case float:
+		return call("arith.HashFloat", v.code), false
+	case bytewise, padded:
+		return call("engine.HashString", significant(v)), true
+	case decimal:
+		return call("numeric.Hash", significant(v)), false
+	}
+	return q.Codec(v.typ).Method("Hash", v.code), false
+}

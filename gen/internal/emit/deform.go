@@ -1,0 +1,149 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/pgspecialize/specialize/gen/internal/gocode"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/plan"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/v1/numeric"
+)
+
+var page = gocode.Name("page")
+
+// deformer emits the loads of one path through a heap tuple. It handles only
+// what is usual. For anything else it leaves, before the row has had any
+// effect, for the generic deformer, which also finds and names damage.
+type deformer struct {
+	walk
+	scan   *plan.Scan
+	loaded map[*ir.Column]bool
+}
+
+// emitPageLoop emits the pipeline's fused loop over a page: one path for tuples
+// with no NULL up to the last column read, and one for those with some.
+func (q *query) emitPageLoop(n *plan.Scan, method, generic string, consume func(*scope)) {
+	doc := method + " deforms each tuple only as far, and as late, as it must."
+	q.workerMethod(doc, method, takes(field("page", gocode.Runtime("*engine.Page"))), func(s *scope) {
+		s.b.Range("item", page.Method("Items"), func(b *gocode.Block, item gocode.Expr) {
+			exit, t := &gocode.Label{Name: "generic"}, b.Define("t", page.Method("Tuple", item))
+			columns := n.Table.Columns[:0]
+			if len(n.Columns) > 0 {
+				columns = n.Table.Columns[:attributeOf(n, n.Columns[len(n.Columns)-1])+1]
+			}
+			path := func(condition gocode.Expr, nulls bool) {
+				s.nested(b).when(condition, func(s *scope) {
+					s.skip = (*gocode.Block).Continue
+					s.tuple = &deformer{newWalk(s.b, t, columns, nulls, exit), n, map[*ir.Column]bool{}}
+					if n.Eager {
+						s.deform(refs(n.Columns)...)
+					}
+					s.filterScan(n, consume)
+					s.b.Continue()
+				})
+			}
+			if len(columns) == 0 {
+				path(gocode.True, false)
+				return
+			}
+			complete := t.Method("Attributes").Op(">=", gocode.Int(len(columns)))
+			path(gocode.And(complete, allPresent(t, columns, false)), false)
+			if slices.ContainsFunc(columns, mayBeNull) {
+				path(gocode.And(complete, allPresent(t, columns, true)), true)
+			}
+			b.Mark(exit)
+			b.Do(self.Method(generic, page.Method("Generic", t)))
+		})
+	})
+}
+
+// load makes those of the columns that the scan reads known in s.
+func (d *deformer) load(s *scope, columns []*ir.Column) {
+	var wanted []*ir.Column
+	for _, c := range d.scan.Columns {
+		if slices.Contains(columns, c) && !d.loaded[c] {
+			d.loaded[c], wanted = true, append(wanted, c)
+		}
+	}
+	if len(wanted) == 0 {
+		return
+	}
+	d.reach(s.b, attributeOf(d.scan, wanted[len(wanted)-1]))
+	s.b.If(gocode.Runtime("engine.Checking"), func(b *gocode.Block) {
+		for _, c := range wanted {
+			i := attributeOf(d.scan, c)
+			b.If(gocode.Not(d.spans[i].null), func(b *gocode.Block) {
+				b.Do(page.Method("Verify", d.t, gocode.Int(i), d.spans[i].start.code()))
+			})
+		}
+	})
+	for _, c := range wanted {
+		span := d.spans[attributeOf(d.scan, c)]
+		var v value
+		if span.null.Is(gocode.False) {
+			v = s.bind(c.Name, d.decode(s, c, span))
+		} else {
+			v = d.decodeUnlessNull(s, c, span)
+		}
+		s.remember(ir.RefTo(c), v)
+	}
+}
+
+func (d *deformer) decodeUnlessNull(s *scope, c *ir.Column, span span) value {
+	v := value{typ: c.Type, null: span.null, scaled: storedScaling(c)}
+	v.code = s.b.Var(c.Name, v.goType())
+	s.when(gocode.Not(span.null), func(s *scope) { s.b.Set(v.code, d.decode(s, c, span).code) })
+	return v
+}
+
+// storedScaling returns how a column is read as an integer, or nil if it is not.
+func storedScaling(c *ir.Column) *scaling {
+	const decodedDigits = 16
+	precision, scale, ok := c.Stored.Type.NumericScale()
+	if !ok || scale < 0 || scale > numeric.MaxDecodedScale {
+		return nil
+	}
+	return &scaling{scale, sizeOfDigits(min(precision, decodedDigits))}
+}
+
+// decode returns a column's value, which is not NULL.
+func (d *deformer) decode(s *scope, c *ir.Column, span span) value {
+	at, storage := span.start.code(), c.Stored.Storage
+	if scaled := storedScaling(c); scaled != nil {
+		head := s.b.Define(c.Name+" head", d.t.Method("Head", at))
+		shape := s.b.Define(c.Name+" shape", s.decoder(scaled.scale).Method("Shape", head))
+		d.leaveIf(s.b, gocode.Not(shape.Method("Fits", head)))
+		digits := d.t.Method("Word", span.start.plus(3).code())
+		return value{c.Type, shape.Method("Scaled", digits, gocode.Int(scaled.scale)), gocode.False, scaled}
+	}
+	if code, ok := d.machineWord(c.Type, at, storage.Length); ok {
+		return notNull(c.Type, code)
+	}
+	if storage.Length == sqltype.Varlena {
+		payload := span.start.plus(1).code()
+		if !isTiny(c.Stored) {
+			payload = s.b.Define(c.Name+" start", d.t.Method("Payload", at, gocode.Int(storage.Align)))
+		}
+		at = payload
+		d.leaveIf(s.b, at.Op(">", span.end.code()))
+	}
+	bytes := d.t.Method("Bytes", at, span.end.code())
+	if c.Type.Is(sqltype.Text, sqltype.Varchar, sqltype.Bpchar, sqltype.Bytea, sqltype.JSON) {
+		return notNull(c.Type, bytes)
+	}
+	return notNull(c.Type, s.Codec(c.Type).Method("Load", page.Method("Env"), bytes))
+}
+
+// machineWord loads the types that Go holds just as they are stored.
+func (d *deformer) machineWord(t sqltype.Type, at gocode.Expr, length int) (gocode.Expr, bool) {
+	switch c := classOf(t); {
+	case c == truth:
+		return d.t.Method("Bool", at), true
+	case c == float || t.Is(sqltype.Int2, sqltype.Int4, sqltype.Int8):
+		return d.t.Method(gocode.Exported(t.GoType()), at), true
+	case c == integer && t.Kind != sqltype.Enum:
+		return goType(t).Call(d.t.Method(map[int]string{4: "Int32", 8: "Int64"}[length], at)), true
+	}
+	return gocode.Expr{}, false
+}

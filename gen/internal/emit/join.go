@@ -1,0 +1,196 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/pgspecialize/specialize/gen/internal/gocode"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/plan"
+)
+
+var (
+	linkField = field("link", gocode.Runtime("engine.Link"))
+	matched   = gocode.Runtime("engine.Matched")
+	unknown   = gocode.Runtime("engine.Unknown")
+)
+
+// hashJoin emits a join. Probing is a method of its own, so that rows that a
+// spill has deferred come back through the same code.
+type hashJoin struct {
+	*query
+	node                 *plan.Join
+	buildKeys, probeKeys []*ir.Expr
+	built, deferred      *record
+	part                 gocode.Expr
+	output               func(*scope)
+}
+
+func (q *query) join(b *gocode.Block, n *plan.Join, consume func(*scope)) {
+	q.operators++
+	j := &hashJoin{query: q, node: n, output: consume}
+	for _, key := range n.Keys {
+		j.buildKeys, j.probeKeys = append(j.buildKeys, key.Build), append(j.probeKeys, key.Probe)
+	}
+	j.built = q.declareRecord(n.Step+" built", "is a row of the build side.", q.slotsFor(j.buildKeys, refs(n.BuildCarry)), linkField)
+	j.deferred = q.declareRecord(n.Step+" deferred", "is a probe row that has been set aside.", q.slotsFor(j.probeKeys, refs(n.ProbeCarry)), linkField)
+	var operator gocode.Expr
+	operator, j.part = q.addOperator(n.Step, gocode.Runtime("engine.Join").Index(j.built.Type, j.deferred.Type), "*engine.Joiner", func(*gocode.Block) []gocode.Expr {
+		return []gocode.Expr{gocode.String(n.Step), gocode.Bool(n.Filtered)}
+	})
+	q.joins[n] = j.part
+	if j.is(plan.ProbeOuter, plan.BuildOuter, plan.FullOuter, plan.Single) {
+		j.output = q.outline("after", n.Step, "takes a joined row, with or without a match.", q.slotsFor(refs(n.Output)), consume)
+	}
+
+	build := b.Func(takes(), func(b *gocode.Block) { q.produce(b, n.Build, j.build) })
+	probe := q.outline("probe", n.Step, "finds the matches of a row.", q.slotsFor(j.probeKeys, refs(n.ProbeCarry)), j.probe)
+	resume := q.consumer(j.deferred, "resume "+n.Step, "probes with a row that was set aside.", probe)
+	resumeType, visitType := takes(j.deferred.param("")), takes(j.built.param(""))
+	visit := gocode.Nil
+	if j.returnsBuildRows() {
+		visit = self.Dot(q.consumer(j.built, "visit "+n.Step, "takes a build row once all probing is over.", j.visit))
+	}
+	if n.Batched {
+		b.Do(operator.Method("Batch", forEachWorker(b, resume, resumeType)))
+	}
+	b.Do(operator.Method("Run", running, build,
+		b.Func(takes(), func(b *gocode.Block) { q.produce(b, n.Probe, probe) }),
+		b.Func(returning(takes(workerParam), resumeType.Type(), visitType.Type()), func(b *gocode.Block) {
+			b.SetNew(self, shared.Method("newWorker", worker))
+			b.Return(self.Dot(resume), visit)
+		})))
+}
+
+func (j *hashJoin) is(kinds ...plan.JoinKind) bool { return slices.Contains(kinds, j.node.Kind) }
+
+func (j *hashJoin) returnsBuildRows() bool {
+	return j.is(plan.BuildOuter, plan.FullOuter, plan.BuildSemi, plan.BuildAnti)
+}
+
+// unmatchable returns the condition that some key is a NULL that equals nothing.
+func unmatchable(n *plan.Join, keys []value) gocode.Expr {
+	condition := gocode.False
+	for i, key := range keys {
+		if !n.Keys[i].NullsEqual {
+			condition = gocode.Or(condition, key.null)
+		}
+	}
+	return condition
+}
+
+func (j *hashJoin) build(s *scope) {
+	s.deform(exprsOf(j.built.slots)...)
+	keys := s.boundValues(j.buildKeys)
+	values := s.values(exprsOf(j.built.slots))
+	useless := unmatchable(j.node, keys)
+	if j.is(plan.BuildOuter, plan.FullOuter, plan.BuildAnti) {
+		useless = gocode.False
+	}
+	if j.is(plan.MarkIn) {
+		s.b.If(useless, func(b *gocode.Block) { b.Set(j.part.Dot("NullKey"), gocode.True) })
+	}
+	s.require(gocode.Not(useless), func(s *scope) { j.add(s, j.built, values, "engine.NewBuilt", s.b.Bind("hash", s.hash(keys))) })
+}
+
+func (j *hashJoin) add(s *scope, r *record, values []value, allocator string, hash gocode.Expr) {
+	s.b.Do(r.write(s, values, allocator, j.part, hash).Dot("link").Method("SetHash", hash))
+}
+
+func (j *hashJoin) probe(s *scope) {
+	keys := s.values(j.probeKeys)
+	hash := s.b.Bind("hash", s.hash(keys))
+	s.when(j.part.Dot("Deferring"), func(s *scope) {
+		j.add(s, j.deferred, s.values(exprsOf(j.deferred.slots)), "engine.NewDeferred", hash)
+		s.b.Return()
+	})
+	var outcome gocode.Expr
+	if !j.is(plan.Inner, plan.BuildOuter, plan.BuildSemi, plan.BuildAnti) {
+		outcome = s.b.Define("outcome", j.part.Method("Earlier"))
+	}
+	nullKey := unmatchable(j.node, keys)
+	s.when(gocode.Not(nullKey), func(s *scope) {
+		asBuilt := j.built.Type.Pointer()
+		next := func(candidate gocode.Expr) gocode.Expr { return asBuilt.Call(candidate.Dot("link").Method("Next")) }
+		s.b.Chain("candidate", asBuilt.Call(j.part.Method("First", hash)), next, func(b *gocode.Block, candidate gocode.Expr) {
+			s := s.nested(b)
+			s.skip = (*gocode.Block).Continue
+			j.built.provide(s, candidate)
+			s.require(j.keysMatch(s, keys), func(s *scope) {
+				s.filter(j.node.Conditions, func(s *scope) { j.match(s, candidate, outcome) })
+			})
+		})
+	})
+	if outcome.Exists() {
+		s.require(j.part.Method("Settled", outcome), func(s *scope) { j.settle(s, outcome, nullKey) })
+	}
+}
+
+func (j *hashJoin) keysMatch(s *scope, probed []value) gocode.Expr {
+	condition := gocode.True
+	for i, built := range s.evalAll(j.buildKeys) {
+		key := probed[i]
+		if !j.node.Keys[i].NullsEqual {
+			key.null = gocode.False
+		}
+		condition = gocode.And(condition, s.sameGroup(built, key))
+	}
+	return condition
+}
+
+// match emits what happens when a probe row matches a build row.
+func (j *hashJoin) match(s *scope, candidate, outcome gocode.Expr) {
+	if j.returnsBuildRows() {
+		s.b.Do(candidate.Dot("link").Method("Match"))
+	}
+	if j.is(plan.Single) {
+		s.b.If(outcome.Op("==", matched), func(b *gocode.Block) { b.Do(call("engine.SecondRow")) })
+	}
+	if j.node.Test != nil {
+		test := s.bind("holds", s.eval(j.node.Test))
+		s.b.If(test.null, func(b *gocode.Block) { b.Set(outcome, call("max", outcome, unknown)) })
+		s.b.If(gocode.Not(test.is(true)), s.skip)
+	}
+	if outcome.Exists() {
+		s.b.Set(outcome, matched)
+	}
+	switch {
+	case j.is(plan.ProbeSemi, plan.ProbeAnti, plan.Mark, plan.MarkIn):
+		s.b.Break()
+	case !j.is(plan.BuildSemi, plan.BuildAnti):
+		j.output(s)
+	}
+}
+
+// settle emits what happens to a probe row once all its matches are known.
+func (j *hashJoin) settle(s *scope, outcome, nullKey gocode.Expr) {
+	found := outcome.Op("==", matched)
+	switch j.node.Kind {
+	case plan.ProbeSemi:
+		s.require(found, j.output)
+	case plan.Mark, plan.MarkIn:
+		mark := boolean(found, outcome.Op("==", unknown))
+		if j.is(plan.MarkIn) {
+			anyRow := j.part.Dot("Rows").Op(">", gocode.Int(0))
+			mark.null = gocode.And(gocode.Not(found), gocode.Or(j.part.Dot("NullKey"), gocode.And(nullKey, anyRow)))
+		}
+		s.remember(ir.RefTo(j.node.Mark), mark)
+		j.output(s)
+	default:
+		s.require(gocode.Not(found), func(s *scope) { j.outputWithNulls(s, j.node.BuildCarry) })
+	}
+}
+
+func (j *hashJoin) visit(s *scope) {
+	wanted := gocode.Name("rec").Dot("link").Method("Matched")
+	if !j.is(plan.BuildSemi) {
+		wanted = gocode.Not(wanted)
+	}
+	s.require(wanted, func(s *scope) { j.outputWithNulls(s, j.node.ProbeCarry) })
+}
+
+func (j *hashJoin) outputWithNulls(s *scope, absent []*ir.Column) {
+	for _, c := range absent {
+		s.remember(ir.RefTo(c), nullOf(c.Type))
+	}
+	j.output(s)
+}

@@ -1,0 +1,133 @@
+// Package emit turns plans into Go.
+//
+// It is written as if it were an interpreter: each operator's produce emits the
+// code that runs it, and calls back to have the code for one row emitted. The
+// callbacks leave no trace, so each pipeline comes out as one loop. The layers,
+// each using only those below it, are operators (scan, aggregate, sort, join),
+// structures (records, tuple positions), SQL values, and package gocode.
+package emit
+
+import (
+	"fmt"
+
+	"github.com/pgspecialize/specialize/gen/internal/catalog"
+	"github.com/pgspecialize/specialize/gen/internal/gocode"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// Formats is a set of the formats that deformers are emitted for.
+type Formats uint8
+
+// The formats.
+const (
+	Heap Formats = 1 << iota
+	Text
+	Binary
+)
+
+// Package holds the declarations that the queries of one Go package share.
+type Package struct {
+	file     *gocode.File
+	formats  Formats
+	tables   map[*catalog.Table]gocode.Expr
+	codecs   map[sqltype.Type]gocode.Expr
+	decoders map[int]gocode.Expr
+}
+
+// NewPackage returns a package that declares what is shared in schemaFile, on first use.
+func NewPackage(schemaFile *gocode.File, formats Formats) *Package {
+	return &Package{schemaFile, formats, map[*catalog.Table]gocode.Expr{}, map[sqltype.Type]gocode.Expr{}, map[int]gocode.Expr{}}
+}
+
+func (p *Package) declare(hint, doc string, value gocode.Expr) gocode.Expr {
+	name := p.file.Names.Unique(gocode.Unexported(hint))
+	p.file.Var(name+" "+doc, name, value)
+	return gocode.Name(name)
+}
+
+// Codec returns the *codec.Type of t.
+func (p *Package) Codec(t sqltype.Type) gocode.Expr {
+	t = t.Plain()
+	if !t.Array && t.Kind != sqltype.Enum {
+		return gocode.Runtime(t.Kind.Codec())
+	}
+	if codec, ok := p.codecs[t]; ok {
+		return codec
+	}
+	doc := "describes " + t.String() + "."
+	if t.Array {
+		p.codecs[t] = p.declare(t.String()+" array type", doc, call("array.Of", p.Codec(t.Element())))
+	} else {
+		args := []gocode.Expr{gocode.String(t.Def.Schema + "." + t.Def.Name)}
+		for _, label := range t.Def.Labels {
+			args = append(args, gocode.String(label))
+		}
+		p.codecs[t] = p.declare(t.Def.Name+" enum type", doc, call("enum.New", args...))
+	}
+	return p.codecs[t]
+}
+
+func (p *Package) decoder(scale int) gocode.Expr {
+	if _, ok := p.decoders[scale]; !ok {
+		p.decoders[scale] = p.declare(fmt.Sprintf("scale%d decoder", scale),
+			"reads stored numerics of that scale as integers.", call("numeric.NewDecoder", gocode.Int(scale)))
+	}
+	return p.decoders[scale]
+}
+
+// Table returns the *engine.Table that describes t.
+func (p *Package) Table(t *catalog.Table) gocode.Expr {
+	if table, ok := p.tables[t]; ok {
+		return table
+	}
+	var columns []gocode.Expr
+	for _, c := range t.Columns {
+		columns = append(columns, gocode.Expr{}.Literal(p.columnFields(c)...))
+	}
+	name := gocode.Runtime("engine.TableName").Literal(field("Schema", gocode.String(t.Schema)), field("Table", gocode.String(t.Name)))
+	p.tables[t] = p.declare(t.Name+" layout", "is the layout that the deformers expect. It is checked against each source.",
+		gocode.Runtime("engine.Table").TallLiteral(
+			field("Name", name),
+			field("Columns", gocode.Runtime("engine.Column").Slice().TallLiteral(gocode.Items(columns...)...)),
+		).Address())
+	return p.tables[t]
+}
+
+func (p *Package) columnFields(c *catalog.Column) []gocode.Field {
+	var fields []gocode.Field
+	if !c.Dropped {
+		fields = append(fields, field("Name", gocode.String(c.Name)))
+		if c.Type.Kind != sqltype.Opaque {
+			fields = append(fields, field("Type", p.Codec(c.Type)), field("Modifier", gocode.Int(c.Type.Modifier)))
+		}
+		fields = appendFlag(fields, "NotNull", alwaysStored(c))
+		fields = appendFlag(fields, "Generated", c.Generated != nil)
+	}
+	return append(fields, field("Length", gocode.Int(c.Storage.Length)), field("Align", gocode.Int(c.Storage.Align)))
+}
+
+// alwaysStored reports whether every tuple must hold a value for c.
+func alwaysStored(c *catalog.Column) bool { return c.NotNull && !c.Dropped && !c.Virtual }
+
+func field(name string, value gocode.Expr) gocode.Field {
+	return gocode.Field{Name: name, Value: value}
+}
+
+func appendFlag(fields []gocode.Field, name string, set bool) []gocode.Field {
+	if set {
+		return append(fields, field(name, gocode.True))
+	}
+	return fields
+}
+
+// call calls a function under runtime/v1, or a predeclared one.
+func call(symbol string, args ...gocode.Expr) gocode.Expr {
+	return gocode.Runtime(symbol).Call(args...)
+}
+
+func takes(params ...gocode.Field) gocode.Signature { return gocode.Signature{Params: params} }
+
+func returning(s gocode.Signature, results ...gocode.Expr) gocode.Signature {
+	s.Results = results
+	return s
+}

@@ -1,0 +1,221 @@
+package emit
+
+import (
+	"strings"
+
+	"github.com/pgspecialize/specialize/gen/internal/catalog"
+	"github.com/pgspecialize/specialize/gen/internal/gocode"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/plan"
+)
+
+// Value is a result column in generated code's own representation. Null is
+// gocode.False if it cannot be NULL. Strings are borrowed.
+type Value struct{ Code, Null gocode.Expr }
+
+// Consumer says what becomes of a query's rows.
+type Consumer struct {
+	Field gocode.Field // for the query's struct, to reach the caller by
+	Row   func(b *gocode.Block, env, field gocode.Expr, values []Value)
+}
+
+// Query is the way into an emitted query.
+type Query struct {
+	Needs gocode.Expr // a *engine.Needs
+	// Run emits the statements that run it.
+	Run func(b *gocode.Block, run, field gocode.Expr, params []gocode.Expr)
+}
+
+// The receivers and parameters that generated methods always name alike.
+var (
+	shared    = gocode.Name("q") // the query's struct
+	self      = gocode.Name("p") // a worker's struct, which embeds it
+	running   = gocode.Name("r") // *engine.Run
+	worker    = gocode.Name("w") // *engine.Worker
+	workerEnv = self.Dot("env")
+
+	runParam    = field("r", gocode.Runtime("*engine.Run"))
+	workerParam = field("w", gocode.Runtime("*engine.Worker"))
+)
+
+// query emits one query: a struct of what its workers share, a struct for each
+// worker, a method of that for each pipeline, and execute, which runs them.
+type query struct {
+	*Package
+	file   *gocode.File
+	plan   *plan.Plan
+	prefix string
+
+	sharedType, workerType *gocode.Struct
+	members                gocode.Names   // of both, since one embeds the other
+	workerFields           []gocode.Field // what newWorker sets
+	starts                 []func(*gocode.Block)
+	preparations           []func(*scope)
+
+	definitions map[*ir.Column]*ir.Expr // of projected columns
+	keys        map[*ir.Expr]string
+	params      map[*ir.Param]string
+	constants   map[string]value
+	collators   map[string]gocode.Expr
+	joins       map[*plan.Join]gocode.Expr // each one's field in a worker
+	limits      map[*plan.Limit]string
+
+	scans              []gocode.Expr
+	operators, gathers int
+}
+
+// Query emits a plan into file, with declarations whose names start with name.
+func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer Consumer) *Query {
+	q := &query{
+		Package: p, file: file, plan: pl, prefix: name,
+		definitions: pl.Definitions(), keys: map[*ir.Expr]string{}, params: map[*ir.Param]string{},
+		constants: map[string]value{}, collators: map[string]gocode.Expr{},
+		joins: map[*plan.Join]gocode.Expr{}, limits: map[*plan.Limit]string{},
+	}
+	sharedName, workerName := q.typeName("query"), q.typeName("worker")
+	q.sharedType = file.Struct(sharedName+" is what the workers of one run share. Its plan is:\n\n"+indented(pl.String()), sharedName)
+	q.workerType = file.Struct(workerName+" is one goroutine's part in a pipeline.", workerName)
+	q.workerType.Add(gocode.Field{Value: q.sharedType.Type.Pointer()})
+	q.workerFields = []gocode.Field{field(sharedName, shared)}
+	q.members.Reserve(sharedName, "execute", "start", "prepare", "newWorker")
+	q.addWorkerField("env", gocode.Runtime("*eval.Env"), worker.Dot("Env"))
+
+	consumerField := q.addSharedField(consumer.Field.Name, consumer.Field.Value, "")
+	for _, param := range pl.Query.Params {
+		q.params[param] = q.addSharedField(param.Name+" param", goType(param.Type), "")
+	}
+	q.sharedMethod("execute runs the pipelines in turn.", "execute", takes(runParam), func(b *gocode.Block) {
+		b.Do(shared.Method("start", running))
+		q.produce(b, pl.Root, func(s *scope) {
+			var values []Value
+			for _, v := range s.boundValues(refs(pl.Output)) {
+				values = append(values, Value{v.code, v.null})
+			}
+			consumer.Row(s.b, workerEnv, self.Dot(consumerField), values)
+		})
+	})
+	q.emitSetUp()
+	return &Query{q.emitNeeds(), func(b *gocode.Block, run, consumerValue gocode.Expr, params []gocode.Expr) {
+		fields := []gocode.Field{field(consumerField, consumerValue)}
+		for i, param := range pl.Query.Params {
+			fields = append(fields, field(q.params[param], params[i]))
+		}
+		b.Do(b.Define("query", q.sharedType.Type.Literal(fields...).Address()).Method("execute", run))
+	}}
+}
+
+// emitSetUp comes last, when all that the pipelines need is known.
+func (q *query) emitSetUp() {
+	q.sharedMethod("start readies the operators and the constants.", "start", takes(runParam), func(b *gocode.Block) {
+		for _, start := range q.starts {
+			start(b)
+		}
+		if len(q.preparations) > 0 {
+			b.Do(leader().Method("prepare"))
+		}
+	})
+	if len(q.preparations) > 0 {
+		q.workerMethod("prepare computes what is the same for every row.", "prepare", takes(), func(s *scope) {
+			s.inline = true
+			for _, prepare := range q.preparations {
+				prepare(s)
+			}
+		})
+	}
+	q.sharedMethod("", "newWorker", returning(takes(workerParam), q.workerType.Type.Pointer()), func(b *gocode.Block) {
+		b.Return(q.workerType.Type.TallLiteral(q.workerFields...).Address())
+	})
+}
+
+func (q *query) emitNeeds() gocode.Expr {
+	fields := []gocode.Field{field("Name", gocode.String(q.plan.Query.Name))}
+	if len(q.scans) > 0 {
+		fields = append(fields, field("Scans", gocode.Runtime("*engine.Scan").Slice().Literal(gocode.Items(q.scans...)...)))
+	}
+	fields = append(fields, field("Operators", gocode.Int(q.operators)), field("Gathers", gocode.Int(q.gathers)))
+	if q.plan.BlockSize > 0 {
+		fields = append(fields, field("BlockSize", gocode.Int(q.plan.BlockSize)))
+	}
+	name := q.typeName("needs")
+	q.file.Var("", name, gocode.Runtime("engine.Needs").TallLiteral(fields...).Address())
+	return gocode.Name(name)
+}
+
+// typeName returns a new package-level name.
+func (q *query) typeName(hint string) string {
+	return q.file.Names.Unique(q.prefix + gocode.Exported(hint))
+}
+
+// member returns a new name for a field or a method.
+func (q *query) member(hint string) string { return q.members.Unique(gocode.Unexported(hint)) }
+
+func (q *query) addSharedField(hint string, typ gocode.Expr, comment string) string {
+	return q.sharedType.Add(gocode.Field{Name: q.member(hint), Value: typ, Comment: comment})
+}
+
+// addWorkerField adds a field that newWorker sets, if initial exists.
+func (q *query) addWorkerField(hint string, typ, initial gocode.Expr) gocode.Expr {
+	name := q.workerType.Add(field(q.member(hint), typ))
+	if initial.Exists() {
+		q.workerFields = append(q.workerFields, field(name, initial))
+	}
+	return self.Dot(name)
+}
+
+// addOperator adds an operator to the query, and its part to each worker.
+func (q *query) addOperator(step string, typ gocode.Expr, partType string, startArgs func(*gocode.Block) []gocode.Expr) (operator, part gocode.Expr) {
+	operator = shared.Dot(q.addSharedField(step, typ, ""))
+	q.starts = append(q.starts, func(b *gocode.Block) {
+		b.Do(operator.Method("Start", append([]gocode.Expr{running}, startArgs(b)...)...))
+	})
+	return operator, q.addWorkerField(step+" part", gocode.Runtime(partType), operator.Method("Part", worker))
+}
+
+func (q *query) sharedMethod(doc, name string, signature gocode.Signature, body func(*gocode.Block)) {
+	q.file.Method(doc, field("q", q.sharedType.Type.Pointer()), name, signature, body)
+}
+
+func (q *query) workerMethod(doc, name string, signature gocode.Signature, body func(*scope)) {
+	q.file.Method(doc, field("p", q.workerType.Type.Pointer()), name, signature, func(b *gocode.Block) {
+		body(&scope{query: q, b: b, env: workerEnv, skip: func(b *gocode.Block) { b.Return() }})
+	})
+}
+
+// leader returns a new worker for the goroutine that holds the Run.
+func leader() gocode.Expr {
+	return shared.Method("newWorker", running.Method("NewWorker", gocode.Int(0)))
+}
+
+// forEachWorker returns a function that binds a method to a new worker.
+func forEachWorker(b *gocode.Block, method string, signature gocode.Signature) gocode.Expr {
+	return b.Func(returning(takes(workerParam), signature.Type()), func(b *gocode.Block) {
+		b.Return(shared.Method("newWorker", worker).Dot(method))
+	})
+}
+
+func (q *query) collator(c catalog.Collation) gocode.Expr {
+	if _, ok := q.collators[c.Locale]; !ok {
+		q.collators[c.Locale] = q.addWorkerField("collator "+c.Locale, gocode.Runtime("*text.Collator"),
+			call("text.NewCollator", worker.Dot("Env"), gocode.String(c.Locale)))
+	}
+	return q.collators[c.Locale]
+}
+
+func (q *query) key(e *ir.Expr) string {
+	if _, ok := q.keys[e]; !ok {
+		q.keys[e] = e.Key()
+	}
+	return q.keys[e]
+}
+
+func refs(columns []*ir.Column) []*ir.Expr {
+	exprs := make([]*ir.Expr, len(columns))
+	for i, c := range columns {
+		exprs[i] = ir.RefTo(c)
+	}
+	return exprs
+}
+
+func indented(text string) string {
+	return "\t" + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n\t")
+}

@@ -1,0 +1,208 @@
+package emit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pgspecialize/specialize/gen/internal/gocode"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// slot is one SQL value in a generated struct.
+type slot struct {
+	expr       *ir.Expr // nil for a value that only the struct's owner reads
+	typ        sqltype.Type
+	nullable   bool
+	name, null string // of its fields; name starts as a hint
+}
+
+// slotsFor returns a slot for each different expression.
+func (q *query) slotsFor(lists ...[]*ir.Expr) []*slot {
+	var slots []*slot
+	seen := map[string]bool{}
+	for _, e := range slices.Concat(lists...) {
+		if !seen[q.key(e)] {
+			seen[q.key(e)] = true
+			slots = append(slots, &slot{expr: e, typ: e.Type, nullable: q.plan.Nullable(e), name: nameOf(e)})
+		}
+	}
+	return slots
+}
+
+func exprsOf(slots []*slot) []*ir.Expr {
+	exprs := make([]*ir.Expr, len(slots))
+	for i, slot := range slots {
+		exprs[i] = slot.expr
+	}
+	return exprs
+}
+
+// addSlots adds their fields, widest first so that little is padding.
+func addSlots(to *gocode.Struct, slots []*slot, typeOf func(sqltype.Type) gocode.Expr) {
+	for _, slot := range slices.SortedStableFunc(slices.Values(slots), func(a, b *slot) int {
+		return cmp.Compare(fieldAlignment(b.typ), fieldAlignment(a.typ))
+	}) {
+		slot.name = to.Add(field(gocode.Unexported(slot.name), typeOf(slot.typ)))
+	}
+	for _, slot := range slots {
+		if slot.nullable {
+			slot.null = to.Add(field(slot.name+"Null", gocode.Name("bool")))
+		}
+	}
+}
+
+func fieldAlignment(t sqltype.Type) int {
+	if classOf(t) == decimal {
+		return 8
+	}
+	return t.Storage().Align
+}
+
+// in returns the slot's value in a struct that holds it as it is.
+func (slot *slot) in(holder gocode.Expr) value {
+	v := notNull(slot.typ, holder.Dot(slot.name))
+	if slot.nullable {
+		v.null = holder.Dot(slot.null)
+	}
+	return v
+}
+
+// outline emits consume once, as a method that takes the row in a struct, and
+// returns the way to call it. It is for code that would otherwise be repeated.
+func (q *query) outline(verb, step, doc string, slots []*slot, consume func(*scope)) func(*scope) {
+	method := q.member(verb + " " + step)
+	name := q.typeName(verb + " " + step + " row")
+	row := q.file.Struct(name+" is the argument of "+method+".", name)
+	addSlots(row, slots, goType)
+	q.workerMethod(method+" "+doc, method, takes(field("row", row.Type.Pointer())), func(s *scope) {
+		for _, slot := range slots {
+			s.remember(slot.expr, slot.in(gocode.Name("row")))
+		}
+		consume(s)
+	})
+	return func(s *scope) {
+		var fields []gocode.Field
+		for i, v := range s.values(exprsOf(slots)) {
+			if v = v.general(); !v.null.Is(gocode.False) && !v.null.Is(gocode.True) {
+				v = s.bind(slots[i].name, v)
+			}
+			if !v.null.Is(gocode.True) {
+				fields = append(fields, field(slots[i].name, v.code))
+			}
+			if slots[i].nullable && !v.null.Is(gocode.False) {
+				fields = append(fields, field(slots[i].null, v.null))
+			}
+		}
+		s.b.Do(self.Method(method, row.Type.TallLiteral(fields...).Address()))
+	}
+}
+
+// record is a struct without pointers that an operator keeps, spills or sends.
+// Its layout is worked out once, for its writer and its readers.
+type record struct {
+	*gocode.Struct
+	slots []*slot
+}
+
+func isVariable(slot *slot) bool { return isString(slot.typ) || classOf(slot.typ) == decimal }
+
+func recordType(t sqltype.Type) gocode.Expr {
+	switch {
+	case isString(t):
+		return gocode.Runtime("engine.Text")
+	case classOf(t) == decimal:
+		return gocode.Runtime("engine.Numeric")
+	}
+	return goType(t)
+}
+
+func (q *query) declareRecord(hint, doc string, slots []*slot, leading ...gocode.Field) *record {
+	name := q.typeName(hint)
+	r := &record{q.file.Struct(name+" "+doc, name), slots}
+	if slices.ContainsFunc(slots, isVariable) {
+		r.Add(field("header", gocode.Runtime("engine.Header")))
+	}
+	for _, f := range leading {
+		r.Add(f)
+	}
+	addSlots(r.Struct, slots, recordType)
+	return r
+}
+
+func (r *record) param(name string) gocode.Field { return field(name, r.Type.Pointer()) }
+
+// read returns a slot's value in the record at a pointer.
+func (slot *slot) read(at gocode.Expr) value {
+	v := slot.in(at)
+	if isVariable(slot) {
+		v.code = v.code.Method("Get")
+	}
+	return v
+}
+
+// provide makes the values of the record at a pointer the current row's.
+func (r *record) provide(s *scope, at gocode.Expr) {
+	for _, slot := range r.slots {
+		if slot.expr != nil {
+			s.remember(slot.expr, slot.read(at))
+		}
+	}
+}
+
+// write emits a new record. allocator is a generic function of the engine that
+// takes args and then the number of bytes that follow the struct.
+func (r *record) write(s *scope, values []value, allocator string, args ...gocode.Expr) gocode.Expr {
+	var extra gocode.Expr
+	tails := make([]gocode.Expr, len(values))
+	for i, slot := range r.slots {
+		if isVariable(slot) || !values[i].null.Is(gocode.False) {
+			values[i] = s.bind(slot.name, values[i])
+		}
+		if tails[i] = values[i].code; !isVariable(slot) || values[i].scaled != nil {
+			continue
+		}
+		if classOf(slot.typ) == decimal {
+			tails[i] = s.b.Define(slot.name+" wide", call("engine.WideForm", s.env, values[i].code))
+		}
+		if size := call("len", tails[i]); extra.Exists() {
+			extra = extra.Op("+", size)
+		} else {
+			extra = size
+		}
+	}
+	if !extra.Exists() {
+		extra = gocode.Int(0)
+	}
+	at := s.b.Define("added", gocode.Runtime(allocator).Index(r.Type).Call(append(args, extra)...))
+	if slices.ContainsFunc(r.slots, isVariable) {
+		s.b.Do(call("engine.Begin", at))
+	}
+	for i, slot := range r.slots {
+		v, target := values[i], at.Dot(slot.name)
+		switch {
+		case v.scaled != nil:
+			s.b.Do(target.Method("SetScaled", v.code, gocode.Int(v.scaled.scale)))
+		case classOf(slot.typ) == decimal:
+			s.b.Do(at.Dot("header").Method("PutNumeric", target.Address(), v.code, tails[i]))
+		case isString(slot.typ):
+			s.b.Do(at.Dot("header").Method("Put", target.Address(), v.code))
+		default:
+			s.b.Set(target, v.code)
+		}
+		if slot.nullable && !v.null.Is(gocode.False) {
+			s.b.Set(at.Dot(slot.null), v.null)
+		}
+	}
+	return at
+}
+
+// consumer emits consume as a method that takes one record, and returns its name.
+func (q *query) consumer(r *record, hint, doc string, consume func(*scope)) string {
+	method := q.member(hint)
+	q.workerMethod(method+" "+doc, method, takes(r.param("rec")), func(s *scope) {
+		r.provide(s, gocode.Name("rec"))
+		consume(s)
+	})
+	return method
+}

@@ -1,0 +1,157 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/pgspecialize/specialize/gen/internal/gocode"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/plan"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// sortKey is a key and the slot that is compared for it. Text is compared by a
+// collation key of its own, so that comparing needs no collator.
+type sortKey struct {
+	ir.SortKey
+	slot *slot
+}
+
+func (q *query) sort(b *gocode.Block, n *plan.Sort, consume func(*scope)) {
+	q.operators++
+	q.gathers++
+	slots, keys := q.sortSlots(n)
+	row := q.declareRecord(n.Step+" record", "is a row being sorted.", slots)
+	compare, prefix := q.emitCompare(n.Step, row, keys), q.emitPrefix(n.Step, row, keys)
+	operator, part := q.addOperator(n.Step, gocode.Runtime("engine.Sort").Index(row.Type), "*engine.Sorter", func(*gocode.Block) []gocode.Expr {
+		return []gocode.Expr{gocode.String(n.Step), compare, prefix}
+	})
+	if n.Bound != nil {
+		b.Do(operator.Method("Bound", shared.Dot(q.limits[n.Bound]).Method("Bound")))
+	}
+	q.produce(b, n.Input, func(s *scope) {
+		exprs := exprsOf(slots)
+		for _, key := range keys {
+			exprs[slices.Index(slots, key.slot)] = key.Expr
+		}
+		values := s.values(exprs)
+		for _, key := range keys {
+			if i := slices.Index(slots, key.slot); key.slot.expr == nil {
+				values[i] = s.collationKey(values[i], key)
+			}
+		}
+		row.write(s, values, "engine.NewSorted", part)
+		if n.Bound != nil {
+			s.b.Do(part.Method("Trim"))
+		}
+	})
+	b.Do(operator.Method("Each", running, leader().Dot(q.consumer(row, "after "+n.Step, "takes each row in order.", consume))))
+}
+
+func (q *query) sortSlots(n *plan.Sort) ([]*slot, []sortKey) {
+	exprs := refs(n.Carry)
+	for _, key := range n.Keys {
+		if !key.Expr.Type.Collatable() {
+			exprs = append(exprs, key.Expr)
+		}
+	}
+	slots := q.slotsFor(exprs)
+	keys := make([]sortKey, len(n.Keys))
+	for i, key := range n.Keys {
+		at := slices.IndexFunc(slots, func(s *slot) bool { return s.expr != nil && q.key(s.expr) == q.key(key.Expr) })
+		if key.Expr.Type.Collatable() {
+			typ := sqltype.Of(sqltype.Text)
+			typ.Array = key.Expr.Type.Array
+			at, slots = len(slots), append(slots, &slot{typ: typ, nullable: q.plan.Nullable(key.Expr), name: nameOf(key.Expr) + " key"})
+		} else if key.Collation.Locale != "C" {
+			q.guardJSONOrder(key.Expr.Type)
+		}
+		keys[i] = sortKey{key, slots[at]}
+	}
+	return slots, keys
+}
+
+func (s *scope) collationKey(v value, key sortKey) value {
+	code := s.collator(key.Collation).Method("Key", significant(v))
+	if v.typ.Array {
+		code = call("array.SortKey", s.env, s.collator(key.Collation), s.Codec(v.typ.Element()), v.code)
+	}
+	return value{typ: key.slot.typ, code: code, null: v.null}
+}
+
+func (q *query) emitCompare(step string, row *record, keys []sortKey) gocode.Expr {
+	name := q.typeName("compare " + step)
+	q.file.Func("", name, returning(takes(row.param("a"), row.param("b")), gocode.Name("int")), func(b *gocode.Block) {
+		for _, key := range keys {
+			left, right := key.slot.read(gocode.Name("a")), key.slot.read(gocode.Name("b"))
+			if key.slot.nullable {
+				nulls := []gocode.Expr{left.null, right.null}
+				if key.NullsFirst {
+					slices.Reverse(nulls)
+				}
+				b.If(left.null.Op("!=", right.null), func(b *gocode.Block) { b.Return(call("arith.CompareBool", nulls...)) })
+			}
+			if key.Descending {
+				left, right = right, left
+			}
+			b.If(gocode.Not(left.null), func(b *gocode.Block) {
+				order := b.Define(key.slot.name+" order", q.bytewiseOrder(left, right))
+				b.If(order.Op("!=", gocode.Int(0)), func(b *gocode.Block) { b.Return(order) })
+			})
+		}
+		b.Return(gocode.Int(0))
+	})
+	return gocode.Name(name)
+}
+
+// emitPrefix emits the function that reduces the first key to an integer.
+func (q *query) emitPrefix(step string, row *record, keys []sortKey) gocode.Expr {
+	name := q.typeName(step + " prefix")
+	q.file.Func("", name, returning(takes(row.param("rec")), gocode.Name("uint64")), func(b *gocode.Block) {
+		if len(keys) == 0 {
+			b.Return(gocode.Int(0))
+			return
+		}
+		key := keys[0]
+		v := key.slot.read(gocode.Name("rec"))
+		b.If(v.null, func(b *gocode.Block) {
+			if key.NullsFirst {
+				b.Return(gocode.Int(0))
+			} else {
+				b.Return(gocode.Imported("math", "MaxUint64"))
+			}
+		})
+		switch prefix, ok := prefixOf(v); {
+		case !ok:
+			b.Return(gocode.Int(1))
+		case key.Descending:
+			b.Return(prefix.Complement())
+		default:
+			b.Return(prefix)
+		}
+	})
+	return gocode.Name(name)
+}
+
+func prefixOf(v value) (gocode.Expr, bool) {
+	switch classOf(v.typ) {
+	case integer:
+		return call("engine.IntPrefix", convert(v, "int64")), true
+	case truth:
+		return call("engine.Bit", v.code), true
+	case float:
+		return call("engine.FloatPrefix", convert(v, "float64")), true
+	case bytewise:
+		return call("engine.StringPrefix", v.code), true
+	case decimal:
+		return call("engine.NumericPrefix", v.code), true
+	}
+	return gocode.Expr{}, false
+}
+
+// convert returns v's code as a predeclared Go type.
+func convert(v value, to string) gocode.Expr {
+	if v.typ.GoType() == to {
+		return v.code
+	}
+	return call(to, v.code)
+}
