@@ -170,3 +170,41 @@ func (b *builder) rank(e *ir.Expr) float64 {
 	})
 	return work / max(1-b.selectivity(e), 0.01)
 }
+
+// matchable guesses how many values some expressions that are equated range
+// over: the rows of the table whose key one is, or else of the smallest table.
+func (b *builder) matchable(exprs ...*ir.Expr) float64 {
+	keyed, smallest := 0.0, math.Inf(1)
+	for _, e := range exprs {
+		if column, scan := b.source(e); scan != nil {
+			rows := tableRows(scan.Table, scan.Only)
+			if smallest = min(smallest, rows); hasKey(scan.Table, column) {
+				keyed = max(keyed, rows)
+			}
+		}
+	}
+	switch {
+	case keyed > 0:
+		return keyed
+	case math.IsInf(smallest, 1) || exprs[0].Type.Is(sqltype.Bool, sqltype.Enum):
+		return b.distinct(exprs[0])
+	}
+	return smallest
+}
+
+// keyValues is matchable for all of a join's keys together.
+func (b *builder) keyValues(keys []JoinKey) float64 {
+	values, most := 1.0, 1.0
+	for _, key := range keys {
+		one := b.matchable(key.Probe, key.Build)
+		values, most = values*one, max(most, one)
+	}
+	// The keys of one table are no more varied than its rows.
+	for _, side := range [][]*ir.Expr{mapped(keys, probeKey), mapped(keys, buildKey)} {
+		scans := slices.Compact(mapped(side, func(e *ir.Expr) *Scan { _, scan := b.source(e); return scan }))
+		if len(scans) == 1 && scans[0] != nil {
+			values = min(values, tableRows(scans[0].Table, scans[0].Only))
+		}
+	}
+	return max(values, most)
+}

@@ -170,11 +170,7 @@ func (x *explainer) join(j *Join) (title string, details []string) {
 		method = "Nested loop"
 	}
 	for _, key := range j.Keys {
-		op := ir.Equal
-		if key.NullsEqual {
-			op = ir.NotDistinct
-		}
-		details = append(details, "on "+x.expr(predicate(op, key.Probe, key.Build)))
+		details = append(details, "on "+x.expr(key.condition()))
 	}
 	details = slices.Concat(details, x.labelled("where", j.Conditions...), x.labelled("test", j.Test))
 	return fmt.Sprintf("%s %q, %s", method, j.Step, joinNames[j.Kind]), details

@@ -106,3 +106,13 @@ func failsByRow(e *ir.Expr) bool {
 	e.Walk(func(part *ir.Expr) { fails = fails || part.Raises() && !isFixed(part) })
 	return fails
 }
+
+// literalCount returns the value of a LIMIT that is a literal, or else -1.
+func literalCount(e *ir.Expr) int {
+	if e != nil {
+		if n, err := strconv.Atoi(bare(e).Text); err == nil {
+			return n
+		}
+	}
+	return -1
+}

@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 )
@@ -40,6 +39,7 @@ func (b *builder) scan(n *ir.Scan, conditions []*ir.Expr) Node {
 	for _, column := range s.Columns {
 		b.scans[column], b.tables[column] = s, s.Step
 	}
+	b.scanSteps[n] = s.Step
 	b.restrict(s)
 	return b.sized(s, tableRows(s.Table, s.Only)*b.selectivity(s.Filters...))
 }
@@ -97,10 +97,8 @@ func (b *builder) limit(n *ir.Limit) Node {
 	*place = b.gathered(*place)
 	limit.Input = input
 	rows := b.rows[input]
-	if n.Count != nil {
-		if most, err := strconv.ParseFloat(n.Count.Text, 64); err == nil {
-			rows = min(rows, most)
-		}
+	if most := literalCount(n.Count); most >= 0 {
+		rows = min(rows, float64(most))
 	}
 	return b.sized(limit, rows)
 }
@@ -114,10 +112,7 @@ func (b *builder) union(n *ir.Union, conditions []*ir.Expr, ordered bool) Node {
 	}
 	rows := 0.0
 	for i, input := range n.Inputs {
-		sources := make([]ir.Computed, len(n.Columns))
-		for j, column := range n.Columns {
-			sources[j] = ir.Computed{Column: column, Expr: n.Sources[i][j]}
-		}
+		sources := definitions(n.Columns, n.Sources[i])
 		u.Inputs = append(u.Inputs, b.lower(input, substituteAll(conditions, sources), ordered))
 		rows += b.rows[u.Inputs[i]]
 	}

@@ -31,8 +31,9 @@ type builder struct {
 	options Options
 	steps   map[string]bool
 	// origins holds the expression that a column copies, for estimates.
-	origins map[*ir.Column]*ir.Expr
-	scans   map[*ir.Column]*Scan
+	origins   map[*ir.Column]*ir.Expr
+	scans     map[*ir.Column]*Scan
+	scanSteps map[*ir.Scan]string
 }
 
 // Build plans a query, which it leaves unchanged. Its error is a *diag.Error.
@@ -42,7 +43,7 @@ func Build(query *ir.Query, options Options) (*Plan, error) {
 		rows: map[Node]float64{}, notes: map[Node][]string{}, tables: map[*ir.Column]string{},
 	}
 	p.Output = mapped(query.Output, func(o ir.Output) *ir.Column { return o.Column })
-	b := &builder{p, options, map[string]bool{}, map[*ir.Column]*ir.Expr{}, map[*ir.Column]*Scan{}}
+	b := &builder{p, options, map[string]bool{}, map[*ir.Column]*ir.Expr{}, map[*ir.Column]*Scan{}, map[*ir.Scan]string{}}
 
 	tree, err := unnest(prune(query.Root, p.Output))
 	if err != nil {

@@ -1,0 +1,164 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+)
+
+const (
+	// maxExhaustive is the most relations for which every order is costed.
+	maxExhaustive = 10
+	// maxOrders is how many of the cheapest orders are offered.
+	maxOrders = 4
+	// Costs are in probes.
+	buildCost  = 3
+	outputCost = 0.5
+)
+
+// order is a way to join some relations.
+type order struct {
+	set         relations
+	left, right *order // nil for one relation
+	rows        float64
+	cost        float64
+	// loops counts inner joins without a key. Estimates are too rough to risk one that can be avoided.
+	loops int
+}
+
+func compareOrders(a, b *order) int {
+	return cmp.Or(cmp.Compare(a.loops, b.loops), cmp.Compare(a.cost, b.cost))
+}
+
+// plan chooses an order for the region's joins, and builds them.
+func (g *graph) plan() Node {
+	var leaves []*order
+	for i, rel := range g.relations {
+		leaves = append(leaves, &order{set: 1 << i, rows: g.rows[rel.node]})
+	}
+	written := leaves[0]
+	for _, leaf := range leaves[1:] {
+		written = g.combine(written, leaf)
+	}
+	p := &point[*order]{step: g.step("joins"), aspect: "order"}
+	orders := []*order{written}
+	if len(leaves) <= maxExhaustive {
+		orders, p.reason = append(g.exhaustive(leaves), written), "the cheapest of all orders by estimated rows"
+	} else {
+		orders, p.reason = append(orders, g.greedy(leaves)), "the cheaper of the written order and the smallest join first"
+	}
+	slices.SortStableFunc(orders, compareOrders)
+	for i, o := range orders {
+		if (i < maxOrders || o == written) && o.loops == orders[0].loops {
+			p.offer(g.spell(o), o)
+		}
+	}
+	made := len(g.Choices)
+	node, _ := g.build(p.choose(g.builder))
+	if len(p.alternatives) > 1 {
+		walk(node, func(n Node) {
+			if choice := g.Choices[made]; choice.Step == p.step {
+				choice.Step = cmp.Or(stepOf(n), p.step)
+			}
+		})
+	}
+	return node
+}
+
+// combine returns the join of two orders, or nil if they cannot be joined yet.
+func (g *graph) combine(left, right *order) *order {
+	if left == nil || right == nil {
+		return nil
+	}
+	if g.special(left.set) != nil || g.special(right.set) == nil && right.set.first() < left.set.first() {
+		left, right = right, left
+	}
+	rel := g.special(right.set)
+	if g.special(left.set) != nil || rel != nil && !rel.needs.within(left.set) {
+		return nil
+	}
+	o := &order{set: left.set | right.set, left: left, right: right, loops: left.loops + right.loops}
+	o.rows = g.size(o.set)
+	build, probe := min(left.rows, right.rows), max(left.rows, right.rows)
+	if rel != nil && buildsRight(rel.kind) {
+		build, probe = right.rows, left.rows
+	}
+	if rel == nil && !g.linked(left.set, right.set) {
+		o.loops++
+		probe *= build
+	}
+	o.cost = left.cost + right.cost + buildCost*build + probe + outputCost*o.rows
+	return o
+}
+
+// exhaustive returns the cheapest order for each way to split all the relations in two.
+func (g *graph) exhaustive(leaves []*order) (orders []*order) {
+	best := make([]*order, g.everything()+1)
+	for _, leaf := range leaves {
+		best[leaf.set] = leaf
+	}
+	for s := relations(1); s <= g.everything(); s++ {
+		orders = orders[:0]
+		for part := (s - 1) & s; part > s&^part; part = (part - 1) & s {
+			if o := g.combine(best[part], best[s&^part]); o != nil {
+				orders = append(orders, o)
+			}
+		}
+		if len(orders) > 0 {
+			best[s] = slices.MinFunc(orders, compareOrders)
+		}
+	}
+	return orders
+}
+
+// greedy keeps making the join that has the fewest rows.
+func (g *graph) greedy(parts []*order) *order {
+	added := func(o *order) int { return o.loops - o.left.loops - o.right.loops }
+	for len(parts) > 1 {
+		var best *order
+		for i, left := range parts {
+			for _, right := range parts[i+1:] {
+				o := g.combine(left, right)
+				if o != nil && (best == nil || cmp.Or(cmp.Compare(added(o), added(best)), cmp.Compare(o.rows, best.rows)) < 0) {
+					best = o
+				}
+			}
+		}
+		parts = append(those(parts, func(o *order) bool { return !o.set.within(best.set) }), best)
+	}
+	return parts[0]
+}
+
+// spell names an order, whichever sides its joins build on.
+func (g *graph) spell(o *order) string {
+	if o.left == nil {
+		return choicePrefix(g.relations[o.set.first()].name)
+	}
+	return "(" + g.spell(o.left) + " " + g.spell(o.right) + ")"
+}
+
+// build makes an order's joins. It names the result after its larger side.
+func (g *graph) build(o *order) (node Node, name string) {
+	if o.left == nil {
+		rel := g.relations[o.set.first()]
+		return rel.node, rel.name
+	}
+	left, leftName := g.build(o.left)
+	right, rightName := g.build(o.right)
+	written, derived := g.between(o.left.set, o.right.set)
+	if rel := g.special(o.right.set); rel != nil {
+		j := g.join(side{left, leftName}, side{right, rightName}, rel)
+		g.sized(j, o.left.rows*g.growth(rel))
+		return g.sized(g.filter(j, written), o.rows), leftName
+	}
+	larger, smaller := side{left, leftName}, side{right, rightName}
+	if o.left.rows < o.right.rows {
+		larger, smaller = smaller, larger
+	}
+	j := g.join(larger, smaller, &relation{kind: ir.InnerJoin, on: append(written, derived...)})
+	for _, e := range derived {
+		g.note(j, "derived %s", e)
+	}
+	return g.sized(j, o.rows), larger.name
+}

@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/pgspecialize/specialize/gen/internal/catalog"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+var mirrored = map[ir.Op]ir.Op{
+	ir.Equal: ir.Equal, ir.Less: ir.Greater, ir.LessEqual: ir.GreaterEqual, ir.Greater: ir.Less, ir.GreaterEqual: ir.LessEqual,
+}
+
+// maxRestrictionDepth bounds the work on shared expressions, which can stand for huge ones.
+const maxRestrictionDepth = 6
+
+// restrict finds what a scan's filters say about its partition keys.
+func (b *builder) restrict(s *Scan) {
+	if s.Only || s.Table.Partitioning == nil {
+		return
+	}
+	keys := partitionKeys{}
+	keys.add(s.Table)
+	s.Restriction = keys.restriction(predicate(ir.And, s.Filters...), maxRestrictionDepth)
+}
+
+// partitionKeys names the columns that a table is partitioned by, at any level.
+type partitionKeys map[string]bool
+
+func (k partitionKeys) add(table *catalog.Table) {
+	if table.Partitioning == nil {
+		return
+	}
+	for _, column := range table.Partitioning.Columns {
+		if column != nil {
+			k[column.Name] = true
+		}
+	}
+	for _, child := range table.Children {
+		k.add(child)
+	}
+}
+
+// restriction returns what follows from a condition, or nil if nothing does.
+func (k partitionKeys) restriction(e *ir.Expr, depth int) *Restriction {
+	switch op, compares := mirrored[e.Op]; {
+	case depth == 0:
+	case e.Op == ir.And || e.Op == ir.Or:
+		args := mapped(operands(e.Op, e), func(arg *ir.Expr) *Restriction { return k.restriction(arg, depth-1) })
+		known := those(args, func(r *Restriction) bool { return r != nil })
+		if len(known) == 0 || e.Op == ir.Or && len(known) < len(args) {
+			return nil
+		} else if len(known) == 1 {
+			return known[0]
+		}
+		return &Restriction{Op: e.Op, Args: known}
+	case e.Op == ir.Ref:
+		return k.test(ir.In, e, e, boolean(true))
+	case e.Op == ir.Not && e.Args[0].Op == ir.Ref:
+		return k.test(ir.In, e, e.Args[0], boolean(false))
+	case compares && isFixed(e.Args[0]):
+		return k.test(op, e, e.Args[1], e.Args[0])
+	case compares || e.Op == ir.In || e.Op == ir.IsNull:
+		return k.test(e.Op, e, e.Args[0], e.Args[1:]...)
+	}
+	return nil
+}
+
+func (k partitionKeys) test(op ir.Op, condition, operand *ir.Expr, values ...*ir.Expr) *Restriction {
+	key := bare(operand)
+	if key.Op != ir.Ref || !k[key.Column.Stored.Name] || !all(values, isFixed) {
+		return nil
+	}
+	if op == ir.Equal {
+		op = ir.In
+	}
+	if op != ir.In && op != ir.IsNull && key.Type.Collatable() && condition.Collation != key.Column.Collation {
+		return nil // the bounds are in another order
+	}
+	if key.Type.Array || slices.ContainsFunc(values, func(e *ir.Expr) bool { return e.Type.Kind == sqltype.Unknown }) {
+		return nil
+	}
+	return &Restriction{Op: op, Column: key.Column.Stored.Name, Values: values}
+}
