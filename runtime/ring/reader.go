@@ -8,15 +8,18 @@ type Reader struct{ cursor }
 // Read waits for the next message, which is valid until the next call on r.
 // After the last one it returns io.EOF, or the error that the writer closed with.
 func (r *Reader) Read() ([]byte, error) {
-	header := r.header()
-	if r.position >= r.limit || *header >= frameBegin {
+	if !r.hasMessage() {
 		return r.readSlowly()
 	}
+	header := r.header()
 	return r.payload(header, int(*header)), nil
 }
 
-// Ready reports whether Read has a message, or the end, to return.
-func (r *Reader) Ready() bool { return r.position < r.limit || r.poll() }
+// Ready reports whether Read has a message, the start of a large one, or the end.
+func (r *Reader) Ready() bool { return r.hasMessage() || r.poll() }
+
+// hasMessage reports whether a whole message is known to lie at the cursor.
+func (r *Reader) hasMessage() bool { return r.position < r.limit && *r.header() < frameBegin }
 
 // Close makes the writer fail with ErrClosed.
 func (r *Reader) Close() error { return r.CloseWithError(nil) }
@@ -104,6 +107,10 @@ func NewGather(n, size int, options ...Option) ([]*Writer, *Gather) {
 // writer's error as soon as it comes to it.
 func (g *Gather) Read() ([]byte, error) {
 	for len(g.readers) > 0 {
+		if r := g.readers[g.current]; r.hasMessage() {
+			header := r.header()
+			return r.payload(header, int(*header)), nil
+		}
 		if !g.Ready() {
 			g.readers[0].forReader.parkUntil(g.Ready)
 		}

@@ -15,6 +15,8 @@ const (
 	spareBlocks = 3
 	// leastMergeBlocks is the least memory in which to merge partitions.
 	leastMergeBlocks = 32
+	// copiesInMerge is how many huge entries a merge holds: read, kept and diverted.
+	copiesInMerge = 3
 )
 
 // limits is how one table may use memory.
@@ -32,7 +34,7 @@ type limits struct {
 
 func (o *Operator) baseLimits(total, fanout int) limits {
 	block := o.run.Sizes.Block
-	total -= spareBlocks * block
+	total = max(total-spareBlocks*block, block)
 	return limits{total: total, fanout: fanout, table: max(total-fanout*block, block)}
 }
 
@@ -43,6 +45,9 @@ func (o *Operator) scanLimits() limits {
 		compaction = total / 8
 	}
 	l := o.baseLimits(total-compaction, spill.Fanout(total/2, o.run.Sizes.Block))
+	if o.stream != nil {
+		return l
+	}
 	l.compaction, l.groups, l.cells, l.partitionAll = compaction, o.Groups, o.Cells, o.Strategy == Radix
 	if o.Strategy != Hash {
 		l.table = min(l.table, cacheLimit)

@@ -1,6 +1,7 @@
 package agg
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/internal/exec"
@@ -44,13 +45,16 @@ type Operator struct {
 	grant  *exec.Grant
 	tables []*Table
 	stream func(unsafe.Pointer)
+	// largest is about the size of the largest entry.
+	largest atomic.Int64
 }
 
 // Start readies an operator whose exported fields are set.
 func (o *Operator) Start(r *exec.Run) {
 	o.run, o.grant = r, r.NewGrant()
-	for range r.Sizes.Workers {
-		o.tables = append(o.tables, o.newTable())
+	o.tables = make([]*Table, r.Sizes.Workers)
+	for i := range o.tables {
+		o.tables[i] = o.newTable()
 	}
 }
 
@@ -60,9 +64,10 @@ func (o *Operator) Table(w *exec.Worker) *Table { return o.tables[w.ID] }
 // Each merges the workers' groups, and passes each one to a function that
 // start makes for a worker. It frees the operator.
 func (o *Operator) Each(r *exec.Run, start func(*exec.Worker) func(unsafe.Pointer)) {
-	defer o.release()
+	defer o.grant.Release()
 	tables := o.mergeIfSmall(r)
 	if len(tables) == 1 && tables[0].parts == nil {
+		tables[0].slotMem.Free(&tables[0].account)
 		o.grant.Keep(tables[0].account.Held)
 		r.Groups.Add(int64(tables[0].count))
 		blocks := tables[0].entries.Blocks()
@@ -134,7 +139,6 @@ func (o *Operator) mergePartitions(r *exec.Run, tables []*Table, start func(*exe
 	for _, m := range mergers {
 		if m != nil {
 			r.Groups.Add(int64(m.emitted))
-			m.release()
 		}
 	}
 }
@@ -142,7 +146,11 @@ func (o *Operator) mergePartitions(r *exec.Run, tables []*Table, start func(*exe
 // leaveRoomToMerge spills the partitions unless they leave enough of total.
 func (t *Table) leaveRoomToMerge(total int) {
 	t.cells.Free(&t.account)
-	if left := total - t.account.Held; t.parts.Spilled() || left < max(total/8, leastMergeBlocks*t.account.BlockSize) {
+	need := max(total/8, leastMergeBlocks*t.account.BlockSize) + copiesInMerge*int(t.op.largest.Load())
+	if t.Blobs.InUse() {
+		need = max(need, total/2) // merging makes states larger
+	}
+	if t.parts.Spilled() || total-t.account.Held < need {
 		t.spill()
 	}
 }
@@ -150,7 +158,7 @@ func (t *Table) leaveRoomToMerge(total int) {
 // Stream aggregates rows that input adds on one goroutine, each group's
 // together. Only the current group is kept: a new key sends it to emit.
 func (o *Operator) Stream(r *exec.Run, input func(), emit func(unsafe.Pointer)) {
-	defer o.release()
+	defer o.grant.Release()
 	o.stream = func(entry unsafe.Pointer) {
 		r.Groups.Add(1)
 		emit(entry)
@@ -166,9 +174,9 @@ func (t *Table) endStreamedGroup() {
 	t.tiny, t.count, t.growAt = [tinySlots]uint64{}, 0, 1
 }
 
-func (o *Operator) release() {
-	for _, t := range o.tables {
-		t.release()
+// noteSize is told of each entry that needs a new block.
+func (o *Operator) noteSize(size int) {
+	for old := o.largest.Load(); int64(size) > old && !o.largest.CompareAndSwap(old, int64(size)); {
+		old = o.largest.Load()
 	}
-	o.grant.Keep(0)
 }

@@ -1,8 +1,10 @@
 package agg
 
 import (
+	"slices"
 	"unsafe"
 
+	"github.com/pgspecialize/specialize/runtime/internal/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/record"
 	"github.com/pgspecialize/specialize/runtime/internal/spill"
 )
@@ -32,7 +34,7 @@ type overflow struct {
 
 func (t *Table) close() {
 	if t.parts == nil {
-		t.parts = spill.NewPartitions(&t.op.Layout, &t.account, &t.op.run.Disk, t.limits.shift, t.limits.fanout)
+		t.parts = spill.NewPartitions(&t.op.Layout, &t.account, &t.op.grant.Files, t.limits.shift, t.limits.fanout)
 		t.sketch, t.compactAt = new(sketch), compactFrom
 	}
 	t.closed, t.filledWell = true, t.lookups > 2*t.count
@@ -45,22 +47,32 @@ func (t *Table) reopen() {
 
 // scatter moves the table's own groups to the partitions.
 func (t *Table) scatter() {
+	// Blobs may have taken the room that was left for the partitions' first blocks.
+	if t.Blobs.InUse() && t.isFull(t.parts.Len()*t.account.BlockSize) {
+		t.spill()
+		return
+	}
 	entries := t.entries
 	t.entries = record.Arena{}
-	t.diverted += t.count
-	t.dropEntries()
-	t.resize(0)
-	t.shared = true
+	t.forgetMoved()
 	entries.Drain(&t.account, func(block []byte) {
 		t.op.Layout.Each(block[record.BlockHeader:], func(entry unsafe.Pointer) {
 			hash, bytes := t.op.Hash(entry), t.op.Layout.Bytes(entry)
 			t.sketch.add(hash)
 			if !t.parts.Arena(hash).Fits(len(bytes)) && t.isFull(len(bytes)) {
-				t.parts.Spill(t.Blobs.InUse())
+				t.spillPartitions()
 			}
 			copy(record.Bytes(t.parts.Alloc(hash, len(bytes)), len(bytes)), bytes)
 		})
 	})
+}
+
+// forgetMoved empties a table whose groups now belong to the partitions.
+func (t *Table) forgetMoved() {
+	t.diverted += t.count
+	t.dropEntries()
+	t.resize(0)
+	t.shared = true
 }
 
 func (t *Table) isFull(size int) bool {
@@ -70,6 +82,7 @@ func (t *Table) isFull(size int) bool {
 // divertSlowly is Insert for a closed table whose partition needs a new block.
 // That is seldom enough to reconsider how the table is being used.
 func (t *Table) divertSlowly(hash uint64, size int) unsafe.Pointer {
+	t.op.noteSize(size)
 	if t.count > 0 && t.lookups >= probeWindow {
 		if missed := t.diverted - t.windowDiverted; 4*missed > 3*t.lookups {
 			t.scatter()
@@ -93,11 +106,35 @@ func (t *Table) divertSlowly(hash uint64, size int) unsafe.Pointer {
 // spill empties the memory. Blobs can be freed only all at once, so if there
 // are any, the table's own groups go too.
 func (t *Table) spill() {
-	if t.Blobs.InUse() {
-		t.scatter()
+	if !t.Blobs.InUse() {
+		t.parts.Spill()
+		return
 	}
-	t.parts.Spill(t.Blobs.InUse())
+	// The slots are done with, so they list the entries in order of partition.
+	const addressBits = 64 - tagBits
+	listed := unsafe.Slice((*uint64)(t.slots), t.mask+1)[:0]
+	t.entries.Each(&t.op.Layout, func(entry unsafe.Pointer) {
+		hash := t.op.Hash(entry)
+		t.sketch.add(hash)
+		listed = append(listed, uint64(t.parts.Index(hash))<<addressBits|uint64(memory.AddressOf(entry)))
+	})
+	slices.Sort(listed)
+	t.parts.SpillFlat(func(i int, write func(unsafe.Pointer)) {
+		for ; len(listed) > 0 && listed[0]>>addressBits == uint64(i); listed = listed[1:] {
+			write(memory.Address(listed[0] % (1 << addressBits)).Pointer())
+		}
+	})
+	t.forgetMoved()
 	t.Blobs.Free()
+}
+
+// spillPartitions leaves the table's own groups, and all blobs, in memory.
+func (t *Table) spillPartitions() {
+	if t.Blobs.InUse() {
+		t.parts.SpillFlat(func(int, func(unsafe.Pointer)) {})
+	} else {
+		t.parts.Spill()
+	}
 }
 
 // Settle is called after an update that may have grown a blob.
@@ -109,7 +146,7 @@ func (t *Table) Settle() {
 
 func (t *Table) evict() {
 	// A lone group has nowhere to go: it grows until the budget itself is spent.
-	if (t.count <= 1 && t.diverted == 0) || t.limits.shift >= spill.UsableBits {
+	if !t.Blobs.InUse() || (t.count <= 1 && t.diverted == 0) || t.limits.shift >= spill.UsableBits {
 		return
 	}
 	t.close()

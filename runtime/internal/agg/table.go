@@ -61,7 +61,7 @@ type Table struct {
 }
 
 func (o *Operator) newTable() *Table {
-	t := &Table{op: o, account: o.run.NewAccount()}
+	t := &Table{op: o, account: o.grant.NewAccount()}
 	t.Blobs.Account = &t.account
 	t.useSlots(t.tiny[:])
 	t.growAt = 0 // the first Insert sets the limits
@@ -135,6 +135,7 @@ func (t *Table) Cell(key uint) unsafe.Pointer {
 }
 
 // SetCell notes the entry of a small key, if it is one that stays in place.
+// It must come before Settle.
 func (t *Table) SetCell(key uint, entry unsafe.Pointer) {
 	if key < uint(len(t.cells.Items)) && !t.closed {
 		t.cells.Items[key] = memory.AddressOf(entry)
@@ -149,6 +150,7 @@ func (t *Table) makeRoom(size int) bool {
 			return false
 		}
 	}
+	t.op.noteSize(size)
 	if t.op.stream != nil {
 		t.endStreamedGroup()
 	}
@@ -166,7 +168,7 @@ func (t *Table) makeRoom(size int) bool {
 	}
 	if t.parts != nil && need > t.limits.total {
 		before := t.account.Held
-		t.parts.Spill(t.Blobs.InUse())
+		t.spillPartitions()
 		t.heldAtOpen -= before - t.account.Held
 	}
 	if t.count >= t.growAt {
@@ -233,6 +235,6 @@ func (t *Table) release() {
 	if t.parts != nil {
 		t.parts.Close()
 	}
-	// Those who drained the partitions did not credit this account.
+	// Whoever drained the partitions did not credit this account.
 	t.overflow, t.closed, t.account.Held = overflow{}, false, 0
 }

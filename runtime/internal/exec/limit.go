@@ -35,9 +35,16 @@ func (l *Limit) Run(input func()) {
 	if l.left == 0 {
 		return
 	}
-	if err := fault.Catch(input); !errors.Is(err, l.reached) {
-		fault.Check(err)
-	}
+	defer func() {
+		// Any other panic, such as the caller's own, goes by untouched.
+		if l.left > 0 {
+			return
+		}
+		if r := recover(); r != nil && !errors.Is(fault.FromPanic(r), l.reached) {
+			panic(r)
+		}
+	}()
+	input()
 }
 
 // Skips reports whether the next row falls within the offset.

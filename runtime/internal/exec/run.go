@@ -133,7 +133,9 @@ func (q *query) warn(message string) {
 }
 
 func (q *query) close(start time.Time) {
-	q.Disk.Close()
+	for _, grant := range q.grants.all {
+		grant.Files.Close()
+	}
 	q.Pool.Close()
 	if stats := q.options.Stats; stats != nil {
 		*stats = options.Stats{
@@ -188,6 +190,3 @@ func (r *Run) Flush(w *Worker) {
 	}
 	r.flush(w.ID)
 }
-
-// NewAccount returns an empty account in the query's pool.
-func (r *Run) NewAccount() memory.Account { return memory.Account{Pool: r.Pool} }

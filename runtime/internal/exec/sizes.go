@@ -1,11 +1,10 @@
 package exec
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"math/bits"
 	"runtime"
-	"sync"
 
 	"github.com/pgspecialize/specialize/runtime/internal/heap"
 	"github.com/pgspecialize/specialize/runtime/internal/memory"
@@ -48,7 +47,7 @@ func chooseSizes(needs *Needs, set options.Set) (Sizes, error) {
 		return Sizes{}, fmt.Errorf("a memory budget of %s is too small for this query: the minimum is %dkB",
 			memory.Size(budget), minimum/kB)
 	}
-	s.Workers = min(cmp.Or(set.Workers, runtime.GOMAXPROCS(0)), budget/(operators*workerMinimum))
+	s.Workers = chooseWorkers(set.Workers, budget/(operators*workerMinimum))
 	rings := max(needs.Gathers, 1) * s.Workers
 	s.ScanBuffer = powerOfTwo(budget/16/s.Workers, 32*kB, 512*kB)
 	s.Ring = powerOfTwo(budget/32/rings, kB, mB)
@@ -62,48 +61,16 @@ func chooseSizes(needs *Needs, set options.Set) (Sizes, error) {
 	return s, nil
 }
 
+// chooseWorkers is given the most that the budget can hold. By default workers
+// grow with the root of that, so that a larger budget gives each of them more.
+func chooseWorkers(requested, most int) int {
+	if requested > 0 {
+		return min(requested, most)
+	}
+	return min(runtime.GOMAXPROCS(0), most, int(math.Ceil(math.Sqrt(float64(2*most)))))
+}
+
 // powerOfTwo rounds n down to one, within bounds.
 func powerOfTwo(n, least, most int) int {
 	return 1 << (bits.Len(uint(min(max(n, least), most))) - 1)
-}
-
-// grants divides the operators' memory. Each takes an even share of what is
-// free when it starts, so what one leaves unused goes to those after it.
-type grants struct {
-	mu            sync.Mutex
-	free, pending int
-}
-
-// Grant is one operator's share of the memory.
-type Grant struct {
-	query *query
-	taken bool
-	size  int
-}
-
-// NewGrant returns a share that is not taken until it is first needed.
-func (r *Run) NewGrant() *Grant { return &Grant{query: r.query} }
-
-// PerWorker returns the bytes that each worker's part of the operator may hold.
-func (g *Grant) PerWorker() int {
-	all := &g.query.grants
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	if !g.taken {
-		g.taken, g.size = true, all.free/max(all.pending, 1)
-		all.free -= g.size
-		all.pending--
-	}
-	return g.size / g.query.Sizes.Workers
-}
-
-// Keep gives back all but this many bytes.
-func (g *Grant) Keep(size int) {
-	g.PerWorker()
-	all := &g.query.grants
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	size = min(size, g.size)
-	all.free += g.size - size
-	g.size = size
 }

@@ -34,7 +34,8 @@ func New(r *exec.Run, step string, publishShift uint) *Operator {
 // Sender returns a worker's end.
 func (o *Operator) Sender(w *exec.Worker) *Sender { return &o.senders[w.ID] }
 
-// Add returns room for a record, to be filled before the next call.
+// Add returns room for a record, to be filled before the next call. Nothing may
+// raise an error in between, or the consumer would get half a record.
 func (s *Sender) Add(size int) unsafe.Pointer {
 	room, err := s.writer.Reserve(size)
 	fault.Check(err)

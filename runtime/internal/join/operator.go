@@ -5,7 +5,6 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/exec"
 	"github.com/pgspecialize/specialize/runtime/internal/record"
-	"github.com/pgspecialize/specialize/runtime/internal/spill"
 )
 
 // blocksPerPiece is how much of the build side a worker takes at a time.
@@ -17,7 +16,6 @@ type Operator struct {
 	Build, Probe record.Layout
 	Filtered     bool // whether Excludes is used
 
-	run     *exec.Run
 	grant   *exec.Grant
 	parts   []*Part
 	shared  lookup
@@ -36,9 +34,10 @@ type Consumer struct {
 
 // Start readies an operator whose exported fields are set.
 func (o *Operator) Start(r *exec.Run) {
-	o.run, o.grant = r, r.NewGrant()
-	for range r.Sizes.Workers {
-		o.parts = append(o.parts, &Part{op: o, account: r.NewAccount(), final: true})
+	o.grant = r.NewGrant()
+	o.parts, o.shared, o.spilled = make([]*Part, r.Sizes.Workers), lookup{}, false
+	for i := range o.parts {
+		o.parts[i] = &Part{op: o, account: o.grant.NewAccount(), final: true}
 	}
 }
 
@@ -79,7 +78,7 @@ func (o *Operator) seal(r *exec.Run) {
 			if p.setLimit(); p.build == nil {
 				p.partitionBuild()
 			}
-			p.build.Spill(false)
+			p.build.Spill()
 			p.probe = p.newPartitions(&o.Probe, 0)
 		})
 	} else {
@@ -119,7 +118,7 @@ func (o *Operator) eachBuildRecord(r *exec.Run, start func(*exec.Worker) func(un
 
 func (o *Operator) joinSpilled(r *exec.Run, start func(*exec.Worker) Consumer) {
 	var all sides
-	r.Parallel(o.Step, len(o.parts), func(_ *exec.Run, w *exec.Worker) { o.parts[w.ID].probe.Spill(false) })
+	r.Parallel(o.Step, len(o.parts), func(_ *exec.Run, w *exec.Worker) { o.parts[w.ID].probe.Spill() })
 	for _, p := range o.parts {
 		all.build, all.probe = append(all.build, p.build), append(all.probe, p.probe)
 	}
@@ -130,16 +129,8 @@ func (o *Operator) joinSpilled(r *exec.Run, start func(*exec.Worker) Consumer) {
 }
 
 func (o *Operator) release() {
-	o.shared.free(&o.parts[0].account)
 	for _, p := range o.parts {
-		p.records.Free(&p.account)
-		p.batch.parked.Free(&p.account)
-		p.batch.active, p.batch.count = false, 0
-		for _, parts := range []*spill.Partitions{p.build, p.probe} {
-			if parts != nil {
-				parts.Close()
-			}
-		}
+		p.batch.count = 0 // a worker that outlives the join may still be flushed
 	}
-	o.grant.Keep(0)
+	o.grant.Release()
 }

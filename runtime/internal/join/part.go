@@ -73,7 +73,7 @@ func (p *Part) wouldHold(rows, size int) int {
 }
 
 func (p *Part) newPartitions(layout *record.Layout, shift uint) *spill.Partitions {
-	return spill.NewPartitions(layout, &p.account, &p.op.run.Disk, shift, spill.Fanout(p.limit/4, p.account.BlockSize))
+	return spill.NewPartitions(layout, &p.account, &p.op.grant.Files, shift, spill.Fanout(p.limit/4, p.account.BlockSize))
 }
 
 func (p *Part) partitionBuild() {

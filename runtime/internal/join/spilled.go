@@ -28,7 +28,7 @@ func (j *spilledJoin) join(from sides, i int, parentSize int64) {
 	j.run.Check()
 	var size int64
 	for _, parts := range from.build {
-		size += parts.SpilledBytes(i)
+		size += parts.OnDisk(i).Bytes
 	}
 	shift := from.build[0].NextShift()
 	fits := size+size/int64(j.op.Build.Size)*overhead <= int64(j.limit)*7/8
@@ -40,9 +40,9 @@ func (j *spilledJoin) join(from sides, i int, parentSize int64) {
 	defer build.Close()
 	defer probe.Close()
 	j.drain(from.build, i, j.copyTo(build, &j.op.Build))
-	build.Spill(false)
+	build.Spill()
 	j.drain(from.probe, i, j.copyTo(probe, &j.op.Probe))
-	probe.Spill(false)
+	probe.Spill()
 	for child := range build.Len() {
 		j.join(sides{[]*spill.Partitions{build}, []*spill.Partitions{probe}}, child, size)
 	}
@@ -52,10 +52,15 @@ func (j *spilledJoin) join(from sides, i int, parentSize int64) {
 // until none is left. One pass is the usual case.
 func (j *spilledJoin) joinInPasses(from sides, i int) {
 	probes := func(visit func(unsafe.Pointer)) { j.drain(from.probe, i, visit) }
-	loaded := 0
+	loaded, largest := 0, 0
+	for _, parts := range from.probe {
+		largest = max(largest, parts.OnDisk(i).Largest-j.account.BlockSize)
+	}
+	// A pass may be reading one huge probe record while it writes another.
+	limit := max(j.limit-2*largest, j.limit/4)
 	j.drain(from.build, i, func(rec unsafe.Pointer) {
 		bytes := j.op.Build.Bytes(rec)
-		if loaded > 0 && !j.records.Fits(len(bytes)) && j.wouldHold(loaded, len(bytes)) > j.limit {
+		if loaded > 0 && !j.records.Fits(len(bytes)) && j.wouldHold(loaded, len(bytes)) > limit {
 			probes, loaded = j.passAndKeep(loaded, probes), 0
 		}
 		j.records.Append(&j.account, bytes)
@@ -67,7 +72,7 @@ func (j *spilledJoin) joinInPasses(from sides, i int) {
 // passAndKeep is a pass that writes the probe records again, with their
 // outcomes, and returns the way to read them.
 func (j *spilledJoin) passAndKeep(loaded int, probes func(func(unsafe.Pointer))) func(func(unsafe.Pointer)) {
-	kept := spill.NewPartitions(&j.op.Probe, &j.account, &j.run.Disk, 0, 1)
+	kept := spill.NewPartitions(&j.op.Probe, &j.account, &j.op.grant.Files, 0, 1)
 	writer := kept.Writer(0)
 	j.pass(loaded, probes, func(rec unsafe.Pointer) {
 		LinkOf(&j.op.Probe, rec).next = uint64(j.earlier)

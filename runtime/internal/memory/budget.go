@@ -31,7 +31,7 @@ func (b *Budget) Reserve(size int) error {
 		used := b.used.Load()
 		next := used + int64(size)
 		if next > b.limit {
-			return fmt.Errorf("a single row or value needs %s, which does not fit in the memory budget of %s: raise --memory",
+			return fmt.Errorf("a single row or value needs %s, which does not fit in the memory budget of %s: raise --memory or lower --workers",
 				Size(size), Size(b.limit))
 		}
 		if b.used.CompareAndSwap(used, next) {

@@ -3,7 +3,6 @@ package memory
 import (
 	"fmt"
 	"sync"
-	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/invariants"
@@ -117,57 +116,3 @@ func (p *Pool) Close() {
 	}
 	p.mappings, p.uncarved, p.warm, p.cold = nil, nil, nil, nil
 }
-
-// Account counts what one goroutine's structure holds of a pool.
-type Account struct {
-	*Pool
-	Held int
-}
-
-// Alloc returns a block of at least size bytes, holding anything.
-// It raises an error past the budget.
-func (a *Account) Alloc(size int) []byte {
-	block := a.take(size)
-	a.Held += len(block)
-	return block
-}
-
-// Free takes back a block from Alloc, however it has been shortened.
-func (a *Account) Free(block []byte) {
-	if cap(block) > 0 {
-		a.Held -= cap(block)
-		a.give(block[:cap(block)])
-	}
-}
-
-// Array is a zeroed slice of a pointer-free type in a pool's memory.
-type Array[T any] struct {
-	Items []T
-	block []byte
-}
-
-// NewArray allocates n zero items.
-func NewArray[T any](a *Account, n int) Array[T] {
-	size := n * int(unsafe.Sizeof(*new(T)))
-	block := a.Alloc(size)
-	if len(block) == a.BlockSize {
-		clear(block[:size])
-	}
-	return Array[T]{unsafe.Slice((*T)(unsafe.Pointer(&block[0])), n), block}
-}
-
-// Free releases the array and empties it.
-func (r *Array[T]) Free(a *Account) {
-	a.Free(r.block)
-	*r = Array[T]{}
-}
-
-// Address is a pointer into a pool, in a form that pool memory may hold.
-// It fits in 48 bits.
-type Address uint64
-
-// AddressOf returns the address of p.
-func AddressOf(p unsafe.Pointer) Address { return Address(uintptr(p)) }
-
-// Pointer is the inverse of AddressOf. The pool keeps the memory in place.
-func (a Address) Pointer() unsafe.Pointer { return unsafe.Add(nil, a) }

@@ -22,12 +22,14 @@ func (h *Header) Put(field *Text, value string) {
 	if uint64(h.size)+uint64(len(value)) > math.MaxUint32 {
 		panic(errTooLarge)
 	}
+	if value == "" {
+		*field = Text{} // a pointer past the record's end could upset the collector
+		return
+	}
 	fromField := h.size - uint32(uintptr(unsafe.Pointer(field))-uintptr(unsafe.Pointer(h)))
 	*field = Text{fromField, uint32(len(value))}
-	if value != "" {
-		copy(Bytes(unsafe.Add(unsafe.Pointer(h), h.size), len(value)), value)
-		h.size += uint32(len(value))
-	}
+	copy(Bytes(unsafe.Add(unsafe.Pointer(h), h.size), len(value)), value)
+	h.size += uint32(len(value))
 }
 
 // Text is a string field. Its bytes follow the struct that holds it.

@@ -13,8 +13,8 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/spill"
 )
 
-// spareBlocks are for writing a run, and for rounding the two entry arrays.
-const spareBlocks = 4
+// spareBlocks are for rounding the two entry arrays.
+const spareBlocks = 2
 
 // entry stands for a record while it is sorted.
 type entry struct {
@@ -34,11 +34,11 @@ type Buffer struct {
 	op      *Operator
 	account memory.Account
 	limit   int
+	largest int // block
 	entries memory.Array[entry]
 	file    spill.File
 	runs    []spill.Stream
-	readers []*spill.Reader // of the merge under way
-	_       [64]byte        // keeps the next worker's counters off this cache line
+	_       [64]byte // keeps the next worker's counters off this cache line
 }
 
 // Add returns room for a record, to be filled before the next call.
@@ -62,10 +62,21 @@ func (b *Buffer) grow(size int) {
 	}
 	// Sorting takes two entries a record, those of the new block included.
 	entries := 2 * entrySize * (b.count + b.account.BlockSize/b.op.Layout.Size)
-	if b.count > 0 && b.account.Held+b.account.Rounded(record.BlockHeader+size)+entries > b.limit {
+	block := b.account.Rounded(record.BlockHeader + size)
+	b.largest = max(b.largest, block)
+	if b.count > 0 && b.account.Held+block+entries+b.largest > b.limit {
 		b.spillRun(b.op.run)
 	}
 	b.records.Grow(&b.account, size)
+}
+
+// needToFinish returns the most memory that sorted can hold.
+func (b *Buffer) needToFinish() int {
+	need := b.account.Held + 2*entrySize*b.count
+	if len(b.runs) > 0 {
+		need = max(need, b.limit)
+	}
+	return need + spareBlocks*b.account.BlockSize
 }
 
 func recordAt(blocks [][]byte, e entry) unsafe.Pointer {
@@ -101,7 +112,6 @@ func (b *Buffer) sortMemory(r *exec.Run) gather.Cursor {
 }
 
 func (b *Buffer) freeMemory() {
-	b.top.stop(&b.account)
 	b.entries.Free(&b.account)
 	b.records.Free(&b.account)
 	b.count = 0
@@ -131,9 +141,9 @@ func (b *Buffer) sorted(r *exec.Run) gather.Cursor {
 	if b.count > 0 {
 		b.spillRun(r)
 	}
-	fanIn := max(b.limit/max(b.file.LargestBlock(), b.account.BlockSize), 2)
+	fanIn := max(b.limit/b.largest-1, 2) // one block is for writing
 	for len(b.runs) > fanIn {
-		merged := spill.File{Disk: &r.Disk}
+		merged := spill.File{Files: b.file.Files}
 		var longer []spill.Stream
 		for runs := b.runs; len(runs) > 0; runs = runs[min(fanIn, len(runs)):] {
 			longer = append(longer, b.writeRun(&merged, b.mergeRuns(r, runs[:min(fanIn, len(runs))])))
@@ -146,10 +156,8 @@ func (b *Buffer) sorted(r *exec.Run) gather.Cursor {
 
 func (b *Buffer) mergeRuns(r *exec.Run, runs []spill.Stream) gather.Cursor {
 	cursors := make([]gather.Cursor, len(runs))
-	b.readers = b.readers[:0]
 	for i, run := range runs {
 		reader := b.file.Open(run, &b.account)
-		b.readers = append(b.readers, reader)
 		var records []byte
 		cursors[i] = func() unsafe.Pointer {
 			if len(records) == 0 {

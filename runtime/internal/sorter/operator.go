@@ -27,8 +27,9 @@ type Operator struct {
 // Start readies an operator whose exported fields are set.
 func (o *Operator) Start(r *exec.Run) {
 	o.run, o.grant, o.bound = r, r.NewGrant(), exec.Unlimited
-	for range r.Sizes.Workers {
-		o.buffers = append(o.buffers, &Buffer{op: o, account: r.NewAccount(), file: spill.File{Disk: &r.Disk}})
+	o.buffers = make([]*Buffer, r.Sizes.Workers)
+	for i := range o.buffers {
+		o.buffers[i] = &Buffer{op: o, account: o.grant.NewAccount(), file: spill.File{Files: &o.grant.Files}}
 	}
 }
 
@@ -40,13 +41,15 @@ func (o *Operator) Buffer(w *exec.Worker) *Buffer { return o.buffers[w.ID] }
 
 // Each passes the records to consume in order, and frees the operator.
 func (o *Operator) Each(r *exec.Run, consume func(unsafe.Pointer)) {
-	defer o.release()
+	defer o.grant.Release()
 	var used []*Buffer
+	need := 0
 	for _, b := range o.buffers {
-		if b.count > 0 || len(b.runs) > 0 {
+		if need += b.needToFinish(); b.count > 0 || len(b.runs) > 0 {
 			used = append(used, b)
 		}
 	}
+	o.grant.Keep(need)
 	drain := func(cursors []gather.Cursor) {
 		next := o.merge(cursors)
 		for rec := next(); rec != nil; rec = next() {
@@ -59,17 +62,6 @@ func (o *Operator) Each(r *exec.Run, consume func(unsafe.Pointer)) {
 		return
 	}
 	gather.Streams(r, o.Step, &o.Layout, len(used), func(r *exec.Run, i int) gather.Cursor { return used[i].sorted(r) }, drain)
-}
-
-func (o *Operator) release() {
-	for _, b := range o.buffers {
-		b.freeMemory()
-		b.file.Close()
-		for _, reader := range b.readers {
-			reader.Close()
-		}
-	}
-	o.grant.Keep(0)
 }
 
 // head is the next record of one input to a merge.

@@ -1,93 +1,28 @@
-// Package spill keeps records that do not fit in memory.
 package spill
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
-	"os"
-	"sync"
-	"sync/atomic"
 
-	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/record"
-	"github.com/pgspecialize/specialize/runtime/internal/tempfile"
 )
-
-// Storage is what a spill file needs of the system.
-type Storage interface {
-	io.ReaderAt
-	io.WriterAt
-	io.Closer
-}
-
-// Disk makes the spill files of one query, and counts what goes into them.
-type Disk struct {
-	Dir string
-	// Create, if set, replaces temporary files.
-	Create func() (Storage, error)
-
-	Bytes   atomic.Int64
-	Batches atomic.Int64 // times that a structure was written out to make room
-
-	mu   sync.Mutex
-	open map[Storage]bool
-}
-
-func (d *Disk) create() Storage {
-	create := d.Create
-	if create == nil {
-		create = func() (Storage, error) { return tempfile.Create(d.Dir) }
-	}
-	storage, err := create()
-	fault.Check(err)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.open == nil {
-		d.open = map[Storage]bool{}
-	}
-	d.open[storage] = true
-	return storage
-}
-
-func (d *Disk) remove(storage Storage) {
-	d.mu.Lock()
-	delete(d.open, storage)
-	d.mu.Unlock()
-	_ = storage.Close() // nothing in it is needed any more
-}
-
-// Close removes the files that are still open.
-func (d *Disk) Close() {
-	for storage := range d.open {
-		d.remove(storage)
-	}
-}
-
-func (d *Disk) fail(action string, cause error) {
-	fault.Check(fmt.Errorf("cannot %s a spill file in %s: %w", action, cmp.Or(d.Dir, os.TempDir()), cause))
-}
 
 // File holds any number of streams. One goroutine writes it; then any may read.
 // It is created by the first write.
 type File struct {
-	Disk    *Disk
+	Files   *Files
 	storage Storage
 	size    int64
-	largest int
 }
-
-// LargestBlock returns the most memory that a reader of the file can need.
-func (f *File) LargestBlock() int { return f.largest }
 
 // Close removes the file. It may then be used afresh.
 func (f *File) Close() {
 	if f.storage != nil {
-		f.Disk.remove(f.storage)
+		f.Files.remove(f.storage)
 	}
 	f.storage, f.size = nil, 0
 }
@@ -99,7 +34,7 @@ type slot struct {
 }
 
 func (f *File) reserve(capacity int) slot {
-	f.size, f.largest = f.size+int64(capacity), max(f.largest, capacity)
+	f.size += int64(capacity)
 	return slot{f.size - int64(capacity), capacity}
 }
 
@@ -108,6 +43,7 @@ func (f *File) reserve(capacity int) slot {
 type Stream struct {
 	first, next slot
 	Bytes       int64
+	Largest     int // the most memory that a reader needs
 }
 
 // The header of a block on disk, in the room that record.BlockHeader leaves.
@@ -125,8 +61,9 @@ func checksum(block []byte, at slot) uint32 {
 // Append writes an arena's block to the end of a stream.
 func (f *File) Append(s *Stream, block []byte, blockSize int) {
 	if f.storage == nil {
-		f.storage = f.Disk.create()
+		f.storage = f.Files.create()
 	}
+	s.Largest = max(s.Largest, cap(block))
 	if s.Bytes == 0 {
 		s.first = f.reserve(cap(block))
 		s.next = s.first
@@ -144,11 +81,11 @@ func (f *File) write(s *Stream, block []byte, next slot) {
 	binary.LittleEndian.PutUint64(block[lengthAt:], uint64(len(block)))
 	binary.LittleEndian.PutUint32(block[checksumAt:], checksum(block, s.next))
 	if _, err := f.storage.WriteAt(block, s.next.offset); err != nil {
-		f.Disk.fail("write", fmt.Errorf("%w (free some space, choose another --temp-dir, or raise --memory)", err))
+		f.Files.fail("write", fmt.Errorf("%w (free some space, choose another --temp-dir, or raise --memory)", err))
 	}
 	s.next = next
 	s.Bytes += int64(len(block))
-	f.Disk.Bytes.Add(int64(len(block)))
+	f.Files.Bytes.Add(int64(len(block)))
 }
 
 // Reader reads a stream block by block.
@@ -183,12 +120,12 @@ func (r *Reader) read() []byte {
 	}
 	n, err := r.file.storage.ReadAt(r.buffer, r.at.offset)
 	if err != nil && !errors.Is(err, io.EOF) {
-		r.file.Disk.fail("read", err)
+		r.file.Files.fail("read", err)
 	}
 	length := binary.LittleEndian.Uint64(r.buffer[lengthAt:])
 	if length < record.BlockHeader || length > uint64(n) ||
 		binary.LittleEndian.Uint32(r.buffer[checksumAt:]) != checksum(r.buffer[:length], r.at) {
-		r.file.Disk.fail("read", fmt.Errorf("the block at offset %d is damaged", r.at.offset))
+		r.file.Files.fail("read", fmt.Errorf("the block at offset %d is damaged", r.at.offset))
 	}
 	r.at = slot{int64(binary.LittleEndian.Uint64(r.buffer[nextOffsetAt:])), int(binary.LittleEndian.Uint32(r.buffer[nextCapacityAt:]))}
 	return r.buffer[:length]

@@ -32,8 +32,8 @@ type Partitions struct {
 }
 
 // NewPartitions returns fanout partitions that use the hash bits from shift up.
-func NewPartitions(layout *record.Layout, account *memory.Account, disk *Disk, shift uint, fanout int) *Partitions {
-	return &Partitions{layout, account, File{Disk: disk}, shift, make([]record.Arena, fanout), make([]Stream, fanout)}
+func NewPartitions(layout *record.Layout, account *memory.Account, files *Files, shift uint, fanout int) *Partitions {
+	return &Partitions{layout, account, File{Files: files}, shift, make([]record.Arena, fanout), make([]Stream, fanout)}
 }
 
 // Len returns the number of partitions.
@@ -45,13 +45,14 @@ func (p *Partitions) NextShift() uint { return p.shift + uint(bits.Len(uint(p.Le
 // Spilled reports whether anything is on disk.
 func (p *Partitions) Spilled() bool { return p.file.storage != nil }
 
-// SpilledBytes returns the size of a partition on disk.
-func (p *Partitions) SpilledBytes(i int) int64 { return p.streams[i].Bytes }
+// OnDisk describes what a partition has spilled.
+func (p *Partitions) OnDisk(i int) Stream { return p.streams[i] }
 
-func (p *Partitions) index(hash uint64) int { return int(hash>>(p.shift&63)) & (len(p.arenas) - 1) }
+// Index returns the partition of a hash.
+func (p *Partitions) Index(hash uint64) int { return int(hash>>(p.shift&63)) & (len(p.arenas) - 1) }
 
 // Arena returns where a record with this hash goes.
-func (p *Partitions) Arena(hash uint64) *record.Arena { return &p.arenas[p.index(hash)] }
+func (p *Partitions) Arena(hash uint64) *record.Arena { return &p.arenas[p.Index(hash)] }
 
 // Alloc returns room for a record, in memory.
 func (p *Partitions) Alloc(hash uint64, size int) unsafe.Pointer {
@@ -62,7 +63,7 @@ func (p *Partitions) Alloc(hash uint64, size int) unsafe.Pointer {
 		if first {
 			// Partitions fill at one pace. Staggering them keeps their current
 			// cache lines out of each other's cache sets.
-			arena.Shorten(p.index(hash)*p.account.BlockSize/p.Len()/2, size)
+			arena.Shorten(p.Index(hash)*p.account.BlockSize/p.Len()/2, size)
 		}
 	}
 	return arena.Bump(size)
@@ -76,7 +77,7 @@ func (p *Partitions) Append(i int, rec []byte) unsafe.Pointer {
 // AllocWithin is Alloc, but spills first if the account would pass limit.
 func (p *Partitions) AllocWithin(limit int, hash uint64, size int) unsafe.Pointer {
 	if !p.Arena(hash).Fits(size) && p.account.Held+p.account.Rounded(record.BlockHeader+size) > limit {
-		p.Spill(false)
+		p.Spill()
 	}
 	return p.Alloc(hash, size)
 }
@@ -86,24 +87,32 @@ func (p *Partitions) Writer(i int) *Writer {
 	return &Writer{File: &p.file, Stream: &p.streams[i], Account: p.account}
 }
 
-// Spill moves every record in memory to disk; with flatten, their blobs too.
-func (p *Partitions) Spill(flatten bool) {
+// Spill moves every record in memory to disk. None may have bytes in a blob.
+func (p *Partitions) Spill() {
+	before := p.file.size
+	for i := range p.arenas {
+		p.arenas[i].Drain(p.account, func(block []byte) { p.file.Append(&p.streams[i], block, p.account.BlockSize) })
+	}
+	p.countBatch(before)
+}
+
+// SpillFlat is Spill for records with blobs. After each partition's records
+// come those that more passes to write.
+func (p *Partitions) SpillFlat(more func(i int, write func(unsafe.Pointer))) {
 	before := p.file.size
 	for i := range p.arenas {
 		flat := p.Writer(i)
-		p.arenas[i].Drain(p.account, func(block []byte) {
-			if !flatten {
-				p.file.Append(&p.streams[i], block, p.account.BlockSize)
-				return
-			}
-			p.layout.Each(block[record.BlockHeader:], func(rec unsafe.Pointer) {
-				p.layout.Flatten(flat.Reserve(p.layout.FlatSize(rec)), rec)
-			})
-		})
+		write := func(rec unsafe.Pointer) { p.layout.Flatten(flat.Reserve(p.layout.FlatSize(rec)), rec) }
+		p.DrainMemory(i, p.account, write)
+		more(i, write)
 		flat.Flush()
 	}
-	if p.file.size > before {
-		p.file.Disk.Batches.Add(1)
+	p.countBatch(before)
+}
+
+func (p *Partitions) countBatch(sizeBefore int64) {
+	if p.file.size > sizeBefore {
+		p.file.Files.Batches.Add(1)
 	}
 }
 
@@ -116,7 +125,7 @@ func (p *Partitions) Drain(i int, reader *memory.Account, visit func(unsafe.Poin
 		p.layout.EachFlat(records, visit)
 	}
 	p.streams[i] = Stream{}
-	p.DrainMemory(i, &memory.Account{Pool: reader.Pool}, visit)
+	p.DrainMemory(i, &memory.Account{Owner: reader.Owner}, visit)
 }
 
 // DrainMemory is Drain for the records that are not on disk, credited to owner.
