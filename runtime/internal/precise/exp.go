@@ -51,12 +51,21 @@ func Log(x float64) float64 {
 	return math.Log(x)
 }
 
-// Log10 is math.Log10, correctly rounded.
+// Log10 is math.Log10, rounded at the same steps as glibc's. It is exact for powers of ten.
 func Log10(x float64) float64 {
-	if x > 0 && isOrdinary(x) {
-		return log(x).div(ln10).hi
+	const (
+		perDoubling     = 0x1.34413509f6p-2 // log10(2), short enough to multiply exactly
+		perDoublingRest = math.Ln2/math.Ln10 - perDoubling
+	)
+	if x < 0 || !isOrdinary(x) {
+		return math.Log(x)
 	}
-	return math.Log(x)
+	m, n := math.Frexp(x)
+	if x >= 1 {
+		m, n = 2*m, n-1
+	}
+	// The conversions forbid fused operations.
+	return float64(float64(n)*perDoublingRest) + float64(math.Log10E*Log(m)) + float64(float64(n)*perDoubling)
 }
 
 // Pow is math.Pow, correctly rounded.

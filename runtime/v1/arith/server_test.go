@@ -152,7 +152,7 @@ func checkRoundedMaths(t *testing.T, o *ct.Oracle) {
 		tolerance uint64
 	}{
 		{"exp", arith.Exp, func() float64 { return 750 * unit() }, 1}, {"ln", arith.Ln, positive, 1},
-		{"log10", arith.Log10, positive, 2}, {"cbrt", arith.Cbrt, signed, 4},
+		{"log10", arith.Log10, positive, 1}, {"cbrt", arith.Cbrt, signed, 4},
 		{"sin", arith.Sin, signed, 1}, {"cos", arith.Cos, signed, 1}, {"tan", arith.Tan, signed, 1}, {"cot", arith.Cot, signed, 2},
 		{"asin", arith.Asin, unit, 1}, {"acos", arith.Acos, unit, 1}, {"atan", arith.Atan, signed, 1},
 	} {
