@@ -26,6 +26,7 @@ SET LOCAL enable_indexonlyscan = off; SET LOCAL jit = off`
 
 // Columns that only some versions have are read through to_jsonb.
 const settingsSQL = `SELECT json_build_object('Name', datname, 'Encoding', pg_encoding_to_char(encoding),
+	'Provider', ascii(to_jsonb(d)->>'datlocprovider'),
 	'Collation', coalesce(to_jsonb(d)->>'datlocale', to_jsonb(d)->>'daticulocale', datcollate::text))
 FROM pg_database d WHERE datname = current_database()`
 
@@ -61,7 +62,11 @@ func (s *snapshot) start(ctx context.Context) error {
 			return err
 		}
 	}
-	databases, err := fetch[struct{ Name, Encoding, Collation string }](ctx, s, settingsSQL)
+	type database struct {
+		Name, Encoding, Collation string
+		Provider                  byte
+	}
+	databases, err := fetch[database](ctx, s, settingsSQL)
 	if err != nil {
 		return err
 	} else if len(databases) != 1 {
@@ -73,7 +78,7 @@ func (s *snapshot) start(ctx context.Context) error {
 		return fmt.Errorf("database %q has encoding %s, which is not supported: only UTF8, SQL_ASCII, LATIN1 and WIN1252 are",
 			d.Name, d.Encoding)
 	}
-	s.database, s.settings = d.Name, eval.Settings{Encoding: encoding, Collation: d.Collation}
+	s.database, s.settings = d.Name, eval.Settings{Encoding: encoding, Collation: table.LocaleName(d.Provider, d.Collation)}
 	return nil
 }
 

@@ -33,6 +33,17 @@ func ChooseDatabase(name string, all, users []string) (string, error) {
 	return name, nil
 }
 
+// LocaleName names a locale so that its provider can be told too. Providers are as in pg_database.
+func LocaleName(provider byte, locale string) string {
+	switch {
+	case provider == 'i':
+		return locale + "-x-icu"
+	case provider == 'b' && strings.HasPrefix(strings.ToUpper(locale), "C.UTF"):
+		return "pg_c_utf8"
+	}
+	return locale
+}
+
 // EncodingNamed returns the encoding that PostgreSQL calls name, if it can be read.
 func EncodingNamed(name string) (eval.Encoding, bool) {
 	for encoding := eval.UTF8; encoding <= eval.Win1252; encoding++ {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgspecialize/specialize/internal/suggest"
+	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -26,7 +26,7 @@ func (c *Catalog) readDatabases() (databases []database) {
 			encoding: r.int4("encoding"), template: r.flag("datistemplate"), invalid: r.int4("datconnlimit") == beingDropped,
 		}
 		if provider := r.char("datlocprovider"); provider != 0 && provider != 'c' {
-			d.collation = r.text("datlocale")
+			d.collation = table.LocaleName(provider, r.text("datlocale"))
 		}
 		databases = append(databases, d)
 	})
@@ -40,24 +40,15 @@ func chooseDatabase(databases []database, name string) (database, error) {
 	var all, users []string
 	for _, d := range databases {
 		all = append(all, d.name)
-		if !d.template && !d.invalid && !slices.Contains([]string{"postgres", "template0", "template1"}, d.name) {
+		if !d.template && !d.invalid && table.IsUserDatabase(d.name) {
 			users = append(users, d.name)
 		}
 	}
-	switch {
-	case name != "":
-	case len(users) == 0:
-		name = "postgres"
-	case len(users) == 1:
-		name = users[0]
-	default:
-		return database{}, fmt.Errorf("the cluster has several databases: choose one of %s with --db", strings.Join(users, ", "))
+	name, err := table.ChooseDatabase(name, all, users)
+	if err != nil {
+		return database{}, err
 	}
 	index := slices.Index(all, name)
-	if index < 0 {
-		return database{}, fmt.Errorf("database %q does not exist%s: choose one of %s with --db",
-			name, suggest.Hint(name, all), strings.Join(all, ", "))
-	}
 	if databases[index].invalid {
 		return database{}, fmt.Errorf("database %q is invalid: it was partly dropped", name)
 	}
@@ -74,10 +65,8 @@ func (d database) readableEncoding() (eval.Encoding, error) {
 	if names := strings.Fields(encodingNames); d.encoding >= 0 && int(d.encoding) < len(names) {
 		name = names[d.encoding]
 	}
-	for _, encoding := range []eval.Encoding{eval.UTF8, eval.SQLASCII, eval.Latin1, eval.Win1252} {
-		if encoding.String() == name {
-			return encoding, nil
-		}
+	if encoding, ok := table.EncodingNamed(name); ok {
+		return encoding, nil
 	}
 	return 0, fmt.Errorf("database %q has encoding %s, which is not supported: only UTF8, SQL_ASCII, LATIN1 and WIN1252 are",
 		d.name, name)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/internal/dump/script"
+	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
 // Database is what CREATE DATABASE says.
@@ -23,9 +24,7 @@ func ReadDatabase(text string) (Database, bool) {
 		}
 		return ""
 	}
-	return Database{
-		Name:      name,
-		Encoding:  option("encoding"),
-		Collation: cmp.Or(option("icu_locale"), option("builtin_locale"), option("lc_collate"), option("locale")),
-	}, true
+	locale := cmp.Or(option("icu_locale"), option("builtin_locale"), option("lc_collate"), option("locale"))
+	provider := cmp.Or(option("locale_provider"), "libc")
+	return Database{Name: name, Encoding: option("encoding"), Collation: table.LocaleName(provider[0], locale)}, true
 }
