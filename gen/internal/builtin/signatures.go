@@ -11,10 +11,13 @@ import (
 // The rows in this file take part in resolution, but have no runtime function.
 
 // rewrittenRows are calls that the checker expresses through others.
-var rewrittenRows = []row{
-	{signature: "||(text, anynonarray) text"},
-	{signature: "||(anynonarray, text) text"},
-}
+var rewrittenRows = slices.Concat(
+	spell("||", "(text, anynonarray) text", "(anynonarray, text) text"),
+	spell("|| array_cat", "(anyarray, anyarray) anyarray"),
+	spell("|| array_append", "(anyarray, anyelement) anyarray"),
+	spell("|| array_prepend", "(anyelement, anyarray) anyarray"),
+	spell("array_position", "(anyarray, anyelement) int4"),
+)
 
 // rivalRows are overloads that only PostgreSQL has, marked by the result
 // "other". They make a call resolve, or be ambiguous, as it does on the server.

@@ -21,6 +21,7 @@ var variadicForms = map[string]struct {
 	"concat":                  {1, (*checker).concat},
 	"concat_ws":               {2, (*checker).concatWithSeparator},
 	"string_to_array":         {2, (*checker).stringToArray},
+	"array_to_string":         {3, (*checker).arrayToString},
 	"num_nulls":               {1, countNulls(true)},
 	"num_nonnulls":            {1, countNulls(false)},
 	"json_extract_path":       {2, extractPath(sqltype.JSON, "#>")},

@@ -72,6 +72,10 @@ func (c *checker) function(pos diag.Pos, name string, args []*ir.Expr) *ir.Expr 
 	if form, ok := variadicForms[name]; ok && len(args) >= form.minArgs {
 		return form.rewrite(c, pos, args)
 	}
+	if slices.Contains(compatibleFunctions, name) && len(args) == 2 {
+		args = c.compatible(args)
+		return c.callCompatible(pos, resolveFunction(pos, name, args), args)
+	}
 	if cast := c.functionCast(name, args); cast != nil {
 		return cast
 	}

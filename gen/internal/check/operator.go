@@ -56,6 +56,10 @@ func (c *checker) operator(pos diag.Pos, name string, args ...*ir.Expr) *ir.Expr
 	if op, ok := comparisons[name]; ok && len(args) == 2 {
 		return c.compare(pos, op, name, args[0], args[1])
 	}
+	if name == "||" && slices.ContainsFunc(args, isArray) {
+		args = c.compatible(args)
+		return c.callCompatible(pos, resolveOperator(pos, name, mapped(args, typeOf)), args)
+	}
 	f := resolveOperator(pos, name, mapped(args, typeOf))
 	if name == "||" && f.Go == "" { // text with any scalar
 		return c.operator(pos, name, c.coerce(args[0], textType), c.coerce(args[1], textType))

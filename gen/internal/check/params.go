@@ -56,7 +56,7 @@ func (p *parameters) use(pos diag.Pos, name string, numbered bool) *ir.Expr {
 		param = &ir.Param{Name: name, Type: unknownType}
 		p.all, p.numbered = append(p.all, param), numbered
 	}
-	return &ir.Expr{Op: ir.Parameter, Type: param.Type, Param: param}
+	return &ir.Expr{Op: ir.Parameter, Type: param.Type, Param: param, Collation: typeCollation(param.Type)}
 }
 
 // infer gives a parameter the type that its context asks for.

@@ -51,9 +51,7 @@ func Overlaps[T any](element *codec.Type[T], a, b string) bool { return findAny(
 
 // findAny reports whether some element of b is in a, or if !present, is missing from it.
 func findAny[T any](element *codec.Type[T], a, b string, present bool) bool {
-	if element.Compare == nil {
-		panic(fault.Newf("42883", "could not identify an equality operator for type %s", element.Name))
-	}
+	requireEquality(element)
 	start, wanted := Elements(element, a), Elements(element, b)
 	for wanted.Next() {
 		v, null := wanted.Value()
@@ -62,6 +60,12 @@ func findAny[T any](element *codec.Type[T], a, b string, present bool) bool {
 		}
 	}
 	return false
+}
+
+func requireEquality[T any](element *codec.Type[T]) {
+	if element.Compare == nil {
+		panic(fault.Newf("42883", "could not identify an equality operator for type %s", element.Name))
+	}
 }
 
 // has reports whether v is among the elements to come, without moving on.

@@ -110,12 +110,23 @@ func Upper(a string, dim int32) (_ int32, null bool) {
 
 // ToString is array_to_string, which leaves out NULLs.
 func ToString[T any](env *eval.Env, element *codec.Type[T], a, delimiter string) string {
+	return toString(env, element, a, delimiter, nil)
+}
+
+// ToStringOr is array_to_string with a text for NULLs.
+func ToStringOr[T any](env *eval.Env, element *codec.Type[T], a, delimiter, forNull string) string {
+	return toString(env, element, a, delimiter, &forNull)
+}
+
+func toString[T any](env *eval.Env, element *codec.Type[T], a, delimiter string, forNull *string) string {
 	b, before, it := env.Buffer(), "", Elements(element, a)
 	for it.Next() {
 		if v, null := it.Value(); !null {
 			b, before = element.Append(env, append(b, before...), v), delimiter
-			env.CheckSize(len(b))
+		} else if forNull != nil {
+			b, before = append(append(b, before...), *forNull...), delimiter
 		}
+		env.CheckSize(len(b))
 	}
 	return env.Keep(b)
 }

@@ -16,6 +16,12 @@ SELECT c_date::int FROM typed;
 SELECT 1::intgr;
 SELECT 'a'::varchar(0);
 
+-- Joining and searching arrays.
+SELECT c_ints || c_longs, c_ints || 1.5, 1 || c_ints, c_ints || '{1}', c_texts || c_varchar, c_moods || c_mood, 1 || 'a' FROM typed;
+SELECT array_append(c_texts, 'a'), array_prepend(NULL, c_ints), array_cat(NULL, c_ints), array_position(c_longs, 1), array_to_string(c_ints, ',', NULL) FROM typed;
+SELECT c_ints || c_text FROM typed;
+SELECT c_texts || 'a' FROM typed;
+
 -- Conditions.
 SELECT c_bool IS TRUE, c_bool IS NOT FALSE, c_bool IS UNKNOWN, NULL IS NULL, 'a' IS NOT NULL, (c_int4, c_text) IS NOT NULL, NOT 't' FROM typed;
 SELECT c_int4 BETWEEN 1 AND 2.5, c_date NOT BETWEEN SYMMETRIC '2024-01-01' AND now(), c_json IS DISTINCT FROM NULL, c_int4 IS NOT DISTINCT FROM c_int8 FROM typed;

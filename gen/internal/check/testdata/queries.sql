@@ -21,6 +21,7 @@ SELECT * FROM stores s (a, b, c, d, e);
 SELECT *;
 
 -- Grouping.
+SELECT c_text = $1::name FROM typed GROUP BY c_text = $1::name;
 SELECT store, count(*), sum(total), sum(total) + 1, every(total > 0), variance(id), min(note), count(NULL), max('a') FROM sales GROUP BY 1 HAVING count(*) > 1;
 SELECT store + 1 AS k, (store + 1) * 2, lower(note) FROM sales GROUP BY k, note ORDER BY max(day);
 SELECT id, region, (SELECT count(*) FROM sales WHERE day > opened) FROM stores GROUP BY id;
