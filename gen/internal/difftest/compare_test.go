@@ -1,0 +1,119 @@
+package difftest
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// tally counts how trials ended.
+type tally struct {
+	mu     sync.Mutex
+	counts map[string]int
+}
+
+func (c *tally) add(outcome string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.counts[outcome]++
+}
+
+func newTally(t *testing.T) *tally {
+	c := &tally{counts: map[string]int{}}
+	t.Cleanup(func() {
+		for _, outcome := range slices.Sorted(maps.Keys(c.counts)) {
+			t.Logf("%6d %s", c.counts[outcome], outcome)
+		}
+	})
+	return c
+}
+
+var (
+	refusal       = regexp.MustCompile(`[^:]* not supported`)
+	minimumMemory = regexp.MustCompile(`too small for this query: the minimum is (\w+)`)
+)
+
+// compare runs a trial on each source, and says how it ended.
+func (tr *trial) compare(t *testing.T, zone string, on ...source) string {
+	if tr.err != nil && tr.MayBeRefused && refusal.MatchString(tr.err.Error()) {
+		return "refused:" + refusal.FindString(tr.err.Error())
+	}
+	outcome := "same rows"
+	for _, s := range on {
+		got, flags := tr.answer(t, s, zone)
+		problem := tr.difference(got)
+		switch {
+		case problem == "" && got.err != "":
+			outcome = "same error"
+		case problem == "":
+		case slices.ContainsFunc(tr.MayFail, func(message string) bool { return strings.Contains(got.err+tr.want.err, message) }):
+			outcome = "error that depends on the order of evaluation"
+		default:
+			t.Errorf("%s\n%s\nparameters: %q\nsource: %s; flags: %s\nforced: %v\n%s", problem, tr.Parameterized, tr.Params, s.kind, flags, tr.forced, tr.origin)
+			return "MISMATCH"
+		}
+	}
+	return outcome
+}
+
+func (tr *trial) answer(t *testing.T, s source, zone string) (got answer, flags []string) {
+	if tr.err != nil {
+		return answer{err: tr.err.Error()}, nil
+	}
+	memory := []string{"1kB", "1kB", "2MB", "4MB", "256MB"}[tr.random.IntN(5)]
+	workers := fmt.Sprint(1 + tr.random.IntN(4))
+	for {
+		flags = []string{"--timezone=" + zone, "--workers=" + workers, "--memory=" + memory}
+		got = tr.run(t, s, flags)
+		if match := minimumMemory.FindStringSubmatch(got.err); match != nil && match[1] != memory {
+			memory = match[1]
+		} else if strings.Contains(got.err, "raise --memory") && memory != "256MB" {
+			memory = "256MB" // one value is too large, such as a string_agg
+		} else {
+			return got, flags
+		}
+	}
+}
+
+func (tr *trial) run(t *testing.T, s source, flags []string) answer {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute) // only to end a hang
+	defer cancel()
+	cmd := exec.CommandContext(ctx, tr.program, slices.Concat([]string{tr.name, s.location, "--format=copy"}, flags)...)
+	for i, value := range tr.Params {
+		cmd.Args = append(cmd.Args, fmt.Sprintf("--param=%d=%s", i+1, value))
+	}
+	var stdout, stderr strings.Builder
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); err != nil {
+		return answer{err: fmt.Sprintf("%v: %s", err, &stderr)}
+	}
+	return answer{rows: stdout.String()}
+}
+
+// difference describes the first way in which an answer is not the server's.
+func (tr *trial) difference(got answer) string {
+	switch {
+	case tr.want.err != "" && strings.Contains(got.err, tr.want.err) && !strings.Contains(got.err, "goroutine "):
+		return ""
+	case tr.want.err != "" || got.err != "":
+		return fmt.Sprintf("want error %.200q, got error: %.2500s", tr.want.err, got.err)
+	}
+	want, have := slices.Collect(strings.Lines(tr.want.rows)), slices.Collect(strings.Lines(got.rows))
+	if !tr.Ordered {
+		slices.Sort(want)
+		slices.Sort(have)
+	}
+	for i := range max(len(want), len(have)) {
+		if wanted, had := want[min(i, len(want)):min(i+1, len(want))], have[min(i, len(have)):min(i+1, len(have))]; !slices.Equal(wanted, had) {
+			return fmt.Sprintf("want %d rows, got %d; row %d:\nwant %.400q\ngot  %.400q", len(want), len(have), i+1, wanted, had)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,127 @@
+package difftest
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/pgspecialize/specialize/gen/internal/compile"
+	"github.com/pgspecialize/specialize/gen/internal/difftest/sqlgen"
+	"github.com/pgspecialize/specialize/internal/pgtest"
+)
+
+var (
+	firstSeed   = flag.Uint64("seed", 1, "the seed of the first round")
+	rounds      = flag.Uint64("rounds", 2, "how many rounds to run, each with its own tables and the next version")
+	queries     = flag.Int("queries", 120, "how many queries each round makes")
+	only        = flag.Int("query", -1, "run only the query with this number")
+	largeRows   = flag.Int("large", 12000, "how many rows the largest table has")
+	version     = flag.Int("version", 0, "take the data from only this major version")
+	allVersions = flag.Bool("all-versions", false, "take the data from every installed version, not only the oldest and the newest")
+)
+
+func TestMain(m *testing.M) {
+	os.Setenv("SPECIALIZE_BUILD_TAGS", "invariants")
+	m.Run()
+}
+
+var zones = []string{"UTC", "America/New_York", "Asia/Kolkata", "Europe/London", "Australia/Lord_Howe"}
+
+func TestRandom(t *testing.T) {
+	installs, counts := versions(t), newTally(t)
+	if *version != 0 {
+		install, err := pgtest.Find(*version)
+		if err != nil {
+			t.Fatal(err)
+		}
+		installs = []pgtest.Installation{install}
+	}
+	for seed := *firstSeed; seed < *firstSeed+*rounds; seed++ {
+		install := installs[seed%uint64(len(installs))]
+		t.Run(fmt.Sprintf("seed%d-pg%d", seed, install.Major), func(t *testing.T) {
+			t.Parallel()
+			runRound(t, seed, install, counts)
+		})
+	}
+}
+
+func runRound(t *testing.T, seed uint64, install pgtest.Installation, counts *tally) {
+	r := &round{t: t, seed: seed, counts: counts, schema: sqlgen.NewSchema(seed, install.Major, *largeRows)}
+	defer r.keepScript()
+	r.oracle = newOracle(t, r.schema.Script, zones[seed%uint64(len(zones))])
+	r.subject = install.Start(t, "--wal-segsize=1")
+	r.subject.Run(t, r.schema.Script)
+	var forDirectory, forDumps, forLive []*trial
+	batches := []*[]*trial{&forDirectory, &forDumps, &forDirectory, &forLive}
+	for n := range *queries {
+		if *only < 0 || n == *only {
+			batch := batches[n%len(batches)]
+			*batch = append(*batch, r.trials(n)...)
+		}
+	}
+
+	s := sourcesOf(t, r.subject)
+	build(t, s.directory, 0, forDirectory)
+	for _, tr := range forDirectory {
+		counts.add(tr.compare(t, r.oracle.zone, s.directory))
+	}
+	// A dump does not tell the physical layout, so these take the generic deformer too.
+	build(t, s.dumps[0], compile.Heap, forDumps)
+	for _, tr := range forDumps {
+		counts.add(tr.compare(t, r.oracle.zone, s.dumps[tr.random.IntN(len(s.dumps))], s.directory))
+	}
+	build(t, s.live, 0, forLive)
+	for _, tr := range forLive {
+		counts.add(tr.compare(t, r.oracle.zone, s.live))
+	}
+}
+
+// round is one schema and its queries.
+type round struct {
+	t       *testing.T
+	seed    uint64
+	schema  *sqlgen.Schema
+	oracle  *oracle
+	subject *pgtest.Server // whose data is read
+	counts  *tally
+}
+
+func (r *round) trials(n int) (trials []*trial) {
+	for i, query := range r.schema.Queries(n, r.oracle.try) {
+		tr := &trial{Query: query, name: fmt.Sprintf("Q%dx%d", n, i), random: rand.New(rand.NewPCG(r.seed, uint64(n)))}
+		tr.origin = fmt.Sprintf("again: -run Random -rounds 1 -seed %d -version %d -large %d -queries %d -query %d",
+			r.seed, r.subject.Major, *largeRows, n+1, n)
+		var ok bool
+		if tr.want, ok = r.oracle.ask(query.SQL); !ok {
+			r.counts.add("dropped: the server rejects it, or it is too large")
+			continue
+		}
+		if len(tr.Params) == 0 && !tr.Ordered && tr.random.IntN(4) == 0 {
+			r.putInView(tr)
+		}
+		trials = append(trials, tr)
+	}
+	return trials
+}
+
+// putInView makes a query come from the source, unless an older server lacks something in it.
+func (r *round) putInView(tr *trial) {
+	if _, err := r.subject.Psql("postgres", fmt.Sprintf("SET timezone = '%s'; CREATE VIEW %s AS %s", r.oracle.zone, tr.name, tr.SQL)); err == nil {
+		tr.Parameterized, tr.origin = "SELECT * FROM "+tr.name, "view: "+tr.SQL+"\n"+tr.origin
+	}
+}
+
+func (r *round) keepScript() {
+	if !r.t.Failed() {
+		return
+	}
+	path := filepath.Join(r.t.ArtifactDir(), "tables.sql")
+	if err := os.WriteFile(path, []byte(r.schema.Script), 0o600); err != nil {
+		r.t.Error(err)
+	}
+	r.t.Logf("with -artifacts, the %d lines that made the tables stay in %s", strings.Count(r.schema.Script, "\n"), path)
+}
