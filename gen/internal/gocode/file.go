@@ -128,7 +128,26 @@ func (f *File) Render() ([]byte, error) {
 	if err := file.Render(&source); err != nil {
 		return nil, fmt.Errorf("internal error: generated code does not parse: %w", err)
 	}
-	return source.Bytes(), nil
+	return groupImports(source.String()), nil
+}
+
+// groupImports puts the standard library's packages first, as Go's tools do.
+func groupImports(source string) []byte {
+	const opening = "\nimport (\n"
+	head, rest, _ := strings.Cut(source, opening)
+	imports, tail, _ := strings.Cut(rest, ")\n")
+	var standard, ours string
+	for line := range strings.Lines(imports) {
+		if strings.Contains(line, Module) {
+			ours += line
+		} else {
+			standard += line
+		}
+	}
+	if standard == "" || ours == "" {
+		return []byte(source)
+	}
+	return []byte(head + opening + standard + "\n" + ours + ")\n" + tail)
 }
 
 // commentLines makes text safe as // comments: no line can be a directive,
