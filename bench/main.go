@@ -15,7 +15,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"sync"
 	"syscall"
 	"time"
 )
@@ -40,20 +39,18 @@ var suites = []suite{
 }
 
 type options struct {
-	data, duckDB, floor, queries string
-	scale                        float64
-	runs                         int
-	onlyUs, allBudgets           bool
+	data, command, duckDB, floor, queries string
+	scale                                 float64
+	runs                                  int
+	onlyUs, allBudgets                    bool
 }
 
 // bench is one run of the harness.
 type bench struct {
 	options
 	*report
-	ctx context.Context
-	// command builds specialize, once, and returns its path.
-	command func() (string, error)
-	opened  []*dataset
+	ctx    context.Context
+	opened []*dataset
 }
 
 func main() {
@@ -75,6 +72,7 @@ func parseFlags() (options, []suite) {
 	flag.StringVar(&o.data, "data", filepath.Join(os.TempDir(), "specialize-bench"), "the `folder` that keeps data between runs")
 	flag.Float64Var(&o.scale, "scale", 1, "multiplies every row count; the targets are for 1")
 	flag.IntVar(&o.runs, "runs", 5, "timed runs of each case; 0 only makes the data and checks the answers")
+	flag.StringVar(&o.command, "specialize", "", "a specialize `program` to measure instead of the checkout's")
 	flag.StringVar(&o.duckDB, "duckdb", duckDB, "the DuckDB `program`")
 	flag.StringVar(&o.floor, "floor", "", "a reference `program`, run as: floor q1|q6|wide|hashagg FILE WORKERS")
 	flag.StringVar(&o.queries, "queries", "", "the TPC-H queries of the tpch suites, as in Q3,Q9 (default all)")
@@ -124,11 +122,16 @@ func runSuites(o options, chosen []suite) (err error) {
 		return err
 	}
 	b := &bench{options: o, report: &report{out: os.Stdout}, ctx: ctx}
-	b.command = sync.OnceValues(b.buildCommand)
 	// Every system spills to the same disk, and the user's query cache is left alone.
 	if err := errors.Join(os.MkdirAll(b.path("tmp"), 0o755),
 		os.Setenv("TMPDIR", b.path("tmp")), os.Setenv("SPECIALIZE_CACHE", b.path("cache"))); err != nil {
 		return err
+	}
+	if b.command == "" {
+		b.command = b.path("specialize")
+		if err := b.discard("go", "build", "-C", checkout, "-o", b.command, "./cmd/specialize"); err != nil {
+			return err
+		}
 	}
 	b.printf("Scale %g on %d cores (%s/%s, %s). Times are medians of up to %d runs, in milliseconds.\n",
 		o.scale, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version(), o.runs)

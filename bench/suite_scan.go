@@ -104,15 +104,11 @@ func (d *dataset) measureOverhead(q query) error {
 	if err != nil {
 		return err
 	}
-	command, err := d.command()
-	if err != nil {
-		return err
-	}
 	results := d.race("overhead", d.built(built, tiny, program), d.ours(cached, tiny, d.directory()), d.ours(old, q, d.directory()),
 		contender{name: fresh, run: func() error {
 			// A new constant in the generated code defeats Go's build cache too.
 			sql := strings.Replace(q.sql, "SELECT", fmt.Sprintf("SELECT %d AS nonce,", time.Now().UnixNano()), 1)
-			return d.discard(command, "query", d.directory(), sql)
+			return d.discard(d.command, "query", d.directory(), sql)
 		}})
 	d.rowsOf(results, built, cached, old, fresh)
 	d.atMost("Added by `query`, cached", results[cached].milliseconds()-results[built].milliseconds(), 30, " ms")
