@@ -20,6 +20,9 @@ var formNames = map[Op]string{
 	MapArray: "map_array", Exists: "exists", Scalar: "subquery", AnyRow: "any_row",
 }
 
+// intervalUnits has the fields that a modifier can give a bare number.
+var intervalUnits = map[int32]string{1 << 1: " month", 1 << 2: " year", 1 << 3: " day", 1 << 10: " hour", 1 << 11: " minute"}
+
 var oneLine = strings.NewReplacer("\n", `\n`, "\r", `\r`)
 
 // String returns one line of SQL-like text for people to read. Casts that
@@ -101,6 +104,9 @@ func (p *printer) expr(e *Expr) {
 		p.write(e.Text)
 	case e.Op == Const:
 		p.write("'" + strings.ReplaceAll(e.Text, "'", "''") + "'")
+		if e.Type.Is(sqltype.Interval) {
+			p.write(intervalUnits[e.Type.Modifier>>16])
+		}
 	case e.Op == Null:
 		p.write("NULL")
 	case e.Op == Parameter:

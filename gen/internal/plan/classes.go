@@ -157,7 +157,7 @@ func (b *builder) orderBy(input Node, keys []ir.SortKey) Node {
 		n = b.sort(input, kept)
 	}
 	for _, key := range dropped {
-		b.note(n, "no need to sort by %s", key.Expr)
+		b.note(n, "no need to sort by", key.Expr)
 	}
 	return n
 }
@@ -178,7 +178,7 @@ func (b *builder) essentialKeys(input Node, keys []ir.Computed) (kept, implied [
 			continue
 		}
 		implied = append(implied, ir.Computed{Column: key.Column, Expr: value})
-		b.note(input, "no need to group by %s", key.Expr)
+		b.note(input, "no need to group by", key.Expr)
 	}
 	return kept, implied
 }

@@ -15,6 +15,7 @@ const (
 	maxRows         = 1e30
 	unknownDistinct = 25
 	keepsRange      = 0.4
+	keepsBetween    = 0.08
 	keepsNull       = 0.05
 	keepsPattern    = 0.1
 	keepsOther      = 0.5
@@ -114,10 +115,34 @@ func (b *builder) groups(keys []*ir.Expr, rows float64) float64 {
 func (b *builder) selectivity(conditions ...*ir.Expr) float64 {
 	const depth = 6 // shared expressions can stand for huge ones
 	share := 1.0
+	bounded := columnSet{}
 	for _, e := range conditions {
 		share *= b.keeps(e, depth)
+		if columns := e.Columns(); len(columns) == 1 && e.Op >= ir.Less && e.Op <= ir.GreaterEqual {
+			if bounded[columns[0]] {
+				share *= keepsBetween / (keepsRange * keepsRange)
+			}
+			bounded[columns[0]] = !bounded[columns[0]]
+		}
 	}
 	return share
+}
+
+// width guesses the bytes that a row of some columns takes in a hash table.
+func width(columns []*ir.Column) (bytes float64) {
+	const header, unknownLength = 16, 32
+	for _, column := range columns {
+		length := column.Type.Storage().Length
+		if most, ok := column.Type.MaxCharacters(); ok {
+			length = header + min(most/2, 2*unknownLength)
+		} else if column.Type.Is(sqltype.Numeric) {
+			length = header
+		} else if length == sqltype.Varlena {
+			length = header + unknownLength
+		}
+		bytes += float64(length)
+	}
+	return bytes
 }
 
 func (b *builder) keeps(e *ir.Expr, depth int) float64 {
@@ -148,6 +173,9 @@ func (b *builder) keeps(e *ir.Expr, depth int) float64 {
 	case ir.IsNull:
 		return keepsNull
 	case ir.Call, ir.AnyElement:
+		if e.Op == ir.Call && e.Func.Name[0] == '!' {
+			return 1 - keepsPattern
+		}
 		return keepsPattern
 	default:
 		return keepsOther
@@ -159,7 +187,7 @@ func (b *builder) rank(e *ir.Expr) float64 {
 	work := 0.0
 	e.Walk(func(part *ir.Expr) {
 		switch {
-		case isFixed(part):
+		case isFixed(part) || widens(part):
 		case part.Op == ir.Call && !part.Func.IsCast:
 			work += 4
 		case part.Op == ir.Ref && part.Type.Storage().Length == sqltype.Varlena:

@@ -56,14 +56,22 @@ func count(rows float64) string {
 	return fmt.Sprintf("%.0e rows", rows)
 }
 
-func (x *explainer) node(n Node, indent, role string) {
+func (x *explainer) node(n Node, indent, role string, notes ...remark) {
+	notes = slices.Concat(x.notes[n], notes)
 	title, details := x.describe(n)
 	if project, ok := n.(*Project); ok && title == "" {
-		x.node(project.Input, indent, role)
+		x.node(project.Input, indent, role, notes...)
 		return
 	}
 	x.line(indent, "%s%s (%s)", role, title, count(x.rows[n]))
-	for _, detail := range slices.Concat(details, x.notes[n]) {
+	for _, note := range notes {
+		if i := slices.Index(details, "where "+x.expr(note.expr)); i >= 0 {
+			details[i] += " (" + note.label + ")"
+		} else {
+			details = append(details, x.labelled(note.label, note.expr)...)
+		}
+	}
+	for _, detail := range details {
 		x.line(indent, "  | %s", detail)
 	}
 	for i, input := range inputs(n) {
@@ -77,7 +85,7 @@ func (x *explainer) node(n Node, indent, role string) {
 
 func (x *explainer) column(c *ir.Column) string {
 	if table := x.tables[c]; table != "" && x.sharing[c.Name] > 1 {
-		return table + "." + c.Name
+		return choicePrefix(table) + "." + c.Name
 	}
 	return c.Name
 }
@@ -160,6 +168,9 @@ func (x *explainer) scan(s *Scan) (title string, details []string) {
 	details = x.labelled("where", s.Filters...)
 	for _, f := range s.JoinFilters {
 		details = append(details, fmt.Sprintf("where %q may have %s", f.Join.Step, list(f.Keys, x.expr)))
+	}
+	if s.Table.Partitioning != nil && !s.Only {
+		details = append(details, describePartitions(s))
 	}
 	return title, details
 }

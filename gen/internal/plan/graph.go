@@ -176,12 +176,28 @@ func (g *graph) between(left, right relations) (written, derived []*ir.Expr) {
 	})
 	for _, l := range g.links {
 		a, b := l.within(left), l.within(right)
-		if l.class != nil && a != nil && b != nil && g.special(right) == nil &&
-			!slices.ContainsFunc(written, func(e *ir.Expr) bool { return g.classOf(e) == l.class }) {
+		if l.class == nil || a == nil || b == nil || g.special(right) != nil {
+			continue
+		}
+		own := those(written, func(e *ir.Expr) bool { return g.classOf(e) == l.class })
+		if own == nil {
 			derived = append(derived, l.class.equality.WithArgs(a, b))
+		} else if g.equalOnEachSide(l) {
+			written = those(written, func(e *ir.Expr) bool { return !slices.Contains(own[1:], e) })
 		}
 	}
 	return written, derived
+}
+
+// equalOnEachSide reports whether a link's members only ever meet in inner
+// joins. Those in any one set are then equal already, and one key joins them all.
+func (g *graph) equalOnEachSide(l *link) bool {
+	var seen relations
+	return all(l.members, func(m member) bool {
+		alone := m.reads.single() && !m.reads.within(seen) && g.special(m.reads) == nil
+		seen |= m.reads
+		return alone
+	})
 }
 
 // special returns the relation that s is, if it is the right side of a join that is not inner.

@@ -9,8 +9,9 @@ import (
 
 // side is an input of a join.
 type side struct {
-	node Node
-	name string
+	node   Node
+	name   string
+	burden float64 // how much more it costs to build on than to probe with
 }
 
 // joinKinds has the kinds that build on the right side and on the left.
@@ -28,7 +29,7 @@ func buildsRight(kind ir.JoinKind) bool { return len(joinKinds[kind]) == 1 }
 
 func (b *builder) fullJoin(n *ir.Join) Node {
 	left, right := b.lower(n.Left, nil, false), b.lower(n.Right, nil, false)
-	j := b.join(side{left, b.nameOfRows(n.Left)}, side{right, b.nameOfRows(n.Right)}, &relation{kind: n.Kind, on: conjuncts(n.On)})
+	j := b.join(side{left, b.nameOfRows(n.Left), b.rows[left]}, side{right, b.nameOfRows(n.Right), b.rows[right]}, &relation{kind: n.Kind, on: conjuncts(n.On)})
 	return b.sized(j, max(b.rows[left], b.rows[right], b.rows[left]*b.rows[right]/b.keyValues(j.Keys)))
 }
 
@@ -39,8 +40,8 @@ func (b *builder) join(left, right side, rel *relation) *Join {
 		if left.name == right.name {
 			left.name += " first"
 		}
-		reason := fmt.Sprintf("%s has about %s and %s %s", left.name, count(b.rows[left.node]), right.name, count(b.rows[right.node]))
-		if either(j.Step, "build", left.name, right.name, b.rows[left.node] < b.rows[right.node], reason).choose(b) {
+		reason := fmt.Sprintf("fewer bytes; %s has about %s and %s %s", left.name, count(b.rows[left.node]), right.name, count(b.rows[right.node]))
+		if either(j.Step, "build", left.name, right.name, left.burden < right.burden, reason).choose(b) {
 			j.Kind, j.Probe, j.Build = joinKinds[rel.kind][1], right.node, left.node
 		}
 	}
@@ -96,7 +97,7 @@ func (b *builder) pushFilter(j *Join) {
 	if len(targets) == 0 {
 		return
 	}
-	share := min(b.rows[j.Build]/b.keyValues(j.Keys), 1)
+	share := b.matchShare(j)
 	reason := fmt.Sprintf("about %.2g%% of probe rows should match", 100*share)
 	if share >= 0.995 {
 		reason = "every probe row may match"
@@ -107,6 +108,9 @@ func (b *builder) pushFilter(j *Join) {
 		}
 	}
 }
+
+// matchShare guesses the share of a join's probe rows that have a match.
+func (b *builder) matchShare(j *Join) float64 { return min(b.rows[j.Build]/b.keyValues(j.Keys), 1) }
 
 func probeKey(k JoinKey) *ir.Expr { return k.Probe }
 
@@ -158,7 +162,10 @@ func joinFilterTargets(j *Join, keys []*ir.Expr) []filterTarget {
 		return nil
 	}
 	targets := filterTargets(own, keys)
-	if j.Kind == MarkIn || inBuild && j.Filtered && len(targets) > 0 { // its own filter passes the effect on
+	switch {
+	case len(targets) > 0 && inBuild && j.Filtered: // its own filter passes the effect on
+		return targets
+	case j.Kind == MarkIn, len(targets) == 0 && j.Kind != Inner: // rows would go on with other values
 		return targets
 	}
 	var across []*ir.Expr

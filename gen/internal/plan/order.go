@@ -13,7 +13,8 @@ const (
 	// maxOrders is how many of the cheapest orders are offered.
 	maxOrders = 4
 	// Costs are in probes.
-	buildCost  = 3
+	buildCost  = 2
+	byteCost   = 1.0 / 32
 	outputCost = 0.5
 )
 
@@ -22,6 +23,7 @@ type order struct {
 	set         relations
 	left, right *order // nil for one relation
 	rows        float64
+	width       float64
 	cost        float64
 	// loops counts inner joins without a key. Estimates are too rough to risk one that can be avoided.
 	loops int
@@ -35,7 +37,10 @@ func compareOrders(a, b *order) int {
 func (g *graph) plan() Node {
 	var leaves []*order
 	for i, rel := range g.relations {
-		leaves = append(leaves, &order{set: 1 << i, rows: g.rows[rel.node]})
+		tested := columnSet{} // such a column is seldom read again
+		tested.addReads(rel.filters...)
+		_, carried := split(visible(rel.source), tested.has)
+		leaves = append(leaves, &order{set: 1 << i, rows: g.rows[rel.node], width: width(carried)})
 	}
 	written := leaves[0]
 	for _, leaf := range leaves[1:] {
@@ -55,7 +60,7 @@ func (g *graph) plan() Node {
 		}
 	}
 	made := len(g.Choices)
-	node, _ := g.build(p.choose(g.builder))
+	node := g.build(p.choose(g.builder)).node
 	if len(p.alternatives) > 1 {
 		walk(node, func(n Node) {
 			if choice := g.Choices[made]; choice.Step == p.step {
@@ -79,18 +84,21 @@ func (g *graph) combine(left, right *order) *order {
 		return nil
 	}
 	o := &order{set: left.set | right.set, left: left, right: right, loops: left.loops + right.loops}
-	o.rows = g.size(o.set)
-	build, probe := min(left.rows, right.rows), max(left.rows, right.rows)
-	if rel != nil && buildsRight(rel.kind) {
-		build, probe = right.rows, left.rows
+	o.rows, o.width = g.size(o.set), left.width+right.width
+	work := right.asBuild() + left.rows
+	if rel == nil || !buildsRight(rel.kind) {
+		work = min(work, left.asBuild()+right.rows)
 	}
 	if rel == nil && !g.linked(left.set, right.set) {
 		o.loops++
-		probe *= build
+		work += left.rows * right.rows
 	}
-	o.cost = left.cost + right.cost + buildCost*build + probe + outputCost*o.rows
+	o.cost = left.cost + right.cost + work + outputCost*o.rows
 	return o
 }
+
+// asBuild is the cost of putting an order's rows in a hash table.
+func (o *order) asBuild() float64 { return o.rows * (buildCost + byteCost*o.width) }
 
 // exhaustive returns the cheapest order for each way to split all the relations in two.
 func (g *graph) exhaustive(leaves []*order) (orders []*order) {
@@ -139,26 +147,26 @@ func (g *graph) spell(o *order) string {
 }
 
 // build makes an order's joins. It names the result after its larger side.
-func (g *graph) build(o *order) (node Node, name string) {
+func (g *graph) build(o *order) side {
+	result := side{burden: o.asBuild() - o.rows}
 	if o.left == nil {
 		rel := g.relations[o.set.first()]
-		return rel.node, rel.name
+		result.node, result.name = rel.node, rel.name
+		return result
 	}
-	left, leftName := g.build(o.left)
-	right, rightName := g.build(o.right)
+	left, right := g.build(o.left), g.build(o.right)
 	written, derived := g.between(o.left.set, o.right.set)
 	if rel := g.special(o.right.set); rel != nil {
-		j := g.join(side{left, leftName}, side{right, rightName}, rel)
-		g.sized(j, o.left.rows*g.growth(rel))
-		return g.sized(g.filter(j, written), o.rows), leftName
+		j := g.sized(g.join(left, right, rel), o.left.rows*g.growth(rel))
+		result.node, result.name = g.sized(g.filter(j, written), o.rows), left.name
+		return result
 	}
-	larger, smaller := side{left, leftName}, side{right, rightName}
-	if o.left.rows < o.right.rows {
-		larger, smaller = smaller, larger
+	if left.burden < right.burden {
+		left, right = right, left
 	}
-	j := g.join(larger, smaller, &relation{kind: ir.InnerJoin, on: append(written, derived...)})
+	result.node, result.name = g.sized(g.join(left, right, &relation{kind: ir.InnerJoin, on: append(written, derived...)}), o.rows), left.name
 	for _, e := range derived {
-		g.note(j, "derived %s", e)
+		g.note(result.node, "derived", e)
 	}
-	return g.sized(j, o.rows), larger.name
+	return result
 }

@@ -21,7 +21,7 @@ type Plan struct {
 	nullable columnSet
 	searches map[string]Search // by the Key of an In
 	rows     map[Node]float64  // estimates
-	notes    map[Node][]string // what was derived or dropped, for String
+	notes    map[Node][]remark // what was derived or dropped, for String
 	tables   map[*ir.Column]string
 }
 
@@ -40,7 +40,7 @@ type builder struct {
 func Build(query *ir.Query, options Options) (*Plan, error) {
 	p := &Plan{
 		Query: query, nullable: columnSet{}, searches: map[string]Search{},
-		rows: map[Node]float64{}, notes: map[Node][]string{}, tables: map[*ir.Column]string{},
+		rows: map[Node]float64{}, notes: map[Node][]remark{}, tables: map[*ir.Column]string{},
 	}
 	p.Output = mapped(query.Output, func(o ir.Output) *ir.Column { return o.Column })
 	b := &builder{p, options, map[string]bool{}, map[*ir.Column]*ir.Expr{}, map[*ir.Column]*Scan{}, map[*ir.Scan]string{}}
@@ -74,6 +74,12 @@ func (b *builder) sized(n Node, rows float64) Node {
 	return n
 }
 
-func (b *builder) note(n Node, format string, args ...any) {
-	b.notes[n] = append(b.notes[n], fmt.Sprintf(format, args...))
+// remark says what became of an expression.
+type remark struct {
+	label string
+	expr  *ir.Expr
+}
+
+func (b *builder) note(n Node, label string, e *ir.Expr) {
+	b.notes[n] = append(b.notes[n], remark{label, e})
 }

@@ -60,7 +60,7 @@ func (b *builder) joins(n *ir.Join, conditions []*ir.Expr) Node {
 	for _, rel := range r.relations {
 		rel.node, rel.name = b.lower(rel.source, rel.filters, false), b.nameOfRows(rel.source)
 		for _, e := range rel.derived {
-			b.note(rel.node, "derived %s", e)
+			b.note(rel.node, "derived", e)
 		}
 	}
 	node := newGraph(r, known).plan()

@@ -1,11 +1,8 @@
 package plan
 
 import (
-	"slices"
-
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
 )
 
 var mirrored = map[ir.Op]ir.Op{
@@ -56,18 +53,18 @@ func (k partitionKeys) restriction(e *ir.Expr, depth int) *Restriction {
 		}
 		return &Restriction{Op: e.Op, Args: known}
 	case e.Op == ir.Ref:
-		return k.test(ir.In, e, e, boolean(true))
+		return k.test(ir.In, e, boolean(true))
 	case e.Op == ir.Not && e.Args[0].Op == ir.Ref:
-		return k.test(ir.In, e, e.Args[0], boolean(false))
+		return k.test(ir.In, e.Args[0], boolean(false))
 	case compares && isFixed(e.Args[0]):
-		return k.test(op, e, e.Args[1], e.Args[0])
+		return k.test(op, e.Args[1], e.Args[0])
 	case compares || e.Op == ir.In || e.Op == ir.IsNull:
-		return k.test(e.Op, e, e.Args[0], e.Args[1:]...)
+		return k.test(e.Op, e.Args[0], e.Args[1:]...)
 	}
 	return nil
 }
 
-func (k partitionKeys) test(op ir.Op, condition, operand *ir.Expr, values ...*ir.Expr) *Restriction {
+func (k partitionKeys) test(op ir.Op, operand *ir.Expr, values ...*ir.Expr) *Restriction {
 	key := bare(operand)
 	if key.Op != ir.Ref || !k[key.Column.Stored.Name] || !all(values, isFixed) {
 		return nil
@@ -75,11 +72,8 @@ func (k partitionKeys) test(op ir.Op, condition, operand *ir.Expr, values ...*ir
 	if op == ir.Equal {
 		op = ir.In
 	}
-	if op != ir.In && op != ir.IsNull && key.Type.Collatable() && condition.Collation != key.Column.Collation {
-		return nil // the bounds are in another order
-	}
-	if key.Type.Array || slices.ContainsFunc(values, func(e *ir.Expr) bool { return e.Type.Kind == sqltype.Unknown }) {
-		return nil
+	if op != ir.In && op != ir.IsNull && key.Type.Collatable() || key.Type.Array {
+		return nil // a scan does not know which collation orders the bounds
 	}
 	return &Restriction{Op: op, Column: key.Column.Stored.Name, Values: values}
 }

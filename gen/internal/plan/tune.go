@@ -56,6 +56,7 @@ func (b *builder) tune() {
 
 func (b *builder) tuneScan(s *Scan) {
 	s.Filters = b.filterOrders(s).choose(b)
+	slices.SortStableFunc(s.JoinFilters, func(x, y JoinFilter) int { return cmp.Compare(b.matchShare(x.Join), b.matchShare(y.Join)) })
 	if len(s.Filters) > 0 && len(s.Columns) > 1 {
 		s.Eager = either(s.Step, "deform", "early", "late", false, "a row that fails a filter needs no more columns").choose(b)
 	}

@@ -1,0 +1,345 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+)
+
+// This file runs plans over small tables of integers as plainly as it can, so
+// that many can be compared with a server without compiling any.
+
+// datum is NULL, or a number, which is 0 or 1 for a truth value, or text.
+type datum struct {
+	valid bool
+	n     float64
+	text  string
+}
+
+func number(n float64) datum { return datum{valid: true, n: n} }
+
+func truth(b bool) datum {
+	if b {
+		return number(1)
+	}
+	return number(0)
+}
+
+func (d datum) String() string {
+	if !d.valid {
+		return "NULL"
+	}
+	return cmp.Or(d.text, strconv.FormatFloat(d.n+0, 'f', -1, 64))
+}
+
+type row map[*ir.Column]datum
+
+// dataError is what a query raises.
+type dataError string
+
+type interpreter struct {
+	*Plan
+	tables      map[string][]map[string]datum
+	definitions map[*ir.Column]*ir.Expr
+	built       map[*Join][]row
+}
+
+func (in interpreter) values(r row, exprs []*ir.Expr) []datum {
+	return mapped(exprs, func(e *ir.Expr) datum { return in.eval(r, e) })
+}
+
+func (in interpreter) holds(r row, conditions ...*ir.Expr) bool {
+	return all(conditions, func(e *ir.Expr) bool { return e == nil || in.eval(r, e) == truth(true) })
+}
+
+func (in interpreter) eval(r row, e *ir.Expr) datum {
+	d := in.compute(r, e)
+	if !d.valid && !in.Nullable(e) {
+		panic("unexpected NULL from " + e.String())
+	}
+	return d
+}
+
+// anyOf is OR if decisive is true, and AND if it is false.
+func anyOf[T any](decisive bool, items []T, test func(T) datum) datum {
+	result := truth(!decisive)
+	for _, item := range items {
+		if d := test(item); d == truth(decisive) {
+			return d
+		} else if !d.valid {
+			result = d
+		}
+	}
+	return result
+}
+
+func equal(a, b datum) datum {
+	if !a.valid || !b.valid {
+		return datum{}
+	}
+	return truth(a == b)
+}
+
+func (in interpreter) compute(r row, e *ir.Expr) datum {
+	arg := func(i int) datum { return in.eval(r, e.Args[i]) }
+	switch e.Op {
+	case ir.Ref:
+		if d, ok := r[e.Column]; ok {
+			return d
+		}
+		return in.eval(r, in.definitions[e.Column])
+	case ir.Const:
+		if e.Type.Is(sqltype.Bool) {
+			return truth(e.Text == "true")
+		} else if e.Type.Collatable() {
+			return datum{valid: true, text: e.Text}
+		}
+		return number(must(strconv.ParseFloat(e.Text, 64)))
+	case ir.Null:
+		return datum{}
+	case ir.And, ir.Or:
+		return anyOf(e.Op == ir.Or, e.Args, func(arg *ir.Expr) datum { return in.eval(r, arg) })
+	case ir.In:
+		return anyOf(true, e.Args[1:], func(item *ir.Expr) datum { return equal(arg(0), in.eval(r, item)) })
+	case ir.IsNull:
+		return truth(!arg(0).valid)
+	case ir.NotDistinct:
+		return truth(arg(0) == arg(1))
+	case ir.Coalesce:
+		for i := range len(e.Args) - 1 {
+			if d := arg(i); d.valid {
+				return d
+			}
+		}
+		return arg(len(e.Args) - 1)
+	case ir.Case:
+		for i := 0; i+1 < len(e.Args); i += 2 {
+			if arg(i) == truth(true) {
+				return arg(i + 1)
+			}
+		}
+		return arg(len(e.Args) - 1)
+	default:
+		return strict(e, in.values(r, e.Args))
+	}
+}
+
+func strict(e *ir.Expr, args []datum) datum {
+	if slices.Contains(args, datum{}) {
+		return datum{}
+	}
+	a, b := args[0].n, args[len(args)-1].n
+	if e.Op != ir.Call {
+		return map[ir.Op]datum{
+			ir.Not: truth(a == 0), ir.Equal: truth(a == b), ir.NotEqual: truth(a != b), ir.Less: truth(a < b), ir.Greater: truth(a > b),
+			ir.LessEqual: truth(a <= b), ir.GreaterEqual: truth(a >= b), ir.ViaText: {true, a, args[0].String()},
+		}[e.Op]
+	}
+	switch {
+	case e.Func.IsCast:
+		return args[0]
+	case e.Func.Name == "/" && b == 0:
+		panic(dataError("division by zero"))
+	}
+	return number(map[string]float64{"+": a + b, "-": a - b, "/": math.Trunc(a / b)}[e.Func.Name])
+}
+
+func (in interpreter) rowOf(r row, columns []*ir.Column, values []*ir.Expr) row {
+	made := row{}
+	for i, d := range in.values(r, values) {
+		made[columns[i]] = d
+	}
+	return made
+}
+
+func (in interpreter) carried(rows []row, columns []*ir.Column, exprs ...*ir.Expr) []row {
+	return mapped(rows, func(r row) row {
+		kept := in.rowOf(r, columns, mapped(columns, ir.RefTo))
+		for _, e := range exprs {
+			maps.Copy(kept, in.rowOf(r, e.Columns(), mapped(e.Columns(), ir.RefTo)))
+		}
+		return kept
+	})
+}
+
+func (in interpreter) run(n Node) (rows []row) {
+	switch n := n.(type) {
+	case *OneRow:
+		return []row{{}}
+	case *Scan:
+		return in.scan(n)
+	case *Join:
+		return in.join(n)
+	case *Union:
+		for i, input := range n.Inputs {
+			rows = append(rows, mapped(in.run(input), func(r row) row { return in.rowOf(r, n.Columns, n.Sources[i]) })...)
+		}
+		return rows
+	}
+	rows = in.run(*inputs(n)[0])
+	switch n := n.(type) {
+	case *Filter:
+		return those(rows, func(r row) bool { return in.holds(r, n.Conditions...) })
+	case *Project:
+		for _, c := range n.Columns {
+			in.definitions[c.Column] = c.Expr
+		}
+	case *Expand:
+		return slices.Concat(mapped(rows, func(r row) []row {
+			return mapped(n.Rows, func(values []*ir.Expr) row { return in.rowOf(r, n.Columns, values) })
+		})...)
+	case *Aggregate:
+		return in.aggregate(n, rows)
+	case *Sort:
+		slices.SortStableFunc(rows, func(a, b row) int {
+			return cmp.Or(mapped(n.Keys, func(key ir.SortKey) int { return compareBy(key, in.eval(a, key.Expr), in.eval(b, key.Expr)) })...)
+		})
+		return in.carried(rows, n.Carry)
+	case *Gather:
+		slices.Reverse(rows) // workers keep no order
+		return in.carried(rows, n.Carry)
+	case *Limit:
+		return rows[:min(len(rows), literalCount(n.Count))]
+	}
+	return rows
+}
+
+func compareBy(key ir.SortKey, a, b datum) int {
+	switch {
+	case a == b:
+		return 0
+	case a.valid != b.valid && a.valid == key.NullsFirst:
+		return 1
+	case a.valid != b.valid:
+		return -1
+	case key.Descending:
+		a, b = b, a
+	}
+	return cmp.Or(cmp.Compare(a.text, b.text), cmp.Compare(a.n, b.n))
+}
+
+func (in interpreter) scan(s *Scan) (rows []row) {
+	for _, stored := range in.tables[s.Table.Name] {
+		r := row{}
+		for _, column := range s.Columns {
+			r[column] = stored[column.Stored.Name]
+		}
+		if in.holds(r, s.Filters...) && all(s.JoinFilters, func(f JoinFilter) bool {
+			return slices.ContainsFunc(in.built[f.Join], func(built row) bool {
+				return slices.Equal(in.values(r, f.Keys), in.values(built, mapped(f.Join.Keys, buildKey)))
+			})
+		}) {
+			rows = append(rows, r)
+		}
+	}
+	return in.carried(rows, s.Output)
+}
+
+func (in interpreter) join(j *Join) (rows []row) {
+	built := in.carried(in.run(j.Build), j.BuildCarry, mapped(j.Keys, buildKey)...)
+	in.built[j] = built
+	padded := func(r row, columns []*ir.Column) row {
+		r = maps.Clone(r)
+		for _, column := range columns {
+			r[column] = datum{}
+		}
+		return r
+	}
+	conditions, test := slices.Concat(mapped(j.Keys, JoinKey.condition), j.Conditions), cmp.Or(j.Test, boolean(true))
+	if j.Kind == MarkIn {
+		conditions, test = nil, conditions[0]
+	}
+	matched := make([]bool, len(built))
+	for _, probe := range in.carried(in.run(j.Probe), j.ProbeCarry, mapped(j.Keys, probeKey)...) {
+		var matches []row
+		for i, build := range built {
+			both := maps.Clone(probe)
+			if maps.Copy(both, build); in.holds(both, conditions...) {
+				matches, matched[i] = append(matches, both), true
+			}
+		}
+		switch {
+		case j.Kind == Single && len(matches) > 1:
+			panic(dataError("more than one row"))
+		case j.Mark != nil:
+			probe[j.Mark] = anyOf(true, matches, func(r row) datum { return in.eval(r, test) })
+			rows = append(rows, probe)
+		case j.Kind == ProbeSemi && matches != nil, j.Kind == ProbeAnti && matches == nil:
+			rows = append(rows, probe)
+		case j.Kind.padsBuild() && matches == nil:
+			rows = append(rows, padded(probe, j.BuildCarry))
+		case j.Kind.returnsProbe() && j.Kind.returnsBuild():
+			rows = append(rows, matches...)
+		}
+	}
+	for i, build := range built {
+		if matched[i] && j.Kind == BuildSemi || !matched[i] && (j.Kind == BuildAnti || j.Kind.padsProbe()) {
+			rows = append(rows, padded(build, j.ProbeCarry))
+		}
+	}
+	return in.carried(rows, j.Output)
+}
+
+func (in interpreter) aggregate(a *Aggregate, rows []row) []row {
+	keys := mapped(a.Keys, exprOf)
+	var groups [][]row
+	if len(keys) == 0 {
+		groups, rows = [][]row{rows}, nil
+	}
+	index := map[string]int{}
+	for _, r := range rows {
+		key := fmt.Sprint(in.values(r, keys))
+		if _, ok := index[key]; !ok || a.Grouping == Streaming && index[key] != len(groups)-1 {
+			index[key], groups = len(groups), append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], r)
+	}
+	return mapped(groups, func(group []row) row {
+		result := row{}
+		if len(keys) > 0 {
+			result = in.rowOf(group[0], mapped(a.Keys, columnOf), keys)
+		}
+		if a.Grouping != Streaming {
+			slices.Reverse(group)
+		}
+		for _, call := range a.Calls {
+			result[call.Column] = in.fold(call, group)
+		}
+		return result
+	})
+}
+
+func (in interpreter) fold(call Call, group []row) datum {
+	group = those(group, func(r row) bool { return in.holds(r, call.Filter) })
+	if len(call.Args) == 0 {
+		return number(float64(len(group)))
+	}
+	values := those(mapped(group, func(r row) datum { return in.eval(r, call.Args[0]) }), func(d datum) bool { return d.valid })
+	if call.Distinct {
+		values = slices.Compact(values)
+	}
+	numbers, sum := mapped(values, func(d datum) float64 { return d.n }), 0.0
+	for _, n := range numbers {
+		sum += n
+	}
+	switch {
+	case call.Name == "count":
+		return number(float64(len(values)))
+	case values == nil:
+		return datum{}
+	case call.Fraction != nil:
+		return values[int(math.Ceil(in.fold(Call{AggregateCall: call.Total}, group).n*in.eval(nil, call.Fraction).n))-1]
+	}
+	return map[string]datum{
+		"sum": number(sum), "min": number(slices.Min(numbers)), "max": number(slices.Max(numbers)), "any_value": values[0],
+		"bool_and": number(slices.Min(numbers)), "bool_or": number(slices.Max(numbers)),
+		"string_agg": {valid: true, text: strings.Join(mapped(values, datum.String), ",")},
+	}[call.Name]
+}
