@@ -18,6 +18,8 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/outdir"
 	"github.com/pgspecialize/specialize/gen/internal/toolchain"
+	"github.com/pgspecialize/specialize/gen/internal/tune"
+	"github.com/pgspecialize/specialize/gen/internal/tuning"
 )
 
 // project is a config file with its schema and queries, checked.
@@ -26,7 +28,25 @@ type project struct {
 	input  compile.Input
 }
 
+// loadProject also applies the choices that tune has recorded.
 func loadProject(configPath string) (*project, error) {
+	p, err := loadUntuned(configPath)
+	if err != nil {
+		return nil, err
+	}
+	record, err := tuning.Load(p.config.Profiles)
+	if err != nil {
+		return nil, err
+	}
+	var warnings []string
+	p.input.Forced, warnings = record.Forced(p.input.Catalog, p.input.Queries)
+	for _, warning := range warnings {
+		fmt.Fprintln(os.Stderr, "specialize: warning:", warning)
+	}
+	return p, nil
+}
+
+func loadUntuned(configPath string) (*project, error) {
 	c, err := config.Load(configPath)
 	if err != nil {
 		return nil, err
@@ -148,7 +168,10 @@ func Build(ctx context.Context, configPath, output string) error {
 	if err != nil {
 		return err
 	}
-	if profile, err := filepath.Abs(filepath.Join(p.config.Profiles, "default.pgo")); err == nil && exists(profile) {
+	if profile, err := filepath.Abs(filepath.Join(p.config.Profiles, tune.PGOFile)); err == nil && exists(profile) {
+		if _, err := tune.ReadProfile(profile); err != nil {
+			return err
+		}
 		program.Profile = profile
 	}
 	if output, err = filepath.Abs(output); err != nil {

@@ -36,7 +36,7 @@ data directories and COPY data directly, and gives PostgreSQL's answers.
 		},
 	}
 	root.AddCommand(queryCommand(), schemaCommand(), explainCommand(),
-		initCommand(), generateCommand(), diffCommand(), buildCommand())
+		initCommand(), generateCommand(), diffCommand(), buildCommand(), tuneCommand())
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !started {
 		return exit.Usagef("%v\nUsage: %s\nSee '%s --help'.", err, cmd.UseLine(), cmd.CommandPath())

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/pgspecialize/specialize/gen"
+	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/runtime/v1/program"
+)
+
+func tuneCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "tune [SOURCE]",
+		Short: "Find the fastest algorithms for the config's queries",
+		Long: `Tune profiles the config's queries on SOURCE, races the alternatives of the
+choices that cost the most, and records the winners in the profiles folder for
+generate and build. With --profile and no SOURCE, it only ranks the choices.`,
+		Example: `  specialize tune nightly.dump --param since=2024-01-01 --time 5m --html tuning.html
+  specialize tune --profile monday.pprof --profile tuesday.pprof`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	var options gen.TuneOptions
+	config, set := configFlag(cmd), cmd.Flags()
+	set.SortFlags = false
+	set.StringSliceVar(&options.Queries, "query", nil, "tune only the query of this `NAME` (repeatable)")
+	set.DurationVar(&options.Time, "time", 2*time.Minute, "stop searching after this `DURATION`")
+	set.StringArrayVar(&options.Profiles, "profile", nil, "rank the work by the CPU profile in `FILE` (repeatable)")
+	set.StringVar(&options.HTML, "html", "", "also write a report with charts to `FILE`")
+	flags := defineInputFlags(set)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		switch options.Config = *config; {
+		case options.Time <= 0:
+			return exit.Usagef("--time must be positive, such as 90s or 5m")
+		case len(args) == 1:
+			return gen.Tune(cmd.Context(), gen.Source{Location: args[0], Flags: flags}, options, cmd.OutOrStdout())
+		case len(options.Profiles) == 0:
+			return exit.Usagef("tune needs a SOURCE, or --profile FILE")
+		case options.HTML != "":
+			return exit.Usagef("--html charts measurements, so it needs a SOURCE")
+		}
+		return gen.Rank(options, cmd.OutOrStdout())
+	}
+	return cmd
+}
+
+// defineInputFlags defines the run flags, without those about a run's output.
+func defineInputFlags(set *pflag.FlagSet) *program.Flags {
+	flags, all := &program.Flags{}, pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.Define(all)
+	all.VisitAll(func(flag *pflag.Flag) {
+		if flag.Name != "format" && flag.Name != "stats" && flag.Name != "cpuprofile" {
+			set.AddFlag(flag)
+		}
+	})
+	return flags
+}

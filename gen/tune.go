@@ -1,0 +1,212 @@
+package gen
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pgspecialize/specialize/gen/internal/compile"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/plan"
+	"github.com/pgspecialize/specialize/gen/internal/tune"
+	"github.com/pgspecialize/specialize/gen/internal/tuning"
+	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/suggest"
+	"github.com/pgspecialize/specialize/runtime/v1/program"
+)
+
+// TuneOptions are the flags of tune.
+type TuneOptions struct {
+	Config   string
+	Queries  []string // all of them, if empty
+	Time     time.Duration
+	Profiles []string // from production
+	HTML     string
+}
+
+// Rank writes where production profiles say that the config's queries spend their time.
+func Rank(options TuneOptions, out io.Writer) error {
+	p, err := loadProject(options.Config)
+	if err != nil {
+		return err
+	}
+	plans, err := p.plansOf(options.Queries)
+	if err != nil {
+		return err
+	}
+	production, err := tune.ReadProfiles(options.Profiles)
+	if err != nil {
+		return err
+	}
+	ranking, err := tune.Ranking(production, plans)
+	if err == nil {
+		_, err = io.WriteString(out, ranking)
+	}
+	return err
+}
+
+// Tune finds the best choices for the config's queries on a source, records
+// them in its profiles folder, and writes a report.
+func Tune(ctx context.Context, source Source, options TuneOptions, out io.Writer) error {
+	p, err := loadUntuned(options.Config)
+	if err != nil {
+		return err
+	}
+	plans, err := p.plansOf(options.Queries)
+	if err != nil {
+		return err
+	}
+	folder, err := tune.OpenFolder(p.config.Profiles, p.input.Catalog, p.input.Queries)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(filepath.Dir(options.HTML)); err != nil {
+		return fmt.Errorf("--html: %w", err)
+	}
+	results, err := p.search(ctx, source, options, plans)
+	if err != nil {
+		return err
+	}
+	saved, err := folder.Save(results)
+	if err != nil {
+		return err
+	}
+	if _, err := io.WriteString(out, tune.Table(saved)); err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "Wrote %s. Run `specialize generate` to build the choices in.\n", filepath.Join(p.config.Profiles, tuning.FileName))
+	if options.HTML == "" {
+		return nil
+	}
+	page, err := tune.HTML(saved)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(options.HTML, page, 0o666)
+}
+
+func (p *project) search(ctx context.Context, source Source, options TuneOptions, plans []*plan.Plan) (_ []tune.Result, err error) {
+	runner := &tune.Processes{Env: commandFor(source, &program.Inspection{}).Env}
+	if runner.Args, err = argsOf(source, plans); err != nil {
+		return nil, err
+	}
+	progress := tune.NewProgress(os.Stderr, options.Time)
+	defer progress.Erase()
+	tuner := tune.Tuner{Runner: runner, Catalog: p.input.Catalog, Time: options.Time, Status: progress.Status, Warn: progress.Warn}
+	if len(options.Profiles) > 0 {
+		if tuner.Production, err = tune.ReadProfiles(options.Profiles); err != nil {
+			return nil, err
+		}
+		if _, err := tune.Ranking(tuner.Production, plans); err != nil {
+			progress.Warn(err.Error())
+		}
+	}
+	if _, err := source.inspect(ctx); err != nil { // before the wait for a build
+		return nil, err
+	}
+	if runner.Scratch, err = os.MkdirTemp("", "specialize-"); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(runner.Scratch)
+	runner.Compile = func(ctx context.Context, variants []tune.Variant, output string) error {
+		return p.buildVariants(ctx, variants, program.IsURL(source.Location), output)
+	}
+	return tuner.Tune(ctx, plans)
+}
+
+func (p *project) buildVariants(ctx context.Context, variants []tune.Variant, live bool, output string) error {
+	input := p.input
+	input.Queries, input.Forced = nil, map[string]map[string]plan.Forced{}
+	for _, v := range variants {
+		renamed := *v.Query
+		renamed.Name = v.Name
+		input.Queries, input.Forced[v.Name] = append(input.Queries, &renamed), v.Forced
+	}
+	built, err := programOf(input, live)
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp(filepath.Dir(output), "build-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	built.RunsHere = true
+	return built.Build(ctx, scratch, output)
+}
+
+// plansOf plans the queries that are named, or all of them if none is.
+func (p *project) plansOf(names []string) ([]*plan.Plan, error) {
+	var known []string
+	input := p.input
+	input.Queries = nil
+	for _, query := range p.input.Queries {
+		if known = append(known, query.Name); len(names) == 0 || slices.Contains(names, query.Name) {
+			input.Queries = append(input.Queries, query)
+		}
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, exit.Usagef("the config has no query %q%s", name, suggest.Hint(name, known))
+		}
+	}
+	if len(known) == 0 {
+		return nil, exit.Usagef("the config has no queries to tune")
+	}
+	return compile.Plans(input)
+}
+
+// argsOf returns each query's run flags, with only the parameters that it takes.
+func argsOf(source Source, plans []*plan.Plan) (map[*ir.Query][]string, error) {
+	var common, params []string
+	files := []string{source.Location}
+	for _, arg := range source.Flags.Args() {
+		flag, value, _ := strings.Cut(arg, "=")
+		if flag == "--param" {
+			params = append(params, value)
+			continue
+		}
+		if common = append(common, arg); flag == "--table" {
+			_, file, _ := strings.Cut(value, "=")
+			files = append(files, file)
+		}
+	}
+	if slices.ContainsFunc(files, isStream) {
+		return nil, exit.Usagef("tune reads its source many times, so it cannot take standard input or a pipe: save it to a file")
+	}
+	args, unused := map[*ir.Query][]string{}, slices.Clone(params)
+	for _, pl := range plans {
+		own := slices.Clone(common)
+		for _, param := range pl.Query.Params {
+			sets := func(assignment string) bool {
+				name, _, _ := strings.Cut(assignment, "=")
+				return strings.EqualFold(strings.TrimLeft(name, "$@"), param.Name)
+			}
+			if !slices.ContainsFunc(params, sets) {
+				return nil, exit.Usagef("%s needs --param %s=VALUE; --query picks other queries", pl.Query.Name, param.Name)
+			}
+			for _, assignment := range params {
+				if sets(assignment) {
+					own = append(own, "--param="+assignment)
+				}
+			}
+			unused = slices.DeleteFunc(unused, sets)
+		}
+		args[pl.Query] = own
+	}
+	if len(unused) > 0 {
+		name, _, _ := strings.Cut(unused[0], "=")
+		return nil, exit.Usagef("none of the queries has a parameter %q", name)
+	}
+	return args, nil
+}
+
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return path == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular()
+}
