@@ -52,6 +52,16 @@ func (d *dataset) buildExact(queries ...query) (string, error) {
 
 // buildProgram runs `specialize build`, and returns the program's path.
 func (b *bench) buildProgram(name, schema string, queries ...query) (string, error) {
+	config, err := b.writeProject(name, schema, queries...)
+	if err != nil {
+		return "", err
+	}
+	program := filepath.Join(filepath.Dir(config), name)
+	return program, b.discard(b.command, "build", "--config", config, "-o", program)
+}
+
+// writeProject returns the path of a new config file.
+func (b *bench) writeProject(name, schema string, queries ...query) (string, error) {
 	var sql string
 	for _, q := range queries {
 		sql += fmt.Sprintf("-- name: %s\n%s;\n", q.name, q.sql)
@@ -65,11 +75,7 @@ func (b *bench) buildProgram(name, schema string, queries ...query) (string, err
 	} {
 		err = errors.Join(err, os.WriteFile(filepath.Join(folder, file), []byte(text), 0o644))
 	}
-	if err != nil {
-		return "", err
-	}
-	program := filepath.Join(folder, name)
-	return program, b.discard(b.command, "build", "--config", filepath.Join(folder, "specialize.yaml"), "-o", program)
+	return filepath.Join(folder, "specialize.yaml"), err
 }
 
 // inspect runs a built program once, and returns its rows and what it used.
