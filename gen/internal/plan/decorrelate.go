@@ -17,6 +17,7 @@ type pulled struct {
 	// row even if the ties match none. having is the conditions on that row.
 	oneRow bool
 	having []*ir.Expr
+	unique bool // the ties match at most one row
 }
 
 func (p pulled) restate(e *ir.Expr) *ir.Expr { return substitute(e, p.lifted) }
@@ -135,7 +136,7 @@ func (d decorrelator) join(n *ir.Join) pulled {
 		d.refuse(d.pos, "a correlated subquery with an outer column in "+where)
 	}
 	d.localize(slots(n), p, where)
-	n.Left, p.node = p.node, n
+	n.Left, p.node, p.unique = p.node, n, false
 	return p
 }
 
@@ -190,8 +191,11 @@ func (d decorrelator) limit(n *ir.Limit) pulled {
 	if sort := topSort(input.node); sort != nil {
 		order = sort.Keys
 	}
-	a := &ir.Aggregate{Keys: []ir.Computed{define("found", boolean(true))}}
-	p := pulled{node: a, ties: d.groupByTies(a, input, "LIMIT")}
+	a := &ir.Aggregate{}
+	p := pulled{node: a, ties: d.groupByTies(a, input, "LIMIT"), unique: true}
+	if len(a.Keys) == 0 { // no rows must make no group
+		a.Keys = []ir.Computed{define("found", boolean(true))}
+	}
 	first := func(name string, e *ir.Expr) *ir.Expr {
 		call := &ir.AggregateCall{Column: define(name, e).Column, Name: "any_value", Args: []*ir.Expr{e}, OrderBy: slices.Clone(order)}
 		a.Calls = append(a.Calls, call)

@@ -73,7 +73,9 @@ func (c callClass) redirect(call *ir.AggregateCall, condition *ir.Expr) {
 			continue
 		}
 		name := nameOf(e)
-		if slot != &call.Filter {
+		if slot == &call.Filter {
+			name = "wanted"
+		} else {
 			e = onlyIf(filter, e)
 		}
 		key := e.Key()

@@ -316,8 +316,8 @@ func (in interpreter) aggregate(a *Aggregate, rows []row) []row {
 	})
 }
 
-func (in interpreter) fold(call Call, group []row) datum {
-	group = those(group, func(r row) bool { return in.holds(r, call.Filter) })
+func (in interpreter) fold(call Call, whole []row) datum {
+	group := those(whole, func(r row) bool { return in.holds(r, call.Filter) })
 	if len(call.Args) == 0 {
 		return number(float64(len(group)))
 	}
@@ -335,7 +335,7 @@ func (in interpreter) fold(call Call, group []row) datum {
 	case values == nil:
 		return datum{}
 	case call.Fraction != nil:
-		return values[int(math.Ceil(in.fold(Call{AggregateCall: call.Total}, group).n*in.eval(nil, call.Fraction).n))-1]
+		return values[int(math.Ceil(in.fold(Call{AggregateCall: call.Total}, whole).n*in.eval(nil, call.Fraction).n))-1]
 	}
 	return map[string]datum{
 		"sum": number(sum), "min": number(slices.Min(numbers)), "max": number(slices.Max(numbers)), "any_value": values[0],

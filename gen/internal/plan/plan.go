@@ -43,7 +43,10 @@ func Build(query *ir.Query, options Options) (*Plan, error) {
 		rows: map[Node]float64{}, notes: map[Node][]remark{}, tables: map[*ir.Column]string{},
 	}
 	p.Output = mapped(query.Output, func(o ir.Output) *ir.Column { return o.Column })
-	b := &builder{p, options, map[string]bool{}, map[*ir.Column]*ir.Expr{}, map[*ir.Column]*Scan{}, map[*ir.Scan]string{}}
+	b := &builder{
+		Plan: p, options: options, steps: map[string]bool{},
+		origins: map[*ir.Column]*ir.Expr{}, scans: map[*ir.Column]*Scan{}, scanSteps: map[*ir.Scan]string{},
+	}
 
 	tree, err := unnest(prune(query.Root, p.Output))
 	if err != nil {

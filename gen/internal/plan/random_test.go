@@ -125,7 +125,7 @@ func (w *writer) query(depth int) string {
 		"SELECT DISTINCT {col}, {col}, {val} FROM {from}", "SELECT {val}, {col}, {col} FROM {from} ORDER BY 1{dir}, 2, 3 LIMIT 4",
 		"SELECT {agg}, {agg}, {agg} FROM {from}", "SELECT {col}, {agg}, {agg} FROM {from} GROUP BY 1",
 		"SELECT {col}, {col}, {agg} FROM {from} GROUP BY 1, 2 HAVING {agg} > 0",
-		"SELECT {col}, {col}, {agg} FROM {from} GROUP BY "+w.pick("ROLLUP (1, 2)", "CUBE (1, 2)", "1, ROLLUP (2)", "GROUPING SETS (1, 2, (), ())"),
+		"SELECT {col}, {col} + 1, {agg} FROM {from} GROUP BY "+w.pick("ROLLUP (1, 2)", "CUBE (1, 2)", "1, ROLLUP (2)", "GROUPING SETS (1, 2, (), ())"),
 		"SELECT {col}, {n}, {col} FROM {from} "+w.pick("UNION", "UNION ALL", "EXCEPT", "INTERSECT")+" ({query})")
 }
 

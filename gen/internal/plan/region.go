@@ -121,7 +121,7 @@ func (r *region) addJoin(n *ir.Join) {
 	r.add(n.Left)
 	r.pending = r.pending[:len(r.pending)-1]
 	rel.needs = r.reads(rel.test) | r.reads(rel.on...)
-	if n.Kind == ir.SingleJoin && len(rel.on) > 0 { // a row that other joins drop must raise no error
+	if n.Kind == ir.SingleJoin && !atMostOneRow(n.Right) { // a row that other joins drop must raise no error
 		rel.needs = r.everything() &^ before
 	}
 	r.addRelation(rel)
@@ -185,16 +185,19 @@ func (r *region) derive(known *classes) {
 // distribute moves each condition on one relation to it.
 func (r *region) distribute(known *classes) {
 	r.conditions = those(r.conditions, func(e *ir.Expr) bool {
-		rel := r.home(e)
-		if rel != nil {
-			rel.filters = append(rel.filters, e)
+		home := r.home(e)
+		for _, rel := range r.relations {
+			if rel == home || isFixed(e) {
+				rel.filters = append(rel.filters, e)
+			}
 		}
-		return rel == nil
+		return home == nil
 	})
 	for _, rel := range r.relations {
 		if rel.kind != ir.InnerJoin {
 			own := setOf(visible(rel.source))
-			rel.filters, rel.on = split(rel.on, own.covers)
+			alone, on := split(rel.on, own.covers)
+			rel.filters, rel.on = append(rel.filters, alone...), on
 			// A constant crosses into the right side of a join, and never out of it.
 			for _, e := range rel.on {
 				right, left, ok := sides(e, own.owns, func(e *ir.Expr) bool { return !own.touches(e) && known.constant(e) != nil })

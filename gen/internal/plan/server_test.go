@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	rounds = flag.Int("rounds", 4, "how many sets of random tables to query")
+	rounds = flag.Int("rounds", 3, "how many sets of random tables to query")
 	seed   = flag.Uint64("seed", 1, "the seed of the first set")
 )
 

@@ -118,7 +118,7 @@ func Domain(t sqltype.Type) int {
 func (b *builder) directSlots(keys []ir.Computed) int {
 	slots := 1
 	for _, key := range keys {
-		values := Domain(key.Expr.Type)
+		values := Domain(key.Column.Type)
 		if values > 0 && b.nullable[key.Column] {
 			values++
 		}

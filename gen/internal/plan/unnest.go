@@ -111,8 +111,8 @@ func (s *site) rewriteAll(slots []**ir.Expr) {
 	}
 }
 
-// findGuards notes the arms of CASE and COALESCE that expressions lie in, since
-// a subquery that is not reached may return any number of rows.
+// findGuards notes what must hold for each expression to be evaluated, since a
+// subquery that is not reached may return any number of rows.
 func (s *site) findGuards(e, guard *ir.Expr) {
 	if earlier, seen := s.guards[e]; seen {
 		if earlier == nil || earlier == guard {
@@ -129,6 +129,9 @@ func (s *site) findGuards(e, guard *ir.Expr) {
 		case e.Op == ir.Coalesce:
 			s.findGuards(arg, guard)
 			guard = conjunction(guard, predicate(ir.IsNull, arg))
+		case e.Op == ir.Or || e.Op == ir.And:
+			s.findGuards(arg, guard)
+			guard = conjunction(guard, predicate(ir.Not, predicate(ir.NotDistinct, arg, boolean(e.Op == ir.Or))))
 		default:
 			s.findGuards(arg, guard)
 		}
@@ -181,7 +184,9 @@ func (s *site) join(e *ir.Expr, kind ir.JoinKind) *ir.Expr {
 	}
 	switch kind {
 	case ir.SingleJoin:
-		if len(s.inputs) == 1 && !atMostOneRow(j.Right) {
+		if sub.unique {
+			j.Kind = ir.LeftJoin
+		} else if len(s.inputs) == 1 && !atMostOneRow(j.Right) {
 			j.On = conjunction(j.On, s.rewrite(s.guards[e]))
 		}
 		if p := (padding{setOf(visible(j.Right)), map[*ir.Expr]bool{}}); !p.isNull(value) || value.CanFail() {
@@ -211,7 +216,7 @@ func valueOfOneRow(kind ir.JoinKind, having, value *ir.Expr) *ir.Expr {
 	return conjunction(isTrue(having), value)
 }
 
-// attach makes j's left side the first input whose rival it does not read.
+// attach puts j over the input that it reads, or if it reads none, over the first.
 func (s *site) attach(j *ir.Join) {
 	place := s.inputs[0]
 	if len(s.inputs) > 1 {

@@ -175,6 +175,13 @@ func carry(place *Node, read columnSet) {
 		n.Columns, n.Rows = read.keepColumns(n.Columns, n.Rows)
 	case *Union:
 		n.Columns, n.Sources = read.keepColumns(n.Columns, n.Sources)
+	case *Aggregate:
+		for _, call := range n.Calls {
+			if call.Total != nil && read[call.Column] {
+				read.add(call.Total.Column)
+			}
+		}
+		n.Calls = those(n.Calls, func(call Call) bool { return read[call.Column] })
 	case *Sort:
 		n.Carry = wanted(n)
 	case *Gather:
