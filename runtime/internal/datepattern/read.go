@@ -132,8 +132,11 @@ func (r *reader) field(s *step, anyWidth bool) int {
 	case s.field == fraction:
 		return n * powersOfTen[6-min(length, s.width)]
 	case s.field == year && s.width == 2 && length < 4: // the year nearest to 2020
+		if n < 70 {
+			return 2000 + n
+		}
 		if n < 100 {
-			return 1970 + (n+30)%100
+			return 1900 + n
 		}
 		return 1520 + (n+480)%1000
 	}
@@ -163,6 +166,9 @@ func (r *reader) number(s *step, anyWidth bool) (n, length int) {
 	if !anyWidth && len(head) < s.width {
 		panic(fault.Newf(invalidFormat, `source string too short for "%s" formatting field`, s.name))
 	}
+	if len(r.rest) > 1 && (r.rest[0] == '-' || r.rest[0] == '+') && isDigit(r.rest[1]) {
+		length++
+	}
 	for length < len(r.rest) && isDigit(r.rest[length]) && (anyWidth || length < s.width) {
 		length++
 	}
@@ -188,9 +194,13 @@ func (r *reader) finish(text string) (days int, clock int64) {
 	}
 	// Without a year the server checks no month's length, and lets days run on.
 	m, d := cmp.Or(v[month], 1), cmp.Or(v[day], 1)
-	if m > 12 || d > 31 || v[year] != 0 && !calendar.Valid(v[year], m, d) ||
+	y := v[year]
+	if y < 0 {
+		y++ // -1 is 1 BC
+	}
+	if m > 12 || d > 31 || v[year] != 0 && !calendar.Valid(y, m, d) || min(m, d, hour, v[minute], v[second], v[fraction]) < 0 ||
 		hour > 23 || v[minute] > 59 || v[second] > 59 || v[fraction] >= calendar.Second {
 		panic(fault.Newf(fieldOverflow, `date/time field value out of range: "%s"`, text))
 	}
-	return calendar.Days(v[year], m, d), int64(hour*3600+v[minute]*60+v[second])*calendar.Second + int64(v[fraction])
+	return calendar.Days(y, m, d), int64(hour*3600+v[minute]*60+v[second])*calendar.Second + int64(v[fraction])
 }
