@@ -24,8 +24,7 @@ import (
 type trial struct {
 	sqlgen.Query
 	name   string
-	origin string // how to run it again
-	want   answer
+	origin string     // how to run it again
 	random *rand.Rand // for its plan and its run flags
 
 	checked *ir.Query
@@ -78,7 +77,7 @@ func catchPanic(work func() error) (err error) {
 
 // prepare checks the query, and for some overrides the planner's choices.
 func (tr *trial) prepare(input compile.Input, options check.Options) (err error) {
-	if tr.checked, err = check.Statement(input.Catalog, &diag.File{Name: "query", Text: tr.Parameterized}, options); err != nil {
+	if tr.checked, err = check.Statement(input.Catalog, &diag.File{Name: "query", Text: tr.SQL}, options); err != nil {
 		return err
 	}
 	tr.checked.Name, tr.forced = tr.name, map[string]plan.Forced{}

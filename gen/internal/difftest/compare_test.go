@@ -40,30 +40,50 @@ var (
 	minimumMemory = regexp.MustCompile(`too small for this query: the minimum is (\w+)`)
 )
 
-// compare runs a trial on each source, and says how it ended.
-func (tr *trial) compare(t *testing.T, zone string, on ...source) string {
+// compare runs a trial on each source with each of its bindings. It reports whether the server took the query.
+func (tr *trial) compare(t *testing.T, o *oracle, counts *tally, on ...source) bool {
 	if tr.err != nil && tr.MayBeRefused && refusal.MatchString(tr.err.Error()) {
-		return "refused:" + refusal.FindString(tr.err.Error())
+		counts.add("refused:" + refusal.FindString(tr.err.Error()))
+		return true
 	}
-	outcome := "same rows"
+	kind := "query: "
+	for _, binding := range tr.Bindings {
+		want, ok := o.ask(binding.SQL)
+		if !ok {
+			counts.add("dropped: the server rejects it, or it is too large")
+			return false
+		}
+		outcome := tr.judge(t, want, binding.Params, o.zone, on)
+		if counts.add(kind + outcome); outcome == mismatch {
+			break
+		}
+		kind = "other parameters: "
+	}
+	return true
+}
+
+const mismatch = "MISMATCH"
+
+func (tr *trial) judge(t *testing.T, want answer, params []string, zone string, on []source) (outcome string) {
+	outcome = "same rows"
 	for _, s := range on {
-		got, flags := tr.answer(t, s, zone)
-		problem := tr.difference(got)
+		got, flags := tr.answer(t, s, params, zone)
+		problem := difference(want, got, tr.Ordered)
 		switch {
 		case problem == "" && got.err != "":
 			outcome = "same error"
 		case problem == "":
-		case slices.ContainsFunc(tr.MayFail, func(message string) bool { return strings.Contains(got.err+tr.want.err, message) }):
-			outcome = "error that depends on the order of evaluation"
+		case slices.ContainsFunc(tr.MayFail, func(message string) bool { return strings.Contains(got.err+want.err, message) }):
+			outcome = "an error that depends on the order of evaluation"
 		default:
-			t.Errorf("%s\n%s\nparameters: %q\nsource: %s; flags: %s\nforced: %v\n%s", problem, tr.Parameterized, tr.Params, s.kind, flags, tr.forced, tr.origin)
-			return "MISMATCH"
+			t.Errorf("%s\n%s\nsource: %s; flags: %q\nforced: %v\n%s", problem, tr.SQL, s.kind, flags, tr.forced, tr.origin)
+			return mismatch
 		}
 	}
 	return outcome
 }
 
-func (tr *trial) answer(t *testing.T, s source, zone string) (got answer, flags []string) {
+func (tr *trial) answer(t *testing.T, s source, params []string, zone string) (got answer, flags []string) {
 	if tr.err != nil {
 		return answer{err: tr.err.Error()}, nil
 	}
@@ -71,6 +91,9 @@ func (tr *trial) answer(t *testing.T, s source, zone string) (got answer, flags 
 	workers := fmt.Sprint(1 + tr.random.IntN(4))
 	for {
 		flags = []string{"--timezone=" + zone, "--workers=" + workers, "--memory=" + memory}
+		for i, value := range params {
+			flags = append(flags, fmt.Sprintf("--param=%d=%s", i+1, value))
+		}
 		got = tr.run(t, s, flags)
 		if match := minimumMemory.FindStringSubmatch(got.err); match != nil && match[1] != memory {
 			memory = match[1]
@@ -86,9 +109,6 @@ func (tr *trial) run(t *testing.T, s source, flags []string) answer {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute) // only to end a hang
 	defer cancel()
 	cmd := exec.CommandContext(ctx, tr.program, slices.Concat([]string{tr.name, s.location, "--format=copy"}, flags)...)
-	for i, value := range tr.Params {
-		cmd.Args = append(cmd.Args, fmt.Sprintf("--param=%d=%s", i+1, value))
-	}
 	var stdout, stderr strings.Builder
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil {
@@ -98,15 +118,15 @@ func (tr *trial) run(t *testing.T, s source, flags []string) answer {
 }
 
 // difference describes the first way in which an answer is not the server's.
-func (tr *trial) difference(got answer) string {
+func difference(server, got answer, ordered bool) string {
 	switch {
-	case tr.want.err != "" && strings.Contains(got.err, tr.want.err) && !strings.Contains(got.err, "goroutine "):
+	case server.err != "" && strings.Contains(got.err, server.err) && !strings.Contains(got.err, "goroutine "):
 		return ""
-	case tr.want.err != "" || got.err != "":
-		return fmt.Sprintf("want error %.200q, got error: %.2500s", tr.want.err, got.err)
+	case server.err != "" || got.err != "":
+		return fmt.Sprintf("want error %.200q, got error: %.2500s", server.err, got.err)
 	}
-	want, have := slices.Collect(strings.Lines(tr.want.rows)), slices.Collect(strings.Lines(got.rows))
-	if !tr.Ordered {
+	want, have := slices.Collect(strings.Lines(server.rows)), slices.Collect(strings.Lines(got.rows))
+	if !ordered {
 		slices.Sort(want)
 		slices.Sort(have)
 	}

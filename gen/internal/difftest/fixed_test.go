@@ -32,7 +32,7 @@ func readCases(t *testing.T) (script string, trials []*trial) {
 		for line := range strings.Lines(string(archive.Files[1].Data)) {
 			if sql := strings.TrimSpace(line); sql != "" && !strings.HasPrefix(sql, "--") {
 				trials = append(trials, &trial{
-					Query: sqlgen.Query{SQL: sql, Parameterized: sql, Ordered: finalOrder.MatchString(sql)},
+					Query: sqlgen.Query{SQL: sql, Bindings: []sqlgen.Binding{{SQL: sql}}, Ordered: finalOrder.MatchString(sql)},
 					name:  fmt.Sprint("Q", len(trials)), origin: "in " + path, random: rand.New(rand.NewPCG(*firstSeed, uint64(len(trials)))),
 				})
 			}
@@ -57,11 +57,8 @@ func TestFixed(t *testing.T) {
 	}
 	build(t, all[0], compile.Text|compile.Binary, trials)
 	for _, tr := range trials {
-		var ok bool
-		if tr.want, ok = o.ask(tr.SQL); !ok {
-			t.Errorf("the server rejects %s: %s", tr.SQL, tr.want.err)
-			continue
+		if !tr.compare(t, o, counts, all...) {
+			t.Error("the server rejects", tr.SQL)
 		}
-		counts.add(tr.compare(t, o.zone, all...))
 	}
 }

@@ -50,7 +50,7 @@ func TestRandom(t *testing.T) {
 }
 
 func runRound(t *testing.T, seed uint64, install pgtest.Installation, counts *tally) {
-	r := &round{t: t, seed: seed, counts: counts, schema: sqlgen.NewSchema(seed, install.Major, *largeRows)}
+	r := &round{t: t, seed: seed, schema: sqlgen.NewSchema(seed, install.Major, *largeRows)}
 	defer r.keepScript()
 	r.oracle = newOracle(t, r.schema.Script, zones[seed%uint64(len(zones))])
 	r.subject = install.Start(t, "--wal-segsize=1")
@@ -67,16 +67,16 @@ func runRound(t *testing.T, seed uint64, install pgtest.Installation, counts *ta
 	s := sourcesOf(t, r.subject)
 	build(t, s.directory, 0, forDirectory)
 	for _, tr := range forDirectory {
-		counts.add(tr.compare(t, r.oracle.zone, s.directory))
+		tr.compare(t, r.oracle, counts, s.directory)
 	}
 	// A dump does not tell the physical layout, so these take the generic deformer too.
 	build(t, s.dumps[0], compile.Heap, forDumps)
 	for _, tr := range forDumps {
-		counts.add(tr.compare(t, r.oracle.zone, s.dumps[tr.random.IntN(len(s.dumps))], s.directory))
+		tr.compare(t, r.oracle, counts, s.dumps[tr.random.IntN(len(s.dumps))], s.directory)
 	}
 	build(t, s.live, 0, forLive)
 	for _, tr := range forLive {
-		counts.add(tr.compare(t, r.oracle.zone, s.live))
+		tr.compare(t, r.oracle, counts, s.live)
 	}
 }
 
@@ -87,7 +87,6 @@ type round struct {
 	schema  *sqlgen.Schema
 	oracle  *oracle
 	subject *pgtest.Server // whose data is read
-	counts  *tally
 }
 
 func (r *round) trials(n int) (trials []*trial) {
@@ -95,12 +94,7 @@ func (r *round) trials(n int) (trials []*trial) {
 		tr := &trial{Query: query, name: fmt.Sprintf("Q%dx%d", n, i), random: rand.New(rand.NewPCG(r.seed, uint64(n)))}
 		tr.origin = fmt.Sprintf("again: -run Random -rounds 1 -seed %d -version %d -large %d -queries %d -query %d",
 			r.seed, r.subject.Major, *largeRows, n+1, n)
-		var ok bool
-		if tr.want, ok = r.oracle.ask(query.SQL); !ok {
-			r.counts.add("dropped: the server rejects it, or it is too large")
-			continue
-		}
-		if len(tr.Params) == 0 && !tr.Ordered && tr.random.IntN(4) == 0 {
+		if len(tr.Bindings[0].Params) == 0 && !tr.Ordered && tr.random.IntN(4) == 0 {
 			r.putInView(tr)
 		}
 		trials = append(trials, tr)
@@ -111,7 +105,7 @@ func (r *round) trials(n int) (trials []*trial) {
 // putInView makes a query come from the source, unless an older server lacks something in it.
 func (r *round) putInView(tr *trial) {
 	if _, err := r.subject.Psql("postgres", fmt.Sprintf("SET timezone = '%s'; CREATE VIEW %s AS %s", r.oracle.zone, tr.name, tr.SQL)); err == nil {
-		tr.Parameterized, tr.origin = "SELECT * FROM "+tr.name, "view: "+tr.SQL+"\n"+tr.origin
+		tr.SQL, tr.origin = "SELECT * FROM "+tr.name, "view: "+tr.SQL+"\n"+tr.origin
 	}
 }
 

@@ -2,6 +2,7 @@ package sqlgen
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -107,8 +108,14 @@ func (g *generator) grouped(s scope, types []*sqlType) (outputs []string, clause
 	return outputs, clauses
 }
 
+var columnRef = regexp.MustCompile(`\br\d+\.`)
+
 func (g *generator) groupingSets(keys []string) string {
-	switch g.IntN(14) {
+	// The server does not always make a constant NULL in the sets that lack it.
+	if slices.ContainsFunc(keys, func(key string) bool { return !columnRef.MatchString(key) }) {
+		return list(keys)
+	}
+	switch g.IntN(12) {
 	case 0:
 		return "ROLLUP (" + list(keys) + ")"
 	case 1:

@@ -158,6 +158,7 @@ func (g *generator) call(r *relation, t *sqlType, depth int) string {
 	if coerced { // another overload may have been chosen
 		sql = "(" + sql + "::" + t.name + ")"
 	}
+	g.probed = append(g.probed, sql)
 	from := r.table.name + " " + r.alias
 	// The outer join adds a row of NULLs.
 	outcome := g.try(fmt.Sprintf("SELECT count(%s) FROM %s RIGHT JOIN (VALUES (true), (false)) v (matches) ON matches", sql, from))
@@ -174,11 +175,12 @@ func (g *generator) call(r *relation, t *sqlType, depth int) string {
 			failing = append(failing, strconv.Itoa(id))
 		}
 	}
-	if len(failing) == 0 || len(failing) == r.table.lastID {
+	others := fmt.Sprintf("%s.id NOT IN (%s)", r.alias, list(failing))
+	if len(failing) == 0 || g.try(fmt.Sprintf("SELECT 1 / count(*) FROM %s WHERE %s", from, others)) != Succeeds {
 		return g.leaf(s, t)
 	}
 	g.failing = append(g.failing, onRow(pick(g.dice, failing)))
-	return fmt.Sprintf("(CASE WHEN %s.id NOT IN (%s) THEN %s END)", r.alias, strings.Join(failing, ","), sql)
+	return fmt.Sprintf("(CASE WHEN %s THEN %s END)", others, sql)
 }
 
 // canonical makes equal values print the same.

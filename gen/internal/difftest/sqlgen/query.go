@@ -5,19 +5,26 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pgspecialize/specialize/internal/pgtest"
 )
 
 // Query is a statement to compare.
 type Query struct {
-	SQL     string // for the server
+	SQL     string // with $1, $2 and so on
 	Ordered bool
-	// Parameterized is SQL with $1, $2 and so on in place of the literals in Params.
-	Parameterized string
-	Params        []string
+	// Bindings has at least one way to run it.
+	Bindings []Binding
 	// MayFail has the errors that depend on the order of evaluation, so either side alone may raise them.
 	MayFail []string
 	// MayBeRefused is set if the query might go beyond what is supported.
 	MayBeRefused bool
+}
+
+// Binding gives values to a query's parameters.
+type Binding struct {
+	Params []string
+	SQL    string // with literals in their place
 }
 
 // Outcome is what the server makes of a statement.
@@ -41,6 +48,7 @@ type generator struct {
 	aliases    int
 	with       []commonTable
 	literals   []literal
+	probed     []string // expressions that are known not to fail only with the literals that they have
 	failing    []string // statements that raise an error, whatever the plan
 }
 
@@ -63,12 +71,26 @@ func (s *Schema) Queries(n int, try func(sql string) Outcome) []Query {
 
 func (g *generator) mayFail(message string) { g.query.MayFail = append(g.query.MayFail, message) }
 
+// parameterize turns some literals into parameters, and finds other values for those that may change.
 func (g *generator) parameterize(q Query) Query {
-	q.Parameterized = q.SQL
+	var params []literal
+	placed := func(i int) string { return fmt.Sprintf("($%d::%s)", i+1, params[i].typ) }
 	for _, l := range g.literals {
-		if g.oneIn(6) && strings.Contains(q.Parameterized, l.sql()) {
-			q.Params = append(q.Params, l.text)
-			q.Parameterized = strings.ReplaceAll(q.Parameterized, l.sql(), fmt.Sprintf("($%d::%s)", len(q.Params), l.typ))
+		if g.oneIn(3) && len(params) < 4 && strings.Contains(q.SQL, l.sql()) {
+			params = append(params, l)
+			q.SQL = strings.ReplaceAll(q.SQL, l.sql(), placed(len(params)-1))
+		}
+	}
+	for attempt := range 4 {
+		b := Binding{SQL: q.SQL}
+		for i, l := range params {
+			if attempt > 0 && !slices.ContainsFunc(g.probed, func(sql string) bool { return strings.Contains(sql, l.sql()) }) {
+				l.text = g.value(typeNamed(l.typ), pgtest.Newest)
+			}
+			b.Params, b.SQL = append(b.Params, l.text), strings.ReplaceAll(b.SQL, placed(i), l.sql())
+		}
+		if !slices.ContainsFunc(q.Bindings, func(other Binding) bool { return other.SQL == b.SQL }) {
+			q.Bindings = append(q.Bindings, b)
 		}
 	}
 	return q
@@ -204,6 +226,6 @@ func (g *generator) orderBy(s selection) string {
 
 func (g *generator) limit() string {
 	count := literal{g.either("0", "1", "3", "10", "100", "5000"), "int8"}
-	g.literals = append(g.literals, count)
+	g.literals, g.probed = append(g.literals, count), append(g.probed, count.sql())
 	return g.either(" LIMIT "+count.sql(), " LIMIT "+count.text, " LIMIT "+count.text+" OFFSET 2", " OFFSET 5")
 }
