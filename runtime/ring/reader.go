@@ -115,7 +115,7 @@ func (g *Gather) Read() ([]byte, error) {
 			g.readers[0].forReader.parkUntil(g.Ready)
 		}
 		message, err := g.readers[g.current].Read()
-		if err != io.EOF {
+		if err != io.EOF { //nolint:errorlint // a writer's own error may wrap it
 			return message, err
 		}
 		g.readers = append(g.readers[:g.current], g.readers[g.current+1:]...)

@@ -11,12 +11,16 @@ const (
 	cacheLimit = 4 << 20
 	// mergeCacheLimit is the same for a partition, where a further pass costs more.
 	mergeCacheLimit = 32 << 20
+	// bytesPerPartition is small enough to merge in the second-level cache.
+	bytesPerPartition = 128 << 10
 	// spareBlocks are for reading and writing spill files, and for rounding.
 	spareBlocks = 3
 	// leastMergeBlocks is the least memory in which to merge partitions.
 	leastMergeBlocks = 32
 	// copiesInMerge is how many huge entries a merge holds: read, kept and diverted.
 	copiesInMerge = 3
+	// blobCopies is the room that blobs may need as they merge and grow.
+	blobCopies = 4
 )
 
 // limits is how one table may use memory.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/exec"
 	"github.com/pgspecialize/specialize/runtime/internal/record"
+	"github.com/pgspecialize/specialize/runtime/internal/spill"
 )
 
 // Strategy says when a table gives way to partitions.
@@ -110,6 +111,7 @@ func (o *Operator) mergeIfSmall(r *exec.Run) []*Table {
 
 func (o *Operator) mergePartitions(r *exec.Run, tables []*Table, start func(*exec.Worker) func(unsafe.Pointer)) {
 	share := o.grant.PerWorker()
+	narrowFanout(tables, share)
 	r.Parallel(o.Step, len(tables), func(_ *exec.Run, w *exec.Worker) {
 		t := tables[w.ID]
 		t.close()
@@ -143,13 +145,25 @@ func (o *Operator) mergePartitions(r *exec.Run, tables []*Table, start func(*exe
 	}
 }
 
+// narrowFanout has tables that never overflowed make no more partitions than
+// their size calls for, since each takes a block from every worker.
+func narrowFanout(tables []*Table, share int) {
+	held := 0
+	for _, t := range tables {
+		if held += t.account.Held; t.parts != nil || share < cacheLimit {
+			return
+		}
+	}
+	for _, t := range tables {
+		t.limits.fanout = min(t.limits.fanout, spill.Fanout(held, bytesPerPartition))
+	}
+}
+
 // leaveRoomToMerge spills the partitions unless they leave enough of total.
 func (t *Table) leaveRoomToMerge(total int) {
 	t.cells.Free(&t.account)
 	need := max(total/8, leastMergeBlocks*t.account.BlockSize) + copiesInMerge*int(t.op.largest.Load())
-	if t.Blobs.InUse() {
-		need = max(need, total/2) // merging makes states larger
-	}
+	need += min(blobCopies*t.Blobs.Held(), total/2)
 	if t.parts.Spilled() || total-t.account.Held < need {
 		t.spill()
 	}

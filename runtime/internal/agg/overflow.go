@@ -48,7 +48,7 @@ func (t *Table) reopen() {
 // scatter moves the table's own groups to the partitions.
 func (t *Table) scatter() {
 	// Blobs may have taken the room that was left for the partitions' first blocks.
-	if t.Blobs.InUse() && t.isFull(t.parts.Len()*t.account.BlockSize) {
+	if t.count > 0 && t.Blobs.InUse() && t.isFull(min(t.count, t.parts.Len())*t.account.BlockSize) {
 		t.spill()
 		return
 	}
@@ -161,21 +161,28 @@ func (t *Table) compactIfRepetitive(full bool) {
 	if full {
 		repeats = 2
 	}
-	if t.limits.compaction > 0 && !t.Blobs.InUse() && t.diverted > repeats*t.sketch.estimate() {
-		groups := t.sketch.estimate() / t.parts.Len()
-		m := t.op.newMerger(t.op.run, t.op.run.NewWorker(0), nil)
-		t.diverted = 0
-		for i := range t.parts.Len() {
-			m.emit = func(entry unsafe.Pointer) {
-				t.diverted++
-				t.Blobs.Adopt(&t.op.Layout, t.parts.Append(i, t.op.Layout.Bytes(entry)))
-			}
-			m.merge(0, t.op.mergeLimits(t.limits.compaction, t.parts.NextShift(), groups), func(_ *Table, visit func(unsafe.Pointer)) {
-				t.parts.DrainMemory(i, &t.account, visit)
-			})
-		}
-		m.release()
-		t.lookups, t.windowDiverted = 0, t.diverted
+	// Blobs are copied, and grow as they merge, before the old ones can be freed.
+	room := t.limits.total - t.account.Held + t.limits.compaction/8
+	if t.limits.compaction > 0 && t.diverted > repeats*t.sketch.estimate() && blobCopies*t.Blobs.Held() <= room {
+		t.compact()
 	}
 	t.compactAt = max(compactFrom, t.account.Held*5/4)
+}
+
+func (t *Table) compact() {
+	layout, old := &t.op.Layout, t.Blobs
+	t.Blobs, t.diverted = record.Blobs{Account: &t.account}, 0
+	t.entries.Each(layout, func(entry unsafe.Pointer) { t.Blobs.Adopt(layout, entry) })
+	m := t.op.newMerger(t.op.run, t.op.run.NewWorker(0), nil)
+	limits := t.op.mergeLimits(t.limits.compaction, t.parts.NextShift(), t.sketch.estimate()/t.parts.Len())
+	for i := range t.parts.Len() {
+		m.emit = func(entry unsafe.Pointer) {
+			t.diverted++
+			t.Blobs.Adopt(layout, t.parts.Append(i, layout.Bytes(entry)))
+		}
+		m.merge(0, limits, func(_ *Table, visit func(unsafe.Pointer)) { t.parts.DrainMemory(i, &t.account, visit) })
+	}
+	m.release()
+	old.Free()
+	t.lookups, t.windowDiverted = 0, t.diverted
 }

@@ -91,7 +91,7 @@ func (t *Table) Next(at, hash uint64) (unsafe.Pointer, uint64) {
 		}
 		at++
 		if uint16(slot) == uint16(hash>>tagShift) {
-			return unsafe.Add(nil, slot>>tagBits), at
+			return memory.Address(slot >> tagBits).Pointer(), at
 		}
 	}
 }
@@ -129,7 +129,7 @@ func (t *Table) freeSlot(hash uint64) uint64 {
 // Cell returns the entry that SetCell noted for a small key, or nil.
 func (t *Table) Cell(key uint) unsafe.Pointer {
 	if key < uint(len(t.cells.Items)) {
-		return unsafe.Add(nil, t.cells.Items[key])
+		return t.cells.Items[key].Pointer()
 	}
 	return nil
 }

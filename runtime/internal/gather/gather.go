@@ -3,6 +3,7 @@ package gather
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"runtime"
 	"unsafe"
@@ -55,7 +56,7 @@ func (o *Operator) Run(r *exec.Run, produce func(*exec.Run), consume func(unsafe
 	}
 	task := r.Go(o.step, flush, produce, func(err error) {
 		for _, writer := range writers {
-			_ = writer.CloseWithError(err) // fails only if the consumer has left
+			_ = writer.CloseWithError(wrapped(err)) // fails only if the consumer has left
 		}
 	})
 	defer task.Stop()
@@ -72,9 +73,17 @@ func (o *Operator) Run(r *exec.Run, produce func(*exec.Run), consume func(unsafe
 	}
 }
 
+// wrapped keeps a producer's error from being taken for the end of its rows.
+func wrapped(err error) error {
+	if errors.Is(err, io.EOF) {
+		return fmt.Errorf("%w", err)
+	}
+	return err
+}
+
 // received returns the record in a message, or nil at the end.
 func received(message []byte, err error) unsafe.Pointer {
-	if err != nil && !errors.Is(err, io.EOF) {
+	if err != io.EOF { //nolint:errorlint // the error of a truncated source may wrap it
 		fault.Check(err)
 	}
 	return unsafe.Pointer(unsafe.SliceData(message))
@@ -100,7 +109,7 @@ func Streams(r *exec.Run, step string, layout *record.Layout, n int, open func(r
 			for rec := next(); rec != nil; rec = next() {
 				fault.Check(writer.Write(layout.Bytes(rec)))
 			}
-		}, func(err error) { _ = writer.CloseWithError(err) }) // fails only if the consumer has left
+		}, func(err error) { _ = writer.CloseWithError(wrapped(err)) }) // fails only if the consumer has left
 		defer task.Stop()
 		defer reader.Close()
 		cursors[i] = func() unsafe.Pointer { return received(reader.Read()) }

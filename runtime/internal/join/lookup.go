@@ -43,7 +43,9 @@ func LinkOf(layout *record.Layout, rec unsafe.Pointer) *Link {
 func (l *Link) SetHash(hash uint64) { l.hash = hash }
 
 // Next returns the next record in the chain, or nil.
-func (l *Link) Next() unsafe.Pointer { return unsafe.Add(nil, atomic.LoadUint64(&l.next)&^matchedBit) }
+func (l *Link) Next() unsafe.Pointer {
+	return memory.Address(atomic.LoadUint64(&l.next) &^ matchedBit).Pointer()
+}
 
 // Matched reports whether Match was called.
 func (l *Link) Matched() bool { return atomic.LoadUint64(&l.next)&matchedBit != 0 }
@@ -107,7 +109,7 @@ func (l *lookup) First(hash uint64) unsafe.Pointer {
 	if bucket&tag(hash) == 0 {
 		return nil
 	}
-	return unsafe.Add(nil, bucket>>tagBits)
+	return memory.Address(bucket >> tagBits).Pointer()
 }
 
 // Excludes reports whether no build record can have this hash.

@@ -1,9 +1,11 @@
 package join
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/internal/exec"
+	"github.com/pgspecialize/specialize/runtime/internal/record"
 	"github.com/pgspecialize/specialize/runtime/internal/spill"
 )
 
@@ -48,16 +50,23 @@ func (j *spilledJoin) join(from sides, i int, parentSize int64) {
 	}
 }
 
+// probeBlocks passes blocks of probe records to visit. It is called once.
+type probeBlocks func(visit func(block []byte))
+
 // joinInPasses joins as many build records as fit with all the probe records,
 // until none is left. One pass is the usual case.
 func (j *spilledJoin) joinInPasses(from sides, i int) {
-	probes := func(visit func(unsafe.Pointer)) { j.drain(from.probe, i, visit) }
-	loaded, largest := 0, 0
-	for _, parts := range from.probe {
-		largest = max(largest, parts.OnDisk(i).Largest-j.account.BlockSize)
+	probes := func(visit func([]byte)) {
+		for _, parts := range from.probe {
+			parts.EachOnDisk(i, &j.account, visit)
+		}
 	}
-	// A pass may be reading one huge probe record while it writes another.
-	limit := max(j.limit-2*largest, j.limit/4)
+	loaded, largest := 0, 0
+	for _, parts := range slices.Concat(from.build, from.probe) {
+		largest = max(largest, parts.OnDisk(i).Largest)
+	}
+	// Each side's reader may come to a huge record while the memory is full.
+	limit := max(j.limit-2*(largest-j.account.BlockSize), j.limit/4)
 	j.drain(from.build, i, func(rec unsafe.Pointer) {
 		bytes := j.op.Build.Bytes(rec)
 		if loaded > 0 && !j.records.Fits(len(bytes)) && j.wouldHold(loaded, len(bytes)) > limit {
@@ -71,35 +80,37 @@ func (j *spilledJoin) joinInPasses(from sides, i int) {
 
 // passAndKeep is a pass that writes the probe records again, with their
 // outcomes, and returns the way to read them.
-func (j *spilledJoin) passAndKeep(loaded int, probes func(func(unsafe.Pointer))) func(func(unsafe.Pointer)) {
-	kept := spill.NewPartitions(&j.op.Probe, &j.account, &j.op.grant.Files, 0, 1)
-	writer := kept.Writer(0)
-	j.pass(loaded, probes, func(rec unsafe.Pointer) {
-		LinkOf(&j.op.Probe, rec).next = uint64(j.earlier)
-		writer.Write(&j.op.Probe, rec)
-	})
-	writer.Flush()
+func (j *spilledJoin) passAndKeep(loaded int, probes probeBlocks) probeBlocks {
+	file := spill.File{Files: &j.op.grant.Files}
+	var kept spill.Stream
+	j.pass(loaded, probes, func(block []byte) { file.Append(&kept, block, j.account.BlockSize) })
 	j.run.Disk.Batches.Add(1)
-	return func(visit func(unsafe.Pointer)) {
-		defer kept.Close()
-		kept.Drain(0, &j.account, visit)
+	return func(visit func([]byte)) {
+		defer file.Close()
+		file.Each(kept, &j.account, visit)
 	}
 }
 
 // pass probes the loaded records. keep is nil in the last pass.
-func (j *spilledJoin) pass(loaded int, probes func(func(unsafe.Pointer)), keep func(unsafe.Pointer)) {
+func (j *spilledJoin) pass(loaded int, probes probeBlocks, keep func(block []byte)) {
 	j.lookup, j.final = newLookup(&j.account, loaded, false), keep == nil
-	defer j.free(&j.account)
 	j.records.Each(&j.op.Build, func(rec unsafe.Pointer) { j.insert(&j.op.Build, rec) })
-	probes(func(rec unsafe.Pointer) {
-		j.run.Check()
-		j.earlier = Outcome(LinkOf(&j.op.Probe, rec).next)
-		if j.consumer.Resume(rec); keep != nil {
-			keep(rec)
+	probes(func(block []byte) {
+		if j.op.Probe.Each(block[record.BlockHeader:], j.resume); keep != nil {
+			keep(block)
 		}
 	})
 	if j.consumer.Visit != nil {
 		j.records.Each(&j.op.Build, j.consumer.Visit)
 	}
 	j.records.Free(&j.account)
+	j.free(&j.account)
+}
+
+func (j *spilledJoin) resume(rec unsafe.Pointer) {
+	j.run.Check()
+	link := LinkOf(&j.op.Probe, rec)
+	j.earlier = Outcome(link.next)
+	j.consumer.Resume(rec)
+	link.next = uint64(j.earlier)
 }

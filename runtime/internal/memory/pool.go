@@ -94,8 +94,9 @@ func (p *Pool) mapped(size int) []byte {
 
 func (p *Pool) give(block []byte) {
 	if invariants.Enabled {
-		for i := range block {
-			block[i] = poison
+		block[0] = poison
+		for done := 1; done < len(block); done *= 2 {
+			copy(block[done:], block[:done])
 		}
 	}
 	p.mu.Lock()

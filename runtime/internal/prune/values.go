@@ -3,6 +3,7 @@ package prune
 import (
 	"cmp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/search"
@@ -52,6 +53,9 @@ func (o order[T]) parse(l *level, value table.BoundValue) edge[T] {
 		return edge[T]{beyond: -1}
 	case table.MaxValue:
 		return edge[T]{beyond: 1}
+	}
+	if !utf8.ValidString(value.Text) {
+		panic(fault.Newf(fault.InvalidText, "a partition bound is not UTF-8"))
 	}
 	return edge[T]{value: o.typ.Parse(l.env, value.Text, codec.NoModifier)}
 }

@@ -89,6 +89,15 @@ func (s *Blobs) Adopt(layout *Layout, record unsafe.Pointer) {
 // InUse reports whether any blob has bytes here.
 func (s *Blobs) InUse() bool { return !s.small.Empty() || len(s.large) > 0 }
 
+// Held returns the memory that the blobs take.
+func (s *Blobs) Held() int {
+	held := len(s.small.blocks) * s.Account.BlockSize
+	for _, block := range s.large {
+		held += len(block)
+	}
+	return held
+}
+
 // Free releases the bytes of every blob.
 func (s *Blobs) Free() {
 	s.small.Free(s.Account)
@@ -127,6 +136,8 @@ func (l *Layout) EachFlat(records []byte, visit func(unsafe.Pointer)) {
 			if blob := blobAt(record, offset); blob.length > 0 {
 				blob.address = memory.AddressOf(unsafe.Pointer(&records[at]))
 				at += int(blob.length)
+			} else {
+				*blob = Blob{}
 			}
 		}
 		visit(record)

@@ -162,9 +162,11 @@ func (b *Buffer) mergeRuns(r *exec.Run, runs []spill.Stream) gather.Cursor {
 		cursors[i] = func() unsafe.Pointer {
 			if len(records) == 0 {
 				r.Check()
-				if records = reader.Next(); records == nil {
+				block := reader.Next()
+				if block == nil {
 					return nil
 				}
+				records = block[record.BlockHeader:]
 			}
 			rec := unsafe.Pointer(&records[0])
 			records = records[b.op.Layout.SizeOf(rec):]

@@ -88,6 +88,14 @@ func (f *File) write(s *Stream, block []byte, next slot) {
 	f.Files.Bytes.Add(int64(len(block)))
 }
 
+// Each passes a stream's blocks to visit, through a buffer charged to account.
+func (f *File) Each(s Stream, account *memory.Account, visit func(block []byte)) {
+	reader := f.Open(s, account)
+	for block := reader.Next(); block != nil; block = reader.Next() {
+		visit(block)
+	}
+}
+
 // Reader reads a stream block by block.
 type Reader struct {
 	file    *File
@@ -101,21 +109,21 @@ func (f *File) Open(s Stream, account *memory.Account) *Reader {
 	return &Reader{file: f, account: account, at: s.first, end: s.next}
 }
 
-// Next returns the records of the next block, valid until the next call, or
+// Next returns the next block, header first, valid until the next call, or
 // nil after the last one, when it has freed its buffer.
 func (r *Reader) Next() []byte {
 	for r.at != r.end {
 		if block := r.read(); len(block) > record.BlockHeader {
-			return block[record.BlockHeader:]
+			return block
 		}
 	}
-	r.Close()
+	r.free()
 	return nil
 }
 
 func (r *Reader) read() []byte {
 	if len(r.buffer) != r.at.capacity {
-		r.Close()
+		r.free()
 		r.buffer = r.account.Alloc(r.at.capacity)
 	}
 	n, err := r.file.storage.ReadAt(r.buffer, r.at.offset)
@@ -131,8 +139,7 @@ func (r *Reader) read() []byte {
 	return r.buffer[:length]
 }
 
-// Close frees the buffer.
-func (r *Reader) Close() {
+func (r *Reader) free() {
 	r.account.Free(r.buffer)
 	r.buffer = nil
 }

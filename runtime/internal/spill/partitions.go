@@ -82,11 +82,6 @@ func (p *Partitions) AllocWithin(limit int, hash uint64, size int) unsafe.Pointe
 	return p.Alloc(hash, size)
 }
 
-// Writer appends to a partition on disk.
-func (p *Partitions) Writer(i int) *Writer {
-	return &Writer{File: &p.file, Stream: &p.streams[i], Account: p.account}
-}
-
 // Spill moves every record in memory to disk. None may have bytes in a blob.
 func (p *Partitions) Spill() {
 	before := p.file.size
@@ -101,7 +96,7 @@ func (p *Partitions) Spill() {
 func (p *Partitions) SpillFlat(more func(i int, write func(unsafe.Pointer))) {
 	before := p.file.size
 	for i := range p.arenas {
-		flat := p.Writer(i)
+		flat := Writer{File: &p.file, Stream: &p.streams[i], Account: p.account}
 		write := func(rec unsafe.Pointer) { p.layout.Flatten(flat.Reserve(p.layout.FlatSize(rec)), rec) }
 		p.DrainMemory(i, p.account, write)
 		more(i, write)
@@ -120,12 +115,14 @@ func (p *Partitions) countBatch(sizeBefore int64) {
 // drain different partitions at once, so the account that wrote it is left as
 // it was; reader is charged for the buffer.
 func (p *Partitions) Drain(i int, reader *memory.Account, visit func(unsafe.Pointer)) {
-	blocks := p.file.Open(p.streams[i], reader)
-	for records := blocks.Next(); records != nil; records = blocks.Next() {
-		p.layout.EachFlat(records, visit)
-	}
+	p.EachOnDisk(i, reader, func(block []byte) { p.layout.EachFlat(block[record.BlockHeader:], visit) })
 	p.streams[i] = Stream{}
 	p.DrainMemory(i, &memory.Account{Owner: reader.Owner}, visit)
+}
+
+// EachOnDisk is File.Each for a partition.
+func (p *Partitions) EachOnDisk(i int, reader *memory.Account, visit func(block []byte)) {
+	p.file.Each(p.streams[i], reader, visit)
 }
 
 // DrainMemory is Drain for the records that are not on disk, credited to owner.

@@ -32,8 +32,8 @@ func (j *Join[B, P]) Start(r *Run, step string, filtered bool) {
 	j.op.Start(r)
 }
 
-// Batch, called after Start, has the probe defer its rows even in memory, so
-// that their cache misses overlap. newResume makes, for a worker, the function
+// Batch has the probe defer its rows even in memory, so that their cache misses
+// overlap. It comes after Start. newResume makes, for a worker, the function
 // that probes with a deferred row.
 func (j *Join[B, P]) Batch(newResume func(*Worker) func(*P)) {
 	j.op.Batch(retyped[func(*Worker) visitor](newResume))

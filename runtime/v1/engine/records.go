@@ -69,8 +69,8 @@ func Bit(b bool) uint64 {
 	return 0
 }
 
-// IntPrefix, FloatPrefix, StringPrefix and NumericPrefix map values to integers
-// in the same order, for sorting. Values that differ may get equal ones.
+// IntPrefix and the other prefixes map values to integers in the same order,
+// for sorting. Values that differ may get equal ones.
 func IntPrefix(v int64) uint64 { return uint64(v) ^ 1<<63 }
 
 // FloatPrefix puts NaN last, and the two zeros together.
