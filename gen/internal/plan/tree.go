@@ -89,7 +89,7 @@ func visible(n ir.Node) []*ir.Column {
 	case *ir.Union:
 		return slices.Clone(n.Columns)
 	case *ir.Join:
-		if n.Kind == ir.MarkJoin {
+		if n.Mark != nil {
 			return append(visible(n.Left), n.Mark)
 		} else if n.Kind == ir.SemiJoin || n.Kind == ir.AntiJoin {
 			return visible(n.Left)

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/pgspecialize/specialize/gen/internal/diag"
@@ -162,13 +161,13 @@ func (s *site) rewrite(e *ir.Expr) *ir.Expr {
 // semi or anti join the condition that is left to test.
 func (s *site) join(e *ir.Expr, kind ir.JoinKind) *ir.Expr {
 	var value *ir.Expr
-	if e.Op == ir.Scalar {
-		value = ir.RefTo(e.Column)
-	} else if e.Op == ir.AnyRow {
-		value = s.rewrite(e.Args[0])
-	}
 	query := s.node(e.Query)
-	if e.Op == ir.Exists {
+	switch e.Op {
+	case ir.Scalar:
+		value = ir.RefTo(e.Column)
+	case ir.AnyRow:
+		value = s.rewrite(e.Args[0])
+	default:
 		query = withoutLimit(query)
 	}
 	sub := newDecorrelator(s.unnester, e.Pos, query).pull(query)
@@ -205,15 +204,16 @@ func (s *site) join(e *ir.Expr, kind ir.JoinKind) *ir.Expr {
 
 // valueOfOneRow is the value of a subquery whose one row, if it passes HAVING, is at hand.
 func valueOfOneRow(kind ir.JoinKind, having, value *ir.Expr) *ir.Expr {
-	switch {
-	case kind == ir.SingleJoin:
+	switch kind {
+	case ir.SingleJoin:
 		return onlyIf(having, value)
-	case kind == ir.AntiJoin:
+	case ir.AntiJoin:
 		return predicate(ir.Not, isTrue(having))
-	case kind == ir.SemiJoin:
-		return cmp.Or(conjunction(having, value), boolean(true))
+	case ir.SemiJoin:
+		return conjunction(having, value)
+	default:
+		return conjunction(isTrue(having), value)
 	}
-	return conjunction(isTrue(having), value)
 }
 
 // attach puts j over the input that it reads, or if it reads none, over the first.
