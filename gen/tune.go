@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/pgspecialize/specialize/gen/internal/compile"
-	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
 	"github.com/pgspecialize/specialize/gen/internal/tune"
 	"github.com/pgspecialize/specialize/gen/internal/tuning"
@@ -95,9 +94,9 @@ func (p *project) search(ctx context.Context, source Source, options TuneOptions
 	if runner.Args, err = argsOf(source, plans); err != nil {
 		return nil, err
 	}
-	progress := tune.NewProgress(os.Stderr, options.Time)
-	defer progress.Erase()
-	tuner := tune.Tuner{Runner: runner, Catalog: p.input.Catalog, Time: options.Time, Status: progress.Status, Warn: progress.Warn}
+	progress := tune.NewProgress(os.Stderr)
+	defer progress.Close()
+	tuner := tune.Tuner{Runner: runner, Catalog: p.input.Catalog, Time: options.Time, Observer: progress}
 	if len(options.Profiles) > 0 {
 		if tuner.Production, err = tune.ReadProfiles(options.Profiles); err != nil {
 			return nil, err
@@ -162,7 +161,7 @@ func (p *project) plansOf(names []string) ([]*plan.Plan, error) {
 }
 
 // argsOf returns each query's run flags, with only the parameters that it takes.
-func argsOf(source Source, plans []*plan.Plan) (map[*ir.Query][]string, error) {
+func argsOf(source Source, plans []*plan.Plan) (map[string][]string, error) {
 	var common, params []string
 	files := []string{source.Location}
 	for _, arg := range source.Flags.Args() {
@@ -179,7 +178,7 @@ func argsOf(source Source, plans []*plan.Plan) (map[*ir.Query][]string, error) {
 	if slices.ContainsFunc(files, isStream) {
 		return nil, exit.Usagef("tune reads its source many times, so it cannot take standard input or a pipe: save it to a file")
 	}
-	args, unused := map[*ir.Query][]string{}, slices.Clone(params)
+	args, unused := map[string][]string{}, slices.Clone(params)
 	for _, pl := range plans {
 		own := slices.Clone(common)
 		for _, param := range pl.Query.Params {
@@ -197,7 +196,7 @@ func argsOf(source Source, plans []*plan.Plan) (map[*ir.Query][]string, error) {
 			}
 			unused = slices.DeleteFunc(unused, sets)
 		}
-		args[pl.Query] = own
+		args[pl.Query.Name] = own
 	}
 	if len(unused) > 0 {
 		name, _, _ := strings.Cut(unused[0], "=")

@@ -1,22 +1,40 @@
 package plan
 
-import "github.com/pgspecialize/specialize/gen/internal/catalog"
+import "strings"
 
-// Tables returns the table of each scan.
-func (p *Plan) Tables() (tables []*catalog.Table) {
+// Scans returns the plan's scans.
+func (p *Plan) Scans() (scans []*Scan) {
 	walk(p.Root, func(n Node) {
 		if scan, ok := n.(*Scan); ok {
-			tables = append(tables, scan.Table)
+			scans = append(scans, scan)
 		}
 	})
-	return tables
+	return scans
 }
 
 // Steps returns the names of the operators that have one.
-func (p *Plan) Steps() (steps []string) {
-	walk(p.Root, func(n Node) {
+func (p *Plan) Steps() []string { return stepsFrom(p.Root) }
+
+func stepsFrom(root Node) (steps []string) {
+	walk(root, func(n Node) {
 		if step := stepOf(n); step != "" {
 			steps = append(steps, step)
+		}
+	})
+	return steps
+}
+
+// Reach returns the steps whose time a choice can change. It is empty if the
+// choice belongs to no step of this plan.
+func (p *Plan) Reach(c *Choice) (steps []string) {
+	walk(p.Root, func(n Node) {
+		if c.Step == "" || stepOf(n) != c.Step {
+			return
+		}
+		steps = []string{c.Step}
+		// A join's order, sides and filter also decide what its inputs do.
+		if _, isJoin := n.(*Join); isJoin && !strings.HasSuffix(c.Name, ".probe") {
+			steps = stepsFrom(n)
 		}
 	})
 	return steps

@@ -14,8 +14,6 @@ import (
 	"time"
 
 	"github.com/google/pprof/profile"
-
-	"github.com/pgspecialize/specialize/gen/internal/ir"
 )
 
 // Processes is the Runner that starts a process for each run, so that no run
@@ -23,8 +21,8 @@ import (
 type Processes struct {
 	Scratch string // a folder that the caller removes
 	Compile func(ctx context.Context, variants []Variant, output string) error
-	Args    map[*ir.Query][]string // the run flags of each query
-	Env     []string               // which names the source
+	Args    map[string][]string // the run flags of each query, by its name
+	Env     []string            // which names the source
 }
 
 // Windows runs only what has this ending, and other systems do not mind it.
@@ -57,7 +55,7 @@ func (p *Processes) Profile(ctx context.Context, v Variant) (*profile.Profile, e
 // execute returns what the program wrote to standard error.
 func (p *Processes) execute(ctx context.Context, v Variant, rows io.Writer, flag string) (string, error) {
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, p.program(), slices.Concat([]string{v.Name}, p.Args[v.Query], []string{"--format=copy", flag})...)
+	cmd := exec.CommandContext(ctx, p.program(), slices.Concat([]string{v.Name}, p.Args[v.Query.Name], []string{"--format=copy", flag})...)
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = p.Env, rows, &stderr, time.Second
 	err := cmd.Run()
 	message := strings.TrimPrefix(strings.TrimSpace(stderr.String()), filepath.Base(p.program())+": ")

@@ -95,19 +95,16 @@ func encodeProfile(p *profile.Profile) ([]byte, error) {
 
 // cost is the CPU time that a profile charges to one query.
 type cost struct {
-	total, arenas time.Duration
-	steps         map[string]time.Duration
+	total   time.Duration
+	choices map[string]time.Duration
 }
 
-// of returns the time that a choice can affect.
+// of returns the time that a choice can affect: any of it, if it is not known.
 func (c cost) of(choice *plan.Choice) time.Duration {
-	if choice.Name == arenaChoice {
-		return c.arenas
-	}
-	if spent, known := c.steps[choice.Step]; known {
+	if spent, known := c.choices[choice.Name]; known {
 		return spent
 	}
-	return c.total // the choice spans steps, as a join order does, or belongs to another plan
+	return c.total
 }
 
 func percent(part, whole time.Duration) float64 { return 100 * float64(part) / float64(max(whole, 1)) }
@@ -120,11 +117,8 @@ var generatedMethod = regexp.MustCompile(`\.\(\*([^.)]+)(?:Worker|Query)\)\.\p{L
 // function names tell apart the steps that are fused into a pipeline, and find
 // the work done on the caller's goroutine, which has no labels.
 func charge(p *profile.Profile, pl *plan.Plan) cost {
-	c := cost{steps: map[string]time.Duration{}}
-	steps := pl.Steps()
-	for _, step := range steps {
-		c.steps[step] = 0
-	}
+	c := cost{choices: map[string]time.Duration{arenaChoice: 0}}
+	steps, byStep := pl.Steps(), map[string]time.Duration{}
 	slices.SortStableFunc(steps, func(x, y string) int { return len(y) - len(x) }) // "orders join" before "orders"
 	index := cpuIndex(p)
 	for _, sample := range p.Sample {
@@ -134,11 +128,14 @@ func charge(p *profile.Profile, pl *plan.Plan) cost {
 		}
 		spent := time.Duration(sample.Value[index])
 		c.total += spent
-		if _, known := c.steps[step]; known {
-			c.steps[step] += spent
-		}
+		byStep[step] += spent
 		if inArena {
-			c.arenas += spent
+			c.choices[arenaChoice] += spent
+		}
+	}
+	for _, choice := range pl.Choices {
+		for _, step := range pl.Reach(choice) {
+			c.choices[choice.Name] += byStep[step]
 		}
 	}
 	return c

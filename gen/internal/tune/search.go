@@ -30,6 +30,7 @@ type heat struct {
 // search races the costliest choices, round after round, until none is open or
 // the time is up. The heats that were finished by then stand.
 func (t *Tuner) search(ctx context.Context, subjects []*subject) error {
+	t.Searching(t.Time)
 	limited, cancel := context.WithTimeout(ctx, t.Time)
 	defer cancel()
 	deadline, _ := limited.Deadline()

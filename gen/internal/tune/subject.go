@@ -21,6 +21,7 @@ const (
 type subject struct {
 	untuned, best *plan.Plan
 	entry         tuning.Query
+	tallies       []tally
 	answer        *answer // nil if it differs from run to run
 	before, after *profile.Profile
 	// The costs are those of the default plan here, and in production.

@@ -29,14 +29,20 @@ const (
 	noteUnconfirmed = "the gain did not hold up in the final race"
 )
 
+// Observer is told how tuning goes.
+type Observer interface {
+	Status(activity string)
+	Searching(allowed time.Duration) // when the search begins
+	Warn(message string)
+}
+
 // Tuner is one run of tune.
 type Tuner struct {
 	Runner     Runner
 	Catalog    *catalog.Catalog
 	Time       time.Duration    // for the search, which follows profiling and precedes the final race
 	Production *profile.Profile // ranks the work, if not nil
-	Status     func(activity string)
-	Warn       func(message string)
+	Observer
 
 	taken map[string]bool // the names of queries and variants
 }
@@ -58,6 +64,12 @@ func (t *Tuner) Tune(ctx context.Context, plans []*plan.Plan) ([]Result, error) 
 		s := newSubject(p)
 		t.taken[p.Query.Name] = true
 		subjects, variants = append(subjects, s), append(variants, s.variant(p.Query.Name))
+	}
+	for _, s := range subjects {
+		s.tallies = talliesOf(s.untuned, t.newName)
+		for _, tally := range s.tallies {
+			variants = append(variants, tally.Variant)
+		}
 	}
 	if err := t.build(ctx, variants); err != nil {
 		return nil, err
@@ -110,6 +122,7 @@ func (t *Tuner) survey(ctx context.Context, s *subject, v Variant) (err error) {
 			return err
 		}
 	}
+	m.Counters.Filters = countRows(ctx, t.Runner, s.tallies)
 	ms := rounded(milliseconds(m.Elapsed))
 	s.entry = tuning.Query{
 		Name: v.Name, Fingerprint: tuning.FingerprintOf(t.Catalog, s.untuned), DefaultMS: ms, TunedMS: ms, Counters: m.Counters,

@@ -77,11 +77,16 @@ type outcome struct {
 
 // simulation is a Runner whose times come from a model, with noise and drift.
 type simulation struct {
-	model  func(v Variant, forced string) outcome
-	random *rand.Rand
-	runs   int
-	builds [][]Variant
+	model    func(v Variant, forced string) outcome
+	random   *rand.Rand
+	runs     int
+	builds   [][]Variant
+	warnings string
 }
+
+func (*simulation) Status(string)           {}
+func (*simulation) Searching(time.Duration) {}
+func (s *simulation) Warn(message string)   { s.warnings += message + "\n" }
 
 func (s *simulation) Build(_ context.Context, variants []Variant) error {
 	s.builds = append(s.builds, variants)
@@ -111,11 +116,10 @@ func (s *simulation) Profile(_ context.Context, v Variant) (*profile.Profile, er
 
 func simulate(seed uint64, allowed time.Duration, model func(Variant, string) outcome) (result Result, warnings string) {
 	cat := testCatalog()
-	tuner := Tuner{
-		Runner: &simulation{model: model, random: rand.New(rand.NewPCG(seed, 0))}, Catalog: cat, Time: allowed,
-		Status: func(string) {}, Warn: func(message string) { warnings += message + "\n" },
-	}
-	return must(tuner.Tune(context.Background(), []*plan.Plan{planOf(cat, "Q", grouping)}))[0], warnings
+	s := &simulation{model: model, random: rand.New(rand.NewPCG(seed, 0))}
+	tuner := Tuner{Runner: s, Catalog: cat, Time: allowed, Observer: s}
+	results := must(tuner.Tune(context.Background(), []*plan.Plan{planOf(cat, "Q", grouping)}))
+	return results[0], s.warnings
 }
 
 // timesOf models a query that takes 100 ms, except in the plans listed.
@@ -206,7 +210,7 @@ func TestProductionRanksTheWork(t *testing.T) {
 		t.Errorf("got %s, want %s and then Rare", got, want)
 	}
 	runner := &simulation{model: timesOf(nil), random: rand.New(rand.NewPCG(1, 0))}
-	tuner := Tuner{Runner: runner, Catalog: cat, Time: time.Hour, Production: production, Status: func(string) {}}
+	tuner := Tuner{Runner: runner, Catalog: cat, Time: time.Hour, Production: production, Observer: runner}
 	must(tuner.Tune(t.Context(), plans))
 	if first := runner.builds[1][0].Query.Name; first != "HotOne" {
 		t.Errorf("the search began with %s", first)
@@ -278,5 +282,17 @@ func TestAnswers(t *testing.T) {
 		if got := digest(c.x).equal(digest(c.y)); got != c.same {
 			t.Errorf("%s: %q and %q: same is %t", c.sql, c.x, c.y, got)
 		}
+	}
+}
+
+func TestJoinChoicesReachTheirInputs(t *testing.T) {
+	p := planOf(testCatalog(), "Q", "SELECT count(*) FROM t AS x JOIN t AS y USING (b) WHERE y.a = 'y'")
+	c := charge(profileOf(sample{90, "Q", "x", []string{"main.(*qWorker).scanXPage"}}), p)
+	got := map[string]time.Duration{}
+	for _, choice := range p.Choices {
+		got[choice.Name[strings.LastIndex(choice.Name, ".")+1:]] = c.of(choice)
+	}
+	if got["filter"] != c.total || got["probe"] != 0 || c.total != 90*time.Millisecond {
+		t.Errorf("of %v, the choices are charged %v", c.total, got)
 	}
 }

@@ -25,9 +25,9 @@ type Fingerprint struct {
 func FingerprintOf(cat *catalog.Catalog, p *plan.Plan) Fingerprint {
 	sql, schema := sha256.New(), sha256.New()
 	sql.Write([]byte(strings.Join(strings.Fields(p.Query.SQL), " ")))
-	read := p.Tables()
+	scans := p.Scans()
 	for _, table := range cat.Tables() {
-		if slices.Contains(read, table) {
+		if slices.ContainsFunc(scans, func(s *plan.Scan) bool { return s.Table == table }) {
 			describeTable(schema, table)
 		}
 	}

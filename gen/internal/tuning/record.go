@@ -42,11 +42,19 @@ type Query struct {
 
 // Counters describe the data that a query was tuned on.
 type Counters struct {
-	RowsRead     int64 `json:"rows_read"`
-	RowsReturned int64 `json:"rows_returned"`
-	Groups       int64 `json:"groups"`
-	Spills       int64 `json:"spills"`
-	Workers      int64 `json:"workers"`
+	RowsRead     int64    `json:"rows_read"`
+	RowsReturned int64    `json:"rows_returned"`
+	Groups       int64    `json:"groups"`
+	Spills       int64    `json:"spills"`
+	Workers      int64    `json:"workers"`
+	Filters      []Filter `json:"filters,omitempty"`
+}
+
+// Filter is how many of a scan's rows pass its own conditions.
+type Filter struct {
+	Step   string `json:"step"`
+	Read   int64  `json:"read"`
+	Passed int64  `json:"passed"`
 }
 
 // Choice is a choice point's value, and the race that settled it.
