@@ -31,6 +31,7 @@ func TestScripts(t *testing.T) {
 				env.Setenv(names[i], value)
 			}
 			env.Setenv("GOPROXY", "off")
+			env.Setenv("SAMPLE", filepath.Join(checkout, "examples", "shop"))
 			env.Setenv("SPECIALIZE_CACHE", filepath.Join(env.WorkDir, ".cache"))
 			env.Setenv("SPECIALIZE_BUILD_TAGS", os.Getenv("SPECIALIZE_BUILD_TAGS"))
 			return nil

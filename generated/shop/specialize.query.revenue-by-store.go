@@ -61,7 +61,7 @@ func RevenueByStore(ctx context.Context, db *source.DB, since pg.Date, options .
 //	        build: Scan "sales" (4000 rows)
 //	          | where day >= $since
 //	Choices
-//	  sales_join.build = sales: stores has about 10000 rows and sales 4000 rows (or stores)
+//	  sales_join.build = sales: fewer bytes; stores has about 10000 rows and sales 4000 rows (or stores)
 //	  sales_join.filter = pushed: about 40% of probe rows should match (or none)
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)

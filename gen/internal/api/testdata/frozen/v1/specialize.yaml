@@ -1,0 +1,4 @@
+version: 1
+schema: [schema.sql]
+queries: [queries.sql]
+package: typed
