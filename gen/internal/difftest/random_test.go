@@ -19,6 +19,8 @@ var (
 	rounds      = flag.Uint64("rounds", 2, "how many rounds to run, each with its own tables and the next version")
 	queries     = flag.Int("queries", 120, "how many queries each round makes")
 	only        = flag.Int("query", -1, "run only the query with this number")
+	onlyCalls   = flag.Bool("calls", false, "test only functions and operators, which compiles sooner")
+	from        = flag.String("from", "directory,mixed,directory,live", "the sources that queries take in turn: directory, dump, mixed (both of those) or live")
 	largeRows   = flag.Int("large", 12000, "how many rows the largest table has")
 	version     = flag.Int("version", 0, "take the data from only this major version")
 	allVersions = flag.Bool("all-versions", false, "take the data from every installed version, not only the oldest and the newest")
@@ -55,28 +57,31 @@ func runRound(t *testing.T, seed uint64, install pgtest.Installation, counts *ta
 	r.oracle = newOracle(t, r.schema.Script, zones[seed%uint64(len(zones))])
 	r.subject = install.Start(t, "--wal-segsize=1")
 	r.subject.Run(t, r.schema.Script)
-	var forDirectory, forDumps, forLive []*trial
-	batches := []*[]*trial{&forDirectory, &forDumps, &forDirectory, &forLive}
+	kinds, batches := strings.Split(*from, ","), map[string][]*trial{}
 	for n := range *queries {
-		if *only < 0 || n == *only {
-			batch := batches[n%len(batches)]
-			*batch = append(*batch, r.trials(n)...)
+		if kind := kinds[n%len(kinds)]; *only < 0 || n == *only {
+			batches[kind] = append(batches[kind], r.trials(n)...)
 		}
 	}
-
 	s := sourcesOf(t, r.subject)
-	build(t, s.directory, 0, forDirectory)
-	for _, tr := range forDirectory {
-		tr.compare(t, r.oracle, counts, s.directory)
-	}
-	// A dump does not tell the physical layout, so these take the generic deformer too.
-	build(t, s.dumps[0], compile.Heap, forDumps)
-	for _, tr := range forDumps {
-		tr.compare(t, r.oracle, counts, s.dumps[tr.random.IntN(len(s.dumps))], s.directory)
-	}
-	build(t, s.live, 0, forLive)
-	for _, tr := range forLive {
-		tr.compare(t, r.oracle, counts, s.live)
+	for kind, trials := range batches {
+		alternatives, others := s.dumps, compile.Formats(0)
+		var also []source
+		switch kind {
+		case "directory":
+			alternatives = []source{s.directory}
+		case "live":
+			alternatives = []source{s.live}
+		case "mixed": // a dump does not tell the physical layout, so this reaches the generic deformer
+			others, also = compile.Heap, []source{s.directory}
+		case "dump":
+		default:
+			t.Fatalf("-from: there is no %q", kind)
+		}
+		build(t, alternatives[0], others, trials)
+		for _, tr := range trials {
+			tr.compare(t, r.oracle, counts, append(also, alternatives[tr.random.IntN(len(alternatives))])...)
+		}
 	}
 }
 
@@ -90,11 +95,11 @@ type round struct {
 }
 
 func (r *round) trials(n int) (trials []*trial) {
-	for i, query := range r.schema.Queries(n, r.oracle.try) {
+	for i, query := range r.schema.Queries(n, *onlyCalls, r.oracle.try) {
 		tr := &trial{Query: query, name: fmt.Sprintf("Q%dx%d", n, i), random: rand.New(rand.NewPCG(r.seed, uint64(n)))}
-		tr.origin = fmt.Sprintf("again: -run Random -rounds 1 -seed %d -version %d -large %d -queries %d -query %d",
-			r.seed, r.subject.Major, *largeRows, n+1, n)
-		if len(tr.Bindings[0].Params) == 0 && !tr.Ordered && tr.random.IntN(4) == 0 {
+		tr.origin = fmt.Sprintf("again: -run Random -rounds 1 -seed %d -version %d -large %d -calls=%t -from %s -queries %d -query %d",
+			r.seed, r.subject.Major, *largeRows, *onlyCalls, *from, n+1, n)
+		if len(tr.Bindings[0].Params) == 0 && !tr.Ordered && tr.random.IntN(6) == 0 {
 			r.putInView(tr)
 		}
 		trials = append(trials, tr)

@@ -142,7 +142,7 @@ func (g *generator) fill(s scope, from forms, t *sqlType, argument func(*sqlType
 // it fails on. It then skips those, and one of them becomes a query of its own.
 func (g *generator) call(r *relation, t *sqlType, depth int) string {
 	s := scope{r}
-	if depth <= 0 {
+	if depth <= 0 || t.name == "json[]" { // comparing those is refused even where the server never does it
 		return g.leaf(s, t)
 	}
 	coerced := false

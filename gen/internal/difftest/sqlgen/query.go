@@ -52,19 +52,19 @@ type generator struct {
 	failing    []string // statements that raise an error, whatever the plan
 }
 
-// Queries returns the schema's nth query, and perhaps one that fails in a part of it.
-// The function try runs a statement on a server that has the schema.
-func (s *Schema) Queries(n int, try func(sql string) Outcome) []Query {
+// Queries returns the schema's nth query, and some that fail in parts of it. With onlyCalls it
+// has expressions and no more. The function try runs a statement on a server that has the schema.
+func (s *Schema) Queries(n int, onlyCalls bool, try func(sql string) Outcome) []Query {
 	g := &generator{dice: newDice(s.seed, uint64(n)+1), schema: s, try: try}
 	g.large, g.subqueries = g.oneIn(10), g.IntN(4)
-	if !g.large && g.oneIn(4) {
+	if onlyCalls || !g.large && g.oneIn(6) {
 		g.query.SQL = g.calls()
 	} else {
 		g.query.SQL = g.statement()
 	}
 	queries := []Query{g.parameterize(g.query)}
-	if len(g.failing) > 0 {
-		queries = append(queries, g.parameterize(Query{SQL: pick(g.dice, g.failing)}))
+	for _, sql := range g.failing {
+		queries = append(queries, g.parameterize(Query{SQL: sql}))
 	}
 	return queries
 }
@@ -100,8 +100,16 @@ func (g *generator) parameterize(q Query) Query {
 func (g *generator) calls() string {
 	t := g.schema.small[0]
 	r := &relation{g.alias(), t.columns, t}
-	outputs := times(3, func() string { return g.call(r, g.anyType(), g.between(1, 3)) })
+	outputs := times(2, func() string { return g.call(r, g.resultType(), g.between(1, 3)) })
 	return fmt.Sprintf("SELECT %s FROM %s %s", named(append([]string{"id"}, outputs...)), t.name, r.alias)
+}
+
+// resultType favours the types that many functions return.
+func (g *generator) resultType() *sqlType {
+	if t := typeNamed(pick(g.dice, signatures()).result); t != nil && !g.oneIn(4) {
+		return t
+	}
+	return pick(g.dice, allTypes)
 }
 
 func (g *generator) statement() string {
