@@ -113,13 +113,16 @@ func (t *Tuner) runHeat(ctx context.Context, h heat) error {
 	winner := fastest(h.challengers)
 	for ; winner != nil; winner = fastest(h.challengers) {
 		got := newAnswer(winner.Query)
-		if _, err := t.Runner.Run(ctx, winner.Variant, got); ctx.Err() != nil {
-			return ctx.Err()
-		} else if err != nil {
-			winner.verdict, winner.err = tuning.Failed, err
-		} else if got.equal(h.answer) {
+		_, err := t.Runner.Run(ctx, winner.Variant, got)
+		if err == nil && got.equal(h.answer) {
 			break
-		} else {
+		}
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err != nil:
+			winner.verdict, winner.err = tuning.Failed, err
+		default:
 			winner.verdict = tuning.OtherAnswer
 			t.Warn(fmt.Sprintf("%s: not using %s = %s, which gives other rows; does the query leave an order open, as with ties at a LIMIT?",
 				h.entry.Name, winner.choice, winner.value))
