@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"syscall"
@@ -23,6 +24,7 @@ func (b *bench) execute(stdin io.Reader, stdout io.Writer, argv ...string) (stri
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdin, stdout, &stderr, time.Second
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // which printRSS can pass on
 	if err := cmd.Run(); err != nil {
 		return "", fmt.Errorf("%s: %w: %.1500s", filepath.Base(argv[0]), err, bytes.TrimSpace(stderr.Bytes()))
 	}
@@ -41,7 +43,9 @@ const rssMode = "-rss-of"
 // printRSS runs a program and adds its peak resident size to standard error.
 // Linux starts a child's peak at its parent's, so the parent must be a fresh process.
 func printRSS(argv []string) error {
-	cmd := exec.Command(argv[0], argv[1:]...)
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	defer stop()
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := cmd.Run(); err != nil {
 		return err
