@@ -1323,7 +1323,7 @@ func (p *q11Worker) afterSort(rec *q11SortRecord) {
 func (q *q11Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q11CompareSort, q11SortPrefix)
 	q.partsupp2Join.Start(r, "partsupp 2 join", false)
-	q.totals.Start(r, engine.Grouping{Step: "totals"}, q11HashTotals, func(w *engine.Worker) func(*engine.Groups, *q11TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q11HashTotals, func(w *engine.Worker) func(*engine.Groups, *q11TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.supplier2Join.Start(r, "supplier 2 join", true)

@@ -524,7 +524,7 @@ func (p *q14Worker) finishTotals(rec *q14TotalsEntry) {
 // start readies the operators and the constants.
 func (q *q14Query) start(r *engine.Run) {
 	q.gather.Start(r, "gather", 2)
-	q.totals.Start(r, engine.Grouping{Step: "totals"}, q14HashTotals, func(w *engine.Worker) func(*engine.Groups, *q14TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q14HashTotals, func(w *engine.Worker) func(*engine.Groups, *q14TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.partJoin.Start(r, "part join", false)

@@ -1001,7 +1001,7 @@ func (q *q15Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q15CompareSort, q15SortPrefix)
 	q.supplierJoin.Start(r, "supplier join", false)
 	q.lineitem2Join.Start(r, "lineitem 2 join", false)
-	q.totals.Start(r, engine.Grouping{Step: "totals"}, q15HashTotals, func(w *engine.Worker) func(*engine.Groups, *q15TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q15HashTotals, func(w *engine.Worker) func(*engine.Groups, *q15TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.groups2.Start(r, engine.Grouping{Step: "groups 2", Cells: 4096}, q15HashGroups2, func(w *engine.Worker) func(*engine.Groups, *q15Groups2Entry) {

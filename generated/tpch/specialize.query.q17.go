@@ -770,7 +770,7 @@ func (p *q17Worker) finishTotals(rec *q17TotalsEntry) {
 // start readies the operators and the constants.
 func (q *q17Query) start(r *engine.Run) {
 	q.gather.Start(r, "gather", 2)
-	q.totals.Start(r, engine.Grouping{Step: "totals"}, q17HashTotals, func(w *engine.Worker) func(*engine.Groups, *q17TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q17HashTotals, func(w *engine.Worker) func(*engine.Groups, *q17TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.lineitem2Join.Start(r, "lineitem 2 join", true)

@@ -827,7 +827,7 @@ func (p *q19Worker) finishTotals(rec *q19TotalsEntry) {
 // start readies the operators and the constants.
 func (q *q19Query) start(r *engine.Run) {
 	q.gather.Start(r, "gather", 2)
-	q.totals.Start(r, engine.Grouping{Step: "totals"}, q19HashTotals, func(w *engine.Worker) func(*engine.Groups, *q19TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q19HashTotals, func(w *engine.Worker) func(*engine.Groups, *q19TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.partJoin.Start(r, "part join", true)

@@ -819,7 +819,7 @@ func (q *q22Query) start(r *engine.Run) {
 	})
 	q.ordersJoin.Start(r, "orders join", true)
 	q.customer2Join.Start(r, "customer 2 join", false)
-	q.totals.Start(r, engine.Grouping{Step: "totals"}, q22HashTotals, func(w *engine.Worker) func(*engine.Groups, *q22TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q22HashTotals, func(w *engine.Worker) func(*engine.Groups, *q22TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.newWorker(r.NewWorker(0)).prepare()

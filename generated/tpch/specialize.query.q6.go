@@ -375,7 +375,7 @@ func (p *q6Worker) finishTotals(rec *q6TotalsEntry) {
 // start readies the operators and the constants.
 func (q *q6Query) start(r *engine.Run) {
 	q.gather.Start(r, "gather", 2)
-	q.totals.Start(r, engine.Grouping{Step: "totals"}, q6HashTotals, func(w *engine.Worker) func(*engine.Groups, *q6TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q6HashTotals, func(w *engine.Worker) func(*engine.Groups, *q6TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.newWorker(r.NewWorker(0)).prepare()

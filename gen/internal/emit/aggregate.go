@@ -89,6 +89,7 @@ func (a *aggregation) config() gocode.Expr {
 			fields = append(fields, field("Groups", gocode.Int(a.node.Groups)))
 		}
 	}
+	fields = appendFlag(fields, "Small", len(a.keys) == 0 && !a.states.unbounded)
 	return gocode.Runtime("engine.Grouping").Literal(appendFlag(fields, "OrderMatters", a.states.rounds)...)
 }
 

@@ -59,7 +59,9 @@ type states struct {
 	byKey  map[string]*feed
 	shared map[string]*state
 	finals map[*ir.AggregateCall]final
-	rounds bool // whether the order of rows can change a result
+
+	rounds    bool // whether the order of rows can change a result
+	unbounded bool // whether a state can be of any size
 }
 
 func newStates(q *query, group *gocode.Struct, calls []plan.Call) *states {
@@ -106,6 +108,7 @@ func (all *states) addFeed(f feed) *feed {
 }
 
 func (all *states) addField(hint, typ string) string {
+	all.unbounded = all.unbounded || typ == "engine.Blob" || typ == "accum.Joined"
 	return all.group.Add(field(gocode.Unexported(hint), gocode.Runtime(typ)))
 }
 

@@ -32,6 +32,9 @@ type Config struct {
 	// OrderMatters is set if states round, so that a lone worker must add each
 	// group's rows one by one.
 	OrderMatters bool
+	// Small is set if there is one group, of bounded size, so that the rest of
+	// its share of the memory can go to other operators.
+	Small bool
 }
 
 // Operator is one aggregation, over all workers.
@@ -53,6 +56,9 @@ type Operator struct {
 // Start readies an operator whose exported fields are set.
 func (o *Operator) Start(r *exec.Run) {
 	o.run, o.grant = r, r.NewGrant()
+	if o.Small {
+		o.grant.Keep(r.Sizes.Workers * (spareBlocks + 1) * r.Sizes.Block)
+	}
 	o.tables = make([]*Table, r.Sizes.Workers)
 	for i := range o.tables {
 		o.tables[i] = o.newTable()
