@@ -151,6 +151,9 @@ func (r *spanReader) quantity(text string, unit Unit) (Unit, error) {
 		return Month, r.yearsAndMonths(sign, years, months)
 	}
 	whole, fraction, err := cutFraction(unsigned)
+	if before, ok := strings.CutSuffix(unsigned, "."); ok && (before != "" || unsigned == text) {
+		whole, err = before, nil
+	}
 	if err != nil || whole != "" && !allDigits(whole) {
 		return unit, ErrSyntax
 	}

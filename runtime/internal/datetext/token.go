@@ -39,6 +39,9 @@ const (
 	maxDateLength = 128
 )
 
+// ignored has what may lie between tokens: spaces, and the punctuation that starts none.
+const ignored = " \t\n\v\f\r!\"#$%&'()*,/:;<=>?@[\\]^_`{|}~"
+
 func isDigit(c byte) bool  { return c-'0' <= 9 }
 func isLetter(c byte) bool { return c-'a' <= 'z'-'a' }
 
@@ -76,7 +79,7 @@ func tokenize(tokens []token, s string, room int) ([]token, error) {
 		}
 	}
 	for s = strings.ToLower(s); ; {
-		if s = s[skip(s, 0, 0, " \t\n\v\f\r,()@"):]; s == "" {
+		if s = s[skip(s, 0, 0, ignored):]; s == "" {
 			return tokens, nil
 		}
 		kind, end := nextToken(s)
