@@ -92,6 +92,18 @@ func extractPath(kind sqltype.Kind, operator string) func(*checker, diag.Pos, []
 	}
 }
 
+// extractArrayPath checks a call with a VARIADIC array, which is how the server prints one in a view.
+func (c *checker) extractArrayPath(pos diag.Pos, name string, args []*ir.Expr) *ir.Expr {
+	typeName, suffix, _ := strings.Cut(name, "_extract_path")
+	t, _ := sqltype.Builtin(typeName)
+	if _, known := variadicForms[name]; known && len(args) == 2 {
+		if document := c.convert(args[0], t, builtin.Implicit); document != nil {
+			return c.operator(pos, map[string]string{"": "#>", "_text": "#>>"}[suffix], document, args[1])
+		}
+	}
+	panic(functionError(pos, name, args, builtin.ErrNoMatch))
+}
+
 var intervalParts = []string{"years", "months", "weeks", "days", "hours", "mins", "secs"}
 
 // intervalArgs puts the arguments of make_interval in order, with zero for those left out.

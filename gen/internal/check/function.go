@@ -25,7 +25,7 @@ func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 	switch {
 	case n.Over != nil:
 		panic(refuse(pos, "window function %s", last))
-	case n.FuncVariadic:
+	case n.FuncVariadic && !strings.Contains(last, "_extract_path"):
 		panic(refuse(pos, "VARIADIC"))
 	case last == "specialize_unsupported" && len(n.Args) == 1:
 		panic(refuse(pos, "%s", n.Args[0].GetAConst().GetSval().GetSval()))
@@ -39,6 +39,9 @@ func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 		return s.aggregate(pos, name, n)
 	case slices.Contains(setReturning, name):
 		panic(refuse(pos, "set-returning function %s", name))
+	case n.FuncVariadic:
+		requireScalarCall(pos, name, n)
+		return s.extractArrayPath(pos, name, s.exprs(n.Args))
 	case name == "make_interval":
 		requireScalarCall(pos, name, n)
 		return s.callNamed(pos, name, s.intervalArgs(pos, n.Args)...)

@@ -72,6 +72,8 @@ func (tr *trial) judge(t *testing.T, want answer, params []string, zone string, 
 		switch {
 		case problem == "" && got.err != "":
 			outcome = "same error"
+		case problem == "" && got.spilled:
+			outcome = "same rows, after spilling"
 		case problem == "":
 		case slices.ContainsFunc(tr.MayFail, func(message string) bool { return strings.Contains(got.err+want.err, message) }):
 			outcome = "an error that depends on the order of evaluation"
@@ -108,13 +110,13 @@ func (tr *trial) answer(t *testing.T, s source, params []string, zone string) (g
 func (tr *trial) run(t *testing.T, s source, flags []string) answer {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute) // only to end a hang
 	defer cancel()
-	cmd := exec.CommandContext(ctx, tr.program, slices.Concat([]string{tr.name, s.location, "--format=copy"}, flags)...)
+	cmd := exec.CommandContext(ctx, tr.program, slices.Concat([]string{tr.name, s.location, "--format=copy", "--stats"}, flags)...)
 	var stdout, stderr strings.Builder
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil {
 		return answer{err: fmt.Sprintf("%v: %s", err, &stderr)}
 	}
-	return answer{rows: stdout.String()}
+	return answer{rows: stdout.String(), spilled: !strings.Contains(stderr.String(), "spilled: 0B")}
 }
 
 // difference describes the first way in which an answer is not the server's.

@@ -53,7 +53,10 @@ func (o *oracle) classify(err error) (_ sqlgen.Outcome, message string) {
 }
 
 // answer is rows in COPY's text format, or an error.
-type answer struct{ rows, err string }
+type answer struct {
+	rows, err string
+	spilled   bool
+}
 
 // ask returns the server's answer, and whether it is one to compare with.
 func (o *oracle) ask(sql string) (answer, bool) {
@@ -61,7 +64,7 @@ func (o *oracle) ask(sql string) (answer, bool) {
 	var rows bytes.Buffer
 	_, err := o.conn.CopyTo(o.t.Context(), &rows, "COPY ("+sql+") TO STDOUT")
 	outcome, message := o.classify(err)
-	return answer{rows.String(), message}, outcome != sqlgen.Rejected && rows.Len() <= maxSize
+	return answer{rows: rows.String(), err: message}, outcome != sqlgen.Rejected && rows.Len() <= maxSize
 }
 
 // source is a SOURCE argument.

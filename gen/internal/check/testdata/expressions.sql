@@ -16,11 +16,12 @@ SELECT c_date::int FROM typed;
 SELECT 1::intgr;
 SELECT 'a'::varchar(0);
 
--- Joining and searching arrays.
+-- Functions of arrays.
 SELECT c_ints || c_longs, c_ints || 1.5, 1 || c_ints, c_ints || '{1}', c_texts || c_varchar, c_moods || c_mood, 1 || 'a' FROM typed;
 SELECT array_append(c_texts, 'a'), array_prepend(NULL, c_ints), array_cat(NULL, c_ints), array_position(c_longs, 1), array_to_string(c_ints, ',', NULL) FROM typed;
 SELECT c_ints || c_text FROM typed;
 SELECT c_texts || 'a' FROM typed;
+SELECT jsonb_extract_path(c_jsonb, VARIADIC c_texts), json_extract_path_text(c_json, VARIADIC ARRAY['a']) FROM typed;
 
 -- Conditions.
 SELECT c_bool IS TRUE, c_bool IS NOT FALSE, c_bool IS UNKNOWN, NULL IS NULL, 'a' IS NOT NULL, (c_int4, c_text) IS NOT NULL, NOT 't' FROM typed;
