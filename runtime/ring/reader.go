@@ -3,16 +3,25 @@ package ring
 import "io"
 
 // Reader is the receiving end of a ring. One goroutine at a time may use it.
-type Reader struct{ cursor }
+type Reader struct {
+	cursor
+	// expected is the length of the last message. Guessing that the next has the
+	// same lets the processor move on before its header arrives from the other core.
+	expected uint64
+}
 
 // Read waits for the next message, which is valid until the next call on r.
 // After the last one it returns io.EOF, or the error that the writer closed with.
 func (r *Reader) Read() ([]byte, error) {
+	header := r.header()
+	if r.position < r.limit && *header == r.expected {
+		return r.payload(header, int(r.expected)), nil
+	}
 	if !r.hasMessage() {
 		return r.readSlowly()
 	}
-	header := r.header()
-	return r.payload(header, int(*header)), nil
+	r.expected = *header
+	return r.payload(header, int(r.expected)), nil
 }
 
 // Ready reports whether Read has a message, the start of a large one, or the end.
