@@ -6,6 +6,7 @@ import (
 
 	pgquery "github.com/pganalyze/pg_query_go/v6"
 
+	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 )
 
@@ -24,6 +25,9 @@ type grouping struct {
 	uses  int // of aggregates and GROUPING(), repeats included
 	// masks has the arguments of each GROUPING(), by the column that stands for it.
 	masks map[*ir.Column][]*ir.Expr
+	// repeated is where GROUP BY names an output column that equals an earlier one.
+	// The server keeps the two apart as keys, which shows only with grouping sets.
+	repeated *diag.Pos
 }
 
 func (s *scope) groupBy(n *pgquery.SelectStmt, list *selectList) {
@@ -49,6 +53,9 @@ func (s *scope) groupBy(n *pgquery.SelectStmt, list *selectList) {
 			defer func() { seen[key] = true }()
 			return seen[key]
 		})
+	}
+	if len(sets) > 1 && s.grouping.repeated != nil {
+		panic(refuse(*s.grouping.repeated, "a grouping set that names a repeat of an earlier output column"))
 	}
 	s.grouping.sets = sets
 }
@@ -106,6 +113,9 @@ func (s *scope) groupKeys(n *pgquery.Node, list *selectList) []int {
 		e, name = s.settled(list, i, pos), list.fields[i].name
 		if list.aggregated[i] {
 			panic(fail(s.pos(e), "aggregate functions are not allowed in GROUP BY"))
+		}
+		if slices.ContainsFunc(list.fields[:i], func(f field) bool { return f.refusal == nil && s.same(f.value, e) }) {
+			s.grouping.repeated = &pos
 		}
 	} else if e = s.settle(s.in("GROUP BY", n)); e.Op == ir.Ref {
 		name = e.Column.Name
