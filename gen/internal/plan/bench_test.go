@@ -3,10 +3,13 @@ package plan
 import (
 	"fmt"
 	"math/bits"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/internal/pgtest"
 )
 
 // chainJoin joins tables on one column, which puts them all in one class.
@@ -20,7 +23,20 @@ func chainJoin(tables []string) string {
 
 var benchmarkTables = []int{4, 8, 10, 12, 17}
 
+// serverPlanning returns the milliseconds that the server takes to plan a
+// query for the second time, when its catalog caches are full.
+func serverPlanning(b *testing.B, server *pgtest.Server, database, sql string) float64 {
+	explain := "EXPLAIN (SUMMARY, COSTS OFF) " + sql + ";"
+	output := must(server.Psql(database, explain+explain))
+	times := regexp.MustCompile(`Planning Time: ([\d.]+) ms`).FindAllStringSubmatch(output, -1)
+	if len(times) != 2 {
+		b.Fatalf("no planning time in %.200q", output)
+	}
+	return must(strconv.ParseFloat(times[1][1], 64))
+}
+
 func BenchmarkPartitionedJoin(b *testing.B) {
+	server := pgtest.Start(b, "-c", "max_locks_per_transaction=1024")
 	for _, partitions := range []int{1, 4, 32, 256, 1024} {
 		var ddl strings.Builder
 		var tables []string
@@ -31,13 +47,16 @@ func BenchmarkPartitionedJoin(b *testing.B) {
 				fmt.Fprintf(&ddl, "CREATE TABLE t%d_%d PARTITION OF t%[1]d FOR VALUES IN (%[2]d);\n", t, p)
 			}
 		}
-		schema := schemaOf(ddl.String())
+		schema, database := schemaOf(ddl.String()), fmt.Sprint("p", partitions)
+		server.Run(b, "CREATE DATABASE "+database)
+		must(server.Psql(database, ddl.String()))
 		for _, n := range benchmarkTables {
 			query := must(checked(schema, chainJoin(tables[:n])))
 			b.Run(fmt.Sprintf("tables=%d/partitions=%d", n, partitions), func(b *testing.B) {
 				for b.Loop() {
 					must(Build(query, Options{}))
 				}
+				b.ReportMetric(serverPlanning(b, server, database, chainJoin(tables[:n])), "server-ms")
 			})
 		}
 	}
