@@ -89,7 +89,7 @@ func (tr *trial) answer(t *testing.T, s source, params []string, zone string) (g
 	if tr.err != nil {
 		return answer{err: tr.err.Error()}, nil
 	}
-	memory := []string{"1kB", "1kB", "2MB", "4MB", "256MB"}[tr.random.IntN(5)]
+	memory := []string{"1kB", "1kB", "1kB", "3MB", "256MB"}[tr.random.IntN(5)]
 	workers := fmt.Sprint(1 + tr.random.IntN(4))
 	for {
 		flags = []string{"--timezone=" + zone, "--workers=" + workers, "--memory=" + memory}

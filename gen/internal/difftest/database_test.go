@@ -26,7 +26,7 @@ func newOracle(t *testing.T, script, zone string) *oracle {
 	server := pgtest.Start(t)
 	server.Run(t, script+"ANALYZE;")
 	o := &oracle{t, server.Connect(t).PgConn(), zone}
-	if o.try("SET jit = off; SET statement_timeout = '1s'; SET timezone = '"+zone+"'") != sqlgen.Succeeds {
+	if o.try("SET jit = off; SET statement_timeout = '3s'; SET timezone = '"+zone+"'") != sqlgen.Succeeds {
 		t.Fatal("the server does not know the zone", zone)
 	}
 	return o
@@ -47,7 +47,7 @@ func (o *oracle) classify(err error) (_ sqlgen.Outcome, message string) {
 	}
 	const dataException, cardinalityViolation = "22", "21"
 	if strings.HasPrefix(raised.Code, dataException) || strings.HasPrefix(raised.Code, cardinalityViolation) {
-		return sqlgen.Fails, raised.Message
+		return sqlgen.Fails, strings.ToValidUTF8(raised.Message, "") // the server may quote half a character
 	}
 	return sqlgen.Rejected, raised.Message
 }

@@ -17,11 +17,11 @@ import (
 var (
 	firstSeed   = flag.Uint64("seed", 1, "the seed of the first round")
 	rounds      = flag.Uint64("rounds", 2, "how many rounds to run, each with its own tables and the next version")
-	queries     = flag.Int("queries", 120, "how many queries each round makes")
+	queries     = flag.Int("queries", 100, "how many queries each round makes")
 	only        = flag.Int("query", -1, "run only the query with this number")
-	onlyCalls   = flag.Bool("calls", false, "test only functions and operators, which compiles sooner")
+	queryKind   = flag.String("kind", "any", "what queries are about: any, calls or large")
 	from        = flag.String("from", "directory,mixed,directory,live", "the sources that queries take in turn: directory, dump, mixed (both of those) or live")
-	largeRows   = flag.Int("large", 12000, "how many rows the largest table has")
+	largeRows   = flag.Int("large", 20000, "how many rows the largest table has")
 	version     = flag.Int("version", 0, "take the data from only this major version")
 	allVersions = flag.Bool("all-versions", false, "take the data from every installed version, not only the oldest and the newest")
 )
@@ -95,10 +95,10 @@ type round struct {
 }
 
 func (r *round) trials(n int) (trials []*trial) {
-	for i, query := range r.schema.Queries(n, *onlyCalls, r.oracle.try) {
+	for i, query := range r.schema.Queries(n, sqlgen.Kind(*queryKind), r.oracle.try) {
 		tr := &trial{Query: query, name: fmt.Sprintf("Q%dx%d", n, i), random: rand.New(rand.NewPCG(r.seed, uint64(n)))}
-		tr.origin = fmt.Sprintf("again: -run Random -rounds 1 -seed %d -version %d -large %d -calls=%t -from %s -queries %d -query %d",
-			r.seed, r.subject.Major, *largeRows, *onlyCalls, *from, n+1, n)
+		tr.origin = fmt.Sprintf("again: -run Random -rounds 1 -seed %d -version %d -large %d -kind %s -from %s -queries %d -query %d",
+			r.seed, r.subject.Major, *largeRows, *queryKind, *from, n+1, n)
 		if len(tr.Bindings[0].Params) == 0 && !tr.Ordered && tr.random.IntN(6) == 0 {
 			r.putInView(tr)
 		}

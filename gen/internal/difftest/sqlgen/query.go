@@ -27,6 +27,16 @@ type Binding struct {
 	SQL    string // with literals in their place
 }
 
+// Kind narrows what queries are about.
+type Kind string
+
+// The kinds.
+const (
+	Any   Kind = "any"
+	Calls Kind = "calls" // functions and operators, and no more
+	Large Kind = "large" // the large tables
+)
+
 // Outcome is what the server makes of a statement.
 type Outcome int
 
@@ -52,12 +62,12 @@ type generator struct {
 	failing    []string // statements that raise an error, whatever the plan
 }
 
-// Queries returns the schema's nth query, and some that fail in parts of it. With onlyCalls it
-// has expressions and no more. The function try runs a statement on a server that has the schema.
-func (s *Schema) Queries(n int, onlyCalls bool, try func(sql string) Outcome) []Query {
+// Queries returns the schema's nth query, and some that fail in parts of it.
+// The function try runs a statement on a server that has the schema.
+func (s *Schema) Queries(n int, kind Kind, try func(sql string) Outcome) []Query {
 	g := &generator{dice: newDice(s.seed, uint64(n)+1), schema: s, try: try}
-	g.large, g.subqueries = g.oneIn(10), g.IntN(4)
-	if onlyCalls || !g.large && g.oneIn(6) {
+	g.large, g.subqueries = kind == Large || kind == Any && g.oneIn(6), g.IntN(4)
+	if kind == Calls || !g.large && g.oneIn(6) {
 		g.query.SQL = g.calls()
 	} else {
 		g.query.SQL = g.statement()
@@ -184,7 +194,8 @@ func (g *generator) simple(types []*sqlType) selection {
 	if types == nil {
 		types = times(g.between(1, 4), func() *sqlType { return g.likelyType(s, func(*sqlType) bool { return true }) })
 	}
-	if conditions := times(g.IntN(5)/2, func() string { return g.filter(s) }); len(conditions) > 0 {
+	// A filter often leaves too few rows to spill.
+	if conditions := times(g.IntN(5)/2, func() string { return g.filter(s) }); len(conditions) > 0 && (!g.large || g.oneIn(2)) {
 		from += " WHERE " + strings.Join(conditions, " AND ")
 	}
 	if g.IntN(5) < 2 {
