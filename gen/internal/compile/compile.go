@@ -4,6 +4,7 @@ package compile
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/api"
@@ -39,7 +40,12 @@ type Input struct {
 }
 
 // Files returns the text of each generated file, by its name.
-func Files(input Input) (map[string][]byte, error) {
+func Files(input Input) (_ map[string][]byte, err error) {
+	defer func() {
+		if bug := recover(); bug != nil {
+			err = fmt.Errorf("internal error while generating: %v", bug)
+		}
+	}()
 	plans, err := Plans(input)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
@@ -153,7 +154,7 @@ func (all *states) evaluate(s *scope) func(s *scope, group, blobs gocode.Expr) b
 
 func (f *feed) step(u *update, args []value) {
 	fresh := gocode.True
-	compared := append(args[:len(args):len(args)], boolean(gocode.True, gocode.False))
+	compared := slices.Concat(args, []value{boolean(gocode.True, gocode.False)})
 	if f.distinct {
 		same := gocode.True
 		for i, previous := range f.previous {
