@@ -97,14 +97,14 @@ func MakeTimestampInZone(year, month, day, hour, minute int32, seconds float64, 
 
 // MakeInterval is make_interval.
 func MakeInterval(years, months, weeks, days, hours, minutes int32, seconds float64) Interval {
+	var sums calendar.Checked
+	allMonths := sums.Narrow(int64(sums.Narrow(int64(years)*12)) + int64(months))
+	allDays := sums.Narrow(int64(sums.Narrow(int64(weeks)*7)) + int64(days))
 	micros := math.RoundToEven(seconds * calendar.Second)
-	if math.IsInf(micros, 0) && !math.IsInf(seconds, 0) {
+	if math.IsInf(micros, 0) && !math.IsInf(seconds, 0) && !sums.Overflowed {
 		panic(fault.Newf(fault.OutOfRange, "value out of range: overflow"))
 	}
-	var sums calendar.Checked
-	return narrow(&sums,
-		int64(sums.Narrow(int64(years)*12))+int64(months),
-		int64(sums.Narrow(int64(weeks)*7))+int64(days),
+	return narrow(&sums, int64(allMonths), int64(allDays),
 		sums.Add(int64(hours)*calendar.Hour+int64(minutes)*calendar.Minute, sums.Truncate(micros)))
 }
 
