@@ -16,7 +16,6 @@ const (
 	maxDirectSlots  = 20000
 	directIntegers  = 4096
 	maxLinearSearch = 8
-	maxBinarySearch = 64
 	// cachedRows is about how many build rows stay in a core's cache.
 	cachedRows = 50000
 	// maxPromoted bounds the filter orders that are offered.
@@ -168,8 +167,6 @@ func searches(step, aspect string, values []*ir.Expr) *point[Search] {
 	name := "hashed"
 	if len(values) <= maxLinearSearch {
 		name = "linear"
-	} else if len(values) <= maxBinarySearch && !values[0].Type.Collatable() {
-		name = "binary"
 	}
 	p.prefer(name, "the list has %d values", len(values))
 	return p
