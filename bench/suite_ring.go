@@ -1,9 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/ring"
@@ -83,16 +81,13 @@ func throughRing[M message](count int, options ...ring.Option) (sum uint64, _ er
 		}
 		_ = w.Close()
 	}()
-	for {
-		received, err := r.Read()
+	for received, err := range r.All() {
 		if err != nil {
-			if errors.Is(err, io.EOF) {
-				err = nil
-			}
 			return sum, err
 		}
 		sum += (*(*M)(unsafe.Pointer(&received[0])))[0]
 	}
+	return sum, nil
 }
 
 func throughChannel[M message](count int) (sum uint64) {

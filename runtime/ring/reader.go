@@ -1,27 +1,41 @@
 package ring
 
-import "io"
+import (
+	"io"
+	"iter"
+)
 
 // Reader is the receiving end of a ring. One goroutine at a time may use it.
-type Reader struct {
-	cursor
-	// expected is the length of the last message. Guessing that the next has the
-	// same lets the processor move on before its header arrives from the other core.
-	expected uint64
-}
+type Reader struct{ cursor }
 
 // Read waits for the next message, which is valid until the next call on r.
 // After the last one it returns io.EOF, or the error that the writer closed with.
 func (r *Reader) Read() ([]byte, error) {
-	header := r.header()
-	if r.position < r.limit && *header == r.expected {
-		return r.payload(header, int(r.expected)), nil
-	}
 	if !r.hasMessage() {
 		return r.readSlowly()
 	}
-	r.expected = *header
-	return r.payload(header, int(r.expected)), nil
+	header := r.header()
+	return r.payload(header, int(*header)), nil
+}
+
+// All yields what Read returns, up to the writer's error or without the io.EOF.
+// It is faster, since a range loop over it makes no call for most messages.
+func (r *Reader) All() iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for {
+			var message []byte
+			var err error
+			if r.hasMessage() {
+				header := r.header()
+				message = r.payload(header, int(*header))
+			} else if message, err = r.readSlowly(); err == io.EOF { //nolint:errorlint // a writer's error may wrap it
+				return
+			}
+			if !yield(message, err) || err != nil {
+				return
+			}
+		}
+	}
 }
 
 // Ready reports whether Read has a message, the start of a large one, or the end.

@@ -97,7 +97,12 @@ func (c *cursor) header() *uint64 { return (*uint64)(unsafe.Add(c.data, c.positi
 // payload returns the n bytes after the header at the cursor, and steps over them.
 func (c *cursor) payload(header *uint64, n int) []byte {
 	c.position += frameSize(n)
-	return unsafe.Slice((*byte)(unsafe.Add(unsafe.Pointer(header), headerSize)), n)
+	// The checks of unsafe.Slice would be a good part of a small message's cost.
+	slice := struct {
+		data             unsafe.Pointer
+		length, capacity int
+	}{unsafe.Add(unsafe.Pointer(header), headerSize), n, n}
+	return *(*[]byte)(unsafe.Pointer(&slice))
 }
 
 // lapEnd returns the position at which the ring next wraps.

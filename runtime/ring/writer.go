@@ -20,10 +20,10 @@ func (w *Writer) Write(message []byte) error {
 // Reserve returns room for a message of n bytes, to be filled before the next
 // call on w, which sends it. The room holds old bytes, not zeros.
 func (w *Writer) Reserve(n int) ([]byte, error) {
-	if w.position+frameSize(n) > w.limit {
-		return w.reserveSlowly(n)
+	if w.position+frameSize(n) <= w.limit {
+		return w.frame(n), nil
 	}
-	return w.frame(n), nil
+	return w.reserveSlowly(n)
 }
 
 // Flush makes every message so far visible to the reader.
@@ -52,8 +52,9 @@ func (w *Writer) CloseWithError(err error) error {
 
 func (w *Writer) frame(n int) []byte {
 	header := w.header()
-	*header = uint64(n)
-	return w.payload(header, n)
+	payload := w.payload(header, n)
+	*header = uint64(n) // last, or the position would have to be loaded again
+	return payload
 }
 
 // largest returns the size of the largest message that is written in place.
