@@ -47,7 +47,7 @@ func (b *builder) tune() {
 		b.tuneLists(step, expressions(n))
 	})
 	if usesArena {
-		sizes := []alternative[int]{{"auto", 0}, {"16kB", 16 << 10}, {"64kB", 64 << 10}, {"256kB", 256 << 10}}
+		sizes := []alternative[int]{{"auto", 0}, {"16kB", 16 << 10}, {"64kB", 64 << 10}}
 		p := point[int]{aspect: "block", alternatives: sizes, reason: "follows the memory budget"}
 		b.BlockSize = p.choose(b)
 	}
@@ -139,7 +139,7 @@ func (b *builder) tuneAggregate(a *Aggregate) {
 		table.prefer("direct", "the keys index an array of %d", slots)
 	}
 	a.Grouping = table.choose(b)
-	sizes := []alternative[int]{{"small", 0}, {"4096", 1 << 12}, {"65536", 1 << 16}, {"1048576", 1 << 20}}
+	sizes := []alternative[int]{{"small", 0}, {"65536", 1 << 16}, {"1048576", 1 << 20}}
 	size := point[int]{step: a.Step, aspect: "size", alternatives: sizes, reason: "the number of groups is not known"}
 	a.Groups = size.choose(b)
 }
