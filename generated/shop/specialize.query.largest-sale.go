@@ -54,7 +54,7 @@ func LargestSale(ctx context.Context, db *source.DB, paidBy Payment, options ...
 //	      | where paid_by = $paid_by
 //	Choices
 //	  sales.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type largestSaleQuery struct {
 	yield       func(LargestSaleRow)
 	paidByParam int32

@@ -64,10 +64,10 @@ func RevenueByStore(ctx context.Context, db *source.DB, since pg.Date, options .
 //	  sales_join.build = sales: fewer bytes; stores has about 10000 rows and sales 4000 rows (or stores)
 //	  sales_join.filter = pushed: about 40% of probe rows should match (or none)
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  sales_join.probe = fused: the build side has about 4000 rows (or batched)
 //	  sales.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type revenueByStoreQuery struct {
 	yield      func(RevenueByStoreRow)
 	sinceParam datetime.Date

@@ -52,8 +52,8 @@ func Takings(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq
 //	      Scan "sales" (10000 rows)
 //	Choices
 //	  groups.table = direct: the keys index an array of 3 (or adaptive | linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type takingsQuery struct {
 	yield  func(TakingsRow)
 	sort   engine.Sort[takingsSortRecord]

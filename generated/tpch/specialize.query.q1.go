@@ -82,9 +82,9 @@ func Q1(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1R
 //	        | where l_shipdate <= '1998-12-01' - '90' day
 //	Choices
 //	  groups.table = direct: the keys index an array of 16384 (or adaptive | linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q1Query struct {
 	yield     func(Q1Row)
 	sort      engine.Sort[q1SortRecord]

@@ -83,14 +83,14 @@ func Q10(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  lineitem_join.build = lineitem: fewer bytes; customer has about 150000 rows and lineitem 160032 rows (or customer)
 //	  lineitem_join.filter = none: every probe row may match (or pushed)
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem_join.probe = batched: the build side has about 160032 rows (or fused)
 //	  nation_join.probe = fused: the build side has about 25 rows (or batched)
 //	  orders_join.probe = batched: the build side has about 120000 rows (or fused)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  orders.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q10Query struct {
 	yield        func(Q10Row)
 	limit        *engine.Limit

@@ -90,14 +90,14 @@ func Q11(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  supplier_2_join.build = supplier 2: fewer bytes; partsupp 2 has about 800000 rows and supplier 2 400 rows (or partsupp 2)
 //	  supplier_2_join.filter = pushed: about 4% of probe rows should match (or none)
 //	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 400 rows (or batched)
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
 //	  nation.deform = late: a row that fails a filter needs no more columns (or early)
 //	  supplier_2_join.probe = fused: the build side has about 400 rows (or batched)
 //	  nation_2_join.probe = fused: the build side has about 1 row (or batched)
 //	  nation_2.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q11Query struct {
 	yield         func(Q11Row)
 	sort          engine.Sort[q11SortRecord]

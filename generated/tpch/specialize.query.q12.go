@@ -67,12 +67,12 @@ func Q12(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  lineitem_join.build = lineitem: fewer bytes; orders has about 1500000 rows and lineitem 6145 rows (or orders)
 //	  lineitem_join.filter = pushed: about 0.41% of probe rows should match (or none)
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem_join.probe = fused: the build side has about 6145 rows (or batched)
 //	  lineitem.filters = 4,5,1,2,3: cheap and selective first, and last what can fail (or 5,4,1,2,3 | 1,4,5,2,3 | 2,4,5,1,3 | 1,2,3,4,5)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  lineitem.in = linear: the list has 2 values (or binary | hashed)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q12Query struct {
 	yield        func(Q12Row)
 	sort         engine.Sort[q12SortRecord]

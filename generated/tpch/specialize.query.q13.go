@@ -62,12 +62,12 @@ func Q13(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  orders_join.build = customer: fewer bytes; customer has about 150000 rows and orders 1350000 rows (or orders)
 //	  orders_join.filter = none: every probe row may match (or pushed)
 //	  groups_2.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
-//	  groups_2.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = batched: the build side has about 150000 rows (or fused)
 //	  orders.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q13Query struct {
 	yield      func(Q13Row)
 	sort       engine.Sort[q13SortRecord]

@@ -58,7 +58,7 @@ func Q14(ctx context.Context, db *source.DB, options ...run.Option) (Q14Row, err
 //	  part_join.probe = batched: the build side has about 200000 rows (or fused)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q14Query struct {
 	yield     func(Q14Row)
 	gather    engine.Gather[q14GatherMessage]

@@ -78,14 +78,14 @@ func Q15(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  supplier_join.build = supplier: fewer bytes; lineitem has about 480097 rows and supplier 10000 rows (or lineitem)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  groups_2.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
-//	  groups_2.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem_2.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  lineitem_2.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q15Query struct {
 	yield         func(Q15Row)
 	sort          engine.Sort[q15SortRecord]

@@ -67,10 +67,10 @@ func Q17(ctx context.Context, db *source.DB, options ...run.Option) (Q17Row, err
 //	  lineitem_2_join.probe = fused: the build side has about 960 rows (or batched)
 //	  part_join.probe = fused: the build side has about 320 rows (or batched)
 //	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  part.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  part.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q17Query struct {
 	yield         func(Q17Row)
 	gather        engine.Gather[q17GatherMessage]

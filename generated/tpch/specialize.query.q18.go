@@ -81,13 +81,13 @@ func Q18(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  orders_join.build = orders: fewer bytes; lineitem has about 6001215 rows and orders 240049 rows (or lineitem)
 //	  orders_join.filter = pushed: about 16% of probe rows should match (or none)
 //	  groups_2.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups_2.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = batched: the build side has about 240049 rows (or fused)
 //	  customer_join.probe = batched: the build side has about 150000 rows (or fused)
 //	  lineitem_2_join.probe = batched: the build side has about 240049 rows (or fused)
 //	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q18Query struct {
 	yield         func(Q18Row)
 	limit         *engine.Limit

@@ -76,7 +76,7 @@ func Q19(ctx context.Context, db *source.DB, options ...run.Option) (Q19Row, err
 //	  lineitem.in = linear: the list has 2 values (or binary | hashed)
 //	  part.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  part.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q19Query struct {
 	yield     func(Q19Row)
 	gather    engine.Gather[q19GatherMessage]

@@ -125,14 +125,14 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	  partsupp_2_join.probe = fused: the build side has about 320 rows (or batched)
 //	  part_join.probe = fused: the build side has about 800 rows (or batched)
 //	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_2_join.probe = fused: the build side has about 2000 rows (or batched)
 //	  nation_2_join.probe = fused: the build side has about 5 rows (or batched)
 //	  region_2_join.probe = fused: the build side has about 1 row (or batched)
 //	  region_2.deform = late: a row that fails a filter needs no more columns (or early)
 //	  part.deform = late: a row that fails a filter needs no more columns (or early)
 //	  region.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q2Query struct {
 	yield         func(Q2Row)
 	limit         *engine.Limit

@@ -91,14 +91,14 @@ func Q20(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  partsupp_join_2.probe = fused: the build side has about 400 rows (or batched)
 //	  partsupp_join.probe = batched: the build side has about 80000 rows (or fused)
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  part_join.probe = fused: the build side has about 20000 rows (or batched)
 //	  part.deform = late: a row that fails a filter needs no more columns (or early)
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
 //	  nation.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q20Query struct {
 	yield         func(Q20Row)
 	sort          engine.Sort[q20SortRecord]

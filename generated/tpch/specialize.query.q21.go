@@ -99,7 +99,7 @@ func Q21(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  l2_join.build = orders: fewer bytes; orders has about 19716 rows and l2 6001215 rows (or l2)
 //	  l2_join.filter = pushed: about 0.33% of probe rows should match (or none)
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  l2_join.probe = fused: the build side has about 19716 rows (or batched)
 //	  l3_join.probe = fused: the build side has about 32006 rows (or batched)
 //	  l3.deform = late: a row that fails a filter needs no more columns (or early)
@@ -109,7 +109,7 @@ func Q21(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  l1.deform = late: a row that fails a filter needs no more columns (or early)
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
 //	  nation.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q21Query struct {
 	yield        func(Q21Row)
 	limit        *engine.Limit

@@ -81,13 +81,13 @@ func Q22(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  orders_join.build = customer: fewer bytes; customer has about 16800 rows and orders 1500000 rows (or orders)
 //	  orders_join.filter = pushed: about 11% of probe rows should match (or none)
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = fused: the build side has about 16800 rows (or batched)
 //	  customer.deform = late: a row that fails a filter needs no more columns (or early)
 //	  customer.in = linear: the list has 7 values (or binary | hashed)
 //	  customer_2.deform = late: a row that fails a filter needs no more columns (or early)
 //	  customer_2.in = linear: the list has 7 values (or binary | hashed)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q22Query struct {
 	yield         func(Q22Row)
 	sort          engine.Sort[q22SortRecord]

@@ -74,13 +74,13 @@ func Q3(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q3R
 //	  orders_join.build = orders: fewer bytes; lineitem has about 2400486 rows and orders 24000 rows (or lineitem)
 //	  orders_join.filter = pushed: about 1.6% of probe rows should match (or none)
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = fused: the build side has about 24000 rows (or batched)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  customer_join.probe = fused: the build side has about 6000 rows (or batched)
 //	  orders.deform = late: a row that fails a filter needs no more columns (or early)
 //	  customer.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q3Query struct {
 	yield        func(Q3Row)
 	limit        *engine.Limit

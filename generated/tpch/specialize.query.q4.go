@@ -59,12 +59,12 @@ func Q4(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q4R
 //	  lineitem_join.build = orders: fewer bytes; orders has about 120000 rows and lineitem 2400486 rows (or lineitem)
 //	  lineitem_join.filter = pushed: about 8% of probe rows should match (or none)
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem_join.probe = batched: the build side has about 120000 rows (or fused)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  orders.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q4Query struct {
 	yield        func(Q4Row)
 	sort         engine.Sort[q4SortRecord]

@@ -88,7 +88,7 @@ func Q5(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q5R
 //	  orders_join.filter = pushed: about 1.6% of probe rows should match (or none)
 //	  supplier_join.build = supplier: fewer bytes; lineitem has about 96019 rows and supplier 10000 rows (or lineitem)
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  orders_join.probe = fused: the build side has about 24000 rows (or batched)
 //	  customer_join.probe = fused: the build side has about 30000 rows (or batched)
@@ -97,7 +97,7 @@ func Q5(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q5R
 //	  nation_join.probe = fused: the build side has about 5 rows (or batched)
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
 //	  region.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q5Query struct {
 	yield        func(Q5Row)
 	sort         engine.Sort[q5SortRecord]

@@ -104,7 +104,7 @@ func Q7(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q7R
 //	  customer_join.build = customer: fewer bytes; orders has about 37640 rows and customer 11760 rows (or orders)
 //	  customer_join.filter = pushed: about 7.8% of probe rows should match (or none)
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  customer_join.probe = fused: the build side has about 11760 rows (or batched)
 //	  lineitem_join.probe = fused: the build side has about 37640 rows (or batched)
 //	  supplier_join.probe = fused: the build side has about 784 rows (or batched)
@@ -114,7 +114,7 @@ func Q7(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q7R
 //	  n1.deform = late: a row that fails a filter needs no more columns (or early)
 //	  n2_join.probe = fused: the build side has about 2 rows (or batched)
 //	  n2.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q7Query struct {
 	yield        func(Q7Row)
 	sort         engine.Sort[q7SortRecord]

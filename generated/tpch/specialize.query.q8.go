@@ -111,7 +111,7 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //	  n2_join.build = n2: fewer bytes; lineitem has about 3841 rows and n2 25 rows (or lineitem)
 //	  n2_join.filter = none: every probe row may match (or pushed)
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  n2_join.probe = fused: the build side has about 25 rows (or batched)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  part_join.probe = fused: the build side has about 8000 rows (or batched)
@@ -123,7 +123,7 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
 //	  region.deform = late: a row that fails a filter needs no more columns (or early)
 //	  part.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q8Query struct {
 	yield        func(Q8Row)
 	sort         engine.Sort[q8SortRecord]

@@ -60,59 +60,59 @@ func Q9(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q9R
 //	        | nation = n_name
 //	        | o_year = extract('year', o_orderdate)
 //	        | amount = (l_extendedprice * (1 - l_discount)) - (ps_supplycost * l_quantity)
-//	        Hash join "orders join", inner (600121 rows)
-//	          | on l_orderkey = o_orderkey
-//	          probe: Hash join "partsupp join", inner (600122 rows)
-//	            | on l_suppkey = s_suppkey
-//	            | on l_partkey = ps_partkey
-//	            probe: Scan "lineitem" (6001215 rows)
-//	              | where "partsupp join" may have l_suppkey, l_partkey
-//	            build: Hash join "supplier join", inner (80000 rows)
-//	              | on ps_suppkey = s_suppkey
-//	              | derived ps_suppkey = s_suppkey
-//	              probe: Hash join "part join", inner (80000 rows)
+//	        Hash join "supplier join", inner (600121 rows)
+//	          | on l_suppkey = s_suppkey
+//	          probe: Hash join "orders join", inner (600122 rows)
+//	            | on o_orderkey = l_orderkey
+//	            probe: Scan "orders" (1500000 rows)
+//	              | where "orders join" may have o_orderkey
+//	            build: Hash join "partsupp join", inner (600122 rows)
+//	              | on l_suppkey = ps_suppkey
+//	              | on l_partkey = ps_partkey
+//	              probe: Scan "lineitem" (6001215 rows)
+//	                | where "partsupp join" may have l_suppkey, l_partkey
+//	              build: Hash join "part join", inner (80000 rows)
 //	                | on ps_partkey = p_partkey
 //	                | derived p_partkey = ps_partkey
 //	                probe: Scan "partsupp" (800000 rows)
 //	                  | where "part join" may have ps_partkey
 //	                build: Scan "part" (20000 rows)
 //	                  | where p_name ~~ '%green%'
-//	              build: Hash join "nation join", inner (10000 rows)
-//	                | on s_nationkey = n_nationkey
-//	                probe: Scan "supplier" (10000 rows)
-//	                build: Scan "nation" (25 rows)
-//	          build: Scan "orders" (1500000 rows)
+//	          build: Hash join "nation join", inner (10000 rows)
+//	            | on s_nationkey = n_nationkey
+//	            probe: Scan "supplier" (10000 rows)
+//	            build: Scan "nation" (25 rows)
 //	Choices
-//	  joins.order = ((((part partsupp) (supplier nation)) lineitem) orders): the cheapest of all orders by estimated rows (or ((((part partsupp) lineitem) orders) (supplier nation)) | (((((part partsupp) supplier) lineitem) orders) nation) | ((((part lineitem) orders) (supplier nation)) partsupp))
+//	  joins.order = ((((part partsupp) lineitem) orders) (supplier nation)): tuned on 8511240 rows: 229.5 ms against 237.8 ms for "((((part partsupp) (supplier nation)) lineitem) orders)", faster in 13 of 15 runs (or ((((part partsupp) (supplier nation)) lineitem) orders) | (((((part partsupp) supplier) lineitem) orders) nation) | ((((part lineitem) orders) (supplier nation)) partsupp))
 //	  part_join.build = part: fewer bytes; partsupp has about 800000 rows and part 20000 rows (or partsupp)
 //	  part_join.filter = pushed: about 10% of probe rows should match (or none)
+//	  partsupp_join.build = partsupp: fewer bytes; lineitem has about 6001215 rows and partsupp 80000 rows (or lineitem)
+//	  partsupp_join.filter = pushed: about 10% of probe rows should match (or none)
+//	  orders_join.build = lineitem: tuned on 8511240 rows: 201.7 ms against 235.5 ms for "orders", faster in 8 of 8 runs (or orders)
+//	  orders_join.filter = pushed: about 40% of probe rows should match (or none)
 //	  nation_join.build = nation: fewer bytes; supplier has about 10000 rows and nation 25 rows (or supplier)
 //	  nation_join.filter = none: every probe row may match (or pushed)
-//	  supplier_join.build = supplier: fewer bytes; partsupp has about 80000 rows and supplier 10000 rows (or partsupp)
+//	  supplier_join.build = supplier: fewer bytes; lineitem has about 600122 rows and supplier 10000 rows (or lineitem)
 //	  supplier_join.filter = none: every probe row may match (or pushed)
-//	  partsupp_join.build = partsupp: fewer bytes; lineitem has about 6001215 rows and partsupp 80000 rows (or lineitem)
-//	  partsupp_join.filter = pushed: about 1.3% of probe rows should match (or none)
-//	  orders_join.build = orders: fewer bytes; lineitem has about 600122 rows and orders 1500000 rows (or lineitem)
-//	  orders_join.filter = none: every probe row may match (or pushed)
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
-//	  orders_join.probe = batched: the build side has about 1500000 rows (or fused)
-//	  partsupp_join.probe = batched: the build side has about 80000 rows (or fused)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
+//	  orders_join.probe = batched: the build side has about 600122 rows (or fused)
+//	  partsupp_join.probe = batched: the build side has about 80000 rows (or fused)
 //	  part_join.probe = fused: the build side has about 20000 rows (or batched)
 //	  part.deform = late: a row that fails a filter needs no more columns (or early)
 //	  nation_join.probe = fused: the build side has about 25 rows (or batched)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q9Query struct {
 	yield        func(Q9Row)
 	sort         engine.Sort[q9SortRecord]
 	groups       engine.Aggregate[q9GroupsEntry]
-	ordersJoin   engine.Join[q9OrdersJoinBuilt, q9OrdersJoinDeferred]
-	constant     datetime.Unit // 'year'
-	constant2    numeric.Value // 1
-	partsuppJoin engine.Join[q9PartsuppJoinBuilt, q9PartsuppJoinDeferred]
 	supplierJoin engine.Join[q9SupplierJoinBuilt, q9SupplierJoinDeferred]
 	nationJoin   engine.Join[q9NationJoinBuilt, q9NationJoinDeferred]
+	constant     datetime.Unit // 'year'
+	constant2    numeric.Value // 1
+	ordersJoin   engine.Join[q9OrdersJoinBuilt, q9OrdersJoinDeferred]
+	partsuppJoin engine.Join[q9PartsuppJoinBuilt, q9PartsuppJoinDeferred]
 	partJoin     engine.Join[q9PartJoinBuilt, q9PartJoinDeferred]
 	constant3    *text.Pattern // '%green%'
 }
@@ -123,10 +123,10 @@ type q9Worker struct {
 	env              *eval.Env
 	sortPart         *engine.Sorter
 	groupsPart       *engine.Groups
-	ordersJoinPart   *engine.Joiner
-	partsuppJoinPart *engine.Joiner
 	supplierJoinPart *engine.Joiner
 	nationJoinPart   *engine.Joiner
+	ordersJoinPart   *engine.Joiner
+	partsuppJoinPart *engine.Joiner
 	partJoinPart     *engine.Joiner
 	collator         *text.Collator
 }
@@ -134,50 +134,40 @@ type q9Worker struct {
 // execute runs the pipelines in turn.
 func (q *q9Query) execute(r *engine.Run) {
 	q.start(r)
-	q.ordersJoin.Batch(func(w *engine.Worker) func(*q9OrdersJoinDeferred) {
-		return q.newWorker(w).resumeOrdersJoin
-	})
-	q.ordersJoin.Run(r, func() {
-		r.Scan(q9OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
+	q.supplierJoin.Run(r, func() {
+		q.nationJoin.Run(r, func() {
+			r.Scan(q9NationScan, nil, func(w *engine.Worker) engine.Deformers {
+				p := q.newWorker(w)
+				return engine.Deformers{
+					Page:   p.scanNationPage,
+					Datums: p.scanNationDatums,
+					Text:   p.scanNationText,
+					Binary: p.scanNationBinary,
+				}
+			})
+		}, func() {
+			r.Scan(q9SupplierScan, nil, func(w *engine.Worker) engine.Deformers {
+				p := q.newWorker(w)
+				return engine.Deformers{
+					Page:   p.scanSupplierPage,
+					Datums: p.scanSupplierDatums,
+					Text:   p.scanSupplierText,
+					Binary: p.scanSupplierBinary,
+				}
+			})
+		}, func(w *engine.Worker) (func(*q9NationJoinDeferred), func(*q9NationJoinBuilt)) {
 			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanOrdersPage,
-				Datums: p.scanOrdersDatums,
-				Text:   p.scanOrdersText,
-				Binary: p.scanOrdersBinary,
-			}
+			return p.resumeNationJoin, nil
 		})
 	}, func() {
-		q.partsuppJoin.Batch(func(w *engine.Worker) func(*q9PartsuppJoinDeferred) {
-			return q.newWorker(w).resumePartsuppJoin
+		q.ordersJoin.Batch(func(w *engine.Worker) func(*q9OrdersJoinDeferred) {
+			return q.newWorker(w).resumeOrdersJoin
 		})
-		q.partsuppJoin.Run(r, func() {
-			q.supplierJoin.Run(r, func() {
-				q.nationJoin.Run(r, func() {
-					r.Scan(q9NationScan, nil, func(w *engine.Worker) engine.Deformers {
-						p := q.newWorker(w)
-						return engine.Deformers{
-							Page:   p.scanNationPage,
-							Datums: p.scanNationDatums,
-							Text:   p.scanNationText,
-							Binary: p.scanNationBinary,
-						}
-					})
-				}, func() {
-					r.Scan(q9SupplierScan, nil, func(w *engine.Worker) engine.Deformers {
-						p := q.newWorker(w)
-						return engine.Deformers{
-							Page:   p.scanSupplierPage,
-							Datums: p.scanSupplierDatums,
-							Text:   p.scanSupplierText,
-							Binary: p.scanSupplierBinary,
-						}
-					})
-				}, func(w *engine.Worker) (func(*q9NationJoinDeferred), func(*q9NationJoinBuilt)) {
-					p := q.newWorker(w)
-					return p.resumeNationJoin, nil
-				})
-			}, func() {
+		q.ordersJoin.Run(r, func() {
+			q.partsuppJoin.Batch(func(w *engine.Worker) func(*q9PartsuppJoinDeferred) {
+				return q.newWorker(w).resumePartsuppJoin
+			})
+			q.partsuppJoin.Run(r, func() {
 				q.partJoin.Run(r, func() {
 					r.Scan(q9PartScan, nil, func(w *engine.Worker) engine.Deformers {
 						p := q.newWorker(w)
@@ -202,27 +192,37 @@ func (q *q9Query) execute(r *engine.Run) {
 					p := q.newWorker(w)
 					return p.resumePartJoin, nil
 				})
-			}, func(w *engine.Worker) (func(*q9SupplierJoinDeferred), func(*q9SupplierJoinBuilt)) {
+			}, func() {
+				r.Scan(q9LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
+					p := q.newWorker(w)
+					return engine.Deformers{
+						Page:   p.scanLineitemPage,
+						Datums: p.scanLineitemDatums,
+						Text:   p.scanLineitemText,
+						Binary: p.scanLineitemBinary,
+					}
+				})
+			}, func(w *engine.Worker) (func(*q9PartsuppJoinDeferred), func(*q9PartsuppJoinBuilt)) {
 				p := q.newWorker(w)
-				return p.resumeSupplierJoin, nil
+				return p.resumePartsuppJoin, nil
 			})
 		}, func() {
-			r.Scan(q9LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
+			r.Scan(q9OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
 				p := q.newWorker(w)
 				return engine.Deformers{
-					Page:   p.scanLineitemPage,
-					Datums: p.scanLineitemDatums,
-					Text:   p.scanLineitemText,
-					Binary: p.scanLineitemBinary,
+					Page:   p.scanOrdersPage,
+					Datums: p.scanOrdersDatums,
+					Text:   p.scanOrdersText,
+					Binary: p.scanOrdersBinary,
 				}
 			})
-		}, func(w *engine.Worker) (func(*q9PartsuppJoinDeferred), func(*q9PartsuppJoinBuilt)) {
+		}, func(w *engine.Worker) (func(*q9OrdersJoinDeferred), func(*q9OrdersJoinBuilt)) {
 			p := q.newWorker(w)
-			return p.resumePartsuppJoin, nil
+			return p.resumeOrdersJoin, nil
 		})
-	}, func(w *engine.Worker) (func(*q9OrdersJoinDeferred), func(*q9OrdersJoinBuilt)) {
+	}, func(w *engine.Worker) (func(*q9SupplierJoinDeferred), func(*q9SupplierJoinBuilt)) {
 		p := q.newWorker(w)
-		return p.resumeOrdersJoin, nil
+		return p.resumeSupplierJoin, nil
 	})
 	q.groups.Each(r, func(w *engine.Worker) func(*q9GroupsEntry) {
 		return q.newWorker(w).finishGroups
@@ -271,194 +271,6 @@ type q9GroupsEntry struct {
 	count     int64
 }
 
-// q9OrdersJoinBuilt is a row of the build side.
-type q9OrdersJoinBuilt struct {
-	link       engine.Link
-	oOrderkey  int32
-	oOrderdate datetime.Date
-}
-
-// q9OrdersJoinDeferred is a probe row that has been set aside.
-type q9OrdersJoinDeferred struct {
-	header         engine.Header
-	link           engine.Link
-	lQuantity      engine.Numeric
-	lExtendedprice engine.Numeric
-	lDiscount      engine.Numeric
-	psSupplycost   engine.Numeric
-	lOrderkey      int32
-	nName          engine.Text
-}
-
-var q9OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 4}}
-
-// scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *q9Worker) scanOrdersPage(page *engine.Page) {
-	for _, item := range page.Items() {
-		t := page.Tuple(item)
-		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
-			start := t.Start()
-			oOrderstatusHeader := t.Byte(start + 8)
-			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
-			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
-			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
-			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
-			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto generic
-			}
-			if engine.Checking {
-				page.Verify(t, 0, start)
-				page.Verify(t, 4, oOrderdateAt)
-			}
-			oOrderkey := t.Int32(start)
-			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
-			hash := engine.HashWord(uint64(oOrderkey))
-			added := engine.NewBuilt[q9OrdersJoinBuilt](p.ordersJoinPart, hash, 0)
-			added.oOrderkey = oOrderkey
-			added.oOrderdate = oOrderdate
-			added.link.SetHash(hash)
-			continue
-		}
-	generic:
-		p.scanOrdersDatums(page.Generic(t))
-	}
-}
-
-// q9TakeOrdersRow is the argument of takeOrders.
-type q9TakeOrdersRow struct {
-	oOrderkey  int32
-	oOrderdate datetime.Date
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *q9Worker) takeOrders(row *q9TakeOrdersRow) {
-	hash := engine.HashWord(uint64(row.oOrderkey))
-	added := engine.NewBuilt[q9OrdersJoinBuilt](p.ordersJoinPart, hash, 0)
-	added.oOrderkey = row.oOrderkey
-	added.oOrderdate = row.oOrderdate
-	added.link.SetHash(hash)
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q9Worker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
-	for rows.Next() {
-		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		oOrderdate := datetime.DateType.Load(env, rows.Field(1))
-		p.takeOrders(&q9TakeOrdersRow{
-			oOrderkey:  oOrderkey,
-			oOrderdate: oOrderdate,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *q9Worker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		oOrderdate := datetime.DateType.Parse(env, rows.Field(1), -1)
-		p.takeOrders(&q9TakeOrdersRow{
-			oOrderkey:  oOrderkey,
-			oOrderdate: oOrderdate,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *q9Worker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		oOrderdate := datetime.DateType.Receive(env, rows.Field(1), -1)
-		p.takeOrders(&q9TakeOrdersRow{
-			oOrderkey:  oOrderkey,
-			oOrderdate: oOrderdate,
-		})
-	}
-}
-
-// q9ProbeOrdersJoinRow is the argument of probeOrdersJoin.
-type q9ProbeOrdersJoinRow struct {
-	lQuantity      numeric.Value
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-	psSupplycost   numeric.Value
-	lOrderkey      int32
-	nName          string
-}
-
-// probeOrdersJoin finds the matches of a row.
-func (p *q9Worker) probeOrdersJoin(row *q9ProbeOrdersJoinRow) {
-	hash := engine.HashWord(uint64(row.lOrderkey))
-	if p.ordersJoinPart.Deferring {
-		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
-		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
-		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		added := engine.NewDeferred[q9OrdersJoinDeferred](p.ordersJoinPart, hash, len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)+len(psSupplycostWide)+len(row.nName))
-		engine.Begin(added)
-		added.lOrderkey = row.lOrderkey
-		added.header.PutNumeric(&added.lQuantity, row.lQuantity, lQuantityWide)
-		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
-		added.header.PutNumeric(&added.lDiscount, row.lDiscount, lDiscountWide)
-		added.header.PutNumeric(&added.psSupplycost, row.psSupplycost, psSupplycostWide)
-		added.header.Put(&added.nName, row.nName)
-		added.link.SetHash(hash)
-		return
-	}
-	for candidate := (*q9OrdersJoinBuilt)(p.ordersJoinPart.First(hash)); candidate != nil; candidate = (*q9OrdersJoinBuilt)(candidate.link.Next()) {
-		if candidate.oOrderkey != row.lOrderkey {
-			continue
-		}
-		var extract numeric.Value
-		extractNull := true
-		extract, extractNull = datetime.ExtractDate(p.constant, candidate.oOrderdate)
-		difference := numeric.Sub(p.constant2, row.lDiscount)
-		product := numeric.Mul(row.lExtendedprice, difference)
-		product2 := numeric.Mul(row.psSupplycost, row.lQuantity)
-		difference2 := numeric.Sub(product, product2)
-		group := p.findGroups(p.groupsPart, row.nName, extract, extractNull)
-		group.sumAmount.AddAt(&p.groupsPart.Blobs, difference2, 4)
-		group.count++
-		p.groupsPart.Settle()
-	}
-}
-
-// resumeOrdersJoin probes with a row that was set aside.
-func (p *q9Worker) resumeOrdersJoin(rec *q9OrdersJoinDeferred) {
-	p.probeOrdersJoin(&q9ProbeOrdersJoinRow{
-		lOrderkey:      rec.lOrderkey,
-		lQuantity:      rec.lQuantity.Get(),
-		lExtendedprice: rec.lExtendedprice.Get(),
-		lDiscount:      rec.lDiscount.Get(),
-		psSupplycost:   rec.psSupplycost.Get(),
-		nName:          rec.nName.Get(),
-	})
-}
-
-// q9PartsuppJoinBuilt is a row of the build side.
-type q9PartsuppJoinBuilt struct {
-	header       engine.Header
-	link         engine.Link
-	psSupplycost engine.Numeric
-	sSuppkey     int32
-	psPartkey    int32
-	nName        engine.Text
-}
-
-// q9PartsuppJoinDeferred is a probe row that has been set aside.
-type q9PartsuppJoinDeferred struct {
-	header         engine.Header
-	link           engine.Link
-	lQuantity      engine.Numeric
-	lExtendedprice engine.Numeric
-	lDiscount      engine.Numeric
-	lSuppkey       int32
-	lPartkey       int32
-	lOrderkey      int32
-}
-
 // q9SupplierJoinBuilt is a row of the build side.
 type q9SupplierJoinBuilt struct {
 	header   engine.Header
@@ -469,11 +281,14 @@ type q9SupplierJoinBuilt struct {
 
 // q9SupplierJoinDeferred is a probe row that has been set aside.
 type q9SupplierJoinDeferred struct {
-	header       engine.Header
-	link         engine.Link
-	psSupplycost engine.Numeric
-	psSuppkey    int32
-	psPartkey    int32
+	header         engine.Header
+	link           engine.Link
+	lQuantity      engine.Numeric
+	lExtendedprice engine.Numeric
+	lDiscount      engine.Numeric
+	psSupplycost   engine.Numeric
+	lSuppkey       int32
+	oOrderdate     datetime.Date
 }
 
 // q9NationJoinBuilt is a row of the build side.
@@ -705,48 +520,102 @@ func (p *q9Worker) scanSupplierBinary(rows *engine.BinaryRows) {
 
 // q9ProbeSupplierJoinRow is the argument of probeSupplierJoin.
 type q9ProbeSupplierJoinRow struct {
-	psSupplycost numeric.Value
-	psSuppkey    int32
-	psPartkey    int32
+	lQuantity      numeric.Value
+	lExtendedprice numeric.Value
+	lDiscount      numeric.Value
+	psSupplycost   numeric.Value
+	lSuppkey       int32
+	oOrderdate     datetime.Date
 }
 
 // probeSupplierJoin finds the matches of a row.
 func (p *q9Worker) probeSupplierJoin(row *q9ProbeSupplierJoinRow) {
-	hash := engine.HashWord(uint64(row.psSuppkey))
+	hash := engine.HashWord(uint64(row.lSuppkey))
 	if p.supplierJoinPart.Deferring {
+		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
+		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
+		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		added := engine.NewDeferred[q9SupplierJoinDeferred](p.supplierJoinPart, hash, len(psSupplycostWide))
+		added := engine.NewDeferred[q9SupplierJoinDeferred](p.supplierJoinPart, hash, len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)+len(psSupplycostWide))
 		engine.Begin(added)
-		added.psSuppkey = row.psSuppkey
-		added.psPartkey = row.psPartkey
+		added.lSuppkey = row.lSuppkey
+		added.oOrderdate = row.oOrderdate
+		added.header.PutNumeric(&added.lQuantity, row.lQuantity, lQuantityWide)
+		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
+		added.header.PutNumeric(&added.lDiscount, row.lDiscount, lDiscountWide)
 		added.header.PutNumeric(&added.psSupplycost, row.psSupplycost, psSupplycostWide)
 		added.link.SetHash(hash)
 		return
 	}
 	for candidate := (*q9SupplierJoinBuilt)(p.supplierJoinPart.First(hash)); candidate != nil; candidate = (*q9SupplierJoinBuilt)(candidate.link.Next()) {
-		if candidate.sSuppkey != row.psSuppkey {
+		if candidate.sSuppkey != row.lSuppkey {
 			continue
 		}
-		hash2 := engine.HashPair(engine.HashWord(uint64(candidate.sSuppkey)), uint64(row.psPartkey))
-		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		nName := candidate.nName.Get()
-		added := engine.NewBuilt[q9PartsuppJoinBuilt](p.partsuppJoinPart, hash2, len(psSupplycostWide)+len(nName))
-		engine.Begin(added)
-		added.sSuppkey = candidate.sSuppkey
-		added.psPartkey = row.psPartkey
-		added.header.PutNumeric(&added.psSupplycost, row.psSupplycost, psSupplycostWide)
-		added.header.Put(&added.nName, nName)
-		added.link.SetHash(hash2)
+		nation := candidate.nName.Get()
+		var extract numeric.Value
+		extractNull := true
+		extract, extractNull = datetime.ExtractDate(p.constant, row.oOrderdate)
+		difference := numeric.Sub(p.constant2, row.lDiscount)
+		product := numeric.Mul(row.lExtendedprice, difference)
+		product2 := numeric.Mul(row.psSupplycost, row.lQuantity)
+		difference2 := numeric.Sub(product, product2)
+		group := p.findGroups(p.groupsPart, nation, extract, extractNull)
+		group.sumAmount.AddAt(&p.groupsPart.Blobs, difference2, 4)
+		group.count++
+		p.groupsPart.Settle()
 	}
 }
 
 // resumeSupplierJoin probes with a row that was set aside.
 func (p *q9Worker) resumeSupplierJoin(rec *q9SupplierJoinDeferred) {
 	p.probeSupplierJoin(&q9ProbeSupplierJoinRow{
-		psSuppkey:    rec.psSuppkey,
-		psPartkey:    rec.psPartkey,
-		psSupplycost: rec.psSupplycost.Get(),
+		lSuppkey:       rec.lSuppkey,
+		oOrderdate:     rec.oOrderdate,
+		lQuantity:      rec.lQuantity.Get(),
+		lExtendedprice: rec.lExtendedprice.Get(),
+		lDiscount:      rec.lDiscount.Get(),
+		psSupplycost:   rec.psSupplycost.Get(),
 	})
+}
+
+// q9OrdersJoinBuilt is a row of the build side.
+type q9OrdersJoinBuilt struct {
+	header         engine.Header
+	link           engine.Link
+	lQuantity      engine.Numeric
+	lExtendedprice engine.Numeric
+	lDiscount      engine.Numeric
+	psSupplycost   engine.Numeric
+	lOrderkey      int32
+	lSuppkey       int32
+}
+
+// q9OrdersJoinDeferred is a probe row that has been set aside.
+type q9OrdersJoinDeferred struct {
+	link       engine.Link
+	oOrderkey  int32
+	oOrderdate datetime.Date
+}
+
+// q9PartsuppJoinBuilt is a row of the build side.
+type q9PartsuppJoinBuilt struct {
+	header       engine.Header
+	link         engine.Link
+	psSupplycost engine.Numeric
+	psSuppkey    int32
+	psPartkey    int32
+}
+
+// q9PartsuppJoinDeferred is a probe row that has been set aside.
+type q9PartsuppJoinDeferred struct {
+	header         engine.Header
+	link           engine.Link
+	lQuantity      engine.Numeric
+	lExtendedprice engine.Numeric
+	lDiscount      engine.Numeric
+	lSuppkey       int32
+	lPartkey       int32
+	lOrderkey      int32
 }
 
 // q9PartJoinBuilt is a row of the build side.
@@ -892,11 +761,14 @@ func (p *q9Worker) probePartJoin(row *q9ProbePartJoinRow) {
 		if candidate.pPartkey != row.psPartkey {
 			continue
 		}
-		p.probeSupplierJoin(&q9ProbeSupplierJoinRow{
-			psSuppkey:    row.psSuppkey,
-			psPartkey:    row.psPartkey,
-			psSupplycost: row.psSupplycost,
-		})
+		hash2 := engine.HashPair(engine.HashWord(uint64(row.psSuppkey)), uint64(row.psPartkey))
+		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
+		added := engine.NewBuilt[q9PartsuppJoinBuilt](p.partsuppJoinPart, hash2, len(psSupplycostWide))
+		engine.Begin(added)
+		added.psSuppkey = row.psSuppkey
+		added.psPartkey = row.psPartkey
+		added.header.PutNumeric(&added.psSupplycost, row.psSupplycost, psSupplycostWide)
+		added.link.SetHash(hash2)
 	}
 }
 
@@ -1058,17 +930,24 @@ func (p *q9Worker) probePartsuppJoin(row *q9ProbePartsuppJoinRow) {
 		return
 	}
 	for candidate := (*q9PartsuppJoinBuilt)(p.partsuppJoinPart.First(hash)); candidate != nil; candidate = (*q9PartsuppJoinBuilt)(candidate.link.Next()) {
-		if candidate.sSuppkey != row.lSuppkey || candidate.psPartkey != row.lPartkey {
+		if candidate.psSuppkey != row.lSuppkey || candidate.psPartkey != row.lPartkey {
 			continue
 		}
-		p.probeOrdersJoin(&q9ProbeOrdersJoinRow{
-			lOrderkey:      row.lOrderkey,
-			lQuantity:      row.lQuantity,
-			lExtendedprice: row.lExtendedprice,
-			lDiscount:      row.lDiscount,
-			psSupplycost:   candidate.psSupplycost.Get(),
-			nName:          candidate.nName.Get(),
-		})
+		hash2 := engine.HashWord(uint64(row.lOrderkey))
+		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
+		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
+		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
+		psSupplycost := candidate.psSupplycost.Get()
+		psSupplycostWide := engine.WideForm(p.env, psSupplycost)
+		added := engine.NewBuilt[q9OrdersJoinBuilt](p.ordersJoinPart, hash2, len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)+len(psSupplycostWide))
+		engine.Begin(added)
+		added.lOrderkey = row.lOrderkey
+		added.lSuppkey = row.lSuppkey
+		added.header.PutNumeric(&added.lQuantity, row.lQuantity, lQuantityWide)
+		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
+		added.header.PutNumeric(&added.lDiscount, row.lDiscount, lDiscountWide)
+		added.header.PutNumeric(&added.psSupplycost, psSupplycost, psSupplycostWide)
+		added.link.SetHash(hash2)
 	}
 }
 
@@ -1251,6 +1130,152 @@ func (p *q9Worker) scanLineitemBinary(rows *engine.BinaryRows) {
 	}
 }
 
+// q9ProbeOrdersJoinRow is the argument of probeOrdersJoin.
+type q9ProbeOrdersJoinRow struct {
+	oOrderkey  int32
+	oOrderdate datetime.Date
+}
+
+// probeOrdersJoin finds the matches of a row.
+func (p *q9Worker) probeOrdersJoin(row *q9ProbeOrdersJoinRow) {
+	hash := engine.HashWord(uint64(row.oOrderkey))
+	if p.ordersJoinPart.Deferring {
+		added := engine.NewDeferred[q9OrdersJoinDeferred](p.ordersJoinPart, hash, 0)
+		added.oOrderkey = row.oOrderkey
+		added.oOrderdate = row.oOrderdate
+		added.link.SetHash(hash)
+		return
+	}
+	for candidate := (*q9OrdersJoinBuilt)(p.ordersJoinPart.First(hash)); candidate != nil; candidate = (*q9OrdersJoinBuilt)(candidate.link.Next()) {
+		if candidate.lOrderkey != row.oOrderkey {
+			continue
+		}
+		p.probeSupplierJoin(&q9ProbeSupplierJoinRow{
+			lSuppkey:       candidate.lSuppkey,
+			oOrderdate:     row.oOrderdate,
+			lQuantity:      candidate.lQuantity.Get(),
+			lExtendedprice: candidate.lExtendedprice.Get(),
+			lDiscount:      candidate.lDiscount.Get(),
+			psSupplycost:   candidate.psSupplycost.Get(),
+		})
+	}
+}
+
+// resumeOrdersJoin probes with a row that was set aside.
+func (p *q9Worker) resumeOrdersJoin(rec *q9OrdersJoinDeferred) {
+	p.probeOrdersJoin(&q9ProbeOrdersJoinRow{
+		oOrderkey:  rec.oOrderkey,
+		oOrderdate: rec.oOrderdate,
+	})
+}
+
+var q9OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 4}}
+
+// scanOrdersPage deforms each tuple only as far, and as late, as it must.
+func (p *q9Worker) scanOrdersPage(page *engine.Page) {
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+			start := t.Start()
+			// Rows that orders join cannot match.
+			if start+4 > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			oOrderkey := t.Int32(start)
+			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+				continue
+			}
+			oOrderstatusHeader := t.Byte(start + 8)
+			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
+			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
+			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
+			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
+			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 4, oOrderdateAt)
+			}
+			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
+			p.probeOrdersJoin(&q9ProbeOrdersJoinRow{
+				oOrderkey:  oOrderkey,
+				oOrderdate: oOrderdate,
+			})
+			continue
+		}
+	generic:
+		p.scanOrdersDatums(page.Generic(t))
+	}
+}
+
+// q9TakeOrdersRow is the argument of takeOrders.
+type q9TakeOrdersRow struct {
+	oOrderkey  int32
+	oOrderdate datetime.Date
+}
+
+// takeOrders takes a row that has passed the scan's filters.
+func (p *q9Worker) takeOrders(row *q9TakeOrdersRow) {
+	p.probeOrdersJoin(&q9ProbeOrdersJoinRow{
+		oOrderkey:  row.oOrderkey,
+		oOrderdate: row.oOrderdate,
+	})
+}
+
+// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
+func (p *q9Worker) scanOrdersDatums(rows *engine.Datums) {
+	env := rows.Env()
+	for rows.Next() {
+		// Rows that orders join cannot match.
+		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+			continue
+		}
+		oOrderdate := datetime.DateType.Load(env, rows.Field(1))
+		p.takeOrders(&q9TakeOrdersRow{
+			oOrderkey:  oOrderkey,
+			oOrderdate: oOrderdate,
+		})
+	}
+}
+
+// scanOrdersText parses the fields that it needs of COPY text or CSV.
+func (p *q9Worker) scanOrdersText(rows *engine.TextRows) {
+	env := rows.Env()
+	for rows.Next() {
+		// Rows that orders join cannot match.
+		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
+		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+			continue
+		}
+		oOrderdate := datetime.DateType.Parse(env, rows.Field(1), -1)
+		p.takeOrders(&q9TakeOrdersRow{
+			oOrderkey:  oOrderkey,
+			oOrderdate: oOrderdate,
+		})
+	}
+}
+
+// scanOrdersBinary decodes the fields that it needs of binary COPY data.
+func (p *q9Worker) scanOrdersBinary(rows *engine.BinaryRows) {
+	env := rows.Env()
+	for rows.Next() {
+		// Rows that orders join cannot match.
+		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
+		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+			continue
+		}
+		oOrderdate := datetime.DateType.Receive(env, rows.Field(1), -1)
+		p.takeOrders(&q9TakeOrdersRow{
+			oOrderkey:  oOrderkey,
+			oOrderdate: oOrderdate,
+		})
+	}
+}
+
 // findGroups returns the entry to add a key's row to, which may be a new one.
 func (p *q9Worker) findGroups(groups *engine.Groups, nation string, oYear numeric.Value, oYearNull bool) *q9GroupsEntry {
 	var keyWord uint64
@@ -1341,10 +1366,10 @@ func (q *q9Query) start(r *engine.Run) {
 	q.groups.Start(r, engine.Grouping{Step: "groups"}, q9HashGroups, func(w *engine.Worker) func(*engine.Groups, *q9GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
-	q.ordersJoin.Start(r, "orders join", false)
-	q.partsuppJoin.Start(r, "partsupp join", true)
 	q.supplierJoin.Start(r, "supplier join", false)
 	q.nationJoin.Start(r, "nation join", false)
+	q.ordersJoin.Start(r, "orders join", true)
+	q.partsuppJoin.Start(r, "partsupp join", true)
 	q.partJoin.Start(r, "part join", true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
@@ -1365,10 +1390,10 @@ func (q *q9Query) newWorker(w *engine.Worker) *q9Worker {
 		env:              w.Env,
 		sortPart:         q.sort.Part(w),
 		groupsPart:       q.groups.Part(w),
-		ordersJoinPart:   q.ordersJoin.Part(w),
-		partsuppJoinPart: q.partsuppJoin.Part(w),
 		supplierJoinPart: q.supplierJoin.Part(w),
 		nationJoinPart:   q.nationJoin.Part(w),
+		ordersJoinPart:   q.ordersJoin.Part(w),
+		partsuppJoinPart: q.partsuppJoin.Part(w),
 		partJoinPart:     q.partJoin.Part(w),
 		collator:         text.NewCollator(w.Env, ""),
 	}
@@ -1376,7 +1401,7 @@ func (q *q9Query) newWorker(w *engine.Worker) *q9Worker {
 
 var q9Needs = &engine.Needs{
 	Name:      "Q9",
-	Scans:     []*engine.Scan{q9OrdersScan, q9NationScan, q9SupplierScan, q9PartScan, q9PartsuppScan, q9LineitemScan},
+	Scans:     []*engine.Scan{q9NationScan, q9SupplierScan, q9PartScan, q9PartsuppScan, q9LineitemScan, q9OrdersScan},
 	Operators: 7,
 	Gathers:   1,
 }
