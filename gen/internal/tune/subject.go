@@ -3,6 +3,7 @@ package tune
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/google/pprof/profile"
 
@@ -13,6 +14,8 @@ import (
 const (
 	// minShare is the percentage of a query's time below which a choice is left alone.
 	minShare = 1
+	// minEvidence is the CPU time below which a profile has too few samples to rule a choice out.
+	minEvidence = 300 * time.Millisecond
 	// maxRaces bounds how often one choice is raced, as others change around it.
 	maxRaces = 3
 )
@@ -52,7 +55,7 @@ func (s *subject) changed() bool { return len(s.variant("").Forced) > 0 }
 // open returns the choices that still deserve a race.
 func (s *subject) open() []*plan.Choice {
 	return slices.DeleteFunc(slices.Clone(s.best.Choices), func(c *plan.Choice) bool {
-		cheap := s.cost.total > 0 && max(percent(s.cost.of(c), s.cost.total), percent(s.production.of(c), s.production.total)) < minShare
+		cheap := s.cost.total >= minEvidence && max(percent(s.cost.of(c), s.cost.total), percent(s.production.of(c), s.production.total)) < minShare
 		return s.answer == nil || cheap || s.settled[c.Name] || s.races[c.Name] >= maxRaces
 	})
 }
