@@ -26,6 +26,7 @@ var datetimeCasts = []row{
 	{"assignment cast(interval) time", "datetime.IntervalToTime", 0},
 
 	{"comparable_timestamp(date) timestamp", "datetime.ComparableTimestamp", NeverFails},
+	{"ceiling_date(timestamp) date", "datetime.CeilingDate", NeverFails},
 	{"comparable_timestamptz(date) timestamptz", "datetime.ComparableDateTZ", UsesEnv | NeverFails},
 	{"comparable_timestamptz(timestamp) timestamptz", "datetime.ComparableTimestampTZ", UsesEnv | NeverFails},
 }

@@ -74,6 +74,14 @@ func TimestampToDate(t Timestamp) Date {
 	return Date(calendar.FloorDiv(int64(t), calendar.Day))
 }
 
+// CeilingDate returns the first date that is not before t.
+func CeilingDate(t Timestamp) Date {
+	if !finite(t) {
+		return TimestampToDate(t)
+	}
+	return TimestampToDate(t-1) + 1
+}
+
 // TimestampTZToDate is the cast.
 func TimestampTZToDate(env *eval.Env, t TimestampTZ) Date { return TimestampToDate(wallClock(env, t)) }
 
