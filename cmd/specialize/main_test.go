@@ -18,7 +18,7 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	names := []string{"GOCACHE", "GOMODCACHE"}
+	names := []string{"GOFLAGS", "GOCACHE", "GOMODCACHE"}
 	values, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
 	if err != nil {
 		t.Fatal(err)
