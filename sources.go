@@ -1,13 +1,14 @@
-// Package specialize holds the runtime's sources, which the specialize command
-// carries so that it can build programs without a checkout or a download.
+// Package specialize holds the files that the specialize command carries, so
+// that it can build programs without a checkout or a download.
 //
 // To use generated code, start from package runtime/source.
 package specialize
 
 import "embed"
 
-// Sources is the part of this module that a generated program is built from.
-// It is for the specialize command only.
+// Sources is the templates, and the part of this module that a generated program
+// is built from. It is for the command only: what it holds may change in any release.
 //
-//go:embed go.mod go.sum internal/exit internal/suggest runtime
+//go:embed go.mod go.sum runtime templates
+//go:embed internal/exit internal/progress internal/runflags internal/suggest
 var Sources embed.FS

@@ -4,49 +4,12 @@ package main
 
 import (
 	"context"
-	"runtime/debug"
+	"os"
 
-	"github.com/spf13/cobra"
-
+	"github.com/pgspecialize/specialize/gen"
 	"github.com/pgspecialize/specialize/internal/exit"
 )
 
-// version is set by the linker in a release.
-var version string
-
-func main() { exit.Run("specialize", execute) }
-
-func execute(ctx context.Context) error {
-	started := false
-	root := &cobra.Command{
-		Use:   "specialize",
-		Short: "Query PostgreSQL dumps and data directories without a server",
-		Long: `specialize compiles PostgreSQL tables and queries into Go that reads dumps,
-data directories and COPY data directly, and gives PostgreSQL's answers.
-
-` + sourceHelp,
-		Example:          `  specialize query nightly.dump 'SELECT count(*) FROM sales'`,
-		Version:          buildVersion(),
-		SilenceErrors:    true,
-		SilenceUsage:     true,
-		PersistentPreRun: func(*cobra.Command, []string) { started = true },
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			cmd.PrintErr(cmd.UsageString())
-			return exit.Usage
-		},
-	}
-	root.AddCommand(queryCommand(), schemaCommand(), explainCommand(),
-		initCommand(), generateCommand(), diffCommand(), buildCommand(), tuneCommand())
-	cmd, err := root.ExecuteContextC(ctx)
-	if err != nil && !started {
-		return exit.Usagef("%v\nUsage: %s\nSee '%s --help'.", err, cmd.UseLine(), cmd.CommandPath())
-	}
-	return err
-}
-
-func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return info.Main.Version
-	}
-	return version
+func main() {
+	exit.Run("specialize", func(ctx context.Context) error { return gen.Run(ctx, os.Args[1:]...) })
 }

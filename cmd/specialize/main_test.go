@@ -41,6 +41,9 @@ func TestScripts(t *testing.T) {
 			"replace": func(ts *testscript.TestScript, _ bool, args []string) { // FILE OLD NEW
 				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(ts.ReadFile(args[0]), args[1], args[2])), 0o600))
 			},
+			"explain-file": func(ts *testscript.TestScript, _ bool, args []string) { // SOURCE FILE
+				ts.Check(ts.Exec("specialize", "explain", args[0], ts.ReadFile(args[1])))
+			},
 			"without-go": func(ts *testscript.TestScript, _ bool, _ []string) {
 				ts.Setenv("PATH", filepath.SplitList(ts.Getenv("PATH"))[0]) // where testscript put specialize
 			},

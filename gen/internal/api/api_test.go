@@ -29,7 +29,7 @@ func inputOf(t *testing.T, name, schema, queries string) compile.Input {
 	if err != nil {
 		t.Fatal(err)
 	}
-	checked, err := check.File(cat, &diag.File{Name: "queries.sql", Text: queries}, check.Options{})
+	checked, err := check.Files(cat, []*diag.File{{Name: "queries.sql", Text: queries}}, check.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

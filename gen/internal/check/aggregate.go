@@ -58,7 +58,7 @@ func (s *scope) aggregate(pos diag.Pos, name string, n *pgquery.FuncCall) *ir.Ex
 		t = call.Args[0].Type // one of the inputs, so it obeys their modifier
 	}
 	result := s.operation(ir.Ref, t, call.Args...)
-	call.Column = compute(name, result).Column
+	call.Column = ir.Define(name, result).Column
 	return s.inherit(s.addCall(call), s.placed(result, pos))
 }
 

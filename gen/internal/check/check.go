@@ -8,6 +8,7 @@ package check
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
@@ -23,13 +24,13 @@ type Options struct {
 	StoredGenerated bool
 }
 
-// File checks a file of queries that are annotated as for sqlc. It returns the
+// Files checks files of queries that are annotated as for sqlc. It returns the
 // sound ones, and the errors of the others joined.
-func File(cat *catalog.Catalog, file *diag.File, options Options) ([]*ir.Query, error) {
+func Files(cat *catalog.Catalog, files []*diag.File, options Options) ([]*ir.Query, error) {
 	var queries []*ir.Query
 	var errs []error
 	named := map[string]diag.Pos{}
-	for _, statement := range sqlparse.Split(file) {
+	for _, statement := range slices.Concat(mapped(files, sqlparse.Split)...) {
 		query, err := annotated(statement)
 		if first, taken := named[query.Name]; taken && err == nil {
 			err = query.Pos.Errorf("query %s is already defined at %s", query.Name, first)

@@ -82,8 +82,8 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestFile(t *testing.T) {
-	queries, err := check.File(schema(t), &diag.File{Name: "q.sql", Text: `
+func TestFiles(t *testing.T) {
+	queries, err := check.Files(schema(t), []*diag.File{{Name: "q.sql", Text: `
 -- name: Since
 SELECT id FROM sales WHERE day>=@since AND note = sqlc.arg(note) AND @x::date > @since AND '@no' <> '' LIMIT @limit;
 /* name: Contains :one */
@@ -96,7 +96,7 @@ SELECT 3;
 -- name: Wrong
 SELECT dy, id FROM sales WHERE idd = 1 AND total;
 -- name: Broken
-SELECT FROM FROM;`}, check.Options{})
+SELECT FROM FROM;`}}, check.Options{})
 	var got []string
 	for _, query := range queries {
 		got = append(got, fmt.Sprint(query.Name, " ", query.One))

@@ -85,7 +85,7 @@ func (c *checker) typed(e *ir.Expr, t sqltype.Type) *ir.Expr {
 	pos := c.pos(e)
 	switch e.Op {
 	case ir.Null:
-		return c.placed(null(t), pos)
+		return c.placed(ir.NullOf(t), pos)
 	case ir.Parameter:
 		return c.placed(c.derive(c.params.infer(pos, e.Param, t)), pos)
 	}

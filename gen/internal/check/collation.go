@@ -85,7 +85,7 @@ func (c *checker) collationFor(pos diag.Pos, args ...*ir.Expr) catalog.Collation
 
 // inherit returns a reference to a column that holds the values of e.
 func (c *checker) inherit(column *ir.Column, e *ir.Expr) *ir.Expr {
-	r := c.placed(ref(column), c.pos(e))
+	r := c.placed(ir.RefTo(column), c.pos(e))
 	c.strengths[r] = c.strengths[e]
 	return r
 }

@@ -36,7 +36,7 @@ func (c *checker) compare(pos diag.Pos, op ir.Op, name string, left *ir.Expr, va
 	} else if common.Is(sqltype.Name) && types[0] != types[1] {
 		common = textType
 	}
-	e := predicate(op, mapped(args, func(arg *ir.Expr) *ir.Expr { return c.widen(pos, arg, common) })...)
+	e := ir.Predicate(op, mapped(args, func(arg *ir.Expr) *ir.Expr { return c.widen(pos, arg, common) })...)
 	requireOrder(pos, "an equality operator", common)
 	e.Collation = c.collationFor(pos, args...)
 	return e
@@ -85,16 +85,16 @@ func (c *checker) compareRows(pos diag.Pos, name string, left, right []*ir.Expr)
 	})
 	switch _, isComparison := comparisons[name]; {
 	case name == "=" || len(tests) == 1:
-		return predicate(ir.And, tests...)
+		return ir.Predicate(ir.And, tests...)
 	case name == "<>":
-		return predicate(ir.Or, tests...)
+		return ir.Predicate(ir.Or, tests...)
 	case !isComparison:
 		panic(fail(pos, "could not determine interpretation of row comparison operator %s", name))
 	}
 	var arms []*ir.Expr
 	for i, test := range tests[:len(tests)-1] {
-		equal := predicate(ir.Coalesce, c.operator(pos, "=", left[i], right[i]), boolean(false))
+		equal := ir.Predicate(ir.Coalesce, c.operator(pos, "=", left[i], right[i]), ir.Bool(false))
 		arms = append(arms, not(equal), test)
 	}
-	return predicate(ir.Case, append(arms, tests[len(tests)-1])...)
+	return ir.Predicate(ir.Case, append(arms, tests[len(tests)-1])...)
 }

@@ -110,21 +110,21 @@ func (s *scope) boolExpr(n *pgquery.BoolExpr) *ir.Expr {
 	}
 	var args []*ir.Expr
 	each(n.Args, func(arg *pgquery.Node) { args = append(args, s.condition(name, arg)) })
-	return predicate(op, args...)
+	return ir.Predicate(op, args...)
 }
 
 // nullTest also takes a row, which passes if all its fields do.
 func (s *scope) nullTest(n *pgquery.NullTest) *ir.Expr {
-	return predicate(ir.And, mapped(s.row(n.Arg), func(e *ir.Expr) *ir.Expr {
+	return ir.Predicate(ir.And, mapped(s.row(n.Arg), func(e *ir.Expr) *ir.Expr {
 		return notIf(n.Nulltesttype == pgquery.NullTestType_IS_NOT_NULL, s.isNull(e))
 	})...)
 }
 
 func (c *checker) isNull(e *ir.Expr) *ir.Expr {
 	if isUnknown(e) {
-		return boolean(e.Op == ir.Null)
+		return ir.Bool(e.Op == ir.Null)
 	}
-	return predicate(ir.IsNull, e)
+	return ir.Predicate(ir.IsNull, e)
 }
 
 func (s *scope) booleanTest(n *pgquery.BooleanTest) *ir.Expr {
@@ -133,7 +133,7 @@ func (s *scope) booleanTest(n *pgquery.BooleanTest) *ir.Expr {
 	if strings.HasSuffix(name, "UNKNOWN") {
 		return notIf(negate, s.isNull(arg))
 	}
-	return notIf(negate, predicate(ir.Coalesce, notIf(strings.HasSuffix(name, "FALSE"), arg), boolean(false)))
+	return notIf(negate, ir.Predicate(ir.Coalesce, notIf(strings.HasSuffix(name, "FALSE"), arg), ir.Bool(false)))
 }
 
 func (s *scope) caseExpr(n *pgquery.CaseExpr) *ir.Expr {
@@ -142,7 +142,7 @@ func (s *scope) caseExpr(n *pgquery.CaseExpr) *ir.Expr {
 		subject = s.settle(s.expr(n.Arg))
 	}
 	var conditions []*ir.Expr
-	results := []*ir.Expr{null(unknownType)} // ELSE has the first say in the type
+	results := []*ir.Expr{ir.NullOf(unknownType)} // ELSE has the first say in the type
 	for _, arm := range n.Args {
 		when := arm.GetCaseWhen()
 		test := s.expr(when.Expr)

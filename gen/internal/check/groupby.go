@@ -122,7 +122,7 @@ func (s *scope) groupKeys(n *pgquery.Node, list *selectList) []int {
 	}
 	s.comparable(pos, "an equality operator", e)
 	if s.keyIndex(e) < 0 {
-		s.grouping.keys = append(s.grouping.keys, compute(name, e))
+		s.grouping.keys = append(s.grouping.keys, ir.Define(name, e))
 	}
 	return []int{s.keyIndex(e)}
 }
@@ -141,7 +141,7 @@ func (s *scope) groupingFunc(n *pgquery.GroupingFunc) *ir.Expr {
 	s.ownLevel(pos, "grouping operations", func() { args = mapped(s.exprs(n.Args), s.settle) })
 	for column, others := range s.grouping.masks {
 		if slices.EqualFunc(args, others, s.same) {
-			return ref(column)
+			return ir.RefTo(column)
 		}
 	}
 	if s.grouping.masks == nil {
@@ -149,5 +149,5 @@ func (s *scope) groupingFunc(n *pgquery.GroupingFunc) *ir.Expr {
 	}
 	column := &ir.Column{Name: "grouping", Type: int4Type}
 	s.grouping.masks[column] = args
-	return ref(column)
+	return ir.RefTo(column)
 }

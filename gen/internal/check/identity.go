@@ -63,5 +63,5 @@ func (c *checker) same(a, b *ir.Expr) bool { return c.identities.of(a) == c.iden
 func (c *checker) element(array *ir.Expr) *ir.Expr {
 	column := &ir.Column{Name: "element", Type: array.Type.Element(), Collation: array.Collation}
 	c.identities.elements[column] = true
-	return c.placed(c.derive(ref(column), array), c.pos(array))
+	return c.placed(c.derive(ir.RefTo(column), array), c.pos(array))
 }

@@ -65,7 +65,7 @@ func (c *checker) using(node *ir.Join, names []string, left, right []field) (sha
 		shared = append(shared, field{name: name, value: value})
 	}
 	if len(tests) > 0 {
-		node.On = predicate(ir.And, tests...)
+		node.On = ir.Predicate(ir.And, tests...)
 	}
 	return shared
 }

@@ -18,13 +18,13 @@ func (s *scope) constant(n *pgquery.A_Const) *ir.Expr {
 	case *pgquery.A_Const_Fval:
 		return s.number(s.at(n.Location), value.Fval.Fval)
 	case *pgquery.A_Const_Boolval:
-		return boolean(value.Boolval.Boolval)
+		return ir.Bool(value.Boolval.Boolval)
 	case *pgquery.A_Const_Sval:
 		return constant(unknownType, value.Sval.Sval)
 	case *pgquery.A_Const_Bsval:
 		panic(refuse(s.at(n.Location), "a bit string"))
 	}
-	return null(unknownType)
+	return ir.NullOf(unknownType)
 }
 
 // number types a numeric literal as the narrowest of int4, int8 and numeric.

@@ -28,10 +28,6 @@ func (s *scope) operatorExpr(n *pgquery.A_Expr) *ir.Expr {
 	case pgquery.A_Expr_Kind_AEXPR_BETWEEN, pgquery.A_Expr_Kind_AEXPR_NOT_BETWEEN,
 		pgquery.A_Expr_Kind_AEXPR_BETWEEN_SYM, pgquery.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM:
 		return s.between(pos, n)
-	case pgquery.A_Expr_Kind_AEXPR_SIMILAR:
-		if !builtin.Exists("similar_to_escape") {
-			panic(refuse(pos, "SIMILAR TO"))
-		}
 	}
 	switch {
 	case n.Lexpr == nil:
@@ -98,10 +94,10 @@ func (s *scope) between(pos diag.Pos, n *pgquery.A_Expr) *ir.Expr {
 		above, below, both, either = "<", ">", ir.Or, ir.And
 	}
 	test := func(low, high *ir.Expr) *ir.Expr {
-		return predicate(both, s.operator(pos, above, value, low), s.operator(pos, below, value, high))
+		return ir.Predicate(both, s.operator(pos, above, value, low), s.operator(pos, below, value, high))
 	}
 	if n.Kind == pgquery.A_Expr_Kind_AEXPR_BETWEEN_SYM || n.Kind == pgquery.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM {
-		return predicate(either, test(bounds[0], bounds[1]), test(bounds[1], bounds[0]))
+		return ir.Predicate(either, test(bounds[0], bounds[1]), test(bounds[1], bounds[0]))
 	}
 	return test(bounds[0], bounds[1])
 }
@@ -110,7 +106,7 @@ func (s *scope) notDistinct(pos diag.Pos, left, right *pgquery.Node) *ir.Expr {
 	test := func(a, b *ir.Expr) *ir.Expr { return s.compare(pos, ir.NotDistinct, "=", a, b) }
 	switch {
 	case isRow(left) && isRow(right):
-		return predicate(ir.And, pairwise(pos, s.row(left), s.row(right), test)...)
+		return ir.Predicate(ir.And, pairwise(pos, s.row(left), s.row(right), test)...)
 	case right.GetAConst().GetIsnull():
 		return s.isNull(s.expr(left))
 	case left.GetAConst().GetIsnull():
@@ -123,7 +119,7 @@ func (s *scope) notDistinct(pos diag.Pos, left, right *pgquery.Node) *ir.Expr {
 func (c *checker) nullIf(pos diag.Pos, value, other *ir.Expr) *ir.Expr {
 	types := comparisonTypes(pos, "=", value.Type, other.Type)
 	value, other = c.coerce(value, types[0]), c.coerce(other, types[1])
-	args := []*ir.Expr{c.operator(pos, "=", value, other), null(value.Type), value}
+	args := []*ir.Expr{c.operator(pos, "=", value, other), ir.NullOf(value.Type), value}
 	return c.derive(&ir.Expr{Op: ir.Case, Type: value.Type, Args: args}, value, other)
 }
 
@@ -136,7 +132,7 @@ func (s *scope) inList(pos diag.Pos, name string, left *pgquery.Node, items []*p
 	}
 	if isRow(left) && !slices.ContainsFunc(items, func(item *pgquery.Node) bool { return !isRow(item) }) {
 		row := s.row(left)
-		return predicate(join, mapped(items, func(item *pgquery.Node) *ir.Expr { return s.compareRows(pos, name, row, s.row(item)) })...)
+		return ir.Predicate(join, mapped(items, func(item *pgquery.Node) *ir.Expr { return s.compareRows(pos, name, row, s.row(item)) })...)
 	}
 	value := s.expr(left)
 	var all, fixed, varying, tests []*ir.Expr
@@ -156,7 +152,7 @@ func (s *scope) inList(pos diag.Pos, name string, left *pgquery.Node, items []*p
 	for _, e := range all {
 		tests = append(tests, s.operator(pos, name, value, e))
 	}
-	return predicate(join, tests...)
+	return ir.Predicate(join, tests...)
 }
 
 // quantified checks "value op ANY (array)", or ALL, which holds if no element fails.
@@ -178,10 +174,10 @@ func (c *checker) quantified(pos diag.Pos, name string, value, array *ir.Expr, a
 		return notIf(all, e)
 	}
 	if array.Op == ir.MakeArray && len(array.Args) > 0 { // so that each pattern of LIKE ANY is compiled once
-		return notIf(all, predicate(ir.Or, mapped(array.Args, test)...))
+		return notIf(all, ir.Predicate(ir.Or, mapped(array.Args, test)...))
 	}
 	element := c.element(array)
-	e := predicate(ir.AnyElement, array, test(element))
+	e := ir.Predicate(ir.AnyElement, array, test(element))
 	e.Column = element.Column
 	return notIf(all, e)
 }

@@ -76,12 +76,12 @@ func (r regrouper) readsKey(e *ir.Expr) bool {
 // determined reads a column that is no key, which is allowed if its table's primary key is grouped.
 func (r regrouper) determined(e *ir.Expr, from source, inSubquery bool) *ir.Expr {
 	ungrouped := func(column *ir.Column) bool {
-		key := r.keyIndex(ref(column))
+		key := r.keyIndex(ir.RefTo(column))
 		return key < 0 || slices.ContainsFunc(r.grouping.sets, func(set []int) bool { return !slices.Contains(set, key) })
 	}
 	switch {
 	case len(from.primaryKey) > 0 && !slices.ContainsFunc(from.primaryKey, ungrouped):
-		call := &ir.AggregateCall{Column: compute(e.Column.Name, e).Column, Name: "any_value", Args: []*ir.Expr{ref(e.Column)}}
+		call := &ir.AggregateCall{Column: ir.Define(e.Column.Name, e).Column, Name: "any_value", Args: []*ir.Expr{ir.RefTo(e.Column)}}
 		return r.inherit(r.addCall(call), e)
 	case inSubquery:
 		panic(fail(r.pos(e), `subquery uses ungrouped column "%s" from outer query`, from.label))
@@ -107,7 +107,7 @@ func (r regrouper) mask(args []*ir.Expr) *ir.Expr {
 			}
 		}
 		if i < len(r.node.Sets)-1 {
-			arms = append(arms, predicate(ir.Equal, ref(r.node.SetIndex), integer(i)))
+			arms = append(arms, ir.Predicate(ir.Equal, ir.RefTo(r.node.SetIndex), integer(i)))
 		}
 		arms = append(arms, integer(bits))
 	}

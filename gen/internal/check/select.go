@@ -140,7 +140,7 @@ func (c *checker) project(input ir.Node, fields []field) result {
 	var columns []ir.Computed
 	fields = mapped(fields, func(f field) field {
 		if f.refusal == nil && !isUnknown(f.value) {
-			computed := compute(f.name, f.value)
+			computed := ir.Define(f.name, f.value)
 			columns, f.value = append(columns, computed), c.inherit(computed.Column, f.value)
 		}
 		return f
@@ -157,7 +157,7 @@ func (s *scope) distinct(r result, calls []*ir.AggregateCall) result {
 	return result{node, mapped(r.fields, func(f field) field {
 		pos := s.pos(f.value)
 		s.comparable(pos, "an equality operator", f.read(pos))
-		key := compute(f.name, f.value)
+		key := ir.Define(f.name, f.value)
 		node.Keys, f.value = append(node.Keys, key), s.inherit(key.Column, f.value)
 		return f
 	})}

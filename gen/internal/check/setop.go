@@ -32,16 +32,16 @@ func (s *scope) setOperation(n *pgquery.SelectStmt) result {
 	// Each row is tagged with its side, and each group asks which sides it saw.
 	isLeft := &ir.Column{Name: "is_left", Type: boolType}
 	node.Columns = append(node.Columns, isLeft)
-	node.Sources = [][]*ir.Expr{append(node.Sources[0], boolean(true)), append(node.Sources[1], boolean(false))}
+	node.Sources = [][]*ir.Expr{append(node.Sources[0], ir.Bool(true)), append(node.Sources[1], ir.Bool(false))}
 	var calls []*ir.AggregateCall
 	ask := func(aggregate, answer string) *ir.Expr {
-		call := &ir.AggregateCall{Column: &ir.Column{Name: answer, Type: boolType}, Name: aggregate, Args: []*ir.Expr{ref(isLeft)}}
+		call := &ir.AggregateCall{Column: &ir.Column{Name: answer, Type: boolType}, Name: aggregate, Args: []*ir.Expr{ir.RefTo(isLeft)}}
 		calls = append(calls, call)
-		return ref(call.Column)
+		return ir.RefTo(call.Column)
 	}
 	keep := ask("bool_and", "only_left")
 	if name == "INTERSECT" {
-		keep = predicate(ir.And, not(keep), ask("bool_or", "some_left"))
+		keep = ir.Predicate(ir.And, not(keep), ask("bool_or", "some_left"))
 	}
 	r := s.distinct(result{node, fields}, calls)
 	return result{filtered(r.node, keep), r.fields}
@@ -57,7 +57,7 @@ func (c *checker) union(construct string, inputs []result) (*ir.Union, []field) 
 			node.Sources[j] = append(node.Sources[j], value)
 		}
 		merged := c.operation(ir.Coalesce, t, values...)
-		column := compute(first.name, merged).Column
+		column := ir.Define(first.name, merged).Column
 		node.Columns = append(node.Columns, column)
 		fields = append(fields, field{name: first.name, value: c.inherit(column, merged)})
 	}

@@ -80,7 +80,7 @@ func storedField(stored *catalog.Column) field {
 	if column.Collation == defaultCollation {
 		column.Collation = typeCollation(column.Type)
 	}
-	f := field{name: stored.Name, value: ref(column)}
+	f := field{name: stored.Name, value: ir.RefTo(column)}
 	if stored.Type.Kind == sqltype.Opaque {
 		f.refusal = func(pos diag.Pos) bailout { return refuse(pos, `type %s of column "%s"`, stored.Type, stored.Name) }
 	}

@@ -12,12 +12,11 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/ddl"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/difftest/sqlgen"
+	"github.com/pgspecialize/specialize/gen/internal/driver"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
+	"github.com/pgspecialize/specialize/gen/internal/templates"
 	"github.com/pgspecialize/specialize/gen/internal/toolchain"
-	"github.com/pgspecialize/specialize/runtime/live"
-	"github.com/pgspecialize/specialize/runtime/v1/program"
-	"github.com/pgspecialize/specialize/templates"
 )
 
 // trial is one query on its way to being compared.
@@ -35,7 +34,7 @@ type trial struct {
 
 // inputFor reads a source's schema, for a program that reads that source, and these formats too.
 func inputFor(t *testing.T, s source, others compile.Formats) (compile.Input, check.Options) {
-	found, err := new(program.Flags).Inspect(t.Context(), s.location, program.Connect(live.Open, live.Database))
+	found, err := driver.NewFlags().Inspect(t.Context(), s.location)
 	if err != nil {
 		t.Fatal(err)
 	}

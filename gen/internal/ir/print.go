@@ -20,8 +20,28 @@ var formNames = map[Op]string{
 	MapArray: "map_array", Exists: "exists", Scalar: "subquery", AnyRow: "any_row",
 }
 
-// intervalUnits has the fields that a modifier can give a bare number.
-var intervalUnits = map[int32]string{1 << 1: " month", 1 << 2: " year", 1 << 3: " day", 1 << 10: " hour", 1 << 11: " minute"}
+// intervalFields has the bit of each field in an interval's modifier, largest field first.
+var intervalFields = []struct {
+	bit  int32
+	name string
+}{{1 << 18, "year"}, {1 << 17, "month"}, {1 << 19, "day"}, {1 << 26, "hour"}, {1 << 27, "minute"}, {1 << 28, "second"}}
+
+// intervalUnit returns what follows the literal in interval '90' day, or in '1 2' day to hour.
+func intervalUnit(modifier int32) string {
+	var names []string
+	for _, field := range intervalFields {
+		if modifier&field.bit != 0 {
+			names = append(names, field.name)
+		}
+	}
+	switch len(names) {
+	case 0, len(intervalFields):
+		return ""
+	case 1:
+		return " " + names[0]
+	}
+	return " " + names[0] + " to " + names[len(names)-1]
+}
 
 var oneLine = strings.NewReplacer("\n", `\n`, "\r", `\r`)
 
@@ -105,7 +125,7 @@ func (p *printer) expr(e *Expr) {
 	case e.Op == Const:
 		p.write("'" + strings.ReplaceAll(e.Text, "'", "''") + "'")
 		if e.Type.Is(sqltype.Interval) {
-			p.write(intervalUnits[e.Type.Modifier>>16])
+			p.write(intervalUnit(e.Type.Modifier))
 		}
 	case e.Op == Null:
 		p.write("NULL")

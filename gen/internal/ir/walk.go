@@ -8,11 +8,6 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
 )
 
-// RefTo returns an expression that reads a column.
-func RefTo(column *Column) *Expr {
-	return &Expr{Op: Ref, Type: column.Type, Column: column, Collation: column.Collation}
-}
-
 // Walk visits e and then its arguments, each shared expression once. It does
 // not enter the Query of a subquery. A nil e has nothing to visit.
 func (e *Expr) Walk(visit func(*Expr)) {

@@ -88,7 +88,7 @@ func (b *builder) groupingSets(input Node, n *ir.Aggregate) Node {
 	keys = append(keys, ir.Computed{Column: n.SetIndex, Expr: set})
 	var isRow *ir.Expr
 	if slices.ContainsFunc(n.Sets, func(set []int) bool { return len(set) == 0 }) {
-		isRow = x.add("is_row", boolean(true), everyRow)
+		isRow = x.add("is_row", ir.Bool(true), everyRow)
 	}
 	shared := x.class(everyRow)
 	for _, call := range n.Calls {
@@ -100,12 +100,12 @@ func (b *builder) groupingSets(input Node, n *ir.Aggregate) Node {
 	}
 
 	// An empty set has a group even without input, so it gets a row that no call counts.
-	columns := mapped(x.columns, func(c *ir.Column) ir.Computed { return define(c.Name, ir.RefTo(c)) })
+	columns := mapped(x.columns, func(c *ir.Column) ir.Computed { return ir.Define(c.Name, ir.RefTo(c)) })
 	u := &Union{Step: b.step("seeds"), Inputs: []Node{expanded}, Columns: mapped(columns, columnOf), Sources: [][]*ir.Expr{mapped(columns, exprOf)}}
 	for i := range n.Sets {
 		if len(n.Sets[i]) == 0 {
-			seed := mapped(x.columns, func(c *ir.Column) *ir.Expr { return null(c.Type) })
-			seed[slices.Index(x.columns, set.Column)], seed[slices.Index(x.columns, isRow.Column)] = integer(int4Type, i), boolean(false)
+			seed := mapped(x.columns, func(c *ir.Column) *ir.Expr { return ir.NullOf(c.Type) })
+			seed[slices.Index(x.columns, set.Column)], seed[slices.Index(x.columns, isRow.Column)] = integer(int4Type, i), ir.Bool(false)
 			u.Inputs, u.Sources = append(u.Inputs, b.sized(&OneRow{}, 1)), append(u.Sources, seed)
 		}
 	}
@@ -138,7 +138,7 @@ func (b *builder) groupTwice(input Node, keys []ir.Computed, calls []*ir.Aggrega
 	x := newExpansion(first + len(classes))
 	var inner []ir.Computed
 	innerKey := func(name string, e *ir.Expr) *ir.Expr {
-		inner = append(inner, define(name, e))
+		inner = append(inner, ir.Define(name, e))
 		return ir.RefTo(inner[len(inner)-1].Column)
 	}
 	keys = mapped(x.keys(keys), func(key ir.Computed) ir.Computed {

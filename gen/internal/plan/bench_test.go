@@ -90,7 +90,7 @@ func BenchmarkMemberLookup(b *testing.B) {
 				if members == tables {
 					table = i
 				}
-				l.members = append(l.members, member{boolean(true), 1 << table})
+				l.members = append(l.members, member{ir.Bool(true), 1 << table})
 				l.readers[table] |= 1 << i
 			}
 			run := func(name string, within func(relations) *ir.Expr) {

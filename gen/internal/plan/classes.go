@@ -136,9 +136,9 @@ func facts(n Node) (conditions []*ir.Expr, restate func(*ir.Expr) *ir.Expr) {
 
 func (k JoinKey) condition() *ir.Expr {
 	if k.NullsEqual {
-		return predicate(ir.NotDistinct, k.Probe, k.Build)
+		return ir.Predicate(ir.NotDistinct, k.Probe, k.Build)
 	}
-	return predicate(ir.Equal, k.Probe, k.Build)
+	return ir.Predicate(ir.Equal, k.Probe, k.Build)
 }
 
 // orderBy sorts by the keys that can tell rows apart.

@@ -39,7 +39,7 @@ func factor(or *ir.Expr) []*ir.Expr {
 	if slices.Contains(rest, nil) {
 		return common
 	}
-	return append(common, predicate(ir.Or, rest...))
+	return append(common, ir.Predicate(ir.Or, rest...))
 }
 
 // impliedBy returns what an OR requires of some columns alone, or nil.
@@ -50,7 +50,7 @@ func impliedBy(or *ir.Expr, columns columnSet) *ir.Expr {
 	if slices.Contains(parts, nil) {
 		return nil
 	}
-	return predicate(ir.Or, unique(parts)...)
+	return ir.Predicate(ir.Or, unique(parts)...)
 }
 
 // padding reasons about rows in which an outer join made some columns NULL.

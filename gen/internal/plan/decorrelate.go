@@ -146,7 +146,7 @@ func (d decorrelator) groupByTies(a *ir.Aggregate, p pulled, construct string) (
 	var local []*ir.Expr
 	for _, tie := range p.ties {
 		if inner, outer, ok := sides(tie, d.isLocal, d.outer.owns); ok && !isFixed(inner) {
-			key := define(nameOf(inner), inner)
+			key := ir.Define(nameOf(inner), inner)
 			a.Keys, ties = append(a.Keys, key), append(ties, tie.WithArgs(ir.RefTo(key.Column), outer))
 		} else if d.outer.covers(tie) {
 			ties = append(ties, tie)
@@ -187,23 +187,23 @@ func (d decorrelator) limit(n *ir.Limit) pulled {
 		return input
 	}
 	// Even a constant order has every column taken from the same row.
-	order := []ir.SortKey{{Expr: boolean(true)}}
+	order := []ir.SortKey{{Expr: ir.Bool(true)}}
 	if sort := topSort(input.node); sort != nil {
 		order = sort.Keys
 	}
 	a := &ir.Aggregate{}
 	p := pulled{node: a, ties: d.groupByTies(a, input, "LIMIT"), unique: true}
 	if len(a.Keys) == 0 { // no rows must make no group
-		a.Keys = []ir.Computed{define("found", boolean(true))}
+		a.Keys = []ir.Computed{ir.Define("found", ir.Bool(true))}
 	}
 	first := func(name string, e *ir.Expr) *ir.Expr {
-		call := &ir.AggregateCall{Column: define(name, e).Column, Name: "any_value", Args: []*ir.Expr{e}, OrderBy: slices.Clone(order)}
+		call := &ir.AggregateCall{Column: ir.Define(name, e).Column, Name: "any_value", Args: []*ir.Expr{e}, OrderBy: slices.Clone(order)}
 		a.Calls = append(a.Calls, call)
 		return ir.RefTo(call.Column)
 	}
 	for _, column := range visible(input.node) {
 		e := ir.RefTo(column) // any_value skips NULL, so ask whether the first is one
-		value := onlyIf(first("present", predicate(ir.Not, predicate(ir.IsNull, e))), first(column.Name, e))
+		value := onlyIf(first("present", ir.Predicate(ir.Not, ir.Predicate(ir.IsNull, e))), first(column.Name, e))
 		p.lifted = append(p.lifted, ir.Computed{Column: column, Expr: value})
 	}
 	p.lifted = append(p.lifted, definitions(mapped(input.lifted, columnOf), mapped(mapped(input.lifted, exprOf), p.restate))...)

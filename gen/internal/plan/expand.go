@@ -20,14 +20,14 @@ func onlyRow(wanted int) func(int) bool { return func(row int) bool { return row
 // add returns a new column that holds e in some rows and NULL in the others.
 func (x *expansion) add(name string, e *ir.Expr, inRow func(int) bool) *ir.Expr {
 	if e.Op != ir.Ref && !isFixed(e) && len(x.rows) > 1 {
-		value := define(name, e)
+		value := ir.Define(name, e)
 		x.values, e = append(x.values, value), ir.RefTo(value.Column)
 	}
-	return x.column(define(name, e).Column, func(row int) *ir.Expr {
+	return x.column(ir.Define(name, e).Column, func(row int) *ir.Expr {
 		if inRow(row) {
 			return e
 		}
-		return null(e.Type)
+		return ir.NullOf(e.Type)
 	})
 }
 
@@ -44,7 +44,9 @@ func (x *expansion) tag(name string) *ir.Expr {
 	return x.column(&ir.Column{Name: name, Type: int4Type}, func(row int) *ir.Expr { return integer(int4Type, row) })
 }
 
-func hasTag(tag *ir.Expr, row int) *ir.Expr { return predicate(ir.Equal, tag, integer(int4Type, row)) }
+func hasTag(tag *ir.Expr, row int) *ir.Expr {
+	return ir.Predicate(ir.Equal, tag, integer(int4Type, row))
+}
 
 // keys passes group keys through every row.
 func (x *expansion) keys(keys []ir.Computed) []ir.Computed {
@@ -92,7 +94,7 @@ func onlyIf(condition, e *ir.Expr) *ir.Expr {
 	if condition == nil {
 		return e
 	}
-	return &ir.Expr{Op: ir.Case, Type: e.Type, Args: []*ir.Expr{condition, e, null(e.Type)}, Collation: e.Collation}
+	return &ir.Expr{Op: ir.Case, Type: e.Type, Args: []*ir.Expr{condition, e, ir.NullOf(e.Type)}, Collation: e.Collation}
 }
 
 func nameOf(e *ir.Expr) string {

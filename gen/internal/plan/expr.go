@@ -18,25 +18,12 @@ func integer(t sqltype.Type, n int) *ir.Expr {
 	return &ir.Expr{Op: ir.Const, Type: t, Text: strconv.Itoa(n)}
 }
 
-func boolean(b bool) *ir.Expr {
-	return &ir.Expr{Op: ir.Const, Type: boolType, Text: strconv.FormatBool(b)}
-}
-
-func null(t sqltype.Type) *ir.Expr { return &ir.Expr{Op: ir.Null, Type: t} }
-
-func predicate(op ir.Op, args ...*ir.Expr) *ir.Expr {
-	if len(args) == 1 && (op == ir.And || op == ir.Or) {
-		return args[0]
-	}
-	return &ir.Expr{Op: op, Type: boolType, Args: args}
-}
-
 // conjunction joins the conditions that are not nil. It is nil if there are none.
 func conjunction(conditions ...*ir.Expr) *ir.Expr {
 	if conditions = those(conditions, func(e *ir.Expr) bool { return e != nil }); conditions == nil {
 		return nil
 	}
-	return predicate(ir.And, conditions...)
+	return ir.Predicate(ir.And, conditions...)
 }
 
 // operands flattens nested uses of And or Or.
@@ -58,15 +45,6 @@ func operands(op ir.Op, e *ir.Expr) []*ir.Expr {
 	}
 	add(e)
 	return flat
-}
-
-// define returns a new column that holds e.
-func define(name string, e *ir.Expr) ir.Computed {
-	column := &ir.Column{Name: name, Type: e.Type}
-	if e.Type.Collatable() {
-		column.Collation = e.Collation
-	}
-	return ir.Computed{Column: column, Expr: e}
 }
 
 // substitute replaces columns by their definitions.

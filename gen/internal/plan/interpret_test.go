@@ -252,7 +252,7 @@ func (in interpreter) join(j *Join) (rows []row) {
 		}
 		return r
 	}
-	conditions, test := slices.Concat(mapped(j.Keys, JoinKey.condition), j.Conditions), cmp.Or(j.Test, boolean(true))
+	conditions, test := slices.Concat(mapped(j.Keys, JoinKey.condition), j.Conditions), cmp.Or(j.Test, ir.Bool(true))
 	if j.Kind == MarkIn {
 		conditions, test = nil, conditions[0]
 	}

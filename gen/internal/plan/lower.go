@@ -72,7 +72,7 @@ func (b *builder) sort(input Node, keys []ir.SortKey) Node {
 
 // gathered makes a node serial. Projects stay below, where workers compute them.
 func (b *builder) gathered(n Node) Node {
-	if IsSerial(n) {
+	if isSerial(n) {
 		return n
 	}
 	return b.sized(&Gather{Step: b.step("gather"), Input: n}, b.rows[n])

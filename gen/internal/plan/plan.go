@@ -55,7 +55,7 @@ func Build(query *ir.Query, options Options) (*Plan, error) {
 	p.Root = b.gathered(b.lower(tree, nil, true))
 	carry(&p.Root, setOf(p.Output))
 	p.findNullable(p.Root)
-	b.tune()
+	b.chooseAlgorithms()
 	b.reportUnknown()
 	return p, nil
 }

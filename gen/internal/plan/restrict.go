@@ -19,7 +19,7 @@ func (b *builder) restrict(s *Scan) {
 	}
 	keys := partitionKeys{}
 	keys.add(s.Table)
-	s.Restriction = keys.restriction(predicate(ir.And, s.Filters...), maxRestrictionDepth)
+	s.Restriction = keys.restriction(ir.Predicate(ir.And, s.Filters...), maxRestrictionDepth)
 }
 
 // partitionKeys names the columns that a table is partitioned by, at any level.
@@ -53,9 +53,9 @@ func (k partitionKeys) restriction(e *ir.Expr, depth int) *Restriction {
 		}
 		return &Restriction{Op: e.Op, Args: known}
 	case e.Op == ir.Ref:
-		return k.test(ir.In, e, boolean(true))
+		return k.test(ir.In, e, ir.Bool(true))
 	case e.Op == ir.Not && e.Args[0].Op == ir.Ref:
-		return k.test(ir.In, e.Args[0], boolean(false))
+		return k.test(ir.In, e.Args[0], ir.Bool(false))
 	case compares && isFixed(e.Args[0]):
 		return k.test(op, e.Args[1], e.Args[0])
 	case compares || e.Op == ir.In || e.Op == ir.IsNull:

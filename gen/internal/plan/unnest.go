@@ -124,13 +124,13 @@ func (s *site) findGuards(e, guard *ir.Expr) {
 		switch {
 		case e.Op == ir.Case && i%2 == 1:
 			s.findGuards(arg, conjunction(guard, e.Args[i-1]))
-			guard = conjunction(guard, predicate(ir.Not, isTrue(e.Args[i-1])))
+			guard = conjunction(guard, ir.Predicate(ir.Not, isTrue(e.Args[i-1])))
 		case e.Op == ir.Coalesce:
 			s.findGuards(arg, guard)
-			guard = conjunction(guard, predicate(ir.IsNull, arg))
+			guard = conjunction(guard, ir.Predicate(ir.IsNull, arg))
 		case e.Op == ir.Or || e.Op == ir.And:
 			s.findGuards(arg, guard)
-			guard = conjunction(guard, predicate(ir.Not, predicate(ir.NotDistinct, arg, boolean(e.Op == ir.Or))))
+			guard = conjunction(guard, ir.Predicate(ir.Not, ir.Predicate(ir.NotDistinct, arg, ir.Bool(e.Op == ir.Or))))
 		default:
 			s.findGuards(arg, guard)
 		}
@@ -139,9 +139,9 @@ func (s *site) findGuards(e, guard *ir.Expr) {
 
 func isTrue(e *ir.Expr) *ir.Expr {
 	if e == nil {
-		return boolean(true)
+		return ir.Bool(true)
 	}
-	return predicate(ir.Coalesce, e, boolean(false))
+	return ir.Predicate(ir.Coalesce, e, ir.Bool(false))
 }
 
 func (s *site) rewrite(e *ir.Expr) *ir.Expr {
@@ -189,7 +189,7 @@ func (s *site) join(e *ir.Expr, kind ir.JoinKind) *ir.Expr {
 			j.On = conjunction(j.On, s.rewrite(s.guards[e]))
 		}
 		if p := (padding{setOf(visible(j.Right)), map[*ir.Expr]bool{}}); !p.isNull(value) || value.CanFail() {
-			found := define("found", boolean(true))
+			found := ir.Define("found", ir.Bool(true))
 			j.Right, value = &ir.Project{Input: j.Right, Columns: []ir.Computed{found}}, onlyIf(ir.RefTo(found.Column), value)
 		}
 	case ir.MarkJoin:
@@ -208,7 +208,7 @@ func valueOfOneRow(kind ir.JoinKind, having, value *ir.Expr) *ir.Expr {
 	case ir.SingleJoin:
 		return onlyIf(having, value)
 	case ir.AntiJoin:
-		return predicate(ir.Not, isTrue(having))
+		return ir.Predicate(ir.Not, isTrue(having))
 	case ir.SemiJoin:
 		return conjunction(having, value)
 	default:

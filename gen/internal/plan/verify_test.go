@@ -20,7 +20,7 @@ func verify(t *testing.T, p *Plan) {
 	t.Helper()
 	v := verifier{t, p, map[string]bool{}, columnSet{}, map[*Join]bool{}}
 	v.carried(v.node(p.Root), p.Output)
-	v.require(IsSerial(p.Root), "the root is not serial")
+	v.require(isSerial(p.Root), "the root is not serial")
 	names := mapped(p.Choices, func(c *Choice) string { return c.Name })
 	v.require(len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names), "two choices share a name")
 	for _, c := range p.Choices {
@@ -94,13 +94,13 @@ func (v verifier) node(n Node) []*ir.Column {
 	case *Gather:
 		return v.carried(have, n.Carry)
 	case *Limit:
-		v.require(IsSerial(n.Input), "a limit's input is not serial")
+		v.require(isSerial(n.Input), "a limit's input is not serial")
 	}
 	return have
 }
 
 func (v verifier) aggregate(a *Aggregate) {
-	v.require(a.Grouping != Streaming || IsSerial(a.Input), "a streaming aggregate's input is not serial")
+	v.require(a.Grouping != Streaming || isSerial(a.Input), "a streaming aggregate's input is not serial")
 	for _, call := range a.Calls {
 		v.require(call.OrderBy == nil, "an ORDER BY is left")
 		v.require(a.Grouping == Streaming || !call.Distinct && call.Fraction == nil, "a call needs sorted input")

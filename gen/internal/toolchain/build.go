@@ -43,6 +43,14 @@ func (p Program) Build(ctx context.Context, scratch, output string) error {
 	if err != nil {
 		return err
 	}
+	// The go command runs in another folder.
+	for _, path := range []*string{&scratch, &output, &p.Profile} {
+		if *path != "" {
+			if *path, err = filepath.Abs(*path); err != nil {
+				return err
+			}
+		}
+	}
 	module := filepath.Join(scratch, "module")
 	if err := p.writeModule(module); err != nil {
 		return err
@@ -67,7 +75,7 @@ func (p Program) writeModule(dir string) error {
 		switch {
 		case err != nil || strings.HasSuffix(name, "_test.go"):
 			return err
-		case entry.Name() == "testdata":
+		case entry.Name() == "testdata" || name == "templates":
 			return fs.SkipDir
 		case entry.IsDir():
 			return os.Mkdir(filepath.Join(dir, name), 0o700)

@@ -16,14 +16,13 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/pgspecialize/specialize/gen/internal/gocode"
 )
 
-// Module is the path of the module that generated code imports.
-const Module = "github.com/pgspecialize/specialize"
-
 // TypeCheck checks generated files against the runtime that the module around
-// dir requires. The user's own files in dir are left out: they may well use
-// what is about to be generated, or what is about to go.
+// dir requires. Of the user's own files in dir it checks only the names: they may
+// well use what is about to be generated, or what is about to go.
 func TypeCheck(ctx context.Context, dir string, files map[string][]byte) error {
 	if _, err := find(); err != nil {
 		return err
@@ -42,7 +41,7 @@ func TypeCheck(ctx context.Context, dir string, files map[string][]byte) error {
 		}
 	}
 	if err := imports.load(ctx, dir, positions); err != nil {
-		return fmt.Errorf("%s must be in a Go module that requires %s (add it with `go get -tool %[2]s/cmd/specialize`): %w", dir, Module, err)
+		return fmt.Errorf("%s must be in a Go module that requires %s (add it with `go get -tool %[2]s/cmd/specialize`): %w", dir, gocode.Module, err)
 	}
 	var errs []error
 	checker := types.Config{
@@ -50,11 +49,13 @@ func TypeCheck(ctx context.Context, dir string, files map[string][]byte) error {
 		Sizes:    types.SizesFor("gc", runtime.GOARCH),
 		Error:    func(err error) { errs = append(errs, err) },
 	}
-	if _, err := checker.Check("generated", positions, trees, nil); err != nil {
+	info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
+	pkg, err := checker.Check("generated", positions, trees, info)
+	if err != nil {
 		return fmt.Errorf("nothing was written, because the generated code does not compile; "+
-			"check that go.mod requires the same version of %s as this command:\n%w", Module, errors.Join(errs...))
+			"check that go.mod requires the same version of %s as this command:\n%w", gocode.Module, errors.Join(errs...))
 	}
-	return nil
+	return generated{pkg, positions, info.Uses}.clashes(dir)
 }
 
 // importer holds packages by their import paths.

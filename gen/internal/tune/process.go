@@ -3,8 +3,8 @@ package tune
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -14,6 +14,10 @@ import (
 	"time"
 
 	"github.com/google/pprof/profile"
+
+	"github.com/pgspecialize/specialize/gen/internal/tuning"
+	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/runtime/run"
 )
 
 // Processes is the Runner that starts a process for each run, so that no run
@@ -35,25 +39,34 @@ func (p *Processes) Build(ctx context.Context, variants []Variant) error {
 
 // Run implements Runner.
 func (p *Processes) Run(ctx context.Context, v Variant, rows io.Writer) (Measurement, error) {
-	stats, err := p.execute(ctx, v, rows, "--stats")
+	path := filepath.Join(p.Scratch, "stats.json")
+	if err := p.execute(ctx, v, rows, "--"+runflags.StatsFile+"="+path); err != nil {
+		return Measurement{}, err
+	}
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return Measurement{}, err
 	}
-	return parseStats(stats)
+	var stats run.Stats
+	err = json.Unmarshal(text, &stats)
+	return Measurement{stats.Elapsed, tuning.Counters{
+		RowsRead: stats.RowsRead, RowsReturned: stats.RowsReturned, Groups: stats.Groups, Workers: int64(stats.Workers),
+		Spills: stats.Batches - 1, // the first batch is the one in memory
+	}}, err
 }
 
 // Profile implements Runner.
 func (p *Processes) Profile(ctx context.Context, v Variant) (*profile.Profile, error) {
 	path := filepath.Join(p.Scratch, "cpu.pprof")
-	if _, err := p.execute(ctx, v, nil, "--cpuprofile="+path); err != nil {
+	if err := p.execute(ctx, v, nil, "--cpuprofile="+path); err != nil {
 		return nil, err
 	}
 	defer os.Remove(path)
 	return ReadProfile(path)
 }
 
-// execute returns what the program wrote to standard error.
-func (p *Processes) execute(ctx context.Context, v Variant, rows io.Writer, flag string) (string, error) {
+// execute returns as its error what a program that failed wrote to standard error.
+func (p *Processes) execute(ctx context.Context, v Variant, rows io.Writer, flag string) error {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, p.program(), slices.Concat([]string{v.Name}, p.Args[v.Query.Name], []string{"--format=copy", flag})...)
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = p.Env, rows, &stderr, time.Second
@@ -61,32 +74,11 @@ func (p *Processes) execute(ctx context.Context, v Variant, rows io.Writer, flag
 	message := strings.TrimPrefix(strings.TrimSpace(stderr.String()), filepath.Base(p.program())+": ")
 	switch {
 	case err == nil:
-		return message, nil
+		return nil
 	case ctx.Err() != nil:
-		return "", ctx.Err()
+		return ctx.Err()
 	case message != "":
-		return "", errors.New(message)
+		return errors.New(message)
 	}
-	return "", err
-}
-
-// parseStats reads what --stats prints, which follows any warnings.
-func parseStats(text string) (Measurement, error) {
-	lines := map[string]string{}
-	for line := range strings.Lines(text) {
-		name, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
-		lines[name] = value
-	}
-	var m Measurement
-	c := &m.Counters
-	_, err := fmt.Sscanf(strings.Join([]string{lines["rows"], lines["groups"], lines["batches"], lines["workers"]}, " "),
-		"%d read, %d returned %d %d %d", &c.RowsRead, &c.RowsReturned, &c.Groups, &c.Spills, &c.Workers)
-	c.Spills-- // the first batch is the one in memory
-	if err == nil {
-		m.Elapsed, err = time.ParseDuration(lines["time"])
-	}
-	if err != nil {
-		return m, fmt.Errorf("cannot read the program's statistics: %w", err)
-	}
-	return m, nil
+	return err
 }

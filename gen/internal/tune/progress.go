@@ -2,41 +2,44 @@ package tune
 
 import (
 	"fmt"
-	"os"
+	"io"
 	"sync"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
+	"github.com/pgspecialize/specialize/internal/progress"
 )
 
-const (
-	redrawTime = 500 * time.Millisecond
-	barSteps   = 100
-)
+const redrawTime = 500 * time.Millisecond
 
 // Progress is the Observer that shows, on a terminal, what tune is doing and
-// how much of the search's time has gone. It ignores errors in drawing.
+// how much of the search's time has gone.
 type Progress struct {
-	stderr *os.File
-	bar    *progressbar.ProgressBar
+	stderr io.Writer
+	line   progress.Line
 
-	mutex   sync.Mutex
-	timer   *time.Timer // nil until the search begins, and after Close
-	start   time.Time
-	allowed time.Duration
+	mutex    sync.Mutex
+	activity string
+	timer    *time.Timer // nil until the search begins, and after Close
+	start    time.Time
+	allowed  time.Duration
 }
 
 // NewProgress returns an empty bar, which the caller must close.
-func NewProgress(stderr *os.File) *Progress {
-	visible := term.IsTerminal(int(stderr.Fd())) && os.Getenv("TERM") != "dumb"
-	return &Progress{stderr: stderr, bar: progressbar.NewOptions(barSteps,
-		progressbar.OptionSetWriter(stderr), progressbar.OptionSetVisibility(visible), progressbar.OptionSetWidth(24),
-		progressbar.OptionSetPredictTime(false), progressbar.OptionShowDescriptionAtLineEnd())}
+func NewProgress(stderr io.Writer) *Progress {
+	p := &Progress{stderr: stderr, line: progress.Line{Terminal: io.Discard}}
+	if progress.Shows(stderr) {
+		p.line.Terminal = stderr
+	}
+	return p
 }
 
 // Status implements Observer.
-func (p *Progress) Status(activity string) { p.bar.Describe(activity) }
+func (p *Progress) Status(activity string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.activity = activity
+	p.draw()
+}
 
 // Searching implements Observer.
 func (p *Progress) Searching(allowed time.Duration) {
@@ -49,17 +52,22 @@ func (p *Progress) advance() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.timer != nil {
-		_ = p.bar.Set(int(min(percent(time.Since(p.start), p.allowed), barSteps-1))) // a full bar is drawn no more
+		p.draw()
 		p.timer.Reset(redrawTime)
 	}
 }
 
+func (p *Progress) draw() {
+	share := 0.0
+	if p.allowed > 0 {
+		share = float64(time.Since(p.start)) / float64(p.allowed)
+	}
+	p.line.Draw(progress.Bar(share) + " " + p.activity)
+}
+
 // Warn implements Observer.
 func (p *Progress) Warn(message string) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	_ = p.bar.Clear()
-	_, _ = fmt.Fprintln(p.stderr, "specialize: warning:", message)
+	fmt.Fprintln(p.line.Around(p.stderr), "specialize: warning:", message)
 }
 
 // Close erases the bar.
@@ -70,5 +78,5 @@ func (p *Progress) Close() {
 		p.timer.Stop()
 	}
 	p.timer = nil
-	_ = p.bar.Clear()
+	p.line.Erase()
 }

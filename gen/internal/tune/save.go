@@ -87,8 +87,10 @@ func (f *Folder) Save(results []Result) (saved []tuning.Query, err error) {
 		files[f.beforePath(result.Name)], files[f.afterPath(result.Name)] = result.Before, result.After
 	}
 	record, final := f.contents()
-	if files[filepath.Join(f.dir, PGOFile)], err = profile.Merge(final); err != nil {
-		return nil, err
+	if len(final) > 0 { // the record may have been kept without its profiles
+		if files[filepath.Join(f.dir, PGOFile)], err = profile.Merge(final); err != nil {
+			return nil, err
+		}
 	}
 	return saved, f.write(files, record)
 }

@@ -32,7 +32,7 @@ func project(t *testing.T, schema, sql string) (*catalog.Catalog, []*ir.Query) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	queries, err := check.File(cat, &diag.File{Name: "queries.sql", Text: sql}, check.Options{})
+	queries, err := check.Files(cat, []*diag.File{{Name: "queries.sql", Text: sql}}, check.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,14 +11,23 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/internal/suggest"
 	"github.com/pgspecialize/specialize/runtime/internal/memory"
 	"github.com/pgspecialize/specialize/runtime/run"
+	"github.com/pgspecialize/specialize/runtime/source"
 )
 
-// Flags are the run flags, which programs and the specialize command share.
-type Flags struct {
-	given []string
+func init() {
+	runflags.New = func(connect func(context.Context, string, string) (*source.DB, error)) runflags.Flags {
+		return &flags{connect: connect}
+	}
+}
+
+// flags implements runflags.Flags.
+type flags struct {
+	connect Connector
+	given   []string
 
 	database     string
 	tables       []pair
@@ -27,22 +37,20 @@ type Flags struct {
 	tempDir      string
 	format       *format
 	stats        bool
+	statsFile    string
 	cpuProfile   string
 }
 
 // pair is a NAME=VALUE.
 type pair struct{ name, value string }
 
-// Args returns the flags that were given, for passing on to a program.
-func (f *Flags) Args() []string { return f.given }
+func (f *flags) Args() []string { return f.given }
 
-// DefineSource defines the flags that choose a database.
-func (f *Flags) DefineSource(set *pflag.FlagSet) {
+func (f *flags) DefineSource(set *pflag.FlagSet) {
 	f.define(set, "db", "the `NAME` of the database (default: the only user database)", store(&f.database))
 }
 
-// Define defines all the run flags.
-func (f *Flags) Define(set *pflag.FlagSet) {
+func (f *flags) Define(set *pflag.FlagSet) {
 	set.SortFlags = false
 	f.DefineSource(set)
 	f.define(set, "param", "a parameter, as `NAME=VALUE`; $1 is named 1 (repeatable)", appendPair(&f.params))
@@ -67,13 +75,15 @@ func (f *Flags) Define(set *pflag.FlagSet) {
 	f.defineSwitch(set, "stats", "print rows, memory and time to standard error", func(on bool) { f.stats = on })
 	f.define(set, "cpuprofile", "write a CPU profile to `FILE`", store(&f.cpuProfile))
 	f.defineTables(set)
+	f.define(set, runflags.StatsFile, "", store(&f.statsFile))
+	set.Lookup(runflags.StatsFile).Hidden = true
 }
 
-func (f *Flags) define(set *pflag.FlagSet, name, usage string, parse func(string) error) {
+func (f *flags) define(set *pflag.FlagSet, name, usage string, parse func(string) error) {
 	set.Func(name, usage, f.recording(name, parse))
 }
 
-func (f *Flags) defineSwitch(set *pflag.FlagSet, name, usage string, turn func(on bool)) {
+func (f *flags) defineSwitch(set *pflag.FlagSet, name, usage string, turn func(on bool)) {
 	set.BoolFunc(name, usage, f.recording(name, func(text string) error {
 		on, err := strconv.ParseBool(text)
 		if err != nil {
@@ -84,14 +94,14 @@ func (f *Flags) defineSwitch(set *pflag.FlagSet, name, usage string, turn func(o
 	}))
 }
 
-func (f *Flags) recording(name string, parse func(string) error) func(string) error {
+func (f *flags) recording(name string, parse func(string) error) func(string) error {
 	return func(text string) error {
 		f.given = append(f.given, "--"+name+"="+text)
 		return parse(text)
 	}
 }
 
-func (f *Flags) option(option func(string) run.Option) func(string) error {
+func (f *flags) option(option func(string) run.Option) func(string) error {
 	return func(text string) error {
 		f.options = append(f.options, option(text))
 		return nil
@@ -128,7 +138,7 @@ func appendPair(list *[]pair) func(string) error {
 }
 
 // paramValues returns the values of the parameters, in the order of names.
-func (f *Flags) paramValues(names []string) ([]string, error) {
+func (f *flags) paramValues(names []string) ([]string, error) {
 	given := map[string]string{}
 	for _, param := range f.params {
 		name := strings.TrimLeft(param.name, "$@")

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"os"
-	"strings"
 
 	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/source"
 )
@@ -21,25 +21,19 @@ func Connect[Option any](open func(context.Context, string, ...Option) (*source.
 	}
 }
 
-// IsURL reports whether a SOURCE argument names a live server.
-func IsURL(location string) bool {
-	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
-}
-
-// Open opens a SOURCE argument, with the files of --table in front of it.
-func (f *Flags) Open(ctx context.Context, location string, connect Connector) (*source.DB, error) {
+func (f *flags) Open(ctx context.Context, location string) (*source.DB, error) {
 	return f.open(location, func() (*source.DB, error) {
 		switch {
-		case !IsURL(location):
+		case !runflags.IsURL(location):
 			return source.Open(ctx, location, source.Database(f.database))
-		case connect == nil:
+		case f.connect == nil:
 			return nil, errors.New("this program was built without support for live servers")
 		}
-		return connect(ctx, location, f.database)
+		return f.connect(ctx, location, f.database)
 	})
 }
 
-func (f *Flags) open(location string, openBase func() (*source.DB, error)) (*source.DB, error) {
+func (f *flags) open(location string, openBase func() (*source.DB, error)) (*source.DB, error) {
 	readers := 0
 	for _, file := range append([]pair{{value: location}}, f.tables...) {
 		if file.value == "-" {
@@ -63,30 +57,19 @@ func (f *Flags) open(location string, openBase func() (*source.DB, error)) (*sou
 	return source.Overlay(db, tables...), nil
 }
 
-// Inspection is what the generator needs to know of a source.
-type Inspection struct {
-	Schema             string
-	Heap, Text, Binary bool // the formats that its rows arrive in
-	StoredGenerated    bool // whether they hold the values of stored generated columns
-
-	// Replay is set if the source can be read only once. It yields the whole
-	// stream, with the part that reading the schema consumed.
-	Replay *Replay
-}
-
-// Inspect reads the schema of a SOURCE argument.
-func (f *Flags) Inspect(ctx context.Context, location string, connect Connector) (*Inspection, error) {
-	var found Inspection
+func (f *flags) Inspect(ctx context.Context, location string) (*runflags.Inspection, error) {
+	var found runflags.Inspection
 	var db *source.DB
 	stream, name, err := openStream(location)
 	switch {
 	case err != nil:
 	case stream == nil:
-		db, err = f.Open(ctx, location, connect)
+		db, err = f.Open(ctx, location)
 	default:
-		found.Replay = &Replay{stream: stream, tempDir: f.tempDir}
+		again := &replay{stream: stream, tempDir: f.tempDir}
+		found.Replay = again
 		db, err = f.open(location, func() (*source.DB, error) {
-			return source.Read(ctx, name, recorder{found.Replay}, source.Database(f.database))
+			return source.Read(ctx, name, recorder{again}, source.Database(f.database))
 		})
 	}
 	if err != nil {
@@ -94,7 +77,7 @@ func (f *Flags) Inspect(ctx context.Context, location string, connect Connector)
 	}
 	formats := table.SourceOf(db).Formats()
 	found.Heap, found.Text, found.Binary = formats&table.Heap != 0, formats&table.Text != 0, formats&table.Binary != 0
-	found.StoredGenerated = len(f.tables) == 0 && (formats == table.Heap || IsURL(location))
+	found.StoredGenerated = len(f.tables) == 0 && (formats == table.Heap || runflags.IsURL(location))
 	found.Schema, err = db.Schema(ctx)
 	return &found, errors.Join(err, db.Close())
 }

@@ -117,12 +117,13 @@ func TestRowsStreamWithoutAllocating(t *testing.T) {
 func TestProgressShowsOnlyOnLongRuns(t *testing.T) {
 	var terminal bytes.Buffer
 	start := time.Now()
-	bar := newProgressBar(&terminal, start)
+	bar := newScanProgress(&terminal, start)
 	bar.update(start.Add(quietTime/2), 1<<20, 80<<20)
-	bar.erase()
+	bar.Erase()
 	bar.update(start.Add(2*time.Second), 20<<20, 80<<20)
 	bar.update(start.Add(4*time.Second), 40<<20, -1)
-	bar.erase()
+	bar.Erase()
+	const eraseLine = "\r\x1b[K"
 	want := eraseLine + "[======                  ] 20MB of 80MB  10MB/s  6s left" + eraseLine + "40MB  10MB/s" + eraseLine
 	if terminal.String() != want {
 		t.Errorf("got %q", &terminal)

@@ -1,13 +1,13 @@
 // Package program is the main function of the programs that specialize builds:
 // flags, opening the source, and printing rows.
 //
-// Like everything under runtime/v1, it is for generated code only, and for the
-// specialize command, which shares its flags.
+// Like everything under runtime/v1, it is for generated code only.
 package program
 
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -22,6 +22,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/progress"
+	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/internal/suggest"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/run"
@@ -43,25 +45,20 @@ type Column struct {
 	RightAlign bool
 }
 
-// SourceVariable names the environment variable that stands in for a missing
-// SOURCE argument. Other users cannot read a password there.
-const SourceVariable = "SPECIALIZE_SOURCE"
-
 // Main runs the query that the arguments name, and exits. Without connect, the
 // program cannot read a live server.
 func Main(queries []Query, connect Connector) {
 	name := filepath.Base(os.Args[0])
 	exit.Run(name, func(ctx context.Context) error {
-		return (&program{name: name, queries: queries, connect: connect, stdout: os.Stdout, stderr: os.Stderr}).main(ctx, os.Args[1:])
+		return (&program{name: name, queries: queries, flags: flags{connect: connect}, stdout: os.Stdout, stderr: os.Stderr}).main(ctx, os.Args[1:])
 	})
 }
 
 type program struct {
 	name           string
 	queries        []Query
-	connect        Connector
 	stdout, stderr io.Writer
-	flags          Flags
+	flags          flags
 }
 
 func (p *program) main(ctx context.Context, args []string) error {
@@ -73,7 +70,7 @@ func (p *program) main(ctx context.Context, args []string) error {
 	} else if err != nil {
 		return exit.Usagef("%v (see %s --help)", err, p.name)
 	}
-	location := cmp.Or(set.Arg(1), os.Getenv(SourceVariable))
+	location := cmp.Or(set.Arg(1), os.Getenv(runflags.SourceVariable))
 	if set.NArg() == 0 || set.NArg() > 2 || location == "" && len(p.flags.tables) == 0 {
 		return exit.Usagef("want a query's name and a SOURCE\n\n%s", strings.TrimSpace(p.help(set)))
 	}
@@ -121,7 +118,7 @@ func profiled(path string, work func() error) error {
 }
 
 func (p *program) run(ctx context.Context, query *Query, location string, params []string) (err error) {
-	db, err := p.flags.Open(ctx, location, p.connect)
+	db, err := p.flags.Open(ctx, location)
 	if err != nil {
 		return err
 	}
@@ -134,12 +131,12 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 	if isTerminal(stdout) {
 		format = tableFormat
 	}
-	if isTerminal(stderr) && os.Getenv("TERM") != "dumb" {
-		bar := newProgressBar(stderr, time.Now())
-		defer bar.erase()
+	if progress.Shows(stderr) {
+		bar := newScanProgress(stderr, time.Now())
+		defer bar.Erase()
 		options = append(options, run.Progress(func(done, total int64) { bar.update(time.Now(), done, total) }))
-		if stderr = bar.around(stderr); isTerminal(stdout) {
-			stdout = bar.around(stdout)
+		if stderr = bar.Around(stderr); isTerminal(stdout) {
+			stdout = bar.Around(stdout)
 		}
 	}
 	out := newOutput(stdout, *cmp.Or(p.flags.format, &format), query.Columns)
@@ -149,11 +146,23 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 	if err := out.finish(); err != nil {
 		return err
 	}
-	if p.flags.stats {
-		stats.RowsReturned = out.rows
+	stats.RowsReturned = out.rows
+	return p.flags.report(stats, stderr)
+}
+
+// report gives a run's figures to whoever asked for them.
+func (f *flags) report(stats run.Stats, stderr io.Writer) error {
+	if f.stats {
 		fmt.Fprintln(stderr, stats)
 	}
-	return nil
+	if f.statsFile == "" {
+		return nil
+	}
+	text, err := json.Marshal(stats)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(f.statsFile, text, 0o600)
 }
 
 func isTerminal(writer io.Writer) bool {

@@ -49,7 +49,7 @@ func TestCommandLine(t *testing.T) {
 		p := &program{
 			name: "report", stdout: &stdout, stderr: io.Discard,
 			queries: []Query{{Name: "Echo", Params: []string{"1", "since"}, Columns: []Column{{Name: "v"}}, Run: echo}},
-			connect: func(context.Context, string, string) (*source.DB, error) { return source.Tables(), nil },
+			flags:   flags{connect: func(context.Context, string, string) (*source.DB, error) { return source.Tables(), nil }},
 		}
 		err := p.main(t.Context(), strings.Fields(args))
 		if stdout.String() != want.stdout || (err != nil) != (want.err != "") || err != nil && !strings.Contains(err.Error(), want.err) {
@@ -61,11 +61,11 @@ func TestCommandLine(t *testing.T) {
 func TestReplayYieldsTheWholeStream(t *testing.T) {
 	const data = "schema, and then the rows"
 	for consumed := range len(data) + 1 {
-		replay := &Replay{stream: iotest.HalfReader(strings.NewReader(data)), tempDir: t.TempDir()}
-		if _, err := io.CopyN(io.Discard, recorder{replay}, int64(consumed)); err != nil {
+		again := &replay{stream: iotest.HalfReader(strings.NewReader(data)), tempDir: t.TempDir()}
+		if _, err := io.CopyN(io.Discard, recorder{again}, int64(consumed)); err != nil {
 			t.Fatal(err)
 		}
-		if err := iotest.TestReader(replay, []byte(data)); err != nil {
+		if err := iotest.TestReader(again, []byte(data)); err != nil {
 			t.Errorf("after %d bytes: %v", consumed, err)
 		}
 	}

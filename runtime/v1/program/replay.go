@@ -8,9 +8,9 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/tempfile"
 )
 
-// Replay reads a stream again from its start. What the first reader consumed
+// replay reads a stream again from its start. What the first reader consumed
 // waits in a temporary file, which lasts until it has been read.
-type Replay struct {
+type replay struct {
 	stream  io.Reader
 	tempDir string
 
@@ -24,7 +24,7 @@ type Replay struct {
 }
 
 // recorder is the first reader's view of the stream.
-type recorder struct{ *Replay }
+type recorder struct{ *replay }
 
 func (r recorder) Read(p []byte) (int, error) {
 	r.mutex.Lock()
@@ -46,7 +46,7 @@ func (r recorder) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (r *Replay) Read(p []byte) (int, error) {
+func (r *replay) Read(p []byte) (int, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.started = true

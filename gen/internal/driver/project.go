@@ -1,6 +1,5 @@
-// Package gen is the compiler, as the specialize command uses it: one function
-// for each subcommand. Its API may change; the command's does not.
-package gen
+// Package driver does the work of the specialize command: one function for each subcommand.
+package driver
 
 import (
 	"context"
@@ -15,11 +14,11 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/config"
 	"github.com/pgspecialize/specialize/gen/internal/ddl"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
-	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/outdir"
 	"github.com/pgspecialize/specialize/gen/internal/toolchain"
 	"github.com/pgspecialize/specialize/gen/internal/tune"
 	"github.com/pgspecialize/specialize/gen/internal/tuning"
+	"github.com/pgspecialize/specialize/internal/exit"
 )
 
 // project is a config file with its schema and queries, checked.
@@ -60,7 +59,8 @@ func loadUntuned(configPath string) (*project, error) {
 	if p.input.Catalog, err = ddl.Build(schema, ddl.Options{Describe: check.Describe}); err != nil {
 		return nil, err
 	}
-	return p, p.checkQueries(queries)
+	p.input.Queries, err = check.Files(p.input.Catalog, queries, check.Options{})
+	return p, err
 }
 
 // read names files relative to the config, so that output does not depend on
@@ -83,23 +83,6 @@ func (p *project) relative(path string) string {
 		path = relative
 	}
 	return filepath.ToSlash(path)
-}
-
-func (p *project) checkQueries(files []*diag.File) error {
-	var errs []error
-	named := map[string]*ir.Query{}
-	for _, file := range files {
-		queries, err := check.File(p.input.Catalog, file, check.Options{})
-		errs = append(errs, err)
-		for _, query := range queries {
-			if first := named[query.Name]; first != nil {
-				errs = append(errs, query.Pos.Errorf("query %s is already defined at %s", query.Name, first.Pos))
-			}
-			named[query.Name] = query
-		}
-		p.input.Queries = append(p.input.Queries, queries...)
-	}
-	return errors.Join(errs...)
 }
 
 // changes returns the package's files, and how its folder differs from them.
@@ -157,6 +140,9 @@ func Explain(configPath string) (string, error) {
 
 // Build makes one static program of a config file's queries.
 func Build(ctx context.Context, configPath, output string) error {
+	if info, err := os.Stat(output); err == nil && info.IsDir() {
+		return exit.Usagef("%s is a folder: -o names the program's file", output)
+	}
 	p, err := loadProject(configPath)
 	if err != nil {
 		return err
@@ -168,14 +154,11 @@ func Build(ctx context.Context, configPath, output string) error {
 	if err != nil {
 		return err
 	}
-	if profile, err := filepath.Abs(filepath.Join(p.config.Profiles, tune.PGOFile)); err == nil && exists(profile) {
+	if profile := filepath.Join(p.config.Profiles, tune.PGOFile); exists(profile) {
 		if _, err := tune.ReadProfile(profile); err != nil {
 			return err
 		}
 		program.Profile = profile
-	}
-	if output, err = filepath.Abs(output); err != nil {
-		return err
 	}
 	scratch, err := os.MkdirTemp("", "specialize-")
 	if err != nil {

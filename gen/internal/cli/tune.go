@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"time"
@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/pgspecialize/specialize/gen"
+	"github.com/pgspecialize/specialize/gen/internal/driver"
 	"github.com/pgspecialize/specialize/internal/exit"
-	"github.com/pgspecialize/specialize/runtime/v1/program"
+	"github.com/pgspecialize/specialize/internal/runflags"
 )
 
 func tuneCommand() *cobra.Command {
@@ -22,7 +22,7 @@ generate and build. With --profile and no SOURCE, it only ranks the choices.`,
   specialize tune --profile monday.pprof --profile tuesday.pprof`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	var options gen.TuneOptions
+	var options driver.TuneOptions
 	config, set := configFlag(cmd), cmd.Flags()
 	set.SortFlags = false
 	set.StringSliceVar(&options.Queries, "query", nil, "tune only the query of this `NAME` (repeatable)")
@@ -35,23 +35,23 @@ generate and build. With --profile and no SOURCE, it only ranks the choices.`,
 		case options.Time <= 0:
 			return exit.Usagef("--time must be positive, such as 90s or 5m")
 		case len(args) == 1:
-			return gen.Tune(cmd.Context(), gen.Source{Location: args[0], Flags: flags}, options, cmd.OutOrStdout())
+			return driver.Tune(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, options, cmd.OutOrStdout())
 		case len(options.Profiles) == 0:
 			return exit.Usagef("tune needs a SOURCE, or --profile FILE")
 		case options.HTML != "":
 			return exit.Usagef("--html charts measurements, so it needs a SOURCE")
 		}
-		return gen.Rank(options, cmd.OutOrStdout())
+		return driver.Rank(options, cmd.OutOrStdout())
 	}
 	return cmd
 }
 
 // defineInputFlags defines the run flags, without those about a run's output.
-func defineInputFlags(set *pflag.FlagSet) *program.Flags {
-	flags, all := &program.Flags{}, pflag.NewFlagSet("", pflag.ContinueOnError)
+func defineInputFlags(set *pflag.FlagSet) runflags.Flags {
+	flags, all := driver.NewFlags(), pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.Define(all)
 	all.VisitAll(func(flag *pflag.Flag) {
-		if flag.Name != "format" && flag.Name != "stats" && flag.Name != "cpuprofile" {
+		if !flag.Hidden && flag.Name != "format" && flag.Name != "stats" && flag.Name != "cpuprofile" {
 			set.AddFlag(flag)
 		}
 	})

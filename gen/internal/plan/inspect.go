@@ -1,6 +1,12 @@
 package plan
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+)
+
+// This file answers questions about a finished plan.
 
 // Scans returns the plan's scans.
 func (p *Plan) Scans() (scans []*Scan) {
@@ -38,4 +44,17 @@ func (p *Plan) Reach(c *Choice) (steps []string) {
 		}
 	})
 	return steps
+}
+
+// Definitions returns the expression of every column that a Project adds.
+func (p *Plan) Definitions() map[*ir.Column]*ir.Expr {
+	definitions := map[*ir.Column]*ir.Expr{}
+	walk(p.Root, func(n Node) {
+		if project, ok := n.(*Project); ok {
+			for _, c := range project.Columns {
+				definitions[c.Column] = c.Expr
+			}
+		}
+	})
+	return definitions
 }

@@ -1,4 +1,4 @@
-package gen
+package driver
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/ddl"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/runtime/live"
 	"github.com/pgspecialize/specialize/runtime/v1/program"
 )
@@ -15,19 +16,22 @@ import (
 // Source is a SOURCE argument, with the run flags that came with it.
 type Source struct {
 	Location string
-	Flags    *program.Flags
+	Flags    runflags.Flags
 }
 
-func (s Source) inspect(ctx context.Context) (*program.Inspection, error) {
+// NewFlags returns run flags that have yet to be defined, and can open any kind of source.
+func NewFlags() runflags.Flags { return runflags.New(program.Connect(live.Open, live.Database)) }
+
+func (s Source) inspect(ctx context.Context) (*runflags.Inspection, error) {
 	if s.Location == "" {
 		return nil, exit.Usagef("SOURCE is empty")
 	}
-	return s.Flags.Inspect(ctx, s.Location, program.Connect(live.Open, live.Database))
+	return s.Flags.Inspect(ctx, s.Location)
 }
 
 // Schema returns a source's tables, types and views as DDL.
 func Schema(ctx context.Context, source Source) (string, error) {
-	db, err := source.Flags.Open(ctx, source.Location, program.Connect(live.Open, live.Database))
+	db, err := source.Flags.Open(ctx, source.Location)
 	if err != nil {
 		return "", err
 	}
@@ -38,7 +42,7 @@ func Schema(ctx context.Context, source Source) (string, error) {
 // sourceSchemaName stands in messages for the text that Schema returns.
 const sourceSchemaName = "schema"
 
-func catalogOf(found *program.Inspection) (*catalog.Catalog, error) {
+func catalogOf(found *runflags.Inspection) (*catalog.Catalog, error) {
 	return ddl.Build([]*diag.File{{Name: sourceSchemaName, Text: found.Schema}},
 		ddl.Options{FromSource: true, StoredGenerated: found.StoredGenerated, Describe: check.Describe})
 }

@@ -22,15 +22,15 @@ const (
 	maxPromoted = 4
 )
 
-func (b *builder) tune() {
+func (b *builder) chooseAlgorithms() {
 	step, usesArena := "", false
 	walk(b.Root, func(n Node) {
 		step = cmp.Or(stepOf(n), step)
 		switch n := n.(type) {
 		case *Scan:
-			b.tuneScan(n)
+			b.chooseForScan(n)
 		case *Aggregate:
-			b.tuneAggregate(n)
+			b.chooseTable(n)
 			usesArena = usesArena || len(n.Keys) > 0
 		case *Join:
 			usesArena = true
@@ -44,7 +44,7 @@ func (b *builder) tune() {
 			p := point[int]{n.Step, "publish", []alternative[int]{{"1/2", 1}, {"1/4", 2}, {"1/16", 4}, {"1/64", 6}}, "1/4", "a quarter of the ring keeps both ends busy"}
 			n.PublishShift = p.choose(b)
 		}
-		b.tuneLists(step, expressions(n))
+		b.chooseSearches(step, expressions(n))
 	})
 	if usesArena {
 		sizes := []alternative[int]{{"auto", 0}, {"16kB", 16 << 10}, {"64kB", 64 << 10}}
@@ -53,7 +53,7 @@ func (b *builder) tune() {
 	}
 }
 
-func (b *builder) tuneScan(s *Scan) {
+func (b *builder) chooseForScan(s *Scan) {
 	s.Filters = b.filterOrders(s).choose(b)
 	slices.SortStableFunc(s.JoinFilters, func(x, y JoinFilter) int { return cmp.Compare(b.matchShare(x.Join), b.matchShare(y.Join)) })
 	if len(s.Filters) > 0 && len(s.Columns) > 1 {
@@ -128,7 +128,7 @@ func (b *builder) directSlots(keys []ir.Computed) int {
 	return slots
 }
 
-func (b *builder) tuneAggregate(a *Aggregate) {
+func (b *builder) chooseTable(a *Aggregate) {
 	if len(a.Keys) == 0 || a.Grouping == Streaming {
 		return
 	}
@@ -144,7 +144,7 @@ func (b *builder) tuneAggregate(a *Aggregate) {
 	a.Groups = size.choose(b)
 }
 
-func (b *builder) tuneLists(step string, exprs []*ir.Expr) {
+func (b *builder) chooseSearches(step string, exprs []*ir.Expr) {
 	n := 0
 	for _, e := range exprs {
 		e.Walk(func(in *ir.Expr) {

@@ -1,4 +1,4 @@
-package gen
+package driver
 
 import (
 	"context"
@@ -18,9 +18,9 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/launch"
+	"github.com/pgspecialize/specialize/gen/internal/templates"
 	"github.com/pgspecialize/specialize/gen/internal/toolchain"
-	"github.com/pgspecialize/specialize/runtime/v1/program"
-	"github.com/pgspecialize/specialize/templates"
+	"github.com/pgspecialize/specialize/internal/runflags"
 )
 
 // Query compiles one statement for a source, unless the cache has it, and runs
@@ -34,7 +34,7 @@ func Query(ctx context.Context, source Source, sql string) error {
 	if err != nil {
 		return err
 	}
-	live := program.IsURL(source.Location)
+	live := runflags.IsURL(source.Location)
 	inputs := []string{found.Schema, sql, toolchain.Tags(), fmt.Sprint(formatsOf(found), found.StoredGenerated, live)}
 	build := func(scratch, output string) error {
 		input, err := checkStatement(found, sql)
@@ -71,7 +71,7 @@ func explainDelay() {
 }
 
 // commandFor passes the source in the environment, since a URL may hold a password.
-func commandFor(source Source, found *program.Inspection) launch.Command {
+func commandFor(source Source, found *runflags.Inspection) launch.Command {
 	command := launch.Command{Args: append([]string{"specialize", "Query"}, source.Flags.Args()...)}
 	location := source.Location
 	if found.Replay != nil {
@@ -80,7 +80,7 @@ func commandFor(source Source, found *program.Inspection) launch.Command {
 			command.InputBeside, location = true, launch.InputPath
 		}
 	}
-	const assignment = program.SourceVariable + "="
+	const assignment = runflags.SourceVariable + "="
 	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, assignment) })
 	command.Env = append(command.Env, assignment+location)
 	return command
@@ -99,7 +99,7 @@ func ExplainQuery(ctx context.Context, source Source, sql string) (string, error
 	return compile.Explain(input)
 }
 
-func checkStatement(found *program.Inspection, sql string) (compile.Input, error) {
+func checkStatement(found *runflags.Inspection, sql string) (compile.Input, error) {
 	cat, err := catalogOf(found)
 	if err != nil {
 		return compile.Input{}, err
@@ -108,7 +108,7 @@ func checkStatement(found *program.Inspection, sql string) (compile.Input, error
 	return compile.Input{Catalog: cat, Queries: []*ir.Query{query}, Formats: formatsOf(found)}, err
 }
 
-func formatsOf(found *program.Inspection) compile.Formats {
+func formatsOf(found *runflags.Inspection) compile.Formats {
 	var formats compile.Formats
 	if found.Heap {
 		formats |= compile.Heap

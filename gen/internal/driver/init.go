@@ -1,4 +1,4 @@
-package gen
+package driver
 
 import (
 	"context"
@@ -11,10 +11,10 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/outdir"
-	"github.com/pgspecialize/specialize/gen/internal/toolchain"
-	"github.com/pgspecialize/specialize/runtime/v1/program"
-	"github.com/pgspecialize/specialize/templates"
+	"github.com/pgspecialize/specialize/gen/internal/templates"
+	"github.com/pgspecialize/specialize/internal/runflags"
 )
 
 // Init starts a package in the working folder, from a source's schema or, if
@@ -32,7 +32,7 @@ func Init(ctx context.Context, source Source) (string, error) {
 	}
 	goMod := nearestGoMod(dir)
 	data := templates.Data{Package: packageName(dir), Command: "specialize"}
-	if strings.Contains(goMod, toolchain.Module+"/cmd/specialize") {
+	if strings.Contains(goMod, gocode.Module+"/cmd/specialize") {
 		data.Command = "go tool specialize"
 	}
 	var schema string
@@ -60,7 +60,7 @@ func startingPoint(ctx context.Context, source Source) (schema, table string, er
 	if schema, err = Schema(ctx, source); err != nil {
 		return "", "", err
 	}
-	cat, err := catalogOf(&program.Inspection{Schema: schema})
+	cat, err := catalogOf(&runflags.Inspection{Schema: schema})
 	if err != nil {
 		return "", "", err
 	}
@@ -77,8 +77,8 @@ func nextSteps(goMod string) string {
 	if goMod == "" {
 		steps += "  go mod init MODULE\n"
 	}
-	if !strings.Contains(goMod, toolchain.Module) {
-		steps += "  go get -tool " + toolchain.Module + "/cmd/specialize\n"
+	if !strings.Contains(goMod, gocode.Module) {
+		steps += "  go get -tool " + gocode.Module + "/cmd/specialize\n"
 	}
 	return steps + "  go generate\n"
 }

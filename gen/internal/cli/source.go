@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"errors"
@@ -6,8 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pgspecialize/specialize/gen"
-	"github.com/pgspecialize/specialize/runtime/v1/program"
+	"github.com/pgspecialize/specialize/gen/internal/driver"
 )
 
 const sourceHelp = `SOURCE is a stopped data directory, a pg_dump file or folder, a postgres:// URL,
@@ -15,7 +14,7 @@ or - for standard input. Bare COPY or CSV files are given with --table NAME=FILE
 and SOURCE is then the .sql file that declares their tables.`
 
 func queryCommand() *cobra.Command {
-	var flags program.Flags
+	flags := driver.NewFlags()
 	cmd := &cobra.Command{
 		Use:   "query SOURCE SQL",
 		Short: "Run one query on a source",
@@ -25,7 +24,7 @@ func queryCommand() *cobra.Command {
       'SELECT count(*) FROM sales WHERE day = @day'`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return gen.Query(cmd.Context(), gen.Source{Location: args[0], Flags: &flags}, args[1])
+			return driver.Query(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, args[1])
 		},
 	}
 	flags.Define(cmd.Flags())
@@ -33,7 +32,7 @@ func queryCommand() *cobra.Command {
 }
 
 func schemaCommand() *cobra.Command {
-	var flags program.Flags
+	flags := driver.NewFlags()
 	cmd := &cobra.Command{
 		Use:     "schema SOURCE",
 		Short:   "Print a source's tables as DDL",
@@ -41,7 +40,7 @@ func schemaCommand() *cobra.Command {
 		Example: `  specialize schema /backups/pgdata --db shop > schema.sql`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return printResult(gen.Schema(cmd.Context(), gen.Source{Location: args[0], Flags: &flags}))
+			return printResult(driver.Schema(cmd.Context(), driver.Source{Location: args[0], Flags: flags}))
 		},
 	}
 	flags.DefineSource(cmd.Flags())
@@ -49,7 +48,7 @@ func schemaCommand() *cobra.Command {
 }
 
 func explainCommand() *cobra.Command {
-	var flags program.Flags
+	flags := driver.NewFlags()
 	cmd := &cobra.Command{
 		Use:   "explain [SOURCE SQL]",
 		Short: "Print plans, with every choice and its reason",
@@ -66,9 +65,9 @@ func explainCommand() *cobra.Command {
 	config := configFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
-			return printResult(gen.Explain(*config))
+			return printResult(driver.Explain(*config))
 		}
-		return printResult(gen.ExplainQuery(cmd.Context(), gen.Source{Location: args[0], Flags: &flags}, args[1]))
+		return printResult(driver.ExplainQuery(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, args[1]))
 	}
 	flags.Define(cmd.Flags())
 	return cmd

@@ -1,15 +1,13 @@
-// Package templates holds the text that does not vary with the schema. It is
-// for the specialize command only.
+// Package templates fills in the files of the module's templates folder: the
+// text that does not vary with the schema.
 package templates
 
 import (
 	"bytes"
-	"embed"
 	"text/template"
-)
 
-//go:embed *.tmpl
-var files embed.FS
+	"github.com/pgspecialize/specialize"
+)
 
 // Data is what templates may refer to.
 type Data struct {
@@ -21,7 +19,7 @@ type Data struct {
 
 // Render returns the content of the file that has this name.
 func Render(name string, data Data) ([]byte, error) {
-	parsed, err := template.ParseFS(files, name+".tmpl")
+	parsed, err := template.ParseFS(specialize.Sources, "templates/"+name+".tmpl")
 	if err != nil {
 		return nil, err
 	}

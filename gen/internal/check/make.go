@@ -27,26 +27,11 @@ func constant(t sqltype.Type, text string) *ir.Expr {
 
 func integer(n int) *ir.Expr { return constant(int4Type, strconv.Itoa(n)) }
 
-func boolean(b bool) *ir.Expr { return constant(boolType, strconv.FormatBool(b)) }
-
-func null(t sqltype.Type) *ir.Expr { return &ir.Expr{Op: ir.Null, Type: t} }
-
-func ref(column *ir.Column) *ir.Expr {
-	return &ir.Expr{Op: ir.Ref, Type: column.Type, Column: column, Collation: column.Collation}
-}
-
-func predicate(op ir.Op, args ...*ir.Expr) *ir.Expr {
-	if len(args) == 1 && (op == ir.And || op == ir.Or) {
-		return args[0]
-	}
-	return &ir.Expr{Op: op, Type: boolType, Args: args}
-}
-
 func not(e *ir.Expr) *ir.Expr {
 	if e.Op == ir.Not {
 		return e.Args[0]
 	}
-	return predicate(ir.Not, e)
+	return ir.Predicate(ir.Not, e)
 }
 
 func notIf(negate bool, e *ir.Expr) *ir.Expr {
@@ -54,15 +39,6 @@ func notIf(negate bool, e *ir.Expr) *ir.Expr {
 		return not(e)
 	}
 	return e
-}
-
-// compute defines a new column.
-func compute(name string, e *ir.Expr) ir.Computed {
-	column := &ir.Column{Name: name, Type: e.Type}
-	if e.Type.Collatable() {
-		column.Collation = e.Collation
-	}
-	return ir.Computed{Column: column, Expr: e}
 }
 
 func filtered(input ir.Node, condition *ir.Expr) ir.Node {

@@ -15,7 +15,7 @@ import (
 
 var dateOrders = []string{"mdy", "dmy", "ymd"}
 
-func (f *Flags) defineTables(set *pflag.FlagSet) {
+func (f *flags) defineTables(set *pflag.FlagSet) {
 	f.define(set, "table", "a table's rows in a COPY or CSV file, as `NAME=FILE` (repeatable)", appendPair(&f.tables))
 	f.define(set, "table-options", "how the files are written, or table NAME's, as `[NAME:]LIST`;\n"+
 		"for example 'format=csv,delimiter=;,header' (default: detected)", f.addTableOptions)
@@ -23,7 +23,7 @@ func (f *Flags) defineTables(set *pflag.FlagSet) {
 		oneOf(dateOrders, func(i int) { f.tableOptions = append(f.tableOptions, pair{value: "date_order=" + dateOrders[i]}) }))
 }
 
-func (f *Flags) addTableOptions(text string) error {
+func (f *flags) addTableOptions(text string) error {
 	name, list, named := strings.Cut(text, ":")
 	if !named || strings.ContainsAny(name, "='") { // the colon is in a value
 		name, list = "", text
@@ -36,7 +36,7 @@ func (f *Flags) addTableOptions(text string) error {
 	return err
 }
 
-func (f *Flags) suppliedTables() ([]source.Table, error) {
+func (f *flags) suppliedTables() ([]source.Table, error) {
 	for _, options := range f.tableOptions {
 		if !slices.ContainsFunc(f.tables, options.appliesTo) {
 			return nil, exit.Usagef("the options %q apply to no --table", strings.TrimPrefix(options.name+":"+options.value, ":"))
@@ -58,7 +58,7 @@ func (f *Flags) suppliedTables() ([]source.Table, error) {
 func (p pair) appliesTo(file pair) bool { return p.name == "" || p.name == file.name }
 
 // explainOptions names the flag for an error whose remedy is to set a file's option.
-func (f *Flags) explainOptions(err error) error {
+func (f *flags) explainOptions(err error) error {
 	if len(f.tables) > 0 && regexp.MustCompile(`\bset (header|the file's encoding|[a-z_]+=)`).MatchString(err.Error()) {
 		return fmt.Errorf("%w (with --table-options)", err)
 	}

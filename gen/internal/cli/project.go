@@ -1,11 +1,10 @@
-package main
+package cli
 
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/pgspecialize/specialize/gen"
+	"github.com/pgspecialize/specialize/gen/internal/driver"
 	"github.com/pgspecialize/specialize/internal/exit"
-	"github.com/pgspecialize/specialize/runtime/v1/program"
 )
 
 func configFlag(cmd *cobra.Command) *string {
@@ -13,7 +12,7 @@ func configFlag(cmd *cobra.Command) *string {
 }
 
 func initCommand() *cobra.Command {
-	source := gen.Source{Flags: &program.Flags{}}
+	source := driver.Source{Flags: driver.NewFlags()}
 	cmd := &cobra.Command{
 		Use:   "init [SOURCE]",
 		Short: "Start a package in this folder",
@@ -25,7 +24,7 @@ schema is SOURCE's, or else an example. It overwrites nothing.`,
 			if len(args) > 0 {
 				source.Location = args[0]
 			}
-			summary, err := gen.Init(cmd.Context(), source)
+			summary, err := driver.Init(cmd.Context(), source)
 			if err == nil {
 				cmd.PrintErr(summary)
 			}
@@ -46,7 +45,7 @@ and only then writes it. It replaces or removes only files that it wrote.`,
 		Args:    cobra.NoArgs,
 	}
 	config := configFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return gen.Generate(cmd.Context(), *config) }
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return driver.Generate(cmd.Context(), *config) }
 	return cmd
 }
 
@@ -59,7 +58,7 @@ func diffCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	config := configFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return gen.Diff(*config, cmd.OutOrStdout()) }
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return driver.Diff(*config, cmd.OutOrStdout()) }
 	return cmd
 }
 
@@ -78,7 +77,7 @@ query. GOOS and GOARCH choose its platform.`,
 		if *output == "" {
 			return exit.Usagef("build needs -o BIN")
 		}
-		return gen.Build(cmd.Context(), *config, *output)
+		return driver.Build(cmd.Context(), *config, *output)
 	}
 	return cmd
 }

@@ -1,4 +1,4 @@
-package gen
+package driver
 
 import (
 	"context"
@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pgspecialize/specialize/gen/internal/compile"
@@ -15,8 +14,8 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/tune"
 	"github.com/pgspecialize/specialize/gen/internal/tuning"
 	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/internal/suggest"
-	"github.com/pgspecialize/specialize/runtime/v1/program"
 )
 
 // TuneOptions are the flags of tune.
@@ -90,7 +89,7 @@ func Tune(ctx context.Context, source Source, options TuneOptions, out io.Writer
 }
 
 func (p *project) search(ctx context.Context, source Source, options TuneOptions, plans []*plan.Plan) (_ []tune.Result, err error) {
-	runner := &tune.Processes{Env: commandFor(source, &program.Inspection{}).Env}
+	runner := &tune.Processes{Env: commandFor(source, &runflags.Inspection{}).Env}
 	if runner.Args, err = argsOf(source, plans); err != nil {
 		return nil, err
 	}
@@ -113,7 +112,7 @@ func (p *project) search(ctx context.Context, source Source, options TuneOptions
 	}
 	defer os.RemoveAll(runner.Scratch)
 	runner.Compile = func(ctx context.Context, variants []tune.Variant, output string) error {
-		return p.buildVariants(ctx, variants, program.IsURL(source.Location), output)
+		return p.buildVariants(ctx, variants, runflags.IsURL(source.Location), output)
 	}
 	return tuner.Tune(ctx, plans)
 }
@@ -158,54 +157,4 @@ func (p *project) plansOf(names []string) ([]*plan.Plan, error) {
 		return nil, exit.Usagef("the config has no queries to tune")
 	}
 	return compile.Plans(input)
-}
-
-// argsOf returns each query's run flags, with only the parameters that it takes.
-func argsOf(source Source, plans []*plan.Plan) (map[string][]string, error) {
-	var common, params []string
-	files := []string{source.Location}
-	for _, arg := range source.Flags.Args() {
-		flag, value, _ := strings.Cut(arg, "=")
-		if flag == "--param" {
-			params = append(params, value)
-			continue
-		}
-		if common = append(common, arg); flag == "--table" {
-			_, file, _ := strings.Cut(value, "=")
-			files = append(files, file)
-		}
-	}
-	if slices.ContainsFunc(files, isStream) {
-		return nil, exit.Usagef("tune reads its source many times, so it cannot take standard input or a pipe: save it to a file")
-	}
-	args, unused := map[string][]string{}, slices.Clone(params)
-	for _, pl := range plans {
-		own := slices.Clone(common)
-		for _, param := range pl.Query.Params {
-			sets := func(assignment string) bool {
-				name, _, _ := strings.Cut(assignment, "=")
-				return strings.EqualFold(strings.TrimLeft(name, "$@"), param.Name)
-			}
-			if !slices.ContainsFunc(params, sets) {
-				return nil, exit.Usagef("%s needs --param %s=VALUE; --query picks other queries", pl.Query.Name, param.Name)
-			}
-			for _, assignment := range params {
-				if sets(assignment) {
-					own = append(own, "--param="+assignment)
-				}
-			}
-			unused = slices.DeleteFunc(unused, sets)
-		}
-		args[pl.Query.Name] = own
-	}
-	if len(unused) > 0 {
-		name, _, _ := strings.Cut(unused[0], "=")
-		return nil, exit.Usagef("none of the queries has a parameter %q", name)
-	}
-	return args, nil
-}
-
-func isStream(path string) bool {
-	info, err := os.Stat(path)
-	return path == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular()
 }

@@ -1,0 +1,67 @@
+// Package cli is the command line of specialize: flags in, calls to package driver, nothing else.
+package cli
+
+import (
+	"context"
+	"regexp"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pgspecialize/specialize/internal/exit"
+)
+
+// version is set by the linker in a release.
+var version string
+
+// Run runs the subcommand that the arguments name.
+func Run(ctx context.Context, args []string) error {
+	started := false
+	root := &cobra.Command{
+		Use:   "specialize",
+		Short: "Query PostgreSQL dumps and data directories without a server",
+		Long: `specialize compiles PostgreSQL tables and queries into Go that reads dumps,
+data directories and COPY data directly, and gives PostgreSQL's answers.
+
+` + sourceHelp,
+		Example:          `  specialize query nightly.dump 'SELECT count(*) FROM sales'`,
+		Version:          buildVersion(),
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { started = true },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			cmd.PrintErr(cmd.UsageString())
+			return exit.Usage
+		},
+	}
+	root.AddCommand(queryCommand(), schemaCommand(), explainCommand(),
+		initCommand(), generateCommand(), diffCommand(), buildCommand(), tuneCommand())
+	root.SetArgs(shieldComments(args))
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !started {
+		return exit.Usagef("%v\nUsage: %s\nSee '%s --help'.", err, cmd.UseLine(), cmd.CommandPath())
+	}
+	return err
+}
+
+var flagWithValue = regexp.MustCompile(`^--[a-z][a-z-]*=`)
+
+// shieldComments keeps SQL that starts with a comment from being taken for a flag.
+func shieldComments(args []string) []string {
+	shielded := make([]string, len(args))
+	for i, arg := range args {
+		if strings.HasPrefix(arg, "--") && strings.Contains(arg, "\n") && !flagWithValue.MatchString(arg) {
+			arg = " " + arg
+		}
+		shielded[i] = arg
+	}
+	return shielded
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}

@@ -1,0 +1,60 @@
+package driver
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pgspecialize/specialize/gen/internal/plan"
+	"github.com/pgspecialize/specialize/internal/exit"
+)
+
+// argsOf returns each query's run flags, with only the parameters that it takes.
+func argsOf(source Source, plans []*plan.Plan) (map[string][]string, error) {
+	var common, params []string
+	files := []string{source.Location}
+	for _, arg := range source.Flags.Args() {
+		flag, value, _ := strings.Cut(arg, "=")
+		if flag == "--param" {
+			params = append(params, value)
+			continue
+		}
+		if common = append(common, arg); flag == "--table" {
+			_, file, _ := strings.Cut(value, "=")
+			files = append(files, file)
+		}
+	}
+	if slices.ContainsFunc(files, isStream) {
+		return nil, exit.Usagef("tune reads its source many times, so it cannot take standard input or a pipe: save it to a file")
+	}
+	args, unused := map[string][]string{}, slices.Clone(params)
+	for _, pl := range plans {
+		own := slices.Clone(common)
+		for _, param := range pl.Query.Params {
+			sets := func(assignment string) bool {
+				name, _, _ := strings.Cut(assignment, "=")
+				return strings.EqualFold(strings.TrimLeft(name, "$@"), param.Name)
+			}
+			if !slices.ContainsFunc(params, sets) {
+				return nil, exit.Usagef("%s needs --param %s=VALUE; --query picks other queries", pl.Query.Name, param.Name)
+			}
+			for _, assignment := range params {
+				if sets(assignment) {
+					own = append(own, "--param="+assignment)
+				}
+			}
+			unused = slices.DeleteFunc(unused, sets)
+		}
+		args[pl.Query.Name] = own
+	}
+	if len(unused) > 0 {
+		name, _, _ := strings.Cut(unused[0], "=")
+		return nil, exit.Usagef("none of the queries has a parameter %q", name)
+	}
+	return args, nil
+}
+
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return path == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular()
+}

@@ -1,0 +1,84 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+)
+
+// prune returns a copy of a tree without the columns that nothing reads, which
+// must not be evaluated. Later passes change the copy in place.
+func prune(root ir.Node, output []*ir.Column) ir.Node {
+	return pruner{setOf(output), map[*ir.Expr]*ir.Expr{}}.node(root)
+}
+
+// pruner works from the root down, so it sees every reader of a column before its source.
+type pruner struct {
+	read       columnSet
+	subqueries map[*ir.Expr]*ir.Expr
+}
+
+func (p pruner) node(original ir.Node) ir.Node {
+	n := p.trimmed(original)
+	for _, slot := range slots(n) {
+		*slot = p.expr(*slot)
+	}
+	for _, child := range children(n) {
+		*child = p.node(*child)
+	}
+	return n
+}
+
+func (p pruner) expr(e *ir.Expr) *ir.Expr {
+	p.read.addReads(e)
+	return e.Replace(func(part *ir.Expr) *ir.Expr {
+		if part.Query != nil && p.subqueries[part] == nil {
+			subquery := *part
+			p.read.add(part.Column)
+			subquery.Args, subquery.Query = mapped(part.Args, p.expr), p.node(part.Query)
+			p.subqueries[part] = &subquery
+		}
+		return p.subqueries[part]
+	})
+}
+
+// trimmed copies one node, with only the columns that are read.
+func (p pruner) trimmed(n ir.Node) ir.Node {
+	switch n := n.(type) {
+	case *ir.Scan:
+		return &ir.Scan{Table: n.Table, Alias: n.Alias, Only: n.Only, Columns: those(n.Columns, p.read.has)}
+	case *ir.Filter:
+		return new(*n)
+	case *ir.Project:
+		if columns := those(n.Columns, func(c ir.Computed) bool { return p.read[c.Column] }); columns != nil {
+			return &ir.Project{Input: n.Input, Columns: columns}
+		}
+		return p.trimmed(n.Input)
+	case *ir.Aggregate:
+		a := *n
+		a.Keys, a.Calls = slices.Clone(n.Keys), mapped(those(n.Calls, func(c *ir.AggregateCall) bool { return p.read[c.Column] }), copyCall)
+		return &a
+	case *ir.Sort:
+		return &ir.Sort{Input: n.Input, Keys: slices.Clone(n.Keys)}
+	case *ir.Limit:
+		return new(*n)
+	case *ir.Join:
+		return new(*n)
+	case *ir.Union:
+		columns, sources := p.read.keepColumns(n.Columns, n.Sources)
+		return &ir.Union{Inputs: slices.Clone(n.Inputs), Columns: columns, Sources: sources}
+	}
+	return n
+}
+
+// keepColumns narrows a table of values to the columns in s.
+func (s columnSet) keepColumns(columns []*ir.Column, rows [][]*ir.Expr) ([]*ir.Column, [][]*ir.Expr) {
+	return those(columns, s.has), mapped(rows, func(row []*ir.Expr) (kept []*ir.Expr) {
+		for i, value := range row {
+			if s[columns[i]] {
+				kept = append(kept, value)
+			}
+		}
+		return kept
+	})
+}

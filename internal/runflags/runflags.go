@@ -1,0 +1,55 @@
+// Package runflags is what the specialize command shares with the programs that
+// it builds, and what runtime/v1/program must therefore not export to everyone.
+package runflags
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/pgspecialize/specialize/runtime/source"
+)
+
+const (
+	// SourceVariable names the environment variable that stands in for a missing
+	// SOURCE argument. Other users cannot read a password there.
+	SourceVariable = "SPECIALIZE_SOURCE"
+	// StatsFile is the hidden flag by which tune has a program write its run.Stats to a file, as JSON.
+	StatsFile = "internal-stats-file"
+)
+
+// Flags are the run flags of one command line.
+type Flags interface {
+	// Define defines all the run flags.
+	Define(set *pflag.FlagSet)
+	// DefineSource defines only the flags that choose a database.
+	DefineSource(set *pflag.FlagSet)
+	// Args returns the flags that were given, each as --name=value, for passing on to a program.
+	Args() []string
+	// Open opens a SOURCE argument, with the files of --table in front of it.
+	Open(ctx context.Context, location string) (*source.DB, error)
+	// Inspect reads the schema of a SOURCE argument.
+	Inspect(ctx context.Context, location string) (*Inspection, error)
+}
+
+// New returns flags that reach live servers through connect. Package
+// runtime/v1/program sets it, since the flags need the runtime's internals.
+var New func(connect func(ctx context.Context, url, database string) (*source.DB, error)) Flags
+
+// Inspection is what the generator needs to know of a source.
+type Inspection struct {
+	Schema             string
+	Heap, Text, Binary bool // the formats that its rows arrive in
+	StoredGenerated    bool // whether they hold the values of stored generated columns
+
+	// Replay is set if the source can be read only once. It yields the whole
+	// stream, with the part that reading the schema consumed.
+	Replay io.Reader
+}
+
+// IsURL reports whether a SOURCE argument names a live server.
+func IsURL(location string) bool {
+	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
+}
