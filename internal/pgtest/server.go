@@ -71,7 +71,16 @@ func (s *Server) Configure(lines string) error {
 
 // Admin runs a program that takes the data directory, as the server's user.
 func (s *Server) Admin(program string, args ...string) error {
-	cmd := exec.Command(s.Program(program), append([]string{"-D", s.DataDir}, args...)...)
+	return s.execute(program, append([]string{"-D", s.DataDir}, args...)...)
+}
+
+// Recover replays the log of a stopped cluster, and shuts it down cleanly.
+func (s *Server) Recover() error {
+	return s.execute("postgres", "--single", "-D", s.DataDir, "postgres")
+}
+
+func (s *Server) execute(program string, args ...string) error {
+	cmd := exec.Command(s.Program(program), args...)
 	cmd.Dir = s.Home
 	runAsServerUser(cmd)
 	if output, err := cmd.CombinedOutput(); err != nil {

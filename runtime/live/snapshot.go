@@ -73,10 +73,9 @@ func (s *snapshot) start(ctx context.Context) error {
 		return errors.New("the server does not list the current database")
 	}
 	d := databases[0]
-	encoding, ok := table.EncodingNamed(d.Encoding)
-	if !ok {
-		return fmt.Errorf("database %q has encoding %s, which is not supported: only UTF8, SQL_ASCII, LATIN1 and WIN1252 are",
-			d.Name, d.Encoding)
+	encoding, err := table.DatabaseEncoding(d.Name, d.Encoding)
+	if err != nil {
+		return err
 	}
 	s.database, s.settings = d.Name, eval.Settings{Encoding: encoding, Collation: table.LocaleName(d.Provider, d.Collation)}
 	return nil

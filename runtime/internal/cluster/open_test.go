@@ -29,6 +29,10 @@ func TestUnsafeClustersAreRefused(t *testing.T) {
 	check(t, backup.Admin("pg_basebackup", "-cfast", "-N", "-d", server.URL("postgres")))
 	_, err := cluster.Open(backup.DataDir, "")
 	wantError(t, err, "not cleanly shut down", "postgres --single")
+	check(t, backup.Recover())
+	if rows, err := readAfresh(t.Context(), backup.DataDir, "t"); rows != "1\n" {
+		t.Errorf("the recovered backup gave %q and error %v", rows, err)
+	}
 
 	check(t, server.Crash())
 	refuses("not cleanly shut down", "crashed")

@@ -32,6 +32,7 @@ type scan struct {
 }
 
 func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan, error) {
+	s.requests = append(s.requests, request)
 	sc := &scan{catalog: s.catalog, query: s.query, settings: request.Settings}
 	sc.settings.Encoding, sc.settings.EnumLabels = s.catalog.Encoding, s.catalog.EnumLabels
 	err := fault.Catch(func() {

@@ -2,12 +2,9 @@ package cluster
 
 import (
 	"context"
-	"fmt"
 
-	"github.com/pgspecialize/specialize/internal/suggest"
 	"github.com/pgspecialize/specialize/runtime/internal/cluster/constant"
 	"github.com/pgspecialize/specialize/runtime/internal/cluster/syscat"
-	"github.com/pgspecialize/specialize/runtime/internal/ddltext"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -19,6 +16,7 @@ type snapshot struct {
 	constants *constant.Reader
 	classes   map[table.Name]*syscat.Class
 	relations map[*syscat.Class]*table.Relation // nil while its descendants are being described
+	requests  []*table.Request                  // of its scans so far
 }
 
 func newSnapshot(catalog *syscat.Catalog, query *table.Query) *snapshot {
@@ -55,32 +53,22 @@ func (s *snapshot) find(name table.Name) *syscat.Class {
 	class := s.classes[name]
 	switch {
 	case class == nil:
-		fault.Check(fmt.Errorf("relation %q does not exist in database %q%s", name, s.catalog.Name, s.hint(name)))
+		var names []table.Name
+		for _, other := range s.catalog.Relations {
+			names = append(names, nameOf(other))
+		}
+		fault.Check(table.MissingError(s.catalog.Name, name, names))
 	case class.Kind == syscat.View:
-		fault.Check(fmt.Errorf("%q is a view in database %q, but a table in the schema that the code was generated from",
-			name, s.catalog.Name))
+		fault.Check(table.ViewError(s.catalog.Name, name))
 	}
 	return class
-}
-
-// hint suggests the same table in another schema, or else a similar name.
-func (s *snapshot) hint(name table.Name) string {
-	var names []string
-	for _, class := range s.catalog.Relations {
-		other := nameOf(class).String()
-		if class.Name.Name == name.Table {
-			return suggest.Hint(other, []string{other})
-		}
-		names = append(names, other)
-	}
-	return suggest.Hint(name.String(), names)
 }
 
 func (s *snapshot) describe(class *syscat.Class) *table.Relation {
 	if relation, seen := s.relations[class]; relation != nil {
 		return relation
 	} else if seen {
-		panic(fault.Newf(fault.DataCorrupted, "damaged catalog: %s inherits from itself", class.Name))
+		panic(fault.Newf(fault.DataCorrupted, "%s: damaged catalog: %s inherits from itself", s.catalog.Dir, class.Name))
 	}
 	s.relations[class] = nil
 	relation := &table.Relation{Name: nameOf(class), Columns: make([]table.Column, 0, len(class.Attributes))}
@@ -104,14 +92,7 @@ func (s *snapshot) describe(class *syscat.Class) *table.Relation {
 
 func (s *snapshot) column(a *syscat.Attribute) table.Column {
 	t := s.catalog.Type(a.Type, a.Modifier)
-	name := t.Name.Name
-	if t.Name.Schema != ddltext.Catalog {
-		name = t.Name.Schema + "." + name
-	}
-	if t.Array {
-		name += "[]"
-	}
-	return table.Column{Name: a.Name, Type: name, Modifier: t.Modifier, Labels: t.Labels}
+	return table.Column{Name: a.Name, Type: t.CodecName(), Modifier: t.Modifier, Labels: t.Labels}
 }
 
 func prunableKey(stored *syscat.PartitionKey) *table.PartitionKey {

@@ -1,8 +1,11 @@
 package cluster_test
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -42,25 +45,64 @@ func TestRowsMatchTheServer(t *testing.T) {
 	})
 }
 
+// Transaction IDs pass 2^31, where their sign changes, and 2^32, where they start again.
+func TestTransactionsWrapAround(t *testing.T) {
+	const perSegment = 1 << 20
+	for _, edge := range []uint64{1 << 31, 1 << 32} {
+		server := pgtest.Start(t)
+		server.Run(t, "CREATE TABLE t(id int PRIMARY KEY, v int); INSERT INTO t SELECT i, i FROM generate_series(1, 40) i; VACUUM FREEZE")
+		check(t, server.Stop())
+		check(t, server.Admin("pg_resetwal", "-x", fmt.Sprint(edge-60), "-u", fmt.Sprint(edge-1000)))
+		addSegment(t, server, fmt.Sprintf("pg_xact/%04X", edge/perSegment-1))
+		check(t, server.Start())
+		server.Run(t, `DO $$ BEGIN FOR i IN 1..40 LOOP
+			INSERT INTO t VALUES (100 + i, i); COMMIT;
+			INSERT INTO t VALUES (200 + i, i); DELETE FROM t WHERE id = i; ROLLBACK;
+			DELETE FROM t WHERE id = i AND i % 4 = 0; UPDATE t SET v = 0 WHERE id = i AND i % 4 = 1; COMMIT;
+		END LOOP; END $$; CREATE TABLE late AS SELECT txid_current() AS xid;`+multixacts)
+		late, err := strconv.ParseUint(strings.TrimSpace(server.Run(t, "TABLE late")), 10, 64)
+		if err != nil || late <= edge {
+			t.Fatalf("the transactions reached only %d: %v", late, err)
+		}
+		compareAfterStop(t, server, "t", "late")
+	}
+}
+
+// addSegment adds the file of a log that pg_resetwal has moved to.
+func addSegment(t *testing.T, server *pgtest.Server, name string) {
+	path := filepath.Join(server.DataDir, name)
+	check(t, os.WriteFile(path, make([]byte, 256<<10), 0o600))
+	check(t, os.Chmod(path, 0o666))
+}
+
+// compareAfterStop reads tables before the server does, which would set their hint bits.
+func compareAfterStop(t *testing.T, server *pgtest.Server, names ...string) {
+	t.Helper()
+	check(t, server.Stop())
+	got := map[string]string{}
+	for _, name := range names {
+		var err error
+		got[name], err = readAfresh(t.Context(), server.DataDir, name)
+		check(t, err)
+	}
+	check(t, server.Start())
+	for _, name := range names {
+		if want := server.Run(t, "TABLE "+name); got[name] != want {
+			t.Errorf("%s: got %q, want %q", name, got[name], want)
+		}
+	}
+}
+
 func TestMultixactsWrapAround(t *testing.T) {
 	server := pgtest.Start(t)
 	check(t, server.Stop())
 	// Multixacts and their members are both about to wrap.
 	check(t, server.Admin("pg_resetwal", "-m", "4294967280,4294967280", "-O", "4294967270"))
-	for _, segment := range []string{"offsets/FFFF", "members/14078"} {
-		path := server.DataDir + "/pg_multixact/" + segment
-		check(t, os.WriteFile(path, make([]byte, 256<<10), 0o600))
-		check(t, os.Chmod(path, 0o666))
-	}
+	addSegment(t, server, "pg_multixact/offsets/FFFF")
+	addSegment(t, server, "pg_multixact/members/14078")
 	check(t, server.Start())
 	server.Run(t, `CREATE TABLE t(id int PRIMARY KEY, v int); INSERT INTO t SELECT i, i FROM generate_series(1, 40) i;`+multixacts)
-	check(t, server.Stop())
-	got, err := readAfresh(t.Context(), server.DataDir, "t")
-	check(t, err)
-	check(t, server.Start())
-	if want := server.Run(t, "TABLE t"); got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
+	compareAfterStop(t, server, "t")
 }
 
 const multixacts = `DO $$ BEGIN FOR i IN 1..40 LOOP

@@ -118,7 +118,7 @@ func (w *worker) splitBinary() error {
 				case int32(length) != absent:
 					spans[i] = fields.Span{Start: starts[c.field] + lengthSize, Size: length}
 				case c.NotNull:
-					return w.deform(rows, b.failField(b.place(current), c, "", b.nullViolation(c)))
+					return w.deform(rows, b.failField(b.place(current), c, "", c.NullViolation(b.table)))
 				default:
 					spans[i] = fields.NullSpan
 				}

@@ -79,7 +79,7 @@ func (w *worker) settle(c *column, field []byte) (value []byte, isNull bool, err
 	}
 	if isNull {
 		if c.NotNull {
-			return value, true, b.nullViolation(c)
+			return value, true, c.NullViolation(b.table)
 		}
 		return nil, true, nil
 	}

@@ -9,14 +9,12 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/pgspecialize/specialize/runtime/internal/copyin/transcode"
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 var errNoMoreParts = errors.New("no more parts")
-
-// maxEmptyReads is how many reads in a row may return neither data nor an error.
-const maxEmptyReads = 100
 
 // AtEnd reports whether err is the clean end of a stream.
 func AtEnd(err error) bool {
@@ -107,7 +105,7 @@ func (f *feeder) openPart(ctx context.Context) error {
 		}
 		return nil
 	}
-	f.cutter = &lineCutter{quoting: quoting{Dialect: &f.layout.Dialect}, needsMarker: part.Terminated, warn: f.warnOfPart}
+	f.cutter = &lineCutter{quoting: quoting{Dialect: &f.layout.Dialect}, warn: f.warnOfPart}
 	switch part.Encoding {
 	case eval.Latin1:
 		f.data = transcode.NewReader(f.data, transcode.Charmap(part.Encoding.String(), charmap.ISO8859_1))
@@ -172,12 +170,7 @@ func (f *feeder) extend(buffer *buffer) error {
 	if err != nil {
 		return fmt.Errorf("%w%s", err, f.cutter.whyLong())
 	}
-	for range maxEmptyReads {
-		var n int
-		if n, f.readErr = f.data.Read(room); n > 0 || f.readErr != nil {
-			buffer.data = buffer.data[:len(buffer.data)+n]
-			return nil
-		}
-	}
-	return io.ErrNoProgress
+	n, err := readers.Some(f.data, room)
+	buffer.data, f.readErr = buffer.data[:len(buffer.data)+n], err
+	return nil
 }

@@ -10,12 +10,6 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
-const (
-	badFormat        = "22P04"
-	badEncoding      = "22021"
-	notNullViolation = "23502"
-)
-
 // layout is a part matched with a request. Workers share it and never change it.
 type layout struct {
 	Dialect
@@ -125,9 +119,7 @@ func (l *layout) describe(at place) string {
 	return fmt.Sprintf("%s: table %s, line %d", l.file, l.table, l.firstLine+at.line)
 }
 
-func (l *layout) nullViolation(c *column) error {
-	return fault.Newf(notNullViolation,
-		`null value in column "%s" of relation "%s" violates not-null constraint`, c.Name, l.table.Table)
+func formatError(format string, args ...any) error {
+	const badCopyFileFormat = "22P04"
+	return fault.Newf(badCopyFileFormat, format, args...)
 }
-
-func formatError(format string, args ...any) error { return fault.Newf(badFormat, format, args...) }

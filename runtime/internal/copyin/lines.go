@@ -47,12 +47,11 @@ func (q *quoting) hides(c byte) bool {
 
 // lineCutter is the cutter of text and CSV.
 type lineCutter struct {
-	quoting     // as of seen
-	seen        int
-	ending      ending
-	needsMarker bool
-	marked      bool
-	warn        func(message string)
+	quoting // as of seen
+	seen    int
+	ending  ending
+	marked  bool
+	warn    func(message string)
 }
 
 func (c *lineCutter) cut(data []byte) (cut, error) {
@@ -145,13 +144,8 @@ func (c *lineCutter) finish(rest []byte) (string, error) {
 	case c.ending == "" && c.seen < len(rest):
 		// findEnding is waiting to see what follows a CR.
 		return "\n", nil
-	case string(line) == endMarker:
-	case c.needsMarker:
-		return "", errors.New(`the data is cut short: it does not end with a \. line`)
 	case len(rest) == 0:
 		return "", nil
-	}
-	switch {
 	case c.quoted:
 		return "", formatError("unterminated CSV quoted field")
 	case c.Format == Text && endsInEscape(rest):

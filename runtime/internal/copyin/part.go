@@ -41,8 +41,6 @@ type Part struct {
 	Columns []string
 	// Encoding is that of text and CSV data.
 	Encoding eval.Encoding
-	// Terminated says that text data is cut short unless it ends in a `\.` line.
-	Terminated bool
 	// Dialect is nil for the text format with its default options.
 	Dialect *Dialect
 }

@@ -59,13 +59,11 @@ func TestErrorsNameThePlace(t *testing.T) {
 }
 
 func TestEveryTruncationFails(t *testing.T) {
-	for format, data := range map[copyin.Format]string{copyin.Text: "7\tx\n7\tx\n\\.", copyin.Binary: binaryData} {
-		for size := range len(data) + 1 {
-			r := idAndNote()
-			rows, err := r.Rows(t.Context(), r.Scan(&copyin.Part{Data: strings.NewReader(data[:size]), Dialect: copyin.NewDialect(format), Terminated: true}))
-			if whole := size == len(data); whole != (err == nil) || whole && len(rows) != 2 {
-				t.Errorf("%q: %q, %v", data[:size], rows, err)
-			}
+	for size := range len(binaryData) + 1 {
+		r := idAndNote()
+		rows, err := r.Rows(t.Context(), r.Scan(&copyin.Part{Data: strings.NewReader(binaryData[:size]), Dialect: copyin.NewDialect(copyin.Binary)}))
+		if whole := size == len(binaryData); whole != (err == nil) || whole && len(rows) != 2 {
+			t.Errorf("%q: %q, %v", binaryData[:size], rows, err)
 		}
 	}
 	r := idAndNote()

@@ -2,11 +2,7 @@ package copyin
 
 import (
 	"bytes"
-	"math/bits"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/pgspecialize/specialize/runtime/internal/fault"
 )
 
 // unescape removes a field's quotes or backslash escapes, in place.
@@ -77,60 +73,4 @@ func (d *Dialect) unquote(field []byte) []byte {
 		}
 	}
 	return value
-}
-
-// checkEncoding refuses NUL and, unless anyBytes, what is not UTF-8.
-func checkEncoding(text []byte, anyBytes bool) error {
-	if bytes.IndexByte(text, 0) < 0 && (anyBytes || utf8.Valid(text)) {
-		return nil
-	}
-	if anyBytes {
-		return fault.Newf(badEncoding, `invalid byte sequence for encoding "SQL_ASCII": 0x00`)
-	}
-	for {
-		r, size := utf8.DecodeRune(text)
-		if r == 0 || r == utf8.RuneError && size == 1 {
-			break
-		}
-		text = text[size:]
-	}
-	// PostgreSQL shows as many bytes as the first one promises.
-	promised := bits.LeadingZeros8(^text[0])
-	if promised < 2 || promised > utf8.UTFMax {
-		promised = 1
-	}
-	return fault.Newf(badEncoding, `invalid byte sequence for encoding "UTF8": % #x`, text[:min(promised, len(text))])
-}
-
-// FirstRow splits the first row of text or CSV, for callers that look for a
-// header. It returns the row's fields, with nil for NULL, and its size with
-// its line ending, or zero if data may not hold all of it.
-func (d *Dialect) FirstRow(data []byte, atEnd bool) (values [][]byte, size int) {
-	q, start := quoting{Dialect: d}, 0
-	add := func(end int) {
-		var value []byte
-		if field := data[start:end]; string(field) != d.Null {
-			value, _ = d.unescape(append([]byte{}, field...)) // the scan reports a bad escape
-		}
-		values, start = append(values, value), end+1
-	}
-	for i, c := range data {
-		switch {
-		case q.hides(c):
-		case c == d.Delimiter:
-			add(i)
-		case c == '\r' && i+1 == len(data) && !atEnd:
-			return nil, 0
-		case c == '\r' || c == '\n':
-			if add(i); bytes.HasPrefix(data[i:], []byte(crlf)) {
-				return values, i + 2
-			}
-			return values, i + 1
-		}
-	}
-	if !atEnd || len(data) == 0 {
-		return nil, 0
-	}
-	add(len(data))
-	return values, len(data)
 }

@@ -17,6 +17,18 @@ func (t Type) String() string {
 	return text
 }
 
+// CodecName returns the type's name as codec.Info has it.
+func (t Type) CodecName() string {
+	name := t.Name.Name
+	if t.Name.Schema != Catalog {
+		name = t.Name.Schema + "." + name
+	}
+	if t.Array {
+		return name + "[]"
+	}
+	return name
+}
+
 // builtin returns the usual spelling of a built-in type, with its modifier.
 func (t Type) builtin(quoted string) string {
 	switch name := t.Name.Name; name {

@@ -88,6 +88,7 @@ func NewReader(method Method, stream io.Reader) (io.ReadCloser, error) {
 	r := &reader{method: method, stream: stream, release: func() {}}
 	// The inflater's fast loop works inside a bufio.Reader's own buffer.
 	buffered := bufio.NewReaderSize(readers.Func(r.readStream), bufferSize)
+	r.buffered = buffered
 	var err error
 	switch method {
 	case Gzip:
@@ -115,12 +116,15 @@ type reader struct {
 	method    Method
 	stream    io.Reader
 	streamErr error
+	taken     int64 // from stream, into buffered
+	buffered  *bufio.Reader
 	content   io.Reader
 	release   func()
 }
 
 func (r *reader) readStream(p []byte) (int, error) {
 	n, err := r.stream.Read(p)
+	r.taken += int64(n)
 	if err != nil && !errors.Is(err, io.EOF) {
 		r.streamErr = err
 	}
@@ -140,9 +144,9 @@ func (r *reader) explain(err error) error {
 	case r.streamErr != nil:
 		return r.streamErr
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
-		return fmt.Errorf("the %s data is cut short", r.method)
+		return fmt.Errorf("the %s data is cut short at its offset %d", r.method, r.taken)
 	}
-	return fmt.Errorf("the %s data is damaged: %w", r.method, err)
+	return fmt.Errorf("the %s data is damaged before its offset %d: %w", r.method, r.taken-int64(r.buffered.Buffered()), err)
 }
 
 func (r *reader) Close() error {

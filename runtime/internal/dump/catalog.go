@@ -21,11 +21,13 @@ type catalog struct {
 
 	// textSizes has the rough size of each section as text, where that is cheap to know.
 	textSizes map[label]int64
+	// sampleSizes, if set, can stand in for textSizes.
+	sampleSizes func() map[label]int64
 	// listed has every section, in formats that list them ahead.
 	listed map[label]bool
 
-	ddl       string
-	notDumped bool // ddl is some other SQL script
+	notDumped bool   // pg_dump did not write it
+	script    string // all of it, in that case
 }
 
 // label is a table's name as a plain dump has it in the heading of its section.
@@ -43,11 +45,19 @@ func errTwice(l label) error { return fmt.Errorf("the dump has data for table %s
 
 func (c *catalog) dataOnly() bool { return c.hasData && c.schema.Empty() }
 
-func (c *catalog) textSize(name table.Name) int64 {
-	if size, known := c.textSizes[labelOf(name)]; known {
-		return size
+// render returns the DDL, with row estimates where there are any.
+func (c *catalog) render() string {
+	if c.notDumped {
+		return c.script
 	}
-	return -1
+	sizes := c.textSizes
+	if sizes == nil && c.sampleSizes != nil {
+		sizes = c.sampleSizes()
+	}
+	return c.schema.DDL(func(name table.Name) (int64, bool) {
+		size, known := sizes[labelOf(name)]
+		return size, known
+	})
 }
 
 func (c *catalog) settings() eval.Settings {
@@ -60,7 +70,7 @@ func (c *catalog) settings() eval.Settings {
 
 func (c *catalog) lookup(name table.Name) (*table.Relation, error) {
 	switch {
-	case c.notDumped && strings.Contains(c.ddl, dumpHeading):
+	case c.notDumped && strings.Contains(c.script, dumpHeading):
 		return nil, fmt.Errorf("no rows for table %s: the dump has been edited (text before its heading, "+
 			"spaces at the ends of lines, or CR line ends), which can change its data: use the file that pg_dump wrote", name)
 	case c.notDumped:

@@ -79,8 +79,11 @@ func (d *databases) check() error {
 	}
 	users := slices.DeleteFunc(slices.Clone(d.names), func(name string) bool { return !table.IsUserDatabase(name) })
 	name, err := table.ChooseDatabase(d.wanted, d.names, users)
-	if err == nil && name != d.chosen {
-		return errOtherDefault{name}
+	switch {
+	case err != nil || name == d.chosen:
+		return err
+	case d.wanted != "" || d.chosen == "" || name == "": // naming it would not help
+		return fmt.Errorf("the dump connects to database %q after data that belongs to no database: split it there", name)
 	}
-	return err
+	return errOtherDefault{name}
 }

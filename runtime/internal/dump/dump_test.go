@@ -32,6 +32,8 @@ func TestDumps(t *testing.T) {
 	t.Run("cut short", s.testCutShort)
 	t.Run("damaged", s.testDamaged)
 	t.Run("folder", s.testFolder)
+	t.Run("names in a folder", s.testNamesStayInFolder)
+	t.Run("names in a tar file", s.testNamesStayInTar)
 	t.Run("stalled stream", s.testStalledStream)
 
 	s.Run(t, `CREATE TABLE big AS SELECT i, md5(i::text) || md5(i || 'x') AS hash, nullif(i % 3, 0) AS n FROM generate_series(1, 40000) i;
@@ -39,6 +41,7 @@ func TestDumps(t *testing.T) {
 	s.tables = s.ask(t)
 	t.Run("large DDL", s.testDDL)
 	t.Run("bytes read", s.testBytesRead)
+	t.Run("estimates", s.testEstimates)
 	t.Run("large", s.testLarge)
 	s.Run(t, "DROP TABLE big")
 	t.Run("databases", s.testDatabases)
@@ -76,6 +79,7 @@ func (s *shop) testRefusals(t *testing.T) {
 		plain + "DELETE FROM public.zone;\n":                   "nothing in a dump is executed",
 		plain + "insert into public.zone values (99);\n":       "nothing in a dump is executed",
 		plain + string(s.output(t, "pg_dump", "-a", "-tzone")): "twice",
+		plain + "\\connect other\n":                            "belongs to no database",
 		"CREATE TABLE zone(id int);":                           "schema only",
 		strings.ReplaceAll(plain, "\n", " \n"):                 "has been edited",
 		"id,name\n1,a\n":                                       "--table",
@@ -149,14 +153,7 @@ func (s *shop) testFolder(t *testing.T) {
 		}
 		must(0, os.Remove(path))
 		fromFile(dir, "").expectError(t, "is missing", person)
-		must(0, os.Symlink(save(t, content), path))
-		fromFile(dir, "").expectError(t, "escapes", person)
-
-		toc, name := filepath.Join(dir, contentsFile), strings.TrimSuffix(filepath.Base(path), ".gz")
-		must(0, os.WriteFile(filepath.Join(dir, "..", name[3:]), content, 0o600))
-		must(0, os.WriteFile(toc, bytes.Replace(must(os.ReadFile(toc)), []byte(name), []byte("../"+name[3:]), 1), 0o600))
-		fromFile(dir, "").expectError(t, "escapes", person)
-		fromFile(toc, "").expectError(t, "open the folder", person)
+		fromFile(filepath.Join(dir, contentsFile), "").expectError(t, "open the folder", person)
 	}
 }
 

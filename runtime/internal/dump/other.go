@@ -26,7 +26,7 @@ func readOtherScript(stream io.Reader) (*catalog, error) {
 	case len(text) > maxOtherScript || bytes.IndexByte(text, 0) >= 0 || !createsSomething(text):
 		return nil, errors.New("it is not a whole dump, a data directory or a schema (give a COPY or CSV file as --table NAME=FILE)")
 	}
-	return &catalog{schema: schema.New(), ddl: strings.TrimPrefix(string(text), byteOrderMark), notDumped: true, sawAll: true}, nil
+	return &catalog{schema: schema.New(), script: strings.TrimPrefix(string(text), byteOrderMark), notDumped: true, sawAll: true}, nil
 }
 
 func isUTF16(text []byte) bool {

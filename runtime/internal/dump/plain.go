@@ -12,7 +12,7 @@ import (
 )
 
 // readSchema calls read, which sets the catalog, as often as a file needs: again
-// to its end if the start does not settle the schema, and again if that
+// to its end if the start does not settle the schema, and once more if that
 // shows another database to be the default.
 func (s *source) readSchema(read func(whole bool) error, database *string, small bool) error {
 	err := read(small)
@@ -40,6 +40,8 @@ func (s *source) openPlain(ctx context.Context, f file, database string) error {
 		}
 		if !whole {
 			if intact, err := readTail(f, w, c); intact || err != nil {
+				dataStart := w.Offset()
+				c.sampleSizes = func() map[label]int64 { return sampleSizes(f, dataStart, c.schema) }
 				return err
 			}
 		}

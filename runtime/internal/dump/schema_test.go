@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -130,5 +131,27 @@ func (s *shop) testBytesRead(t *testing.T) {
 			counter.bytes = 0
 		}
 		must(0, opened.Close())
+	}
+}
+
+// testEstimates holds the estimates from a sample to those from a directory
+// dump, which has each table's exact size.
+func (s *shop) testEstimates(t *testing.T) {
+	s.Run(t, "CREATE TABLE twin AS SELECT n = 1 AS one, hash, i FROM big WHERE i < 9000") // as wide as big
+	defer s.Run(t, "DROP TABLE twin")
+	estimate := func(ddl, name string) float64 {
+		match := regexp.MustCompile(`public\.` + name + ` \(\n +-- specialize:rows (\d+)`).FindStringSubmatch(ddl)
+		if match == nil {
+			t.Fatalf("%s has no estimate", name)
+		}
+		return must(strconv.ParseFloat(match[1], 64))
+	}
+	for _, style := range []string{"--no-owner", "--inserts"} {
+		sampled, exact := fromFile(s.dump(t, style), "").ddl(t), fromFile(s.dump(t, style, "-Fd", "-Z0"), "").ddl(t)
+		for _, name := range []string{"big", "twin", "zone"} {
+			if got, want := estimate(sampled, name), estimate(exact, name); got < want/2 || got > want*2 {
+				t.Errorf("%s: %s has the estimate %v, want about %v", style, name, got, want)
+			}
+		}
 	}
 }

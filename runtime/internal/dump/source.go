@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"slices"
-	"sync"
 
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -19,8 +18,6 @@ type source struct {
 	// begin gives one query its way to the sections.
 	begin   func(ctx context.Context, query *table.Query) (sections, error)
 	closers []io.Closer
-
-	ddlOnce sync.Once
 }
 
 // blame names the dump in an error that does not name it yet.
@@ -43,19 +40,11 @@ func (s *source) DDL(context.Context) (string, error) {
 		return "", s.blame(errors.New("the dump declares no tables, as when it is made with --data-only: " +
 			"dump the schema with the data, or read it through a generated package"))
 	}
-	s.ddlOnce.Do(func() {
-		if s.ddl == "" {
-			s.ddl = s.schema.DDL(s.textSize)
-		}
-	})
-	return s.ddl, nil
+	return s.render(), nil
 }
 
 func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot, error) {
-	if s.notDumped {
-		return &snapshot{source: s}, nil
-	}
-	if len(query.Tables) == 0 { // a stream is not used up by a query on other tables
+	if s.notDumped || len(query.Tables) == 0 { // a stream is not used up by a query on other tables
 		return &snapshot{source: s, query: query}, nil
 	}
 	sections, err := s.begin(ctx, query)

@@ -78,7 +78,7 @@ func Execute(ctx context.Context, source table.Source, needs *Needs, set options
 	if err := q.begin(ctx, source); err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, q.snapshot.Close()) }()
+	defer func() { err = cmp.Or(table.PlaceDamage(ctx, q.snapshot, err), q.snapshot.Close()) }()
 	if idle == nil {
 		idle = func() {}
 	}

@@ -8,6 +8,17 @@ import (
 	"slices"
 )
 
+// Some is Read, except that it returns at least one byte or an error.
+func Some(r io.Reader, p []byte) (int, error) {
+	const maxEmptyReads = 100
+	for range maxEmptyReads {
+		if n, err := r.Read(p); n > 0 || err != nil {
+			return n, err
+		}
+	}
+	return 0, io.ErrNoProgress
+}
+
 // Meter stops reads when a context is done, and reports their progress.
 type Meter struct {
 	Context  context.Context

@@ -155,6 +155,14 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 	return s.readings[t].open(ctx, request)
 }
 
+// FindDamage implements table.DamageFinder.
+func (s *snapshot) FindDamage(ctx context.Context) error {
+	if finder, ok := s.under.(table.DamageFinder); ok {
+		return finder.FindDamage(ctx)
+	}
+	return nil
+}
+
 func (s *snapshot) Close() error {
 	var errs []error
 	for _, r := range s.readings {

@@ -3,6 +3,9 @@ package table
 import (
 	"fmt"
 	"slices"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/heap"
 )
 
 // Check returns an error if a wanted column of t is not the same in relation.
@@ -23,6 +26,11 @@ func (t *Table) Check(relation *Relation, wanted []int) error {
 		return fmt.Errorf("column %q of table %s %s: update the schema and generate again", expected.Name, relation.Name, problem)
 	}
 	return nil
+}
+
+// NullViolation returns PostgreSQL's error for a NULL that is given for a NotNull column.
+func (e *Expected) NullViolation(table Name) error {
+	return fault.Newf(heap.NotNullViolation, `null value in column "%s" of relation "%s" violates not-null constraint`, e.Name, table.Table)
 }
 
 func (e *Expected) difference(actual *Column) string {

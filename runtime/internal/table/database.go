@@ -33,6 +33,23 @@ func ChooseDatabase(name string, all, users []string) (string, error) {
 	return name, nil
 }
 
+// MissingError says that a database lacks a table. Of those that it has, it
+// suggests the same table in another schema, or else a similar name.
+func MissingError(database string, name Name, tables []Name) error {
+	typed, names := name.String(), make([]string, len(tables))
+	for i, other := range tables {
+		if names[i] = other.String(); other.Table == name.Table {
+			typed = names[i]
+		}
+	}
+	return fmt.Errorf("relation %q does not exist in database %q%s", name, database, suggest.Hint(typed, names))
+}
+
+// ViewError says that a database has a view in place of a table.
+func ViewError(database string, name Name) error {
+	return fmt.Errorf("%q is a view in database %q, but a table in the schema that the code was generated from", name, database)
+}
+
 // LocaleName names a locale so that its provider can be told too. Providers are as in pg_database.
 func LocaleName(provider byte, locale string) string {
 	switch {
@@ -52,4 +69,12 @@ func EncodingNamed(name string) (eval.Encoding, bool) {
 		}
 	}
 	return 0, false
+}
+
+// DatabaseEncoding is EncodingNamed, with the error for a database that cannot be read.
+func DatabaseEncoding(database, name string) (eval.Encoding, error) {
+	if encoding, ok := EncodingNamed(name); ok {
+		return encoding, nil
+	}
+	return 0, fmt.Errorf("database %q has encoding %s, which is not supported: only UTF8, SQL_ASCII, LATIN1 and WIN1252 are", database, name)
 }

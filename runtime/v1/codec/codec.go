@@ -56,6 +56,8 @@ type Erased interface {
 	Describe() *Info
 	// Validate raises the error that Parse, or Receive if binary, would raise.
 	Validate(env *eval.Env, field string, modifier int32, binary bool)
+	// ValidateStored raises the error that any use of a stored value would raise.
+	ValidateStored(env *eval.Env, datum string)
 }
 
 // Describe implements Erased.
@@ -69,6 +71,9 @@ func (t *Type[T]) Validate(env *eval.Env, field string, modifier int32, binary b
 		t.Parse(env, field, modifier)
 	}
 }
+
+// ValidateStored implements Erased. Printing a value reaches every part of it.
+func (t *Type[T]) ValidateStored(env *eval.Env, datum string) { t.Text(env, t.Load(env, datum)) }
 
 // Text returns the output function's text for v.
 func (t *Type[T]) Text(env *eval.Env, v T) string {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/cluster/nodetree"
 	"github.com/pgspecialize/specialize/runtime/internal/cluster/syscat"
-	"github.com/pgspecialize/specialize/runtime/internal/cluster/toast"
 	"github.com/pgspecialize/specialize/runtime/internal/ddltext"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/stored"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
@@ -95,8 +95,8 @@ func (r *Reader) Text(node *nodetree.Node) string {
 	}
 	datum := node.Text("constvalue")
 	if node.Int("constlen") == codec.Varlena {
-		var ok bool
-		if datum, ok = toast.Plain(datum); !ok {
+		var size int
+		if datum, size = stored.Varlena(datum); size == 0 {
 			panic(fault.Newf(fault.FeatureNotSupported, "a compressed constant"))
 		}
 	}

@@ -49,7 +49,7 @@ func isDefaultCollation(oid uint32) bool { return oid == 0 || oid == 100 }
 func (d *deparser) collation(oid uint32) *ddltext.Collation {
 	collation := d.collations()[oid]
 	if collation == nil {
-		panic(fault.Newf(fault.DataCorrupted, "damaged catalog: pg_collation has no row for collation %d", oid))
+		panic(fault.Newf(fault.DataCorrupted, "%s: damaged catalog: pg_collation has no row for collation %d", d.catalog.Dir, oid))
 	}
 	return collation
 }

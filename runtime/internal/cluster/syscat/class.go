@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgspecialize/specialize/runtime/internal/cluster/toast"
 	"github.com/pgspecialize/specialize/runtime/internal/ddltext"
 	"github.com/pgspecialize/specialize/runtime/internal/heap"
+	"github.com/pgspecialize/specialize/runtime/internal/stored"
 )
 
 // Kind is a kind of relation, by PostgreSQL's letter for it.
@@ -148,14 +148,14 @@ func readAttribute(r *row) Attribute {
 	a.Align = 1 << power
 	if a.HasMissing {
 		element := r.elements("attmissingval")
-		value, ok := element[:min(len(element), max(0, int(a.Length)))], len(element) >= int(a.Length)
+		value, size := element, int(a.Length)
 		if a.Length == heap.Varlena {
-			value, ok = toast.Plain(element)
+			value, size = stored.Varlena(element)
 		}
-		if !ok {
+		if size == 0 || size > len(element) {
 			panic(corrupt("column %q has an invalid value for old rows", a.Name))
 		}
-		a.Missing = strings.Clone(value)
+		a.Missing = strings.Clone(value[:min(size, len(value))])
 	}
 	return a
 }

@@ -65,9 +65,5 @@ func (d database) readableEncoding() (eval.Encoding, error) {
 	if names := strings.Fields(encodingNames); d.encoding >= 0 && int(d.encoding) < len(names) {
 		name = names[d.encoding]
 	}
-	if encoding, ok := table.EncodingNamed(name); ok {
-		return encoding, nil
-	}
-	return 0, fmt.Errorf("database %q has encoding %s, which is not supported: only UTF8, SQL_ASCII, LATIN1 and WIN1252 are",
-		d.name, name)
+	return table.DatabaseEncoding(d.name, name)
 }

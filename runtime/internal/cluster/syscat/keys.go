@@ -11,8 +11,8 @@ func (c *Catalog) readPrimaryKeys() map[uint32]primaryKey {
 	keys := map[uint32]primaryKey{}
 	c.each(pgIndex, func(r *row) {
 		if r.flag("indisprimary") && r.flag("indisvalid") && !r.flag("indisexclusion") {
-			attributes := vector[uint16](r, "indkey") // included columns come last
-			keys[r.oid("indrelid")] = primaryKey{r.oid("indexrelid"), attributes[:min(len(attributes), int(uint16(r.int2("indnkeyatts"))))]}
+			attributes, count := vector[uint16](r, "indkey"), uint16(r.int2("indnkeyatts")) // included columns come last
+			keys[r.oid("indrelid")] = primaryKey{r.oid("indexrelid"), attributes[:min(len(attributes), int(count))]}
 		}
 	})
 	return keys
@@ -21,7 +21,10 @@ func (c *Catalog) readPrimaryKeys() map[uint32]primaryKey {
 // PrimaryKey returns the names of the columns in a table's primary key.
 func (c *Catalog) PrimaryKey(class *Class) (names []string) {
 	for _, number := range c.primaryKeys()[class.OID].attributes {
-		names = append(names, class.Attribute(int(number)).Name)
+		if number < 1 || int(number) > len(class.Attributes) {
+			panic(corrupt("%s has no row for attribute %d, which is in the primary key of %s", c.pathOf(pgAttribute), number, class.Name))
+		}
+		names = append(names, class.Attributes[number-1].Name)
 	}
 	return names
 }
@@ -52,7 +55,7 @@ type KeyPart struct {
 func (c *Catalog) PartitionKey(class *Class) *PartitionKey {
 	key := c.partitionKeys()[class.OID]
 	if key == nil {
-		panic(corrupt("%s has no partition key", class.Name))
+		panic(corrupt("%s has no row for the partition key of %s", c.pathOf(pgPartitionedTable), class.Name))
 	}
 	return key
 }

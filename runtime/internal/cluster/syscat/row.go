@@ -17,9 +17,9 @@ import (
 const maxValue = 256 << 20
 
 // each visits the visible rows of one of the database's catalogs.
-func (c *Catalog) each(d definition, visit func(*row)) {
-	c.eachIn(c.path(c.mustClass(d.oid)), d, visit)
-}
+func (c *Catalog) each(d definition, visit func(*row)) { c.eachIn(c.pathOf(d), d, visit) }
+
+func (c *Catalog) pathOf(d definition) string { return c.path(c.mustClass(d.oid)) }
 
 func (c *Catalog) eachIn(path string, d definition, visit func(*row)) {
 	const blocksAtOnce = 4 // a small buffer is quicker to get than more reads are to make

@@ -10,6 +10,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/cluster/relfile"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/heap"
+	"github.com/pgspecialize/specialize/runtime/internal/stored"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -24,7 +25,7 @@ func FuzzCompressed(f *testing.F) {
 	f.Add("\x19\x00\x00\x00\x04ab\x0f\x02\x05")
 	f.Add("\x03\x00\x00\x40\x30abc")
 	f.Fuzz(func(t *testing.T, data string) {
-		if payload, err := detoast(NewReader(nil), "\x02\x00\x00\x00"+data); err == nil && len(payload) != int(word(data)&sizeMask) {
+		if payload, err := detoast(NewReader(nil), "\x02\x00\x00\x00"+data); err == nil && len(payload) != int(stored.Word(data, 0)&sizeMask) {
 			t.Errorf("got %d bytes", len(payload))
 		}
 	})
@@ -71,7 +72,7 @@ func FuzzPointer(f *testing.F) {
 		copy(index[heap.PageSize:], leafStart)
 		copy(index[heap.PageSize+special:], leafEnd)
 		copy(chunks, chunksStart)
-		if payload, err := read(pointer, index, chunks); err == nil && len(payload) != int(word(pointer))-headerSize {
+		if payload, err := read(pointer, index, chunks); err == nil && len(payload) != int(stored.Word(pointer, 0))-stored.HeaderSize {
 			t.Errorf("got %d bytes", len(payload))
 		}
 	})

@@ -3,10 +3,12 @@ package toast
 import (
 	"encoding/binary"
 
+	"github.com/pgspecialize/specialize/runtime/internal/chars"
 	"github.com/pgspecialize/specialize/runtime/internal/cluster/control"
 	"github.com/pgspecialize/specialize/runtime/internal/cluster/relfile"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/heap"
+	"github.com/pgspecialize/specialize/runtime/internal/stored"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -42,7 +44,7 @@ func (r *Reader) Close() {
 // Detoast implements heap.Detoaster.
 func (r *Reader) Detoast(env *eval.Env, buffer []byte, varlena string) []byte {
 	if varlena[0] != 1 {
-		return decompress(env, buffer, varlena[headerSize:])
+		return decompress(env, buffer, varlena[stored.HeaderSize:])
 	}
 	p := parsePointer(varlena)
 	if r.locate == nil {
@@ -64,7 +66,7 @@ func (r *Reader) Detoast(env *eval.Env, buffer []byte, varlena string) []byte {
 	if len(data) < 4 || int(binary.LittleEndian.Uint32(data)&sizeMask) != p.size {
 		panic(corrupt("toast value %d and its pointer disagree on its size", p.value))
 	}
-	return decompress(env, buffer, borrow(data))
+	return decompress(env, buffer, chars.View(data))
 }
 
 // fetch fills into with the chunks of a value, which the index lists in order.
@@ -104,12 +106,12 @@ func (p *cachedPage) chunk(item int) (c chunk, visible bool) {
 		return chunk{}, false
 	}
 	if len(tuple) > startOffset && int(tuple[startOffset])+keySize < len(tuple) {
-		hints, row := binary.LittleEndian.Uint16(tuple[infomaskOffset:]), borrow(tuple[tuple[startOffset]:])
+		hints, row := binary.LittleEndian.Uint16(tuple[infomaskOffset:]), chars.View(tuple[tuple[startOffset]:])
 		if hints&xminCommitted == 0 && (hints&xminInvalid != 0 || binary.LittleEndian.Uint32(tuple) == 0) {
 			return chunk{}, false
 		}
-		if data, ok := Plain(row[keySize:]); ok {
-			return chunk{word(row), word(row[4:]), data}, true
+		if data, size := stored.Varlena(row[keySize:]); size > 0 {
+			return chunk{stored.Word(row, 0), stored.Word(row, 4), data}, true
 		}
 	}
 	fault.Check(p.damaged("damaged tuple: item %d is not a TOAST chunk", item))

@@ -2,17 +2,16 @@
 package toast
 
 import (
-	"unsafe"
-
 	"github.com/pierrec/lz4/v4"
 
+	"github.com/pgspecialize/specialize/runtime/internal/chars"
 	"github.com/pgspecialize/specialize/runtime/internal/cluster/pglz"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/stored"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 const (
-	headerSize  = 4
 	pointerSize = 18
 	sizeMask    = 1<<30 - 1 // the top two bits of a size name a compression method
 
@@ -28,30 +27,6 @@ func corrupt(format string, args ...any) *fault.Error {
 	return fault.Newf(fault.DataCorrupted, format, args...)
 }
 
-func word(s string) uint32 {
-	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
-}
-
-func borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
-
-// Plain returns the payload of the varlena that starts data, unless that is
-// toasted or cut short.
-func Plain(data string) (payload string, ok bool) {
-	var start, end int
-	switch {
-	case len(data) >= 1 && data[0]&1 != 0:
-		start, end = 1, int(data[0]>>1)
-	case len(data) >= headerSize && data[0]&3 == 0:
-		start, end = headerSize, int(word(data)>>2)
-	default:
-		return "", false
-	}
-	if end < start || end > len(data) {
-		return "", false
-	}
-	return data[start:end], true
-}
-
 // pointer says where a value is stored out of line.
 type pointer struct {
 	size, storedSize int // they differ if it is compressed
@@ -63,8 +38,8 @@ func parsePointer(varlena string) pointer {
 		panic(corrupt("damaged TOAST pointer"))
 	}
 	p := pointer{
-		size: int(int32(word(varlena[2:]))) - headerSize, storedSize: int(word(varlena[6:]) & sizeMask),
-		value: word(varlena[10:]), table: word(varlena[14:]),
+		size: int(int32(stored.Word(varlena, 2))) - stored.HeaderSize, storedSize: int(stored.Word(varlena, 6) & sizeMask),
+		value: stored.Word(varlena, 10), table: stored.Word(varlena, 14),
 	}
 	if p.size > sizeMask || p.storedSize > p.size {
 		panic(corrupt("damaged TOAST pointer: value %d has size %d and stored size %d", p.value, p.size, p.storedSize))
@@ -82,17 +57,17 @@ func sized(env *eval.Env, buffer []byte, size int) []byte {
 
 // decompress expands a size and method followed by compressed bytes.
 func decompress(env *eval.Env, buffer []byte, data string) []byte {
-	if len(data) < 4 || int(word(data)&sizeMask)/maxExpansion > len(data) {
+	if len(data) < 4 || int(stored.Word(data, 0)&sizeMask)/maxExpansion > len(data) {
 		panic(corrupt("compressed data is corrupt"))
 	}
-	payload, stream := sized(env, buffer, int(word(data)&sizeMask)), data[4:]
-	switch method := word(data) >> 30; method {
+	payload, stream := sized(env, buffer, int(stored.Word(data, 0)&sizeMask)), data[4:]
+	switch method := stored.Word(data, 0) >> 30; method {
 	case methodPglz:
 		if !pglz.Decompress(payload, stream) {
 			panic(corrupt("compressed pglz data is corrupt"))
 		}
 	case methodLZ4:
-		size, err := lz4.UncompressBlock(unsafe.Slice(unsafe.StringData(stream), len(stream)), payload)
+		size, err := lz4.UncompressBlock(chars.Bytes(stream), payload)
 		if err != nil || size != len(payload) {
 			panic(corrupt("compressed lz4 data is corrupt"))
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pgspecialize/specialize/runtime/internal/copyin"
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 )
 
 // maxLookahead bounds the search for a header. It is several times the header
@@ -37,19 +38,14 @@ func (l *lookahead) Read(p []byte) (int, error) {
 
 // more reads once, and reports whether it is worth looking again.
 func (l *lookahead) more() bool {
-	const readSize, maxEmptyReads = 4 << 10, 100
+	const readSize = 4 << 10
 	if l.err != nil || len(l.held) >= maxLookahead {
 		return false
 	}
 	l.held = slices.Grow(l.held, readSize)
-	for range maxEmptyReads {
-		n, err := l.source.Read(l.held[len(l.held):min(cap(l.held), maxLookahead)])
-		if l.held, l.err = l.held[:len(l.held)+n], err; n > 0 || err != nil {
-			return true
-		}
-	}
-	l.err = io.ErrNoProgress
-	return false
+	n, err := readers.Some(l.source, l.held[len(l.held):min(cap(l.held), maxLookahead)])
+	l.held, l.err = l.held[:len(l.held)+n], err
+	return true
 }
 
 // peek returns the next size bytes, or all that are left.

@@ -39,6 +39,11 @@ func (s *Schema) attach(parent *relation, t script.Tokens) (keep bool, err error
 	return true, nil
 }
 
+// ParseBound reads a partition's bound as pg_get_expr writes it, or returns nil.
+func ParseBound(sql string, key *table.PartitionKey) *table.Bound {
+	return readBound(script.Tokenize(sql), key)
+}
+
 // readBound returns nil for a bound that it cannot read, which is then never pruned by.
 func readBound(t script.Tokens, key *table.PartitionKey) *table.Bound {
 	var bound table.Bound

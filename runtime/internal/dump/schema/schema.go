@@ -135,38 +135,3 @@ func AddsChild(text string) bool {
 	t := script.Tokenize(text)
 	return t.Accept("alter table") && t.Find("attach partition") || t.Accept("create") && t.Find("inherits (")
 }
-
-// DDL returns the statements that shape tables, types, collations and views.
-// dataSize gives the rough bytes of a table's rows as text, or -1.
-func (s *Schema) DDL(dataSize func(table.Name) int64) string {
-	var ddl strings.Builder
-	for _, statement := range s.statements {
-		if s.unfinished[statement.placeholder] {
-			continue // it would give a row of NULLs for an answer
-		}
-		if ddl.Len() > 0 {
-			ddl.WriteByte('\n')
-		}
-		text := statement.text
-		if r := statement.table; r != nil && r.listStart > 0 {
-			if size := dataSize(r.name); size >= 0 {
-				text = fmt.Sprintf("%s\n    -- specialize:rows %d\n%s",
-					text[:r.listStart], r.estimateRows(size), strings.TrimPrefix(text[r.listStart:], "\n"))
-			}
-		}
-		ddl.WriteString(strings.ToValidUTF8(text, "\uFFFD"))
-		ddl.WriteByte('\n')
-	}
-	return ddl.String()
-}
-
-// estimateRows is coarse on purpose, so that tonight's dump has the same DDL as
-// last night's and finds the same compiled queries.
-func (r *relation) estimateRows(dataSize int64) int64 {
-	const fieldSize, least = 8, 256
-	rows, estimate := dataSize/(fieldSize*int64(max(1, len(r.columns)))), int64(least)
-	for estimate < rows-rows/3 {
-		estimate *= 2
-	}
-	return estimate
-}

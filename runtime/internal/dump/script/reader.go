@@ -9,16 +9,14 @@ import (
 	"io"
 	"slices"
 
+	"github.com/pgspecialize/specialize/runtime/internal/readers"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 // MaxStatement bounds any statement but an INSERT, which is never held whole.
 const MaxStatement = 256 << 20
 
-const (
-	readSize      = 128 << 10
-	maxEmptyReads = 100
-)
+const readSize = 128 << 10
 
 // ErrCutShort says that a dump ends before it should.
 var ErrCutShort = errors.New("the dump is cut short")
@@ -54,19 +52,12 @@ func FromText(text []byte, syntax Syntax) *Reader {
 // Offset returns the position of the next unread byte.
 func (r *Reader) Offset() int64 { return r.end - int64(len(r.window)) }
 
-func (r *Reader) read(p []byte) int {
-	for range maxEmptyReads {
-		if r.err != nil {
-			return 0
-		}
-		var n int
-		if n, r.err = r.stream.Read(p); n > 0 {
-			r.end += int64(n)
-			return n
-		}
+func (r *Reader) read(p []byte) (n int) {
+	if r.err == nil {
+		n, r.err = readers.Some(r.stream, p)
+		r.end += int64(n)
 	}
-	r.err = io.ErrNoProgress
-	return 0
+	return n
 }
 
 // need reads until the window holds size bytes, and reports whether it does.
