@@ -15,10 +15,8 @@ func ExampleRun() {
 	// Output:
 	// Query:
 	// Sort "sort" (5 rows)
-	//   | by order
-	//   Project (5 rows)
-	//     | order = opened
-	//     Scan "stores" (5 rows)
+	//   | by opened
+	//   Scan "stores" (5 rows)
 	// Choices
 	//   query.block = auto: follows the memory budget (or 16kB | 64kB)
 }

@@ -87,6 +87,8 @@ func (s *scope) rangeVar(n *pgquery.RangeVar) fromItem {
 	switch {
 	case n.Catalogname != "":
 		panic(refuse(pos, "the database name in %s.%s.%s", n.Catalogname, n.Schemaname, n.Relname))
+	case table == nil && isSystemCatalog(n):
+		panic(fail(pos, "system catalog %s is not supported: `specialize schema` lists the tables", n.Relname))
 	case table == nil:
 		panic(s.noTable(pos, n, known))
 	}
@@ -97,6 +99,10 @@ func (s *scope) rangeVar(n *pgquery.RangeVar) fromItem {
 		r = s.scan(pos, table, cmp.Or(n.Alias.GetAliasname(), n.Relname), !n.Inh)
 	}
 	return s.item(pos, r.node, relation{name: n.Relname, table: table, fields: r.fields}, n.Alias, primaryKey(table, r.fields))
+}
+
+func isSystemCatalog(n *pgquery.RangeVar) bool {
+	return n.Schemaname == "information_schema" || strings.HasPrefix(cmp.Or(n.Schemaname, n.Relname), "pg_")
 }
 
 func (c *checker) noTable(pos diag.Pos, n *pgquery.RangeVar, known []string) bailout {

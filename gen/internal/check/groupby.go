@@ -107,7 +107,8 @@ func (s *scope) groupKeys(n *pgquery.Node, list *selectList) []int {
 	if row := n.GetRowExpr(); row.GetRowFormat() == pgquery.CoercionForm_COERCE_IMPLICIT_CAST {
 		return union(mapped(row.Args, func(arg *pgquery.Node) []int { return s.groupKeys(arg, list) })...)
 	}
-	pos, name := s.locate(n), "key"
+	pos := s.locate(n)
+	var name string
 	var e *ir.Expr
 	if i := s.outputReference("GROUP BY", n, list); i >= 0 {
 		e, name = s.settled(list, i, pos), list.fields[i].name
@@ -117,8 +118,9 @@ func (s *scope) groupKeys(n *pgquery.Node, list *selectList) []int {
 		if slices.ContainsFunc(list.fields[:i], func(f field) bool { return f.refusal == nil && s.same(f.value, e) }) {
 			s.grouping.repeated = &pos
 		}
-	} else if e = s.settle(s.in("GROUP BY", n)); e.Op == ir.Ref {
-		name = e.Column.Name
+	} else {
+		e = s.settle(s.in("GROUP BY", n))
+		name = nameOr(e, "key")
 	}
 	s.comparable(pos, "an equality operator", e)
 	if s.keyIndex(e) < 0 {

@@ -21,6 +21,14 @@ func isUnknown(e *ir.Expr) bool { return e.Type.Kind == sqltype.Unknown }
 
 func typeOf(e *ir.Expr) sqltype.Type { return e.Type }
 
+// nameOr returns the name of the column that e is, or else fallback.
+func nameOr(e *ir.Expr, fallback string) string {
+	if e.Op == ir.Ref {
+		return e.Column.Name
+	}
+	return fallback
+}
+
 func constant(t sqltype.Type, text string) *ir.Expr {
 	return &ir.Expr{Op: ir.Const, Type: t, Text: text, Collation: typeCollation(t)}
 }

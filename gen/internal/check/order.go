@@ -23,7 +23,7 @@ func (s *scope) orderBy(n *pgquery.SelectStmt, list *selectList) (order []orderi
 		if i < 0 {
 			e := s.settle(s.expr(by.Node))
 			if i = slices.IndexFunc(list.fields, func(f field) bool { return s.same(f.value, e) }); i < 0 {
-				i, list.fields = len(list.fields), append(list.fields, field{name: "order", value: e})
+				i, list.fields = len(list.fields), append(list.fields, field{name: nameOr(e, "order"), value: e})
 			}
 		}
 		switch {

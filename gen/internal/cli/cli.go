@@ -3,9 +3,7 @@ package cli
 
 import (
 	"context"
-	"regexp"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -37,26 +35,13 @@ data directories and COPY data directly, and gives PostgreSQL's answers.
 	}
 	root.AddCommand(queryCommand(), schemaCommand(), explainCommand(),
 		initCommand(), generateCommand(), diffCommand(), buildCommand(), tuneCommand())
+	root.SetFlagErrorFunc(suggestFlag)
 	root.SetArgs(shieldComments(args))
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !started {
 		return exit.Usagef("%v\nUsage: %s\nSee '%s --help'.", err, cmd.UseLine(), cmd.CommandPath())
 	}
 	return err
-}
-
-var flagWithValue = regexp.MustCompile(`^--[a-z][a-z-]*=`)
-
-// shieldComments keeps SQL that starts with a comment from being taken for a flag.
-func shieldComments(args []string) []string {
-	shielded := make([]string, len(args))
-	for i, arg := range args {
-		if strings.HasPrefix(arg, "--") && strings.Contains(arg, "\n") && !flagWithValue.MatchString(arg) {
-			arg = " " + arg
-		}
-		shielded[i] = arg
-	}
-	return shielded
 }
 
 func buildVersion() string {

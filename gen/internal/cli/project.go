@@ -19,7 +19,7 @@ func initCommand() *cobra.Command {
 		Long: `Init writes a config, a schema, an example query and a go:generate line. The
 schema is SOURCE's, or else an example. It overwrites nothing.`,
 		Example: `  mkdir reports && cd reports && specialize init ../nightly.dump && go generate`,
-		Args:    cobra.MaximumNArgs(1),
+		Args:    optionalSource,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				source.Location = args[0]
@@ -42,7 +42,7 @@ func generateCommand() *cobra.Command {
 		Long: `Generate checks the schema and the queries, type-checks the Go it makes of them,
 and only then writes it. It replaces or removes only files that it wrote.`,
 		Example: `  specialize generate --config reports/specialize.yaml`,
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 	}
 	config := configFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return driver.Generate(cmd.Context(), *config) }
@@ -55,7 +55,7 @@ func diffCommand() *cobra.Command {
 		Short:   "Show what generate would change",
 		Long:    "Diff exits 1 if the generated package has stale, missing or leftover files, and\nshows them. It writes nothing.",
 		Example: `  specialize diff --config reports/specialize.yaml`,
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 	}
 	config := configFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return driver.Diff(*config, cmd.OutOrStdout()) }
@@ -69,7 +69,7 @@ func buildCommand() *cobra.Command {
 		Long: `Build makes a program that is run as "BIN QueryName SOURCE", with the flags of
 query. GOOS and GOARCH choose its platform.`,
 		Example: `  specialize build -o report && ./report RevenueByStore nightly.dump --param since=2024-01-01`,
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 	}
 	config := configFlag(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "the program's `FILE`")

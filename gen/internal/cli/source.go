@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -22,7 +21,7 @@ func queryCommand() *cobra.Command {
 		Example: `  specialize query nightly.dump 'SELECT store_id, sum(total) FROM sales GROUP BY 1'
   specialize query schema.sql --table sales=sales.csv --param day=2024-01-31 \
       'SELECT count(*) FROM sales WHERE day = @day'`,
-		Args: cobra.ExactArgs(2),
+		Args: sourceAndSQL,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return driver.Query(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, args[1])
 		},
@@ -38,7 +37,7 @@ func schemaCommand() *cobra.Command {
 		Short:   "Print a source's tables as DDL",
 		Long:    "Schema prints SOURCE's tables, types and views, with the physical layouts where\nSOURCE has them.\n\n" + sourceHelp,
 		Example: `  specialize schema /backups/pgdata --db shop > schema.sql`,
-		Args:    cobra.ExactArgs(1),
+		Args:    oneSource,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return printResult(driver.Schema(cmd.Context(), driver.Source{Location: args[0], Flags: flags}))
 		},
@@ -55,11 +54,11 @@ func explainCommand() *cobra.Command {
 		Long:  "Explain prints the plan of SQL on SOURCE or, without arguments, those of the\nconfig's queries. It takes the flags of query.",
 		Example: `  specialize explain
   specialize explain nightly.dump 'SELECT day, count(*) FROM sales GROUP BY day'`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 0 && len(args) != 2 {
-				return errors.New("want both SOURCE and SQL, or neither")
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
 			}
-			return nil
+			return sourceAndSQL(cmd, args)
 		},
 	}
 	config := configFlag(cmd)

@@ -20,7 +20,7 @@ choices that cost the most, and records the winners in the profiles folder for
 generate and build. With --profile and no SOURCE, it only ranks the choices.`,
 		Example: `  specialize tune nightly.dump --param since=2024-01-01 --time 5m --html tuning.html
   specialize tune --profile monday.pprof --profile tuesday.pprof`,
-		Args: cobra.MaximumNArgs(1),
+		Args: optionalSource,
 	}
 	var options driver.TuneOptions
 	config, set := configFlag(cmd), cmd.Flags()

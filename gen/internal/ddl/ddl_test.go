@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 )
@@ -114,6 +115,23 @@ func TestMigrationFolders(t *testing.T) {
 	want := []string{"public.t", "public.t 1 4 4 a int4", "public.t 2 4 4 b int4", "public.t 3 4 4 d int4"}
 	if diff := cmp.Diff(want, describeCatalog(cat)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestFileEncodings(t *testing.T) {
+	const sql = "CREATE TABLE größe (a int)"
+	utf16 := func(order unicode.Endianness) string {
+		text, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(sql)
+		return text
+	}
+	path := filepath.Join(t.TempDir(), "schema.sql")
+	for content, isText := range map[string]bool{utf16(unicode.LittleEndian): true, utf16(unicode.BigEndian): true, "PGDMP\x01\x10\x00" + sql: false} {
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if files, err := ReadFiles([]string{path}); (err == nil) != isText || isText && files[0].Text != sql {
+			t.Errorf("%q: got %q, %v", content, files[0].Text, err)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
@@ -23,12 +26,25 @@ func ReadFiles(paths []string) ([]*diag.File, error) {
 		names, err := sqlFiles(path)
 		errs = append(errs, err)
 		for _, name := range names {
-			text, err := os.ReadFile(name)
+			text, err := readText(name)
 			errs = append(errs, err)
-			files = append(files, &diag.File{Name: name, Text: upOnly(string(text))})
+			files = append(files, &diag.File{Name: name, Text: upOnly(text)})
 		}
 	}
 	return files, errors.Join(errs...)
+}
+
+// readText also reads UTF-16, which is what PowerShell's > writes. It refuses
+// binary data, in which no statement would be found and so no error.
+func readText(name string) (string, error) {
+	data, err := os.ReadFile(name)
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		data, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data)
+	}
+	if bytes.IndexByte(data, 0) >= 0 {
+		return "", fmt.Errorf("%s is not SQL text: if it is a dump, `specialize schema` prints its tables", name)
+	}
+	return string(data), err
 }
 
 // sqlFiles returns path if it is a file, and else its migrations in version order.

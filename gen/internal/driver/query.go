@@ -26,7 +26,7 @@ import (
 // Query compiles one statement for a source, unless the cache has it, and runs
 // it on this process's standard streams. On success it may not return.
 func Query(ctx context.Context, source Source, sql string) error {
-	found, err := source.inspect(ctx)
+	found, err := source.Flags.Inspect(ctx, source.Location)
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func commandFor(source Source, found *runflags.Inspection) launch.Command {
 
 // ExplainQuery returns the plan that Query would run.
 func ExplainQuery(ctx context.Context, source Source, sql string) (string, error) {
-	found, err := source.inspect(ctx)
+	found, err := source.Flags.Inspect(ctx, source.Location)
 	if err != nil {
 		return "", err
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/check"
 	"github.com/pgspecialize/specialize/gen/internal/ddl"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
-	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/runtime/live"
 	"github.com/pgspecialize/specialize/runtime/v1/program"
@@ -21,13 +20,6 @@ type Source struct {
 
 // NewFlags returns run flags that have yet to be defined, and can open any kind of source.
 func NewFlags() runflags.Flags { return runflags.New(program.Connect(live.Open, live.Database)) }
-
-func (s Source) inspect(ctx context.Context) (*runflags.Inspection, error) {
-	if s.Location == "" {
-		return nil, exit.Usagef("SOURCE is empty")
-	}
-	return s.Flags.Inspect(ctx, s.Location)
-}
 
 // Schema returns a source's tables, types and views as DDL.
 func Schema(ctx context.Context, source Source) (string, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/runflags"
@@ -24,6 +25,8 @@ func Connect[Option any](open func(context.Context, string, ...Option) (*source.
 func (f *flags) Open(ctx context.Context, location string) (*source.DB, error) {
 	return f.open(location, func() (*source.DB, error) {
 		switch {
+		case !runflags.IsURL(location) && hasScheme(location): // and perhaps a password, so it is not quoted
+			return nil, exit.Usagef("a URL as SOURCE must start with postgres:// or postgresql://")
 		case !runflags.IsURL(location):
 			return source.Open(ctx, location, source.Database(f.database))
 		case f.connect == nil:
@@ -31,6 +34,11 @@ func (f *flags) Open(ctx context.Context, location string) (*source.DB, error) {
 		}
 		return f.connect(ctx, location, f.database)
 	})
+}
+
+func hasScheme(location string) bool {
+	scheme, _, found := strings.Cut(location, "://")
+	return found && len(scheme) > 1 && !strings.Contains(scheme, "/") // C://dumps is a path
 }
 
 func (f *flags) open(location string, openBase func() (*source.DB, error)) (*source.DB, error) {

@@ -38,6 +38,7 @@ func TestCommandLine(t *testing.T) {
 		"Echo postgres:// --param 1=a --param 1=b":                      {err: "twice"},
 		"Ecko postgres://":                                                   {err: `did you mean "Echo"`},
 		"Echo postgres:// --memory lots":                                     {err: "not a size"},
+		"Echo postgress://u:secret@h --param 1=a --param since=b":            {err: "must start with postgres://"},
 		"Echo postgres:// --workers 0":                                       {err: "at least 1"},
 		"Echo postgres:// --format xml":                                      {err: "want one of table, csv"},
 		"Echo postgres:// --table-options t:delimitr=;":                      {err: `did you mean "delimiter"`},
