@@ -1,13 +1,11 @@
 package builtin
 
-import "github.com/pgspecialize/specialize/runtime/v1/datetime"
-
 var datetimePrepared = []preparedRow{
 	{name: "dateunit", goType: "datetime.Unit", compile: "datetime.PrepareUnit", flags: NeverFails},
 	{name: "datefield", goType: "datetime.Unit", compile: "datetime.PrepareField", flags: NeverFails},
 	{name: "zone", goType: "datetime.Zone", compile: "datetime.PrepareZone", flags: UsesEnv | NeverFails},
-	{name: "dateformat", goType: "*datetime.Format", compile: "datetime.PrepareFormat", check: datetime.CheckFormat},
-	{name: "datelayout", goType: "*datetime.Layout", compile: "datetime.PrepareLayout", check: datetime.CheckLayout},
+	{name: "dateformat", goType: "*datetime.Format", compile: "datetime.PrepareFormat", check: checkDateFormat},
+	{name: "datelayout", goType: "*datetime.Layout", compile: "datetime.PrepareLayout", check: checkDateLayout},
 }
 
 var datetimeCasts = []row{

@@ -30,9 +30,9 @@ type preparedRow struct {
 	goType  string // relative to runtime/v1, with a * if it is a pointer
 	compile string // a function from string to goType
 	flags   Flags  // of compile
-	// check returns the error that compile would raise, so that a bad literal
-	// is reported when generating. It may be nil.
-	check func(literal string) error
+	// check raises the error that using a literal would, so that it is
+	// reported when generating. It may be nil.
+	check func(literal string)
 }
 
 // Flags say how a runtime function is called. Every one is strict: it is not

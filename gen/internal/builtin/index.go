@@ -139,10 +139,3 @@ func Prepare(t sqltype.Type) *Func {
 	return &Func{Name: r.name, Args: []sqltype.Type{sqltype.Of(sqltype.Text)}, Result: t, Go: r.compile, Flags: r.flags, GoResult: r.goType}
 }
 
-// CheckPrepared returns the error that compiling a literal into t would raise.
-func CheckPrepared(t sqltype.Type, literal string) error {
-	if check := parsed().prepared[t.Def].check; check != nil {
-		return check(literal)
-	}
-	return nil
-}

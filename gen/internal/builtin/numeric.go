@@ -1,9 +1,7 @@
 package builtin
 
-import "github.com/pgspecialize/specialize/runtime/v1/numeric"
-
 var numericPrepared = []preparedRow{
-	{"numberformat", "*numeric.Format", "numeric.CompileFormat", 0, numeric.CheckFormat},
+	{"numberformat", "*numeric.Format", "numeric.CompileFormat", 0, checkNumberFormat},
 }
 
 // numericRows has the operators, functions and casts of numeric.

@@ -1,7 +1,5 @@
 package builtin
 
-import "github.com/pgspecialize/specialize/runtime/v1/regex"
-
 var textRows = []row{
 	{"implicit cast(text) varchar", "", NeverFails},
 	{"implicit cast(text) bpchar", "", NeverFails},
@@ -70,9 +68,9 @@ var textRows = []row{
 
 var patternTypes = []preparedRow{
 	{name: "likepattern", goType: "*text.Pattern", compile: "text.CompileLike"},
-	{name: "regex", goType: "*regex.Pattern", compile: "regex.Compile", check: regex.Check},
-	{name: "regexextent", goType: "*regex.Pattern", compile: "regex.Compile", check: regex.CheckExtent},
-	{name: "regexgroups", goType: "*regex.Pattern", compile: "regex.Compile", check: regex.CheckGroups},
+	{name: "regex", goType: "*regex.Pattern", compile: "regex.Compile", check: checkRegex},
+	{name: "regexextent", goType: "*regex.Pattern", compile: "regex.Compile", check: checkRegexExtent},
+	{name: "regexgroups", goType: "*regex.Pattern", compile: "regex.Compile", check: checkRegexGroups},
 }
 
 // A char(n) has rows of its own because patterns see its padding.

@@ -7,6 +7,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 )
 
@@ -82,7 +83,7 @@ var foldable = map[string]func(a, b numeric.Value) numeric.Value{
 
 func foldNumeric(e *ir.Expr) (numeric.Value, bool) {
 	if e.Op == ir.Const && e.Type.Is(sqltype.Numeric) && e.Type.Modifier == sqltype.NoModifier {
-		v, err := numeric.Parse(e.Text)
+		v, err := pg.ParseNumeric(e.Text)
 		_, _, scale, small := numeric.Wide(v)
 		return v, err == nil && small && scale <= maxScale // so that folding cannot overflow
 	}

@@ -20,6 +20,12 @@ const (
 	JulianDay  = -2451545 // 4714-11-24 BC, the earliest date
 )
 
+// The first days that a date and a timestamp cannot hold.
+const (
+	EndDay      = 2145031949 // 5874898-01-01
+	EndStampDay = 106751983  // 294277-01-01
+)
+
 // Days and Civil count from a 1 March so long ago that nothing is negative.
 // Starting years in March puts the leap day last.
 const (

@@ -90,7 +90,7 @@ type step struct {
 // Template is a compiled format.
 type Template []step
 
-func unsupported(what, function string) error {
+func unsupported(what, function string) *fault.Error {
 	return fault.Newf(fault.FeatureNotSupported, `the pattern "%s" is not supported in %s`, what, function)
 }
 
@@ -102,12 +102,12 @@ func cut(s, name string) (spelled, rest string) {
 	return "", s
 }
 
-// Compile reads a format of to_char.
-func Compile(format string) (Template, error) {
+// Compile reads a format of to_char, or raises an error.
+func Compile(format string) Template {
 	var t Template
 	for format != "" {
 		if localized, _ := cut(format, "TM"); localized != "" {
-			return nil, unsupported(localized, "date formats")
+			panic(unsupported(localized, "date formats"))
 		}
 		prefix, rest := cut(format, "FM")
 		s, rest, ok := cutKeyword(rest)
@@ -121,7 +121,7 @@ func Compile(format string) (Template, error) {
 		}
 		t = append(t, s)
 	}
-	return t, nil
+	return t
 }
 
 func cutKeyword(format string) (s step, rest string, ok bool) {

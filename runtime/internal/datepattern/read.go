@@ -19,8 +19,8 @@ const (
 type Layout []step
 
 // CompileLayout reads a format for input, which has fewer fields than output, each given once.
-func CompileLayout(format string) (Layout, error) {
-	t, err := Compile(format)
+func CompileLayout(format string) Layout {
+	t := Compile(format)
 	var seen [literal]bool
 	for _, s := range t {
 		if s.field == literal {
@@ -28,14 +28,14 @@ func CompileLayout(format string) (Layout, error) {
 		}
 		slot, ok := s.slot()
 		if !ok || s.ordinal != "" {
-			return nil, unsupported(s.name+s.ordinal, "to_date and to_timestamp")
+			panic(unsupported(s.name+s.ordinal, "to_date and to_timestamp"))
 		}
 		if seen[slot] {
-			return nil, unsupported(s.name, "to_date and to_timestamp, after another for the same field")
+			panic(unsupported(s.name, "to_date and to_timestamp, after another for the same field"))
 		}
 		seen[slot] = true
 	}
-	return Layout(t), err
+	return Layout(t)
 }
 
 // slot returns the field that a step sets, if it can be read.

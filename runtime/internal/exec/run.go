@@ -15,7 +15,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/options"
 	"github.com/pgspecialize/specialize/runtime/internal/spill"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
-	"github.com/pgspecialize/specialize/runtime/v1/datetime"
+	"github.com/pgspecialize/specialize/runtime/internal/zone"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -97,9 +97,9 @@ func Execute(ctx context.Context, source table.Source, needs *Needs, set options
 }
 
 func (q *query) begin(ctx context.Context, source table.Source) (err error) {
-	zone := time.UTC
+	location := time.UTC
 	if q.options.TimeZone != "" {
-		if zone, err = datetime.LoadZone(q.options.TimeZone); err != nil {
+		if location, err = zone.Setting(q.options.TimeZone); err != nil {
 			return fmt.Errorf("--timezone: %w", err)
 		}
 	}
@@ -112,7 +112,7 @@ func (q *query) begin(ctx context.Context, source table.Source) (err error) {
 	}
 	stored := q.snapshot.Settings()
 	q.settings = eval.Settings{
-		Zone: zone, Now: time.Now(), Encoding: stored.Encoding, Collation: stored.Collation,
+		Zone: location, Now: time.Now(), Encoding: stored.Encoding, Collation: stored.Collation,
 		MaxValue: int(min(q.Sizes.Budget, 1<<30)), Warn: q.warn,
 	}
 	if q.settings.Collation == "" {

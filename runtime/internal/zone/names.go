@@ -22,20 +22,24 @@ func Unrecognized(name string) *fault.Error {
 	return fault.Newf(fault.InvalidParameter, `time zone "%s" not recognized`, name)
 }
 
-// Setting reads a value of the TimeZone setting, or returns nil. A bare number
-// is hours east, but any other offset is POSIX's and counts west.
-func Setting(name string) *time.Location {
+// Setting reads a value of the TimeZone setting: an IANA name in any case, an
+// abbreviation, a number of hours east of UTC, or a POSIX offset such as UTC+3,
+// which counts west.
+func Setting(name string) (*time.Location, error) {
 	if hours, err := strconv.ParseFloat(name, 64); err == nil && math.Abs(hours) < maxPOSIXHours+1 {
 		offset := int(hours * 3600)
-		return time.FixedZone(offsetName(offset), offset)
+		return time.FixedZone(offsetName(offset), offset), nil
 	}
 	if location := locate(name); location != nil {
-		return location
+		return location, nil
 	}
 	if offset, ok := fixedAbbreviation(strings.ToLower(name)); ok {
-		return time.FixedZone(strings.ToUpper(name), int(offset))
+		return time.FixedZone(strings.ToUpper(name), int(offset)), nil
 	}
-	return locate(changingAbbreviation(strings.ToLower(name)))
+	if location := locate(changingAbbreviation(strings.ToLower(name))); location != nil {
+		return location, nil
+	}
+	return nil, Unrecognized(name)
 }
 
 // Named finds an IANA zone in any case, or a POSIX offset, or returns nil.

@@ -3,7 +3,6 @@ package datetime
 import (
 	"github.com/pgspecialize/specialize/runtime/internal/calendar"
 	"github.com/pgspecialize/specialize/runtime/internal/datepattern"
-	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -15,13 +14,8 @@ type Format struct {
 
 // PrepareFormat compiles a format of to_char.
 func PrepareFormat(format string) *Format {
-	template, err := datepattern.Compile(format)
-	fault.Check(err)
-	return &Format{template, format == ""}
+	return &Format{datepattern.Compile(format), format == ""}
 }
-
-// CheckFormat returns the error that PrepareFormat would raise.
-func CheckFormat(format string) error { return fault.Catch(func() { PrepareFormat(format) }) }
 
 func (f *Format) apply(env *eval.Env, v *datepattern.Value) (result string, null bool) {
 	return env.Keep(f.template.Append(env.Buffer(), v)), f.empty
@@ -67,14 +61,7 @@ func FormatInterval(env *eval.Env, v Interval, f *Format) (result string, null b
 type Layout struct{ steps datepattern.Layout }
 
 // PrepareLayout compiles a format of to_date or to_timestamp.
-func PrepareLayout(format string) *Layout {
-	steps, err := datepattern.CompileLayout(format)
-	fault.Check(err)
-	return &Layout{steps}
-}
-
-// CheckLayout returns the error that PrepareLayout would raise.
-func CheckLayout(format string) error { return fault.Catch(func() { PrepareLayout(format) }) }
+func PrepareLayout(format string) *Layout { return &Layout{datepattern.CompileLayout(format)} }
 
 // ToDate is to_date.
 func ToDate(text string, l *Layout) Date {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/pgspecialize/specialize/internal/codectest"
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -189,8 +190,8 @@ func testScrambledLayouts(t *testing.T, o *codectest.Oracle, g *generator) {
 
 func TestUnsupportedPatternsAreNamed(t *testing.T) {
 	for want, err := range map[string]error{
-		`the pattern "TM" is not supported in date formats`:             CheckFormat("DD TMMonth"),
-		`the pattern "IW" is not supported in to_date and to_timestamp`: CheckLayout("YYYY IW"),
+		`the pattern "TM" is not supported in date formats`:             fault.Catch(func() { PrepareFormat("DD TMMonth") }),
+		`the pattern "IW" is not supported in to_date and to_timestamp`: fault.Catch(func() { PrepareLayout("YYYY IW") }),
 	} {
 		if err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)

@@ -5,8 +5,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pgspecialize/specialize/runtime/internal/calendar"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
+	"github.com/pgspecialize/specialize/runtime/internal/zone"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -47,7 +49,7 @@ func FuzzPatterns(f *testing.F) {
 	f.Add("FMDay, DDth Month Y,YYY TZ", "UTC+3", int64(-1e17))
 	f.Fuzz(func(t *testing.T, format, text string, micros int64) {
 		env := new(eval.Env)
-		env.Zone, _ = LoadZone(text)
+		env.Zone, _ = zone.Setting(text)
 		_ = fault.Catch(func() { FormatTimestampTZ(env, TimestampTZ(micros), PrepareFormat(format)) })
 		_ = fault.Catch(func() {
 			FormatInterval(env, Interval{micros, int32(micros), int32(micros >> 8)}, PrepareFormat(format))
@@ -73,7 +75,7 @@ func FuzzGoTime(f *testing.F) {
 			t.Errorf("%s came back as %v, %v", encoded, decoded, err)
 		}
 		moment, day := want.Time(), TimestampToDate(Timestamp(want))
-		if TimestampTZOf(moment) != want || DateOf(day.Time()) != day {
+		if calendar.StampOf(moment) != micros || calendar.DayOf(day.Time()) != int32(day) {
 			t.Errorf("%v does not survive becoming %v", want, moment)
 		}
 		if err := scanned.Scan(moment.In(time.FixedZone("", -12345))); finite(want) && (err != nil || scanned != want) {

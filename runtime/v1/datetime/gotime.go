@@ -34,33 +34,3 @@ func (v Interval) Duration() (time.Duration, bool) {
 	return time.Duration(nanos), true
 }
 
-// DateOf returns the date that t shows, or an infinity if that is out of range.
-func DateOf(t time.Time) Date {
-	_, offset := t.Zone()
-	days := int(calendar.FloorDiv(t.Unix()+int64(offset), calendar.DaySeconds)) + calendar.UnixDay
-	if !validDay(days) {
-		return infiniteDate(days)
-	}
-	return Date(days)
-}
-
-// TimeOf returns the time of day that t shows, without its nanoseconds.
-func TimeOf(t time.Time) Time {
-	hour, minute, second := t.Clock()
-	return Time(hour*3600+minute*60+second)*calendar.Second + Time(t.Nanosecond()/1000)
-}
-
-// TimestampOf returns the date and time that t shows, or an infinity if that is out of range.
-func TimestampOf(t time.Time) Timestamp {
-	days := int(DateOf(t))
-	if micros := join(days, int64(TimeOf(t))); validStamp(micros) {
-		return Timestamp(micros)
-	}
-	return Timestamp(infiniteStamp(days))
-}
-
-// TimestampTZOf returns the instant t, or an infinity if that is out of range.
-func TimestampTZOf(t time.Time) TimestampTZ { return TimestampTZ(TimestampOf(t.UTC())) }
-
-// IntervalOf returns an interval of no months or days.
-func IntervalOf(d time.Duration) Interval { return Interval{Microseconds: d.Microseconds()} }

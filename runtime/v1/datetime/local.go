@@ -1,22 +1,10 @@
 package datetime
 
 import (
-	"time"
-
 	"github.com/pgspecialize/specialize/runtime/internal/calendar"
 	"github.com/pgspecialize/specialize/runtime/internal/zone"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
-
-// LoadZone reads a value of the TimeZone setting: an IANA name in any case, an
-// abbreviation, a number of hours east of UTC, or a POSIX offset such as
-// UTC+3, which counts west.
-func LoadZone(name string) (*time.Location, error) {
-	if location := zone.Setting(name); location != nil {
-		return location, nil
-	}
-	return nil, zone.Unrecognized(name)
-}
 
 func session(env *eval.Env) *zone.Zone { return zone.Of(env.Zone) }
 

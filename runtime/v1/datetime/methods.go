@@ -127,7 +127,7 @@ func scan[T any](typ *codec.Type[T], into *T, source any) error {
 			text += " BC"
 		}
 	case time.Duration:
-		text = IntervalOf(source).String()
+		text = Interval{Microseconds: source.Microseconds()}.String()
 	default:
 		return fmt.Errorf("cannot scan %T into type %s", source, typ.Name)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/pgspecialize/specialize/internal/codectest"
 	"github.com/pgspecialize/specialize/runtime/internal/calendar"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/internal/zone"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -50,7 +51,7 @@ func TestAgainstServer(t *testing.T) {
 
 func setZone(t *testing.T, o *codectest.Oracle, name string) {
 	t.Helper()
-	location, err := LoadZone(name)
+	location, err := zone.Setting(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,7 +85,7 @@ func (g *generator) stamp() int64 {
 		return join(calendar.Days(year, 1, 1)+int(g.around(4)), g.clock())
 	case 3, 4, 5, 6:
 		if _, change := time.Date(1980+g.IntN(70), time.Month(g.IntN(12)), 1, 0, 0, 0, 0, g.zone).ZoneBounds(); !change.IsZero() {
-			near := pick(g, int64(TimestampOf(change)), int64(TimestampTZOf(change)))
+			near := pick(g, calendar.StampOf(change), calendar.StampOf(change.UTC()))
 			return near + g.around(4)*30*calendar.Minute + pick[int64](g, 0, 0, -1, 1, -30)*calendar.Day
 		}
 	}

@@ -49,8 +49,8 @@ const (
 	latest       = math.MaxInt64
 
 	firstDay     = calendar.JulianDay
-	endDay       = 2145031949 // 5874898-01-01
-	endStampDay  = 106751983  // 294277-01-01
+	endDay       = calendar.EndDay
+	endStampDay  = calendar.EndStampDay
 	firstStamp   = firstDay * calendar.Day
 	endStamp     = endStampDay * calendar.Day
 	unixStamp    = calendar.UnixDay * calendar.Day

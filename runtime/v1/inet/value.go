@@ -20,16 +20,6 @@ type Value struct {
 	cidr    bool // prints its netmask even when that covers the whole address
 }
 
-// FromPrefix returns the inet with the address and length of p.
-func FromPrefix(p netip.Prefix) (Value, error) {
-	if !p.IsValid() {
-		return Value{}, fault.Newf(fault.InvalidParameter, "an invalid prefix is not an inet")
-	}
-	v := Value{bits: uint8(p.Bits()), v6: p.Addr().Is6()}
-	copy(v.address[:], p.Addr().AsSlice())
-	return v, nil
-}
-
 // Addr returns the address alone.
 func (v Value) Addr() netip.Addr {
 	if v.v6 {

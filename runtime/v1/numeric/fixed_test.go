@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 )
 
@@ -43,7 +44,7 @@ func pow10(n int) int64 { return new(big.Int).Exp(big.NewInt(10), big.NewInt(int
 func TestDecoderRefusesOtherValues(t *testing.T) {
 	d := numeric.NewDecoder(2)
 	for _, text := range []string{"NaN", "Infinity", "1.5", "1.500", "1000000000000.00", "-1e40"} {
-		v, err := numeric.Parse(text)
+		v, err := pg.ParseNumeric(text)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -28,9 +28,6 @@ type Format struct {
 // formatSymbols have no meaning in a pattern.
 const formatSymbols = " $€£¥%#()+-*/:"
 
-// CheckFormat returns the error that CompileFormat would raise.
-func CheckFormat(pattern string) error { return fault.Catch(func() { CompileFormat(pattern) }) }
-
 // CompileFormat reads a pattern, and refuses those that Format cannot hold.
 func CompileFormat(pattern string) *Format {
 	rest := pattern

@@ -11,20 +11,6 @@ import (
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 )
 
-// Parse reads text as PostgreSQL reads a numeric.
-func Parse(text string) (Value, error) {
-	return fault.Try(func() Value { return parse(nil, text, codec.NoModifier) })
-}
-
-// New returns coefficient / 10^scale. A negative scale multiplies.
-// It fails if PostgreSQL could not hold the value.
-func New(coefficient *big.Int, scale int32) (Value, error) {
-	if scale < -maxWholeDigits {
-		return Value{}, errOverflow
-	}
-	return fault.Try(func() Value { return fromBig(shift(coefficient, int(max(-scale, 0))), max(scale, 0)) })
-}
-
 // IsNaN reports whether v is NaN.
 func (v Value) IsNaN() bool { return v.hi == nanRank && !v.isFinite() }
 
@@ -104,9 +90,5 @@ func (v *Value) Scan(source any) error {
 	default:
 		return fmt.Errorf("cannot scan %T into a numeric", source)
 	}
-	parsed, err := Parse(text)
-	if err == nil {
-		*v = parsed
-	}
-	return err
+	return fault.Catch(func() { *v = parse(nil, text, codec.NoModifier) })
 }

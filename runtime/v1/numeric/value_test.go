@@ -8,12 +8,14 @@ import (
 	"testing"
 
 	ct "github.com/pgspecialize/specialize/internal/codectest"
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 )
 
 func mustParse(t *testing.T, text string) numeric.Value {
 	t.Helper()
-	v, err := numeric.Parse(text)
+	v, err := pg.ParseNumeric(text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,18 +44,18 @@ func TestConversionsRoundTrip(t *testing.T) {
 		if nearest, _ := exact.Float64(); v.Rat().Cmp(exact) != 0 || v.Float64() != nearest || v.Sign() != exact.Sign() {
 			t.Errorf("%s converts to %s and %g", v, v.Rat(), v.Float64())
 		}
-		if rebuilt, err := numeric.New(v.Coefficient(), v.Scale()); err != nil || rebuilt.String() != v.String() {
+		if rebuilt, err := pg.NewNumeric(v.Coefficient(), v.Scale()); err != nil || rebuilt.String() != v.String() {
 			t.Errorf("%s is rebuilt as %s, %v", v, rebuilt, err)
 		}
 	}
 }
 
 func TestConstructorsReturnErrors(t *testing.T) {
-	if _, err := numeric.Parse("1x"); err == nil {
+	if _, err := pg.ParseNumeric("1x"); err == nil {
 		t.Error("Parse took 1x")
 	}
 	for _, scale := range []int32{math.MinInt32, -131072, 16384, math.MaxInt32} {
-		if _, err := numeric.New(big.NewInt(1), scale); err == nil {
+		if _, err := pg.NewNumeric(big.NewInt(1), scale); err == nil {
 			t.Errorf("New took scale %d", scale)
 		}
 	}
@@ -100,7 +102,7 @@ func TestNoAllocationWithin128Bits(t *testing.T) {
 
 func TestUnsupportedPatternsAreNamed(t *testing.T) {
 	for _, pattern := range []string{"", "L999", "999PR", "9.9EEEE", "RN", "99V9", "SG99", "99SG", "99th", ".99", "9.", "9,", "9 9", "S9S"} {
-		if err := numeric.CheckFormat(pattern); err == nil || !strings.Contains(err.Error(), `"`+pattern+`"`) {
+		if err := fault.Catch(func() { numeric.CompileFormat(pattern) }); err == nil || !strings.Contains(err.Error(), `"`+pattern+`"`) {
 			t.Errorf("%q: %v", pattern, err)
 		}
 	}

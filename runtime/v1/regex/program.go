@@ -56,26 +56,6 @@ type Pattern struct {
 // Compile returns the pattern with this text.
 func Compile(source string) *Pattern { return &Pattern{source: source} }
 
-// Check returns the error that any use of a pattern would raise.
-func Check(source string) error {
-	return fault.Catch(func() { translate(programKey{source: source}) })
-}
-
-// CheckExtent is Check for a function that needs to know where a match lies.
-func CheckExtent(source string) error {
-	return fault.Catch(func() { translate(programKey{source: source}).requireExtent() })
-}
-
-// CheckGroups is CheckExtent for a function that returns a match's groups.
-func CheckGroups(source string) error {
-	return fault.Catch(func() {
-		g := translate(programKey{source: source})
-		if g.requireExtent(); g.splitter != nil {
-			g.splitter()
-		}
-	})
-}
-
 type programKey struct {
 	source string
 	options
@@ -88,7 +68,7 @@ var cache struct {
 }
 
 func (p *Pattern) program(c *text.Collator, flags string) (_ *program, global bool) {
-	o := options{rules: c.Ctype()}
+	o := options{rules: ctype.Of(c)}
 	for _, flag := range flags {
 		if flag == 'g' {
 			global = true
@@ -190,10 +170,20 @@ func (g *program) requireExtent() {
 	}
 }
 
+// requireGroups refuses a pattern whose groups cannot be placed, whether or not it matches.
+func (g *program) requireGroups() {
+	if g.splitter != nil {
+		g.splitter()
+	}
+}
+
 // find returns the bounds of the first match that starts at or after from, and
 // if asked those of its groups, as package regexp does.
 func (g *program) find(s string, from int, withGroups bool) []int {
 	g.requireExtent()
+	if withGroups {
+		g.requireGroups()
+	}
 	re, context := g.whole, 0
 	if from > 0 && g.looksBack {
 		_, context = utf8.DecodeLastRuneInString(s[:from])

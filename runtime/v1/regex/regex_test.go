@@ -163,16 +163,6 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestChecksDependOnTheUse(t *testing.T) {
-	for source, passes := range map[string]int{`(`: 0, `a*?b*`: 1, `(ab)+`: 2, `(a|b)c+`: 3} {
-		for i, check := range []func(string) error{regex.Check, regex.CheckExtent, regex.CheckGroups} {
-			if err := check(source); (err == nil) != (i < passes) {
-				t.Errorf("check %d of %s: got %v", i, source, err)
-			}
-		}
-	}
-}
-
 func FuzzPattern(f *testing.F) {
 	f.Add(`^(?:a|[^\d-]){1,2}(b)?\x41$`, "ab\xffA")
 	f.Fuzz(func(t *testing.T, source, s string) {

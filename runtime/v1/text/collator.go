@@ -12,6 +12,8 @@ import (
 
 // Collator holds a collation's order and its case rules, for one goroutine.
 type Collator struct {
+	carrier // of ctype, for package regex
+
 	env       *eval.Env
 	locale    string
 	ctype     ctype.Rules
@@ -24,6 +26,8 @@ type Collator struct {
 	casers   [caseCount]*cases.Caser
 	folded   map[string]*Pattern // ILIKE patterns, in lower case
 }
+
+type carrier = ctype.Carrier
 
 // NewCollator returns the collator of a locale or built-in collation.
 // An empty name stands for the database's default.
@@ -40,11 +44,9 @@ func NewCollator(env *eval.Env, locale string) *Collator {
 	c.ctype.Encoding = env.Encoding
 	c.turkic = isTurkic(locale) && c.ctype.Provider != ctype.ASCII
 	c.ctype.Turkic = c.turkic && c.ctype.Provider == ctype.Libc
+	c.carrier = ctype.Carry(c.ctype)
 	return c
 }
-
-// Ctype returns the collation's rules for single characters.
-func (c *Collator) Ctype() ctype.Rules { return c.ctype }
 
 // Compare orders two strings. Only identical strings are equal.
 func (c *Collator) Compare(a, b string) int {
