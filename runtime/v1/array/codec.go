@@ -62,8 +62,9 @@ func (o of[T]) parse(env *eval.Env, literal string, modifier int32) string {
 }
 
 func (o of[T]) append(env *eval.Env, dst []byte, a string) []byte {
-	shape, it := shapeOf(a), Elements(o.element, a)
+	shape, it, start := shapeOf(a), Elements(o.element, a), len(dst)
 	return shape.AppendLiteral(dst, func(dst []byte) ([]byte, bool) {
+		checkPrinted(env, a, len(dst)-start)
 		it.Next()
 		v, null := it.Value()
 		if null {
@@ -74,8 +75,9 @@ func (o of[T]) append(env *eval.Env, dst []byte, a string) []byte {
 }
 
 func (o of[T]) appendJSON(env *eval.Env, dst []byte, a string) []byte {
-	shape, it := shapeOf(a), Elements(o.element, a)
+	shape, it, start := shapeOf(a), Elements(o.element, a), len(dst)
 	return shape.AppendJSON(dst, func(dst []byte) []byte {
+		checkPrinted(env, a, len(dst)-start)
 		it.Next()
 		switch v, null := it.Value(); {
 		case null:
@@ -86,6 +88,15 @@ func (o of[T]) appendJSON(env *eval.Env, dst []byte, a string) []byte {
 			return chars.AppendJSON(dst, o.element.Text(env, v))
 		}
 	})
+}
+
+// checkPrinted limits text that is out of all proportion to its array. A few
+// bytes of numeric can print as thousands of zeros.
+func checkPrinted(env *eval.Env, a string, size int) {
+	const ordinaryGrowth = 64 // one bit prints as "NULL,"
+	if size > ordinaryGrowth*len(a) {
+		env.CheckSize(size)
+	}
 }
 
 func (o of[T]) receive(env *eval.Env, field string, modifier int32) string {

@@ -26,7 +26,9 @@ func (p *parser) brackets() set {
 		if !first && p.atRange() {
 			panic(errBadRange)
 		}
-		members = append(members, p.bracketItem()...)
+		if members = append(members, p.bracketItem()...); len(members) > maxSize/len(`\x{0}-\x{0}`) {
+			panic(errTooLong)
+		}
 	}
 	if !negated {
 		return members

@@ -107,7 +107,7 @@ func ReplaceWith(env *eval.Env, c *text.Collator, s string, p *Pattern, replacem
 		if match == nil {
 			break
 		}
-		b = g.expand(append(b, g.narrow(s[copied:match[0]])...), replacement, s, match)
+		b = g.expand(env, append(b, g.narrow(s[copied:match[0]])...), replacement, s, match)
 		env.CheckSize(len(b))
 		if copied, from = match[1], after(s, match); !global {
 			break
@@ -117,7 +117,7 @@ func ReplaceWith(env *eval.Env, c *text.Collator, s string, p *Pattern, replacem
 }
 
 // expand appends a replacement, in which \1 to \9 are groups and \& is the whole match.
-func (g *program) expand(dst []byte, replacement, s string, match []int) []byte {
+func (g *program) expand(env *eval.Env, dst []byte, replacement, s string, match []int) []byte {
 	for {
 		plain, rest, found := strings.Cut(replacement, `\`)
 		dst = append(dst, plain...)
@@ -133,6 +133,7 @@ func (g *program) expand(dst []byte, replacement, s string, match []int) []byte 
 			continue
 		}
 		part, _ := g.group(s, match, number)
+		env.CheckSize(len(dst) + len(part))
 		dst, replacement = append(dst, part...), rest[1:]
 	}
 }

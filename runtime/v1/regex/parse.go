@@ -12,6 +12,7 @@ const (
 	maxRepeat  = 255
 	maxNesting = 100
 	maxSize    = 1 << 20 // of a translation, where one class may take 15 kB
+	maxSteps   = 1 << 17 // of a program, in which each repeat is spelled out
 	unbounded  = -1
 
 	invalidRegex = "2201B"
@@ -24,6 +25,11 @@ func invalid(why string) *fault.Error {
 func unsupported(what string) *fault.Error {
 	return fault.Newf(fault.FeatureNotSupported, "%s in a regular expression is not supported", what)
 }
+
+var (
+	errTooLong       = unsupported("so great a length")
+	errTooRepetitive = unsupported("so much repetition")
+)
 
 type operator uint8
 
@@ -44,6 +50,7 @@ type node struct {
 	number   int    // of a capturing group
 	max      int    // of a repeat
 	min      int
+	steps    int  // roughly, the instructions that it compiles to
 	captures bool // it is or holds a capturing group
 }
 
@@ -90,16 +97,20 @@ func (p *parser) parse() *node {
 	if p.rest != "" {
 		panic(invalid("parentheses () not balanced"))
 	}
+	if tree.steps > maxSteps {
+		panic(errTooRepetitive)
+	}
 	return tree
 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
 func join(op operator, separator string, children []*node) *node {
-	n := &node{op: op, children: children}
+	n := &node{op: op, children: children, steps: 1}
 	sources := make([]string, len(children))
 	for i, child := range children {
 		sources[i], n.captures = child.source, n.captures || child.captures
+		n.steps += child.steps
 	}
 	n.source = "(?:" + strings.Join(sources, separator) + ")"
 	return n
@@ -121,20 +132,25 @@ func (p *parser) choice(depth int) *node {
 
 func (p *parser) sequence(depth int) *node {
 	var items []*node
+	p.grow(len("(?:)"))
 	for p.rest != "" && p.rest[0] != '|' && p.rest[0] != ')' {
 		item := p.anchor()
 		if item == nil {
 			item = p.quantified(p.atom(depth))
 		}
 		if len(item.children) == 0 || item.op == repeat && item.children[0].op == leaf {
-			p.size += len(item.source)
-		}
-		if p.size > maxSize {
-			panic(unsupported("so great a length"))
+			p.grow(len(item.source))
 		}
 		items = append(items, item)
 	}
 	return join(sequence, "", items)
+}
+
+// grow accounts for more bytes of translation.
+func (p *parser) grow(size int) {
+	if p.size += size; p.size > maxSize {
+		panic(errTooLong)
+	}
 }
 
 func (p *parser) anchor() *node {
@@ -145,7 +161,7 @@ func (p *parser) anchor() *node {
 	for i, spelling := range [...]string{"^", `\A`, "$", `\Z`} {
 		if p.accept(spelling) {
 			p.looksBack = p.looksBack || i < 2
-			return &node{op: anchor, source: [...]string{start, `\A`, end, `\z`}[i]}
+			return &node{op: anchor, steps: 1, source: [...]string{start, `\A`, end, `\z`}[i]}
 		}
 	}
 	return nil
@@ -172,7 +188,7 @@ func (p *parser) atom(depth int) *node {
 			members = p.character(c)
 		}
 	}
-	return &node{op: leaf, source: members.String()}
+	return &node{op: leaf, steps: 1, source: members.String()}
 }
 
 func (p *parser) group(depth int) *node {
@@ -193,7 +209,7 @@ func (p *parser) group(depth int) *node {
 	if number == 0 {
 		return inner
 	}
-	return &node{op: group, children: []*node{inner}, source: "(" + inner.source + ")", number: number, captures: true}
+	return &node{op: group, children: []*node{inner}, source: "(" + inner.source + ")", number: number, steps: inner.steps + 2, captures: true}
 }
 
 func (p *parser) quantified(atom *node) *node {
@@ -208,6 +224,9 @@ func (p *parser) quantified(atom *node) *node {
 		n.min, n.max = p.bounds()
 	default:
 		return atom
+	}
+	if n.steps = (atom.steps + 1) * max(n.min, n.max, 1); n.steps > maxSteps {
+		panic(errTooRepetitive)
 	}
 	upper := ""
 	if n.max != unbounded {

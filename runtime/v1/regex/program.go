@@ -20,7 +20,9 @@ import (
 
 const (
 	maxCached      = 128
-	maxSplitGroups = 32 // each costs a few compilations of the pattern
+	maxCachedSize  = 8 * maxSize
+	maxGroups      = 100 // each takes room in every state of a match
+	maxSplitGroups = 32  // each costs a few compilations of the pattern
 )
 
 // options are everything but its text that gives a pattern its meaning.
@@ -65,6 +67,7 @@ type programKey struct {
 var cache struct {
 	sync.Mutex
 	programs map[programKey]*program
+	size     int
 }
 
 func (p *Pattern) program(c *text.Collator, flags string) (_ *program, global bool) {
@@ -89,12 +92,13 @@ func cached(key programKey) *program {
 	defer cache.Unlock()
 	g := cache.programs[key]
 	if g == nil {
-		if cache.programs == nil || len(cache.programs) == maxCached {
-			cache.programs = map[programKey]*program{}
+		if cache.programs == nil || len(cache.programs) == maxCached || cache.size > maxCachedSize {
+			cache.programs, cache.size = map[programKey]*program{}, 0
 		}
 		key.source = strings.Clone(key.source)
 		g = translate(key)
 		cache.programs[key] = g
+		cache.size += g.size
 	}
 	return g
 }
@@ -103,6 +107,7 @@ func cached(key programKey) *program {
 type program struct {
 	options
 	features
+	size  int // a measure of the memory that it holds
 	whole *regexp.Regexp
 	// resumed matches one character of context and then the pattern.
 	resumed func() *regexp.Regexp
@@ -113,16 +118,11 @@ type program struct {
 func translate(key programKey) *program {
 	p := parser{options: key.options, rest: key.widen(key.source)}
 	tree := p.parse()
-	g := &program{options: key.options, features: p.features, whole: compile(tree.source, !p.lazy)}
+	g := &program{options: key.options, features: p.features, size: p.size + 8*tree.steps, whole: compile(tree.source, !p.lazy)}
 	g.resumed = sync.OnceValue(func() *regexp.Regexp { return compile("(?s:.)"+tree.source, !g.lazy) })
 	// Among repeats of single characters, one match is longest at every step, and both engines take it.
 	if g.alternatives || g.repeatsGroup {
-		g.splitter = sync.OnceValue(func() *splitter {
-			if g.groups > maxSplitGroups {
-				panic(unsupported("extracting so many groups"))
-			}
-			return newSplitter(withoutOuterAnchors(tree))
-		})
+		g.splitter = sync.OnceValue(func() *splitter { return newSplitter(withoutOuterAnchors(tree)) })
 	}
 	return g
 }
@@ -130,7 +130,7 @@ func translate(key programKey) *program {
 func compile(source string, longest bool) *regexp.Regexp {
 	re, err := regexp.Compile(source)
 	if err != nil {
-		panic(unsupported("so much repetition"))
+		panic(errTooRepetitive)
 	}
 	if longest {
 		re.Longest()
@@ -172,6 +172,9 @@ func (g *program) requireExtent() {
 
 // requireGroups refuses a pattern whose groups cannot be placed, whether or not it matches.
 func (g *program) requireGroups() {
+	if g.groups > maxGroups || g.groups > maxSplitGroups && g.splitter != nil {
+		panic(unsupported("extracting so many groups"))
+	}
 	if g.splitter != nil {
 		g.splitter()
 	}

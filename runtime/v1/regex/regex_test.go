@@ -155,6 +155,8 @@ func TestRefusals(t *testing.T) {
 		`(a)\1`: "back-reference", `a(?=b)`: "lookahead", `(?<!a)b`: "lookbehind", `\ya`: `\y`, `\ma`: `\m`, `[[:<:]]a`: "word boundary",
 		`[[.a.]]`: "collating element", `(?x)a b`: "option x", `***=a`: "***", `[[:print:]]`: "[:print:]", `(a{200}){200}`: "repetition",
 		`(a.*?)b*`: "non-greedy", `(ab?)+`: "repeated group", `(a$|b)`: "inner anchor", strings.Repeat(`\w`, 1000): "length",
+		"[" + strings.Repeat(`\w`, 1<<20) + "]": "length", strings.Repeat("|", 1<<20): "length",
+		strings.Repeat("a{255}", 1000): "repetition", strings.Repeat("(x?)", 30000): "repetition", strings.Repeat("(x?)", 101): "many groups",
 	} {
 		err := fault.Catch(func() { regex.Match(new(eval.Env), c, "ab", regex.Compile(source)) })
 		if err == nil || !strings.Contains(err.Error(), name) || !strings.HasSuffix(err.Error(), "is not supported") {
