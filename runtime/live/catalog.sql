@@ -16,6 +16,7 @@ WITH RECURSIVE chosen(oid) AS (
         'Name', json_build_object('Schema', n.nspname, 'Name', l.collname),
         'Provider', ascii(l.collprovider::text),
         'Locale', coalesce(to_jsonb(l)->>'colllocale', to_jsonb(l)->>'colliculocale', l.collcollate::text),
+        'Ctype', l.collctype,
         'Rules', to_jsonb(l)->>'collicurules',
         'Nondeterministic', NOT l.collisdeterministic) AS description
     FROM pg_collation l JOIN pg_namespace n ON n.oid = l.collnamespace

@@ -26,8 +26,9 @@ SET LOCAL enable_indexonlyscan = off; SET LOCAL jit = off`
 
 // Columns that only some versions have are read through to_jsonb.
 const settingsSQL = `SELECT json_build_object('Name', datname, 'Encoding', pg_encoding_to_char(encoding),
-	'Provider', ascii(to_jsonb(d)->>'datlocprovider'),
-	'Collation', coalesce(to_jsonb(d)->>'datlocale', to_jsonb(d)->>'daticulocale', datcollate::text))
+	'Locale', json_build_object('Provider', ascii(to_jsonb(d)->>'datlocprovider'),
+		'Name', coalesce(to_jsonb(d)->>'datlocale', to_jsonb(d)->>'daticulocale', datcollate::text),
+		'Ctype', datctype, 'Rules', to_jsonb(d)->>'daticurules'))
 FROM pg_database d WHERE datname = current_database()`
 
 // snapshot is one connection in one transaction.
@@ -63,8 +64,8 @@ func (s *snapshot) start(ctx context.Context) error {
 		}
 	}
 	type database struct {
-		Name, Encoding, Collation string
-		Provider                  byte
+		Name, Encoding string
+		Locale         table.Locale
 	}
 	databases, err := fetch[database](ctx, s, settingsSQL)
 	if err != nil {
@@ -77,7 +78,7 @@ func (s *snapshot) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.database, s.settings = d.Name, eval.Settings{Encoding: encoding, Collation: table.LocaleName(d.Provider, d.Collation)}
+	s.database, s.settings = d.Name, eval.Settings{Encoding: encoding, Collation: d.Locale.String()}
 	return nil
 }
 

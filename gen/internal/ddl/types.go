@@ -161,5 +161,8 @@ func localeOf(definition []*pgquery.Node) string {
 	case provider == "builtin" && strings.HasPrefix(locale, "C.UTF"):
 		return "pg_c_utf8"
 	}
+	if ctype := optionText(definition, "lc_ctype"); ctype != "" && ctype != locale {
+		return locale + ";ctype=" + ctype
+	}
 	return locale
 }

@@ -29,6 +29,7 @@ type Collation struct {
 	Name             Name
 	Provider         byte // as in pg_collation: 'c', 'i' or 'b'
 	Locale           string
+	Ctype            string // LC_CTYPE, which matters only under libc
 	Rules            string
 	Nondeterministic bool
 }

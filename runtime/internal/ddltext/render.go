@@ -92,6 +92,9 @@ func (c *Collation) create() string {
 		provider = "builtin"
 	}
 	options := "provider = " + provider + ", locale = " + Literal(c.Locale)
+	if provider == "libc" && c.Ctype != "" && c.Ctype != c.Locale {
+		options = "provider = libc, lc_collate = " + Literal(c.Locale) + ", lc_ctype = " + Literal(c.Ctype)
+	}
 	if c.Rules != "" {
 		options += ", rules = " + Literal(c.Rules)
 	}

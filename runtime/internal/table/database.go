@@ -50,15 +50,27 @@ func ViewError(database string, name Name) error {
 	return fmt.Errorf("%q is a view in database %q, but a table in the schema that the code was generated from", name, database)
 }
 
-// LocaleName names a locale so that its provider can be told too. Providers are as in pg_database.
-func LocaleName(provider byte, locale string) string {
+// Locale is a database's default collation, as pg_database has it.
+type Locale struct {
+	Provider byte   // 'i' for ICU and 'b' for builtin; any other is libc
+	Name     string // under libc, LC_COLLATE
+	Ctype    string // LC_CTYPE, which matters only under libc
+	Rules    string // ICU's custom rules
+}
+
+// String names the locale as text.NewCollator reads it.
+func (l Locale) String() string {
 	switch {
-	case provider == 'i':
-		return locale + "-x-icu"
-	case provider == 'b' && strings.HasPrefix(strings.ToUpper(locale), "C.UTF"):
+	case l.Provider == 'i' && l.Rules != "":
+		return l.Name + "@rules=custom-x-icu"
+	case l.Provider == 'i':
+		return l.Name + "-x-icu"
+	case l.Provider == 'b' && strings.HasPrefix(strings.ToUpper(l.Name), "C.UTF"):
 		return "pg_c_utf8"
+	case l.Provider != 'b' && l.Ctype != "" && l.Ctype != l.Name:
+		return l.Name + ";ctype=" + l.Ctype
 	}
-	return locale
+	return l.Name
 }
 
 // EncodingNamed returns the encoding that PostgreSQL calls name, if it can be read.

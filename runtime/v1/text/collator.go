@@ -30,19 +30,26 @@ type Collator struct {
 type carrier = ctype.Carrier
 
 // NewCollator returns the collator of a locale or built-in collation.
-// An empty name stands for the database's default.
+// An empty name stands for the database's default. A libc locale may end in
+// ";ctype=" and another, which then gives characters their case and class.
 func NewCollator(env *eval.Env, locale string) *Collator {
 	if locale == "" || locale == "default" {
 		locale = env.Collation
 	}
+	locale, characters, split := strings.Cut(locale, ";ctype=")
 	c := &Collator{env: env, locale: locale}
 	c.ctype.Provider, c.codePoint = classify(locale)
+	if split {
+		c.ctype.Provider = libcProvider(characters)
+	} else {
+		characters = locale
+	}
 	c.bytewise = c.codePoint && env.Encoding != eval.Win1252
 	if env.Encoding == eval.SQLASCII {
 		c.ctype.Provider = ctype.ASCII
 	}
 	c.ctype.Encoding = env.Encoding
-	c.turkic = isTurkic(locale) && c.ctype.Provider != ctype.ASCII
+	c.turkic = isTurkic(characters) && c.ctype.Provider != ctype.ASCII
 	c.ctype.Turkic = c.turkic && c.ctype.Provider == ctype.Libc
 	c.carrier = ctype.Carry(c.ctype)
 	return c

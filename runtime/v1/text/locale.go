@@ -29,6 +29,14 @@ func classify(locale string) (_ ctype.Provider, bytewise bool) {
 	return ctype.ICU, false
 }
 
+// libcProvider is classify for a name that is known to be libc's, such as macOS's "UTF-8".
+func libcProvider(locale string) ctype.Provider {
+	if provider, _ := classify(locale); provider == ctype.ASCII {
+		return provider
+	}
+	return ctype.Libc
+}
+
 // windowsLanguages has the languages that Windows spells out in locale names.
 const windowsLanguages = " english=en german=de french=fr spanish=es italian=it portuguese=pt dutch=nl" +
 	" swedish=sv danish=da norwegian=nb finnish=fi polish=pl czech=cs slovak=sk hungarian=hu romanian=ro" +
@@ -36,17 +44,17 @@ const windowsLanguages = " english=en german=de french=fr spanish=es italian=it 
 
 // languageOf reads a libc, Windows or ICU locale name.
 func languageOf(locale string) language.Tag {
-	name, modifier, _ := strings.Cut(strings.TrimSuffix(locale, icuSuffix), "@")
+	name, _, _ := strings.Cut(strings.TrimSuffix(locale, icuSuffix), "@")
 	name, _, _ = strings.Cut(name, ".")
 	first, _, _ := strings.Cut(strings.ReplaceAll(name, "_", " "), " ")
 	if _, rest, found := strings.Cut(windowsLanguages, " "+strings.ToLower(first)+"="); found {
 		name = rest[:2]
 	}
-	if name == "unicode" || name == "root" {
+	if name == "" || name == "unicode" || name == "root" {
 		name = "und"
 	}
 	tag, err := language.Parse(name)
-	if err != nil || strings.Contains(modifier, "=") {
+	if err != nil {
 		panic(unsupportedLocale(locale, "its name is not understood"))
 	}
 	return tag
@@ -58,7 +66,7 @@ func unsupportedLocale(locale, why string) *fault.Error {
 }
 
 func isTurkic(locale string) bool {
-	if end := strings.IndexAny(locale, "_-."); end >= 0 {
+	if end := strings.IndexAny(locale, "_-.@"); end >= 0 {
 		locale = locale[:end]
 	}
 	return locale == "tr" || locale == "az" || locale == "Turkish"

@@ -38,6 +38,9 @@ type languageOrder struct {
 }
 
 func newLanguageOrder(locale string) *languageOrder {
+	if _, modifier, _ := strings.Cut(strings.TrimSuffix(locale, icuSuffix), "@"); strings.Contains(modifier, "=") {
+		panic(unsupportedLocale(locale, "it has the option @"+modifier))
+	}
 	tag := languageOf(locale)
 	for _, option := range []string{"kb", "kc", "kf", "kn", "kr", "kv"} {
 		if strings.Contains(tag.String()+"-", "-"+option+"-") && tag.TypeForKey(option) != "false" {

@@ -1,6 +1,7 @@
 package syscat
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -21,14 +22,14 @@ func (c *Catalog) readDatabases() (databases []database) {
 	const beingDropped = -2
 	global := filepath.Join(c.Dir, "global")
 	c.eachIn(readFileMap(global).path(pgDatabase.oid), pgDatabase, func(r *row) {
-		d := database{
-			oid: r.oid("oid"), tablespace: r.oid("dattablespace"), name: r.text("datname"), collation: r.text("datcollate"),
+		locale := table.Locale{
+			Provider: r.char("datlocprovider"), Name: cmp.Or(r.text("datlocale"), r.text("datcollate")),
+			Ctype: r.text("datctype"), Rules: r.text("daticurules"),
+		}
+		databases = append(databases, database{
+			oid: r.oid("oid"), tablespace: r.oid("dattablespace"), name: r.text("datname"), collation: locale.String(),
 			encoding: r.int4("encoding"), template: r.flag("datistemplate"), invalid: r.int4("datconnlimit") == beingDropped,
-		}
-		if provider := r.char("datlocprovider"); provider != 0 && provider != 'c' {
-			d.collation = table.LocaleName(provider, r.text("datlocale"))
-		}
-		databases = append(databases, d)
+		})
 	})
 	slices.SortFunc(databases, func(a, b database) int { return strings.Compare(a.name, b.name) })
 	return databases

@@ -19,9 +19,9 @@ type definition struct {
 
 var (
 	pgDatabase = definition{oid: 1262, columns: `oid oid, datname name, _datdba oid, encoding int4,
-		datcollate name 14, _datctype name 14, datlocprovider char 15-, datistemplate bool, _datallowconn bool,
+		datcollate name 14, datctype name 14, datlocprovider char 15-, datistemplate bool, _datallowconn bool,
 		_dathasloginevt bool 17-, datconnlimit int4, _datlastsysoid oid 14, _datfrozenxid oid, _datminmxid oid,
-		dattablespace oid, datcollate text 15-, _datctype text 15-, datlocale text 15-`}
+		dattablespace oid, datcollate text 15-, datctype text 15-, datlocale text 15-, daticurules text 16-`}
 
 	pgClass = definition{oid: 1259, columns: `oid oid, relname name, relnamespace oid, _reltype oid, _reloftype oid,
 		_relowner oid, relam oid, relfilenode oid, reltablespace oid, relpages int4, reltuples float4,
@@ -51,8 +51,8 @@ var (
 	pgEnum = definition{oid: 3501, columns: `oid oid, enumtypid oid, enumsortorder float4, enumlabel name`}
 
 	pgCollation = definition{oid: 3456, toasts: true, columns: `oid oid, collname name, collnamespace oid, _collowner oid,
-		collprovider char, collisdeterministic bool, _collencoding int4, collcollate name 14, collcollate text 15-,
-		_collctype text 15-, colllocale text 15-, collicurules text 16-`}
+		collprovider char, collisdeterministic bool, _collencoding int4, collcollate name 14, collctype name 14,
+		collcollate text 15-, collctype text 15-, colllocale text 15-, collicurules text 16-`}
 
 	pgIndex = definition{oid: 2610, columns: `indexrelid oid, indrelid oid, _indnatts int2, indnkeyatts int2,
 		_indisunique bool, _indnullsnotdistinct bool 15-, indisprimary bool, indisexclusion bool, _indimmediate bool,

@@ -31,7 +31,7 @@ func (c *Catalog) Collations() map[uint32]*ddltext.Collation {
 		collations[r.oid("oid")] = &ddltext.Collation{
 			Name: c.qualify(r.oid("collnamespace"), r.text("collname")), Provider: r.char("collprovider"),
 			Locale: cmp.Or(r.text("colllocale"), r.text("collcollate")), Rules: r.text("collicurules"),
-			Nondeterministic: !r.flag("collisdeterministic"),
+			Ctype: r.text("collctype"), Nondeterministic: !r.flag("collisdeterministic"),
 		}
 	})
 	return collations

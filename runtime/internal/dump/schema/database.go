@@ -24,7 +24,10 @@ func ReadDatabase(text string) (Database, bool) {
 		}
 		return ""
 	}
-	locale := cmp.Or(option("icu_locale"), option("builtin_locale"), option("lc_collate"), option("locale"))
-	provider := cmp.Or(option("locale_provider"), "libc")
-	return Database{Name: name, Encoding: option("encoding"), Collation: table.LocaleName(provider[0], locale)}, true
+	locale := table.Locale{
+		Provider: cmp.Or(option("locale_provider"), "libc")[0],
+		Name:     cmp.Or(option("icu_locale"), option("builtin_locale"), option("lc_collate"), option("locale")),
+		Ctype:    option("lc_ctype"), Rules: option("icu_rules"),
+	}
+	return Database{Name: name, Encoding: option("encoding"), Collation: locale.String()}, true
 }
