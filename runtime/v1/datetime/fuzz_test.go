@@ -70,8 +70,8 @@ func FuzzGoTime(f *testing.F) {
 			return
 		}
 		var decoded, scanned TimestampTZ
-		encoded, _ := want.MarshalJSON()
-		if err := decoded.UnmarshalJSON(encoded); err != nil || decoded != want {
+		encoded, _ := want.MarshalText()
+		if err := decoded.UnmarshalText(encoded); err != nil || decoded != want {
 			t.Errorf("%s came back as %v, %v", encoded, decoded, err)
 		}
 		moment, day := want.Time(), TimestampToDate(Timestamp(want))

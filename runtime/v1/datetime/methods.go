@@ -2,12 +2,12 @@ package datetime
 
 import (
 	"database/sql/driver"
-	"encoding/json"
 	"fmt"
 	"time"
 
 	"github.com/pgspecialize/specialize/runtime/internal/calendar"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/zone"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -30,43 +30,43 @@ func (t TimestampTZ) String() string { return string(appendTimestampTZ(&eval.Env
 // String returns the interval as PostgreSQL prints it.
 func (v Interval) String() string { return string(appendInterval(nil, nil, v)) }
 
-// MarshalJSON returns what to_json does.
-func (d Date) MarshalJSON() ([]byte, error) { return json.Marshal(d.String()) }
+// MarshalText returns the text that to_json gives.
+func (d Date) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
-// MarshalJSON returns what to_json does.
-func (t Time) MarshalJSON() ([]byte, error) { return json.Marshal(t.String()) }
+// MarshalText returns the text that to_json gives.
+func (t Time) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
-// MarshalJSON returns what to_json does.
-func (t TimeTZ) MarshalJSON() ([]byte, error) { return json.Marshal(t.String()) }
+// MarshalText returns the text that to_json gives.
+func (t TimeTZ) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
-// MarshalJSON returns what to_json does.
-func (t Timestamp) MarshalJSON() ([]byte, error) { return appendTimestampJSON(nil, nil, t), nil }
+// MarshalText returns the text that to_json gives.
+func (t Timestamp) MarshalText() ([]byte, error) { return appendStamp(nil, int64(t), nil, jsonStyle), nil }
 
-// MarshalJSON returns what to_json does in UTC.
-func (t TimestampTZ) MarshalJSON() ([]byte, error) {
-	return appendTimestampTZJSON(&eval.Env{}, nil, t), nil
+// MarshalText returns the text that to_json gives in UTC.
+func (t TimestampTZ) MarshalText() ([]byte, error) {
+	return appendStamp(nil, int64(t), zone.UTC, jsonStyle), nil
 }
 
-// MarshalJSON returns what to_json does.
-func (v Interval) MarshalJSON() ([]byte, error) { return json.Marshal(v.String()) }
+// MarshalText returns the text that to_json gives.
+func (v Interval) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
 
-// UnmarshalJSON reads a string as Scan does.
-func (d *Date) UnmarshalJSON(data []byte) error { return unmarshal(DateType, d, data) }
+// UnmarshalText reads text as Scan does.
+func (d *Date) UnmarshalText(text []byte) error { return scan(DateType, d, text) }
 
-// UnmarshalJSON reads a string as Scan does.
-func (t *Time) UnmarshalJSON(data []byte) error { return unmarshal(TimeType, t, data) }
+// UnmarshalText reads text as Scan does.
+func (t *Time) UnmarshalText(text []byte) error { return scan(TimeType, t, text) }
 
-// UnmarshalJSON reads a string as Scan does.
-func (t *TimeTZ) UnmarshalJSON(data []byte) error { return unmarshal(TimeTZType, t, data) }
+// UnmarshalText reads text as Scan does.
+func (t *TimeTZ) UnmarshalText(text []byte) error { return scan(TimeTZType, t, text) }
 
-// UnmarshalJSON reads a string as Scan does.
-func (t *Timestamp) UnmarshalJSON(data []byte) error { return unmarshal(TimestampType, t, data) }
+// UnmarshalText reads text as Scan does.
+func (t *Timestamp) UnmarshalText(text []byte) error { return scan(TimestampType, t, text) }
 
-// UnmarshalJSON reads a string as Scan does.
-func (t *TimestampTZ) UnmarshalJSON(data []byte) error { return unmarshal(TimestampTZType, t, data) }
+// UnmarshalText reads text as Scan does.
+func (t *TimestampTZ) UnmarshalText(text []byte) error { return scan(TimestampTZType, t, text) }
 
-// UnmarshalJSON reads a string as Scan does.
-func (v *Interval) UnmarshalJSON(data []byte) error { return unmarshal(IntervalType, v, data) }
+// UnmarshalText reads text as Scan does.
+func (v *Interval) UnmarshalText(text []byte) error { return scan(IntervalType, v, text) }
 
 // Scan implements sql.Scanner for text, and for the date that a time.Time shows.
 func (d *Date) Scan(source any) error { return scan(DateType, d, source) }
@@ -103,14 +103,6 @@ func (t TimestampTZ) Value() (driver.Value, error) { return t.String(), nil }
 
 // Value implements driver.Valuer.
 func (v Interval) Value() (driver.Value, error) { return v.String(), nil }
-
-func unmarshal[T any](typ *codec.Type[T], into *T, data []byte) error {
-	var text *string
-	if err := json.Unmarshal(data, &text); err != nil || text == nil {
-		return err
-	}
-	return scan(typ, into, *text)
-}
 
 func scan[T any](typ *codec.Type[T], into *T, source any) error {
 	var text string

@@ -2,6 +2,7 @@ package money_test
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -29,6 +30,32 @@ func TestAgainstServer(t *testing.T) {
 		ct.Binary("%s * %s", floats, amounts, money.Type, money.FloatMul), ct.Binary("%s / %s", amounts, floats, money.Type, money.DivFloat),
 		ct.Unary("%s::money", ints, money.Type, money.FromInt), ct.Unary("%s::money", decimals, money.Type, money.FromNumeric),
 		ct.Unary("%s::numeric", amounts, numeric.Type, money.ToNumeric)))
+}
+
+func TestRandomValuesAgainstServer(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := strings.Split("0|1|5|9|49|999|92233720368547758|.|.|,|$|-|+|(|)| ", "|")
+	texts := ct.ArgsOf(money.Type)
+	for range 5000 {
+		var text strings.Builder
+		for range random.IntN(7) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		texts.Literals = append(texts.Literals, text.String())
+	}
+	values, decimals := ct.ArgsOf(money.Type), ct.ArgsOf(numeric.Type)
+	ints, reals := ct.ArgsOf(arith.Int2Type, "-32768", "-7", "3"), ct.ArgsOf(arith.Float4Type, "0.1", "-0.5", "1.5", "1e10", "1e-40")
+	for range 60 {
+		cents := int64(random.Uint64()) >> random.IntN(64)
+		values.Literals = append(values.Literals, money.Value(cents).String())
+		decimals.Literals = append(decimals.Literals, numeric.FromScaled(cents, random.Int32N(6)).String())
+	}
+	ct.Start(t).Compare(t, slices.Concat(
+		ct.Unary("%s", texts, money.Type, func(v money.Value) money.Value { return v }),
+		ct.Binary("%s + %s", values, values, money.Type, money.Add), ct.Binary("%s / %s", values, values, arith.Float8Type, money.Ratio),
+		ct.Binary("%s * %s", values, ints, money.Type, money.MulInt), ct.Binary("%s / %s", values, ints, money.Type, money.DivInt),
+		ct.Binary("%s * %s", values, reals, money.Type, money.MulFloat), ct.Binary("%s / %s", values, reals, money.Type, money.DivFloat),
+		ct.Unary("%s::money", decimals, money.Type, money.FromNumeric), ct.Unary("%s::numeric", values, numeric.Type, money.ToNumeric)))
 }
 
 func TestConversionsRoundTrip(t *testing.T) {

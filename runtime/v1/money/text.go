@@ -3,11 +3,11 @@ package money
 import (
 	"cmp"
 	"database/sql/driver"
-	"fmt"
 	"math/big"
 	"strconv"
 	"strings"
 
+	"github.com/pgspecialize/specialize/runtime/internal/chars"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/numtext"
@@ -101,8 +101,13 @@ func (v Value) String() string { return string(appendText(nil, nil, v)) }
 // Rat returns v in whole units, exactly.
 func (v Value) Rat() *big.Rat { return big.NewRat(int64(v), centsPerUnit) }
 
-// MarshalJSON writes String's text, as to_json does.
-func (v Value) MarshalJSON() ([]byte, error) { return strconv.AppendQuote(nil, v.String()), nil }
+// MarshalText returns String's text, and so gives the JSON string that to_json does.
+func (v Value) MarshalText() ([]byte, error) { return appendText(nil, nil, v), nil }
+
+// UnmarshalText reads an amount as PostgreSQL does.
+func (v *Value) UnmarshalText(text []byte) error {
+	return fault.Catch(func() { *v = parse(nil, string(text), codec.NoModifier) })
+}
 
 // UnmarshalJSON reads a string that holds an amount, or a number of whole units.
 func (v *Value) UnmarshalJSON(data []byte) error {
@@ -116,12 +121,4 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 func (v Value) Value() (driver.Value, error) { return ToNumeric(v).String(), nil }
 
 // Scan implements sql.Scanner.
-func (v *Value) Scan(source any) error {
-	switch source := source.(type) {
-	case string:
-		return fault.Catch(func() { *v = parse(nil, source, codec.NoModifier) })
-	case []byte:
-		return v.Scan(string(source))
-	}
-	return fmt.Errorf("cannot scan %T into money", source)
-}
+func (v *Value) Scan(source any) error { return chars.Scan(v, source) }

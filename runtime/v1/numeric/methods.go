@@ -63,6 +63,12 @@ func (v Value) String() string {
 	return string(appendText(nil, buffer[:0], v))
 }
 
+// MarshalText implements encoding.TextMarshaler.
+func (v Value) MarshalText() ([]byte, error) { return appendText(nil, nil, v), nil }
+
+// UnmarshalText reads a numeric as PostgreSQL does.
+func (v *Value) UnmarshalText(text []byte) error { return v.Scan(text) }
+
 // MarshalJSON writes a number with all its digits, or a string for NaN and the infinities.
 func (v Value) MarshalJSON() ([]byte, error) { return appendJSON(nil, nil, v), nil }
 
