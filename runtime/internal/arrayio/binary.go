@@ -19,7 +19,7 @@ func Receive(data string, add func(elementOID uint32, field string, null bool)) 
 		}
 	}
 	if in != "" {
-		panic(fault.Newf(fault.InvalidBinary, "incorrect binary data format"))
+		panic(fault.ErrLongField)
 	}
 	if shape.Count() == 0 {
 		return Shape{}

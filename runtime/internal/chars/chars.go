@@ -16,8 +16,8 @@ import (
 const (
 	highBits = 0x8080808080808080
 
-	// NotInRepertoire is the SQLSTATE of bytes that are not text.
-	NotInRepertoire = "22021"
+	// notInRepertoire is the SQLSTATE of bytes that are not text.
+	notInRepertoire = "22021"
 )
 
 // Bytes returns the bytes of s without copying. They must not be written to.
@@ -99,7 +99,7 @@ func Width(env *eval.Env, s string) int {
 // converts them for use in a query.
 func Receive(env *eval.Env, field string) string {
 	if strings.IndexByte(field, 0) >= 0 || env.Encoding == eval.UTF8 && !utf8.ValidString(field) {
-		panic(fault.Newf(NotInRepertoire, `invalid byte sequence for encoding "%s": % #x`, env.Encoding, firstInvalid(env, field)))
+		panic(fault.Newf(notInRepertoire, `invalid byte sequence for encoding "%s": % #x`, env.Encoding, firstInvalid(env, field)))
 	}
 	return env.Decode(field)
 }
@@ -117,26 +117,6 @@ func firstInvalid(env *eval.Env, s string) string {
 		s = s[size:]
 	}
 	return "\x00"
-}
-
-// AppendJSON appends s as a JSON string, escaping only what PostgreSQL does.
-func AppendJSON(dst []byte, s string) []byte {
-	const special, escapes, digits = "\"\\\b\f\n\r\t", `"\bfnrt`, "0123456789abcdef"
-	dst = append(dst, '"')
-	plain := 0
-	for i := range len(s) {
-		c := s[i]
-		if c >= ' ' && c != '"' && c != '\\' {
-			continue
-		}
-		dst, plain = append(dst, s[plain:i]...), i+1
-		if k := strings.IndexByte(special, c); k >= 0 {
-			dst = append(dst, '\\', escapes[k])
-		} else {
-			dst = append(dst, '\\', 'u', '0', '0', digits[c>>4], digits[c&15])
-		}
-	}
-	return append(append(dst, s[plain:]...), '"')
 }
 
 // HexDigit returns the value of a hexadecimal digit.

@@ -31,6 +31,12 @@ const (
 	DataCorrupted       = "XX001"
 )
 
+// The errors for a field of binary COPY data that has the wrong length.
+var (
+	ErrShortField = &Error{Code: "08P01", Message: "insufficient data left in message"}
+	ErrLongField  = &Error{Code: InvalidBinary, Message: "incorrect binary data format"}
+)
+
 // Newf returns a data error, for use as the argument of panic.
 func Newf(code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}

@@ -16,8 +16,6 @@ var (
 	ErrRootOfNegative = &fault.Error{Code: invalidPower, Message: "cannot take square root of a negative number"}
 	ErrPowerOfZero    = &fault.Error{Code: invalidPower, Message: "zero raised to a negative power is undefined"}
 	ErrComplexPower   = &fault.Error{Code: invalidPower, Message: "a negative number raised to a non-integer power yields a complex result"}
-	ErrShortField     = &fault.Error{Code: "08P01", Message: "insufficient data left in message"}
-	ErrLongField      = &fault.Error{Code: fault.InvalidBinary, Message: "incorrect binary data format"}
 )
 
 // CheckBuckets raises the error, if any, for the arguments of width_bucket.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/hashing"
-	"github.com/pgspecialize/specialize/runtime/internal/numtext"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -136,10 +135,10 @@ var errStoredSize = &fault.Error{Code: fault.DataCorrupted, Message: "stored val
 
 func checkReceived(field string, size int) {
 	if len(field) < size {
-		panic(numtext.ErrShortField)
+		panic(fault.ErrShortField)
 	}
 	if len(field) > size {
-		panic(numtext.ErrLongField)
+		panic(fault.ErrLongField)
 	}
 }
 

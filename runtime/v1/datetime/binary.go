@@ -11,11 +11,7 @@ import (
 // Heap files hold these types little-endian, and binary COPY big-endian.
 // Both count a timetz's offset west.
 
-const protocolViolation = "08P01"
-
 var (
-	errShortField  = &fault.Error{Code: protocolViolation, Message: "insufficient data left in message"}
-	errLongField   = &fault.Error{Code: fault.InvalidBinary, Message: "incorrect binary data format"}
 	errOffsetRange = &fault.Error{Code: invalidOffset, Message: "time zone displacement out of range"}
 	errDamaged     = &fault.Error{Code: fault.DataCorrupted, Message: "stored date or time value is damaged"}
 )
@@ -32,8 +28,8 @@ func require(ok bool, err *fault.Error) {
 }
 
 func requireLength(field string, length int) {
-	require(len(field) >= length, errShortField)
-	require(len(field) == length, errLongField)
+	require(len(field) >= length, fault.ErrShortField)
+	require(len(field) == length, fault.ErrLongField)
 }
 
 func receiveDate(_ *eval.Env, field string, _ int32) Date {

@@ -30,10 +30,6 @@ func offsetField(unit datetext.Unit, offset int32) int64 {
 	return int64(offset)
 }
 
-func (u Unit) ofDays() bool {
-	return u.between(datetext.Day, datetext.Millennium) || u.between(datetext.Epoch, datetext.Julian)
-}
-
 // dayField takes a unit for which ofDays holds.
 func dayField(unit datetext.Unit, days int) int {
 	switch unit {
@@ -118,27 +114,3 @@ func intervalField(u Unit, v Interval) int64 {
 	panic(u.unreserved().refusal(intervalName))
 }
 
-// unreserved is u as times and intervals see it, which do not know "today".
-func (u Unit) unreserved() Unit {
-	if u.kind == datetext.Reserved {
-		u.kind = datetext.NoUnit
-	}
-	return u
-}
-
-// grows reports whether a field of an infinite date or timestamp is infinite
-// too. One that goes round in a cycle is NULL.
-func (u Unit) grows(typeName string) bool {
-	if u.kind == datetext.NoUnit || u.kind == datetext.Reserved {
-		panic(u.refusal(typeName))
-	}
-	return u.between(datetext.Year, datetext.Millennium) || u.kind == datetext.Epoch || u.between(datetext.ISOYear, datetext.Julian)
-}
-
-// growsInInterval is grows for an infinite interval.
-func (u Unit) growsInInterval() bool {
-	if u.kind != datetext.Epoch {
-		u.requireLength(intervalName)
-	}
-	return u.between(datetext.Hour, datetext.Day) || u.grows(intervalName)
-}

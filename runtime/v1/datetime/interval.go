@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/pgspecialize/specialize/runtime/internal/calendar"
-	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/numtext"
 )
 
 // narrow builds the result of a calculation, which must not overflow, even into an infinity.
@@ -59,7 +59,7 @@ func FactorTimesInterval(factor float64, v Interval) Interval { return MulInterv
 // DivInterval is interval / float8.
 func DivInterval(v Interval, divisor float64) Interval {
 	if divisor == 0 {
-		panic(fault.Newf(fault.DivisionByZero, "division by zero"))
+		panic(numtext.ErrDivisionByZero)
 	}
 	if !v.IsFinite() {
 		require(!math.IsInf(divisor, 0), errIntervalRange)

@@ -1,21 +1,12 @@
 package datetime
 
 import (
-	"strings"
-
 	"github.com/pgspecialize/specialize/runtime/internal/calendar"
 	"github.com/pgspecialize/specialize/runtime/internal/datetext"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/zone"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
-
-// Unit is the prepared first argument of date_trunc, extract or date_part. A
-// bad one is reported where it is used, since the message names the other argument's type.
-type Unit struct {
-	kind datetext.Unit
-	name string
-}
 
 // The types' names in messages about units.
 const (
@@ -26,42 +17,6 @@ const (
 	timestampTZName = "timestamp with time zone"
 	intervalName    = "interval"
 )
-
-// PrepareUnit reads a unit of date_trunc.
-func PrepareUnit(name string) Unit {
-	name = lowerASCII(name)
-	return Unit{datetext.UnitNamed(name), name}
-}
-
-// PrepareField reads a field of extract or date_part.
-func PrepareField(name string) Unit {
-	name = lowerASCII(name)
-	return Unit{datetext.FieldNamed(name), name}
-}
-
-func lowerASCII(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= 'A' && r <= 'Z' {
-			return r + 'a' - 'A'
-		}
-		return r
-	}, name)
-}
-
-func (u Unit) refusal(typeName string) *fault.Error {
-	if u.kind == datetext.NoUnit {
-		return fault.Newf(fault.InvalidParameter, `unit "%s" not recognized for type %s`, u.name, typeName)
-	}
-	return fault.Newf(fault.FeatureNotSupported, `unit "%s" not supported for type %s`, u.name, typeName)
-}
-
-func (u Unit) between(first, last datetext.Unit) bool { return u.kind >= first && u.kind <= last }
-
-func (u Unit) requireLength(typeName string) {
-	if !u.between(datetext.Microsecond, datetext.Millennium) {
-		panic(u.refusal(typeName))
-	}
-}
 
 // Trunc is date_trunc for a timestamp.
 func Trunc(u Unit, t Timestamp) Timestamp {

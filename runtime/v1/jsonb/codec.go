@@ -46,7 +46,7 @@ func validated(text string) string {
 func receive(env *eval.Env, field string, _ int32) string {
 	const version = 1
 	if field == "" {
-		panic(fault.Newf(fault.InvalidBinary, "insufficient data left in message"))
+		panic(fault.ErrShortField)
 	}
 	if field[0] != version {
 		panic(fault.Newf(fault.InvalidBinary, "unsupported jsonb version number %d", field[0]))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/hashing"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
@@ -17,6 +18,14 @@ var rank = [...]uint8{nullKind: 0, stringKind: 1, numberKind: 2, falseKind: 3, t
 // database's default collation, which c must be.
 func CompareCollated(env *eval.Env, c *text.Collator, a, b string) int {
 	return compare(func(x, y string) int { return c.Compare(env.Decode(x), env.Decode(y)) }, outer(a), outer(b), 0)
+}
+
+// RequireBytewise raises an error unless the default collation, which c must
+// be, lets Type.Compare stand for CompareCollated. Sorts have no collator.
+func RequireBytewise(c *text.Collator) {
+	if c.Compare("B", "a") > 0 {
+		panic(fault.Newf(fault.FeatureNotSupported, "sorting jsonb under a language collation is not supported: sort by a field's text"))
+	}
 }
 
 func compare(order func(x, y string) int, a, b node, depth int) int {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/numtext"
 	"github.com/pgspecialize/specialize/runtime/v1/array"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
@@ -66,7 +67,7 @@ func follow(env *eval.Env, v, path string) (n node, found bool) {
 
 // indexOf reads a path step as an array index, which is out of range if the step is not a number.
 func indexOf(step string) int {
-	index, err := strconv.ParseInt(strings.TrimLeft(step, " \t\n\v\f\r"), 10, 32)
+	index, err := strconv.ParseInt(strings.TrimLeft(step, numtext.Spaces), 10, 32)
 	if err != nil {
 		return sizeMask + 1
 	}

@@ -6,18 +6,8 @@ import (
 	"math/bits"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/numtext"
-	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
-
-// Type describes numeric.
-var Type = &codec.Type[Value]{
-	Info:  codec.Info{Name: "numeric", OID: 1700, Length: codec.Varlena, Align: 4},
-	Parse: parse, Append: appendText, AppendJSON: appendJSON,
-	Receive: receive, Load: load, Store: store,
-	Fit: fit, Compare: Compare, Hash: Hash,
-}
 
 // Both binary forms hold a value as 16-bit groups of decimal digits. The weight
 // is the power of groupBase that the first group stands for.
@@ -75,7 +65,7 @@ func load(_ *eval.Env, datum string) Value {
 func receive(_ *eval.Env, field string, modifier int32) Value {
 	const headerSize = 8
 	if len(field) < headerSize {
-		panic(numtext.ErrShortField)
+		panic(fault.ErrShortField)
 	}
 	size := headerSize + 2*int(bigEndian(field))
 	weight, tag, scale := int(int16(bigEndian(field[2:]))), bigEndian(field[4:]), int32(bigEndian(field[6:]))
@@ -83,9 +73,9 @@ func receive(_ *eval.Env, field string, modifier int32) Value {
 	case scale > maxScale:
 		panic(errSentScale)
 	case len(field) < size:
-		panic(numtext.ErrShortField)
+		panic(fault.ErrShortField)
 	case len(field) > size:
-		panic(numtext.ErrLongField)
+		panic(fault.ErrLongField)
 	}
 	v := groups{field[headerSize:], true}.value(weight, scale, tag == tagNegative)
 	if tag != tagPositive && tag != tagNegative {
