@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/big"
 	"time"
 
 	"github.com/pgspecialize/specialize/runtime/pg"
@@ -49,4 +50,27 @@ func ExampleError() {
 		fmt.Println(failure.Code, failure.Message)
 	}
 	// Output: 22P02 invalid input syntax for type uuid: "42"
+}
+
+func ExampleNumeric() {
+	price, _ := pg.ParseNumeric("12.50")
+	same, _ := pg.NewNumeric(big.NewInt(125), 1)
+	fmt.Println(price, same, price.Cmp(same), price.Rat(), price.Float64())
+	// Output: 12.50 12.5 0 25/2 12.5
+}
+
+func ExampleDate() {
+	day, _ := pg.ParseDate("2024-02-28")
+	data, _ := json.Marshal(map[pg.Date]int{day: 3, day + 1: 5})
+	fmt.Println(day.Time().Weekday(), string(data))
+	// Output: Wednesday {"2024-02-28":3,"2024-02-29":5}
+}
+
+func ExampleNull() {
+	for _, coupon := range []pg.Null[string]{pg.Some("WELCOME"), {}} {
+		fmt.Println(coupon, coupon.Valid)
+	}
+	// Output:
+	// WELCOME true
+	// NULL false
 }

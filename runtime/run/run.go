@@ -13,8 +13,18 @@ var ErrNoRows = errors.New("no rows in result set")
 // Option changes how one query runs.
 type Option func(*options.Set)
 
-// Stats describes a finished run: RowsRead, RowsReturned, Groups, Batches,
-// PeakMemory, MemoryBudget, BytesSpilled, Workers, Elapsed and Generic.
+// Stats describes a finished run. It has a String method, and these fields:
+//
+//	RowsRead     int64 // visible rows that scans read
+//	RowsReturned int64
+//	Groups       int64 // over all aggregations
+//	Batches      int64 // 1, plus one for each time that a worker spilled its share
+//	PeakMemory   int64 // the most bytes of the budget that were held at once
+//	MemoryBudget int64
+//	BytesSpilled int64
+//	Workers      int
+//	Elapsed      time.Duration
+//	Generic      []string // the relations whose layout was not the generated one
 type Stats = options.Stats
 
 // Memory sets the bytes that the query may hold; past them it spills to disk.

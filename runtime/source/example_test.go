@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"slices"
 	"strings"
 
+	"github.com/pgspecialize/specialize/generated/shop"
 	"github.com/pgspecialize/specialize/runtime/source"
 )
 
@@ -28,11 +30,50 @@ ALTER TABLE public.stores OWNER TO shop;
 	// <nil>
 }
 
+// Package shop is generated from a schema and its queries.
+func ExampleOpen() {
+	ctx := context.Background()
+	for _, path := range []string{"../../examples/shop/shop.sql", "../../examples/shop/pgdata"} {
+		db, err := source.Open(ctx, path)
+		if err != nil {
+			log.Fatal(err)
+		}
+		sale, err := shop.LargestSale(ctx, db, shop.PaymentCash)
+		fmt.Println(sale.Day, sale.Total, err, db.Close())
+	}
+	// Output:
+	// 2025-01-04 356.00 <nil> <nil>
+	// 2025-01-04 356.00 <nil> <nil>
+}
+
 func ExampleTables() {
-	db := source.Tables(
-		source.File("sales", "sales.csv.gz", "format=csv,delimiter=;,header"),
-		source.Reader("stores", strings.NewReader("1\tnorth\n"), "format=text"),
-	)
+	const csv = "id;name;category;price\n1;Tea;drinks;3.5\n2;Scone;food;2\n"
+	db := source.Tables(source.Reader("products", strings.NewReader(csv), "format=csv,delimiter=;,header"))
 	defer db.Close()
-	// Pass db to a generated query.
+	for product, err := range shop.ScanProducts(context.Background(), db) {
+		fmt.Println(product.Name, product.Price, err)
+	}
+	// Unordered output:
+	// Tea 3.50 <nil>
+	// Scone 2.00 <nil>
+}
+
+// The products come from Go values, and every other table from the dump.
+func ExampleOverlay() {
+	ctx := context.Background()
+	dump, err := source.Open(ctx, "../../examples/shop/shop.sql")
+	if err != nil {
+		log.Fatal(err)
+	}
+	products := []shop.ProductsRecord{{ID: 1, Name: "Tea"}}
+	db := source.Overlay(dump, shop.SupplyProducts(slices.Values(products)))
+	defer db.Close()
+	for product, err := range shop.ScanProducts(ctx, db) {
+		fmt.Println(product.Name, err)
+	}
+	sale, err := shop.LargestSale(ctx, db, shop.PaymentCash)
+	fmt.Println(sale.Total, err)
+	// Output:
+	// Tea <nil>
+	// 356.00 <nil>
 }

@@ -138,4 +138,3 @@ func Prepare(t sqltype.Type) *Func {
 	r := parsed().prepared[t.Def]
 	return &Func{Name: r.name, Args: []sqltype.Type{sqltype.Of(sqltype.Text)}, Result: t, Go: r.compile, Flags: r.flags, GoResult: r.goType}
 }
-

@@ -21,4 +21,3 @@ func AppendJSON(dst []byte, s string) []byte {
 	}
 	return append(append(dst, s[plain:]...), '"')
 }
-

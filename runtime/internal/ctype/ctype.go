@@ -40,13 +40,14 @@ func (r Rules) To(letterCase int, c rune) rune {
 	case r.Turkic && c == 'I' && letterCase == unicode.LowerCase:
 		mapped = 'ı'
 	}
-	if r.Encoding.Converted() && !r.storable(mapped) {
+	if r.Encoding.Converted() && !r.Storable(mapped) {
 		return c
 	}
 	return mapped
 }
 
-func (r Rules) storable(c rune) bool {
+// Storable reports whether a single-byte encoding has c.
+func (r Rules) Storable(c rune) bool {
 	if r.Encoding == eval.Latin1 {
 		return c <= unicode.MaxLatin1
 	}

@@ -113,4 +113,3 @@ func intervalField(u Unit, v Interval) int64 {
 	}
 	panic(u.unreserved().refusal(intervalName))
 }
-

@@ -7,8 +7,8 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/calendar"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/internal/zone"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 

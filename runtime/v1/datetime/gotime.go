@@ -33,4 +33,3 @@ func (v Interval) Duration() (time.Duration, bool) {
 	}
 	return time.Duration(nanos), true
 }
-

@@ -40,7 +40,9 @@ func (t Time) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 func (t TimeTZ) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
 // MarshalText returns the text that to_json gives.
-func (t Timestamp) MarshalText() ([]byte, error) { return appendStamp(nil, int64(t), nil, jsonStyle), nil }
+func (t Timestamp) MarshalText() ([]byte, error) {
+	return appendStamp(nil, int64(t), nil, jsonStyle), nil
+}
 
 // MarshalText returns the text that to_json gives in UTC.
 func (t TimestampTZ) MarshalText() ([]byte, error) {

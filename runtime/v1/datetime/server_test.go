@@ -13,8 +13,8 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/codectest"
 	"github.com/pgspecialize/specialize/runtime/internal/calendar"
-	"github.com/pgspecialize/specialize/runtime/v1/arith"
 	"github.com/pgspecialize/specialize/runtime/internal/zone"
+	"github.com/pgspecialize/specialize/runtime/v1/arith"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 

@@ -8,16 +8,6 @@ import (
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
-// The types' names in messages about units.
-const (
-	dateName        = "date"
-	timeName        = "time without time zone"
-	timeTZName      = "time with time zone"
-	timestampName   = "timestamp without time zone"
-	timestampTZName = "timestamp with time zone"
-	intervalName    = "interval"
-)
-
 // Trunc is date_trunc for a timestamp.
 func Trunc(u Unit, t Timestamp) Timestamp {
 	u.requireLength(timestampName)

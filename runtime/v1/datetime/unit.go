@@ -14,6 +14,16 @@ type Unit struct {
 	name string
 }
 
+// The types' names in messages about units.
+const (
+	dateName        = "date"
+	timeName        = "time without time zone"
+	timeTZName      = "time with time zone"
+	timestampName   = "timestamp without time zone"
+	timestampTZName = "timestamp with time zone"
+	intervalName    = "interval"
+)
+
 // PrepareUnit reads a unit of date_trunc.
 func PrepareUnit(name string) Unit {
 	name = lowerASCII(name)
@@ -78,4 +88,3 @@ func (u Unit) growsInInterval() bool {
 	}
 	return u.between(datetext.Hour, datetext.Day) || u.grows(intervalName)
 }
-

@@ -31,4 +31,3 @@ func (v Value) hasAtMost(digits int) bool {
 	limit, ok := uint128{lo: 1}.mulPow10(digits)
 	return !ok || v.magnitude().less(limit)
 }
-

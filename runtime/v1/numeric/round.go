@@ -65,4 +65,3 @@ func Scale(v Value) (scale int32, null bool) { return v.scale, !v.isFinite() }
 
 // MinScale is the smallest scale that shows v exactly.
 func MinScale(v Value) (scale int32, null bool) { return Scale(TrimScale(v)) }
-

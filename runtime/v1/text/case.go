@@ -25,7 +25,7 @@ func (c *Collator) toCase(letterCase int, s string) string {
 	case provider == ctype.ASCII || !c.turkic && chars.IsASCII(s):
 		return c.toASCIICase(letterCase, s)
 	case provider == ctype.ICU || provider == ctype.UnicodeFast:
-		return c.caser(letterCase).String(s)
+		return c.mapFully(letterCase, s)
 	}
 	b := c.env.Sized(len(s))
 	for _, r := range s {
@@ -56,7 +56,24 @@ func (c *Collator) toASCIICase(letterCase int, s string) string {
 	return c.env.Keep(b)
 }
 
-// caser has Unicode's full mappings, in which one character may become several.
+// mapFully applies Unicode's full mappings, in which one character may become several.
+func (c *Collator) mapFully(letterCase int, s string) string {
+	const substitute = '\x1a' // what ICU writes for a character that the encoding lacks
+	if c.icuLanguage == "lt" && letterCase == unicode.LowerCase {
+		s = strings.ReplaceAll(s, "İ", "i\u0307") // package cases would give it two dots
+	}
+	s = c.caser(letterCase).String(s)
+	if !c.env.Encoding.Converted() {
+		return s
+	}
+	return strings.Map(func(r rune) rune {
+		if c.ctype.Storable(r) {
+			return r
+		}
+		return substitute
+	}, s)
+}
+
 func (c *Collator) caser(letterCase int) *cases.Caser {
 	if c.casers[letterCase] == nil {
 		tag := language.Und
@@ -97,6 +114,9 @@ func (c *Collator) appendWord(dst []byte, word, following string) []byte {
 	for len(word) > 1 && word[0] == '_' { // only ICU has these in words, and it looks past them
 		dst, word = append(dst, '_'), word[1:]
 	}
+	if c.icuLanguage == "nl" && len(word) >= 2 && strings.EqualFold(word[:2], "ij") {
+		return append(append(dst, "IJ"...), Lower(c, word[2:])...)
+	}
 	first := chars.Width(c.env, word)
 	full := c.ctype.Provider == ctype.ICU || c.ctype.Provider == ctype.UnicodeFast
 	if !full || chars.IsASCII(word) {
@@ -107,7 +127,7 @@ func (c *Collator) appendWord(dst []byte, word, following string) []byte {
 	following = Left(c.env, following, context)
 	rest := Lower(c, word+following)
 	rest = rest[min(len(Lower(c, word[:first])), len(rest)):min(len(Lower(c, word)), len(rest))]
-	return append(append(dst, c.caser(unicode.TitleCase).String(word[:first])...), rest...)
+	return append(append(dst, c.mapFully(unicode.TitleCase, word[:first])...), rest...)
 }
 
 // unicodeWordEnd follows Unicode's word boundaries, for the scripts that have case.

@@ -21,6 +21,8 @@ type Collator struct {
 	bytewise  bool // and that is the order of the bytes in a query too
 	turkic    bool // i and I are not a pair
 
+	icuLanguage string // empty under other providers
+
 	// These are built on first use.
 	language *languageOrder
 	casers   [caseCount]*cases.Caser
@@ -51,6 +53,9 @@ func NewCollator(env *eval.Env, locale string) *Collator {
 	c.ctype.Encoding = env.Encoding
 	c.turkic = isTurkic(characters) && c.ctype.Provider != ctype.ASCII
 	c.ctype.Turkic = c.turkic && c.ctype.Provider == ctype.Libc
+	if c.ctype.Provider == ctype.ICU {
+		c.icuLanguage = languageCode(locale)
+	}
 	c.carrier = ctype.Carry(c.ctype)
 	return c
 }

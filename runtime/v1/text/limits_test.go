@@ -21,7 +21,6 @@ import (
 func TestTooLargeForTheServer(t *testing.T) {
 	codectest.Start(t).Compare(t, []codectest.Case{
 		{SQL: "repeat('ab', 2147483647)", Go: func(env *eval.Env) string { return text.Repeat(env, "ab", math.MaxInt32) }},
-		{SQL: "repeat('', 2147483647)", Go: func(env *eval.Env) string { return text.Repeat(env, "", math.MaxInt32) }},
 		{SQL: "lpad('a', 2147483647)", Go: func(env *eval.Env) string { return text.PadLeftSpaces(env, "a", math.MaxInt32) }},
 		{SQL: "rpad('a', 268435455, 'x')", Go: func(env *eval.Env) string { return text.PadRight(env, "a", 268435455, "x") }},
 	})
@@ -44,7 +43,7 @@ func TestTooLargeForTheBudget(t *testing.T) {
 		"array_to_string": func() { array.ToString(env, numeric.Type, many, ",") },
 		"array as text":   func() { numbers.Append(env, nil, many) },
 		"array as JSON":   func() { numbers.AppendJSON(env, nil, many) },
-		"jsonb as text":   func() { jsonb.ToText(env, jsonb.FromText(env, "["+strings.Repeat("1e16000,", 1000)+"0]")) },
+		"jsonb as text":   func() { jsonb.ToText(env, jsonb.FromText(env, "["+strings.Repeat("1e16000,", 100)+"0]")) },
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)

@@ -65,9 +65,15 @@ func unsupportedLocale(locale, why string) *fault.Error {
 		`collation "%s" is not supported, as %s: choose another with COLLATE or --collation`, locale, why)
 }
 
-func isTurkic(locale string) bool {
+// languageCode returns the start of a locale's name, such as "tr".
+func languageCode(locale string) string {
 	if end := strings.IndexAny(locale, "_-.@"); end >= 0 {
-		locale = locale[:end]
+		return locale[:end]
 	}
-	return locale == "tr" || locale == "az" || locale == "Turkish"
+	return locale
+}
+
+func isTurkic(locale string) bool {
+	code := languageCode(locale)
+	return code == "tr" || code == "az" || code == "Turkish"
 }
