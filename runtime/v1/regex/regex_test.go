@@ -160,7 +160,7 @@ func TestRefusals(t *testing.T) {
 	} {
 		err := fault.Catch(func() { regex.Match(new(eval.Env), c, "ab", regex.Compile(source)) })
 		if err == nil || !strings.Contains(err.Error(), name) || !strings.HasSuffix(err.Error(), "is not supported") {
-			t.Errorf("%s: got %v, want a refusal of %s", source, err, name)
+			t.Errorf("%.60s: got %v, want a refusal of %s", source, err, name)
 		}
 	}
 }
