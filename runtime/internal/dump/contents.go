@@ -126,6 +126,9 @@ func (c *contents) size(wanted map[label]table.Name) (total int64) {
 
 // read opens an entry's stored bytes.
 func (c *contents) read(e *entry, stored io.Reader, method decompress.Method) (*section, error) {
+	if e.Copy != "" && !script.IsCopy(e.Copy, c.syntax) {
+		return nil, fmt.Errorf("the archive is damaged: entry %d has %.60q in place of a COPY statement", e.ID, e.Copy)
+	}
 	content, err := decompress.NewReader(method, stored)
 	if err != nil {
 		return nil, err

@@ -91,6 +91,8 @@ func (s *shop) testRefusals(t *testing.T) {
 		fromStream([]byte(content), "").expectError(t, message, zone)
 	}
 	fromFile(s.dump(t, "-Fc"), "other").expectError(t, `"other" does not exist`, zone)
+	miscopied := bytes.ReplaceAll(s.output(t, "pg_dump", "-Fc"), []byte("FROM stdin;"), []byte("FROM stdim;"))
+	fromStream(miscopied, "").expectError(t, "in place of a COPY statement", zone)
 }
 
 // singleFiles returns a dump in each format that is one file.

@@ -20,7 +20,7 @@ import (
 // sequence is a dump whose sections come one after the other.
 type sequence interface {
 	// next moves to the next section, past what is unread of this one. It
-	// returns io.EOF only at the end of a dump that is whole.
+	// returns no label twice, and io.EOF only at the end of a dump that is whole.
 	next() (label, error)
 	// open reads the current section.
 	open() (*section, error)
@@ -41,7 +41,6 @@ type pass struct {
 	// that ended early may still have a read in progress.
 	turn      chan struct{}
 	passed    []passed
-	seen      map[label]bool
 	err       error // that ended the sequence
 	scansLeft int
 	needs     map[label]int // by scans that have not started
@@ -59,7 +58,7 @@ type passed struct {
 
 // newPass reads the start of an input. The pass outlives ctx.
 func newPass(ctx context.Context, input io.Reader, total int64, database string, whole bool) (*pass, error) {
-	p := &pass{total: total, turn: make(chan struct{}, 1), seen: map[label]bool{}, needs: map[label]int{}}
+	p := &pass{total: total, turn: make(chan struct{}, 1), needs: map[label]int{}}
 	var life context.Context
 	life, p.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, p.cancel)()
@@ -193,10 +192,7 @@ func (p *pass) advance() error {
 	if err != nil {
 		return err
 	}
-	if p.seen[l] {
-		return errTwice(l)
-	}
-	p.seen[l], p.passed = true, append(p.passed, passed{label: l})
+	p.passed = append(p.passed, passed{label: l})
 	return nil
 }
 

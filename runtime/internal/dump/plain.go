@@ -86,7 +86,7 @@ func (x *plainIndex) record(i int, w *walker) error {
 		x.complete = true
 		return nil
 	case twice:
-		return errTwice(w.current)
+		return w.here(errTwice(w.current))
 	}
 	x.numbers[w.current] = i
 	x.places = append(x.places, plainPlace{w.Offset(), w.walkState})

@@ -43,9 +43,10 @@ type walker struct {
 	// staysInside ends the walk with the chosen database, in a file known to be whole.
 	staysInside bool
 
-	rows    io.Reader // of the current section, once it has been opened
-	arrived bool      // the walker has reached a section, or the end, that next has yet to return
-	err     error     // of that arrival
+	rows    io.Reader      // of the current section, once it has been opened
+	arrived bool           // the walker has reached a section, or the end, that next has yet to return
+	err     error          // of that arrival
+	seen    map[label]bool // by next
 }
 
 // walkState is all that it takes to go on from an offset, with a Syntax.
@@ -59,7 +60,7 @@ type walkState struct {
 // startWalk reads a script's schema: up to its first data, or all of it if whole.
 func startWalk(stream io.Reader, database string, whole bool) (*catalog, *walker, error) {
 	c := &catalog{schema: schema.New(), sawAll: whole}
-	w := &walker{Reader: script.NewReader(stream, 0, script.Syntax{})}
+	w := &walker{Reader: script.NewReader(stream, 0, script.Syntax{}), seen: map[label]bool{}}
 	w.wanted, w.inside = database, true
 	w.onChoice = func() { c.schema = schema.New() }
 	w.onStatement = func(statement string) error { return c.schema.Add(statement) }
@@ -95,9 +96,6 @@ func (w *walker) measure(c *catalog) error {
 		if err != nil {
 			return err
 		}
-		if _, twice := c.textSizes[l]; twice {
-			return errTwice(l)
-		}
 		size, err := w.skipRows()
 		if err != nil {
 			return inTable(table.Name(l), err)
@@ -113,9 +111,15 @@ func (w *walker) next() (label, error) {
 			return label{}, inTable(table.Name(w.current), err)
 		}
 	}
-	w.arrived, w.rows = w.err != nil, nil
+	if w.err == nil && w.seen[w.current] {
+		w.err = w.here(errTwice(w.current))
+	}
+	w.arrived, w.rows, w.seen[w.current] = w.err != nil, nil, true
 	return w.current, w.err
 }
+
+// here adds the walker's place to an error about what it has just read.
+func (w *walker) here(err error) error { return fmt.Errorf("before offset %d: %w", w.Offset(), err) }
 
 // open returns rows whose end is the next section's start. What stands between
 // shows whether they were all there.
@@ -168,7 +172,7 @@ func (w *walker) arrive() {
 			w.err = err
 		default:
 			if found, err = w.follow(text); err != nil {
-				w.err = fmt.Errorf("before offset %d: %w", w.Offset(), err)
+				w.err = w.here(err)
 			}
 		}
 	}

@@ -80,6 +80,16 @@ func columnList(tokens *Tokens) []string {
 	return columns
 }
 
+// IsCopy reports whether text is just the line that COPY data follows.
+func IsCopy(text string, syntax Syntax) bool {
+	r := FromText([]byte(text), syntax)
+	if !r.sees("COPY ") {
+		return false
+	}
+	_, err := r.copyRows()
+	return err == nil && len(r.window) == 0
+}
+
 func (r *Reader) copyRows() (Rows, error) {
 	offset := r.Offset()
 	statement, err := r.Next()
