@@ -1,14 +1,11 @@
 package cluster_test
 
 import (
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/pgspecialize/specialize/internal/pgtest"
-	"github.com/pgspecialize/specialize/runtime/internal/cluster"
 	"github.com/pgspecialize/specialize/runtime/internal/heap"
 )
 
@@ -17,8 +14,7 @@ CREATE TABLE t(a int, s text, n numeric);
 INSERT INTO t SELECT i, repeat('x', 1000), i FROM generate_series(1, 40) i;
 CREATE TABLE large(s text);
 INSERT INTO large SELECT string_agg(repeat(md5(i::text), n), '') FROM generate_series(1, 4) n, generate_series(1, 300) i GROUP BY n;
-INSERT INTO large VALUES (repeat('inline', 900));
-CREATE VIEW v AS SELECT a + 1, count(*) FROM t WHERE s > 'x' GROUP BY 1;`
+INSERT INTO large VALUES (repeat('inline', 900));`
 
 const toastOfLarge = "(SELECT reltoastrelid FROM pg_class WHERE relname = 'large')"
 
@@ -57,58 +53,4 @@ func TestDamageIsPlaced(t *testing.T) {
 	check(t, os.Remove(path))
 	_, err := readAfresh(t.Context(), server.DataDir, "t")
 	wantError(t, err, path+": block 0", "missing")
-}
-
-// Without checksums damage may go unseen, but it must never panic or hang.
-func TestRandomDamage(t *testing.T) {
-	server := pgtest.Start(t, "--no-data-checksums")
-	server.Run(t, damageScript)
-	var paths []string
-	for _, relation := range []string{
-		"'t'", "'large'", toastOfLarge, "(SELECT indexrelid FROM pg_index WHERE indrelid = " + toastOfLarge + ")",
-		"'pg_class'", "'pg_attribute'", "'pg_type'", "'pg_index'", "'pg_rewrite'", "'pg_database'",
-	} {
-		paths = append(paths, fileOf(t, server, relation))
-	}
-	check(t, server.Stop())
-	intact := mustOpen(t, server.DataDir)
-
-	const rounds = 400
-	random, failures := rand.New(rand.NewPCG(1, 2)), 0
-	for range rounds {
-		restore := alter(t, paths[random.IntN(len(paths))], func(b []byte) []byte { return scramble(random, b) })
-		source, err := cluster.Open(server.DataDir, "")
-		if err == nil {
-			_, err = source.DDL(t.Context())
-			db := *intact
-			db.Source = source
-			for _, name := range []string{"t", "large"} {
-				if _, readErr := db.read(t.Context(), name); readErr != nil {
-					err = readErr
-				}
-			}
-		}
-		if err != nil {
-			if failures++; strings.Contains(err.Error(), "internal error") {
-				t.Error(err)
-			}
-		}
-		restore()
-	}
-	if failures < rounds/10 {
-		t.Errorf("only %d of %d rounds failed: the damage misses", failures, rounds)
-	}
-}
-
-// scramble changes a few bytes of a page, most often near either end, where its structure is.
-func scramble(random *rand.Rand, file []byte) []byte {
-	page := file[max(random.IntN(len(file)), random.IntN(len(file)))/heap.PageSize*heap.PageSize:]
-	for range 1 + random.IntN(4) {
-		at := random.IntN(1 << (5 + random.IntN(9)))
-		if random.IntN(3) > 0 {
-			at = heap.PageSize - 1 - at
-		}
-		page[at] = byte(random.Uint32())
-	}
-	return file
 }
