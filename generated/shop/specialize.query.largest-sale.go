@@ -157,7 +157,8 @@ func (p *largestSaleWorker) scanSalesPage(page *engine.Page) {
 				goto generic
 			}
 			coupon := t.Bytes(couponStart, couponEnd)
-			added := engine.NewSorted[largestSaleSortRecord](p.sortPart, len(coupon))
+			room := p.sortPart.Add(engine.SizeOf[largestSaleSortRecord](len(coupon)))
+			added := engine.New[largestSaleSortRecord](room)
 			engine.Begin(added)
 			added.id = id
 			added.day = day
@@ -214,7 +215,8 @@ func (p *largestSaleWorker) scanSalesPage(page *engine.Page) {
 				coupon = t.Bytes(couponStart, couponEnd)
 			}
 			couponNull := present&0x80 == 0
-			added := engine.NewSorted[largestSaleSortRecord](p.sortPart, len(coupon))
+			room := p.sortPart.Add(engine.SizeOf[largestSaleSortRecord](len(coupon)))
+			added := engine.New[largestSaleSortRecord](room)
 			engine.Begin(added)
 			added.id = id
 			added.day = day
@@ -241,7 +243,8 @@ type largestSaleTakeSalesRow struct {
 // takeSales takes a row that has passed the scan's filters.
 func (p *largestSaleWorker) takeSales(row *largestSaleTakeSalesRow) {
 	totalWide := engine.WideForm(p.env, row.total)
-	added := engine.NewSorted[largestSaleSortRecord](p.sortPart, len(totalWide)+len(row.coupon))
+	room := p.sortPart.Add(engine.SizeOf[largestSaleSortRecord](len(totalWide) + len(row.coupon)))
+	added := engine.New[largestSaleSortRecord](room)
 	engine.Begin(added)
 	added.id = row.id
 	added.day = row.day

@@ -198,7 +198,8 @@ func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page) {
 			}
 			total := totalShape.Scaled(t.Word(start+31), 2)
 			hash := engine.HashWord(uint64(storeID))
-			added := engine.NewBuilt[revenueByStoreSalesJoinBuilt](p.salesJoinPart, hash, 0)
+			room := p.salesJoinPart.Add(hash, engine.SizeOf[revenueByStoreSalesJoinBuilt](0))
+			added := engine.New[revenueByStoreSalesJoinBuilt](room)
 			engine.Begin(added)
 			added.storeID = storeID
 			added.total.SetScaled(total, 2)
@@ -220,7 +221,8 @@ type revenueByStoreTakeSalesRow struct {
 func (p *revenueByStoreWorker) takeSales(row *revenueByStoreTakeSalesRow) {
 	hash := engine.HashWord(uint64(row.storeID))
 	totalWide := engine.WideForm(p.env, row.total)
-	added := engine.NewBuilt[revenueByStoreSalesJoinBuilt](p.salesJoinPart, hash, len(totalWide))
+	room := p.salesJoinPart.Add(hash, engine.SizeOf[revenueByStoreSalesJoinBuilt](len(totalWide)))
+	added := engine.New[revenueByStoreSalesJoinBuilt](room)
 	engine.Begin(added)
 	added.storeID = row.storeID
 	added.header.PutNumeric(&added.total, row.total, totalWide)
@@ -291,7 +293,8 @@ type revenueByStoreProbeSalesJoinRow struct {
 func (p *revenueByStoreWorker) probeSalesJoin(row *revenueByStoreProbeSalesJoinRow) {
 	hash := engine.HashWord(uint64(row.id))
 	if p.salesJoinPart.Deferring {
-		added := engine.NewDeferred[revenueByStoreSalesJoinDeferred](p.salesJoinPart, hash, len(row.city))
+		room := p.salesJoinPart.Defer(hash, engine.SizeOf[revenueByStoreSalesJoinDeferred](len(row.city)))
+		added := engine.New[revenueByStoreSalesJoinDeferred](room)
 		engine.Begin(added)
 		added.id = row.id
 		added.header.Put(&added.city, row.city)
@@ -432,7 +435,8 @@ func (p *revenueByStoreWorker) findGroups(groups *engine.Groups, city string) *r
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[revenueByStoreGroupsEntry](groups, next, hash, len(city))
+			room := groups.Insert(next, hash, engine.SizeOf[revenueByStoreGroupsEntry](len(city)))
+			added := engine.New[revenueByStoreGroupsEntry](room)
 			engine.Begin(added)
 			added.header.Put(&added.city, city)
 			return added
@@ -449,12 +453,14 @@ func revenueByStoreHashGroups(group *revenueByStoreGroupsEntry) uint64 {
 	return engine.HashString(group.city.Get())
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *revenueByStoreWorker) mergeGroups(groups *engine.Groups, src *revenueByStoreGroupsEntry) {
-	group := p.findGroups(groups, src.city.Get())
-	group.count += src.count
-	group.sumTotal.MergeAt(&groups.Blobs, &src.sumTotal, 2)
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *revenueByStoreWorker) mergeGroups(groups *engine.Groups, sources []*revenueByStoreGroupsEntry) {
+	for _, src := range sources {
+		group := p.findGroups(groups, src.city.Get())
+		group.count += src.count
+		group.sumTotal.MergeAt(&groups.Blobs, &src.sumTotal, 2)
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -466,7 +472,8 @@ func (p *revenueByStoreWorker) finishGroups(rec *revenueByStoreGroupsEntry) {
 		sum = rec.sumTotal.ValueAt(2)
 	}
 	revenueWide := engine.WideForm(p.env, sum)
-	added := engine.NewSorted[revenueByStoreSortRecord](p.sortPart, len(city)+len(revenueWide))
+	room := p.sortPart.Add(engine.SizeOf[revenueByStoreSortRecord](len(city) + len(revenueWide)))
+	added := engine.New[revenueByStoreSortRecord](room)
 	engine.Begin(added)
 	added.header.Put(&added.city, city)
 	added.sales = rec.count
@@ -487,7 +494,7 @@ func (p *revenueByStoreWorker) afterSort(rec *revenueByStoreSortRecord) {
 // start readies the operators and the constants.
 func (q *revenueByStoreQuery) start(r *engine.Run) {
 	q.sort.Start(r, "sort", revenueByStoreCompareSort, revenueByStoreSortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, revenueByStoreHashGroups, func(w *engine.Worker) func(*engine.Groups, *revenueByStoreGroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, revenueByStoreHashGroups, func(w *engine.Worker) func(*engine.Groups, []*revenueByStoreGroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.salesJoin.Start(r, "sales join", true)

@@ -299,7 +299,8 @@ func (p *takingsWorker) findGroups(groups *engine.Groups, paidBy int32) *takings
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[takingsGroupsEntry](groups, next, hash, 0)
+			room := groups.Insert(next, hash, engine.SizeOf[takingsGroupsEntry](0))
+			added := engine.New[takingsGroupsEntry](room)
 			added.paidBy = paidBy
 			return added
 		}
@@ -315,13 +316,18 @@ func takingsHashGroups(group *takingsGroupsEntry) uint64 {
 	return engine.HashWord(uint64(group.paidBy))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *takingsWorker) mergeGroups(groups *engine.Groups, src *takingsGroupsEntry) {
-	group := p.findGroups(groups, src.paidBy)
-	group.sumTotal.MergeAt(&groups.Blobs, &src.sumTotal, 2)
-	group.count += src.count
-	group.countCoupon += src.countCoupon
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *takingsWorker) mergeGroups(groups *engine.Groups, sources []*takingsGroupsEntry) {
+	for _, src := range sources {
+		groups.Preload(takingsHashGroups(src))
+	}
+	for _, src := range sources {
+		group := p.findGroups(groups, src.paidBy)
+		group.sumTotal.MergeAt(&groups.Blobs, &src.sumTotal, 2)
+		group.count += src.count
+		group.countCoupon += src.countCoupon
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -332,7 +338,8 @@ func (p *takingsWorker) finishGroups(rec *takingsGroupsEntry) {
 		sum = rec.sumTotal.ValueAt(2)
 	}
 	totalWide := engine.WideForm(p.env, sum)
-	added := engine.NewSorted[takingsSortRecord](p.sortPart, len(totalWide))
+	room := p.sortPart.Add(engine.SizeOf[takingsSortRecord](len(totalWide)))
+	added := engine.New[takingsSortRecord](room)
 	engine.Begin(added)
 	added.paidBy = rec.paidBy
 	added.header.PutNumeric(&added.total, sum, totalWide)
@@ -352,7 +359,7 @@ func (p *takingsWorker) afterSort(rec *takingsSortRecord) {
 // start readies the operators and the constants.
 func (q *takingsQuery) start(r *engine.Run) {
 	q.sort.Start(r, "sort", takingsCompareSort, takingsSortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 3}, takingsHashGroups, func(w *engine.Worker) func(*engine.Groups, *takingsGroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 3}, takingsHashGroups, func(w *engine.Worker) func(*engine.Groups, []*takingsGroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 }

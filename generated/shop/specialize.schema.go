@@ -167,7 +167,8 @@ func (p *scanProductsWorker) scanProductsPage(page *engine.Page) {
 				goto generic
 			}
 			price := priceShape.Scaled(t.Word(categoryEnd+3), 2)
-			added := engine.NewSent[scanProductsGatherMessage](p.gatherPart, len(name)+len(category))
+			room := p.gatherPart.Add(engine.SizeOf[scanProductsGatherMessage](len(name) + len(category)))
+			added := engine.New[scanProductsGatherMessage](room)
 			engine.Begin(added)
 			added.id = id
 			added.header.Put(&added.name, name)
@@ -194,7 +195,8 @@ type scanProductsTakeProductsRow struct {
 // takeProducts takes a row that has passed the scan's filters.
 func (p *scanProductsWorker) takeProducts(row *scanProductsTakeProductsRow) {
 	priceWide := engine.WideForm(p.env, row.price)
-	added := engine.NewSent[scanProductsGatherMessage](p.gatherPart, len(row.name)+len(row.category)+len(priceWide))
+	room := p.gatherPart.Add(engine.SizeOf[scanProductsGatherMessage](len(row.name) + len(row.category) + len(priceWide)))
+	added := engine.New[scanProductsGatherMessage](room)
 	engine.Begin(added)
 	added.id = row.id
 	added.header.Put(&added.name, row.name)
@@ -440,7 +442,8 @@ func (p *scanSalesWorker) scanSalesPage(page *engine.Page) {
 				goto generic
 			}
 			coupon := t.Bytes(couponStart, couponEnd)
-			added := engine.NewSent[scanSalesGatherMessage](p.gatherPart, len(coupon))
+			room := p.gatherPart.Add(engine.SizeOf[scanSalesGatherMessage](len(coupon)))
+			added := engine.New[scanSalesGatherMessage](room)
 			engine.Begin(added)
 			added.id = id
 			added.storeID = storeID
@@ -497,7 +500,8 @@ func (p *scanSalesWorker) scanSalesPage(page *engine.Page) {
 				coupon = t.Bytes(couponStart, couponEnd)
 			}
 			couponNull := present&0x80 == 0
-			added := engine.NewSent[scanSalesGatherMessage](p.gatherPart, len(coupon))
+			room := p.gatherPart.Add(engine.SizeOf[scanSalesGatherMessage](len(coupon)))
+			added := engine.New[scanSalesGatherMessage](room)
 			engine.Begin(added)
 			added.id = id
 			added.storeID = storeID
@@ -531,7 +535,8 @@ type scanSalesTakeSalesRow struct {
 // takeSales takes a row that has passed the scan's filters.
 func (p *scanSalesWorker) takeSales(row *scanSalesTakeSalesRow) {
 	totalWide := engine.WideForm(p.env, row.total)
-	added := engine.NewSent[scanSalesGatherMessage](p.gatherPart, len(totalWide)+len(row.coupon))
+	room := p.gatherPart.Add(engine.SizeOf[scanSalesGatherMessage](len(totalWide) + len(row.coupon)))
+	added := engine.New[scanSalesGatherMessage](room)
 	engine.Begin(added)
 	added.id = row.id
 	added.storeID = row.storeID
@@ -766,7 +771,8 @@ func (p *scanStoresWorker) scanStoresPage(page *engine.Page) {
 			}
 			city := t.Bytes(cityStart, cityEnd)
 			opened := datetime.Date(t.Int32(openedAt))
-			added := engine.NewSent[scanStoresGatherMessage](p.gatherPart, len(city))
+			room := p.gatherPart.Add(engine.SizeOf[scanStoresGatherMessage](len(city)))
+			added := engine.New[scanStoresGatherMessage](room)
 			engine.Begin(added)
 			added.id = id
 			added.header.Put(&added.city, city)
@@ -787,7 +793,8 @@ type scanStoresTakeStoresRow struct {
 
 // takeStores takes a row that has passed the scan's filters.
 func (p *scanStoresWorker) takeStores(row *scanStoresTakeStoresRow) {
-	added := engine.NewSent[scanStoresGatherMessage](p.gatherPart, len(row.city))
+	room := p.gatherPart.Add(engine.SizeOf[scanStoresGatherMessage](len(row.city)))
+	added := engine.New[scanStoresGatherMessage](room)
 	engine.Begin(added)
 	added.id = row.id
 	added.header.Put(&added.city, row.city)

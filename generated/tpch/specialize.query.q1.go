@@ -89,8 +89,8 @@ type q1Query struct {
 	yield     func(Q1Row)
 	sort      engine.Sort[q1SortRecord]
 	groups    engine.Aggregate[q1GroupsEntry]
-	constant  datetime.Timestamp // '1998-12-01' - '90' day
-	constant2 numeric.Value      // 1
+	constant  datetime.Date // ('1998-12-01' - '90' day)::date
+	constant2 numeric.Value // 1
 }
 
 // q1Worker is one goroutine's part in a pipeline.
@@ -195,7 +195,7 @@ func (p *q1Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if datetime.ComparableTimestamp(lShipdate) > p.constant {
+			if lShipdate > p.constant {
 				continue
 			}
 			if engine.Checking {
@@ -304,7 +304,7 @@ func (p *q1Worker) scanLineitemDatums(rows *engine.Datums) {
 	for rows.Next() {
 		// l_shipdate <= '1998-12-01' - '90' day
 		lShipdate := datetime.DateType.Load(env, rows.Field(6))
-		if datetime.ComparableTimestamp(lShipdate) > p.constant {
+		if lShipdate > p.constant {
 			continue
 		}
 		lQuantity := numeric.Type.Load(env, rows.Field(0))
@@ -330,7 +330,7 @@ func (p *q1Worker) scanLineitemText(rows *engine.TextRows) {
 	for rows.Next() {
 		// l_shipdate <= '1998-12-01' - '90' day
 		lShipdate := datetime.DateType.Parse(env, rows.Field(6), -1)
-		if datetime.ComparableTimestamp(lShipdate) > p.constant {
+		if lShipdate > p.constant {
 			continue
 		}
 		lQuantity := numeric.Type.Parse(env, rows.Field(0), 983046)
@@ -356,7 +356,7 @@ func (p *q1Worker) scanLineitemBinary(rows *engine.BinaryRows) {
 	for rows.Next() {
 		// l_shipdate <= '1998-12-01' - '90' day
 		lShipdate := datetime.DateType.Receive(env, rows.Field(6), -1)
-		if datetime.ComparableTimestamp(lShipdate) > p.constant {
+		if lShipdate > p.constant {
 			continue
 		}
 		lQuantity := numeric.Type.Receive(env, rows.Field(0), 983046)
@@ -383,7 +383,8 @@ func (p *q1Worker) findGroups(groups *engine.Groups, lReturnflag string, lLinest
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q1GroupsEntry](groups, next, hash, len(lReturnflag)+len(lLinestatus))
+			room := groups.Insert(next, hash, engine.SizeOf[q1GroupsEntry](len(lReturnflag)+len(lLinestatus)))
+			added := engine.New[q1GroupsEntry](room)
 			engine.Begin(added)
 			added.header.Put(&added.lReturnflag, lReturnflag)
 			added.header.Put(&added.lLinestatus, lLinestatus)
@@ -401,16 +402,18 @@ func q1HashGroups(group *q1GroupsEntry) uint64 {
 	return engine.HashPair(engine.HashString(text.TrimPad(group.lReturnflag.Get())), engine.HashString(text.TrimPad(group.lLinestatus.Get())))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q1Worker) mergeGroups(groups *engine.Groups, src *q1GroupsEntry) {
-	group := p.findGroups(groups, src.lReturnflag.Get(), src.lLinestatus.Get())
-	group.sumLQuantity.MergeAt(&groups.Blobs, &src.sumLQuantity, 2)
-	group.count += src.count
-	group.sumLExtendedprice.MergeAt(&groups.Blobs, &src.sumLExtendedprice, 2)
-	group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
-	group.sumProduct2.MergeAt(&groups.Blobs, &src.sumProduct2, 6)
-	group.sumLDiscount.MergeAt(&groups.Blobs, &src.sumLDiscount, 2)
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q1Worker) mergeGroups(groups *engine.Groups, sources []*q1GroupsEntry) {
+	for _, src := range sources {
+		group := p.findGroups(groups, src.lReturnflag.Get(), src.lLinestatus.Get())
+		group.sumLQuantity.MergeAt(&groups.Blobs, &src.sumLQuantity, 2)
+		group.count += src.count
+		group.sumLExtendedprice.MergeAt(&groups.Blobs, &src.sumLExtendedprice, 2)
+		group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
+		group.sumProduct2.MergeAt(&groups.Blobs, &src.sumProduct2, 6)
+		group.sumLDiscount.MergeAt(&groups.Blobs, &src.sumLDiscount, 2)
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -461,7 +464,8 @@ func (p *q1Worker) finishGroups(rec *q1GroupsEntry) {
 	avgDiscWide := engine.WideForm(p.env, avg3)
 	lReturnflagKey := p.collator.Key(text.TrimPad(lReturnflag))
 	lLinestatusKey := p.collator.Key(text.TrimPad(lLinestatus))
-	added := engine.NewSorted[q1SortRecord](p.sortPart, len(lReturnflag)+len(lLinestatus)+len(sumQtyWide)+len(sumBasePriceWide)+len(sumDiscPriceWide)+len(sumChargeWide)+len(avgQtyWide)+len(avgPriceWide)+len(avgDiscWide)+len(lReturnflagKey)+len(lLinestatusKey))
+	room := p.sortPart.Add(engine.SizeOf[q1SortRecord](len(lReturnflag) + len(lLinestatus) + len(sumQtyWide) + len(sumBasePriceWide) + len(sumDiscPriceWide) + len(sumChargeWide) + len(avgQtyWide) + len(avgPriceWide) + len(avgDiscWide) + len(lReturnflagKey) + len(lLinestatusKey)))
+	added := engine.New[q1SortRecord](room)
 	engine.Begin(added)
 	added.header.Put(&added.lReturnflag, lReturnflag)
 	added.header.Put(&added.lLinestatus, lLinestatus)
@@ -505,7 +509,7 @@ func (p *q1Worker) afterSort(rec *q1SortRecord) {
 // start readies the operators and the constants.
 func (q *q1Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q1CompareSort, q1SortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 16384}, q1HashGroups, func(w *engine.Worker) func(*engine.Groups, *q1GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 16384}, q1HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q1GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.newWorker(r.NewWorker(0)).prepare()
@@ -516,7 +520,7 @@ func (p *q1Worker) prepare() {
 	value := datetime.DateType.Parse(p.env, "1998-12-01", -1)
 	value2 := datetime.IntervalType.Parse(p.env, "90", 589823)
 	difference := datetime.DateMinusInterval(value, value2)
-	p.constant = difference
+	p.constant = datetime.TimestampToDate(difference)
 	value3 := numeric.Type.Parse(p.env, "1", -1)
 	p.constant2 = value3
 }

@@ -98,9 +98,9 @@ type q10Query struct {
 	groups       engine.Aggregate[q10GroupsEntry]
 	lineitemJoin engine.Join[q10LineitemJoinBuilt, q10LineitemJoinDeferred]
 	ordersJoin   engine.Join[q10OrdersJoinBuilt, q10OrdersJoinDeferred]
-	constant     datetime.Date      // '1993-10-01'
-	constant2    datetime.Timestamp // '1993-10-01' + '3' month
-	constant3    numeric.Value      // 1
+	constant     datetime.Date // '1993-10-01'
+	constant2    datetime.Date // ceiling_date('1993-10-01' + '3' month)
+	constant3    numeric.Value // 1
 	nationJoin   engine.Join[q10NationJoinBuilt, q10NationJoinDeferred]
 }
 
@@ -273,6 +273,7 @@ func (p *q10Worker) scanOrdersPage(page *engine.Page) {
 		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			// o_orderdate >= '1993-10-01'
+			// o_orderdate < '1993-10-01' + '3' month
 			oOrderstatusHeader := t.Byte(start + 8)
 			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
 			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
@@ -285,11 +286,7 @@ func (p *q10Worker) scanOrdersPage(page *engine.Page) {
 				page.Verify(t, 4, oOrderdateAt)
 			}
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
-			if oOrderdate < p.constant {
-				continue
-			}
-			// o_orderdate < '1993-10-01' + '3' month
-			if datetime.ComparableTimestamp(oOrderdate) >= p.constant2 {
+			if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
 				continue
 			}
 			if engine.Checking {
@@ -299,7 +296,8 @@ func (p *q10Worker) scanOrdersPage(page *engine.Page) {
 			oOrderkey := t.Int32(start)
 			oCustkey := t.Int32(start + 4)
 			hash := engine.HashWord(uint64(oOrderkey))
-			added := engine.NewBuilt[q10OrdersJoinBuilt](p.ordersJoinPart, hash, 0)
+			room := p.ordersJoinPart.Add(hash, engine.SizeOf[q10OrdersJoinBuilt](0))
+			added := engine.New[q10OrdersJoinBuilt](room)
 			added.oOrderkey = oOrderkey
 			added.oCustkey = oCustkey
 			added.link.SetHash(hash)
@@ -319,7 +317,8 @@ type q10TakeOrdersRow struct {
 // takeOrders takes a row that has passed the scan's filters.
 func (p *q10Worker) takeOrders(row *q10TakeOrdersRow) {
 	hash := engine.HashWord(uint64(row.oOrderkey))
-	added := engine.NewBuilt[q10OrdersJoinBuilt](p.ordersJoinPart, hash, 0)
+	room := p.ordersJoinPart.Add(hash, engine.SizeOf[q10OrdersJoinBuilt](0))
+	added := engine.New[q10OrdersJoinBuilt](room)
 	added.oOrderkey = row.oOrderkey
 	added.oCustkey = row.oCustkey
 	added.link.SetHash(hash)
@@ -330,12 +329,9 @@ func (p *q10Worker) scanOrdersDatums(rows *engine.Datums) {
 	env := rows.Env()
 	for rows.Next() {
 		// o_orderdate >= '1993-10-01'
-		oOrderdate := datetime.DateType.Load(env, rows.Field(2))
-		if oOrderdate < p.constant {
-			continue
-		}
 		// o_orderdate < '1993-10-01' + '3' month
-		if datetime.ComparableTimestamp(oOrderdate) >= p.constant2 {
+		oOrderdate := datetime.DateType.Load(env, rows.Field(2))
+		if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
 			continue
 		}
 		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
@@ -352,12 +348,9 @@ func (p *q10Worker) scanOrdersText(rows *engine.TextRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// o_orderdate >= '1993-10-01'
-		oOrderdate := datetime.DateType.Parse(env, rows.Field(2), -1)
-		if oOrderdate < p.constant {
-			continue
-		}
 		// o_orderdate < '1993-10-01' + '3' month
-		if datetime.ComparableTimestamp(oOrderdate) >= p.constant2 {
+		oOrderdate := datetime.DateType.Parse(env, rows.Field(2), -1)
+		if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
 			continue
 		}
 		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
@@ -374,12 +367,9 @@ func (p *q10Worker) scanOrdersBinary(rows *engine.BinaryRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// o_orderdate >= '1993-10-01'
-		oOrderdate := datetime.DateType.Receive(env, rows.Field(2), -1)
-		if oOrderdate < p.constant {
-			continue
-		}
 		// o_orderdate < '1993-10-01' + '3' month
-		if datetime.ComparableTimestamp(oOrderdate) >= p.constant2 {
+		oOrderdate := datetime.DateType.Receive(env, rows.Field(2), -1)
+		if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
 			continue
 		}
 		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
@@ -404,7 +394,8 @@ func (p *q10Worker) probeOrdersJoin(row *q10ProbeOrdersJoinRow) {
 	if p.ordersJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewDeferred[q10OrdersJoinDeferred](p.ordersJoinPart, hash, len(lExtendedpriceWide)+len(lDiscountWide))
+		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q10OrdersJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
+		added := engine.New[q10OrdersJoinDeferred](room)
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -419,7 +410,8 @@ func (p *q10Worker) probeOrdersJoin(row *q10ProbeOrdersJoinRow) {
 		hash2 := engine.HashWord(uint64(candidate.oCustkey))
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewBuilt[q10LineitemJoinBuilt](p.lineitemJoinPart, hash2, len(lExtendedpriceWide)+len(lDiscountWide))
+		room := p.lineitemJoinPart.Add(hash2, engine.SizeOf[q10LineitemJoinBuilt](len(lExtendedpriceWide)+len(lDiscountWide)))
+		added := engine.New[q10LineitemJoinBuilt](room)
 		engine.Begin(added)
 		added.oCustkey = candidate.oCustkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -609,7 +601,8 @@ func (p *q10Worker) probeLineitemJoin(row *q10ProbeLineitemJoinRow) {
 	hash := engine.HashWord(uint64(row.cCustkey))
 	if p.lineitemJoinPart.Deferring {
 		cAcctbalWide := engine.WideForm(p.env, row.cAcctbal)
-		added := engine.NewDeferred[q10LineitemJoinDeferred](p.lineitemJoinPart, hash, len(row.cName)+len(row.cAddress)+len(row.cPhone)+len(cAcctbalWide)+len(row.cComment)+len(row.nName))
+		room := p.lineitemJoinPart.Defer(hash, engine.SizeOf[q10LineitemJoinDeferred](len(row.cName)+len(row.cAddress)+len(row.cPhone)+len(cAcctbalWide)+len(row.cComment)+len(row.nName)))
+		added := engine.New[q10LineitemJoinDeferred](room)
 		engine.Begin(added)
 		added.cCustkey = row.cCustkey
 		added.header.Put(&added.cName, row.cName)
@@ -691,7 +684,8 @@ func (p *q10Worker) scanNationPage(page *engine.Page) {
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			hash := engine.HashWord(uint64(nNationkey))
-			added := engine.NewBuilt[q10NationJoinBuilt](p.nationJoinPart, hash, len(nName))
+			room := p.nationJoinPart.Add(hash, engine.SizeOf[q10NationJoinBuilt](len(nName)))
+			added := engine.New[q10NationJoinBuilt](room)
 			engine.Begin(added)
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
@@ -712,7 +706,8 @@ type q10TakeNationRow struct {
 // takeNation takes a row that has passed the scan's filters.
 func (p *q10Worker) takeNation(row *q10TakeNationRow) {
 	hash := engine.HashWord(uint64(row.nNationkey))
-	added := engine.NewBuilt[q10NationJoinBuilt](p.nationJoinPart, hash, len(row.nName))
+	room := p.nationJoinPart.Add(hash, engine.SizeOf[q10NationJoinBuilt](len(row.nName)))
+	added := engine.New[q10NationJoinBuilt](room)
 	engine.Begin(added)
 	added.nNationkey = row.nNationkey
 	added.header.Put(&added.nName, row.nName)
@@ -774,7 +769,8 @@ func (p *q10Worker) probeNationJoin(row *q10ProbeNationJoinRow) {
 	hash := engine.HashWord(uint64(row.cNationkey))
 	if p.nationJoinPart.Deferring {
 		cAcctbalWide := engine.WideForm(p.env, row.cAcctbal)
-		added := engine.NewDeferred[q10NationJoinDeferred](p.nationJoinPart, hash, len(row.cName)+len(row.cAddress)+len(row.cPhone)+len(cAcctbalWide)+len(row.cComment))
+		room := p.nationJoinPart.Defer(hash, engine.SizeOf[q10NationJoinDeferred](len(row.cName)+len(row.cAddress)+len(row.cPhone)+len(cAcctbalWide)+len(row.cComment)))
+		added := engine.New[q10NationJoinDeferred](room)
 		engine.Begin(added)
 		added.cNationkey = row.cNationkey
 		added.cCustkey = row.cCustkey
@@ -988,7 +984,8 @@ func (p *q10Worker) findGroups(groups *engine.Groups, cCustkey int32, cName stri
 		found, next := groups.Next(at, hash)
 		if found == nil {
 			cAcctbalWide := engine.WideForm(p.env, cAcctbal)
-			added := engine.NewGroup[q10GroupsEntry](groups, next, hash, len(cName)+len(cAcctbalWide)+len(cPhone)+len(nName)+len(cAddress)+len(cComment))
+			room := groups.Insert(next, hash, engine.SizeOf[q10GroupsEntry](len(cName)+len(cAcctbalWide)+len(cPhone)+len(nName)+len(cAddress)+len(cComment)))
+			added := engine.New[q10GroupsEntry](room)
 			engine.Begin(added)
 			added.cCustkey = cCustkey
 			added.header.Put(&added.cName, cName)
@@ -1011,12 +1008,14 @@ func q10HashGroups(group *q10GroupsEntry) uint64 {
 	return engine.HashPair(engine.HashPair(engine.HashPair(engine.HashPair(engine.HashPair(engine.HashPair(engine.HashWord(uint64(group.cCustkey)), engine.HashString(group.cName.Get())), numeric.Hash(group.cAcctbal.Get())), engine.HashString(text.TrimPad(group.cPhone.Get()))), engine.HashString(text.TrimPad(group.nName.Get()))), engine.HashString(group.cAddress.Get())), engine.HashString(group.cComment.Get()))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q10Worker) mergeGroups(groups *engine.Groups, src *q10GroupsEntry) {
-	group := p.findGroups(groups, src.cCustkey, src.cName.Get(), src.cAcctbal.Get(), src.cPhone.Get(), src.nName.Get(), src.cAddress.Get(), src.cComment.Get())
-	group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
-	group.count += src.count
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q10Worker) mergeGroups(groups *engine.Groups, sources []*q10GroupsEntry) {
+	for _, src := range sources {
+		group := p.findGroups(groups, src.cCustkey, src.cName.Get(), src.cAcctbal.Get(), src.cPhone.Get(), src.nName.Get(), src.cAddress.Get(), src.cComment.Get())
+		group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
+		group.count += src.count
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -1034,7 +1033,8 @@ func (p *q10Worker) finishGroups(rec *q10GroupsEntry) {
 	cComment := rec.cComment.Get()
 	revenueWide := engine.WideForm(p.env, sum)
 	cAcctbalWide := engine.WideForm(p.env, cAcctbal)
-	added := engine.NewSorted[q10SortRecord](p.sortPart, len(cName)+len(revenueWide)+len(cAcctbalWide)+len(nName)+len(cAddress)+len(cPhone)+len(cComment))
+	room := p.sortPart.Add(engine.SizeOf[q10SortRecord](len(cName) + len(revenueWide) + len(cAcctbalWide) + len(nName) + len(cAddress) + len(cPhone) + len(cComment)))
+	added := engine.New[q10SortRecord](room)
 	engine.Begin(added)
 	added.cCustkey = rec.cCustkey
 	added.header.Put(&added.cName, cName)
@@ -1072,7 +1072,7 @@ func (p *q10Worker) afterSort(rec *q10SortRecord) {
 // start readies the operators and the constants.
 func (q *q10Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q10CompareSort, q10SortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, q10HashGroups, func(w *engine.Worker) func(*engine.Groups, *q10GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, q10HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q10GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.lineitemJoin.Start(r, "lineitem join", false)
@@ -1088,7 +1088,7 @@ func (p *q10Worker) prepare() {
 	p.constant = value
 	value2 := datetime.IntervalType.Parse(p.env, "3", 196607)
 	sum := datetime.DatePlusInterval(value, value2)
-	p.constant2 = sum
+	p.constant2 = datetime.CeilingDate(sum)
 	value3 := numeric.Type.Parse(p.env, "1", -1)
 	p.constant3 = value3
 }

@@ -274,7 +274,8 @@ func (p *q11Worker) afterPartsupp2Join(row *q11AfterPartsupp2JoinRow) {
 		return
 	}
 	valueWide := engine.WideForm(p.env, row.sum)
-	added := engine.NewSorted[q11SortRecord](p.sortPart, len(valueWide))
+	room := p.sortPart.Add(engine.SizeOf[q11SortRecord](len(valueWide)))
+	added := engine.New[q11SortRecord](room)
 	engine.Begin(added)
 	added.psPartkey = row.psPartkey
 	added.header.PutNumeric(&added.value, row.sum, valueWide)
@@ -343,7 +344,8 @@ func (p *q11Worker) scanNation2Page(page *engine.Page) {
 			}
 			nNationkey := t.Int32(start)
 			hash := engine.HashWord(uint64(nNationkey))
-			added := engine.NewBuilt[q11Nation2JoinBuilt](p.nation2JoinPart, hash, 0)
+			room := p.nation2JoinPart.Add(hash, engine.SizeOf[q11Nation2JoinBuilt](0))
+			added := engine.New[q11Nation2JoinBuilt](room)
 			added.nNationkey = nNationkey
 			added.link.SetHash(hash)
 			continue
@@ -361,7 +363,8 @@ type q11TakeNation2Row struct {
 // takeNation2 takes a row that has passed the scan's filters.
 func (p *q11Worker) takeNation2(row *q11TakeNation2Row) {
 	hash := engine.HashWord(uint64(row.nNationkey))
-	added := engine.NewBuilt[q11Nation2JoinBuilt](p.nation2JoinPart, hash, 0)
+	room := p.nation2JoinPart.Add(hash, engine.SizeOf[q11Nation2JoinBuilt](0))
+	added := engine.New[q11Nation2JoinBuilt](room)
 	added.nNationkey = row.nNationkey
 	added.link.SetHash(hash)
 }
@@ -424,7 +427,8 @@ type q11ProbeNation2JoinRow struct {
 func (p *q11Worker) probeNation2Join(row *q11ProbeNation2JoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.nation2JoinPart.Deferring {
-		added := engine.NewDeferred[q11Nation2JoinDeferred](p.nation2JoinPart, hash, 0)
+		room := p.nation2JoinPart.Defer(hash, engine.SizeOf[q11Nation2JoinDeferred](0))
+		added := engine.New[q11Nation2JoinDeferred](room)
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash)
@@ -435,7 +439,8 @@ func (p *q11Worker) probeNation2Join(row *q11ProbeNation2JoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
-		added := engine.NewBuilt[q11Supplier2JoinBuilt](p.supplier2JoinPart, hash2, 0)
+		room := p.supplier2JoinPart.Add(hash2, engine.SizeOf[q11Supplier2JoinBuilt](0))
+		added := engine.New[q11Supplier2JoinBuilt](room)
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash2)
 	}
@@ -563,7 +568,8 @@ func (p *q11Worker) probeSupplier2Join(row *q11ProbeSupplier2JoinRow) {
 	hash := engine.HashWord(uint64(row.psSuppkey))
 	if p.supplier2JoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		added := engine.NewDeferred[q11Supplier2JoinDeferred](p.supplier2JoinPart, hash, len(psSupplycostWide))
+		room := p.supplier2JoinPart.Defer(hash, engine.SizeOf[q11Supplier2JoinDeferred](len(psSupplycostWide)))
+		added := engine.New[q11Supplier2JoinDeferred](room)
 		engine.Begin(added)
 		added.psSuppkey = row.psSuppkey
 		added.psAvailqty = row.psAvailqty
@@ -720,7 +726,8 @@ func (p *q11Worker) findTotals(groups *engine.Groups) *q11TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			added := engine.NewGroup[q11TotalsEntry](groups, next, 0, 0)
+			room := groups.Insert(next, 0, engine.SizeOf[q11TotalsEntry](0))
+			added := engine.New[q11TotalsEntry](room)
 			return added
 		}
 		group := (*q11TotalsEntry)(found)
@@ -732,11 +739,13 @@ func q11HashTotals(group *q11TotalsEntry) uint64 {
 	return 0
 }
 
-// mergeTotals adds a group from another worker, a partition or a spill file.
-func (p *q11Worker) mergeTotals(groups *engine.Groups, src *q11TotalsEntry) {
-	group := p.findTotals(groups)
-	group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 2)
-	group.count += src.count
+// mergeTotals adds groups from another worker, a partition or a spill file.
+func (p *q11Worker) mergeTotals(groups *engine.Groups, sources []*q11TotalsEntry) {
+	for _, src := range sources {
+		group := p.findTotals(groups)
+		group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 2)
+		group.count += src.count
+	}
 }
 
 // finishTotals takes a group that has seen all its rows.
@@ -751,7 +760,8 @@ func (p *q11Worker) finishTotals(rec *q11TotalsEntry) {
 		product = numeric.Mul(sum, p.constant)
 	}
 	columnWide := engine.WideForm(p.env, product)
-	added := engine.NewBuilt[q11Partsupp2JoinBuilt](p.partsupp2JoinPart, 0, len(columnWide))
+	room := p.partsupp2JoinPart.Add(0, engine.SizeOf[q11Partsupp2JoinBuilt](len(columnWide)))
+	added := engine.New[q11Partsupp2JoinBuilt](room)
 	engine.Begin(added)
 	added.header.PutNumeric(&added.column, product, columnWide)
 	added.columnNull = sumNull
@@ -768,7 +778,8 @@ type q11ProbePartsupp2JoinRow struct {
 func (p *q11Worker) probePartsupp2Join(row *q11ProbePartsupp2JoinRow) {
 	if p.partsupp2JoinPart.Deferring {
 		sumWide := engine.WideForm(p.env, row.sum)
-		added := engine.NewDeferred[q11Partsupp2JoinDeferred](p.partsupp2JoinPart, 0, len(sumWide))
+		room := p.partsupp2JoinPart.Defer(0, engine.SizeOf[q11Partsupp2JoinDeferred](len(sumWide)))
+		added := engine.New[q11Partsupp2JoinDeferred](room)
 		engine.Begin(added)
 		added.psPartkey = row.psPartkey
 		added.header.PutNumeric(&added.sum, row.sum, sumWide)
@@ -878,7 +889,8 @@ func (p *q11Worker) scanNationPage(page *engine.Page) {
 			}
 			nNationkey := t.Int32(start)
 			hash := engine.HashWord(uint64(nNationkey))
-			added := engine.NewBuilt[q11NationJoinBuilt](p.nationJoinPart, hash, 0)
+			room := p.nationJoinPart.Add(hash, engine.SizeOf[q11NationJoinBuilt](0))
+			added := engine.New[q11NationJoinBuilt](room)
 			added.nNationkey = nNationkey
 			added.link.SetHash(hash)
 			continue
@@ -896,7 +908,8 @@ type q11TakeNationRow struct {
 // takeNation takes a row that has passed the scan's filters.
 func (p *q11Worker) takeNation(row *q11TakeNationRow) {
 	hash := engine.HashWord(uint64(row.nNationkey))
-	added := engine.NewBuilt[q11NationJoinBuilt](p.nationJoinPart, hash, 0)
+	room := p.nationJoinPart.Add(hash, engine.SizeOf[q11NationJoinBuilt](0))
+	added := engine.New[q11NationJoinBuilt](room)
 	added.nNationkey = row.nNationkey
 	added.link.SetHash(hash)
 }
@@ -959,7 +972,8 @@ type q11ProbeNationJoinRow struct {
 func (p *q11Worker) probeNationJoin(row *q11ProbeNationJoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.nationJoinPart.Deferring {
-		added := engine.NewDeferred[q11NationJoinDeferred](p.nationJoinPart, hash, 0)
+		room := p.nationJoinPart.Defer(hash, engine.SizeOf[q11NationJoinDeferred](0))
+		added := engine.New[q11NationJoinDeferred](room)
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash)
@@ -970,7 +984,8 @@ func (p *q11Worker) probeNationJoin(row *q11ProbeNationJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
-		added := engine.NewBuilt[q11SupplierJoinBuilt](p.supplierJoinPart, hash2, 0)
+		room := p.supplierJoinPart.Add(hash2, engine.SizeOf[q11SupplierJoinBuilt](0))
+		added := engine.New[q11SupplierJoinBuilt](room)
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash2)
 	}
@@ -1099,7 +1114,8 @@ func (p *q11Worker) probeSupplierJoin(row *q11ProbeSupplierJoinRow) {
 	hash := engine.HashWord(uint64(row.psSuppkey))
 	if p.supplierJoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		added := engine.NewDeferred[q11SupplierJoinDeferred](p.supplierJoinPart, hash, len(psSupplycostWide))
+		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q11SupplierJoinDeferred](len(psSupplycostWide)))
+		added := engine.New[q11SupplierJoinDeferred](room)
 		engine.Begin(added)
 		added.psSuppkey = row.psSuppkey
 		added.psPartkey = row.psPartkey
@@ -1273,7 +1289,8 @@ func (p *q11Worker) findGroups(groups *engine.Groups, psPartkey int32) *q11Group
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q11GroupsEntry](groups, next, hash, 0)
+			room := groups.Insert(next, hash, engine.SizeOf[q11GroupsEntry](0))
+			added := engine.New[q11GroupsEntry](room)
 			added.psPartkey = psPartkey
 			return added
 		}
@@ -1289,12 +1306,17 @@ func q11HashGroups(group *q11GroupsEntry) uint64 {
 	return engine.HashWord(uint64(group.psPartkey))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q11Worker) mergeGroups(groups *engine.Groups, src *q11GroupsEntry) {
-	group := p.findGroups(groups, src.psPartkey)
-	group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 2)
-	group.count += src.count
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q11Worker) mergeGroups(groups *engine.Groups, sources []*q11GroupsEntry) {
+	for _, src := range sources {
+		groups.Preload(q11HashGroups(src))
+	}
+	for _, src := range sources {
+		group := p.findGroups(groups, src.psPartkey)
+		group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 2)
+		group.count += src.count
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -1323,12 +1345,12 @@ func (p *q11Worker) afterSort(rec *q11SortRecord) {
 func (q *q11Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q11CompareSort, q11SortPrefix)
 	q.partsupp2Join.Start(r, "partsupp 2 join", false)
-	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q11HashTotals, func(w *engine.Worker) func(*engine.Groups, *q11TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q11HashTotals, func(w *engine.Worker) func(*engine.Groups, []*q11TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.supplier2Join.Start(r, "supplier 2 join", true)
 	q.nation2Join.Start(r, "nation 2 join", true)
-	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q11HashGroups, func(w *engine.Worker) func(*engine.Groups, *q11GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q11HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q11GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.supplierJoin.Start(r, "supplier join", true)

@@ -78,8 +78,8 @@ type q12Query struct {
 	sort         engine.Sort[q12SortRecord]
 	groups       engine.Aggregate[q12GroupsEntry]
 	lineitemJoin engine.Join[q12LineitemJoinBuilt, q12LineitemJoinDeferred]
-	constant     datetime.Date      // '1994-01-01'
-	constant2    datetime.Timestamp // '1994-01-01' + '1' year
+	constant     datetime.Date // '1994-01-01'
+	constant2    datetime.Date // ceiling_date('1994-01-01' + '1' year)
 }
 
 // q12Worker is one goroutine's part in a pipeline.
@@ -180,6 +180,7 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page) {
 		if t.Attributes() >= 15 && (!t.HasNulls() || t.Present(0)&0x7fff == 0x7fff) {
 			start := t.Start()
 			// l_receiptdate >= '1994-01-01'
+			// l_receiptdate < '1994-01-01' + '1' year
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -200,11 +201,7 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 12, lShipdateAt+8)
 			}
 			lReceiptdate := datetime.Date(t.Int32(lShipdateAt + 8))
-			if lReceiptdate < p.constant {
-				continue
-			}
-			// l_receiptdate < '1994-01-01' + '1' year
-			if datetime.ComparableTimestamp(lReceiptdate) >= p.constant2 {
+			if !engine.Both(lReceiptdate >= p.constant, lReceiptdate < p.constant2) {
 				continue
 			}
 			// l_shipmode IN ('MAIL', 'SHIP')
@@ -246,7 +243,8 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page) {
 			}
 			lOrderkey := t.Int32(start)
 			hash := engine.HashWord(uint64(lOrderkey))
-			added := engine.NewBuilt[q12LineitemJoinBuilt](p.lineitemJoinPart, hash, len(lShipmode))
+			room := p.lineitemJoinPart.Add(hash, engine.SizeOf[q12LineitemJoinBuilt](len(lShipmode)))
+			added := engine.New[q12LineitemJoinBuilt](room)
 			engine.Begin(added)
 			added.lOrderkey = lOrderkey
 			added.header.Put(&added.lShipmode, lShipmode)
@@ -267,7 +265,8 @@ type q12TakeLineitemRow struct {
 // takeLineitem takes a row that has passed the scan's filters.
 func (p *q12Worker) takeLineitem(row *q12TakeLineitemRow) {
 	hash := engine.HashWord(uint64(row.lOrderkey))
-	added := engine.NewBuilt[q12LineitemJoinBuilt](p.lineitemJoinPart, hash, len(row.lShipmode))
+	room := p.lineitemJoinPart.Add(hash, engine.SizeOf[q12LineitemJoinBuilt](len(row.lShipmode)))
+	added := engine.New[q12LineitemJoinBuilt](room)
 	engine.Begin(added)
 	added.lOrderkey = row.lOrderkey
 	added.header.Put(&added.lShipmode, row.lShipmode)
@@ -279,12 +278,9 @@ func (p *q12Worker) scanLineitemDatums(rows *engine.Datums) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_receiptdate >= '1994-01-01'
-		lReceiptdate := datetime.DateType.Load(env, rows.Field(3))
-		if lReceiptdate < p.constant {
-			continue
-		}
 		// l_receiptdate < '1994-01-01' + '1' year
-		if datetime.ComparableTimestamp(lReceiptdate) >= p.constant2 {
+		lReceiptdate := datetime.DateType.Load(env, rows.Field(3))
+		if !engine.Both(lReceiptdate >= p.constant, lReceiptdate < p.constant2) {
 			continue
 		}
 		// l_shipmode IN ('MAIL', 'SHIP')
@@ -316,12 +312,9 @@ func (p *q12Worker) scanLineitemText(rows *engine.TextRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_receiptdate >= '1994-01-01'
-		lReceiptdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		if lReceiptdate < p.constant {
-			continue
-		}
 		// l_receiptdate < '1994-01-01' + '1' year
-		if datetime.ComparableTimestamp(lReceiptdate) >= p.constant2 {
+		lReceiptdate := datetime.DateType.Parse(env, rows.Field(3), -1)
+		if !engine.Both(lReceiptdate >= p.constant, lReceiptdate < p.constant2) {
 			continue
 		}
 		// l_shipmode IN ('MAIL', 'SHIP')
@@ -353,12 +346,9 @@ func (p *q12Worker) scanLineitemBinary(rows *engine.BinaryRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_receiptdate >= '1994-01-01'
-		lReceiptdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		if lReceiptdate < p.constant {
-			continue
-		}
 		// l_receiptdate < '1994-01-01' + '1' year
-		if datetime.ComparableTimestamp(lReceiptdate) >= p.constant2 {
+		lReceiptdate := datetime.DateType.Receive(env, rows.Field(3), -1)
+		if !engine.Both(lReceiptdate >= p.constant, lReceiptdate < p.constant2) {
 			continue
 		}
 		// l_shipmode IN ('MAIL', 'SHIP')
@@ -395,7 +385,8 @@ type q12ProbeLineitemJoinRow struct {
 func (p *q12Worker) probeLineitemJoin(row *q12ProbeLineitemJoinRow) {
 	hash := engine.HashWord(uint64(row.oOrderkey))
 	if p.lineitemJoinPart.Deferring {
-		added := engine.NewDeferred[q12LineitemJoinDeferred](p.lineitemJoinPart, hash, len(row.oOrderpriority))
+		room := p.lineitemJoinPart.Defer(hash, engine.SizeOf[q12LineitemJoinDeferred](len(row.oOrderpriority)))
+		added := engine.New[q12LineitemJoinDeferred](room)
 		engine.Begin(added)
 		added.oOrderkey = row.oOrderkey
 		added.header.Put(&added.oOrderpriority, row.oOrderpriority)
@@ -553,7 +544,8 @@ func (p *q12Worker) findGroups(groups *engine.Groups, lShipmode string) *q12Grou
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q12GroupsEntry](groups, next, hash, len(lShipmode))
+			room := groups.Insert(next, hash, engine.SizeOf[q12GroupsEntry](len(lShipmode)))
+			added := engine.New[q12GroupsEntry](room)
 			engine.Begin(added)
 			added.header.Put(&added.lShipmode, lShipmode)
 			return added
@@ -570,12 +562,14 @@ func q12HashGroups(group *q12GroupsEntry) uint64 {
 	return engine.HashString(text.TrimPad(group.lShipmode.Get()))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q12Worker) mergeGroups(groups *engine.Groups, src *q12GroupsEntry) {
-	group := p.findGroups(groups, src.lShipmode.Get())
-	group.sumValue += src.sumValue
-	group.count += src.count
-	group.sumValue2 += src.sumValue2
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q12Worker) mergeGroups(groups *engine.Groups, sources []*q12GroupsEntry) {
+	for _, src := range sources {
+		group := p.findGroups(groups, src.lShipmode.Get())
+		group.sumValue += src.sumValue
+		group.count += src.count
+		group.sumValue2 += src.sumValue2
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -584,7 +578,8 @@ func (p *q12Worker) finishGroups(rec *q12GroupsEntry) {
 	_ = rec.count < 1
 	_ = rec.count < 1
 	lShipmodeKey := p.collator.Key(text.TrimPad(lShipmode))
-	added := engine.NewSorted[q12SortRecord](p.sortPart, len(lShipmode)+len(lShipmodeKey))
+	room := p.sortPart.Add(engine.SizeOf[q12SortRecord](len(lShipmode) + len(lShipmodeKey)))
+	added := engine.New[q12SortRecord](room)
 	engine.Begin(added)
 	added.header.Put(&added.lShipmode, lShipmode)
 	added.highLineCount = rec.sumValue
@@ -605,7 +600,7 @@ func (p *q12Worker) afterSort(rec *q12SortRecord) {
 // start readies the operators and the constants.
 func (q *q12Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q12CompareSort, q12SortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, q12HashGroups, func(w *engine.Worker) func(*engine.Groups, *q12GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, q12HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q12GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.lineitemJoin.Start(r, "lineitem join", true)
@@ -618,7 +613,7 @@ func (p *q12Worker) prepare() {
 	p.constant = value
 	value2 := datetime.IntervalType.Parse(p.env, "1", 327679)
 	sum := datetime.DatePlusInterval(value, value2)
-	p.constant2 = sum
+	p.constant2 = datetime.CeilingDate(sum)
 }
 
 func (q *q12Query) newWorker(w *engine.Worker) *q12Worker {

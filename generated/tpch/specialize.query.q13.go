@@ -211,7 +211,8 @@ func (p *q13Worker) scanCustomerPage(page *engine.Page) {
 			}
 			cCustkey := t.Int32(start)
 			hash := engine.HashWord(uint64(cCustkey))
-			added := engine.NewBuilt[q13OrdersJoinBuilt](p.ordersJoinPart, hash, 0)
+			room := p.ordersJoinPart.Add(hash, engine.SizeOf[q13OrdersJoinBuilt](0))
+			added := engine.New[q13OrdersJoinBuilt](room)
 			added.cCustkey = cCustkey
 			added.link.SetHash(hash)
 			continue
@@ -229,7 +230,8 @@ type q13TakeCustomerRow struct {
 // takeCustomer takes a row that has passed the scan's filters.
 func (p *q13Worker) takeCustomer(row *q13TakeCustomerRow) {
 	hash := engine.HashWord(uint64(row.cCustkey))
-	added := engine.NewBuilt[q13OrdersJoinBuilt](p.ordersJoinPart, hash, 0)
+	room := p.ordersJoinPart.Add(hash, engine.SizeOf[q13OrdersJoinBuilt](0))
+	added := engine.New[q13OrdersJoinBuilt](room)
 	added.cCustkey = row.cCustkey
 	added.link.SetHash(hash)
 }
@@ -283,7 +285,8 @@ func (p *q13Worker) probeOrdersJoin(row *q13ProbeOrdersJoinRow) {
 	}
 	hash := engine.HashWord(keyWord)
 	if p.ordersJoinPart.Deferring {
-		added := engine.NewDeferred[q13OrdersJoinDeferred](p.ordersJoinPart, hash, 0)
+		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q13OrdersJoinDeferred](0))
+		added := engine.New[q13OrdersJoinDeferred](room)
 		added.oCustkey = row.oCustkey
 		added.oCustkeyNull = row.oCustkeyNull
 		added.oOrderkey = row.oOrderkey
@@ -459,7 +462,8 @@ func (p *q13Worker) findGroups(groups *engine.Groups, cCustkey int32) *q13Groups
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q13GroupsEntry](groups, next, hash, 0)
+			room := groups.Insert(next, hash, engine.SizeOf[q13GroupsEntry](0))
+			added := engine.New[q13GroupsEntry](room)
 			added.cCustkey = cCustkey
 			return added
 		}
@@ -475,10 +479,15 @@ func q13HashGroups(group *q13GroupsEntry) uint64 {
 	return engine.HashWord(uint64(group.cCustkey))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q13Worker) mergeGroups(groups *engine.Groups, src *q13GroupsEntry) {
-	group := p.findGroups(groups, src.cCustkey)
-	group.countOOrderkey += src.countOOrderkey
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q13Worker) mergeGroups(groups *engine.Groups, sources []*q13GroupsEntry) {
+	for _, src := range sources {
+		groups.Preload(q13HashGroups(src))
+	}
+	for _, src := range sources {
+		group := p.findGroups(groups, src.cCustkey)
+		group.countOOrderkey += src.countOOrderkey
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -499,7 +508,8 @@ func (p *q13Worker) findGroups2(groups *engine.Groups, count int64) *q13Groups2E
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q13Groups2Entry](groups, next, hash, 0)
+			room := groups.Insert(next, hash, engine.SizeOf[q13Groups2Entry](0))
+			added := engine.New[q13Groups2Entry](room)
 			added.count = count
 			return added
 		}
@@ -515,15 +525,21 @@ func q13HashGroups2(group *q13Groups2Entry) uint64 {
 	return engine.HashWord(uint64(group.count))
 }
 
-// mergeGroups2 adds a group from another worker, a partition or a spill file.
-func (p *q13Worker) mergeGroups2(groups *engine.Groups, src *q13Groups2Entry) {
-	group := p.findGroups2(groups, src.count)
-	group.count2 += src.count2
+// mergeGroups2 adds groups from another worker, a partition or a spill file.
+func (p *q13Worker) mergeGroups2(groups *engine.Groups, sources []*q13Groups2Entry) {
+	for _, src := range sources {
+		groups.Preload(q13HashGroups2(src))
+	}
+	for _, src := range sources {
+		group := p.findGroups2(groups, src.count)
+		group.count2 += src.count2
+	}
 }
 
 // finishGroups2 takes a group that has seen all its rows.
 func (p *q13Worker) finishGroups2(rec *q13Groups2Entry) {
-	added := engine.NewSorted[q13SortRecord](p.sortPart, 0)
+	room := p.sortPart.Add(engine.SizeOf[q13SortRecord](0))
+	added := engine.New[q13SortRecord](room)
 	added.cCount = rec.count
 	added.custdist = rec.count2
 }
@@ -539,10 +555,10 @@ func (p *q13Worker) afterSort(rec *q13SortRecord) {
 // start readies the operators and the constants.
 func (q *q13Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q13CompareSort, q13SortPrefix)
-	q.groups2.Start(r, engine.Grouping{Step: "groups 2", Cells: 4096}, q13HashGroups2, func(w *engine.Worker) func(*engine.Groups, *q13Groups2Entry) {
+	q.groups2.Start(r, engine.Grouping{Step: "groups 2", Cells: 4096}, q13HashGroups2, func(w *engine.Worker) func(*engine.Groups, []*q13Groups2Entry) {
 		return q.newWorker(w).mergeGroups2
 	})
-	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q13HashGroups, func(w *engine.Worker) func(*engine.Groups, *q13GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q13HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q13GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.ordersJoin.Start(r, "orders join", false)

@@ -64,12 +64,12 @@ type q14Query struct {
 	gather    engine.Gather[q14GatherMessage]
 	totals    engine.Aggregate[q14TotalsEntry]
 	partJoin  engine.Join[q14PartJoinBuilt, q14PartJoinDeferred]
-	constant  *text.Pattern      // 'PROMO%'
-	constant2 numeric.Value      // 1
-	constant3 numeric.Value      // 0
-	constant4 datetime.Date      // '1995-09-01'
-	constant5 datetime.Timestamp // '1995-09-01' + '1' month
-	constant6 numeric.Value      // 100.00
+	constant  *text.Pattern // 'PROMO%'
+	constant2 numeric.Value // 1
+	constant3 numeric.Value // 0
+	constant4 datetime.Date // '1995-09-01'
+	constant5 datetime.Date // ceiling_date('1995-09-01' + '1' month)
+	constant6 numeric.Value // 100.00
 }
 
 // q14Worker is one goroutine's part in a pipeline.
@@ -191,7 +191,8 @@ func (p *q14Worker) scanPartPage(page *engine.Page) {
 			}
 			pType := t.Bytes(pTypeStart, pTypeEnd)
 			hash := engine.HashWord(uint64(pPartkey))
-			added := engine.NewBuilt[q14PartJoinBuilt](p.partJoinPart, hash, len(pType))
+			room := p.partJoinPart.Add(hash, engine.SizeOf[q14PartJoinBuilt](len(pType)))
+			added := engine.New[q14PartJoinBuilt](room)
 			engine.Begin(added)
 			added.pPartkey = pPartkey
 			added.header.Put(&added.pType, pType)
@@ -212,7 +213,8 @@ type q14TakePartRow struct {
 // takePart takes a row that has passed the scan's filters.
 func (p *q14Worker) takePart(row *q14TakePartRow) {
 	hash := engine.HashWord(uint64(row.pPartkey))
-	added := engine.NewBuilt[q14PartJoinBuilt](p.partJoinPart, hash, len(row.pType))
+	room := p.partJoinPart.Add(hash, engine.SizeOf[q14PartJoinBuilt](len(row.pType)))
+	added := engine.New[q14PartJoinBuilt](room)
 	engine.Begin(added)
 	added.pPartkey = row.pPartkey
 	added.header.Put(&added.pType, row.pType)
@@ -271,7 +273,8 @@ func (p *q14Worker) probePartJoin(row *q14ProbePartJoinRow) {
 	if p.partJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewDeferred[q14PartJoinDeferred](p.partJoinPart, hash, len(lExtendedpriceWide)+len(lDiscountWide))
+		room := p.partJoinPart.Defer(hash, engine.SizeOf[q14PartJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
+		added := engine.New[q14PartJoinDeferred](room)
 		engine.Begin(added)
 		added.lPartkey = row.lPartkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -322,6 +325,7 @@ func (p *q14Worker) scanLineitemPage(page *engine.Page) {
 		if t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1995-09-01'
+			// l_shipdate < '1995-09-01' + '1' month
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -342,11 +346,7 @@ func (p *q14Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if lShipdate < p.constant4 {
-				continue
-			}
-			// l_shipdate < '1995-09-01' + '1' month
-			if datetime.ComparableTimestamp(lShipdate) >= p.constant5 {
+			if !engine.Both(lShipdate >= p.constant4, lShipdate < p.constant5) {
 				continue
 			}
 			if engine.Checking {
@@ -400,12 +400,9 @@ func (p *q14Worker) scanLineitemDatums(rows *engine.Datums) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1995-09-01'
-		lShipdate := datetime.DateType.Load(env, rows.Field(3))
-		if lShipdate < p.constant4 {
-			continue
-		}
 		// l_shipdate < '1995-09-01' + '1' month
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant5 {
+		lShipdate := datetime.DateType.Load(env, rows.Field(3))
+		if !engine.Both(lShipdate >= p.constant4, lShipdate < p.constant5) {
 			continue
 		}
 		lPartkey := arith.Int4Type.Load(env, rows.Field(0))
@@ -424,12 +421,9 @@ func (p *q14Worker) scanLineitemText(rows *engine.TextRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1995-09-01'
-		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		if lShipdate < p.constant4 {
-			continue
-		}
 		// l_shipdate < '1995-09-01' + '1' month
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant5 {
+		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
+		if !engine.Both(lShipdate >= p.constant4, lShipdate < p.constant5) {
 			continue
 		}
 		lPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
@@ -448,12 +442,9 @@ func (p *q14Worker) scanLineitemBinary(rows *engine.BinaryRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1995-09-01'
-		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		if lShipdate < p.constant4 {
-			continue
-		}
 		// l_shipdate < '1995-09-01' + '1' month
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant5 {
+		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
+		if !engine.Both(lShipdate >= p.constant4, lShipdate < p.constant5) {
 			continue
 		}
 		lPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
@@ -473,7 +464,8 @@ func (p *q14Worker) findTotals(groups *engine.Groups) *q14TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			added := engine.NewGroup[q14TotalsEntry](groups, next, 0, 0)
+			room := groups.Insert(next, 0, engine.SizeOf[q14TotalsEntry](0))
+			added := engine.New[q14TotalsEntry](room)
 			return added
 		}
 		group := (*q14TotalsEntry)(found)
@@ -485,12 +477,14 @@ func q14HashTotals(group *q14TotalsEntry) uint64 {
 	return 0
 }
 
-// mergeTotals adds a group from another worker, a partition or a spill file.
-func (p *q14Worker) mergeTotals(groups *engine.Groups, src *q14TotalsEntry) {
-	group := p.findTotals(groups)
-	group.sumValue.Merge(&groups.Blobs, &src.sumValue)
-	group.count += src.count
-	group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
+// mergeTotals adds groups from another worker, a partition or a spill file.
+func (p *q14Worker) mergeTotals(groups *engine.Groups, sources []*q14TotalsEntry) {
+	for _, src := range sources {
+		group := p.findTotals(groups)
+		group.sumValue.Merge(&groups.Blobs, &src.sumValue)
+		group.count += src.count
+		group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
+	}
 }
 
 // finishTotals takes a group that has seen all its rows.
@@ -515,7 +509,8 @@ func (p *q14Worker) finishTotals(rec *q14TotalsEntry) {
 		quotient = numeric.Div(product, sum2)
 	}
 	promoRevenueWide := engine.WideForm(p.env, quotient)
-	added := engine.NewSent[q14GatherMessage](p.gatherPart, len(promoRevenueWide))
+	room := p.gatherPart.Add(engine.SizeOf[q14GatherMessage](len(promoRevenueWide)))
+	added := engine.New[q14GatherMessage](room)
 	engine.Begin(added)
 	added.header.PutNumeric(&added.promoRevenue, quotient, promoRevenueWide)
 	added.promoRevenueNull = quotientNull
@@ -524,7 +519,7 @@ func (p *q14Worker) finishTotals(rec *q14TotalsEntry) {
 // start readies the operators and the constants.
 func (q *q14Query) start(r *engine.Run) {
 	q.gather.Start(r, "gather", 2)
-	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q14HashTotals, func(w *engine.Worker) func(*engine.Groups, *q14TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q14HashTotals, func(w *engine.Worker) func(*engine.Groups, []*q14TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.partJoin.Start(r, "part join", false)
@@ -543,7 +538,7 @@ func (p *q14Worker) prepare() {
 	p.constant4 = value3
 	value4 := datetime.IntervalType.Parse(p.env, "1", 196607)
 	sum := datetime.DatePlusInterval(value3, value4)
-	p.constant5 = sum
+	p.constant5 = datetime.CeilingDate(sum)
 	value5 := numeric.Type.Parse(p.env, "100.00", -1)
 	p.constant6 = value5
 }

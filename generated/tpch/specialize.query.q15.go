@@ -93,9 +93,9 @@ type q15Query struct {
 	lineitem2Join engine.Join[q15Lineitem2JoinBuilt, q15Lineitem2JoinDeferred]
 	totals        engine.Aggregate[q15TotalsEntry]
 	groups2       engine.Aggregate[q15Groups2Entry]
-	constant      datetime.Date      // '1996-01-01'
-	constant2     datetime.Timestamp // '1996-01-01' + '3' month
-	constant3     numeric.Value      // 1
+	constant      datetime.Date // '1996-01-01'
+	constant2     datetime.Date // ceiling_date('1996-01-01' + '3' month)
+	constant3     numeric.Value // 1
 	groups        engine.Aggregate[q15GroupsEntry]
 }
 
@@ -249,7 +249,8 @@ func (p *q15Worker) afterLineitem2Join(row *q15AfterLineitem2JoinRow) {
 	}
 	hash := engine.HashPair(engine.HashWord(uint64(row.sSuppkey)), keyWord)
 	maxWide := engine.WideForm(p.env, row.max)
-	added := engine.NewBuilt[q15SupplierJoinBuilt](p.supplierJoinPart, hash, len(maxWide)+len(row.sName)+len(row.sAddress)+len(row.sPhone))
+	room := p.supplierJoinPart.Add(hash, engine.SizeOf[q15SupplierJoinBuilt](len(maxWide)+len(row.sName)+len(row.sAddress)+len(row.sPhone)))
+	added := engine.New[q15SupplierJoinBuilt](room)
 	engine.Begin(added)
 	added.sSuppkey = row.sSuppkey
 	added.header.PutNumeric(&added.max, row.max, maxWide)
@@ -282,6 +283,7 @@ func (p *q15Worker) scanLineitem2Page(page *engine.Page) {
 		if t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1996-01-01'
+			// l_shipdate < '1996-01-01' + '3' month
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -302,11 +304,7 @@ func (p *q15Worker) scanLineitem2Page(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if lShipdate < p.constant {
-				continue
-			}
-			// l_shipdate < '1996-01-01' + '3' month
-			if datetime.ComparableTimestamp(lShipdate) >= p.constant2 {
+			if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
 				continue
 			}
 			if engine.Checking {
@@ -374,12 +372,9 @@ func (p *q15Worker) scanLineitem2Datums(rows *engine.Datums) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1996-01-01'
-		lShipdate := datetime.DateType.Load(env, rows.Field(3))
-		if lShipdate < p.constant {
-			continue
-		}
 		// l_shipdate < '1996-01-01' + '3' month
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant2 {
+		lShipdate := datetime.DateType.Load(env, rows.Field(3))
+		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
 			continue
 		}
 		lSuppkey := arith.Int4Type.Load(env, rows.Field(0))
@@ -398,12 +393,9 @@ func (p *q15Worker) scanLineitem2Text(rows *engine.TextRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1996-01-01'
-		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		if lShipdate < p.constant {
-			continue
-		}
 		// l_shipdate < '1996-01-01' + '3' month
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant2 {
+		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
+		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
 			continue
 		}
 		lSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
@@ -422,12 +414,9 @@ func (p *q15Worker) scanLineitem2Binary(rows *engine.BinaryRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1996-01-01'
-		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		if lShipdate < p.constant {
-			continue
-		}
 		// l_shipdate < '1996-01-01' + '3' month
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant2 {
+		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
+		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
 			continue
 		}
 		lSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
@@ -448,7 +437,8 @@ func (p *q15Worker) findGroups2(groups *engine.Groups, lSuppkey int32) *q15Group
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q15Groups2Entry](groups, next, hash, 0)
+			room := groups.Insert(next, hash, engine.SizeOf[q15Groups2Entry](0))
+			added := engine.New[q15Groups2Entry](room)
 			added.lSuppkey = lSuppkey
 			return added
 		}
@@ -464,12 +454,17 @@ func q15HashGroups2(group *q15Groups2Entry) uint64 {
 	return engine.HashWord(uint64(group.lSuppkey))
 }
 
-// mergeGroups2 adds a group from another worker, a partition or a spill file.
-func (p *q15Worker) mergeGroups2(groups *engine.Groups, src *q15Groups2Entry) {
-	group := p.findGroups2(groups, src.lSuppkey)
-	group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
-	group.count += src.count
-	groups.Settle()
+// mergeGroups2 adds groups from another worker, a partition or a spill file.
+func (p *q15Worker) mergeGroups2(groups *engine.Groups, sources []*q15Groups2Entry) {
+	for _, src := range sources {
+		groups.Preload(q15HashGroups2(src))
+	}
+	for _, src := range sources {
+		group := p.findGroups2(groups, src.lSuppkey)
+		group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
+		group.count += src.count
+		groups.Settle()
+	}
 }
 
 // finishGroups2 takes a group that has seen all its rows.
@@ -497,7 +492,8 @@ func (p *q15Worker) findTotals(groups *engine.Groups) *q15TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			added := engine.NewGroup[q15TotalsEntry](groups, next, 0, 0)
+			room := groups.Insert(next, 0, engine.SizeOf[q15TotalsEntry](0))
+			added := engine.New[q15TotalsEntry](room)
 			return added
 		}
 		group := (*q15TotalsEntry)(found)
@@ -509,13 +505,15 @@ func q15HashTotals(group *q15TotalsEntry) uint64 {
 	return 0
 }
 
-// mergeTotals adds a group from another worker, a partition or a spill file.
-func (p *q15Worker) mergeTotals(groups *engine.Groups, src *q15TotalsEntry) {
-	group := p.findTotals(groups)
-	if src.maxSumSet {
-		if !group.maxSumSet || numeric.Compare(src.maxSum.Get(), group.maxSum.Get()) >= 0 {
-			group.maxSum.Set(&groups.Blobs, src.maxSum.Get())
-			group.maxSumSet = true
+// mergeTotals adds groups from another worker, a partition or a spill file.
+func (p *q15Worker) mergeTotals(groups *engine.Groups, sources []*q15TotalsEntry) {
+	for _, src := range sources {
+		group := p.findTotals(groups)
+		if src.maxSumSet {
+			if !group.maxSumSet || numeric.Compare(src.maxSum.Get(), group.maxSum.Get()) >= 0 {
+				group.maxSum.Set(&groups.Blobs, src.maxSum.Get())
+				group.maxSumSet = true
+			}
 		}
 	}
 }
@@ -528,7 +526,8 @@ func (p *q15Worker) finishTotals(rec *q15TotalsEntry) {
 		max2 = rec.maxSum.Get()
 	}
 	maxWide := engine.WideForm(p.env, max2)
-	added := engine.NewBuilt[q15Lineitem2JoinBuilt](p.lineitem2JoinPart, 0, len(maxWide))
+	room := p.lineitem2JoinPart.Add(0, engine.SizeOf[q15Lineitem2JoinBuilt](len(maxWide)))
+	added := engine.New[q15Lineitem2JoinBuilt](room)
 	engine.Begin(added)
 	added.header.PutNumeric(&added.max, max2, maxWide)
 	added.maxNull = maxNull
@@ -546,7 +545,8 @@ type q15ProbeLineitem2JoinRow struct {
 // probeLineitem2Join finds the matches of a row.
 func (p *q15Worker) probeLineitem2Join(row *q15ProbeLineitem2JoinRow) {
 	if p.lineitem2JoinPart.Deferring {
-		added := engine.NewDeferred[q15Lineitem2JoinDeferred](p.lineitem2JoinPart, 0, len(row.sName)+len(row.sAddress)+len(row.sPhone))
+		room := p.lineitem2JoinPart.Defer(0, engine.SizeOf[q15Lineitem2JoinDeferred](len(row.sName)+len(row.sAddress)+len(row.sPhone)))
+		added := engine.New[q15Lineitem2JoinDeferred](room)
 		engine.Begin(added)
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.sName, row.sName)
@@ -729,7 +729,8 @@ func (p *q15Worker) probeSupplierJoin(row *q15ProbeSupplierJoinRow) {
 	hash := engine.HashPair(engine.HashWord(uint64(row.lSuppkey)), numeric.Hash(row.sum))
 	if p.supplierJoinPart.Deferring {
 		sumWide := engine.WideForm(p.env, row.sum)
-		added := engine.NewDeferred[q15SupplierJoinDeferred](p.supplierJoinPart, hash, len(sumWide))
+		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q15SupplierJoinDeferred](len(sumWide)))
+		added := engine.New[q15SupplierJoinDeferred](room)
 		engine.Begin(added)
 		added.lSuppkey = row.lSuppkey
 		added.header.PutNumeric(&added.sum, row.sum, sumWide)
@@ -744,7 +745,8 @@ func (p *q15Worker) probeSupplierJoin(row *q15ProbeSupplierJoinRow) {
 		sAddress := candidate.sAddress.Get()
 		sPhone := candidate.sPhone.Get()
 		totalRevenueWide := engine.WideForm(p.env, row.sum)
-		added := engine.NewSorted[q15SortRecord](p.sortPart, len(sName)+len(sAddress)+len(sPhone)+len(totalRevenueWide))
+		room := p.sortPart.Add(engine.SizeOf[q15SortRecord](len(sName) + len(sAddress) + len(sPhone) + len(totalRevenueWide)))
+		added := engine.New[q15SortRecord](room)
 		engine.Begin(added)
 		added.sSuppkey = candidate.sSuppkey
 		added.header.Put(&added.sName, sName)
@@ -778,6 +780,7 @@ func (p *q15Worker) scanLineitemPage(page *engine.Page) {
 		if t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1996-01-01'
+			// l_shipdate < '1996-01-01' + '3' month
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -798,11 +801,7 @@ func (p *q15Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if lShipdate < p.constant {
-				continue
-			}
-			// l_shipdate < '1996-01-01' + '3' month
-			if datetime.ComparableTimestamp(lShipdate) >= p.constant2 {
+			if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
 				continue
 			}
 			if engine.Checking {
@@ -870,12 +869,9 @@ func (p *q15Worker) scanLineitemDatums(rows *engine.Datums) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1996-01-01'
-		lShipdate := datetime.DateType.Load(env, rows.Field(3))
-		if lShipdate < p.constant {
-			continue
-		}
 		// l_shipdate < '1996-01-01' + '3' month
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant2 {
+		lShipdate := datetime.DateType.Load(env, rows.Field(3))
+		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
 			continue
 		}
 		lSuppkey := arith.Int4Type.Load(env, rows.Field(0))
@@ -894,12 +890,9 @@ func (p *q15Worker) scanLineitemText(rows *engine.TextRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1996-01-01'
-		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		if lShipdate < p.constant {
-			continue
-		}
 		// l_shipdate < '1996-01-01' + '3' month
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant2 {
+		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
+		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
 			continue
 		}
 		lSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
@@ -918,12 +911,9 @@ func (p *q15Worker) scanLineitemBinary(rows *engine.BinaryRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1996-01-01'
-		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		if lShipdate < p.constant {
-			continue
-		}
 		// l_shipdate < '1996-01-01' + '3' month
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant2 {
+		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
+		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
 			continue
 		}
 		lSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
@@ -944,7 +934,8 @@ func (p *q15Worker) findGroups(groups *engine.Groups, lSuppkey int32) *q15Groups
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q15GroupsEntry](groups, next, hash, 0)
+			room := groups.Insert(next, hash, engine.SizeOf[q15GroupsEntry](0))
+			added := engine.New[q15GroupsEntry](room)
 			added.lSuppkey = lSuppkey
 			return added
 		}
@@ -960,12 +951,17 @@ func q15HashGroups(group *q15GroupsEntry) uint64 {
 	return engine.HashWord(uint64(group.lSuppkey))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q15Worker) mergeGroups(groups *engine.Groups, src *q15GroupsEntry) {
-	group := p.findGroups(groups, src.lSuppkey)
-	group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
-	group.count += src.count
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q15Worker) mergeGroups(groups *engine.Groups, sources []*q15GroupsEntry) {
+	for _, src := range sources {
+		groups.Preload(q15HashGroups(src))
+	}
+	for _, src := range sources {
+		group := p.findGroups(groups, src.lSuppkey)
+		group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
+		group.count += src.count
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -1001,13 +997,13 @@ func (q *q15Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q15CompareSort, q15SortPrefix)
 	q.supplierJoin.Start(r, "supplier join", false)
 	q.lineitem2Join.Start(r, "lineitem 2 join", false)
-	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q15HashTotals, func(w *engine.Worker) func(*engine.Groups, *q15TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q15HashTotals, func(w *engine.Worker) func(*engine.Groups, []*q15TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
-	q.groups2.Start(r, engine.Grouping{Step: "groups 2", Cells: 4096}, q15HashGroups2, func(w *engine.Worker) func(*engine.Groups, *q15Groups2Entry) {
+	q.groups2.Start(r, engine.Grouping{Step: "groups 2", Cells: 4096}, q15HashGroups2, func(w *engine.Worker) func(*engine.Groups, []*q15Groups2Entry) {
 		return q.newWorker(w).mergeGroups2
 	})
-	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q15HashGroups, func(w *engine.Worker) func(*engine.Groups, *q15GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q15HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q15GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.newWorker(r.NewWorker(0)).prepare()
@@ -1019,7 +1015,7 @@ func (p *q15Worker) prepare() {
 	p.constant = value
 	value2 := datetime.IntervalType.Parse(p.env, "3", 196607)
 	sum := datetime.DatePlusInterval(value, value2)
-	p.constant2 = sum
+	p.constant2 = datetime.CeilingDate(sum)
 	value3 := numeric.Type.Parse(p.env, "1", -1)
 	p.constant3 = value3
 }

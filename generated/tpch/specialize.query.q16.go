@@ -263,7 +263,8 @@ func (p *q16Worker) scanSupplierPage(page *engine.Page) {
 			}
 			sSuppkey := t.Int32(start)
 			hash := engine.HashWord(uint64(sSuppkey))
-			added := engine.NewBuilt[q16SupplierJoinBuilt](p.supplierJoinPart, hash, 0)
+			room := p.supplierJoinPart.Add(hash, engine.SizeOf[q16SupplierJoinBuilt](0))
+			added := engine.New[q16SupplierJoinBuilt](room)
 			added.sSuppkey = sSuppkey
 			added.link.SetHash(hash)
 			continue
@@ -281,7 +282,8 @@ type q16TakeSupplierRow struct {
 // takeSupplier takes a row that has passed the scan's filters.
 func (p *q16Worker) takeSupplier(row *q16TakeSupplierRow) {
 	hash := engine.HashWord(uint64(row.sSuppkey))
-	added := engine.NewBuilt[q16SupplierJoinBuilt](p.supplierJoinPart, hash, 0)
+	room := p.supplierJoinPart.Add(hash, engine.SizeOf[q16SupplierJoinBuilt](0))
+	added := engine.New[q16SupplierJoinBuilt](room)
 	added.sSuppkey = row.sSuppkey
 	added.link.SetHash(hash)
 }
@@ -349,7 +351,8 @@ type q16ProbeSupplierJoinRow struct {
 func (p *q16Worker) probeSupplierJoin(row *q16ProbeSupplierJoinRow) {
 	hash := engine.HashWord(uint64(row.psSuppkey))
 	if p.supplierJoinPart.Deferring {
-		added := engine.NewDeferred[q16SupplierJoinDeferred](p.supplierJoinPart, hash, len(row.pBrand)+len(row.pType))
+		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q16SupplierJoinDeferred](len(row.pBrand)+len(row.pType)))
+		added := engine.New[q16SupplierJoinDeferred](room)
 		engine.Begin(added)
 		added.psSuppkey = row.psSuppkey
 		added.header.Put(&added.pBrand, row.pBrand)
@@ -457,7 +460,8 @@ func (p *q16Worker) scanPartPage(page *engine.Page) {
 			}
 			pPartkey := t.Int32(start)
 			hash := engine.HashWord(uint64(pPartkey))
-			added := engine.NewBuilt[q16PartJoinBuilt](p.partJoinPart, hash, len(pBrand)+len(pType))
+			room := p.partJoinPart.Add(hash, engine.SizeOf[q16PartJoinBuilt](len(pBrand)+len(pType)))
+			added := engine.New[q16PartJoinBuilt](room)
 			engine.Begin(added)
 			added.pPartkey = pPartkey
 			added.header.Put(&added.pBrand, pBrand)
@@ -482,7 +486,8 @@ type q16TakePartRow struct {
 // takePart takes a row that has passed the scan's filters.
 func (p *q16Worker) takePart(row *q16TakePartRow) {
 	hash := engine.HashWord(uint64(row.pPartkey))
-	added := engine.NewBuilt[q16PartJoinBuilt](p.partJoinPart, hash, len(row.pBrand)+len(row.pType))
+	room := p.partJoinPart.Add(hash, engine.SizeOf[q16PartJoinBuilt](len(row.pBrand)+len(row.pType)))
+	added := engine.New[q16PartJoinBuilt](room)
 	engine.Begin(added)
 	added.pPartkey = row.pPartkey
 	added.header.Put(&added.pBrand, row.pBrand)
@@ -591,7 +596,8 @@ type q16ProbePartJoinRow struct {
 func (p *q16Worker) probePartJoin(row *q16ProbePartJoinRow) {
 	hash := engine.HashWord(uint64(row.psPartkey))
 	if p.partJoinPart.Deferring {
-		added := engine.NewDeferred[q16PartJoinDeferred](p.partJoinPart, hash, 0)
+		room := p.partJoinPart.Defer(hash, engine.SizeOf[q16PartJoinDeferred](0))
+		added := engine.New[q16PartJoinDeferred](room)
 		added.psPartkey = row.psPartkey
 		added.psSuppkey = row.psSuppkey
 		added.link.SetHash(hash)
@@ -727,7 +733,8 @@ func (p *q16Worker) findDistinct(groups *engine.Groups, pBrand string, pType str
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q16DistinctEntry](groups, next, hash, len(pBrand)+len(pType))
+			room := groups.Insert(next, hash, engine.SizeOf[q16DistinctEntry](len(pBrand)+len(pType)))
+			added := engine.New[q16DistinctEntry](room)
 			engine.Begin(added)
 			added.header.Put(&added.pBrand, pBrand)
 			added.header.Put(&added.pType, pType)
@@ -747,9 +754,11 @@ func q16HashDistinct(group *q16DistinctEntry) uint64 {
 	return engine.HashPair(engine.HashPair(engine.HashPair(engine.HashString(text.TrimPad(group.pBrand.Get())), engine.HashString(group.pType.Get())), uint64(group.pSize)), uint64(group.psSuppkey))
 }
 
-// mergeDistinct adds a group from another worker, a partition or a spill file.
-func (p *q16Worker) mergeDistinct(groups *engine.Groups, src *q16DistinctEntry) {
-	_ = p.findDistinct(groups, src.pBrand.Get(), src.pType.Get(), src.pSize, src.psSuppkey)
+// mergeDistinct adds groups from another worker, a partition or a spill file.
+func (p *q16Worker) mergeDistinct(groups *engine.Groups, sources []*q16DistinctEntry) {
+	for _, src := range sources {
+		_ = p.findDistinct(groups, src.pBrand.Get(), src.pType.Get(), src.pSize, src.psSuppkey)
+	}
 }
 
 // finishDistinct takes a group that has seen all its rows.
@@ -767,7 +776,8 @@ func (p *q16Worker) findGroups(groups *engine.Groups, pBrand string, pType strin
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q16GroupsEntry](groups, next, hash, len(pBrand)+len(pType))
+			room := groups.Insert(next, hash, engine.SizeOf[q16GroupsEntry](len(pBrand)+len(pType)))
+			added := engine.New[q16GroupsEntry](room)
 			engine.Begin(added)
 			added.header.Put(&added.pBrand, pBrand)
 			added.header.Put(&added.pType, pType)
@@ -786,10 +796,12 @@ func q16HashGroups(group *q16GroupsEntry) uint64 {
 	return engine.HashPair(engine.HashPair(engine.HashString(text.TrimPad(group.pBrand.Get())), engine.HashString(group.pType.Get())), uint64(group.pSize))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q16Worker) mergeGroups(groups *engine.Groups, src *q16GroupsEntry) {
-	group := p.findGroups(groups, src.pBrand.Get(), src.pType.Get(), src.pSize)
-	group.count += src.count
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q16Worker) mergeGroups(groups *engine.Groups, sources []*q16GroupsEntry) {
+	for _, src := range sources {
+		group := p.findGroups(groups, src.pBrand.Get(), src.pType.Get(), src.pSize)
+		group.count += src.count
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -798,7 +810,8 @@ func (p *q16Worker) finishGroups(rec *q16GroupsEntry) {
 	pType := rec.pType.Get()
 	pBrandKey := p.collator.Key(text.TrimPad(pBrand))
 	pTypeKey := p.collator.Key(pType)
-	added := engine.NewSorted[q16SortRecord](p.sortPart, len(pBrand)+len(pType)+len(pBrandKey)+len(pTypeKey))
+	room := p.sortPart.Add(engine.SizeOf[q16SortRecord](len(pBrand) + len(pType) + len(pBrandKey) + len(pTypeKey)))
+	added := engine.New[q16SortRecord](room)
 	engine.Begin(added)
 	added.header.Put(&added.pBrand, pBrand)
 	added.header.Put(&added.pType, pType)
@@ -823,10 +836,10 @@ func (p *q16Worker) afterSort(rec *q16SortRecord) {
 // start readies the operators and the constants.
 func (q *q16Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q16CompareSort, q16SortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, q16HashGroups, func(w *engine.Worker) func(*engine.Groups, *q16GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, q16HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q16GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
-	q.distinct.Start(r, engine.Grouping{Step: "distinct"}, q16HashDistinct, func(w *engine.Worker) func(*engine.Groups, *q16DistinctEntry) {
+	q.distinct.Start(r, engine.Grouping{Step: "distinct"}, q16HashDistinct, func(w *engine.Worker) func(*engine.Groups, []*q16DistinctEntry) {
 		return q.newWorker(w).mergeDistinct
 	})
 	q.supplierJoin.Start(r, "supplier join", false)

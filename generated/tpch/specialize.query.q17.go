@@ -254,7 +254,8 @@ func (p *q17Worker) scanPartPage(page *engine.Page) {
 			}
 			pPartkey := t.Int32(start)
 			hash := engine.HashWord(uint64(pPartkey))
-			added := engine.NewBuilt[q17PartJoinBuilt](p.partJoinPart, hash, 0)
+			room := p.partJoinPart.Add(hash, engine.SizeOf[q17PartJoinBuilt](0))
+			added := engine.New[q17PartJoinBuilt](room)
 			added.pPartkey = pPartkey
 			added.link.SetHash(hash)
 			continue
@@ -272,7 +273,8 @@ type q17TakePartRow struct {
 // takePart takes a row that has passed the scan's filters.
 func (p *q17Worker) takePart(row *q17TakePartRow) {
 	hash := engine.HashWord(uint64(row.pPartkey))
-	added := engine.NewBuilt[q17PartJoinBuilt](p.partJoinPart, hash, 0)
+	room := p.partJoinPart.Add(hash, engine.SizeOf[q17PartJoinBuilt](0))
+	added := engine.New[q17PartJoinBuilt](room)
 	added.pPartkey = row.pPartkey
 	added.link.SetHash(hash)
 }
@@ -351,7 +353,8 @@ func (p *q17Worker) probePartJoin(row *q17ProbePartJoinRow) {
 	hash := engine.HashWord(uint64(row.lPartkey))
 	if p.partJoinPart.Deferring {
 		avgWide := engine.WideForm(p.env, row.avg)
-		added := engine.NewDeferred[q17PartJoinDeferred](p.partJoinPart, hash, len(avgWide))
+		room := p.partJoinPart.Defer(hash, engine.SizeOf[q17PartJoinDeferred](len(avgWide)))
+		added := engine.New[q17PartJoinDeferred](room)
 		engine.Begin(added)
 		added.lPartkey = row.lPartkey
 		added.header.PutNumeric(&added.avg, row.avg, avgWide)
@@ -364,7 +367,8 @@ func (p *q17Worker) probePartJoin(row *q17ProbePartJoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(candidate.pPartkey))
 		avgWide := engine.WideForm(p.env, row.avg)
-		added := engine.NewBuilt[q17Lineitem2JoinBuilt](p.lineitem2JoinPart, hash2, len(avgWide))
+		room := p.lineitem2JoinPart.Add(hash2, engine.SizeOf[q17Lineitem2JoinBuilt](len(avgWide)))
+		added := engine.New[q17Lineitem2JoinBuilt](room)
 		engine.Begin(added)
 		added.pPartkey = candidate.pPartkey
 		added.header.PutNumeric(&added.avg, row.avg, avgWide)
@@ -512,7 +516,8 @@ func (p *q17Worker) findGroups(groups *engine.Groups, lPartkey int32) *q17Groups
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q17GroupsEntry](groups, next, hash, 0)
+			room := groups.Insert(next, hash, engine.SizeOf[q17GroupsEntry](0))
+			added := engine.New[q17GroupsEntry](room)
 			added.lPartkey = lPartkey
 			return added
 		}
@@ -528,12 +533,17 @@ func q17HashGroups(group *q17GroupsEntry) uint64 {
 	return engine.HashWord(uint64(group.lPartkey))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q17Worker) mergeGroups(groups *engine.Groups, src *q17GroupsEntry) {
-	group := p.findGroups(groups, src.lPartkey)
-	group.sumLQuantity.MergeAt(&groups.Blobs, &src.sumLQuantity, 2)
-	group.count += src.count
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q17Worker) mergeGroups(groups *engine.Groups, sources []*q17GroupsEntry) {
+	for _, src := range sources {
+		groups.Preload(q17HashGroups(src))
+	}
+	for _, src := range sources {
+		group := p.findGroups(groups, src.lPartkey)
+		group.sumLQuantity.MergeAt(&groups.Blobs, &src.sumLQuantity, 2)
+		group.count += src.count
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -562,7 +572,8 @@ func (p *q17Worker) probeLineitem2Join(row *q17ProbeLineitem2JoinRow) {
 	if p.lineitem2JoinPart.Deferring {
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
-		added := engine.NewDeferred[q17Lineitem2JoinDeferred](p.lineitem2JoinPart, hash, len(lQuantityWide)+len(lExtendedpriceWide))
+		room := p.lineitem2JoinPart.Defer(hash, engine.SizeOf[q17Lineitem2JoinDeferred](len(lQuantityWide)+len(lExtendedpriceWide)))
+		added := engine.New[q17Lineitem2JoinDeferred](room)
 		engine.Begin(added)
 		added.lPartkey = row.lPartkey
 		added.header.PutNumeric(&added.lQuantity, row.lQuantity, lQuantityWide)
@@ -730,7 +741,8 @@ func (p *q17Worker) findTotals(groups *engine.Groups) *q17TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			added := engine.NewGroup[q17TotalsEntry](groups, next, 0, 0)
+			room := groups.Insert(next, 0, engine.SizeOf[q17TotalsEntry](0))
+			added := engine.New[q17TotalsEntry](room)
 			return added
 		}
 		group := (*q17TotalsEntry)(found)
@@ -742,11 +754,13 @@ func q17HashTotals(group *q17TotalsEntry) uint64 {
 	return 0
 }
 
-// mergeTotals adds a group from another worker, a partition or a spill file.
-func (p *q17Worker) mergeTotals(groups *engine.Groups, src *q17TotalsEntry) {
-	group := p.findTotals(groups)
-	group.sumLExtendedprice.MergeAt(&groups.Blobs, &src.sumLExtendedprice, 2)
-	group.count += src.count
+// mergeTotals adds groups from another worker, a partition or a spill file.
+func (p *q17Worker) mergeTotals(groups *engine.Groups, sources []*q17TotalsEntry) {
+	for _, src := range sources {
+		group := p.findTotals(groups)
+		group.sumLExtendedprice.MergeAt(&groups.Blobs, &src.sumLExtendedprice, 2)
+		group.count += src.count
+	}
 }
 
 // finishTotals takes a group that has seen all its rows.
@@ -761,7 +775,8 @@ func (p *q17Worker) finishTotals(rec *q17TotalsEntry) {
 		quotient = numeric.Div(sum, p.constant2)
 	}
 	avgYearlyWide := engine.WideForm(p.env, quotient)
-	added := engine.NewSent[q17GatherMessage](p.gatherPart, len(avgYearlyWide))
+	room := p.gatherPart.Add(engine.SizeOf[q17GatherMessage](len(avgYearlyWide)))
+	added := engine.New[q17GatherMessage](room)
 	engine.Begin(added)
 	added.header.PutNumeric(&added.avgYearly, quotient, avgYearlyWide)
 	added.avgYearlyNull = sumNull
@@ -770,12 +785,12 @@ func (p *q17Worker) finishTotals(rec *q17TotalsEntry) {
 // start readies the operators and the constants.
 func (q *q17Query) start(r *engine.Run) {
 	q.gather.Start(r, "gather", 2)
-	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q17HashTotals, func(w *engine.Worker) func(*engine.Groups, *q17TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q17HashTotals, func(w *engine.Worker) func(*engine.Groups, []*q17TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.lineitem2Join.Start(r, "lineitem 2 join", true)
 	q.partJoin.Start(r, "part join", true)
-	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q17HashGroups, func(w *engine.Worker) func(*engine.Groups, *q17GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q17HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q17GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.newWorker(r.NewWorker(0)).prepare()

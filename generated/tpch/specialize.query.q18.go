@@ -289,7 +289,8 @@ func (p *q18Worker) scanCustomerPage(page *engine.Page) {
 			}
 			cName := t.Bytes(cNameStart, cNameEnd)
 			hash := engine.HashWord(uint64(cCustkey))
-			added := engine.NewBuilt[q18CustomerJoinBuilt](p.customerJoinPart, hash, len(cName))
+			room := p.customerJoinPart.Add(hash, engine.SizeOf[q18CustomerJoinBuilt](len(cName)))
+			added := engine.New[q18CustomerJoinBuilt](room)
 			engine.Begin(added)
 			added.cCustkey = cCustkey
 			added.header.Put(&added.cName, cName)
@@ -310,7 +311,8 @@ type q18TakeCustomerRow struct {
 // takeCustomer takes a row that has passed the scan's filters.
 func (p *q18Worker) takeCustomer(row *q18TakeCustomerRow) {
 	hash := engine.HashWord(uint64(row.cCustkey))
-	added := engine.NewBuilt[q18CustomerJoinBuilt](p.customerJoinPart, hash, len(row.cName))
+	room := p.customerJoinPart.Add(hash, engine.SizeOf[q18CustomerJoinBuilt](len(row.cName)))
+	added := engine.New[q18CustomerJoinBuilt](room)
 	engine.Begin(added)
 	added.cCustkey = row.cCustkey
 	added.header.Put(&added.cName, row.cName)
@@ -369,7 +371,8 @@ func (p *q18Worker) probeCustomerJoin(row *q18ProbeCustomerJoinRow) {
 	hash := engine.HashWord(uint64(row.oCustkey))
 	if p.customerJoinPart.Deferring {
 		oTotalpriceWide := engine.WideForm(p.env, row.oTotalprice)
-		added := engine.NewDeferred[q18CustomerJoinDeferred](p.customerJoinPart, hash, len(oTotalpriceWide))
+		room := p.customerJoinPart.Defer(hash, engine.SizeOf[q18CustomerJoinDeferred](len(oTotalpriceWide)))
+		added := engine.New[q18CustomerJoinDeferred](room)
 		engine.Begin(added)
 		added.oCustkey = row.oCustkey
 		added.oOrderkey = row.oOrderkey
@@ -385,7 +388,8 @@ func (p *q18Worker) probeCustomerJoin(row *q18ProbeCustomerJoinRow) {
 		hash2 := engine.HashWord(uint64(row.oOrderkey))
 		oTotalpriceWide := engine.WideForm(p.env, row.oTotalprice)
 		cName := candidate.cName.Get()
-		added := engine.NewBuilt[q18OrdersJoinBuilt](p.ordersJoinPart, hash2, len(oTotalpriceWide)+len(cName))
+		room := p.ordersJoinPart.Add(hash2, engine.SizeOf[q18OrdersJoinBuilt](len(oTotalpriceWide)+len(cName)))
+		added := engine.New[q18OrdersJoinBuilt](room)
 		engine.Begin(added)
 		added.oOrderkey = row.oOrderkey
 		added.header.PutNumeric(&added.oTotalprice, row.oTotalprice, oTotalpriceWide)
@@ -533,7 +537,8 @@ func (p *q18Worker) findGroups(groups *engine.Groups, lOrderkey int32) *q18Group
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q18GroupsEntry](groups, next, hash, 0)
+			room := groups.Insert(next, hash, engine.SizeOf[q18GroupsEntry](0))
+			added := engine.New[q18GroupsEntry](room)
 			added.lOrderkey = lOrderkey
 			return added
 		}
@@ -549,12 +554,17 @@ func q18HashGroups(group *q18GroupsEntry) uint64 {
 	return engine.HashWord(uint64(group.lOrderkey))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q18Worker) mergeGroups(groups *engine.Groups, src *q18GroupsEntry) {
-	group := p.findGroups(groups, src.lOrderkey)
-	group.sumLQuantity.MergeAt(&groups.Blobs, &src.sumLQuantity, 2)
-	group.count += src.count
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q18Worker) mergeGroups(groups *engine.Groups, sources []*q18GroupsEntry) {
+	for _, src := range sources {
+		groups.Preload(q18HashGroups(src))
+	}
+	for _, src := range sources {
+		group := p.findGroups(groups, src.lOrderkey)
+		group.sumLQuantity.MergeAt(&groups.Blobs, &src.sumLQuantity, 2)
+		group.count += src.count
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -569,7 +579,8 @@ func (p *q18Worker) finishGroups(rec *q18GroupsEntry) {
 		return
 	}
 	hash := engine.HashWord(uint64(rec.lOrderkey))
-	added := engine.NewBuilt[q18Lineitem2JoinBuilt](p.lineitem2JoinPart, hash, 0)
+	room := p.lineitem2JoinPart.Add(hash, engine.SizeOf[q18Lineitem2JoinBuilt](0))
+	added := engine.New[q18Lineitem2JoinBuilt](room)
 	added.lOrderkey = rec.lOrderkey
 	added.link.SetHash(hash)
 }
@@ -587,7 +598,8 @@ func (p *q18Worker) probeLineitem2Join(row *q18ProbeLineitem2JoinRow) {
 	hash := engine.HashWord(uint64(row.oOrderkey))
 	if p.lineitem2JoinPart.Deferring {
 		oTotalpriceWide := engine.WideForm(p.env, row.oTotalprice)
-		added := engine.NewDeferred[q18Lineitem2JoinDeferred](p.lineitem2JoinPart, hash, len(oTotalpriceWide))
+		room := p.lineitem2JoinPart.Defer(hash, engine.SizeOf[q18Lineitem2JoinDeferred](len(oTotalpriceWide)))
+		added := engine.New[q18Lineitem2JoinDeferred](room)
 		engine.Begin(added)
 		added.oOrderkey = row.oOrderkey
 		added.oCustkey = row.oCustkey
@@ -773,7 +785,8 @@ func (p *q18Worker) probeOrdersJoin(row *q18ProbeOrdersJoinRow) {
 	hash := engine.HashWord(uint64(row.lOrderkey))
 	if p.ordersJoinPart.Deferring {
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
-		added := engine.NewDeferred[q18OrdersJoinDeferred](p.ordersJoinPart, hash, len(lQuantityWide))
+		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q18OrdersJoinDeferred](len(lQuantityWide)))
+		added := engine.New[q18OrdersJoinDeferred](room)
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.header.PutNumeric(&added.lQuantity, row.lQuantity, lQuantityWide)
@@ -918,7 +931,8 @@ func (p *q18Worker) findGroups2(groups *engine.Groups, cName string, cCustkey in
 		found, next := groups.Next(at, hash)
 		if found == nil {
 			oTotalpriceWide := engine.WideForm(p.env, oTotalprice)
-			added := engine.NewGroup[q18Groups2Entry](groups, next, hash, len(cName)+len(oTotalpriceWide))
+			room := groups.Insert(next, hash, engine.SizeOf[q18Groups2Entry](len(cName)+len(oTotalpriceWide)))
+			added := engine.New[q18Groups2Entry](room)
 			engine.Begin(added)
 			added.header.Put(&added.cName, cName)
 			added.cCustkey = cCustkey
@@ -939,12 +953,14 @@ func q18HashGroups2(group *q18Groups2Entry) uint64 {
 	return engine.HashPair(engine.HashPair(engine.HashPair(engine.HashPair(engine.HashString(group.cName.Get()), uint64(group.cCustkey)), uint64(group.oOrderkey)), uint64(group.oOrderdate)), numeric.Hash(group.oTotalprice.Get()))
 }
 
-// mergeGroups2 adds a group from another worker, a partition or a spill file.
-func (p *q18Worker) mergeGroups2(groups *engine.Groups, src *q18Groups2Entry) {
-	group := p.findGroups2(groups, src.cName.Get(), src.cCustkey, src.oOrderkey, src.oOrderdate, src.oTotalprice.Get())
-	group.sumLQuantity.MergeAt(&groups.Blobs, &src.sumLQuantity, 2)
-	group.count += src.count
-	groups.Settle()
+// mergeGroups2 adds groups from another worker, a partition or a spill file.
+func (p *q18Worker) mergeGroups2(groups *engine.Groups, sources []*q18Groups2Entry) {
+	for _, src := range sources {
+		group := p.findGroups2(groups, src.cName.Get(), src.cCustkey, src.oOrderkey, src.oOrderdate, src.oTotalprice.Get())
+		group.sumLQuantity.MergeAt(&groups.Blobs, &src.sumLQuantity, 2)
+		group.count += src.count
+		groups.Settle()
+	}
 }
 
 // finishGroups2 takes a group that has seen all its rows.
@@ -958,7 +974,8 @@ func (p *q18Worker) finishGroups2(rec *q18Groups2Entry) {
 	}
 	oTotalpriceWide := engine.WideForm(p.env, oTotalprice)
 	sumWide := engine.WideForm(p.env, sum)
-	added := engine.NewSorted[q18SortRecord](p.sortPart, len(cName)+len(oTotalpriceWide)+len(sumWide))
+	room := p.sortPart.Add(engine.SizeOf[q18SortRecord](len(cName) + len(oTotalpriceWide) + len(sumWide)))
+	added := engine.New[q18SortRecord](room)
 	engine.Begin(added)
 	added.header.Put(&added.cName, cName)
 	added.cCustkey = rec.cCustkey
@@ -988,13 +1005,13 @@ func (p *q18Worker) afterSort(rec *q18SortRecord) {
 // start readies the operators and the constants.
 func (q *q18Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q18CompareSort, q18SortPrefix)
-	q.groups2.Start(r, engine.Grouping{Step: "groups 2"}, q18HashGroups2, func(w *engine.Worker) func(*engine.Groups, *q18Groups2Entry) {
+	q.groups2.Start(r, engine.Grouping{Step: "groups 2"}, q18HashGroups2, func(w *engine.Worker) func(*engine.Groups, []*q18Groups2Entry) {
 		return q.newWorker(w).mergeGroups2
 	})
 	q.ordersJoin.Start(r, "orders join", true)
 	q.customerJoin.Start(r, "customer join", false)
 	q.lineitem2Join.Start(r, "lineitem 2 join", true)
-	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q18HashGroups, func(w *engine.Worker) func(*engine.Groups, *q18GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q18HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q18GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.newWorker(r.NewWorker(0)).prepare()

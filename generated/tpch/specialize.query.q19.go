@@ -236,7 +236,8 @@ func (p *q19Worker) scanPartPage(page *engine.Page) {
 			}
 			pPartkey := t.Int32(start)
 			hash := engine.HashWord(uint64(pPartkey))
-			added := engine.NewBuilt[q19PartJoinBuilt](p.partJoinPart, hash, len(pBrand)+len(pContainer))
+			room := p.partJoinPart.Add(hash, engine.SizeOf[q19PartJoinBuilt](len(pBrand)+len(pContainer)))
+			added := engine.New[q19PartJoinBuilt](room)
 			engine.Begin(added)
 			added.pPartkey = pPartkey
 			added.header.Put(&added.pBrand, pBrand)
@@ -261,7 +262,8 @@ type q19TakePartRow struct {
 // takePart takes a row that has passed the scan's filters.
 func (p *q19Worker) takePart(row *q19TakePartRow) {
 	hash := engine.HashWord(uint64(row.pPartkey))
-	added := engine.NewBuilt[q19PartJoinBuilt](p.partJoinPart, hash, len(row.pBrand)+len(row.pContainer))
+	room := p.partJoinPart.Add(hash, engine.SizeOf[q19PartJoinBuilt](len(row.pBrand)+len(row.pContainer)))
+	added := engine.New[q19PartJoinBuilt](room)
 	engine.Begin(added)
 	added.pPartkey = row.pPartkey
 	added.header.Put(&added.pBrand, row.pBrand)
@@ -369,7 +371,8 @@ func (p *q19Worker) probePartJoin(row *q19ProbePartJoinRow) {
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewDeferred[q19PartJoinDeferred](p.partJoinPart, hash, len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide))
+		room := p.partJoinPart.Defer(hash, engine.SizeOf[q19PartJoinDeferred](len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)))
+		added := engine.New[q19PartJoinDeferred](room)
 		engine.Begin(added)
 		added.lPartkey = row.lPartkey
 		added.header.PutNumeric(&added.lQuantity, row.lQuantity, lQuantityWide)
@@ -791,7 +794,8 @@ func (p *q19Worker) findTotals(groups *engine.Groups) *q19TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			added := engine.NewGroup[q19TotalsEntry](groups, next, 0, 0)
+			room := groups.Insert(next, 0, engine.SizeOf[q19TotalsEntry](0))
+			added := engine.New[q19TotalsEntry](room)
 			return added
 		}
 		group := (*q19TotalsEntry)(found)
@@ -803,11 +807,13 @@ func q19HashTotals(group *q19TotalsEntry) uint64 {
 	return 0
 }
 
-// mergeTotals adds a group from another worker, a partition or a spill file.
-func (p *q19Worker) mergeTotals(groups *engine.Groups, src *q19TotalsEntry) {
-	group := p.findTotals(groups)
-	group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
-	group.count += src.count
+// mergeTotals adds groups from another worker, a partition or a spill file.
+func (p *q19Worker) mergeTotals(groups *engine.Groups, sources []*q19TotalsEntry) {
+	for _, src := range sources {
+		group := p.findTotals(groups)
+		group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
+		group.count += src.count
+	}
 }
 
 // finishTotals takes a group that has seen all its rows.
@@ -818,7 +824,8 @@ func (p *q19Worker) finishTotals(rec *q19TotalsEntry) {
 		sum = rec.sumProduct.ValueAt(4)
 	}
 	revenueWide := engine.WideForm(p.env, sum)
-	added := engine.NewSent[q19GatherMessage](p.gatherPart, len(revenueWide))
+	room := p.gatherPart.Add(engine.SizeOf[q19GatherMessage](len(revenueWide)))
+	added := engine.New[q19GatherMessage](room)
 	engine.Begin(added)
 	added.header.PutNumeric(&added.revenue, sum, revenueWide)
 	added.revenueNull = sumNull
@@ -827,7 +834,7 @@ func (p *q19Worker) finishTotals(rec *q19TotalsEntry) {
 // start readies the operators and the constants.
 func (q *q19Query) start(r *engine.Run) {
 	q.gather.Start(r, "gather", 2)
-	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q19HashTotals, func(w *engine.Worker) func(*engine.Groups, *q19TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q19HashTotals, func(w *engine.Worker) func(*engine.Groups, []*q19TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.partJoin.Start(r, "part join", true)

@@ -396,7 +396,8 @@ func (p *q2Worker) scanRegionPage(page *engine.Page) {
 			}
 			rRegionkey := t.Int32(start)
 			hash := engine.HashWord(uint64(rRegionkey))
-			added := engine.NewBuilt[q2RegionJoinBuilt](p.regionJoinPart, hash, 0)
+			room := p.regionJoinPart.Add(hash, engine.SizeOf[q2RegionJoinBuilt](0))
+			added := engine.New[q2RegionJoinBuilt](room)
 			added.rRegionkey = rRegionkey
 			added.link.SetHash(hash)
 			continue
@@ -414,7 +415,8 @@ type q2TakeRegionRow struct {
 // takeRegion takes a row that has passed the scan's filters.
 func (p *q2Worker) takeRegion(row *q2TakeRegionRow) {
 	hash := engine.HashWord(uint64(row.rRegionkey))
-	added := engine.NewBuilt[q2RegionJoinBuilt](p.regionJoinPart, hash, 0)
+	room := p.regionJoinPart.Add(hash, engine.SizeOf[q2RegionJoinBuilt](0))
+	added := engine.New[q2RegionJoinBuilt](room)
 	added.rRegionkey = row.rRegionkey
 	added.link.SetHash(hash)
 }
@@ -485,7 +487,8 @@ func (p *q2Worker) probeRegionJoin(row *q2ProbeRegionJoinRow) {
 	hash := engine.HashWord(uint64(row.nRegionkey))
 	if p.regionJoinPart.Deferring {
 		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
-		added := engine.NewDeferred[q2RegionJoinDeferred](p.regionJoinPart, hash, len(row.nName)+len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)+len(row.pMfgr))
+		room := p.regionJoinPart.Defer(hash, engine.SizeOf[q2RegionJoinDeferred](len(row.nName)+len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)+len(row.pMfgr)))
+		added := engine.New[q2RegionJoinDeferred](room)
 		engine.Begin(added)
 		added.nRegionkey = row.nRegionkey
 		added.header.Put(&added.nName, row.nName)
@@ -506,7 +509,8 @@ func (p *q2Worker) probeRegionJoin(row *q2ProbeRegionJoinRow) {
 		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
 		nNameKey := p.collator.Key(text.TrimPad(row.nName))
 		sNameKey := p.collator.Key(text.TrimPad(row.sName))
-		added := engine.NewSorted[q2SortRecord](p.sortPart, len(sAcctbalWide)+len(row.sName)+len(row.nName)+len(row.pMfgr)+len(row.sAddress)+len(row.sPhone)+len(row.sComment)+len(nNameKey)+len(sNameKey))
+		room := p.sortPart.Add(engine.SizeOf[q2SortRecord](len(sAcctbalWide) + len(row.sName) + len(row.nName) + len(row.pMfgr) + len(row.sAddress) + len(row.sPhone) + len(row.sComment) + len(nNameKey) + len(sNameKey)))
+		added := engine.New[q2SortRecord](room)
 		engine.Begin(added)
 		added.header.PutNumeric(&added.sAcctbal, row.sAcctbal, sAcctbalWide)
 		added.header.Put(&added.sName, row.sName)
@@ -664,7 +668,8 @@ func (p *q2Worker) scanPartPage(page *engine.Page) {
 			}
 			pMfgr := t.Bytes(pMfgrStart, pMfgrEnd)
 			hash := engine.HashWord(uint64(pPartkey))
-			added := engine.NewBuilt[q2PartJoinBuilt](p.partJoinPart, hash, len(pMfgr))
+			room := p.partJoinPart.Add(hash, engine.SizeOf[q2PartJoinBuilt](len(pMfgr)))
+			added := engine.New[q2PartJoinBuilt](room)
 			engine.Begin(added)
 			added.pPartkey = pPartkey
 			added.header.Put(&added.pMfgr, pMfgr)
@@ -685,7 +690,8 @@ type q2TakePartRow struct {
 // takePart takes a row that has passed the scan's filters.
 func (p *q2Worker) takePart(row *q2TakePartRow) {
 	hash := engine.HashWord(uint64(row.pPartkey))
-	added := engine.NewBuilt[q2PartJoinBuilt](p.partJoinPart, hash, len(row.pMfgr))
+	room := p.partJoinPart.Add(hash, engine.SizeOf[q2PartJoinBuilt](len(row.pMfgr)))
+	added := engine.New[q2PartJoinBuilt](room)
 	engine.Begin(added)
 	added.pPartkey = row.pPartkey
 	added.header.Put(&added.pMfgr, row.pMfgr)
@@ -775,7 +781,8 @@ func (p *q2Worker) probePartJoin(row *q2ProbePartJoinRow) {
 	hash := engine.HashWord(uint64(row.psPartkey))
 	if p.partJoinPart.Deferring {
 		minWide := engine.WideForm(p.env, row.min)
-		added := engine.NewDeferred[q2PartJoinDeferred](p.partJoinPart, hash, len(minWide))
+		room := p.partJoinPart.Defer(hash, engine.SizeOf[q2PartJoinDeferred](len(minWide)))
+		added := engine.New[q2PartJoinDeferred](room)
 		engine.Begin(added)
 		added.psPartkey = row.psPartkey
 		added.header.PutNumeric(&added.min, row.min, minWide)
@@ -789,7 +796,8 @@ func (p *q2Worker) probePartJoin(row *q2ProbePartJoinRow) {
 		hash2 := engine.HashPair(engine.HashWord(uint64(candidate.pPartkey)), numeric.Hash(row.min))
 		minWide := engine.WideForm(p.env, row.min)
 		pMfgr := candidate.pMfgr.Get()
-		added := engine.NewBuilt[q2Partsupp2JoinBuilt](p.partsupp2JoinPart, hash2, len(minWide)+len(pMfgr))
+		room := p.partsupp2JoinPart.Add(hash2, engine.SizeOf[q2Partsupp2JoinBuilt](len(minWide)+len(pMfgr)))
+		added := engine.New[q2Partsupp2JoinBuilt](room)
 		engine.Begin(added)
 		added.pPartkey = candidate.pPartkey
 		added.header.PutNumeric(&added.min, row.min, minWide)
@@ -883,7 +891,8 @@ func (p *q2Worker) scanRegion2Page(page *engine.Page) {
 			}
 			rRegionkey := t.Int32(start)
 			hash := engine.HashWord(uint64(rRegionkey))
-			added := engine.NewBuilt[q2Region2JoinBuilt](p.region2JoinPart, hash, 0)
+			room := p.region2JoinPart.Add(hash, engine.SizeOf[q2Region2JoinBuilt](0))
+			added := engine.New[q2Region2JoinBuilt](room)
 			added.rRegionkey = rRegionkey
 			added.link.SetHash(hash)
 			continue
@@ -901,7 +910,8 @@ type q2TakeRegion2Row struct {
 // takeRegion2 takes a row that has passed the scan's filters.
 func (p *q2Worker) takeRegion2(row *q2TakeRegion2Row) {
 	hash := engine.HashWord(uint64(row.rRegionkey))
-	added := engine.NewBuilt[q2Region2JoinBuilt](p.region2JoinPart, hash, 0)
+	room := p.region2JoinPart.Add(hash, engine.SizeOf[q2Region2JoinBuilt](0))
+	added := engine.New[q2Region2JoinBuilt](room)
 	added.rRegionkey = row.rRegionkey
 	added.link.SetHash(hash)
 }
@@ -964,7 +974,8 @@ type q2ProbeRegion2JoinRow struct {
 func (p *q2Worker) probeRegion2Join(row *q2ProbeRegion2JoinRow) {
 	hash := engine.HashWord(uint64(row.nRegionkey))
 	if p.region2JoinPart.Deferring {
-		added := engine.NewDeferred[q2Region2JoinDeferred](p.region2JoinPart, hash, 0)
+		room := p.region2JoinPart.Defer(hash, engine.SizeOf[q2Region2JoinDeferred](0))
+		added := engine.New[q2Region2JoinDeferred](room)
 		added.nRegionkey = row.nRegionkey
 		added.nNationkey = row.nNationkey
 		added.link.SetHash(hash)
@@ -975,7 +986,8 @@ func (p *q2Worker) probeRegion2Join(row *q2ProbeRegion2JoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.nNationkey))
-		added := engine.NewBuilt[q2Nation2JoinBuilt](p.nation2JoinPart, hash2, 0)
+		room := p.nation2JoinPart.Add(hash2, engine.SizeOf[q2Nation2JoinBuilt](0))
+		added := engine.New[q2Nation2JoinBuilt](room)
 		added.nNationkey = row.nNationkey
 		added.link.SetHash(hash2)
 	}
@@ -1100,7 +1112,8 @@ type q2ProbeNation2JoinRow struct {
 func (p *q2Worker) probeNation2Join(row *q2ProbeNation2JoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.nation2JoinPart.Deferring {
-		added := engine.NewDeferred[q2Nation2JoinDeferred](p.nation2JoinPart, hash, 0)
+		room := p.nation2JoinPart.Defer(hash, engine.SizeOf[q2Nation2JoinDeferred](0))
+		added := engine.New[q2Nation2JoinDeferred](room)
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash)
@@ -1111,7 +1124,8 @@ func (p *q2Worker) probeNation2Join(row *q2ProbeNation2JoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
-		added := engine.NewBuilt[q2Supplier2JoinBuilt](p.supplier2JoinPart, hash2, 0)
+		room := p.supplier2JoinPart.Add(hash2, engine.SizeOf[q2Supplier2JoinBuilt](0))
+		added := engine.New[q2Supplier2JoinBuilt](room)
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash2)
 	}
@@ -1239,7 +1253,8 @@ func (p *q2Worker) probeSupplier2Join(row *q2ProbeSupplier2JoinRow) {
 	hash := engine.HashWord(uint64(row.psSuppkey))
 	if p.supplier2JoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		added := engine.NewDeferred[q2Supplier2JoinDeferred](p.supplier2JoinPart, hash, len(psSupplycostWide))
+		room := p.supplier2JoinPart.Defer(hash, engine.SizeOf[q2Supplier2JoinDeferred](len(psSupplycostWide)))
+		added := engine.New[q2Supplier2JoinDeferred](room)
 		engine.Begin(added)
 		added.psSuppkey = row.psSuppkey
 		added.psPartkey = row.psPartkey
@@ -1422,7 +1437,8 @@ func (p *q2Worker) findGroups(groups *engine.Groups, psPartkey int32) *q2GroupsE
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q2GroupsEntry](groups, next, hash, 0)
+			room := groups.Insert(next, hash, engine.SizeOf[q2GroupsEntry](0))
+			added := engine.New[q2GroupsEntry](room)
 			added.psPartkey = psPartkey
 			return added
 		}
@@ -1438,16 +1454,21 @@ func q2HashGroups(group *q2GroupsEntry) uint64 {
 	return engine.HashWord(uint64(group.psPartkey))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q2Worker) mergeGroups(groups *engine.Groups, src *q2GroupsEntry) {
-	group := p.findGroups(groups, src.psPartkey)
-	if src.minPsSupplycostSet {
-		if !group.minPsSupplycostSet || numeric.Compare(src.minPsSupplycost.Get(), group.minPsSupplycost.Get()) <= 0 {
-			group.minPsSupplycost.Set(&groups.Blobs, src.minPsSupplycost.Get())
-			group.minPsSupplycostSet = true
-		}
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q2Worker) mergeGroups(groups *engine.Groups, sources []*q2GroupsEntry) {
+	for _, src := range sources {
+		groups.Preload(q2HashGroups(src))
 	}
-	groups.Settle()
+	for _, src := range sources {
+		group := p.findGroups(groups, src.psPartkey)
+		if src.minPsSupplycostSet {
+			if !group.minPsSupplycostSet || numeric.Compare(src.minPsSupplycost.Get(), group.minPsSupplycost.Get()) <= 0 {
+				group.minPsSupplycost.Set(&groups.Blobs, src.minPsSupplycost.Get())
+				group.minPsSupplycostSet = true
+			}
+		}
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -1475,7 +1496,8 @@ func (p *q2Worker) probePartsupp2Join(row *q2ProbePartsupp2JoinRow) {
 	hash := engine.HashPair(engine.HashWord(uint64(row.psPartkey)), numeric.Hash(row.psSupplycost))
 	if p.partsupp2JoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		added := engine.NewDeferred[q2Partsupp2JoinDeferred](p.partsupp2JoinPart, hash, len(psSupplycostWide))
+		room := p.partsupp2JoinPart.Defer(hash, engine.SizeOf[q2Partsupp2JoinDeferred](len(psSupplycostWide)))
+		added := engine.New[q2Partsupp2JoinDeferred](room)
 		engine.Begin(added)
 		added.psPartkey = row.psPartkey
 		added.header.PutNumeric(&added.psSupplycost, row.psSupplycost, psSupplycostWide)
@@ -1489,7 +1511,8 @@ func (p *q2Worker) probePartsupp2Join(row *q2ProbePartsupp2JoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.psSuppkey))
 		pMfgr := candidate.pMfgr.Get()
-		added := engine.NewBuilt[q2PartsuppJoinBuilt](p.partsuppJoinPart, hash2, len(pMfgr))
+		room := p.partsuppJoinPart.Add(hash2, engine.SizeOf[q2PartsuppJoinBuilt](len(pMfgr)))
+		added := engine.New[q2PartsuppJoinBuilt](room)
 		engine.Begin(added)
 		added.psSuppkey = row.psSuppkey
 		added.pPartkey = candidate.pPartkey
@@ -1641,7 +1664,8 @@ func (p *q2Worker) probePartsuppJoin(row *q2ProbePartsuppJoinRow) {
 	hash := engine.HashWord(uint64(row.sSuppkey))
 	if p.partsuppJoinPart.Deferring {
 		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
-		added := engine.NewDeferred[q2PartsuppJoinDeferred](p.partsuppJoinPart, hash, len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment))
+		room := p.partsuppJoinPart.Defer(hash, engine.SizeOf[q2PartsuppJoinDeferred](len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)))
+		added := engine.New[q2PartsuppJoinDeferred](room)
 		engine.Begin(added)
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.sName, row.sName)
@@ -1660,7 +1684,8 @@ func (p *q2Worker) probePartsuppJoin(row *q2ProbePartsuppJoinRow) {
 		hash2 := engine.HashWord(uint64(row.sNationkey))
 		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
 		pMfgr := candidate.pMfgr.Get()
-		added := engine.NewBuilt[q2SupplierJoinBuilt](p.supplierJoinPart, hash2, len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)+len(pMfgr))
+		room := p.supplierJoinPart.Add(hash2, engine.SizeOf[q2SupplierJoinBuilt](len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)+len(pMfgr)))
+		added := engine.New[q2SupplierJoinBuilt](room)
 		engine.Begin(added)
 		added.sNationkey = row.sNationkey
 		added.header.Put(&added.sName, row.sName)
@@ -1883,7 +1908,8 @@ type q2ProbeSupplierJoinRow struct {
 func (p *q2Worker) probeSupplierJoin(row *q2ProbeSupplierJoinRow) {
 	hash := engine.HashWord(uint64(row.nNationkey))
 	if p.supplierJoinPart.Deferring {
-		added := engine.NewDeferred[q2SupplierJoinDeferred](p.supplierJoinPart, hash, len(row.nName))
+		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q2SupplierJoinDeferred](len(row.nName)))
+		added := engine.New[q2SupplierJoinDeferred](room)
 		engine.Begin(added)
 		added.nNationkey = row.nNationkey
 		added.header.Put(&added.nName, row.nName)
@@ -2085,7 +2111,7 @@ func (q *q2Query) start(r *engine.Run) {
 	q.partsuppJoin.Start(r, "partsupp join", true)
 	q.partsupp2Join.Start(r, "partsupp 2 join", true)
 	q.partJoin.Start(r, "part join", true)
-	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q2HashGroups, func(w *engine.Worker) func(*engine.Groups, *q2GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q2HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q2GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.supplier2Join.Start(r, "supplier 2 join", true)

@@ -109,8 +109,8 @@ type q20Query struct {
 	constant      *text.Pattern // 'forest%'
 	constant2     numeric.Value // 0.5
 	groups        engine.Aggregate[q20GroupsEntry]
-	constant3     datetime.Date      // '1994-01-01'
-	constant4     datetime.Timestamp // '1994-01-01' + '1' year
+	constant3     datetime.Date // '1994-01-01'
+	constant4     datetime.Date // ceiling_date('1994-01-01' + '1' year)
 }
 
 // q20Worker is one goroutine's part in a pipeline.
@@ -287,7 +287,8 @@ func (p *q20Worker) scanNationPage(page *engine.Page) {
 			}
 			nNationkey := t.Int32(start)
 			hash := engine.HashWord(uint64(nNationkey))
-			added := engine.NewBuilt[q20NationJoinBuilt](p.nationJoinPart, hash, 0)
+			room := p.nationJoinPart.Add(hash, engine.SizeOf[q20NationJoinBuilt](0))
+			added := engine.New[q20NationJoinBuilt](room)
 			added.nNationkey = nNationkey
 			added.link.SetHash(hash)
 			continue
@@ -305,7 +306,8 @@ type q20TakeNationRow struct {
 // takeNation takes a row that has passed the scan's filters.
 func (p *q20Worker) takeNation(row *q20TakeNationRow) {
 	hash := engine.HashWord(uint64(row.nNationkey))
-	added := engine.NewBuilt[q20NationJoinBuilt](p.nationJoinPart, hash, 0)
+	room := p.nationJoinPart.Add(hash, engine.SizeOf[q20NationJoinBuilt](0))
+	added := engine.New[q20NationJoinBuilt](room)
 	added.nNationkey = row.nNationkey
 	added.link.SetHash(hash)
 }
@@ -370,7 +372,8 @@ type q20ProbeNationJoinRow struct {
 func (p *q20Worker) probeNationJoin(row *q20ProbeNationJoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.nationJoinPart.Deferring {
-		added := engine.NewDeferred[q20NationJoinDeferred](p.nationJoinPart, hash, len(row.sName)+len(row.sAddress))
+		room := p.nationJoinPart.Defer(hash, engine.SizeOf[q20NationJoinDeferred](len(row.sName)+len(row.sAddress)))
+		added := engine.New[q20NationJoinDeferred](room)
 		engine.Begin(added)
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
@@ -384,7 +387,8 @@ func (p *q20Worker) probeNationJoin(row *q20ProbeNationJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
-		added := engine.NewBuilt[q20PartsuppJoin2Built](p.partsuppJoin2Part, hash2, len(row.sName)+len(row.sAddress))
+		room := p.partsuppJoin2Part.Add(hash2, engine.SizeOf[q20PartsuppJoin2Built](len(row.sName)+len(row.sAddress)))
+		added := engine.New[q20PartsuppJoin2Built](room)
 		engine.Begin(added)
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.sName, row.sName)
@@ -544,7 +548,8 @@ type q20ProbePartsuppJoin2Row struct {
 func (p *q20Worker) probePartsuppJoin2(row *q20ProbePartsuppJoin2Row) {
 	hash := engine.HashWord(uint64(row.psSuppkey))
 	if p.partsuppJoin2Part.Deferring {
-		added := engine.NewDeferred[q20PartsuppJoin2Deferred](p.partsuppJoin2Part, hash, 0)
+		room := p.partsuppJoin2Part.Defer(hash, engine.SizeOf[q20PartsuppJoin2Deferred](0))
+		added := engine.New[q20PartsuppJoin2Deferred](room)
 		added.psSuppkey = row.psSuppkey
 		added.link.SetHash(hash)
 		return
@@ -572,7 +577,8 @@ func (p *q20Worker) visitPartsuppJoin2(rec *q20PartsuppJoin2Built) {
 	sName := rec.sName.Get()
 	sAddress := rec.sAddress.Get()
 	sNameKey := p.collator.Key(text.TrimPad(sName))
-	added := engine.NewSorted[q20SortRecord](p.sortPart, len(sName)+len(sAddress)+len(sNameKey))
+	room := p.sortPart.Add(engine.SizeOf[q20SortRecord](len(sName) + len(sAddress) + len(sNameKey)))
+	added := engine.New[q20SortRecord](room)
 	engine.Begin(added)
 	added.header.Put(&added.sName, sName)
 	added.header.Put(&added.sAddress, sAddress)
@@ -640,7 +646,8 @@ func (p *q20Worker) scanPartPage(page *engine.Page) {
 			}
 			pPartkey := t.Int32(start)
 			hash := engine.HashWord(uint64(pPartkey))
-			added := engine.NewBuilt[q20PartJoinBuilt](p.partJoinPart, hash, 0)
+			room := p.partJoinPart.Add(hash, engine.SizeOf[q20PartJoinBuilt](0))
+			added := engine.New[q20PartJoinBuilt](room)
 			added.pPartkey = pPartkey
 			added.link.SetHash(hash)
 			continue
@@ -658,7 +665,8 @@ type q20TakePartRow struct {
 // takePart takes a row that has passed the scan's filters.
 func (p *q20Worker) takePart(row *q20TakePartRow) {
 	hash := engine.HashWord(uint64(row.pPartkey))
-	added := engine.NewBuilt[q20PartJoinBuilt](p.partJoinPart, hash, 0)
+	room := p.partJoinPart.Add(hash, engine.SizeOf[q20PartJoinBuilt](0))
+	added := engine.New[q20PartJoinBuilt](room)
 	added.pPartkey = row.pPartkey
 	added.link.SetHash(hash)
 }
@@ -725,7 +733,8 @@ type q20ProbePartJoinRow struct {
 func (p *q20Worker) probePartJoin(row *q20ProbePartJoinRow) {
 	hash := engine.HashWord(uint64(row.psPartkey))
 	if p.partJoinPart.Deferring {
-		added := engine.NewDeferred[q20PartJoinDeferred](p.partJoinPart, hash, 0)
+		room := p.partJoinPart.Defer(hash, engine.SizeOf[q20PartJoinDeferred](0))
+		added := engine.New[q20PartJoinDeferred](room)
 		added.psPartkey = row.psPartkey
 		added.psSuppkey = row.psSuppkey
 		added.psAvailqty = row.psAvailqty
@@ -747,7 +756,8 @@ func (p *q20Worker) probePartJoin(row *q20ProbePartJoinRow) {
 		return
 	}
 	hash2 := engine.HashPair(engine.HashWord(uint64(row.psPartkey)), uint64(row.psSuppkey))
-	added := engine.NewBuilt[q20PartsuppJoinBuilt](p.partsuppJoinPart, hash2, 0)
+	room := p.partsuppJoinPart.Add(hash2, engine.SizeOf[q20PartsuppJoinBuilt](0))
+	added := engine.New[q20PartsuppJoinBuilt](room)
 	added.psPartkey = row.psPartkey
 	added.psSuppkey = row.psSuppkey
 	added.psAvailqty = row.psAvailqty
@@ -906,7 +916,8 @@ func (p *q20Worker) probePartsuppJoin(row *q20ProbePartsuppJoinRow) {
 	hash := engine.HashPair(engine.HashWord(uint64(row.lPartkey)), uint64(row.lSuppkey))
 	if p.partsuppJoinPart.Deferring {
 		sumWide := engine.WideForm(p.env, row.sum)
-		added := engine.NewDeferred[q20PartsuppJoinDeferred](p.partsuppJoinPart, hash, len(sumWide))
+		room := p.partsuppJoinPart.Defer(hash, engine.SizeOf[q20PartsuppJoinDeferred](len(sumWide)))
+		added := engine.New[q20PartsuppJoinDeferred](room)
 		engine.Begin(added)
 		added.lPartkey = row.lPartkey
 		added.lSuppkey = row.lSuppkey
@@ -955,6 +966,7 @@ func (p *q20Worker) scanLineitemPage(page *engine.Page) {
 		if t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1994-01-01'
+			// l_shipdate < '1994-01-01' + '1' year
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -975,11 +987,7 @@ func (p *q20Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if lShipdate < p.constant3 {
-				continue
-			}
-			// l_shipdate < '1994-01-01' + '1' year
-			if datetime.ComparableTimestamp(lShipdate) >= p.constant4 {
+			if !engine.Both(lShipdate >= p.constant3, lShipdate < p.constant4) {
 				continue
 			}
 			// Rows that partsupp join cannot match.
@@ -1031,12 +1039,9 @@ func (p *q20Worker) scanLineitemDatums(rows *engine.Datums) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1994-01-01'
-		lShipdate := datetime.DateType.Load(env, rows.Field(3))
-		if lShipdate < p.constant3 {
-			continue
-		}
 		// l_shipdate < '1994-01-01' + '1' year
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant4 {
+		lShipdate := datetime.DateType.Load(env, rows.Field(3))
+		if !engine.Both(lShipdate >= p.constant3, lShipdate < p.constant4) {
 			continue
 		}
 		// Rows that partsupp join cannot match.
@@ -1059,12 +1064,9 @@ func (p *q20Worker) scanLineitemText(rows *engine.TextRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1994-01-01'
-		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		if lShipdate < p.constant3 {
-			continue
-		}
 		// l_shipdate < '1994-01-01' + '1' year
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant4 {
+		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
+		if !engine.Both(lShipdate >= p.constant3, lShipdate < p.constant4) {
 			continue
 		}
 		// Rows that partsupp join cannot match.
@@ -1087,12 +1089,9 @@ func (p *q20Worker) scanLineitemBinary(rows *engine.BinaryRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1994-01-01'
-		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		if lShipdate < p.constant3 {
-			continue
-		}
 		// l_shipdate < '1994-01-01' + '1' year
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant4 {
+		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
+		if !engine.Both(lShipdate >= p.constant3, lShipdate < p.constant4) {
 			continue
 		}
 		// Rows that partsupp join cannot match.
@@ -1117,7 +1116,8 @@ func (p *q20Worker) findGroups(groups *engine.Groups, lPartkey int32, lSuppkey i
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q20GroupsEntry](groups, next, hash, 0)
+			room := groups.Insert(next, hash, engine.SizeOf[q20GroupsEntry](0))
+			added := engine.New[q20GroupsEntry](room)
 			added.lPartkey = lPartkey
 			added.lSuppkey = lSuppkey
 			return added
@@ -1134,12 +1134,17 @@ func q20HashGroups(group *q20GroupsEntry) uint64 {
 	return engine.HashPair(engine.HashWord(uint64(group.lPartkey)), uint64(group.lSuppkey))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q20Worker) mergeGroups(groups *engine.Groups, src *q20GroupsEntry) {
-	group := p.findGroups(groups, src.lPartkey, src.lSuppkey)
-	group.sumLQuantity.MergeAt(&groups.Blobs, &src.sumLQuantity, 2)
-	group.count += src.count
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q20Worker) mergeGroups(groups *engine.Groups, sources []*q20GroupsEntry) {
+	for _, src := range sources {
+		groups.Preload(q20HashGroups(src))
+	}
+	for _, src := range sources {
+		group := p.findGroups(groups, src.lPartkey, src.lSuppkey)
+		group.sumLQuantity.MergeAt(&groups.Blobs, &src.sumLQuantity, 2)
+		group.count += src.count
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -1173,7 +1178,7 @@ func (q *q20Query) start(r *engine.Run) {
 	q.nationJoin.Start(r, "nation join", true)
 	q.partsuppJoin.Start(r, "partsupp join", true)
 	q.partJoin.Start(r, "part join", true)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, q20HashGroups, func(w *engine.Worker) func(*engine.Groups, *q20GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, q20HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q20GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.newWorker(r.NewWorker(0)).prepare()
@@ -1189,7 +1194,7 @@ func (p *q20Worker) prepare() {
 	p.constant3 = value2
 	value3 := datetime.IntervalType.Parse(p.env, "1", 327679)
 	sum := datetime.DatePlusInterval(value2, value3)
-	p.constant4 = sum
+	p.constant4 = datetime.CeilingDate(sum)
 }
 
 func (q *q20Query) newWorker(w *engine.Worker) *q20Worker {

@@ -372,7 +372,8 @@ func (p *q21Worker) scanNationPage(page *engine.Page) {
 			}
 			nNationkey := t.Int32(start)
 			hash := engine.HashWord(uint64(nNationkey))
-			added := engine.NewBuilt[q21NationJoinBuilt](p.nationJoinPart, hash, 0)
+			room := p.nationJoinPart.Add(hash, engine.SizeOf[q21NationJoinBuilt](0))
+			added := engine.New[q21NationJoinBuilt](room)
 			added.nNationkey = nNationkey
 			added.link.SetHash(hash)
 			continue
@@ -390,7 +391,8 @@ type q21TakeNationRow struct {
 // takeNation takes a row that has passed the scan's filters.
 func (p *q21Worker) takeNation(row *q21TakeNationRow) {
 	hash := engine.HashWord(uint64(row.nNationkey))
-	added := engine.NewBuilt[q21NationJoinBuilt](p.nationJoinPart, hash, 0)
+	room := p.nationJoinPart.Add(hash, engine.SizeOf[q21NationJoinBuilt](0))
+	added := engine.New[q21NationJoinBuilt](room)
 	added.nNationkey = row.nNationkey
 	added.link.SetHash(hash)
 }
@@ -454,7 +456,8 @@ type q21ProbeNationJoinRow struct {
 func (p *q21Worker) probeNationJoin(row *q21ProbeNationJoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.nationJoinPart.Deferring {
-		added := engine.NewDeferred[q21NationJoinDeferred](p.nationJoinPart, hash, len(row.sName))
+		room := p.nationJoinPart.Defer(hash, engine.SizeOf[q21NationJoinDeferred](len(row.sName)))
+		added := engine.New[q21NationJoinDeferred](room)
 		engine.Begin(added)
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
@@ -467,7 +470,8 @@ func (p *q21Worker) probeNationJoin(row *q21ProbeNationJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
-		added := engine.NewBuilt[q21SupplierJoinBuilt](p.supplierJoinPart, hash2, len(row.sName))
+		room := p.supplierJoinPart.Add(hash2, engine.SizeOf[q21SupplierJoinBuilt](len(row.sName)))
+		added := engine.New[q21SupplierJoinBuilt](room)
 		engine.Begin(added)
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.sName, row.sName)
@@ -611,7 +615,8 @@ type q21ProbeSupplierJoinRow struct {
 func (p *q21Worker) probeSupplierJoin(row *q21ProbeSupplierJoinRow) {
 	hash := engine.HashWord(uint64(row.lSuppkey))
 	if p.supplierJoinPart.Deferring {
-		added := engine.NewDeferred[q21SupplierJoinDeferred](p.supplierJoinPart, hash, 0)
+		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q21SupplierJoinDeferred](0))
+		added := engine.New[q21SupplierJoinDeferred](room)
 		added.lSuppkey = row.lSuppkey
 		added.lOrderkey = row.lOrderkey
 		added.link.SetHash(hash)
@@ -623,7 +628,8 @@ func (p *q21Worker) probeSupplierJoin(row *q21ProbeSupplierJoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.lOrderkey))
 		sName := candidate.sName.Get()
-		added := engine.NewBuilt[q21L1JoinBuilt](p.l1JoinPart, hash2, len(sName))
+		room := p.l1JoinPart.Add(hash2, engine.SizeOf[q21L1JoinBuilt](len(sName)))
+		added := engine.New[q21L1JoinBuilt](room)
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.lSuppkey = row.lSuppkey
@@ -789,7 +795,8 @@ type q21ProbeL1JoinRow struct {
 func (p *q21Worker) probeL1Join(row *q21ProbeL1JoinRow) {
 	hash := engine.HashWord(uint64(row.oOrderkey))
 	if p.l1JoinPart.Deferring {
-		added := engine.NewDeferred[q21L1JoinDeferred](p.l1JoinPart, hash, 0)
+		room := p.l1JoinPart.Defer(hash, engine.SizeOf[q21L1JoinDeferred](0))
+		added := engine.New[q21L1JoinDeferred](room)
 		added.oOrderkey = row.oOrderkey
 		added.link.SetHash(hash)
 		return
@@ -800,7 +807,8 @@ func (p *q21Worker) probeL1Join(row *q21ProbeL1JoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(candidate.lOrderkey))
 		sName := candidate.sName.Get()
-		added := engine.NewBuilt[q21L3JoinBuilt](p.l3JoinPart, hash2, len(sName))
+		room := p.l3JoinPart.Add(hash2, engine.SizeOf[q21L3JoinBuilt](len(sName)))
+		added := engine.New[q21L3JoinBuilt](room)
 		engine.Begin(added)
 		added.lOrderkey = candidate.lOrderkey
 		added.lSuppkey = candidate.lSuppkey
@@ -940,7 +948,8 @@ type q21ProbeL3JoinRow struct {
 func (p *q21Worker) probeL3Join(row *q21ProbeL3JoinRow) {
 	hash := engine.HashWord(uint64(row.lOrderkey))
 	if p.l3JoinPart.Deferring {
-		added := engine.NewDeferred[q21L3JoinDeferred](p.l3JoinPart, hash, 0)
+		room := p.l3JoinPart.Defer(hash, engine.SizeOf[q21L3JoinDeferred](0))
+		added := engine.New[q21L3JoinDeferred](room)
 		added.lOrderkey = row.lOrderkey
 		added.lSuppkey = row.lSuppkey
 		added.link.SetHash(hash)
@@ -973,7 +982,8 @@ func (p *q21Worker) visitL3Join(rec *q21L3JoinBuilt) {
 	}
 	hash := engine.HashWord(uint64(rec.lOrderkey))
 	sName := rec.sName.Get()
-	added := engine.NewBuilt[q21L2JoinBuilt](p.l2JoinPart, hash, len(sName))
+	room := p.l2JoinPart.Add(hash, engine.SizeOf[q21L2JoinBuilt](len(sName)))
+	added := engine.New[q21L2JoinBuilt](room)
 	engine.Begin(added)
 	added.lOrderkey = rec.lOrderkey
 	added.lSuppkey = rec.lSuppkey
@@ -1131,7 +1141,8 @@ type q21ProbeL2JoinRow struct {
 func (p *q21Worker) probeL2Join(row *q21ProbeL2JoinRow) {
 	hash := engine.HashWord(uint64(row.lOrderkey))
 	if p.l2JoinPart.Deferring {
-		added := engine.NewDeferred[q21L2JoinDeferred](p.l2JoinPart, hash, 0)
+		room := p.l2JoinPart.Defer(hash, engine.SizeOf[q21L2JoinDeferred](0))
+		added := engine.New[q21L2JoinDeferred](room)
 		added.lOrderkey = row.lOrderkey
 		added.lSuppkey = row.lSuppkey
 		added.link.SetHash(hash)
@@ -1276,7 +1287,8 @@ func (p *q21Worker) findGroups(groups *engine.Groups, sName string) *q21GroupsEn
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q21GroupsEntry](groups, next, hash, len(sName))
+			room := groups.Insert(next, hash, engine.SizeOf[q21GroupsEntry](len(sName)))
+			added := engine.New[q21GroupsEntry](room)
 			engine.Begin(added)
 			added.header.Put(&added.sName, sName)
 			return added
@@ -1293,17 +1305,20 @@ func q21HashGroups(group *q21GroupsEntry) uint64 {
 	return engine.HashString(text.TrimPad(group.sName.Get()))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q21Worker) mergeGroups(groups *engine.Groups, src *q21GroupsEntry) {
-	group := p.findGroups(groups, src.sName.Get())
-	group.count += src.count
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q21Worker) mergeGroups(groups *engine.Groups, sources []*q21GroupsEntry) {
+	for _, src := range sources {
+		group := p.findGroups(groups, src.sName.Get())
+		group.count += src.count
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
 func (p *q21Worker) finishGroups(rec *q21GroupsEntry) {
 	sName := rec.sName.Get()
 	sNameKey := p.collator.Key(text.TrimPad(sName))
-	added := engine.NewSorted[q21SortRecord](p.sortPart, len(sName)+len(sNameKey))
+	room := p.sortPart.Add(engine.SizeOf[q21SortRecord](len(sName) + len(sNameKey)))
+	added := engine.New[q21SortRecord](room)
 	engine.Begin(added)
 	added.header.Put(&added.sName, sName)
 	added.numwait = rec.count
@@ -1324,7 +1339,7 @@ func (p *q21Worker) afterSort(rec *q21SortRecord) {
 // start readies the operators and the constants.
 func (q *q21Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q21CompareSort, q21SortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, q21HashGroups, func(w *engine.Worker) func(*engine.Groups, *q21GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, q21HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q21GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.l2Join.Start(r, "l2 join", true)

@@ -242,7 +242,8 @@ func (p *q22Worker) afterCustomer2Join(row *q22AfterCustomer2JoinRow) {
 	}
 	hash := engine.HashWord(uint64(row.cCustkey))
 	cAcctbalWide := engine.WideForm(p.env, row.cAcctbal)
-	added := engine.NewBuilt[q22OrdersJoinBuilt](p.ordersJoinPart, hash, len(row.cPhone)+len(cAcctbalWide))
+	room := p.ordersJoinPart.Add(hash, engine.SizeOf[q22OrdersJoinBuilt](len(row.cPhone)+len(cAcctbalWide)))
+	added := engine.New[q22OrdersJoinBuilt](room)
 	engine.Begin(added)
 	added.cCustkey = row.cCustkey
 	added.header.Put(&added.cPhone, row.cPhone)
@@ -396,7 +397,8 @@ func (p *q22Worker) findTotals(groups *engine.Groups) *q22TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			added := engine.NewGroup[q22TotalsEntry](groups, next, 0, 0)
+			room := groups.Insert(next, 0, engine.SizeOf[q22TotalsEntry](0))
+			added := engine.New[q22TotalsEntry](room)
 			return added
 		}
 		group := (*q22TotalsEntry)(found)
@@ -408,11 +410,13 @@ func q22HashTotals(group *q22TotalsEntry) uint64 {
 	return 0
 }
 
-// mergeTotals adds a group from another worker, a partition or a spill file.
-func (p *q22Worker) mergeTotals(groups *engine.Groups, src *q22TotalsEntry) {
-	group := p.findTotals(groups)
-	group.sumCAcctbal.MergeAt(&groups.Blobs, &src.sumCAcctbal, 2)
-	group.count += src.count
+// mergeTotals adds groups from another worker, a partition or a spill file.
+func (p *q22Worker) mergeTotals(groups *engine.Groups, sources []*q22TotalsEntry) {
+	for _, src := range sources {
+		group := p.findTotals(groups)
+		group.sumCAcctbal.MergeAt(&groups.Blobs, &src.sumCAcctbal, 2)
+		group.count += src.count
+	}
 }
 
 // finishTotals takes a group that has seen all its rows.
@@ -423,7 +427,8 @@ func (p *q22Worker) finishTotals(rec *q22TotalsEntry) {
 		avg = numeric.Div(rec.sumCAcctbal.ValueAt(2), numeric.FromInt(rec.count))
 	}
 	avgWide := engine.WideForm(p.env, avg)
-	added := engine.NewBuilt[q22Customer2JoinBuilt](p.customer2JoinPart, 0, len(avgWide))
+	room := p.customer2JoinPart.Add(0, engine.SizeOf[q22Customer2JoinBuilt](len(avgWide)))
+	added := engine.New[q22Customer2JoinBuilt](room)
 	engine.Begin(added)
 	added.header.PutNumeric(&added.avg, avg, avgWide)
 	added.avgNull = avgNull
@@ -441,7 +446,8 @@ type q22ProbeCustomer2JoinRow struct {
 func (p *q22Worker) probeCustomer2Join(row *q22ProbeCustomer2JoinRow) {
 	if p.customer2JoinPart.Deferring {
 		cAcctbalWide := engine.WideForm(p.env, row.cAcctbal)
-		added := engine.NewDeferred[q22Customer2JoinDeferred](p.customer2JoinPart, 0, len(row.cPhone)+len(cAcctbalWide))
+		room := p.customer2JoinPart.Defer(0, engine.SizeOf[q22Customer2JoinDeferred](len(row.cPhone)+len(cAcctbalWide)))
+		added := engine.New[q22Customer2JoinDeferred](room)
 		engine.Begin(added)
 		added.cCustkey = row.cCustkey
 		added.header.Put(&added.cPhone, row.cPhone)
@@ -631,7 +637,8 @@ type q22ProbeOrdersJoinRow struct {
 func (p *q22Worker) probeOrdersJoin(row *q22ProbeOrdersJoinRow) {
 	hash := engine.HashWord(uint64(row.oCustkey))
 	if p.ordersJoinPart.Deferring {
-		added := engine.NewDeferred[q22OrdersJoinDeferred](p.ordersJoinPart, hash, 0)
+		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q22OrdersJoinDeferred](0))
+		added := engine.New[q22OrdersJoinDeferred](room)
 		added.oCustkey = row.oCustkey
 		added.link.SetHash(hash)
 		return
@@ -757,7 +764,8 @@ func (p *q22Worker) findGroups(groups *engine.Groups, cntrycode string) *q22Grou
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q22GroupsEntry](groups, next, hash, len(cntrycode))
+			room := groups.Insert(next, hash, engine.SizeOf[q22GroupsEntry](len(cntrycode)))
+			added := engine.New[q22GroupsEntry](room)
 			engine.Begin(added)
 			added.header.Put(&added.cntrycode, cntrycode)
 			return added
@@ -774,12 +782,14 @@ func q22HashGroups(group *q22GroupsEntry) uint64 {
 	return engine.HashString(group.cntrycode.Get())
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q22Worker) mergeGroups(groups *engine.Groups, src *q22GroupsEntry) {
-	group := p.findGroups(groups, src.cntrycode.Get())
-	group.count += src.count
-	group.sumCAcctbal.MergeAt(&groups.Blobs, &src.sumCAcctbal, 2)
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q22Worker) mergeGroups(groups *engine.Groups, sources []*q22GroupsEntry) {
+	for _, src := range sources {
+		group := p.findGroups(groups, src.cntrycode.Get())
+		group.count += src.count
+		group.sumCAcctbal.MergeAt(&groups.Blobs, &src.sumCAcctbal, 2)
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -792,7 +802,8 @@ func (p *q22Worker) finishGroups(rec *q22GroupsEntry) {
 	}
 	totacctbalWide := engine.WideForm(p.env, sum)
 	cntrycodeKey := p.collator.Key(cntrycode)
-	added := engine.NewSorted[q22SortRecord](p.sortPart, len(cntrycode)+len(totacctbalWide)+len(cntrycodeKey))
+	room := p.sortPart.Add(engine.SizeOf[q22SortRecord](len(cntrycode) + len(totacctbalWide) + len(cntrycodeKey)))
+	added := engine.New[q22SortRecord](room)
 	engine.Begin(added)
 	added.header.Put(&added.cntrycode, cntrycode)
 	added.numcust = rec.count
@@ -814,12 +825,12 @@ func (p *q22Worker) afterSort(rec *q22SortRecord) {
 // start readies the operators and the constants.
 func (q *q22Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q22CompareSort, q22SortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, q22HashGroups, func(w *engine.Worker) func(*engine.Groups, *q22GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, q22HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q22GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.ordersJoin.Start(r, "orders join", true)
 	q.customer2Join.Start(r, "customer 2 join", false)
-	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q22HashTotals, func(w *engine.Worker) func(*engine.Groups, *q22TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q22HashTotals, func(w *engine.Worker) func(*engine.Groups, []*q22TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.newWorker(r.NewWorker(0)).prepare()

@@ -254,7 +254,8 @@ func (p *q3Worker) scanCustomerPage(page *engine.Page) {
 			}
 			cCustkey := t.Int32(start)
 			hash := engine.HashWord(uint64(cCustkey))
-			added := engine.NewBuilt[q3CustomerJoinBuilt](p.customerJoinPart, hash, 0)
+			room := p.customerJoinPart.Add(hash, engine.SizeOf[q3CustomerJoinBuilt](0))
+			added := engine.New[q3CustomerJoinBuilt](room)
 			added.cCustkey = cCustkey
 			added.link.SetHash(hash)
 			continue
@@ -272,7 +273,8 @@ type q3TakeCustomerRow struct {
 // takeCustomer takes a row that has passed the scan's filters.
 func (p *q3Worker) takeCustomer(row *q3TakeCustomerRow) {
 	hash := engine.HashWord(uint64(row.cCustkey))
-	added := engine.NewBuilt[q3CustomerJoinBuilt](p.customerJoinPart, hash, 0)
+	room := p.customerJoinPart.Add(hash, engine.SizeOf[q3CustomerJoinBuilt](0))
+	added := engine.New[q3CustomerJoinBuilt](room)
 	added.cCustkey = row.cCustkey
 	added.link.SetHash(hash)
 }
@@ -337,7 +339,8 @@ type q3ProbeCustomerJoinRow struct {
 func (p *q3Worker) probeCustomerJoin(row *q3ProbeCustomerJoinRow) {
 	hash := engine.HashWord(uint64(row.oCustkey))
 	if p.customerJoinPart.Deferring {
-		added := engine.NewDeferred[q3CustomerJoinDeferred](p.customerJoinPart, hash, 0)
+		room := p.customerJoinPart.Defer(hash, engine.SizeOf[q3CustomerJoinDeferred](0))
+		added := engine.New[q3CustomerJoinDeferred](room)
 		added.oCustkey = row.oCustkey
 		added.oOrderkey = row.oOrderkey
 		added.oOrderdate = row.oOrderdate
@@ -350,7 +353,8 @@ func (p *q3Worker) probeCustomerJoin(row *q3ProbeCustomerJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.oOrderkey))
-		added := engine.NewBuilt[q3OrdersJoinBuilt](p.ordersJoinPart, hash2, 0)
+		room := p.ordersJoinPart.Add(hash2, engine.SizeOf[q3OrdersJoinBuilt](0))
+		added := engine.New[q3OrdersJoinBuilt](room)
 		added.oOrderkey = row.oOrderkey
 		added.oOrderdate = row.oOrderdate
 		added.oShippriority = row.oShippriority
@@ -531,7 +535,8 @@ func (p *q3Worker) probeOrdersJoin(row *q3ProbeOrdersJoinRow) {
 	if p.ordersJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewDeferred[q3OrdersJoinDeferred](p.ordersJoinPart, hash, len(lExtendedpriceWide)+len(lDiscountWide))
+		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q3OrdersJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
+		added := engine.New[q3OrdersJoinDeferred](room)
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -724,7 +729,8 @@ func (p *q3Worker) findGroups(groups *engine.Groups, lOrderkey int32, oOrderdate
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q3GroupsEntry](groups, next, hash, 0)
+			room := groups.Insert(next, hash, engine.SizeOf[q3GroupsEntry](0))
+			added := engine.New[q3GroupsEntry](room)
 			added.lOrderkey = lOrderkey
 			added.oOrderdate = oOrderdate
 			added.oShippriority = oShippriority
@@ -742,12 +748,17 @@ func q3HashGroups(group *q3GroupsEntry) uint64 {
 	return engine.HashPair(engine.HashPair(engine.HashWord(uint64(group.lOrderkey)), uint64(group.oOrderdate)), uint64(group.oShippriority))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q3Worker) mergeGroups(groups *engine.Groups, src *q3GroupsEntry) {
-	group := p.findGroups(groups, src.lOrderkey, src.oOrderdate, src.oShippriority)
-	group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
-	group.count += src.count
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q3Worker) mergeGroups(groups *engine.Groups, sources []*q3GroupsEntry) {
+	for _, src := range sources {
+		groups.Preload(q3HashGroups(src))
+	}
+	for _, src := range sources {
+		group := p.findGroups(groups, src.lOrderkey, src.oOrderdate, src.oShippriority)
+		group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
+		group.count += src.count
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -758,7 +769,8 @@ func (p *q3Worker) finishGroups(rec *q3GroupsEntry) {
 		sum = rec.sumProduct.ValueAt(4)
 	}
 	revenueWide := engine.WideForm(p.env, sum)
-	added := engine.NewSorted[q3SortRecord](p.sortPart, len(revenueWide))
+	room := p.sortPart.Add(engine.SizeOf[q3SortRecord](len(revenueWide)))
+	added := engine.New[q3SortRecord](room)
 	engine.Begin(added)
 	added.lOrderkey = rec.lOrderkey
 	added.header.PutNumeric(&added.revenue, sum, revenueWide)
@@ -782,7 +794,7 @@ func (p *q3Worker) afterSort(rec *q3SortRecord) {
 // start readies the operators and the constants.
 func (q *q3Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q3CompareSort, q3SortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, q3HashGroups, func(w *engine.Worker) func(*engine.Groups, *q3GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, q3HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q3GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.ordersJoin.Start(r, "orders join", true)

@@ -70,8 +70,8 @@ type q4Query struct {
 	sort         engine.Sort[q4SortRecord]
 	groups       engine.Aggregate[q4GroupsEntry]
 	lineitemJoin engine.Join[q4LineitemJoinBuilt, q4LineitemJoinDeferred]
-	constant     datetime.Date      // '1993-07-01'
-	constant2    datetime.Timestamp // '1993-07-01' + '3' month
+	constant     datetime.Date // '1993-07-01'
+	constant2    datetime.Date // ceiling_date('1993-07-01' + '3' month)
 }
 
 // q4Worker is one goroutine's part in a pipeline.
@@ -170,6 +170,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page) {
 		if t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
 			start := t.Start()
 			// o_orderdate >= '1993-07-01'
+			// o_orderdate < '1993-07-01' + '3' month
 			oOrderstatusHeader := t.Byte(start + 8)
 			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
 			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
@@ -182,11 +183,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page) {
 				page.Verify(t, 4, oOrderdateAt)
 			}
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
-			if oOrderdate < p.constant {
-				continue
-			}
-			// o_orderdate < '1993-07-01' + '3' month
-			if datetime.ComparableTimestamp(oOrderdate) >= p.constant2 {
+			if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
 				continue
 			}
 			oOrderpriorityEnd := t.Skip(oOrderdateAt+4, 4)
@@ -204,7 +201,8 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page) {
 			}
 			oOrderpriority := t.Bytes(oOrderpriorityStart, oOrderpriorityEnd)
 			hash := engine.HashWord(uint64(oOrderkey))
-			added := engine.NewBuilt[q4LineitemJoinBuilt](p.lineitemJoinPart, hash, len(oOrderpriority))
+			room := p.lineitemJoinPart.Add(hash, engine.SizeOf[q4LineitemJoinBuilt](len(oOrderpriority)))
+			added := engine.New[q4LineitemJoinBuilt](room)
 			engine.Begin(added)
 			added.oOrderkey = oOrderkey
 			added.header.Put(&added.oOrderpriority, oOrderpriority)
@@ -225,7 +223,8 @@ type q4TakeOrdersRow struct {
 // takeOrders takes a row that has passed the scan's filters.
 func (p *q4Worker) takeOrders(row *q4TakeOrdersRow) {
 	hash := engine.HashWord(uint64(row.oOrderkey))
-	added := engine.NewBuilt[q4LineitemJoinBuilt](p.lineitemJoinPart, hash, len(row.oOrderpriority))
+	room := p.lineitemJoinPart.Add(hash, engine.SizeOf[q4LineitemJoinBuilt](len(row.oOrderpriority)))
+	added := engine.New[q4LineitemJoinBuilt](room)
 	engine.Begin(added)
 	added.oOrderkey = row.oOrderkey
 	added.header.Put(&added.oOrderpriority, row.oOrderpriority)
@@ -237,12 +236,9 @@ func (p *q4Worker) scanOrdersDatums(rows *engine.Datums) {
 	env := rows.Env()
 	for rows.Next() {
 		// o_orderdate >= '1993-07-01'
-		oOrderdate := datetime.DateType.Load(env, rows.Field(1))
-		if oOrderdate < p.constant {
-			continue
-		}
 		// o_orderdate < '1993-07-01' + '3' month
-		if datetime.ComparableTimestamp(oOrderdate) >= p.constant2 {
+		oOrderdate := datetime.DateType.Load(env, rows.Field(1))
+		if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
 			continue
 		}
 		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
@@ -259,12 +255,9 @@ func (p *q4Worker) scanOrdersText(rows *engine.TextRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// o_orderdate >= '1993-07-01'
-		oOrderdate := datetime.DateType.Parse(env, rows.Field(1), -1)
-		if oOrderdate < p.constant {
-			continue
-		}
 		// o_orderdate < '1993-07-01' + '3' month
-		if datetime.ComparableTimestamp(oOrderdate) >= p.constant2 {
+		oOrderdate := datetime.DateType.Parse(env, rows.Field(1), -1)
+		if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
 			continue
 		}
 		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
@@ -281,12 +274,9 @@ func (p *q4Worker) scanOrdersBinary(rows *engine.BinaryRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// o_orderdate >= '1993-07-01'
-		oOrderdate := datetime.DateType.Receive(env, rows.Field(1), -1)
-		if oOrderdate < p.constant {
-			continue
-		}
 		// o_orderdate < '1993-07-01' + '3' month
-		if datetime.ComparableTimestamp(oOrderdate) >= p.constant2 {
+		oOrderdate := datetime.DateType.Receive(env, rows.Field(1), -1)
+		if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
 			continue
 		}
 		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
@@ -307,7 +297,8 @@ type q4ProbeLineitemJoinRow struct {
 func (p *q4Worker) probeLineitemJoin(row *q4ProbeLineitemJoinRow) {
 	hash := engine.HashWord(uint64(row.lOrderkey))
 	if p.lineitemJoinPart.Deferring {
-		added := engine.NewDeferred[q4LineitemJoinDeferred](p.lineitemJoinPart, hash, 0)
+		room := p.lineitemJoinPart.Defer(hash, engine.SizeOf[q4LineitemJoinDeferred](0))
+		added := engine.New[q4LineitemJoinDeferred](room)
 		added.lOrderkey = row.lOrderkey
 		added.link.SetHash(hash)
 		return
@@ -471,7 +462,8 @@ func (p *q4Worker) findGroups(groups *engine.Groups, oOrderpriority string) *q4G
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q4GroupsEntry](groups, next, hash, len(oOrderpriority))
+			room := groups.Insert(next, hash, engine.SizeOf[q4GroupsEntry](len(oOrderpriority)))
+			added := engine.New[q4GroupsEntry](room)
 			engine.Begin(added)
 			added.header.Put(&added.oOrderpriority, oOrderpriority)
 			return added
@@ -488,17 +480,20 @@ func q4HashGroups(group *q4GroupsEntry) uint64 {
 	return engine.HashString(text.TrimPad(group.oOrderpriority.Get()))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q4Worker) mergeGroups(groups *engine.Groups, src *q4GroupsEntry) {
-	group := p.findGroups(groups, src.oOrderpriority.Get())
-	group.count += src.count
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q4Worker) mergeGroups(groups *engine.Groups, sources []*q4GroupsEntry) {
+	for _, src := range sources {
+		group := p.findGroups(groups, src.oOrderpriority.Get())
+		group.count += src.count
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
 func (p *q4Worker) finishGroups(rec *q4GroupsEntry) {
 	oOrderpriority := rec.oOrderpriority.Get()
 	oOrderpriorityKey := p.collator.Key(text.TrimPad(oOrderpriority))
-	added := engine.NewSorted[q4SortRecord](p.sortPart, len(oOrderpriority)+len(oOrderpriorityKey))
+	room := p.sortPart.Add(engine.SizeOf[q4SortRecord](len(oOrderpriority) + len(oOrderpriorityKey)))
+	added := engine.New[q4SortRecord](room)
 	engine.Begin(added)
 	added.header.Put(&added.oOrderpriority, oOrderpriority)
 	added.orderCount = rec.count
@@ -517,7 +512,7 @@ func (p *q4Worker) afterSort(rec *q4SortRecord) {
 // start readies the operators and the constants.
 func (q *q4Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q4CompareSort, q4SortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, q4HashGroups, func(w *engine.Worker) func(*engine.Groups, *q4GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, q4HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q4GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.lineitemJoin.Start(r, "lineitem join", true)
@@ -530,7 +525,7 @@ func (p *q4Worker) prepare() {
 	p.constant = value
 	value2 := datetime.IntervalType.Parse(p.env, "3", 196607)
 	sum := datetime.DatePlusInterval(value, value2)
-	p.constant2 = sum
+	p.constant2 = datetime.CeilingDate(sum)
 }
 
 func (q *q4Query) newWorker(w *engine.Worker) *q4Worker {

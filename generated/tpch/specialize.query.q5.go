@@ -108,8 +108,8 @@ type q5Query struct {
 	customerJoin engine.Join[q5CustomerJoinBuilt, q5CustomerJoinDeferred]
 	nationJoin   engine.Join[q5NationJoinBuilt, q5NationJoinDeferred]
 	regionJoin   engine.Join[q5RegionJoinBuilt, q5RegionJoinDeferred]
-	constant2    datetime.Date      // '1994-01-01'
-	constant3    datetime.Timestamp // '1994-01-01' + '1' year
+	constant2    datetime.Date // '1994-01-01'
+	constant3    datetime.Date // ceiling_date('1994-01-01' + '1' year)
 }
 
 // q5Worker is one goroutine's part in a pipeline.
@@ -284,7 +284,8 @@ func (p *q5Worker) scanSupplierPage(page *engine.Page) {
 			sSuppkey := t.Int32(start)
 			sNationkey := t.Int32(sNationkeyAt)
 			hash := engine.HashPair(engine.HashWord(uint64(sSuppkey)), uint64(sNationkey))
-			added := engine.NewBuilt[q5SupplierJoinBuilt](p.supplierJoinPart, hash, 0)
+			room := p.supplierJoinPart.Add(hash, engine.SizeOf[q5SupplierJoinBuilt](0))
+			added := engine.New[q5SupplierJoinBuilt](room)
 			added.sSuppkey = sSuppkey
 			added.sNationkey = sNationkey
 			added.link.SetHash(hash)
@@ -304,7 +305,8 @@ type q5TakeSupplierRow struct {
 // takeSupplier takes a row that has passed the scan's filters.
 func (p *q5Worker) takeSupplier(row *q5TakeSupplierRow) {
 	hash := engine.HashPair(engine.HashWord(uint64(row.sSuppkey)), uint64(row.sNationkey))
-	added := engine.NewBuilt[q5SupplierJoinBuilt](p.supplierJoinPart, hash, 0)
+	room := p.supplierJoinPart.Add(hash, engine.SizeOf[q5SupplierJoinBuilt](0))
+	added := engine.New[q5SupplierJoinBuilt](room)
 	added.sSuppkey = row.sSuppkey
 	added.sNationkey = row.sNationkey
 	added.link.SetHash(hash)
@@ -364,7 +366,8 @@ func (p *q5Worker) probeSupplierJoin(row *q5ProbeSupplierJoinRow) {
 	if p.supplierJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewDeferred[q5SupplierJoinDeferred](p.supplierJoinPart, hash, len(lExtendedpriceWide)+len(lDiscountWide)+len(row.nName))
+		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q5SupplierJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)+len(row.nName)))
+		added := engine.New[q5SupplierJoinDeferred](room)
 		engine.Begin(added)
 		added.lSuppkey = row.lSuppkey
 		added.cNationkey = row.cNationkey
@@ -492,7 +495,8 @@ func (p *q5Worker) scanRegionPage(page *engine.Page) {
 			}
 			rRegionkey := t.Int32(start)
 			hash := engine.HashWord(uint64(rRegionkey))
-			added := engine.NewBuilt[q5RegionJoinBuilt](p.regionJoinPart, hash, 0)
+			room := p.regionJoinPart.Add(hash, engine.SizeOf[q5RegionJoinBuilt](0))
+			added := engine.New[q5RegionJoinBuilt](room)
 			added.rRegionkey = rRegionkey
 			added.link.SetHash(hash)
 			continue
@@ -510,7 +514,8 @@ type q5TakeRegionRow struct {
 // takeRegion takes a row that has passed the scan's filters.
 func (p *q5Worker) takeRegion(row *q5TakeRegionRow) {
 	hash := engine.HashWord(uint64(row.rRegionkey))
-	added := engine.NewBuilt[q5RegionJoinBuilt](p.regionJoinPart, hash, 0)
+	room := p.regionJoinPart.Add(hash, engine.SizeOf[q5RegionJoinBuilt](0))
+	added := engine.New[q5RegionJoinBuilt](room)
 	added.rRegionkey = row.rRegionkey
 	added.link.SetHash(hash)
 }
@@ -574,7 +579,8 @@ type q5ProbeRegionJoinRow struct {
 func (p *q5Worker) probeRegionJoin(row *q5ProbeRegionJoinRow) {
 	hash := engine.HashWord(uint64(row.nRegionkey))
 	if p.regionJoinPart.Deferring {
-		added := engine.NewDeferred[q5RegionJoinDeferred](p.regionJoinPart, hash, len(row.nName))
+		room := p.regionJoinPart.Defer(hash, engine.SizeOf[q5RegionJoinDeferred](len(row.nName)))
+		added := engine.New[q5RegionJoinDeferred](room)
 		engine.Begin(added)
 		added.nRegionkey = row.nRegionkey
 		added.nNationkey = row.nNationkey
@@ -587,7 +593,8 @@ func (p *q5Worker) probeRegionJoin(row *q5ProbeRegionJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.nNationkey))
-		added := engine.NewBuilt[q5NationJoinBuilt](p.nationJoinPart, hash2, len(row.nName))
+		room := p.nationJoinPart.Add(hash2, engine.SizeOf[q5NationJoinBuilt](len(row.nName)))
+		added := engine.New[q5NationJoinBuilt](room)
 		engine.Begin(added)
 		added.nNationkey = row.nNationkey
 		added.header.Put(&added.nName, row.nName)
@@ -730,7 +737,8 @@ type q5ProbeNationJoinRow struct {
 func (p *q5Worker) probeNationJoin(row *q5ProbeNationJoinRow) {
 	hash := engine.HashWord(uint64(row.cNationkey))
 	if p.nationJoinPart.Deferring {
-		added := engine.NewDeferred[q5NationJoinDeferred](p.nationJoinPart, hash, 0)
+		room := p.nationJoinPart.Defer(hash, engine.SizeOf[q5NationJoinDeferred](0))
+		added := engine.New[q5NationJoinDeferred](room)
 		added.cNationkey = row.cNationkey
 		added.cCustkey = row.cCustkey
 		added.link.SetHash(hash)
@@ -742,7 +750,8 @@ func (p *q5Worker) probeNationJoin(row *q5ProbeNationJoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.cCustkey))
 		nName := candidate.nName.Get()
-		added := engine.NewBuilt[q5CustomerJoinBuilt](p.customerJoinPart, hash2, len(nName))
+		room := p.customerJoinPart.Add(hash2, engine.SizeOf[q5CustomerJoinBuilt](len(nName)))
+		added := engine.New[q5CustomerJoinBuilt](room)
 		engine.Begin(added)
 		added.cCustkey = row.cCustkey
 		added.cNationkey = row.cNationkey
@@ -871,7 +880,8 @@ type q5ProbeCustomerJoinRow struct {
 func (p *q5Worker) probeCustomerJoin(row *q5ProbeCustomerJoinRow) {
 	hash := engine.HashWord(uint64(row.oCustkey))
 	if p.customerJoinPart.Deferring {
-		added := engine.NewDeferred[q5CustomerJoinDeferred](p.customerJoinPart, hash, 0)
+		room := p.customerJoinPart.Defer(hash, engine.SizeOf[q5CustomerJoinDeferred](0))
+		added := engine.New[q5CustomerJoinDeferred](room)
 		added.oCustkey = row.oCustkey
 		added.oOrderkey = row.oOrderkey
 		added.link.SetHash(hash)
@@ -883,7 +893,8 @@ func (p *q5Worker) probeCustomerJoin(row *q5ProbeCustomerJoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.oOrderkey))
 		nName := candidate.nName.Get()
-		added := engine.NewBuilt[q5OrdersJoinBuilt](p.ordersJoinPart, hash2, len(nName))
+		room := p.ordersJoinPart.Add(hash2, engine.SizeOf[q5OrdersJoinBuilt](len(nName)))
+		added := engine.New[q5OrdersJoinBuilt](room)
 		engine.Begin(added)
 		added.oOrderkey = row.oOrderkey
 		added.cNationkey = candidate.cNationkey
@@ -909,6 +920,7 @@ func (p *q5Worker) scanOrdersPage(page *engine.Page) {
 		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			// o_orderdate >= '1994-01-01'
+			// o_orderdate < '1994-01-01' + '1' year
 			oOrderstatusHeader := t.Byte(start + 8)
 			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
 			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
@@ -921,11 +933,7 @@ func (p *q5Worker) scanOrdersPage(page *engine.Page) {
 				page.Verify(t, 4, oOrderdateAt)
 			}
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
-			if oOrderdate < p.constant2 {
-				continue
-			}
-			// o_orderdate < '1994-01-01' + '1' year
-			if datetime.ComparableTimestamp(oOrderdate) >= p.constant3 {
+			if !engine.Both(oOrderdate >= p.constant2, oOrderdate < p.constant3) {
 				continue
 			}
 			// Rows that customer join cannot match.
@@ -970,12 +978,9 @@ func (p *q5Worker) scanOrdersDatums(rows *engine.Datums) {
 	env := rows.Env()
 	for rows.Next() {
 		// o_orderdate >= '1994-01-01'
-		oOrderdate := datetime.DateType.Load(env, rows.Field(2))
-		if oOrderdate < p.constant2 {
-			continue
-		}
 		// o_orderdate < '1994-01-01' + '1' year
-		if datetime.ComparableTimestamp(oOrderdate) >= p.constant3 {
+		oOrderdate := datetime.DateType.Load(env, rows.Field(2))
+		if !engine.Both(oOrderdate >= p.constant2, oOrderdate < p.constant3) {
 			continue
 		}
 		// Rows that customer join cannot match.
@@ -996,12 +1001,9 @@ func (p *q5Worker) scanOrdersText(rows *engine.TextRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// o_orderdate >= '1994-01-01'
-		oOrderdate := datetime.DateType.Parse(env, rows.Field(2), -1)
-		if oOrderdate < p.constant2 {
-			continue
-		}
 		// o_orderdate < '1994-01-01' + '1' year
-		if datetime.ComparableTimestamp(oOrderdate) >= p.constant3 {
+		oOrderdate := datetime.DateType.Parse(env, rows.Field(2), -1)
+		if !engine.Both(oOrderdate >= p.constant2, oOrderdate < p.constant3) {
 			continue
 		}
 		// Rows that customer join cannot match.
@@ -1022,12 +1024,9 @@ func (p *q5Worker) scanOrdersBinary(rows *engine.BinaryRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// o_orderdate >= '1994-01-01'
-		oOrderdate := datetime.DateType.Receive(env, rows.Field(2), -1)
-		if oOrderdate < p.constant2 {
-			continue
-		}
 		// o_orderdate < '1994-01-01' + '1' year
-		if datetime.ComparableTimestamp(oOrderdate) >= p.constant3 {
+		oOrderdate := datetime.DateType.Receive(env, rows.Field(2), -1)
+		if !engine.Both(oOrderdate >= p.constant2, oOrderdate < p.constant3) {
 			continue
 		}
 		// Rows that customer join cannot match.
@@ -1057,7 +1056,8 @@ func (p *q5Worker) probeOrdersJoin(row *q5ProbeOrdersJoinRow) {
 	if p.ordersJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewDeferred[q5OrdersJoinDeferred](p.ordersJoinPart, hash, len(lExtendedpriceWide)+len(lDiscountWide))
+		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q5OrdersJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
+		added := engine.New[q5OrdersJoinDeferred](room)
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.lSuppkey = row.lSuppkey
@@ -1237,7 +1237,8 @@ func (p *q5Worker) findGroups(groups *engine.Groups, nName string) *q5GroupsEntr
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[q5GroupsEntry](groups, next, hash, len(nName))
+			room := groups.Insert(next, hash, engine.SizeOf[q5GroupsEntry](len(nName)))
+			added := engine.New[q5GroupsEntry](room)
 			engine.Begin(added)
 			added.header.Put(&added.nName, nName)
 			return added
@@ -1254,12 +1255,14 @@ func q5HashGroups(group *q5GroupsEntry) uint64 {
 	return engine.HashString(text.TrimPad(group.nName.Get()))
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q5Worker) mergeGroups(groups *engine.Groups, src *q5GroupsEntry) {
-	group := p.findGroups(groups, src.nName.Get())
-	group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
-	group.count += src.count
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q5Worker) mergeGroups(groups *engine.Groups, sources []*q5GroupsEntry) {
+	for _, src := range sources {
+		group := p.findGroups(groups, src.nName.Get())
+		group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
+		group.count += src.count
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -1271,7 +1274,8 @@ func (p *q5Worker) finishGroups(rec *q5GroupsEntry) {
 		sum = rec.sumProduct.ValueAt(4)
 	}
 	revenueWide := engine.WideForm(p.env, sum)
-	added := engine.NewSorted[q5SortRecord](p.sortPart, len(nName)+len(revenueWide))
+	room := p.sortPart.Add(engine.SizeOf[q5SortRecord](len(nName) + len(revenueWide)))
+	added := engine.New[q5SortRecord](room)
 	engine.Begin(added)
 	added.header.Put(&added.nName, nName)
 	added.header.PutNumeric(&added.revenue, sum, revenueWide)
@@ -1290,7 +1294,7 @@ func (p *q5Worker) afterSort(rec *q5SortRecord) {
 // start readies the operators and the constants.
 func (q *q5Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q5CompareSort, q5SortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, q5HashGroups, func(w *engine.Worker) func(*engine.Groups, *q5GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, q5HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q5GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.supplierJoin.Start(r, "supplier join", false)
@@ -1309,7 +1313,7 @@ func (p *q5Worker) prepare() {
 	p.constant2 = value2
 	value3 := datetime.IntervalType.Parse(p.env, "1", 327679)
 	sum := datetime.DatePlusInterval(value2, value3)
-	p.constant3 = sum
+	p.constant3 = datetime.CeilingDate(sum)
 }
 
 func (q *q5Query) newWorker(w *engine.Worker) *q5Worker {

@@ -56,11 +56,11 @@ type q6Query struct {
 	yield     func(Q6Row)
 	gather    engine.Gather[q6GatherMessage]
 	totals    engine.Aggregate[q6TotalsEntry]
-	constant  datetime.Date      // '1994-01-01'
-	constant2 datetime.Timestamp // '1994-01-01' + '1' year
-	constant3 numeric.Value      // 0.06 - 0.01
-	constant4 numeric.Value      // 0.06 + 0.01
-	constant5 numeric.Value      // 24
+	constant  datetime.Date // '1994-01-01'
+	constant2 datetime.Date // ceiling_date('1994-01-01' + '1' year)
+	constant3 numeric.Value // 0.06 - 0.01
+	constant4 numeric.Value // 0.06 + 0.01
+	constant5 numeric.Value // 24
 }
 
 // q6Worker is one goroutine's part in a pipeline.
@@ -128,6 +128,7 @@ func (p *q6Worker) scanLineitemPage(page *engine.Page) {
 		if t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1994-01-01'
+			// l_shipdate < '1994-01-01' + '1' year
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -148,14 +149,11 @@ func (p *q6Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if lShipdate < p.constant {
-				continue
-			}
-			// l_shipdate < '1994-01-01' + '1' year
-			if datetime.ComparableTimestamp(lShipdate) >= p.constant2 {
+			if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
 				continue
 			}
 			// l_discount >= 0.06 - 0.01
+			// l_discount <= 0.06 + 0.01
 			if engine.Checking {
 				page.Verify(t, 6, lExtendedpriceEnd)
 			}
@@ -165,11 +163,7 @@ func (p *q6Worker) scanLineitemPage(page *engine.Page) {
 				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
-			if lDiscount < 5 {
-				continue
-			}
-			// l_discount <= 0.06 + 0.01
-			if lDiscount > 7 {
+			if !engine.Both(lDiscount >= 5, lDiscount <= 7) {
 				continue
 			}
 			// l_quantity < 24
@@ -233,12 +227,9 @@ func (p *q6Worker) scanLineitemDatums(rows *engine.Datums) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1994-01-01'
-		lShipdate := datetime.DateType.Load(env, rows.Field(3))
-		if lShipdate < p.constant {
-			continue
-		}
 		// l_shipdate < '1994-01-01' + '1' year
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant2 {
+		lShipdate := datetime.DateType.Load(env, rows.Field(3))
+		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
 			continue
 		}
 		// l_discount >= 0.06 - 0.01
@@ -268,12 +259,9 @@ func (p *q6Worker) scanLineitemText(rows *engine.TextRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1994-01-01'
-		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		if lShipdate < p.constant {
-			continue
-		}
 		// l_shipdate < '1994-01-01' + '1' year
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant2 {
+		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
+		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
 			continue
 		}
 		// l_discount >= 0.06 - 0.01
@@ -303,12 +291,9 @@ func (p *q6Worker) scanLineitemBinary(rows *engine.BinaryRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1994-01-01'
-		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		if lShipdate < p.constant {
-			continue
-		}
 		// l_shipdate < '1994-01-01' + '1' year
-		if datetime.ComparableTimestamp(lShipdate) >= p.constant2 {
+		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
+		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
 			continue
 		}
 		// l_discount >= 0.06 - 0.01
@@ -339,7 +324,8 @@ func (p *q6Worker) findTotals(groups *engine.Groups) *q6TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			added := engine.NewGroup[q6TotalsEntry](groups, next, 0, 0)
+			room := groups.Insert(next, 0, engine.SizeOf[q6TotalsEntry](0))
+			added := engine.New[q6TotalsEntry](room)
 			return added
 		}
 		group := (*q6TotalsEntry)(found)
@@ -351,11 +337,13 @@ func q6HashTotals(group *q6TotalsEntry) uint64 {
 	return 0
 }
 
-// mergeTotals adds a group from another worker, a partition or a spill file.
-func (p *q6Worker) mergeTotals(groups *engine.Groups, src *q6TotalsEntry) {
-	group := p.findTotals(groups)
-	group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
-	group.count += src.count
+// mergeTotals adds groups from another worker, a partition or a spill file.
+func (p *q6Worker) mergeTotals(groups *engine.Groups, sources []*q6TotalsEntry) {
+	for _, src := range sources {
+		group := p.findTotals(groups)
+		group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
+		group.count += src.count
+	}
 }
 
 // finishTotals takes a group that has seen all its rows.
@@ -366,7 +354,8 @@ func (p *q6Worker) finishTotals(rec *q6TotalsEntry) {
 		sum = rec.sumProduct.ValueAt(4)
 	}
 	revenueWide := engine.WideForm(p.env, sum)
-	added := engine.NewSent[q6GatherMessage](p.gatherPart, len(revenueWide))
+	room := p.gatherPart.Add(engine.SizeOf[q6GatherMessage](len(revenueWide)))
+	added := engine.New[q6GatherMessage](room)
 	engine.Begin(added)
 	added.header.PutNumeric(&added.revenue, sum, revenueWide)
 	added.revenueNull = sumNull
@@ -375,7 +364,7 @@ func (p *q6Worker) finishTotals(rec *q6TotalsEntry) {
 // start readies the operators and the constants.
 func (q *q6Query) start(r *engine.Run) {
 	q.gather.Start(r, "gather", 2)
-	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q6HashTotals, func(w *engine.Worker) func(*engine.Groups, *q6TotalsEntry) {
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q6HashTotals, func(w *engine.Worker) func(*engine.Groups, []*q6TotalsEntry) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.newWorker(r.NewWorker(0)).prepare()
@@ -387,7 +376,7 @@ func (p *q6Worker) prepare() {
 	p.constant = value
 	value2 := datetime.IntervalType.Parse(p.env, "1", 327679)
 	sum := datetime.DatePlusInterval(value, value2)
-	p.constant2 = sum
+	p.constant2 = datetime.CeilingDate(sum)
 	value3 := numeric.Type.Parse(p.env, "0.06", -1)
 	value4 := numeric.Type.Parse(p.env, "0.01", -1)
 	difference := numeric.Sub(value3, value4)

@@ -348,7 +348,8 @@ func (p *q7Worker) scanN2Page(page *engine.Page) {
 			}
 			nNationkey := t.Int32(start)
 			hash := engine.HashWord(uint64(nNationkey))
-			added := engine.NewBuilt[q7N2JoinBuilt](p.n2JoinPart, hash, len(nName))
+			room := p.n2JoinPart.Add(hash, engine.SizeOf[q7N2JoinBuilt](len(nName)))
+			added := engine.New[q7N2JoinBuilt](room)
 			engine.Begin(added)
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
@@ -369,7 +370,8 @@ type q7TakeN2Row struct {
 // takeN2 takes a row that has passed the scan's filters.
 func (p *q7Worker) takeN2(row *q7TakeN2Row) {
 	hash := engine.HashWord(uint64(row.nNationkey))
-	added := engine.NewBuilt[q7N2JoinBuilt](p.n2JoinPart, hash, len(row.nName))
+	room := p.n2JoinPart.Add(hash, engine.SizeOf[q7N2JoinBuilt](len(row.nName)))
+	added := engine.New[q7N2JoinBuilt](room)
 	engine.Begin(added)
 	added.nNationkey = row.nNationkey
 	added.header.Put(&added.nName, row.nName)
@@ -437,7 +439,8 @@ type q7ProbeN2JoinRow struct {
 func (p *q7Worker) probeN2Join(row *q7ProbeN2JoinRow) {
 	hash := engine.HashWord(uint64(row.cNationkey))
 	if p.n2JoinPart.Deferring {
-		added := engine.NewDeferred[q7N2JoinDeferred](p.n2JoinPart, hash, 0)
+		room := p.n2JoinPart.Defer(hash, engine.SizeOf[q7N2JoinDeferred](0))
+		added := engine.New[q7N2JoinDeferred](room)
 		added.cNationkey = row.cNationkey
 		added.cCustkey = row.cCustkey
 		added.link.SetHash(hash)
@@ -449,7 +452,8 @@ func (p *q7Worker) probeN2Join(row *q7ProbeN2JoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.cCustkey))
 		nName := candidate.nName.Get()
-		added := engine.NewBuilt[q7CustomerJoinBuilt](p.customerJoinPart, hash2, len(nName))
+		room := p.customerJoinPart.Add(hash2, engine.SizeOf[q7CustomerJoinBuilt](len(nName)))
+		added := engine.New[q7CustomerJoinBuilt](room)
 		engine.Begin(added)
 		added.cCustkey = row.cCustkey
 		added.header.Put(&added.nName, nName)
@@ -582,7 +586,8 @@ func (p *q7Worker) probeCustomerJoin(row *q7ProbeCustomerJoinRow) {
 	if p.customerJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewDeferred[q7CustomerJoinDeferred](p.customerJoinPart, hash, len(lExtendedpriceWide)+len(lDiscountWide)+len(row.nName))
+		room := p.customerJoinPart.Defer(hash, engine.SizeOf[q7CustomerJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)+len(row.nName)))
+		added := engine.New[q7CustomerJoinDeferred](room)
 		engine.Begin(added)
 		added.oCustkey = row.oCustkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -705,7 +710,8 @@ func (p *q7Worker) scanN1Page(page *engine.Page) {
 			}
 			nNationkey := t.Int32(start)
 			hash := engine.HashWord(uint64(nNationkey))
-			added := engine.NewBuilt[q7N1JoinBuilt](p.n1JoinPart, hash, len(nName))
+			room := p.n1JoinPart.Add(hash, engine.SizeOf[q7N1JoinBuilt](len(nName)))
+			added := engine.New[q7N1JoinBuilt](room)
 			engine.Begin(added)
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
@@ -726,7 +732,8 @@ type q7TakeN1Row struct {
 // takeN1 takes a row that has passed the scan's filters.
 func (p *q7Worker) takeN1(row *q7TakeN1Row) {
 	hash := engine.HashWord(uint64(row.nNationkey))
-	added := engine.NewBuilt[q7N1JoinBuilt](p.n1JoinPart, hash, len(row.nName))
+	room := p.n1JoinPart.Add(hash, engine.SizeOf[q7N1JoinBuilt](len(row.nName)))
+	added := engine.New[q7N1JoinBuilt](room)
 	engine.Begin(added)
 	added.nNationkey = row.nNationkey
 	added.header.Put(&added.nName, row.nName)
@@ -794,7 +801,8 @@ type q7ProbeN1JoinRow struct {
 func (p *q7Worker) probeN1Join(row *q7ProbeN1JoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.n1JoinPart.Deferring {
-		added := engine.NewDeferred[q7N1JoinDeferred](p.n1JoinPart, hash, 0)
+		room := p.n1JoinPart.Defer(hash, engine.SizeOf[q7N1JoinDeferred](0))
+		added := engine.New[q7N1JoinDeferred](room)
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash)
@@ -806,7 +814,8 @@ func (p *q7Worker) probeN1Join(row *q7ProbeN1JoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
 		nName := candidate.nName.Get()
-		added := engine.NewBuilt[q7SupplierJoinBuilt](p.supplierJoinPart, hash2, len(nName))
+		room := p.supplierJoinPart.Add(hash2, engine.SizeOf[q7SupplierJoinBuilt](len(nName)))
+		added := engine.New[q7SupplierJoinBuilt](room)
 		engine.Begin(added)
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.nName, nName)
@@ -939,7 +948,8 @@ func (p *q7Worker) probeSupplierJoin(row *q7ProbeSupplierJoinRow) {
 	if p.supplierJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewDeferred[q7SupplierJoinDeferred](p.supplierJoinPart, hash, len(lExtendedpriceWide)+len(lDiscountWide))
+		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q7SupplierJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
+		added := engine.New[q7SupplierJoinDeferred](room)
 		engine.Begin(added)
 		added.lSuppkey = row.lSuppkey
 		added.lOrderkey = row.lOrderkey
@@ -957,7 +967,8 @@ func (p *q7Worker) probeSupplierJoin(row *q7ProbeSupplierJoinRow) {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
 		nName := candidate.nName.Get()
-		added := engine.NewBuilt[q7LineitemJoinBuilt](p.lineitemJoinPart, hash2, len(lExtendedpriceWide)+len(lDiscountWide)+len(nName))
+		room := p.lineitemJoinPart.Add(hash2, engine.SizeOf[q7LineitemJoinBuilt](len(lExtendedpriceWide)+len(lDiscountWide)+len(nName)))
+		added := engine.New[q7LineitemJoinBuilt](room)
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -988,6 +999,7 @@ func (p *q7Worker) scanLineitemPage(page *engine.Page) {
 		if t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1995-01-01'
+			// l_shipdate <= '1996-12-31'
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -1008,11 +1020,7 @@ func (p *q7Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if lShipdate < p.constant3 {
-				continue
-			}
-			// l_shipdate <= '1996-12-31'
-			if lShipdate > p.constant4 {
+			if !engine.Both(lShipdate >= p.constant3, lShipdate <= p.constant4) {
 				continue
 			}
 			// Rows that supplier join cannot match.
@@ -1080,12 +1088,9 @@ func (p *q7Worker) scanLineitemDatums(rows *engine.Datums) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1995-01-01'
-		lShipdate := datetime.DateType.Load(env, rows.Field(4))
-		if lShipdate < p.constant3 {
-			continue
-		}
 		// l_shipdate <= '1996-12-31'
-		if lShipdate > p.constant4 {
+		lShipdate := datetime.DateType.Load(env, rows.Field(4))
+		if !engine.Both(lShipdate >= p.constant3, lShipdate <= p.constant4) {
 			continue
 		}
 		// Rows that supplier join cannot match.
@@ -1111,12 +1116,9 @@ func (p *q7Worker) scanLineitemText(rows *engine.TextRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1995-01-01'
-		lShipdate := datetime.DateType.Parse(env, rows.Field(4), -1)
-		if lShipdate < p.constant3 {
-			continue
-		}
 		// l_shipdate <= '1996-12-31'
-		if lShipdate > p.constant4 {
+		lShipdate := datetime.DateType.Parse(env, rows.Field(4), -1)
+		if !engine.Both(lShipdate >= p.constant3, lShipdate <= p.constant4) {
 			continue
 		}
 		// Rows that supplier join cannot match.
@@ -1142,12 +1144,9 @@ func (p *q7Worker) scanLineitemBinary(rows *engine.BinaryRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// l_shipdate >= '1995-01-01'
-		lShipdate := datetime.DateType.Receive(env, rows.Field(4), -1)
-		if lShipdate < p.constant3 {
-			continue
-		}
 		// l_shipdate <= '1996-12-31'
-		if lShipdate > p.constant4 {
+		lShipdate := datetime.DateType.Receive(env, rows.Field(4), -1)
+		if !engine.Both(lShipdate >= p.constant3, lShipdate <= p.constant4) {
 			continue
 		}
 		// Rows that supplier join cannot match.
@@ -1178,7 +1177,8 @@ type q7ProbeLineitemJoinRow struct {
 func (p *q7Worker) probeLineitemJoin(row *q7ProbeLineitemJoinRow) {
 	hash := engine.HashWord(uint64(row.oOrderkey))
 	if p.lineitemJoinPart.Deferring {
-		added := engine.NewDeferred[q7LineitemJoinDeferred](p.lineitemJoinPart, hash, 0)
+		room := p.lineitemJoinPart.Defer(hash, engine.SizeOf[q7LineitemJoinDeferred](0))
+		added := engine.New[q7LineitemJoinDeferred](room)
 		added.oOrderkey = row.oOrderkey
 		added.oCustkey = row.oCustkey
 		added.link.SetHash(hash)
@@ -1336,7 +1336,8 @@ func (p *q7Worker) findGroups(groups *engine.Groups, suppNation string, custNati
 		found, next := groups.Next(at, hash)
 		if found == nil {
 			lYearWide := engine.WideForm(p.env, lYear)
-			added := engine.NewGroup[q7GroupsEntry](groups, next, hash, len(suppNation)+len(custNation)+len(lYearWide))
+			room := groups.Insert(next, hash, engine.SizeOf[q7GroupsEntry](len(suppNation)+len(custNation)+len(lYearWide)))
+			added := engine.New[q7GroupsEntry](room)
 			engine.Begin(added)
 			added.header.Put(&added.suppNation, suppNation)
 			added.header.Put(&added.custNation, custNation)
@@ -1360,12 +1361,14 @@ func q7HashGroups(group *q7GroupsEntry) uint64 {
 	return engine.HashPair(engine.HashPair(engine.HashString(text.TrimPad(group.suppNation.Get())), engine.HashString(text.TrimPad(group.custNation.Get()))), keyWord)
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q7Worker) mergeGroups(groups *engine.Groups, src *q7GroupsEntry) {
-	group := p.findGroups(groups, src.suppNation.Get(), src.custNation.Get(), src.lYear.Get(), src.lYearNull)
-	group.sumVolume.MergeAt(&groups.Blobs, &src.sumVolume, 4)
-	group.count += src.count
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q7Worker) mergeGroups(groups *engine.Groups, sources []*q7GroupsEntry) {
+	for _, src := range sources {
+		group := p.findGroups(groups, src.suppNation.Get(), src.custNation.Get(), src.lYear.Get(), src.lYearNull)
+		group.sumVolume.MergeAt(&groups.Blobs, &src.sumVolume, 4)
+		group.count += src.count
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -1385,7 +1388,8 @@ func (p *q7Worker) finishGroups(rec *q7GroupsEntry) {
 	revenueWide := engine.WideForm(p.env, sum)
 	suppNationKey := p.collator.Key(text.TrimPad(suppNation))
 	custNationKey := p.collator.Key(text.TrimPad(custNation))
-	added := engine.NewSorted[q7SortRecord](p.sortPart, len(suppNation)+len(custNation)+len(lYearWide)+len(revenueWide)+len(suppNationKey)+len(custNationKey))
+	room := p.sortPart.Add(engine.SizeOf[q7SortRecord](len(suppNation) + len(custNation) + len(lYearWide) + len(revenueWide) + len(suppNationKey) + len(custNationKey)))
+	added := engine.New[q7SortRecord](room)
 	engine.Begin(added)
 	added.header.Put(&added.suppNation, suppNation)
 	added.header.Put(&added.custNation, custNation)
@@ -1418,7 +1422,7 @@ func (p *q7Worker) afterSort(rec *q7SortRecord) {
 // start readies the operators and the constants.
 func (q *q7Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q7CompareSort, q7SortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, q7HashGroups, func(w *engine.Worker) func(*engine.Groups, *q7GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, q7HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q7GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.customerJoin.Start(r, "customer join", true)

@@ -359,7 +359,8 @@ func (p *q8Worker) scanN2Page(page *engine.Page) {
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			hash := engine.HashWord(uint64(nNationkey))
-			added := engine.NewBuilt[q8N2JoinBuilt](p.n2JoinPart, hash, len(nName))
+			room := p.n2JoinPart.Add(hash, engine.SizeOf[q8N2JoinBuilt](len(nName)))
+			added := engine.New[q8N2JoinBuilt](room)
 			engine.Begin(added)
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
@@ -380,7 +381,8 @@ type q8TakeN2Row struct {
 // takeN2 takes a row that has passed the scan's filters.
 func (p *q8Worker) takeN2(row *q8TakeN2Row) {
 	hash := engine.HashWord(uint64(row.nNationkey))
-	added := engine.NewBuilt[q8N2JoinBuilt](p.n2JoinPart, hash, len(row.nName))
+	room := p.n2JoinPart.Add(hash, engine.SizeOf[q8N2JoinBuilt](len(row.nName)))
+	added := engine.New[q8N2JoinBuilt](room)
 	engine.Begin(added)
 	added.nNationkey = row.nNationkey
 	added.header.Put(&added.nName, row.nName)
@@ -440,7 +442,8 @@ func (p *q8Worker) probeN2Join(row *q8ProbeN2JoinRow) {
 	if p.n2JoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewDeferred[q8N2JoinDeferred](p.n2JoinPart, hash, len(lExtendedpriceWide)+len(lDiscountWide))
+		room := p.n2JoinPart.Defer(hash, engine.SizeOf[q8N2JoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
+		added := engine.New[q8N2JoinDeferred](room)
 		engine.Begin(added)
 		added.sNationkey = row.sNationkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -523,7 +526,8 @@ func (p *q8Worker) scanSupplierPage(page *engine.Page) {
 			sSuppkey := t.Int32(start)
 			sNationkey := t.Int32(sNationkeyAt)
 			hash := engine.HashWord(uint64(sSuppkey))
-			added := engine.NewBuilt[q8SupplierJoinBuilt](p.supplierJoinPart, hash, 0)
+			room := p.supplierJoinPart.Add(hash, engine.SizeOf[q8SupplierJoinBuilt](0))
+			added := engine.New[q8SupplierJoinBuilt](room)
 			added.sSuppkey = sSuppkey
 			added.sNationkey = sNationkey
 			added.link.SetHash(hash)
@@ -543,7 +547,8 @@ type q8TakeSupplierRow struct {
 // takeSupplier takes a row that has passed the scan's filters.
 func (p *q8Worker) takeSupplier(row *q8TakeSupplierRow) {
 	hash := engine.HashWord(uint64(row.sSuppkey))
-	added := engine.NewBuilt[q8SupplierJoinBuilt](p.supplierJoinPart, hash, 0)
+	room := p.supplierJoinPart.Add(hash, engine.SizeOf[q8SupplierJoinBuilt](0))
+	added := engine.New[q8SupplierJoinBuilt](room)
 	added.sSuppkey = row.sSuppkey
 	added.sNationkey = row.sNationkey
 	added.link.SetHash(hash)
@@ -602,7 +607,8 @@ func (p *q8Worker) probeSupplierJoin(row *q8ProbeSupplierJoinRow) {
 	if p.supplierJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewDeferred[q8SupplierJoinDeferred](p.supplierJoinPart, hash, len(lExtendedpriceWide)+len(lDiscountWide))
+		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q8SupplierJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
+		added := engine.New[q8SupplierJoinDeferred](room)
 		engine.Begin(added)
 		added.lSuppkey = row.lSuppkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -683,7 +689,8 @@ func (p *q8Worker) scanPartPage(page *engine.Page) {
 			}
 			pPartkey := t.Int32(start)
 			hash := engine.HashWord(uint64(pPartkey))
-			added := engine.NewBuilt[q8PartJoinBuilt](p.partJoinPart, hash, 0)
+			room := p.partJoinPart.Add(hash, engine.SizeOf[q8PartJoinBuilt](0))
+			added := engine.New[q8PartJoinBuilt](room)
 			added.pPartkey = pPartkey
 			added.link.SetHash(hash)
 			continue
@@ -701,7 +708,8 @@ type q8TakePartRow struct {
 // takePart takes a row that has passed the scan's filters.
 func (p *q8Worker) takePart(row *q8TakePartRow) {
 	hash := engine.HashWord(uint64(row.pPartkey))
-	added := engine.NewBuilt[q8PartJoinBuilt](p.partJoinPart, hash, 0)
+	room := p.partJoinPart.Add(hash, engine.SizeOf[q8PartJoinBuilt](0))
+	added := engine.New[q8PartJoinBuilt](room)
 	added.pPartkey = row.pPartkey
 	added.link.SetHash(hash)
 }
@@ -769,7 +777,8 @@ func (p *q8Worker) probePartJoin(row *q8ProbePartJoinRow) {
 	if p.partJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewDeferred[q8PartJoinDeferred](p.partJoinPart, hash, len(lExtendedpriceWide)+len(lDiscountWide))
+		room := p.partJoinPart.Defer(hash, engine.SizeOf[q8PartJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
+		added := engine.New[q8PartJoinDeferred](room)
 		engine.Begin(added)
 		added.lPartkey = row.lPartkey
 		added.lSuppkey = row.lSuppkey
@@ -890,7 +899,8 @@ func (p *q8Worker) scanRegionPage(page *engine.Page) {
 			}
 			rRegionkey := t.Int32(start)
 			hash := engine.HashWord(uint64(rRegionkey))
-			added := engine.NewBuilt[q8RegionJoinBuilt](p.regionJoinPart, hash, 0)
+			room := p.regionJoinPart.Add(hash, engine.SizeOf[q8RegionJoinBuilt](0))
+			added := engine.New[q8RegionJoinBuilt](room)
 			added.rRegionkey = rRegionkey
 			added.link.SetHash(hash)
 			continue
@@ -908,7 +918,8 @@ type q8TakeRegionRow struct {
 // takeRegion takes a row that has passed the scan's filters.
 func (p *q8Worker) takeRegion(row *q8TakeRegionRow) {
 	hash := engine.HashWord(uint64(row.rRegionkey))
-	added := engine.NewBuilt[q8RegionJoinBuilt](p.regionJoinPart, hash, 0)
+	room := p.regionJoinPart.Add(hash, engine.SizeOf[q8RegionJoinBuilt](0))
+	added := engine.New[q8RegionJoinBuilt](room)
 	added.rRegionkey = row.rRegionkey
 	added.link.SetHash(hash)
 }
@@ -971,7 +982,8 @@ type q8ProbeRegionJoinRow struct {
 func (p *q8Worker) probeRegionJoin(row *q8ProbeRegionJoinRow) {
 	hash := engine.HashWord(uint64(row.nRegionkey))
 	if p.regionJoinPart.Deferring {
-		added := engine.NewDeferred[q8RegionJoinDeferred](p.regionJoinPart, hash, 0)
+		room := p.regionJoinPart.Defer(hash, engine.SizeOf[q8RegionJoinDeferred](0))
+		added := engine.New[q8RegionJoinDeferred](room)
 		added.nRegionkey = row.nRegionkey
 		added.nNationkey = row.nNationkey
 		added.link.SetHash(hash)
@@ -982,7 +994,8 @@ func (p *q8Worker) probeRegionJoin(row *q8ProbeRegionJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.nNationkey))
-		added := engine.NewBuilt[q8N1JoinBuilt](p.n1JoinPart, hash2, 0)
+		room := p.n1JoinPart.Add(hash2, engine.SizeOf[q8N1JoinBuilt](0))
+		added := engine.New[q8N1JoinBuilt](room)
 		added.nNationkey = row.nNationkey
 		added.link.SetHash(hash2)
 	}
@@ -1107,7 +1120,8 @@ type q8ProbeN1JoinRow struct {
 func (p *q8Worker) probeN1Join(row *q8ProbeN1JoinRow) {
 	hash := engine.HashWord(uint64(row.cNationkey))
 	if p.n1JoinPart.Deferring {
-		added := engine.NewDeferred[q8N1JoinDeferred](p.n1JoinPart, hash, 0)
+		room := p.n1JoinPart.Defer(hash, engine.SizeOf[q8N1JoinDeferred](0))
+		added := engine.New[q8N1JoinDeferred](room)
 		added.cNationkey = row.cNationkey
 		added.cCustkey = row.cCustkey
 		added.link.SetHash(hash)
@@ -1118,7 +1132,8 @@ func (p *q8Worker) probeN1Join(row *q8ProbeN1JoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.cCustkey))
-		added := engine.NewBuilt[q8CustomerJoinBuilt](p.customerJoinPart, hash2, 0)
+		room := p.customerJoinPart.Add(hash2, engine.SizeOf[q8CustomerJoinBuilt](0))
+		added := engine.New[q8CustomerJoinBuilt](room)
 		added.cCustkey = row.cCustkey
 		added.link.SetHash(hash2)
 	}
@@ -1245,7 +1260,8 @@ type q8ProbeCustomerJoinRow struct {
 func (p *q8Worker) probeCustomerJoin(row *q8ProbeCustomerJoinRow) {
 	hash := engine.HashWord(uint64(row.oCustkey))
 	if p.customerJoinPart.Deferring {
-		added := engine.NewDeferred[q8CustomerJoinDeferred](p.customerJoinPart, hash, 0)
+		room := p.customerJoinPart.Defer(hash, engine.SizeOf[q8CustomerJoinDeferred](0))
+		added := engine.New[q8CustomerJoinDeferred](room)
 		added.oCustkey = row.oCustkey
 		added.oOrderkey = row.oOrderkey
 		added.oOrderdate = row.oOrderdate
@@ -1257,7 +1273,8 @@ func (p *q8Worker) probeCustomerJoin(row *q8ProbeCustomerJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.oOrderkey))
-		added := engine.NewBuilt[q8OrdersJoinBuilt](p.ordersJoinPart, hash2, 0)
+		room := p.ordersJoinPart.Add(hash2, engine.SizeOf[q8OrdersJoinBuilt](0))
+		added := engine.New[q8OrdersJoinBuilt](room)
 		added.oOrderkey = row.oOrderkey
 		added.oOrderdate = row.oOrderdate
 		added.link.SetHash(hash2)
@@ -1282,6 +1299,7 @@ func (p *q8Worker) scanOrdersPage(page *engine.Page) {
 		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			// o_orderdate >= '1995-01-01'
+			// o_orderdate <= '1996-12-31'
 			oOrderstatusHeader := t.Byte(start + 8)
 			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
 			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
@@ -1294,11 +1312,7 @@ func (p *q8Worker) scanOrdersPage(page *engine.Page) {
 				page.Verify(t, 4, oOrderdateAt)
 			}
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
-			if oOrderdate < p.constant4 {
-				continue
-			}
-			// o_orderdate <= '1996-12-31'
-			if oOrderdate > p.constant5 {
+			if !engine.Both(oOrderdate >= p.constant4, oOrderdate <= p.constant5) {
 				continue
 			}
 			// Rows that customer join cannot match.
@@ -1346,12 +1360,9 @@ func (p *q8Worker) scanOrdersDatums(rows *engine.Datums) {
 	env := rows.Env()
 	for rows.Next() {
 		// o_orderdate >= '1995-01-01'
-		oOrderdate := datetime.DateType.Load(env, rows.Field(2))
-		if oOrderdate < p.constant4 {
-			continue
-		}
 		// o_orderdate <= '1996-12-31'
-		if oOrderdate > p.constant5 {
+		oOrderdate := datetime.DateType.Load(env, rows.Field(2))
+		if !engine.Both(oOrderdate >= p.constant4, oOrderdate <= p.constant5) {
 			continue
 		}
 		// Rows that customer join cannot match.
@@ -1373,12 +1384,9 @@ func (p *q8Worker) scanOrdersText(rows *engine.TextRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// o_orderdate >= '1995-01-01'
-		oOrderdate := datetime.DateType.Parse(env, rows.Field(2), -1)
-		if oOrderdate < p.constant4 {
-			continue
-		}
 		// o_orderdate <= '1996-12-31'
-		if oOrderdate > p.constant5 {
+		oOrderdate := datetime.DateType.Parse(env, rows.Field(2), -1)
+		if !engine.Both(oOrderdate >= p.constant4, oOrderdate <= p.constant5) {
 			continue
 		}
 		// Rows that customer join cannot match.
@@ -1400,12 +1408,9 @@ func (p *q8Worker) scanOrdersBinary(rows *engine.BinaryRows) {
 	env := rows.Env()
 	for rows.Next() {
 		// o_orderdate >= '1995-01-01'
-		oOrderdate := datetime.DateType.Receive(env, rows.Field(2), -1)
-		if oOrderdate < p.constant4 {
-			continue
-		}
 		// o_orderdate <= '1996-12-31'
-		if oOrderdate > p.constant5 {
+		oOrderdate := datetime.DateType.Receive(env, rows.Field(2), -1)
+		if !engine.Both(oOrderdate >= p.constant4, oOrderdate <= p.constant5) {
 			continue
 		}
 		// Rows that customer join cannot match.
@@ -1437,7 +1442,8 @@ func (p *q8Worker) probeOrdersJoin(row *q8ProbeOrdersJoinRow) {
 	if p.ordersJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewDeferred[q8OrdersJoinDeferred](p.ordersJoinPart, hash, len(lExtendedpriceWide)+len(lDiscountWide))
+		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q8OrdersJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
+		added := engine.New[q8OrdersJoinDeferred](room)
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.lPartkey = row.lPartkey
@@ -1656,7 +1662,8 @@ func (p *q8Worker) findGroups(groups *engine.Groups, oYear numeric.Value, oYearN
 		found, next := groups.Next(at, hash)
 		if found == nil {
 			oYearWide := engine.WideForm(p.env, oYear)
-			added := engine.NewGroup[q8GroupsEntry](groups, next, hash, len(oYearWide))
+			room := groups.Insert(next, hash, engine.SizeOf[q8GroupsEntry](len(oYearWide)))
+			added := engine.New[q8GroupsEntry](room)
 			engine.Begin(added)
 			added.header.PutNumeric(&added.oYear, oYear, oYearWide)
 			added.oYearNull = oYearNull
@@ -1678,13 +1685,15 @@ func q8HashGroups(group *q8GroupsEntry) uint64 {
 	return engine.HashWord(keyWord)
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q8Worker) mergeGroups(groups *engine.Groups, src *q8GroupsEntry) {
-	group := p.findGroups(groups, src.oYear.Get(), src.oYearNull)
-	group.sumValue.Merge(&groups.Blobs, &src.sumValue)
-	group.count += src.count
-	group.sumVolume.MergeAt(&groups.Blobs, &src.sumVolume, 4)
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q8Worker) mergeGroups(groups *engine.Groups, sources []*q8GroupsEntry) {
+	for _, src := range sources {
+		group := p.findGroups(groups, src.oYear.Get(), src.oYearNull)
+		group.sumValue.Merge(&groups.Blobs, &src.sumValue)
+		group.count += src.count
+		group.sumVolume.MergeAt(&groups.Blobs, &src.sumVolume, 4)
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -1710,7 +1719,8 @@ func (p *q8Worker) finishGroups(rec *q8GroupsEntry) {
 	}
 	oYearWide := engine.WideForm(p.env, oYear)
 	mktShareWide := engine.WideForm(p.env, quotient)
-	added := engine.NewSorted[q8SortRecord](p.sortPart, len(oYearWide)+len(mktShareWide))
+	room := p.sortPart.Add(engine.SizeOf[q8SortRecord](len(oYearWide) + len(mktShareWide)))
+	added := engine.New[q8SortRecord](room)
 	engine.Begin(added)
 	added.header.PutNumeric(&added.oYear, oYear, oYearWide)
 	added.oYearNull = rec.oYearNull
@@ -1735,7 +1745,7 @@ func (p *q8Worker) afterSort(rec *q8SortRecord) {
 // start readies the operators and the constants.
 func (q *q8Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q8CompareSort, q8SortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, q8HashGroups, func(w *engine.Worker) func(*engine.Groups, *q8GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, q8HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q8GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.n2Join.Start(r, "n2 join", false)

@@ -329,7 +329,8 @@ func (p *q9Worker) scanNationPage(page *engine.Page) {
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			hash := engine.HashWord(uint64(nNationkey))
-			added := engine.NewBuilt[q9NationJoinBuilt](p.nationJoinPart, hash, len(nName))
+			room := p.nationJoinPart.Add(hash, engine.SizeOf[q9NationJoinBuilt](len(nName)))
+			added := engine.New[q9NationJoinBuilt](room)
 			engine.Begin(added)
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
@@ -350,7 +351,8 @@ type q9TakeNationRow struct {
 // takeNation takes a row that has passed the scan's filters.
 func (p *q9Worker) takeNation(row *q9TakeNationRow) {
 	hash := engine.HashWord(uint64(row.nNationkey))
-	added := engine.NewBuilt[q9NationJoinBuilt](p.nationJoinPart, hash, len(row.nName))
+	room := p.nationJoinPart.Add(hash, engine.SizeOf[q9NationJoinBuilt](len(row.nName)))
+	added := engine.New[q9NationJoinBuilt](room)
 	engine.Begin(added)
 	added.nNationkey = row.nNationkey
 	added.header.Put(&added.nName, row.nName)
@@ -406,7 +408,8 @@ type q9ProbeNationJoinRow struct {
 func (p *q9Worker) probeNationJoin(row *q9ProbeNationJoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.nationJoinPart.Deferring {
-		added := engine.NewDeferred[q9NationJoinDeferred](p.nationJoinPart, hash, 0)
+		room := p.nationJoinPart.Defer(hash, engine.SizeOf[q9NationJoinDeferred](0))
+		added := engine.New[q9NationJoinDeferred](room)
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash)
@@ -418,7 +421,8 @@ func (p *q9Worker) probeNationJoin(row *q9ProbeNationJoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
 		nName := candidate.nName.Get()
-		added := engine.NewBuilt[q9SupplierJoinBuilt](p.supplierJoinPart, hash2, len(nName))
+		room := p.supplierJoinPart.Add(hash2, engine.SizeOf[q9SupplierJoinBuilt](len(nName)))
+		added := engine.New[q9SupplierJoinBuilt](room)
 		engine.Begin(added)
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.nName, nName)
@@ -536,7 +540,8 @@ func (p *q9Worker) probeSupplierJoin(row *q9ProbeSupplierJoinRow) {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		added := engine.NewDeferred[q9SupplierJoinDeferred](p.supplierJoinPart, hash, len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)+len(psSupplycostWide))
+		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q9SupplierJoinDeferred](len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)+len(psSupplycostWide)))
+		added := engine.New[q9SupplierJoinDeferred](room)
 		engine.Begin(added)
 		added.lSuppkey = row.lSuppkey
 		added.oOrderdate = row.oOrderdate
@@ -663,7 +668,8 @@ func (p *q9Worker) scanPartPage(page *engine.Page) {
 			}
 			pPartkey := t.Int32(start)
 			hash := engine.HashWord(uint64(pPartkey))
-			added := engine.NewBuilt[q9PartJoinBuilt](p.partJoinPart, hash, 0)
+			room := p.partJoinPart.Add(hash, engine.SizeOf[q9PartJoinBuilt](0))
+			added := engine.New[q9PartJoinBuilt](room)
 			added.pPartkey = pPartkey
 			added.link.SetHash(hash)
 			continue
@@ -681,7 +687,8 @@ type q9TakePartRow struct {
 // takePart takes a row that has passed the scan's filters.
 func (p *q9Worker) takePart(row *q9TakePartRow) {
 	hash := engine.HashWord(uint64(row.pPartkey))
-	added := engine.NewBuilt[q9PartJoinBuilt](p.partJoinPart, hash, 0)
+	room := p.partJoinPart.Add(hash, engine.SizeOf[q9PartJoinBuilt](0))
+	added := engine.New[q9PartJoinBuilt](room)
 	added.pPartkey = row.pPartkey
 	added.link.SetHash(hash)
 }
@@ -749,7 +756,8 @@ func (p *q9Worker) probePartJoin(row *q9ProbePartJoinRow) {
 	hash := engine.HashWord(uint64(row.psPartkey))
 	if p.partJoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		added := engine.NewDeferred[q9PartJoinDeferred](p.partJoinPart, hash, len(psSupplycostWide))
+		room := p.partJoinPart.Defer(hash, engine.SizeOf[q9PartJoinDeferred](len(psSupplycostWide)))
+		added := engine.New[q9PartJoinDeferred](room)
 		engine.Begin(added)
 		added.psPartkey = row.psPartkey
 		added.psSuppkey = row.psSuppkey
@@ -763,7 +771,8 @@ func (p *q9Worker) probePartJoin(row *q9ProbePartJoinRow) {
 		}
 		hash2 := engine.HashPair(engine.HashWord(uint64(row.psSuppkey)), uint64(row.psPartkey))
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		added := engine.NewBuilt[q9PartsuppJoinBuilt](p.partsuppJoinPart, hash2, len(psSupplycostWide))
+		room := p.partsuppJoinPart.Add(hash2, engine.SizeOf[q9PartsuppJoinBuilt](len(psSupplycostWide)))
+		added := engine.New[q9PartsuppJoinBuilt](room)
 		engine.Begin(added)
 		added.psSuppkey = row.psSuppkey
 		added.psPartkey = row.psPartkey
@@ -918,7 +927,8 @@ func (p *q9Worker) probePartsuppJoin(row *q9ProbePartsuppJoinRow) {
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		added := engine.NewDeferred[q9PartsuppJoinDeferred](p.partsuppJoinPart, hash, len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide))
+		room := p.partsuppJoinPart.Defer(hash, engine.SizeOf[q9PartsuppJoinDeferred](len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)))
+		added := engine.New[q9PartsuppJoinDeferred](room)
 		engine.Begin(added)
 		added.lSuppkey = row.lSuppkey
 		added.lPartkey = row.lPartkey
@@ -939,7 +949,8 @@ func (p *q9Worker) probePartsuppJoin(row *q9ProbePartsuppJoinRow) {
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
 		psSupplycost := candidate.psSupplycost.Get()
 		psSupplycostWide := engine.WideForm(p.env, psSupplycost)
-		added := engine.NewBuilt[q9OrdersJoinBuilt](p.ordersJoinPart, hash2, len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)+len(psSupplycostWide))
+		room := p.ordersJoinPart.Add(hash2, engine.SizeOf[q9OrdersJoinBuilt](len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)+len(psSupplycostWide)))
+		added := engine.New[q9OrdersJoinBuilt](room)
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.lSuppkey = row.lSuppkey
@@ -1140,7 +1151,8 @@ type q9ProbeOrdersJoinRow struct {
 func (p *q9Worker) probeOrdersJoin(row *q9ProbeOrdersJoinRow) {
 	hash := engine.HashWord(uint64(row.oOrderkey))
 	if p.ordersJoinPart.Deferring {
-		added := engine.NewDeferred[q9OrdersJoinDeferred](p.ordersJoinPart, hash, 0)
+		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q9OrdersJoinDeferred](0))
+		added := engine.New[q9OrdersJoinDeferred](room)
 		added.oOrderkey = row.oOrderkey
 		added.oOrderdate = row.oOrderdate
 		added.link.SetHash(hash)
@@ -1288,7 +1300,8 @@ func (p *q9Worker) findGroups(groups *engine.Groups, nation string, oYear numeri
 		found, next := groups.Next(at, hash)
 		if found == nil {
 			oYearWide := engine.WideForm(p.env, oYear)
-			added := engine.NewGroup[q9GroupsEntry](groups, next, hash, len(nation)+len(oYearWide))
+			room := groups.Insert(next, hash, engine.SizeOf[q9GroupsEntry](len(nation)+len(oYearWide)))
+			added := engine.New[q9GroupsEntry](room)
 			engine.Begin(added)
 			added.header.Put(&added.nation, nation)
 			added.header.PutNumeric(&added.oYear, oYear, oYearWide)
@@ -1311,12 +1324,14 @@ func q9HashGroups(group *q9GroupsEntry) uint64 {
 	return engine.HashPair(engine.HashString(text.TrimPad(group.nation.Get())), keyWord)
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *q9Worker) mergeGroups(groups *engine.Groups, src *q9GroupsEntry) {
-	group := p.findGroups(groups, src.nation.Get(), src.oYear.Get(), src.oYearNull)
-	group.sumAmount.MergeAt(&groups.Blobs, &src.sumAmount, 4)
-	group.count += src.count
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *q9Worker) mergeGroups(groups *engine.Groups, sources []*q9GroupsEntry) {
+	for _, src := range sources {
+		group := p.findGroups(groups, src.nation.Get(), src.oYear.Get(), src.oYearNull)
+		group.sumAmount.MergeAt(&groups.Blobs, &src.sumAmount, 4)
+		group.count += src.count
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -1334,7 +1349,8 @@ func (p *q9Worker) finishGroups(rec *q9GroupsEntry) {
 	oYearWide := engine.WideForm(p.env, oYear)
 	sumProfitWide := engine.WideForm(p.env, sum)
 	nationKey := p.collator.Key(text.TrimPad(nation))
-	added := engine.NewSorted[q9SortRecord](p.sortPart, len(nation)+len(oYearWide)+len(sumProfitWide)+len(nationKey))
+	room := p.sortPart.Add(engine.SizeOf[q9SortRecord](len(nation) + len(oYearWide) + len(sumProfitWide) + len(nationKey)))
+	added := engine.New[q9SortRecord](room)
 	engine.Begin(added)
 	added.header.Put(&added.nation, nation)
 	added.header.PutNumeric(&added.oYear, oYear, oYearWide)
@@ -1363,7 +1379,7 @@ func (p *q9Worker) afterSort(rec *q9SortRecord) {
 // start readies the operators and the constants.
 func (q *q9Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q9CompareSort, q9SortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, q9HashGroups, func(w *engine.Worker) func(*engine.Groups, *q9GroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, q9HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q9GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.supplierJoin.Start(r, "supplier join", false)

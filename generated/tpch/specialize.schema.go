@@ -203,7 +203,8 @@ func (p *scanCustomerWorker) scanCustomerPage(page *engine.Page) {
 				goto generic
 			}
 			cComment := t.Bytes(cCommentStart, cCommentEnd)
-			added := engine.NewSent[scanCustomerGatherMessage](p.gatherPart, len(cName)+len(cAddress)+len(cPhone)+len(cMktsegment)+len(cComment))
+			room := p.gatherPart.Add(engine.SizeOf[scanCustomerGatherMessage](len(cName) + len(cAddress) + len(cPhone) + len(cMktsegment) + len(cComment)))
+			added := engine.New[scanCustomerGatherMessage](room)
 			engine.Begin(added)
 			added.cCustkey = cCustkey
 			added.header.Put(&added.cName, cName)
@@ -238,7 +239,8 @@ type scanCustomerTakeCustomerRow struct {
 // takeCustomer takes a row that has passed the scan's filters.
 func (p *scanCustomerWorker) takeCustomer(row *scanCustomerTakeCustomerRow) {
 	cAcctbalWide := engine.WideForm(p.env, row.cAcctbal)
-	added := engine.NewSent[scanCustomerGatherMessage](p.gatherPart, len(row.cName)+len(row.cAddress)+len(row.cPhone)+len(cAcctbalWide)+len(row.cMktsegment)+len(row.cComment))
+	room := p.gatherPart.Add(engine.SizeOf[scanCustomerGatherMessage](len(row.cName) + len(row.cAddress) + len(row.cPhone) + len(cAcctbalWide) + len(row.cMktsegment) + len(row.cComment)))
+	added := engine.New[scanCustomerGatherMessage](room)
 	engine.Begin(added)
 	added.cCustkey = row.cCustkey
 	added.header.Put(&added.cName, row.cName)
@@ -604,7 +606,8 @@ func (p *scanLineitemWorker) scanLineitemPage(page *engine.Page) {
 				goto generic
 			}
 			lComment := t.Bytes(lCommentStart, lCommentEnd)
-			added := engine.NewSent[scanLineitemGatherMessage](p.gatherPart, len(lReturnflag)+len(lLinestatus)+len(lShipinstruct)+len(lShipmode)+len(lComment))
+			room := p.gatherPart.Add(engine.SizeOf[scanLineitemGatherMessage](len(lReturnflag) + len(lLinestatus) + len(lShipinstruct) + len(lShipmode) + len(lComment)))
+			added := engine.New[scanLineitemGatherMessage](room)
 			engine.Begin(added)
 			added.lOrderkey = lOrderkey
 			added.lPartkey = lPartkey
@@ -655,7 +658,8 @@ func (p *scanLineitemWorker) takeLineitem(row *scanLineitemTakeLineitemRow) {
 	lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 	lDiscountWide := engine.WideForm(p.env, row.lDiscount)
 	lTaxWide := engine.WideForm(p.env, row.lTax)
-	added := engine.NewSent[scanLineitemGatherMessage](p.gatherPart, len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)+len(lTaxWide)+len(row.lReturnflag)+len(row.lLinestatus)+len(row.lShipinstruct)+len(row.lShipmode)+len(row.lComment))
+	room := p.gatherPart.Add(engine.SizeOf[scanLineitemGatherMessage](len(lQuantityWide) + len(lExtendedpriceWide) + len(lDiscountWide) + len(lTaxWide) + len(row.lReturnflag) + len(row.lLinestatus) + len(row.lShipinstruct) + len(row.lShipmode) + len(row.lComment)))
+	added := engine.New[scanLineitemGatherMessage](room)
 	engine.Begin(added)
 	added.lOrderkey = row.lOrderkey
 	added.lPartkey = row.lPartkey
@@ -943,7 +947,8 @@ func (p *scanNationWorker) scanNationPage(page *engine.Page) {
 				goto generic
 			}
 			nComment := t.Bytes(nCommentStart, nCommentEnd)
-			added := engine.NewSent[scanNationGatherMessage](p.gatherPart, len(nName)+len(nComment))
+			room := p.gatherPart.Add(engine.SizeOf[scanNationGatherMessage](len(nName) + len(nComment)))
+			added := engine.New[scanNationGatherMessage](room)
 			engine.Begin(added)
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
@@ -966,7 +971,8 @@ type scanNationTakeNationRow struct {
 
 // takeNation takes a row that has passed the scan's filters.
 func (p *scanNationWorker) takeNation(row *scanNationTakeNationRow) {
-	added := engine.NewSent[scanNationGatherMessage](p.gatherPart, len(row.nName)+len(row.nComment))
+	room := p.gatherPart.Add(engine.SizeOf[scanNationGatherMessage](len(row.nName) + len(row.nComment)))
+	added := engine.New[scanNationGatherMessage](room)
 	engine.Begin(added)
 	added.nNationkey = row.nNationkey
 	added.header.Put(&added.nName, row.nName)
@@ -1226,7 +1232,8 @@ func (p *scanOrdersWorker) scanOrdersPage(page *engine.Page) {
 				goto generic
 			}
 			oComment := t.Bytes(oCommentStart, oCommentEnd)
-			added := engine.NewSent[scanOrdersGatherMessage](p.gatherPart, len(oOrderstatus)+len(oOrderpriority)+len(oClerk)+len(oComment))
+			room := p.gatherPart.Add(engine.SizeOf[scanOrdersGatherMessage](len(oOrderstatus) + len(oOrderpriority) + len(oClerk) + len(oComment)))
+			added := engine.New[scanOrdersGatherMessage](room)
 			engine.Begin(added)
 			added.oOrderkey = oOrderkey
 			added.oCustkey = oCustkey
@@ -1260,7 +1267,8 @@ type scanOrdersTakeOrdersRow struct {
 // takeOrders takes a row that has passed the scan's filters.
 func (p *scanOrdersWorker) takeOrders(row *scanOrdersTakeOrdersRow) {
 	oTotalpriceWide := engine.WideForm(p.env, row.oTotalprice)
-	added := engine.NewSent[scanOrdersGatherMessage](p.gatherPart, len(row.oOrderstatus)+len(oTotalpriceWide)+len(row.oOrderpriority)+len(row.oClerk)+len(row.oComment))
+	room := p.gatherPart.Add(engine.SizeOf[scanOrdersGatherMessage](len(row.oOrderstatus) + len(oTotalpriceWide) + len(row.oOrderpriority) + len(row.oClerk) + len(row.oComment)))
+	added := engine.New[scanOrdersGatherMessage](room)
 	engine.Begin(added)
 	added.oOrderkey = row.oOrderkey
 	added.oCustkey = row.oCustkey
@@ -1566,7 +1574,8 @@ func (p *scanPartWorker) scanPartPage(page *engine.Page) {
 				goto generic
 			}
 			pComment := t.Bytes(pCommentStart, pCommentEnd)
-			added := engine.NewSent[scanPartGatherMessage](p.gatherPart, len(pName)+len(pMfgr)+len(pBrand)+len(pType)+len(pContainer)+len(pComment))
+			room := p.gatherPart.Add(engine.SizeOf[scanPartGatherMessage](len(pName) + len(pMfgr) + len(pBrand) + len(pType) + len(pContainer) + len(pComment)))
+			added := engine.New[scanPartGatherMessage](room)
 			engine.Begin(added)
 			added.pPartkey = pPartkey
 			added.header.Put(&added.pName, pName)
@@ -1600,7 +1609,8 @@ type scanPartTakePartRow struct {
 // takePart takes a row that has passed the scan's filters.
 func (p *scanPartWorker) takePart(row *scanPartTakePartRow) {
 	pRetailpriceWide := engine.WideForm(p.env, row.pRetailprice)
-	added := engine.NewSent[scanPartGatherMessage](p.gatherPart, len(row.pName)+len(row.pMfgr)+len(row.pBrand)+len(row.pType)+len(row.pContainer)+len(pRetailpriceWide)+len(row.pComment))
+	room := p.gatherPart.Add(engine.SizeOf[scanPartGatherMessage](len(row.pName) + len(row.pMfgr) + len(row.pBrand) + len(row.pType) + len(row.pContainer) + len(pRetailpriceWide) + len(row.pComment)))
+	added := engine.New[scanPartGatherMessage](room)
 	engine.Begin(added)
 	added.pPartkey = row.pPartkey
 	added.header.Put(&added.pName, row.pName)
@@ -1847,7 +1857,8 @@ func (p *scanPartsuppWorker) scanPartsuppPage(page *engine.Page) {
 				goto generic
 			}
 			psComment := t.Bytes(psCommentStart, psCommentEnd)
-			added := engine.NewSent[scanPartsuppGatherMessage](p.gatherPart, len(psComment))
+			room := p.gatherPart.Add(engine.SizeOf[scanPartsuppGatherMessage](len(psComment)))
+			added := engine.New[scanPartsuppGatherMessage](room)
 			engine.Begin(added)
 			added.psPartkey = psPartkey
 			added.psSuppkey = psSuppkey
@@ -1873,7 +1884,8 @@ type scanPartsuppTakePartsuppRow struct {
 // takePartsupp takes a row that has passed the scan's filters.
 func (p *scanPartsuppWorker) takePartsupp(row *scanPartsuppTakePartsuppRow) {
 	psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-	added := engine.NewSent[scanPartsuppGatherMessage](p.gatherPart, len(psSupplycostWide)+len(row.psComment))
+	room := p.gatherPart.Add(engine.SizeOf[scanPartsuppGatherMessage](len(psSupplycostWide) + len(row.psComment)))
+	added := engine.New[scanPartsuppGatherMessage](room)
 	engine.Begin(added)
 	added.psPartkey = row.psPartkey
 	added.psSuppkey = row.psSuppkey
@@ -2076,7 +2088,8 @@ func (p *scanRegionWorker) scanRegionPage(page *engine.Page) {
 				goto generic
 			}
 			rComment := t.Bytes(rCommentStart, rCommentEnd)
-			added := engine.NewSent[scanRegionGatherMessage](p.gatherPart, len(rName)+len(rComment))
+			room := p.gatherPart.Add(engine.SizeOf[scanRegionGatherMessage](len(rName) + len(rComment)))
+			added := engine.New[scanRegionGatherMessage](room)
 			engine.Begin(added)
 			added.rRegionkey = rRegionkey
 			added.header.Put(&added.rName, rName)
@@ -2097,7 +2110,8 @@ type scanRegionTakeRegionRow struct {
 
 // takeRegion takes a row that has passed the scan's filters.
 func (p *scanRegionWorker) takeRegion(row *scanRegionTakeRegionRow) {
-	added := engine.NewSent[scanRegionGatherMessage](p.gatherPart, len(row.rName)+len(row.rComment))
+	room := p.gatherPart.Add(engine.SizeOf[scanRegionGatherMessage](len(row.rName) + len(row.rComment)))
+	added := engine.New[scanRegionGatherMessage](room)
 	engine.Begin(added)
 	added.rRegionkey = row.rRegionkey
 	added.header.Put(&added.rName, row.rName)
@@ -2335,7 +2349,8 @@ func (p *scanSupplierWorker) scanSupplierPage(page *engine.Page) {
 				goto generic
 			}
 			sComment := t.Bytes(sCommentStart, sCommentEnd)
-			added := engine.NewSent[scanSupplierGatherMessage](p.gatherPart, len(sName)+len(sAddress)+len(sPhone)+len(sComment))
+			room := p.gatherPart.Add(engine.SizeOf[scanSupplierGatherMessage](len(sName) + len(sAddress) + len(sPhone) + len(sComment)))
+			added := engine.New[scanSupplierGatherMessage](room)
 			engine.Begin(added)
 			added.sSuppkey = sSuppkey
 			added.header.Put(&added.sName, sName)
@@ -2365,7 +2380,8 @@ type scanSupplierTakeSupplierRow struct {
 // takeSupplier takes a row that has passed the scan's filters.
 func (p *scanSupplierWorker) takeSupplier(row *scanSupplierTakeSupplierRow) {
 	sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
-	added := engine.NewSent[scanSupplierGatherMessage](p.gatherPart, len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment))
+	room := p.gatherPart.Add(engine.SizeOf[scanSupplierGatherMessage](len(row.sName) + len(row.sAddress) + len(row.sPhone) + len(sAcctbalWide) + len(row.sComment)))
+	added := engine.New[scanSupplierGatherMessage](room)
 	engine.Begin(added)
 	added.sSuppkey = row.sSuppkey
 	added.header.Put(&added.sName, row.sName)

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
@@ -38,7 +40,7 @@ func (q *query) aggregate(b *gocode.Block, n *plan.Aggregate, consume func(*scop
 	hash, merge := q.typeName("hash "+n.Step), q.member("merge "+n.Step)
 	var operator gocode.Expr
 	operator, a.part = q.addOperator(n.Step, gocode.Runtime("engine.Aggregate").Index(a.group.Type), "*engine.Groups", func(b *gocode.Block) []gocode.Expr {
-		return []gocode.Expr{a.config(), gocode.Name(hash), forEachWorker(b, merge, takes(field("", groupsParam.Value), a.group.param("")))}
+		return []gocode.Expr{a.config(), gocode.Name(hash), forEachWorker(b, merge, takes(field("", groupsParam.Value), field("", a.group.Type.Pointer().Slice())))}
 	})
 	if len(a.keys) == 0 {
 		a.only = q.addWorkerField(n.Step+" entry", a.group.Type.Pointer(), gocode.Expr{})
@@ -53,7 +55,7 @@ func (q *query) aggregate(b *gocode.Block, n *plan.Aggregate, consume func(*scop
 	finish := func() string {
 		a.emitFind()
 		a.emitHash(hash)
-		a.emitMerge(merge)
+		a.emitMerge(merge, hash)
 		return q.consumer(a.group, "finish "+n.Step, "takes a group that has seen all its rows.", func(s *scope) {
 			a.states.provide(s, gocode.Name("rec"))
 			consume(s)
@@ -221,7 +223,7 @@ func (a *aggregation) emitFind() {
 		s.b.While(gocode.True, func(b *gocode.Block) {
 			found := b.DefineAll([]string{"found", "next"}, groups.Method("Next", at, hash))
 			s.nested(b).when(found[0].Op("==", gocode.Nil), func(s *scope) {
-				s.b.Return(a.group.write(s, append([]value(nil), keys...), "engine.NewGroup", groups, found[1], hash))
+				s.b.Return(a.group.write(s, append([]value(nil), keys...), groups.Dot("Insert"), found[1], hash))
 			})
 			group := b.Define("group", a.group.Type.Pointer().Call(found[0]))
 			b.If(a.hasKeys(group, keys), func(b *gocode.Block) { b.Return(group) })
@@ -236,13 +238,21 @@ func (a *aggregation) emitHash(name string) {
 	})
 }
 
-func (a *aggregation) emitMerge(name string) {
-	groups, src := gocode.Name("groups"), gocode.Name("src")
-	doc := name + " adds a group from another worker, a partition or a spill file."
-	a.workerMethod(doc, name, takes(groupsParam, a.group.param("src")), func(s *scope) {
-		group := s.b.Define("group", a.findCall(groups, a.keysIn(src)))
-		if grew := a.states.merge(s, group, src, groups.Dot("Blobs").Address()); grew && len(a.keys) > 0 {
-			s.b.Do(groups.Method("Settle"))
+func (a *aggregation) emitMerge(name, hash string) {
+	groups, sources := gocode.Name("groups"), gocode.Name("sources")
+	doc := name + " adds groups from another worker, a partition or a spill file."
+	a.workerMethod(doc, name, takes(groupsParam, field("sources", a.group.Type.Pointer().Slice())), func(s *scope) {
+		// Other keys cost more to hash twice than the overlapped cache misses save.
+		if len(a.keys) > 0 && !slices.ContainsFunc(a.group.slots, isVariable) {
+			s.b.Range("src", sources, func(b *gocode.Block, src gocode.Expr) {
+				b.Do(groups.Method("Preload", gocode.Name(hash).Call(src)))
+			})
 		}
+		s.b.Range("src", sources, func(b *gocode.Block, src gocode.Expr) {
+			group := b.Define("group", a.findCall(groups, a.keysIn(src)))
+			if grew := a.states.merge(s.nested(b), group, src, groups.Dot("Blobs").Address()); grew && len(a.keys) > 0 {
+				b.Do(groups.Method("Settle"))
+			}
+		})
 	})
 }

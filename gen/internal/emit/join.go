@@ -89,18 +89,18 @@ func (j *hashJoin) build(s *scope) {
 	if j.is(plan.MarkIn) {
 		s.b.If(useless, func(b *gocode.Block) { b.Set(j.part.Dot("NullKey"), gocode.True) })
 	}
-	s.require(gocode.Not(useless), func(s *scope) { j.add(s, j.built, values, "engine.NewBuilt", s.b.Bind("hash", s.hash(keys))) })
+	s.require(gocode.Not(useless), func(s *scope) { j.add(s, j.built, values, "Add", s.b.Bind("hash", s.hash(keys))) })
 }
 
 func (j *hashJoin) add(s *scope, r *record, values []value, allocator string, hash gocode.Expr) {
-	s.b.Do(r.write(s, values, allocator, j.part, hash).Dot("link").Method("SetHash", hash))
+	s.b.Do(r.write(s, values, j.part.Dot(allocator), hash).Dot("link").Method("SetHash", hash))
 }
 
 func (j *hashJoin) probe(s *scope) {
 	keys := s.values(j.probeKeys)
 	hash := s.b.Bind("hash", s.hash(keys))
 	s.when(j.part.Dot("Deferring"), func(s *scope) {
-		j.add(s, j.deferred, s.values(exprsOf(j.deferred.slots)), "engine.NewDeferred", hash)
+		j.add(s, j.deferred, s.values(exprsOf(j.deferred.slots)), "Defer", hash)
 		s.b.Return()
 	})
 	var outcome gocode.Expr

@@ -54,7 +54,7 @@ func (s *scope) condition(e *ir.Expr) value {
 	if !ok {
 		panic(fmt.Sprintf("the plan holds an expression that cannot be emitted: %s", e))
 	}
-	values := s.operands(e.Args)
+	values := s.operands(betweenDates(e).Args)
 	return boolean(s.compare(values[0], op, values[1], e.Collation), anyNull(values...))
 }
 
@@ -95,7 +95,7 @@ func (s *scope) connective(e *ir.Expr) value {
 	v.weigh(s, s.eval(e.Args[0]), decisive)
 	guarded := s.inline
 	for i, arg := range e.Args[1:] {
-		guarded = guarded || len(e.Args[i].Columns()) == 0
+		guarded = guarded || isFixed(e.Args[i])
 		s.when(gocode.Not(v.decided), func(s *scope) {
 			s.inline = guarded
 			v.weigh(s, s.eval(arg), decisive)

@@ -102,6 +102,6 @@ func (q *query) gather(b *gocode.Block, n *plan.Gather, consume func(*scope)) {
 	})
 	receive := q.consumer(message, "receive "+n.Step, "takes a row from a worker.", consume)
 	b.Do(operator.Method("Run", running, leader().Dot(receive), b.Func(takes(runParam), func(b *gocode.Block) {
-		q.produce(b, n.Input, func(s *scope) { message.write(s, s.values(exprsOf(message.slots)), "engine.NewSent", part) })
+		q.produce(b, n.Input, func(s *scope) { message.write(s, s.values(exprsOf(message.slots)), part.Dot("Add")) })
 	})))
 }

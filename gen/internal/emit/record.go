@@ -150,9 +150,9 @@ func (r *record) provide(s *scope, at gocode.Expr) {
 	}
 }
 
-// write emits a new record. allocator is a generic function of the engine that
-// takes args and then the number of bytes that follow the struct.
-func (r *record) write(s *scope, values []value, allocator string, args ...gocode.Expr) gocode.Expr {
+// write emits a new record. allocator is an operator's method that takes args
+// and then a size, and returns that much room.
+func (r *record) write(s *scope, values []value, allocator gocode.Expr, args ...gocode.Expr) gocode.Expr {
 	var extra gocode.Expr
 	tails := make([]gocode.Expr, len(values))
 	for i, slot := range r.slots {
@@ -174,7 +174,9 @@ func (r *record) write(s *scope, values []value, allocator string, args ...gocod
 	if !extra.Exists() {
 		extra = gocode.Int(0)
 	}
-	at := s.b.Define("added", gocode.Runtime(allocator).Index(r.Type).Call(append(args, extra)...))
+	size := gocode.Runtime("engine.SizeOf").Index(r.Type).Call(extra)
+	room := s.b.Define("room", allocator.Call(append(args, size)...))
+	at := s.b.Define("added", gocode.Runtime("engine.New").Index(r.Type).Call(room))
 	if slices.ContainsFunc(r.slots, isVariable) {
 		s.b.Do(call("engine.Begin", at))
 	}

@@ -52,9 +52,19 @@ func (s *scope) filter(conditions []*ir.Expr, rest func(*scope)) {
 		rest(s)
 		return
 	}
-	s.b.Comment(abridged(conditions[0].String()))
+	count := 1
+	if len(conditions) > 1 && s.isRange(conditions[0], conditions[1]) {
+		count = 2
+	}
+	for _, condition := range conditions[:count] {
+		s.b.Comment(abridged(condition.String()))
+	}
 	s.deform(conditions[0])
-	s.require(s.is(conditions[0], true), func(s *scope) { s.filter(conditions[1:], rest) })
+	passes := s.is(conditions[0], true)
+	if count == 2 {
+		passes = call("engine.Both", passes, s.is(conditions[1], true))
+	}
+	s.require(passes, func(s *scope) { s.filter(conditions[count:], rest) })
 }
 
 func (s *scope) remember(e *ir.Expr, v value) {

@@ -39,7 +39,7 @@ func (q *query) sort(b *gocode.Block, n *plan.Sort, consume func(*scope)) {
 				values[i] = s.collationKey(values[i], key)
 			}
 		}
-		row.write(s, values, "engine.NewSorted", part)
+		row.write(s, values, part.Dot("Add"))
 		if n.Bound != nil {
 			s.b.Do(part.Method("Trim"))
 		}

@@ -4,14 +4,19 @@ import (
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/internal/exec"
+	"github.com/pgspecialize/specialize/runtime/internal/record"
 	"github.com/pgspecialize/specialize/runtime/internal/spill"
 )
+
+// batchSize is how many entries have their cache misses overlap.
+const batchSize = 64
 
 // merger is one worker's recursion through partitions.
 type merger struct {
 	op      *Operator
 	run     *exec.Run
-	add     func(*Table, unsafe.Pointer)
+	add     func(*Table, []unsafe.Pointer)
+	batch   [batchSize]unsafe.Pointer
 	emit    func(unsafe.Pointer)
 	emitted int
 	tables  []*Table // one for each depth, kept for their slots
@@ -22,15 +27,14 @@ func (o *Operator) newMerger(r *exec.Run, w *exec.Worker, emit func(unsafe.Point
 }
 
 // merge emits one entry for each key among those that feed visits.
-func (m *merger) merge(depth int, l limits, feed func(into *Table, visit func(unsafe.Pointer))) {
+func (m *merger) merge(depth int, l limits, feed func(into *Table, visit spill.BlockVisitor)) {
 	m.run.Check()
 	if depth == len(m.tables) {
 		m.tables = append(m.tables, m.op.newTable())
 	}
 	t := m.tables[depth]
 	t.begin(l)
-	add := m.add
-	feed(t, func(entry unsafe.Pointer) { add(t, entry) })
+	feed(t, func(block []byte, flat bool) { m.addBlock(t, block, flat) })
 	if t.shared {
 		t.scatter()
 	}
@@ -48,9 +52,17 @@ func (m *merger) merge(depth int, l limits, feed func(into *Table, visit func(un
 	t.release()
 }
 
+func (m *merger) addBlock(t *Table, block []byte, flat bool) {
+	for rest := block[record.BlockHeader:]; len(rest) > 0; {
+		var entries []unsafe.Pointer
+		entries, rest = m.op.Layout.List(m.batch[:], rest, flat)
+		m.add(t, entries)
+	}
+}
+
 func (m *merger) mergeEach(depth int, parts *spill.Partitions, l limits) {
 	for i := range parts.Len() {
-		m.merge(depth, l, func(into *Table, visit func(unsafe.Pointer)) { parts.Drain(i, &into.account, visit) })
+		m.merge(depth, l, func(into *Table, visit spill.BlockVisitor) { parts.DrainBlocks(i, &into.account, visit) })
 	}
 	m.tables[depth].release()
 }

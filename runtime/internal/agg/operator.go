@@ -42,8 +42,8 @@ type Operator struct {
 	Config
 	Layout record.Layout
 	Hash   func(entry unsafe.Pointer) uint64
-	// NewMerge returns the function that merges an entry into a table.
-	NewMerge func(*exec.Worker) func(*Table, unsafe.Pointer)
+	// NewMerge returns the function that merges a few entries into a table.
+	NewMerge func(*exec.Worker) func(*Table, []unsafe.Pointer)
 
 	run    *exec.Run
 	grant  *exec.Grant
@@ -107,9 +107,11 @@ func (o *Operator) mergeIfSmall(r *exec.Run) []*Table {
 	if len(used) < 2 || !small || groups > serialMergeGroups {
 		return used
 	}
-	merge := o.NewMerge(r.NewWorker(0))
+	m := o.newMerger(r, r.NewWorker(0), nil)
 	for _, t := range used[1:] {
-		t.entries.Each(&o.Layout, func(entry unsafe.Pointer) { merge(used[0], entry) })
+		for _, block := range t.entries.Blocks() {
+			m.addBlock(used[0], block, false)
+		}
 		t.release()
 	}
 	return used[:1]
@@ -137,9 +139,9 @@ func (o *Operator) mergePartitions(r *exec.Run, tables []*Table, start func(*exe
 		m := o.newMerger(r, w, start(w))
 		mergers[w.ID] = m
 		return func(i int) {
-			m.merge(0, limits, func(into *Table, visit func(unsafe.Pointer)) {
+			m.merge(0, limits, func(into *Table, visit spill.BlockVisitor) {
 				for _, t := range tables {
-					t.parts.Drain(i, &into.account, visit)
+					t.parts.DrainBlocks(i, &into.account, visit)
 				}
 			})
 		}

@@ -171,7 +171,7 @@ func (t *Table) compactIfRepetitive(full bool) {
 
 func (t *Table) compact() {
 	layout, old := &t.op.Layout, t.Blobs
-	t.Blobs, t.diverted = record.Blobs{Account: &t.account}, 0
+	t.Blobs, t.diverted = record.NewBlobs(&t.account), 0
 	t.entries.Each(layout, func(entry unsafe.Pointer) { t.Blobs.Adopt(layout, entry) })
 	m := t.op.newMerger(t.op.run, t.op.run.NewWorker(0), nil)
 	limits := t.op.mergeLimits(t.limits.compaction, t.parts.NextShift(), t.sketch.estimate()/t.parts.Len())
@@ -180,7 +180,7 @@ func (t *Table) compact() {
 			t.diverted++
 			t.Blobs.Adopt(layout, t.parts.Append(i, layout.Bytes(entry)))
 		}
-		m.merge(0, limits, func(_ *Table, visit func(unsafe.Pointer)) { t.parts.DrainMemory(i, &t.account, visit) })
+		m.merge(0, limits, func(_ *Table, visit spill.BlockVisitor) { t.parts.DrainMemory(i, &t.account, visit) })
 	}
 	m.release()
 	old.Free()

@@ -43,6 +43,7 @@ type Table struct {
 	slots       unsafe.Pointer
 	mask, shift uint64
 	lookups     int
+	preloaded   uint64                       // keeps Preload from being optimised away
 	cells       memory.Array[memory.Address] // entries by small key, in front of the slots
 
 	entries       record.Arena
@@ -62,7 +63,7 @@ type Table struct {
 
 func (o *Operator) newTable() *Table {
 	t := &Table{op: o, account: o.grant.NewAccount()}
-	t.Blobs.Account = &t.account
+	t.Blobs = record.NewBlobs(&t.account)
 	t.useSlots(t.tiny[:])
 	t.growAt = 0 // the first Insert sets the limits
 	return t
@@ -79,6 +80,11 @@ func (t *Table) slot(at uint64) *uint64 { return (*uint64)(unsafe.Add(t.slots, a
 func (t *Table) Start(hash uint64) uint64 {
 	t.lookups++
 	return hash >> (t.shift & 63)
+}
+
+// Preload brings the first slot of a coming probe into the cache.
+func (t *Table) Preload(hash uint64) {
+	t.preloaded += *(*uint64)(unsafe.Add(t.slots, hash>>(t.shift&63)*slotSize))
 }
 
 // Next returns the next entry that may have this hash and where to go on from,

@@ -164,13 +164,10 @@ func (r *Run) Check() {
 	}
 }
 
-// Returned counts a row of the result.
-func (r *Run) Returned() { r.returned++ }
-
 // EnterCaller and LeaveCaller surround the caller's code for a row of the result.
 func (r *Run) EnterCaller() {
 	r.Check()
-	r.Returned()
+	r.returned++
 	r.inCaller = true
 }
 

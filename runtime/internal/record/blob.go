@@ -22,13 +22,16 @@ func (b *Blob) Get() string { return unsafe.String((*byte)(b.address.Pointer()),
 
 // Blobs holds the bytes of one goroutine's blobs.
 type Blobs struct {
-	Account *memory.Account
+	account *memory.Account
 	small   Arena
 	// large has the blobs with a block of their own, which growing frees, so
 	// that one huge state does not leave all its earlier sizes behind.
 	large   map[memory.Address][]byte
 	scratch []byte
 }
+
+// NewBlobs returns an empty store that charges an account.
+func NewBlobs(account *memory.Account) Blobs { return Blobs{account: account} }
 
 // Set replaces the bytes of b.
 func (s *Blobs) Set(b *Blob, value string) {
@@ -58,10 +61,10 @@ func (s *Blobs) grow(b *Blob, need int) {
 	}
 	capacity := Padded(max(need, int(b.capacity)*3/2))
 	var room unsafe.Pointer
-	if capacity <= s.Account.BlockSize/2 {
-		room = s.small.Alloc(s.Account, capacity)
+	if capacity <= s.account.BlockSize/2 {
+		room = s.small.Alloc(s.account, capacity)
 	} else {
-		block := s.Account.Alloc(capacity)
+		block := s.account.Alloc(capacity)
 		room, capacity = unsafe.Pointer(&block[0]), len(block)
 		if s.large == nil {
 			s.large = map[memory.Address][]byte{}
@@ -69,8 +72,8 @@ func (s *Blobs) grow(b *Blob, need int) {
 		s.large[memory.AddressOf(room)] = block
 	}
 	copy(Bytes(room, capacity), b.Get())
-	if int(b.capacity) > s.Account.BlockSize/2 {
-		s.Account.Free(s.large[b.address])
+	if int(b.capacity) > s.account.BlockSize/2 {
+		s.account.Free(s.large[b.address])
 		delete(s.large, b.address)
 	}
 	b.address, b.capacity = memory.AddressOf(room), uint32(capacity)
@@ -91,7 +94,7 @@ func (s *Blobs) InUse() bool { return !s.small.Empty() || len(s.large) > 0 }
 
 // Held returns the memory that the blobs take.
 func (s *Blobs) Held() int {
-	held := len(s.small.blocks) * s.Account.BlockSize
+	held := len(s.small.blocks) * s.account.BlockSize
 	for _, block := range s.large {
 		held += len(block)
 	}
@@ -100,9 +103,9 @@ func (s *Blobs) Held() int {
 
 // Free releases the bytes of every blob.
 func (s *Blobs) Free() {
-	s.small.Free(s.Account)
+	s.small.Free(s.account)
 	for _, block := range s.large {
-		s.Account.Free(block)
+		s.account.Free(block)
 	}
 	s.large = nil
 }
@@ -126,20 +129,17 @@ func (l *Layout) Flatten(dst []byte, record unsafe.Pointer) {
 	}
 }
 
-// EachFlat is Each for flattened records, whose blobs it points at the bytes
-// that follow them. A record without blob bytes is its own flattened form.
-func (l *Layout) EachFlat(records []byte, visit func(unsafe.Pointer)) {
-	for at := 0; at < len(records); at = Padded(at) {
-		record := unsafe.Pointer(&records[at])
-		at += l.SizeOf(record)
-		for _, offset := range l.Blobs {
-			if blob := blobAt(record, offset); blob.length > 0 {
-				blob.address = memory.AddressOf(unsafe.Pointer(&records[at]))
-				at += int(blob.length)
-			} else {
-				*blob = Blob{}
-			}
+// inflate points the blobs of a flattened record at the bytes that follow it,
+// and returns its flat size. A record without blob bytes is its own flattened form.
+func (l *Layout) inflate(record unsafe.Pointer) int {
+	size := l.SizeOf(record)
+	for _, offset := range l.Blobs {
+		if blob := blobAt(record, offset); blob.length > 0 {
+			blob.address = memory.AddressOf(unsafe.Add(record, size))
+			size += int(blob.length)
+		} else {
+			*blob = Blob{}
 		}
-		visit(record)
 	}
+	return Padded(size)
 }

@@ -63,5 +63,19 @@ func (l *Layout) Each(records []byte, visit func(unsafe.Pointer)) {
 	}
 }
 
+// List fills room with the first of a run of records, which may be flattened.
+func (l *Layout) List(room []unsafe.Pointer, records []byte, flat bool) (listed []unsafe.Pointer, rest []byte) {
+	count, at := 0, 0
+	for flat = flat && len(l.Blobs) > 0; count < len(room) && at < len(records); count++ {
+		record := unsafe.Pointer(&records[at])
+		if room[count] = record; flat {
+			at += l.inflate(record)
+		} else {
+			at += l.SizeOf(record)
+		}
+	}
+	return room[:count], records[at:]
+}
+
 // Bytes returns size bytes at p.
 func Bytes(p unsafe.Pointer, size int) []byte { return unsafe.Slice((*byte)(p), size) }

@@ -98,7 +98,7 @@ func (p *Partitions) SpillFlat(more func(i int, write func(unsafe.Pointer))) {
 	for i := range p.arenas {
 		flat := Writer{File: &p.file, Stream: &p.streams[i], Account: p.account}
 		write := func(rec unsafe.Pointer) { p.layout.Flatten(flat.Reserve(p.layout.FlatSize(rec)), rec) }
-		p.DrainMemory(i, p.account, write)
+		p.DrainMemory(i, p.account, func(block []byte, _ bool) { p.layout.Each(block[record.BlockHeader:], write) })
 		more(i, write)
 		flat.Flush()
 	}
@@ -111,13 +111,21 @@ func (p *Partitions) countBatch(sizeBefore int64) {
 	}
 }
 
-// Drain visits a partition's records in order, and empties it. Goroutines may
-// drain different partitions at once, so the account that wrote it is left as
-// it was; reader is charged for the buffer.
-func (p *Partitions) Drain(i int, reader *memory.Account, visit func(unsafe.Pointer)) {
-	p.EachOnDisk(i, reader, func(block []byte) { p.layout.EachFlat(block[record.BlockHeader:], visit) })
+// BlockVisitor takes a block of records, which are flat if they come from disk.
+type BlockVisitor func(block []byte, flat bool)
+
+// DrainBlocks visits a partition's blocks in order, and empties it. Goroutines
+// may drain different partitions at once, so the account that wrote it is left
+// as it was; reader is charged for the buffer.
+func (p *Partitions) DrainBlocks(i int, reader *memory.Account, visit BlockVisitor) {
+	p.EachOnDisk(i, reader, func(block []byte) { visit(block, true) })
 	p.streams[i] = Stream{}
 	p.DrainMemory(i, &memory.Account{Owner: reader.Owner}, visit)
+}
+
+// Drain is DrainBlocks a record at a time, for records without blobs.
+func (p *Partitions) Drain(i int, reader *memory.Account, visit func(unsafe.Pointer)) {
+	p.DrainBlocks(i, reader, func(block []byte, _ bool) { p.layout.Each(block[record.BlockHeader:], visit) })
 }
 
 // EachOnDisk is File.Each for a partition.
@@ -125,9 +133,9 @@ func (p *Partitions) EachOnDisk(i int, reader *memory.Account, visit func(block 
 	p.file.Each(p.streams[i], reader, visit)
 }
 
-// DrainMemory is Drain for the records that are not on disk, credited to owner.
-func (p *Partitions) DrainMemory(i int, owner *memory.Account, visit func(unsafe.Pointer)) {
-	p.arenas[i].Drain(owner, func(block []byte) { p.layout.Each(block[record.BlockHeader:], visit) })
+// DrainMemory is DrainBlocks for those that are not on disk, credited to owner.
+func (p *Partitions) DrainMemory(i int, owner *memory.Account, visit BlockVisitor) {
+	p.arenas[i].Drain(owner, func(block []byte) { visit(block, false) })
 }
 
 // Close frees whatever was not drained.

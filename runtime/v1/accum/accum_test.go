@@ -73,7 +73,7 @@ func TestAgainstServer(t *testing.T) {
 func testNumeric(o oracle) {
 	pool := memory.NewPool(memory.NewBudget(64<<20), 4096)
 	defer pool.Close()
-	blobs := &record.Blobs{Account: &memory.Account{Owner: memory.NewOwner(pool)}}
+	blobs := new(record.NewBlobs(&memory.Account{Owner: memory.NewOwner(pool)}))
 	all := lists(func(r *rand.Rand) string { return numeric.FromScaled(int64(r.Uint64()), 2).String() },
 		"400000000000000000000000000000000000.00", "-400000000000000000000000000000000000.00", "1701411834604692317316873037158841057.27",
 		"0.000", "1.00000000000000000000000000000000000000000001", "-1e60", "7", "Infinity", "-Infinity", "NaN")

@@ -35,7 +35,7 @@ func findGroup(t *engine.Groups, key string) *group {
 	for at := t.Start(hash); ; {
 		var p unsafe.Pointer
 		if p, at = t.Next(at, hash); p == nil {
-			g := engine.NewGroup[group](t, at, hash, len(key))
+			g := engine.New[group](t.Insert(at, hash, engine.SizeOf[group](len(key))))
 			engine.Begin(g)
 			g.Put(&g.key, key)
 			return g
@@ -70,11 +70,20 @@ func (g *group) total() total { return total{g.count, g.sum, g.values.Get()} }
 
 func totalOf(rows []row, i int) total { return total{1, 1 / float64(i+1), rows[i].value} }
 
+func mergeEach[G any](merge func(*engine.Groups, *G)) func(*engine.Worker) func(*engine.Groups, []*G) {
+	return func(*engine.Worker) func(*engine.Groups, []*G) {
+		return func(t *engine.Groups, sources []*G) {
+			for _, src := range sources {
+				merge(t, src)
+			}
+		}
+	}
+}
+
 func startGroups(r *engine.Run, config engine.Grouping) *engine.Aggregate[group] {
 	var a engine.Aggregate[group]
-	a.Start(r, config, func(g *group) uint64 { return engine.HashString(g.key.Get()) }, func(*engine.Worker) func(*engine.Groups, *group) {
-		return func(t *engine.Groups, src *group) { findGroup(t, src.key.Get()).add(t, src.total()) }
-	})
+	a.Start(r, config, func(g *group) uint64 { return engine.HashString(g.key.Get()) },
+		mergeEach(func(t *engine.Groups, src *group) { findGroup(t, src.key.Get()).add(t, src.total()) }))
 	return &a
 }
 
@@ -268,7 +277,7 @@ func findCounted(t *engine.Groups, key int64) *counted {
 	for at := t.Start(hash); ; {
 		var p unsafe.Pointer
 		if p, at = t.Next(at, hash); p == nil {
-			g := engine.NewGroup[counted](t, at, hash, 0)
+			g := engine.New[counted](t.Insert(at, hash, engine.SizeOf[counted](0)))
 			g.key = key
 			return g
 		}
@@ -282,9 +291,7 @@ func findCounted(t *engine.Groups, key int64) *counted {
 func countDistinct(r *engine.Run, strategy agg.Strategy, n int) int64 {
 	var a engine.Aggregate[counted]
 	a.Start(r, engine.Grouping{Strategy: strategy}, func(g *counted) uint64 { return engine.HashWord(uint64(g.key)) },
-		func(*engine.Worker) func(*engine.Groups, *counted) {
-			return func(t *engine.Groups, src *counted) { findCounted(t, src.key).count += src.count }
-		})
+		mergeEach(func(t *engine.Groups, src *counted) { findCounted(t, src.key).count += src.count }))
 	scan(r, n, func(w *engine.Worker) func(int) {
 		t := a.Part(w)
 		return func(i int) { findCounted(t, int64(i)).count++ }

@@ -27,13 +27,20 @@ const (
 type (
 	// Needs is what a query must be given before it starts.
 	Needs = exec.Needs
-	// Run is one goroutine's handle on a query.
-	Run = exec.Run
 	// Worker is one goroutine's part in a pipeline.
 	Worker = exec.Worker
 	// Limit is LIMIT and OFFSET.
 	Limit = exec.Limit
 )
+
+// Run is one goroutine's handle on a query.
+type Run struct{ run exec.Run }
+
+// onRun lets the engine call a function that takes a Run.
+func onRun(f func(*Run)) func(*exec.Run) { return retyped[func(*exec.Run)](f) }
+
+// NewWorker returns a worker with an Env of its own.
+func (r *Run) NewWorker(id int) *Worker { return r.run.NewWorker(id) }
 
 // Unlimited is the count of a Limit that only skips rows.
 const Unlimited = exec.Unlimited
@@ -41,14 +48,13 @@ const Unlimited = exec.Unlimited
 // NewLimit returns a Limit, or raises the server's error for a negative number.
 func NewLimit(count, offset int64) *Limit { return exec.NewLimit(count, offset) }
 
-// Execute runs a query, whose body calls Run.Returned for each row of the result.
-// idle, if not nil, is called whenever body's goroutine is about to wait.
+// Execute runs a query. idle, if not nil, is called whenever body's goroutine is about to wait.
 func Execute(ctx context.Context, db *table.DB, needs *Needs, opts []run.Option, idle func(), body func(*Run)) error {
 	var set options.Set
 	for _, option := range opts {
 		option(&set)
 	}
-	return exec.Execute(ctx, table.SourceOf(db), needs, set, idle, body)
+	return exec.Execute(ctx, table.SourceOf(db), needs, set, idle, onRun(body))
 }
 
 var errLoopEnded = errors.New("the caller left the loop")
@@ -59,9 +65,9 @@ func Rows[R any](ctx context.Context, db *table.DB, needs *Needs, opts []run.Opt
 		ended := false
 		err := Execute(ctx, db, needs, opts, nil, func(r *Run) {
 			body(r, func(row R) {
-				r.EnterCaller()
+				r.run.EnterCaller()
 				ended = !yield(row, nil)
-				if r.LeaveCaller(); ended {
+				if r.run.LeaveCaller(); ended {
 					fault.Check(errLoopEnded)
 				}
 			})

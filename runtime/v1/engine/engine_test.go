@@ -27,7 +27,7 @@ func gathered(r *engine.Run, consume func(int), produce func(r *engine.Run, star
 	g.Run(r, func(n *numbered) { consume(n.number) }, func(r *engine.Run) {
 		produce(r, func(w *engine.Worker) func(int) {
 			sender := g.Part(w)
-			return func(i int) { engine.NewSent[numbered](sender, 0).fill("", i) }
+			return func(i int) { engine.New[numbered](sender.Add(engine.SizeOf[numbered](0))).fill("", i) }
 		})
 	})
 }
@@ -77,7 +77,9 @@ func TestGather(t *testing.T) {
 				seen[n.number] = true
 			}, func(r *engine.Run) {
 				scan(r, len(rows), func(w *engine.Worker) func(int) {
-					return func(i int) { engine.NewSent[numbered](g.Part(w), len(rows[i].key)).fill(rows[i].key, i) }
+					return func(i int) {
+						engine.New[numbered](g.Part(w).Add(engine.SizeOf[numbered](len(rows[i].key)))).fill(rows[i].key, i)
+					}
 				})
 			})
 		})
@@ -129,8 +131,8 @@ func (f *watchedFile) Close() error {
 }
 
 func watchFiles(r *engine.Run, open *atomic.Int64, tamper func([]byte) error) {
-	r.Disk.Create = func() (spill.Storage, error) {
-		file, err := tempfile.Create(r.Disk.Dir)
+	r.Inner().Disk.Create = func() (spill.Storage, error) {
+		file, err := tempfile.Create(r.Inner().Disk.Dir)
 		open.Add(1)
 		return &watchedFile{file, open, tamper}, err
 	}
@@ -145,15 +147,15 @@ func TestLimitFreesItsInputAtOnce(t *testing.T) {
 			limit.Run(func() {
 				query(r, func(int) {
 					if rows++; rows == 1 {
-						checkEmpty(t, r.Disk.Dir)
+						checkEmpty(t, r.Inner().Disk.Dir)
 					}
 					if !limit.Skips() {
 						limit.Took()
 					}
 				})
 			})
-			if rows != 15 || open.Load() != 0 || r.Disk.Bytes.Load() == 0 {
-				t.Errorf("%d rows, %d open files, %d bytes spilled", rows, open.Load(), r.Disk.Bytes.Load())
+			if rows != 15 || open.Load() != 0 || r.Inner().Disk.Bytes.Load() == 0 {
+				t.Errorf("%d rows, %d open files, %d bytes spilled", rows, open.Load(), r.Inner().Disk.Bytes.Load())
 			}
 		})
 	})

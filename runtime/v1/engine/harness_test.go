@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pgspecialize/specialize/runtime/internal/exec"
 	"github.com/pgspecialize/specialize/runtime/internal/invariants"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/run"
@@ -67,7 +68,7 @@ func (s setup) try(ctx context.Context, t *testing.T, body func(*engine.Run)) (s
 	options := []run.Option{run.Memory(int64(s.memory)), run.Workers(s.workers), run.TempDir(dir), run.Record(&stats)}
 	err = engine.Execute(ctx, db, &engine.Needs{Operators: 1, Gathers: 1, BlockSize: s.block}, options, nil, func(r *engine.Run) {
 		body(r)
-		if used := r.Pool.Used(); used != 0 {
+		if used := r.Inner().Pool.Used(); used != 0 {
 			t.Errorf("%d bytes are still held", used)
 		}
 	})
@@ -108,7 +109,7 @@ func checkGoroutines(t *testing.T) func() {
 // scan deals the numbers below n to the workers, a morsel at a time.
 func scan(r *engine.Run, n int, start func(*engine.Worker) func(i int)) {
 	const morsel = 500
-	r.Parallel("scan", r.Sizes.Workers, func(r *engine.Run, w *engine.Worker) {
+	r.Inner().Parallel("scan", r.Inner().Sizes.Workers, func(r *exec.Run, w *engine.Worker) {
 		consume := start(w)
 		for from := w.ID * morsel; from < n; from += r.Sizes.Workers * morsel {
 			r.Check()

@@ -42,14 +42,13 @@ func offerRecords() {
 
 func offerOperators() {
 	var (
-		r      *Run
 		groups *Groups
 		sorter *Sorter
 		joiner *Joiner
 		limit  *Limit
 	)
-	r.Returned()
 	groups.Settle()
+	groups.Preload(0)
 	groups.SetCell(0, groups.Cell(0))
 	_, _ = groups.Next(groups.Start(0), 0)
 	_, _, _, _ = joiner.First(0), joiner.Excludes(0), joiner.Settled(joiner.Earlier()), sorter.Add(0)

@@ -29,7 +29,7 @@ type Join[B, P any] struct{ op join.Operator }
 // Start readies the join. filtered is whether a scan uses Joiner.Excludes.
 func (j *Join[B, P]) Start(r *Run, step string, filtered bool) {
 	j.op.Step, j.op.Build, j.op.Probe, j.op.Filtered = step, layoutOf[B](), layoutOf[P](), filtered
-	j.op.Start(r)
+	j.op.Start(&r.run)
 }
 
 // Batch has the probe defer its rows even in memory, so that their cache misses
@@ -46,20 +46,10 @@ func (j *Join[B, P]) Part(w *Worker) *Joiner { return j.op.Part(w) }
 // that probes with a deferred row, and if build rows are returned by
 // themselves, the one that visits each of them.
 func (j *Join[B, P]) Run(r *Run, build, probe func(), start func(*Worker) (resume func(*P), visit func(*B))) {
-	j.op.Run(r, build, probe, func(w *Worker) join.Consumer {
+	j.op.Run(&r.run, build, probe, func(w *Worker) join.Consumer {
 		resume, visit := start(w)
 		return join.Consumer{Resume: retyped[visitor](resume), Visit: retyped[visitor](visit)}
 	})
-}
-
-// NewBuilt adds a record to the build side.
-func NewBuilt[B any](j *Joiner, hash uint64, extra int) *B {
-	return cleared[B](j.Add(hash, sizeOf[B](extra)))
-}
-
-// NewDeferred sets a probe row aside while Joiner.Deferring.
-func NewDeferred[P any](j *Joiner, hash uint64, extra int) *P {
-	return cleared[P](j.Defer(hash, sizeOf[P](extra)))
 }
 
 // SecondRow raises the error of a scalar subquery with more than one row.

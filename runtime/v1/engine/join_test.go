@@ -56,7 +56,7 @@ func (f fullJoin) run(r *engine.Run, start func(*engine.Worker) func(pair)) {
 			return func(i int) {
 				key := f.build[i].key
 				hash := engine.HashString(key)
-				engine.NewBuilt[linked](part, hash, len(key)).fill(hash, key, i)
+				engine.New[linked](part.Add(hash, engine.SizeOf[linked](len(key)))).fill(hash, key, i)
 			}
 		})
 	}, func() {
@@ -86,7 +86,7 @@ func probe(part *engine.Joiner, key string, number int, emit func(pair)) {
 		return
 	}
 	if part.Deferring {
-		engine.NewDeferred[linked](part, hash, len(key)).fill(hash, key, number)
+		engine.New[linked](part.Defer(hash, engine.SizeOf[linked](len(key)))).fill(hash, key, number)
 		return
 	}
 	outcome := part.Earlier()
@@ -188,8 +188,8 @@ func TestBatchIsResumedAfterEachMorsel(t *testing.T) {
 		j.Batch(func(*engine.Worker) func(*linked) { return resume })
 		j.Run(r, func() {}, func() {
 			w := r.NewWorker(0)
-			engine.NewDeferred[linked](j.Part(w), 0, 0).fill(0, "", 0)
-			if r.Flush(w); resumed != 1 {
+			engine.New[linked](j.Part(w).Defer(0, engine.SizeOf[linked](0))).fill(0, "", 0)
+			if r.Inner().Flush(w); resumed != 1 {
 				t.Errorf("%d rows were resumed", resumed)
 			}
 		}, func(*engine.Worker) (func(*linked), func(*linked)) { return resume, nil })

@@ -24,12 +24,12 @@ type Groups = agg.Table
 type Aggregate[G any] struct{ op agg.Operator }
 
 // Start readies the aggregation. newMerge makes, for a worker, the function that
-// merges a group into a table.
-func (a *Aggregate[G]) Start(r *Run, config Grouping, hash func(*G) uint64, newMerge func(*Worker) func(*Groups, *G)) {
+// merges a few groups into a table.
+func (a *Aggregate[G]) Start(r *Run, config Grouping, hash func(*G) uint64, newMerge func(*Worker) func(*Groups, []*G)) {
 	a.op.Config, a.op.Layout = config, layoutOf[G]()
 	a.op.Hash = retyped[func(unsafe.Pointer) uint64](hash)
-	a.op.NewMerge = retyped[func(*Worker) func(*Groups, unsafe.Pointer)](newMerge)
-	a.op.Start(r)
+	a.op.NewMerge = retyped[func(*Worker) func(*Groups, []unsafe.Pointer)](newMerge)
+	a.op.Start(&r.run)
 }
 
 // Part returns a worker's table.
@@ -37,17 +37,12 @@ func (a *Aggregate[G]) Part(w *Worker) *Groups { return a.op.Table(w) }
 
 // Each passes every finished group to a function that start makes for a worker.
 func (a *Aggregate[G]) Each(r *Run, start func(*Worker) func(*G)) {
-	a.op.Each(r, retyped[func(*Worker) visitor](start))
+	a.op.Each(&r.run, retyped[func(*Worker) visitor](start))
 }
 
 // Stream runs input, whose rows come group by group, and emits each group as it ends.
 func (a *Aggregate[G]) Stream(r *Run, emit func(*G), input func()) {
-	a.op.Stream(r, input, retyped[visitor](emit))
-}
-
-// NewGroup adds an empty group where a probe ended.
-func NewGroup[G any](t *Groups, at, hash uint64, extra int) *G {
-	return cleared[G](t.Insert(at, hash, sizeOf[G](extra)))
+	a.op.Stream(&r.run, input, retyped[visitor](emit))
 }
 
 // Sorter is one worker's part in a sort.
@@ -61,7 +56,7 @@ func (s *Sort[R]) Start(r *Run, step string, compare func(a, b *R) int, prefix f
 	s.op.Step, s.op.Layout = step, layoutOf[R]()
 	s.op.Compare = retyped[func(a, b unsafe.Pointer) int](compare)
 	s.op.Prefix = retyped[func(unsafe.Pointer) uint64](prefix)
-	s.op.Start(r)
+	s.op.Start(&r.run)
 }
 
 // Bound says that only the first n records will be read.
@@ -71,10 +66,7 @@ func (s *Sort[R]) Bound(n int64) { s.op.Bound(n) }
 func (s *Sort[R]) Part(w *Worker) *Sorter { return s.op.Buffer(w) }
 
 // Each passes the records to consume in order.
-func (s *Sort[R]) Each(r *Run, consume func(*R)) { s.op.Each(r, retyped[visitor](consume)) }
-
-// NewSorted adds a record to a sort.
-func NewSorted[R any](s *Sorter, extra int) *R { return cleared[R](s.Add(sizeOf[R](extra))) }
+func (s *Sort[R]) Each(r *Run, consume func(*R)) { s.op.Each(&r.run, retyped[visitor](consume)) }
 
 // Sender is one worker's end of a gather.
 type Sender = gather.Sender
@@ -84,7 +76,7 @@ type Gather[R any] struct{ op *gather.Operator }
 
 // Start readies the gather. Its rings publish after 1/2^publishShift of their size.
 func (g *Gather[R]) Start(r *Run, step string, publishShift uint) {
-	g.op = gather.New(r, step, publishShift)
+	g.op = gather.New(&r.run, step, publishShift)
 }
 
 // Part returns a worker's end.
@@ -92,8 +84,5 @@ func (g *Gather[R]) Part(w *Worker) *Sender { return g.op.Sender(w) }
 
 // Run runs produce beside the calling goroutine, which consumes what it sends.
 func (g *Gather[R]) Run(r *Run, consume func(*R), produce func(*Run)) {
-	g.op.Run(r, produce, retyped[visitor](consume))
+	g.op.Run(&r.run, onRun(produce), retyped[visitor](consume))
 }
-
-// NewSent adds a record to a gather.
-func NewSent[R any](s *Sender, extra int) *R { return cleared[R](s.Add(sizeOf[R](extra))) }

@@ -33,17 +33,17 @@ func WideForm(env *eval.Env, v numeric.Value) string { return record.WideForm(en
 
 func layoutOf[R any]() record.Layout { return record.LayoutOf(reflect.TypeFor[R]()) }
 
-// sizeOf returns the size of a record with extra bytes of variable-length fields.
-func sizeOf[R any](extra int) int {
+// SizeOf returns the size of a record with extra bytes of variable-length fields.
+func SizeOf[R any](extra int) int {
 	var r *R
 	return (max(int(unsafe.Sizeof(*r))+extra, 1) + 7) &^ 7
 }
 
-// cleared returns the zero record at p.
-func cleared[R any](p unsafe.Pointer) *R {
+// New returns the zero record in the room that an operator has given for it.
+func New[R any](room unsafe.Pointer) *R {
 	var zero R
-	*(*R)(p) = zero
-	return (*R)(p)
+	*(*R)(room) = zero
+	return (*R)(room)
 }
 
 // retyped converts between function types that differ only in what their
@@ -68,6 +68,9 @@ func Bit(b bool) uint64 {
 	}
 	return 0
 }
+
+// Both is a && b with no branch on a.
+func Both(a, b bool) bool { return Bit(a)&Bit(b) != 0 }
 
 // IntPrefix and the other prefixes map values to integers in the same order,
 // for sorting. Values that differ may get equal ones.
@@ -94,4 +97,12 @@ func StringPrefix(s string) uint64 {
 }
 
 // NumericPrefix is the value in ten-thousandths, as far as that fits.
-func NumericPrefix(v numeric.Value) uint64 { return IntPrefix(numeric.Saturated(v, 4)) }
+func NumericPrefix(v numeric.Value) uint64 {
+	switch hi, lo, _, ok := numeric.Wide(numeric.TruncTo(v, 4)); {
+	case ok && hi == int64(lo)>>63:
+		return IntPrefix(int64(lo))
+	case v.Sign() < 0:
+		return 0
+	}
+	return math.MaxUint64 // NaN too
+}

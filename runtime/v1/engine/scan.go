@@ -34,3 +34,9 @@ type (
 	// BinaryRows is a cursor over binary COPY data.
 	BinaryRows = fields.Binary
 )
+
+// Scan feeds a table to the deformers that start makes for each worker.
+// Partitions in which no row can meet the restriction, if any, are not read.
+func (r *Run) Scan(scan *Scan, restriction Restriction, start func(*Worker) Deformers) {
+	r.run.Scan(scan, restriction, start)
+}

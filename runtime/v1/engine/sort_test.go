@@ -36,7 +36,7 @@ func sortRows(r *engine.Run, rows []row, count int64, consume func(*numbered)) {
 		scan(r, len(rows), func(w *engine.Worker) func(int) {
 			part := s.Part(w)
 			return func(i int) {
-				engine.NewSorted[numbered](part, len(rows[i].key)).fill(rows[i].key, i)
+				engine.New[numbered](part.Add(engine.SizeOf[numbered](len(rows[i].key)))).fill(rows[i].key, i)
 				part.Trim()
 			}
 		})
@@ -109,7 +109,7 @@ func TestPrefixesKeepOrder(t *testing.T) {
 			t.Errorf("the numerics %v and %v have the prefixes %x and %x", a, b, x, y)
 		}
 	}
-	if got := numeric.Saturated(numeric.FromScaled(-123456789, 6), 4); got != -1234567 {
-		t.Errorf("-123.456789 in ten-thousandths is %d", got)
+	if got := engine.NumericPrefix(numeric.FromScaled(-123456789, 6)); got != engine.IntPrefix(-1234567) {
+		t.Errorf("-123.456789 has the prefix %x", got)
 	}
 }

@@ -561,7 +561,8 @@ func (p *matchingWorker) scanThingsPage(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			id := t.Int32(start)
-			added := engine.NewSent[matchingGatherMessage](p.gatherPart, 0)
+			room := p.gatherPart.Add(engine.SizeOf[matchingGatherMessage](0))
+			added := engine.New[matchingGatherMessage](room)
 			added.id = id
 			continue
 		}
@@ -1176,7 +1177,8 @@ func (p *matchingWorker) scanThingsPage(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			id := t.Int32(start)
-			added := engine.NewSent[matchingGatherMessage](p.gatherPart, 0)
+			room := p.gatherPart.Add(engine.SizeOf[matchingGatherMessage](0))
+			added := engine.New[matchingGatherMessage](room)
 			added.id = id
 			continue
 		}
@@ -1192,7 +1194,8 @@ type matchingTakeThingsRow struct {
 
 // takeThings takes a row that has passed the scan's filters.
 func (p *matchingWorker) takeThings(row *matchingTakeThingsRow) {
-	added := engine.NewSent[matchingGatherMessage](p.gatherPart, 0)
+	room := p.gatherPart.Add(engine.SizeOf[matchingGatherMessage](0))
+	added := engine.New[matchingGatherMessage](room)
 	added.id = row.id
 }
 

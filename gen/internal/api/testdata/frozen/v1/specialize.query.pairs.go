@@ -71,7 +71,7 @@ func Pairs(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[
 //	  things_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  events_join.probe = fused: the build side has about 4000 rows (or batched)
 //	  events.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type pairsQuery struct {
 	yield            func(PairsRow)
 	limit            *engine.Limit
@@ -253,7 +253,8 @@ type pairsAfterThingsJoinRow struct {
 
 // afterThingsJoin takes a joined row, with or without a match.
 func (p *pairsWorker) afterThingsJoin(row *pairsAfterThingsJoinRow) {
-	added := engine.NewSorted[pairsSortRecord](p.sortPart, len(row.kind))
+	room := p.sortPart.Add(engine.SizeOf[pairsSortRecord](len(row.kind)))
+	added := engine.New[pairsSortRecord](room)
 	engine.Begin(added)
 	added.id2 = row.id2
 	added.mood = row.mood
@@ -300,7 +301,8 @@ func (p *pairsWorker) scanThingsPage(page *engine.Page) {
 			mood := moodEnumType.Load(page.Env(), t.Bytes(moodAt, moodAt+4))
 			sum := arith.AddInt4(id, int32(4))
 			hash := engine.HashWord(uint64(sum))
-			added := engine.NewBuilt[pairsThingsJoinBuilt](p.thingsJoinPart, hash, 0)
+			room := p.thingsJoinPart.Add(hash, engine.SizeOf[pairsThingsJoinBuilt](0))
+			added := engine.New[pairsThingsJoinBuilt](room)
 			added.sum = sum
 			added.mood = mood
 			added.link.SetHash(hash)
@@ -446,7 +448,8 @@ func (p *pairsWorker) scanThingsPage(page *engine.Page) {
 			sum := arith.AddInt4(id, int32(4))
 			hash := engine.HashWord(uint64(sum))
 			moodNull := present&0x4000000 == 0
-			added := engine.NewBuilt[pairsThingsJoinBuilt](p.thingsJoinPart, hash, 0)
+			room := p.thingsJoinPart.Add(hash, engine.SizeOf[pairsThingsJoinBuilt](0))
+			added := engine.New[pairsThingsJoinBuilt](room)
 			added.sum = sum
 			added.mood = mood
 			added.moodNull = moodNull
@@ -480,7 +483,8 @@ func (p *pairsWorker) takeThings(row *pairsTakeThingsRow) {
 		keyWord = uint64(sum)
 	}
 	hash := engine.HashWord(keyWord)
-	added := engine.NewBuilt[pairsThingsJoinBuilt](p.thingsJoinPart, hash, 0)
+	room := p.thingsJoinPart.Add(hash, engine.SizeOf[pairsThingsJoinBuilt](0))
+	added := engine.New[pairsThingsJoinBuilt](room)
 	added.sum = sum
 	added.sumNull = row.idNull
 	added.mood = row.mood
@@ -555,7 +559,8 @@ type pairsProbeThingsJoinRow struct {
 func (p *pairsWorker) probeThingsJoin(row *pairsProbeThingsJoinRow) {
 	hash := engine.HashWord(uint64(row.id2))
 	if p.thingsJoinPart.Deferring {
-		added := engine.NewDeferred[pairsThingsJoinDeferred](p.thingsJoinPart, hash, len(row.kind))
+		room := p.thingsJoinPart.Defer(hash, engine.SizeOf[pairsThingsJoinDeferred](len(row.kind)))
+		added := engine.New[pairsThingsJoinDeferred](room)
 		engine.Begin(added)
 		added.id2 = row.id2
 		added.id = row.id
@@ -682,7 +687,8 @@ func (p *pairsWorker) scanEventsPage(page *engine.Page) {
 			id := t.Int64(start)
 			quotient := arith.Div(id, int64(3))
 			hash := engine.HashWord(uint64(quotient))
-			added := engine.NewBuilt[pairsEventsJoinBuilt](p.eventsJoinPart, hash, len(kind))
+			room := p.eventsJoinPart.Add(hash, engine.SizeOf[pairsEventsJoinBuilt](len(kind)))
+			added := engine.New[pairsEventsJoinBuilt](room)
 			engine.Begin(added)
 			added.quotient = quotient
 			added.id = id
@@ -717,7 +723,8 @@ func (p *pairsWorker) takeEvents(row *pairsTakeEventsRow) {
 		keyWord = uint64(quotient)
 	}
 	hash := engine.HashWord(keyWord)
-	added := engine.NewBuilt[pairsEventsJoinBuilt](p.eventsJoinPart, hash, len(row.kind))
+	room := p.eventsJoinPart.Add(hash, engine.SizeOf[pairsEventsJoinBuilt](len(row.kind)))
+	added := engine.New[pairsEventsJoinBuilt](room)
 	engine.Begin(added)
 	added.quotient = quotient
 	added.quotientNull = row.idNull
@@ -792,7 +799,8 @@ type pairsProbeEventsJoinRow struct {
 func (p *pairsWorker) probeEventsJoin(row *pairsProbeEventsJoinRow) {
 	hash := engine.HashWord(uint64(row.id))
 	if p.eventsJoinPart.Deferring {
-		added := engine.NewDeferred[pairsEventsJoinDeferred](p.eventsJoinPart, hash, 0)
+		room := p.eventsJoinPart.Defer(hash, engine.SizeOf[pairsEventsJoinDeferred](0))
+		added := engine.New[pairsEventsJoinDeferred](room)
 		added.id = row.id
 		added.id2 = row.id2
 		added.link.SetHash(hash)
@@ -952,7 +960,8 @@ func (p *pairsWorker) findGroups(groups *engine.Groups, id int32, mood int32, mo
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[pairsGroupsEntry](groups, next, hash, 0)
+			room := groups.Insert(next, hash, engine.SizeOf[pairsGroupsEntry](0))
+			added := engine.New[pairsGroupsEntry](room)
 			added.id = id
 			added.mood = mood
 			added.moodNull = moodNull
@@ -974,12 +983,17 @@ func pairsHashGroups(group *pairsGroupsEntry) uint64 {
 	return engine.HashPair(engine.HashWord(uint64(group.id)), keyWord)
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *pairsWorker) mergeGroups(groups *engine.Groups, src *pairsGroupsEntry) {
-	group := p.findGroups(groups, src.id, src.mood, src.moodNull)
-	group.countID += src.countID
-	group.joinedKind.Merge(&groups.Blobs, &src.joinedKind)
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *pairsWorker) mergeGroups(groups *engine.Groups, sources []*pairsGroupsEntry) {
+	for _, src := range sources {
+		groups.Preload(pairsHashGroups(src))
+	}
+	for _, src := range sources {
+		group := p.findGroups(groups, src.id, src.mood, src.moodNull)
+		group.countID += src.countID
+		group.joinedKind.Merge(&groups.Blobs, &src.joinedKind)
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -989,7 +1003,8 @@ func (p *pairsWorker) finishGroups(rec *pairsGroupsEntry) {
 	if !stringAggNull {
 		stringAgg = rec.joinedKind.Value()
 	}
-	added := engine.NewSorted[pairsSort2Record](p.sort2Part, len(stringAgg))
+	room := p.sort2Part.Add(engine.SizeOf[pairsSort2Record](len(stringAgg)))
+	added := engine.New[pairsSort2Record](room)
 	engine.Begin(added)
 	added.id = rec.id
 	added.mood = rec.mood
@@ -1025,7 +1040,7 @@ func (p *pairsWorker) afterSort2(rec *pairsSort2Record) {
 // start readies the operators and the constants.
 func (q *pairsQuery) start(r *engine.Run) {
 	q.sort2.Start(r, "sort 2", pairsCompareSort2, pairsSort2Prefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, pairsHashGroups, func(w *engine.Worker) func(*engine.Groups, *pairsGroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, pairsHashGroups, func(w *engine.Worker) func(*engine.Groups, []*pairsGroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.sort.Start(r, "sort", pairsCompareSort, pairsSortPrefix)

@@ -95,7 +95,8 @@ func (p *sharesWorker) scanEventsPage(page *engine.Page) {
 			id := t.Int64(start)
 			difference := arith.SubInt8(id, p.x1Param)
 			quotient := arith.Div(int64(100), difference)
-			added := engine.NewSent[sharesGatherMessage](p.gatherPart, 0)
+			room := p.gatherPart.Add(engine.SizeOf[sharesGatherMessage](0))
+			added := engine.New[sharesGatherMessage](room)
 			added.share = quotient
 			continue
 		}
@@ -113,7 +114,8 @@ type sharesTakeEventsRow struct {
 func (p *sharesWorker) takeEvents(row *sharesTakeEventsRow) {
 	difference := arith.SubInt8(row.id, p.x1Param)
 	quotient := arith.Div(int64(100), difference)
-	added := engine.NewSent[sharesGatherMessage](p.gatherPart, 0)
+	room := p.gatherPart.Add(engine.SizeOf[sharesGatherMessage](0))
+	added := engine.New[sharesGatherMessage](room)
 	added.share = quotient
 }
 

@@ -50,9 +50,9 @@ func Totals(ctx context.Context, db *source.DB, arg1 int64, options ...run.Optio
 //	      | where id > $1
 //	Choices
 //	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 4096 | 65536 | 1048576)
+//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  events.deform = late: a row that fails a filter needs no more columns (or early)
-//	  query.block = auto: follows the memory budget (or 16kB | 64kB | 256kB)
+//	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type totalsQuery struct {
 	yield   func(TotalsRow)
 	x1Param int64
@@ -317,7 +317,8 @@ func (p *totalsWorker) findGroups(groups *engine.Groups, kind string) *totalsGro
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			added := engine.NewGroup[totalsGroupsEntry](groups, next, hash, len(kind))
+			room := groups.Insert(next, hash, engine.SizeOf[totalsGroupsEntry](len(kind)))
+			added := engine.New[totalsGroupsEntry](room)
 			engine.Begin(added)
 			added.header.Put(&added.kind, kind)
 			return added
@@ -334,13 +335,15 @@ func totalsHashGroups(group *totalsGroupsEntry) uint64 {
 	return engine.HashString(group.kind.Get())
 }
 
-// mergeGroups adds a group from another worker, a partition or a spill file.
-func (p *totalsWorker) mergeGroups(groups *engine.Groups, src *totalsGroupsEntry) {
-	group := p.findGroups(groups, src.kind.Get())
-	group.count += src.count
-	group.sumAmount.MergeAt(&groups.Blobs, &src.sumAmount, 2)
-	group.countAmount += src.countAmount
-	groups.Settle()
+// mergeGroups adds groups from another worker, a partition or a spill file.
+func (p *totalsWorker) mergeGroups(groups *engine.Groups, sources []*totalsGroupsEntry) {
+	for _, src := range sources {
+		group := p.findGroups(groups, src.kind.Get())
+		group.count += src.count
+		group.sumAmount.MergeAt(&groups.Blobs, &src.sumAmount, 2)
+		group.countAmount += src.countAmount
+		groups.Settle()
+	}
 }
 
 // finishGroups takes a group that has seen all its rows.
@@ -359,7 +362,8 @@ func (p *totalsWorker) finishGroups(rec *totalsGroupsEntry) {
 	sumWide := engine.WideForm(p.env, sum)
 	avgWide := engine.WideForm(p.env, avg)
 	kindKey := p.collator.Key(kind)
-	added := engine.NewSorted[totalsSortRecord](p.sortPart, len(kind)+len(sumWide)+len(avgWide)+len(kindKey))
+	room := p.sortPart.Add(engine.SizeOf[totalsSortRecord](len(kind) + len(sumWide) + len(avgWide) + len(kindKey)))
+	added := engine.New[totalsSortRecord](room)
 	engine.Begin(added)
 	added.header.Put(&added.kind, kind)
 	added.count = rec.count
@@ -396,7 +400,7 @@ func (p *totalsWorker) afterSort(rec *totalsSortRecord) {
 // start readies the operators and the constants.
 func (q *totalsQuery) start(r *engine.Run) {
 	q.sort.Start(r, "sort", totalsCompareSort, totalsSortPrefix)
-	q.groups.Start(r, engine.Grouping{Step: "groups"}, totalsHashGroups, func(w *engine.Worker) func(*engine.Groups, *totalsGroupsEntry) {
+	q.groups.Start(r, engine.Grouping{Step: "groups"}, totalsHashGroups, func(w *engine.Worker) func(*engine.Groups, []*totalsGroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 }

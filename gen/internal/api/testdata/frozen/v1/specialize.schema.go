@@ -170,7 +170,8 @@ func (p *scanEventsWorker) scanEventsPage(page *engine.Page) {
 				goto generic
 			}
 			amount := amountShape.Scaled(t.Word(kindEnd+3), 2)
-			added := engine.NewSent[scanEventsGatherMessage](p.gatherPart, len(kind))
+			room := p.gatherPart.Add(engine.SizeOf[scanEventsGatherMessage](len(kind)))
+			added := engine.New[scanEventsGatherMessage](room)
 			engine.Begin(added)
 			added.id = id
 			added.header.Put(&added.kind, kind)
@@ -212,7 +213,8 @@ func (p *scanEventsWorker) scanEventsPage(page *engine.Page) {
 				amount = amountShape.Scaled(t.Word(kindEnd+3), 2)
 			}
 			amountNull := present&0x4 == 0
-			added := engine.NewSent[scanEventsGatherMessage](p.gatherPart, len(kind))
+			room := p.gatherPart.Add(engine.SizeOf[scanEventsGatherMessage](len(kind)))
+			added := engine.New[scanEventsGatherMessage](room)
 			engine.Begin(added)
 			added.id = id
 			added.header.Put(&added.kind, kind)
@@ -239,7 +241,8 @@ type scanEventsTakeEventsRow struct {
 // takeEvents takes a row that has passed the scan's filters.
 func (p *scanEventsWorker) takeEvents(row *scanEventsTakeEventsRow) {
 	amountWide := engine.WideForm(p.env, row.amount)
-	added := engine.NewSent[scanEventsGatherMessage](p.gatherPart, len(row.kind)+len(amountWide))
+	room := p.gatherPart.Add(engine.SizeOf[scanEventsGatherMessage](len(row.kind) + len(amountWide)))
+	added := engine.New[scanEventsGatherMessage](room)
 	engine.Begin(added)
 	added.id = row.id
 	added.header.Put(&added.kind, row.kind)
@@ -418,7 +421,8 @@ func (p *scanPartsWorker) scanPartsPage(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			id := t.Int32(start)
-			added := engine.NewSent[scanPartsGatherMessage](p.gatherPart, 0)
+			room := p.gatherPart.Add(engine.SizeOf[scanPartsGatherMessage](0))
+			added := engine.New[scanPartsGatherMessage](room)
 			added.id = id
 			continue
 		}
@@ -434,7 +438,8 @@ type scanPartsTakePartsRow struct {
 
 // takeParts takes a row that has passed the scan's filters.
 func (p *scanPartsWorker) takeParts(row *scanPartsTakePartsRow) {
-	added := engine.NewSent[scanPartsGatherMessage](p.gatherPart, 0)
+	room := p.gatherPart.Add(engine.SizeOf[scanPartsGatherMessage](0))
+	added := engine.New[scanPartsGatherMessage](room)
 	added.id = row.id
 }
 
@@ -1206,7 +1211,8 @@ func (p *scanThingsWorker) scanThingsPage(page *engine.Page) {
 			blobs := byteaArrayType.Load(page.Env(), t.Bytes(blobsStart, blobsEnd))
 			product := arith.MulInt4(id, int32(2))
 			exactWide := engine.WideForm(p.env, exact)
-			added := engine.NewSent[scanThingsGatherMessage](p.gatherPart, len(exactWide)+len(note)+len(code)+len(padded)+len(label)+len(raw)+len(document)+len(tree)+len(numbers)+len(words)+len(moods)+len(trees)+len(blobs))
+			room := p.gatherPart.Add(engine.SizeOf[scanThingsGatherMessage](len(exactWide) + len(note) + len(code) + len(padded) + len(label) + len(raw) + len(document) + len(tree) + len(numbers) + len(words) + len(moods) + len(trees) + len(blobs)))
+			added := engine.New[scanThingsGatherMessage](room)
 			engine.Begin(added)
 			added.id = id
 			added.flag = flag
@@ -1707,7 +1713,8 @@ func (p *scanThingsWorker) scanThingsPage(page *engine.Page) {
 			blobsNull := present&0x100000000 == 0
 			product := arith.MulInt4(id, int32(2))
 			exactWide := engine.WideForm(p.env, exact)
-			added := engine.NewSent[scanThingsGatherMessage](p.gatherPart, len(exactWide)+len(note)+len(code)+len(padded)+len(label)+len(raw)+len(document)+len(tree)+len(numbers)+len(words)+len(moods)+len(trees)+len(blobs))
+			room := p.gatherPart.Add(engine.SizeOf[scanThingsGatherMessage](len(exactWide) + len(note) + len(code) + len(padded) + len(label) + len(raw) + len(document) + len(tree) + len(numbers) + len(words) + len(moods) + len(trees) + len(blobs)))
+			added := engine.New[scanThingsGatherMessage](room)
 			engine.Begin(added)
 			added.id = id
 			added.flag = flag
@@ -1852,7 +1859,8 @@ func (p *scanThingsWorker) takeThings(row *scanThingsTakeThingsRow) {
 	product := arith.MulInt4(row.id, int32(2))
 	amountWide := engine.WideForm(p.env, row.amount)
 	exactWide := engine.WideForm(p.env, row.exact)
-	added := engine.NewSent[scanThingsGatherMessage](p.gatherPart, len(amountWide)+len(exactWide)+len(row.note)+len(row.code)+len(row.padded)+len(row.label)+len(row.raw)+len(row.document)+len(row.tree)+len(row.numbers)+len(row.words)+len(row.moods)+len(row.trees)+len(row.blobs))
+	room := p.gatherPart.Add(engine.SizeOf[scanThingsGatherMessage](len(amountWide) + len(exactWide) + len(row.note) + len(row.code) + len(row.padded) + len(row.label) + len(row.raw) + len(row.document) + len(row.tree) + len(row.numbers) + len(row.words) + len(row.moods) + len(row.trees) + len(row.blobs)))
+	added := engine.New[scanThingsGatherMessage](room)
 	engine.Begin(added)
 	added.id = row.id
 	added.flag = row.flag

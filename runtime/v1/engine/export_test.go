@@ -1,0 +1,5 @@
+package engine
+
+import "github.com/pgspecialize/specialize/runtime/internal/exec"
+
+func (r *Run) Inner() *exec.Run { return &r.run }
