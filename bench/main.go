@@ -36,6 +36,7 @@ var suites = []suite{
 	{"dumps", "Dumps and CSV", (*bench).dumps},
 	{"tpch", "TPC-H", (*bench).tpch},
 	{"tpch-check", "TPC-H answers", (*bench).tpchCheck},
+	{"growth", "Ten times the data", (*bench).growth},
 	{"tuning", "Tuning", (*bench).tuning},
 }
 

@@ -10,6 +10,9 @@ import (
 
 func TestAllYieldsEveryMessageAndThenTheError(t *testing.T) {
 	want := []int{0, 1, 40, 5000, 8, 64, 65}
+	for _, size := range []int{0, 8, 24, 40} { // runs of one length, which wrap
+		want = append(want, slices.Repeat([]int{size}, 100)...)
+	}
 	for _, closing := range []error{nil, errors.New("broken")} {
 		w, r := ring.New(256)
 		go func() {

@@ -23,16 +23,22 @@ func (r *Reader) Read() ([]byte, error) {
 func (r *Reader) All() iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		for {
-			var message []byte
-			var err error
-			if r.hasMessage() {
-				header := r.header()
-				message = r.payload(header, int(*header))
-			} else if message, err = r.readSlowly(); err == io.EOF { //nolint:errorlint // a writer's error may wrap it
-				return
+			if !r.hasMessage() {
+				message, err := r.readSlowly()
+				if err == io.EOF || !yield(message, err) || err != nil { //nolint:errorlint // a writer's error may wrap it
+					return
+				}
+				continue
 			}
-			if !yield(message, err) || err != nil {
-				return
+			// While lengths repeat, finding a message need not wait for the header before it.
+			header, length := r.header(), *r.header()
+			for step, at := frameSize(int(length)), r.position; at < r.limit && at == r.position && *header == length; {
+				at += step
+				r.position = at
+				if !yield(payloadOf(header, int(length)), nil) {
+					return
+				}
+				header = r.headerAt(at)
 			}
 		}
 	}

@@ -92,11 +92,17 @@ type cursor struct {
 
 func (c *cursor) size() uint64 { return c.mask + 1 }
 
-func (c *cursor) header() *uint64 { return (*uint64)(unsafe.Add(c.data, c.position&c.mask)) }
+func (c *cursor) header() *uint64 { return c.headerAt(c.position) }
+
+func (c *cursor) headerAt(at uint64) *uint64 { return (*uint64)(unsafe.Add(c.data, at&c.mask)) }
 
 // payload returns the n bytes after the header at the cursor, and steps over them.
 func (c *cursor) payload(header *uint64, n int) []byte {
 	c.position += frameSize(n)
+	return payloadOf(header, n)
+}
+
+func payloadOf(header *uint64, n int) []byte {
 	// The checks of unsafe.Slice would be a good part of a small message's cost.
 	slice := struct {
 		data             unsafe.Pointer

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
@@ -58,15 +59,21 @@ func qualified(schema, name string) string {
 var (
 	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 	notPlain  = regexp.MustCompile(`[^a-z0-9]+`)
-	plainName = regexp.MustCompile(`^\w{1,80}$`)
-	jsonName  = regexp.MustCompile(`^[\pL\p{Nd}!#$%&()*+\-./:;<=>?@\[\]^_{|}~ ]+$`) // what encoding/json accepts in a tag
+	plainName = regexp.MustCompile(`^\w+$`)
 )
+
+// isJSONName reports whether encoding/json accepts a name in a tag.
+func isJSONName(name string) bool {
+	return name != "" && name != "-" && !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
+	})
+}
 
 // fileClaim asks for a lower-case ASCII name with no underscore, which Go could
 // take for the start of _test or _linux.
 func fileClaim(query *ir.Query) claim {
 	name := notPlain.ReplaceAllString(strings.ToLower(wordStart.ReplaceAllString(query.Name, "$1-$2")), "-")
-	if !plainName.MatchString(query.Name) {
+	if len(query.Name) > 80 || !plainName.MatchString(query.Name) {
 		name = strings.TrimPrefix(strings.Trim(name[:min(len(name), 80)], "-")+"-"+fingerprint(query.Name), "-")
 	}
 	return claim{name, query.Name}
@@ -88,7 +95,7 @@ func fieldsOf(outputs []ir.Output) []gocode.Field {
 			number := "_" + strconv.Itoa(uses[output.Name])
 			name, key = name+number, key+number
 		}
-		if !jsonName.MatchString(key) || key == "-" {
+		if !isJSONName(key) {
 			key, fields[i].Comment = name, strconv.Quote(output.Name)
 		}
 		for key != output.Name && keys[key] {

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
@@ -77,7 +78,8 @@ func Describe(cat *catalog.Catalog, view *catalog.Table) (columns []*catalog.Col
 
 var (
 	annotation = regexp.MustCompile(`(?s)^(?:--|/\*)\s*name:(.*?)(?:\*/)?$`)
-	queryName  = regexp.MustCompile(`^\pL[\pL\p{Nd}_]*$`)
+	// Unicode classes take long to compile, and a cached query needs none.
+	queryName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL\p{Nd}_]*$`) })
 )
 
 // annotated starts a query from the comment that names it.
@@ -92,7 +94,7 @@ func annotated(statement sqlparse.Statement) (*ir.Query, error) {
 		switch {
 		case query.Name != "":
 			return query, pos.Errorf("query %s must end with a semicolon before the next one is named", query.Name)
-		case len(words) > 3 || !queryName.MatchString(words[0]):
+		case len(words) > 3 || !queryName().MatchString(words[0]):
 			return query, pos.Errorf(`the annotation must have the form "-- name: GoName :many"`)
 		case words[1] != ":many" && words[1] != ":one":
 			return query, pos.Errorf("%s is not supported: use :many or :one", words[1])

@@ -15,7 +15,7 @@ import (
 // stub commits the odd transactions, and leaves values toasted.
 type stub struct{}
 
-func (stub) Committed(xid uint32) bool                      { return xid%2 == 1 }
+func (stub) Committed(xid uint32) bool                      { return xid%2 == 1 || xid == frozenXID }
 func (stub) UpdateCommitted(multixact uint32) bool          { return multixact%2 == 1 }
 func (stub) Detoast(_ *eval.Env, _ []byte, v string) []byte { return []byte(v) }
 
