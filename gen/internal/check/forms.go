@@ -20,6 +20,7 @@ var variadicForms = map[string]struct {
 }{
 	"concat":                  {1, (*checker).concat},
 	"concat_ws":               {2, (*checker).concatWithSeparator},
+	"format":                  {1, (*checker).format},
 	"string_to_array":         {2, (*checker).stringToArray},
 	"array_to_string":         {3, (*checker).arrayToString},
 	"num_nulls":               {1, countNulls(true)},

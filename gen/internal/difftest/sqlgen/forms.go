@@ -43,6 +43,7 @@ var syntaxForms = forms{
 	},
 	"int4": {"position($text IN $text)", "num_nulls($T, $text)", "num_nonnulls($T, $int4)"},
 	"text": {
+		"format('%s: %-6L|%4s%%', $T, $text, $bool)",
 		"concat($T, $text, $bool)", "concat_ws($text, $T, $int4)", "trim(BOTH $text FROM $text)", "substring($text FROM $small FOR $small)",
 		"overlay($text PLACING $text FROM $small)", "jsonb_extract_path_text($jsonb, $key, $key)", "json_extract_path_text($json, $key)",
 	},
