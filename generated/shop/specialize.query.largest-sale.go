@@ -117,9 +117,10 @@ var largestSaleSalesScan = &engine.Scan{Step: "sales", Table: salesLayout, Wante
 
 // scanSalesPage deforms each tuple only as far, and as late, as it must.
 func (p *largestSaleWorker) scanSalesPage(page *engine.Page) {
+	filled := page.Filled() >= 8
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
+		if filled || t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
 			start := t.Start()
 			// paid_by = $paid_by
 			if start+28 > t.End() {

@@ -166,9 +166,10 @@ var revenueByStoreSalesScan = &engine.Scan{Step: "sales", Table: salesLayout, Wa
 
 // scanSalesPage deforms each tuple only as far, and as late, as it must.
 func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page) {
+	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
+		if filled || t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
 			start := t.Start()
 			// day >= $since
 			if start+20 > t.End() {
@@ -325,9 +326,10 @@ var revenueByStoreStoresScan = &engine.Scan{Step: "stores", Table: storesLayout,
 
 // scanStoresPage deforms each tuple only as far, and as late, as it must.
 func (p *revenueByStoreWorker) scanStoresPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// Rows that sales join cannot match.
 			if start+4 > t.End() {

@@ -118,9 +118,10 @@ var takingsSalesScan = &engine.Scan{Step: "sales", Table: salesLayout, Wanted: [
 
 // scanSalesPage deforms each tuple only as far, and as late, as it must.
 func (p *takingsWorker) scanSalesPage(page *engine.Page) {
+	filled := page.Filled() >= 8
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
+		if filled || t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
 			start := t.Start()
 			totalHeader := t.Byte(start + 28)
 			totalEnd := start + 28 + totalHeader>>1

@@ -133,9 +133,10 @@ var scanProductsProductsScan = &engine.Scan{Step: "products", Table: productsLay
 
 // scanProductsPage deforms each tuple only as far, and as late, as it must.
 func (p *scanProductsWorker) scanProductsPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			nameEnd := t.Skip(start+4, 4)
 			categoryEnd := t.Skip(nameEnd, 4)
@@ -405,9 +406,10 @@ var scanSalesSalesScan = &engine.Scan{Step: "sales", Table: salesLayout, Wanted:
 
 // scanSalesPage deforms each tuple only as far, and as late, as it must.
 func (p *scanSalesWorker) scanSalesPage(page *engine.Page) {
+	filled := page.Filled() >= 8
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
+		if filled || t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
 			start := t.Start()
 			totalHeader := t.Byte(start + 28)
 			totalEnd := start + 28 + totalHeader>>1
@@ -750,9 +752,10 @@ var scanStoresStoresScan = &engine.Scan{Step: "stores", Table: storesLayout, Wan
 
 // scanStoresPage deforms each tuple only as far, and as late, as it must.
 func (p *scanStoresWorker) scanStoresPage(page *engine.Page) {
+	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
+		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
 			start := t.Start()
 			cityEnd := t.Skip(start+4, 4)
 			openedAt := (cityEnd + 3) &^ 3

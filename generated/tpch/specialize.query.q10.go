@@ -268,9 +268,10 @@ var q10OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
 func (p *q10Worker) scanOrdersPage(page *engine.Page) {
+	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			// o_orderdate >= '1993-10-01'
 			// o_orderdate < '1993-10-01' + '3' month
@@ -433,9 +434,10 @@ var q10LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Want
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q10Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 9
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 9 && (!t.HasNulls() || t.Present(0)&0x1ff == 0x1ff) {
+		if filled || t.Attributes() >= 9 && (!t.HasNulls() || t.Present(0)&0x1ff == 0x1ff) {
 			start := t.Start()
 			// l_returnflag = 'R'
 			lQuantityHeader := t.Byte(start + 16)
@@ -665,9 +667,10 @@ var q10NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
 func (p *q10Worker) scanNationPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
@@ -815,9 +818,10 @@ var q10CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Want
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
 func (p *q10Worker) scanCustomerPage(page *engine.Page) {
+	filled := page.Filled() >= 8
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
+		if filled || t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
 			start := t.Start()
 			cNameEnd := t.Skip(start+4, 4)
 			cAddressEnd := t.Skip(cNameEnd, 4)

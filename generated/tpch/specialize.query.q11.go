@@ -319,9 +319,10 @@ var q11Nation2Scan = &engine.Scan{Step: "nation 2", Table: nationLayout, Wanted:
 
 // scanNation2Page deforms each tuple only as far, and as late, as it must.
 func (p *q11Worker) scanNation2Page(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// n_name = 'GERMANY'
 			nNameEnd := t.Skip(start+4, 4)
@@ -458,9 +459,10 @@ var q11Supplier2Scan = &engine.Scan{Step: "supplier 2", Table: supplierLayout, W
 
 // scanSupplier2Page deforms each tuple only as far, and as late, as it must.
 func (p *q11Worker) scanSupplier2Page(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that nation 2 join cannot match.
 			sNameEnd := t.Skip(start+4, 4)
@@ -604,9 +606,10 @@ var q11Partsupp2Scan = &engine.Scan{Step: "partsupp 2", Table: partsuppLayout, W
 
 // scanPartsupp2Page deforms each tuple only as far, and as late, as it must.
 func (p *q11Worker) scanPartsupp2Page(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that supplier 2 join cannot match.
 			if start+8 > t.End() {
@@ -864,9 +867,10 @@ var q11NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
 func (p *q11Worker) scanNationPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// n_name = 'GERMANY'
 			nNameEnd := t.Skip(start+4, 4)
@@ -1003,9 +1007,10 @@ var q11SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Want
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
 func (p *q11Worker) scanSupplierPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that nation join cannot match.
 			sNameEnd := t.Skip(start+4, 4)
@@ -1155,9 +1160,10 @@ var q11PartsuppScan = &engine.Scan{Step: "partsupp", Table: partsuppLayout, Want
 
 // scanPartsuppPage deforms each tuple only as far, and as late, as it must.
 func (p *q11Worker) scanPartsuppPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that supplier join cannot match.
 			if start+8 > t.End() {

@@ -175,9 +175,10 @@ var q12LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Want
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q12Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 15
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 15 && (!t.HasNulls() || t.Present(0)&0x7fff == 0x7fff) {
+		if filled || t.Attributes() >= 15 && (!t.HasNulls() || t.Present(0)&0x7fff == 0x7fff) {
 			start := t.Start()
 			// l_receiptdate >= '1994-01-01'
 			// l_receiptdate < '1994-01-01' + '1' year
@@ -429,9 +430,10 @@ var q12OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
 func (p *q12Worker) scanOrdersPage(page *engine.Page) {
+	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
+		if filled || t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
 			start := t.Start()
 			// Rows that lineitem join cannot match.
 			if start+4 > t.End() {

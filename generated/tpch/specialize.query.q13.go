@@ -199,9 +199,10 @@ var q13CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Want
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
 func (p *q13Worker) scanCustomerPage(page *engine.Page) {
+	filled := page.Filled() >= 1
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 1 && (!t.HasNulls() || t.Present(0)&0x1 == 0x1) {
+		if filled || t.Attributes() >= 1 && (!t.HasNulls() || t.Present(0)&0x1 == 0x1) {
 			start := t.Start()
 			if start+4 > t.End() {
 				goto generic
@@ -334,9 +335,10 @@ var q13OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
 func (p *q13Worker) scanOrdersPage(page *engine.Page) {
+	filled := page.Filled() >= 9
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 9 && (!t.HasNulls() || t.Present(0)&0x1ff == 0x1ff) {
+		if filled || t.Attributes() >= 9 && (!t.HasNulls() || t.Present(0)&0x1ff == 0x1ff) {
 			start := t.Start()
 			// o_comment !~~ '%special%requests%'
 			oOrderstatusHeader := t.Byte(start + 8)

@@ -169,9 +169,10 @@ var q14PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0,
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
 func (p *q14Worker) scanPartPage(page *engine.Page) {
+	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			pNameEnd := t.Skip(start+4, 4)
 			pMfgrEnd := t.Skip(pNameEnd, 4)
@@ -320,9 +321,10 @@ var q14LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Want
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q14Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
+		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1995-09-01'
 			// l_shipdate < '1995-09-01' + '1' month

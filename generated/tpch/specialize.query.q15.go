@@ -278,9 +278,10 @@ var q15Lineitem2Scan = &engine.Scan{Step: "lineitem 2", Table: lineitemLayout, W
 
 // scanLineitem2Page deforms each tuple only as far, and as late, as it must.
 func (p *q15Worker) scanLineitem2Page(page *engine.Page) {
+	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
+		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1996-01-01'
 			// l_shipdate < '1996-01-01' + '3' month
@@ -603,9 +604,10 @@ var q15SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Want
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
 func (p *q15Worker) scanSupplierPage(page *engine.Page) {
+	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			sNameEnd := t.Skip(start+4, 4)
 			sAddressEnd := t.Skip(sNameEnd, 4)
@@ -775,9 +777,10 @@ var q15LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Want
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q15Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
+		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1996-01-01'
 			// l_shipdate < '1996-01-01' + '3' month

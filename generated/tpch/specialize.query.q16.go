@@ -231,9 +231,10 @@ var q16SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Want
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
 func (p *q16Worker) scanSupplierPage(page *engine.Page) {
+	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
+		if filled || t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
 			start := t.Start()
 			// s_comment ~~ '%Customer%Complaints%'
 			sNameEnd := t.Skip(start+4, 4)
@@ -410,9 +411,10 @@ var q16PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0,
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
 func (p *q16Worker) scanPartPage(page *engine.Page) {
+	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
+		if filled || t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
 			start := t.Start()
 			// p_size IN (49, 14, 23, 45, 19, 3, 36, 9)
 			pNameEnd := t.Skip(start+4, 4)
@@ -628,9 +630,10 @@ var q16PartsuppScan = &engine.Scan{Step: "partsupp", Table: partsuppLayout, Want
 
 // scanPartsuppPage deforms each tuple only as far, and as late, as it must.
 func (p *q16Worker) scanPartsuppPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+4 > t.End() {

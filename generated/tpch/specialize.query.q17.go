@@ -209,9 +209,10 @@ var q17PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0,
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
 func (p *q17Worker) scanPartPage(page *engine.Page) {
+	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
+		if filled || t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
 			start := t.Start()
 			// p_brand = 'Brand#23'
 			pNameEnd := t.Skip(start+4, 4)
@@ -395,9 +396,10 @@ var q17Lineitem2Scan = &engine.Scan{Step: "lineitem 2", Table: lineitemLayout, W
 
 // scanLineitem2Page deforms each tuple only as far, and as late, as it must.
 func (p *q17Worker) scanLineitem2Page(page *engine.Page) {
+	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+8 > t.End() {
@@ -612,9 +614,10 @@ var q17LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Want
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q17Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
+		if filled || t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
 			start := t.Start()
 			// Rows that lineitem 2 join cannot match.
 			if start+8 > t.End() {

@@ -270,9 +270,10 @@ var q18CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Want
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
 func (p *q18Worker) scanCustomerPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			cNameEnd := t.Skip(start+4, 4)
 			if cNameEnd > t.End() {
@@ -437,9 +438,10 @@ var q18Lineitem2Scan = &engine.Scan{Step: "lineitem 2", Table: lineitemLayout, W
 
 // scanLineitem2Page deforms each tuple only as far, and as late, as it must.
 func (p *q18Worker) scanLineitem2Page(page *engine.Page) {
+	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
@@ -644,9 +646,10 @@ var q18OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
 func (p *q18Worker) scanOrdersPage(page *engine.Page) {
+	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			// Rows that lineitem 2 join cannot match.
 			if start+4 > t.End() {
@@ -818,9 +821,10 @@ var q18LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Want
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q18Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {

@@ -186,9 +186,10 @@ var q19PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0,
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
 func (p *q19Worker) scanPartPage(page *engine.Page) {
+	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
+		if filled || t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
 			start := t.Start()
 			// p_size >= 1
 			pNameEnd := t.Skip(start+4, 4)
@@ -470,9 +471,10 @@ var q19LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Want
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q19Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 15
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 15 && (!t.HasNulls() || t.Present(0)&0x7fff == 0x7fff) {
+		if filled || t.Attributes() >= 15 && (!t.HasNulls() || t.Present(0)&0x7fff == 0x7fff) {
 			start := t.Start()
 			// l_shipinstruct = 'DELIVER IN PERSON'
 			lQuantityHeader := t.Byte(start + 16)

@@ -371,9 +371,10 @@ var q2RegionScan = &engine.Scan{Step: "region", Table: regionLayout, Wanted: []i
 
 // scanRegionPage deforms each tuple only as far, and as late, as it must.
 func (p *q2Worker) scanRegionPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// r_name = 'EUROPE'
 			rNameEnd := t.Skip(start+4, 4)
@@ -624,9 +625,10 @@ var q2PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0, 
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
 func (p *q2Worker) scanPartPage(page *engine.Page) {
+	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
+		if filled || t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
 			start := t.Start()
 			// p_size = 15
 			pNameEnd := t.Skip(start+4, 4)
@@ -866,9 +868,10 @@ var q2Region2Scan = &engine.Scan{Step: "region 2", Table: regionLayout, Wanted: 
 
 // scanRegion2Page deforms each tuple only as far, and as late, as it must.
 func (p *q2Worker) scanRegion2Page(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// r_name = 'EUROPE'
 			rNameEnd := t.Skip(start+4, 4)
@@ -1005,9 +1008,10 @@ var q2Nation2Scan = &engine.Scan{Step: "nation 2", Table: nationLayout, Wanted: 
 
 // scanNation2Page deforms each tuple only as far, and as late, as it must.
 func (p *q2Worker) scanNation2Page(page *engine.Page) {
+	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
+		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
 			start := t.Start()
 			// Rows that region 2 join cannot match.
 			nNameEnd := t.Skip(start+4, 4)
@@ -1143,9 +1147,10 @@ var q2Supplier2Scan = &engine.Scan{Step: "supplier 2", Table: supplierLayout, Wa
 
 // scanSupplier2Page deforms each tuple only as far, and as late, as it must.
 func (p *q2Worker) scanSupplier2Page(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that nation 2 join cannot match.
 			sNameEnd := t.Skip(start+4, 4)
@@ -1293,9 +1298,10 @@ var q2Partsupp2Scan = &engine.Scan{Step: "partsupp 2", Table: partsuppLayout, Wa
 
 // scanPartsupp2Page deforms each tuple only as far, and as late, as it must.
 func (p *q2Worker) scanPartsupp2Page(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+4 > t.End() {
@@ -1534,9 +1540,10 @@ var q2PartsuppScan = &engine.Scan{Step: "partsupp", Table: partsuppLayout, Wante
 
 // scanPartsuppPage deforms each tuple only as far, and as late, as it must.
 func (p *q2Worker) scanPartsuppPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that partsupp 2 join cannot match.
 			psSupplycostHeader := t.Byte(start + 12)
@@ -1716,9 +1723,10 @@ var q2SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wante
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
 func (p *q2Worker) scanSupplierPage(page *engine.Page) {
+	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
+		if filled || t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
 			start := t.Start()
 			// Rows that partsupp join cannot match.
 			if start+4 > t.End() {
@@ -1948,9 +1956,10 @@ var q2NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []i
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
 func (p *q2Worker) scanNationPage(page *engine.Page) {
+	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
+		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
 			start := t.Start()
 			// Rows that supplier join cannot match.
 			if start+4 > t.End() {

@@ -262,9 +262,10 @@ var q20NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
 func (p *q20Worker) scanNationPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// n_name = 'CANADA'
 			nNameEnd := t.Skip(start+4, 4)
@@ -411,9 +412,10 @@ var q20SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Want
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
 func (p *q20Worker) scanSupplierPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that nation join cannot match.
 			sNameEnd := t.Skip(start+4, 4)
@@ -620,9 +622,10 @@ var q20PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0,
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
 func (p *q20Worker) scanPartPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// p_name ~~ 'forest%'
 			pNameEnd := t.Skip(start+4, 4)
@@ -777,9 +780,10 @@ var q20PartsuppScan = &engine.Scan{Step: "partsupp", Table: partsuppLayout, Want
 
 // scanPartsuppPage deforms each tuple only as far, and as late, as it must.
 func (p *q20Worker) scanPartsuppPage(page *engine.Page) {
+	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
+		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
 			start := t.Start()
 			// Rows that partsupp join 2 cannot match.
 			if start+8 > t.End() {
@@ -961,9 +965,10 @@ var q20LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Want
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q20Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
+		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1994-01-01'
 			// l_shipdate < '1994-01-01' + '1' year

@@ -347,9 +347,10 @@ var q21NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
 func (p *q21Worker) scanNationPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// n_name = 'SAUDI ARABIA'
 			nNameEnd := t.Skip(start+4, 4)
@@ -492,9 +493,10 @@ var q21SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Want
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
 func (p *q21Worker) scanSupplierPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that nation join cannot match.
 			sNameEnd := t.Skip(start+4, 4)
@@ -650,9 +652,10 @@ var q21L1Scan = &engine.Scan{Step: "l1", Table: lineitemLayout, Wanted: []int{0,
 
 // scanL1Page deforms each tuple only as far, and as late, as it must.
 func (p *q21Worker) scanL1Page(page *engine.Page) {
+	filled := page.Filled() >= 13
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 13 && (!t.HasNulls() || t.Present(0)&0x1fff == 0x1fff) {
+		if filled || t.Attributes() >= 13 && (!t.HasNulls() || t.Present(0)&0x1fff == 0x1fff) {
 			start := t.Start()
 			// l_receiptdate > l_commitdate
 			lQuantityHeader := t.Byte(start + 16)
@@ -828,9 +831,10 @@ var q21OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
 func (p *q21Worker) scanOrdersPage(page *engine.Page) {
+	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
+		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
 			start := t.Start()
 			// o_orderstatus = 'F'
 			oOrderstatusHeader := t.Byte(start + 8)
@@ -995,9 +999,10 @@ var q21L3Scan = &engine.Scan{Step: "l3", Table: lineitemLayout, Wanted: []int{0,
 
 // scanL3Page deforms each tuple only as far, and as late, as it must.
 func (p *q21Worker) scanL3Page(page *engine.Page) {
+	filled := page.Filled() >= 13
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 13 && (!t.HasNulls() || t.Present(0)&0x1fff == 0x1fff) {
+		if filled || t.Attributes() >= 13 && (!t.HasNulls() || t.Present(0)&0x1fff == 0x1fff) {
 			start := t.Start()
 			// l_receiptdate > l_commitdate
 			lQuantityHeader := t.Byte(start + 16)
@@ -1182,9 +1187,10 @@ var q21L2Scan = &engine.Scan{Step: "l2", Table: lineitemLayout, Wanted: []int{0,
 
 // scanL2Page deforms each tuple only as far, and as late, as it must.
 func (p *q21Worker) scanL2Page(page *engine.Page) {
+	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
+		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
 			start := t.Start()
 			// Rows that l2 join cannot match.
 			if start+4 > t.End() {

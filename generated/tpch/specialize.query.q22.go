@@ -261,9 +261,10 @@ var q22Customer2Scan = &engine.Scan{Step: "customer 2", Table: customerLayout, W
 
 // scanCustomer2Page deforms each tuple only as far, and as late, as it must.
 func (p *q22Worker) scanCustomer2Page(page *engine.Page) {
+	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
+		if filled || t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
 			start := t.Start()
 			// c_acctbal > 0.00
 			cNameEnd := t.Skip(start+4, 4)
@@ -500,9 +501,10 @@ var q22CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Want
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
 func (p *q22Worker) scanCustomerPage(page *engine.Page) {
+	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
+		if filled || t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
 			start := t.Start()
 			// substring(c_phone, 1, 2) IN ('13', '31', '23', '29', '30', '18', '17')
 			cNameEnd := t.Skip(start+4, 4)
@@ -675,9 +677,10 @@ var q22OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
 func (p *q22Worker) scanOrdersPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+8 > t.End() {

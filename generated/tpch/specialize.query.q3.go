@@ -223,9 +223,10 @@ var q3CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wante
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
 func (p *q3Worker) scanCustomerPage(page *engine.Page) {
+	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
+		if filled || t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
 			start := t.Start()
 			// c_mktsegment = 'BUILDING'
 			cNameEnd := t.Skip(start+4, 4)
@@ -376,9 +377,10 @@ var q3OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []i
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
 func (p *q3Worker) scanOrdersPage(page *engine.Page) {
+	filled := page.Filled() >= 8
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
+		if filled || t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
 			start := t.Start()
 			// o_orderdate < '1995-03-15'
 			oOrderstatusHeader := t.Byte(start + 8)
@@ -570,9 +572,10 @@ var q3LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wante
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q3Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
+		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate > '1995-03-15'
 			lQuantityHeader := t.Byte(start + 16)

@@ -165,9 +165,10 @@ var q4OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []i
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
 func (p *q4Worker) scanOrdersPage(page *engine.Page) {
+	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
+		if filled || t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
 			start := t.Start()
 			// o_orderdate >= '1993-07-01'
 			// o_orderdate < '1993-07-01' + '3' month
@@ -332,9 +333,10 @@ var q4LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wante
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q4Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 13
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 13 && (!t.HasNulls() || t.Present(0)&0x1fff == 0x1fff) {
+		if filled || t.Attributes() >= 13 && (!t.HasNulls() || t.Present(0)&0x1fff == 0x1fff) {
 			start := t.Start()
 			// l_commitdate < l_receiptdate
 			lQuantityHeader := t.Byte(start + 16)

@@ -267,9 +267,10 @@ var q5SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wante
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
 func (p *q5Worker) scanSupplierPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			sNameEnd := t.Skip(start+4, 4)
 			sAddressEnd := t.Skip(sNameEnd, 4)
@@ -470,9 +471,10 @@ var q5RegionScan = &engine.Scan{Step: "region", Table: regionLayout, Wanted: []i
 
 // scanRegionPage deforms each tuple only as far, and as late, as it must.
 func (p *q5Worker) scanRegionPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// r_name = 'ASIA'
 			rNameEnd := t.Skip(start+4, 4)
@@ -615,9 +617,10 @@ var q5NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []i
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
 func (p *q5Worker) scanNationPage(page *engine.Page) {
+	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
+		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
 			start := t.Start()
 			// Rows that region join cannot match.
 			nNameEnd := t.Skip(start+4, 4)
@@ -772,9 +775,10 @@ var q5CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wante
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
 func (p *q5Worker) scanCustomerPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that nation join cannot match.
 			cNameEnd := t.Skip(start+4, 4)
@@ -915,9 +919,10 @@ var q5OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []i
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
 func (p *q5Worker) scanOrdersPage(page *engine.Page) {
+	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			// o_orderdate >= '1994-01-01'
 			// o_orderdate < '1994-01-01' + '1' year
@@ -1094,9 +1099,10 @@ var q5LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wante
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q5Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
+		if filled || t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {

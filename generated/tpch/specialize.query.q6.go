@@ -123,9 +123,10 @@ var q6LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wante
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q6Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
+		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1994-01-01'
 			// l_shipdate < '1994-01-01' + '1' year

@@ -323,9 +323,10 @@ var q7N2Scan = &engine.Scan{Step: "n2", Table: nationLayout, Wanted: []int{0, 1}
 
 // scanN2Page deforms each tuple only as far, and as late, as it must.
 func (p *q7Worker) scanN2Page(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// n_name = 'GERMANY' OR n_name = 'FRANCE'
 			nNameEnd := t.Skip(start+4, 4)
@@ -473,9 +474,10 @@ var q7CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wante
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
 func (p *q7Worker) scanCustomerPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that n2 join cannot match.
 			cNameEnd := t.Skip(start+4, 4)
@@ -685,9 +687,10 @@ var q7N1Scan = &engine.Scan{Step: "n1", Table: nationLayout, Wanted: []int{0, 1}
 
 // scanN1Page deforms each tuple only as far, and as late, as it must.
 func (p *q7Worker) scanN1Page(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// n_name = 'FRANCE' OR n_name = 'GERMANY'
 			nNameEnd := t.Skip(start+4, 4)
@@ -835,9 +838,10 @@ var q7SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wante
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
 func (p *q7Worker) scanSupplierPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that n1 join cannot match.
 			sNameEnd := t.Skip(start+4, 4)
@@ -994,9 +998,10 @@ var q7LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wante
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q7Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
+		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1995-01-01'
 			// l_shipdate <= '1996-12-31'
@@ -1210,9 +1215,10 @@ var q7OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []i
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
 func (p *q7Worker) scanOrdersPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// Rows that lineitem join cannot match.
 			if start+4 > t.End() {

@@ -340,9 +340,10 @@ var q8N2Scan = &engine.Scan{Step: "n2", Table: nationLayout, Wanted: []int{0, 1}
 
 // scanN2Page deforms each tuple only as far, and as late, as it must.
 func (p *q8Worker) scanN2Page(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
@@ -509,9 +510,10 @@ var q8SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wante
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
 func (p *q8Worker) scanSupplierPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			sNameEnd := t.Skip(start+4, 4)
 			sAddressEnd := t.Skip(sNameEnd, 4)
@@ -661,9 +663,10 @@ var q8PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0, 
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
 func (p *q8Worker) scanPartPage(page *engine.Page) {
+	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			// p_type = 'ECONOMY ANODIZED STEEL'
 			pNameEnd := t.Skip(start+4, 4)
@@ -874,9 +877,10 @@ var q8RegionScan = &engine.Scan{Step: "region", Table: regionLayout, Wanted: []i
 
 // scanRegionPage deforms each tuple only as far, and as late, as it must.
 func (p *q8Worker) scanRegionPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// r_name = 'AMERICA'
 			rNameEnd := t.Skip(start+4, 4)
@@ -1013,9 +1017,10 @@ var q8N1Scan = &engine.Scan{Step: "n1", Table: nationLayout, Wanted: []int{0, 2}
 
 // scanN1Page deforms each tuple only as far, and as late, as it must.
 func (p *q8Worker) scanN1Page(page *engine.Page) {
+	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
+		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
 			start := t.Start()
 			// Rows that region join cannot match.
 			nNameEnd := t.Skip(start+4, 4)
@@ -1151,9 +1156,10 @@ var q8CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wante
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
 func (p *q8Worker) scanCustomerPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that n1 join cannot match.
 			cNameEnd := t.Skip(start+4, 4)
@@ -1294,9 +1300,10 @@ var q8OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []i
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
 func (p *q8Worker) scanOrdersPage(page *engine.Page) {
+	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			// o_orderdate >= '1995-01-01'
 			// o_orderdate <= '1996-12-31'
@@ -1482,9 +1489,10 @@ var q8LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wante
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q8Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
+		if filled || t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {

@@ -310,9 +310,10 @@ var q9NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []i
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
 func (p *q9Worker) scanNationPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
@@ -442,9 +443,10 @@ var q9SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wante
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
 func (p *q9Worker) scanSupplierPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			sNameEnd := t.Skip(start+4, 4)
 			sAddressEnd := t.Skip(sNameEnd, 4)
@@ -642,9 +644,10 @@ var q9PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0, 
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
 func (p *q9Worker) scanPartPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// p_name ~~ '%green%'
 			pNameEnd := t.Skip(start+4, 4)
@@ -794,9 +797,10 @@ var q9PartsuppScan = &engine.Scan{Step: "partsupp", Table: partsuppLayout, Wante
 
 // scanPartsuppPage deforms each tuple only as far, and as late, as it must.
 func (p *q9Worker) scanPartsuppPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+4 > t.End() {
@@ -978,9 +982,10 @@ var q9LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wante
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *q9Worker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
+		if filled || t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
 			start := t.Start()
 			// Rows that partsupp join cannot match.
 			if start+12 > t.End() {
@@ -1185,9 +1190,10 @@ var q9OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []i
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
 func (p *q9Worker) scanOrdersPage(page *engine.Page) {
+	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {

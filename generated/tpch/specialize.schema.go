@@ -145,9 +145,10 @@ var scanCustomerCustomerScan = &engine.Scan{Step: "customer", Table: customerLay
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
 func (p *scanCustomerWorker) scanCustomerPage(page *engine.Page) {
+	filled := page.Filled() >= 8
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
+		if filled || t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
 			start := t.Start()
 			cNameEnd := t.Skip(start+4, 4)
 			cAddressEnd := t.Skip(cNameEnd, 4)
@@ -511,9 +512,10 @@ var scanLineitemLineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLay
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
 func (p *scanLineitemWorker) scanLineitemPage(page *engine.Page) {
+	filled := page.Filled() >= 16
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 16 && (!t.HasNulls() || t.Present(0)&0xffff == 0xffff) {
+		if filled || t.Attributes() >= 16 && (!t.HasNulls() || t.Present(0)&0xffff == 0xffff) {
 			start := t.Start()
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
@@ -919,9 +921,10 @@ var scanNationNationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wan
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
 func (p *scanNationWorker) scanNationPage(page *engine.Page) {
+	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			nNameEnd := t.Skip(start+4, 4)
 			nRegionkeyAt := (nNameEnd + 3) &^ 3
@@ -1176,9 +1179,10 @@ var scanOrdersOrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wan
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
 func (p *scanOrdersWorker) scanOrdersPage(page *engine.Page) {
+	filled := page.Filled() >= 9
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 9 && (!t.HasNulls() || t.Present(0)&0x1ff == 0x1ff) {
+		if filled || t.Attributes() >= 9 && (!t.HasNulls() || t.Present(0)&0x1ff == 0x1ff) {
 			start := t.Start()
 			oOrderstatusHeader := t.Byte(start + 8)
 			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
@@ -1509,9 +1513,10 @@ var scanPartPartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []i
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
 func (p *scanPartWorker) scanPartPage(page *engine.Page) {
+	filled := page.Filled() >= 9
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 9 && (!t.HasNulls() || t.Present(0)&0x1ff == 0x1ff) {
+		if filled || t.Attributes() >= 9 && (!t.HasNulls() || t.Present(0)&0x1ff == 0x1ff) {
 			start := t.Start()
 			pNameEnd := t.Skip(start+4, 4)
 			pMfgrEnd := t.Skip(pNameEnd, 4)
@@ -1826,9 +1831,10 @@ var scanPartsuppPartsuppScan = &engine.Scan{Step: "partsupp", Table: partsuppLay
 
 // scanPartsuppPage deforms each tuple only as far, and as late, as it must.
 func (p *scanPartsuppWorker) scanPartsuppPage(page *engine.Page) {
+	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
@@ -2063,9 +2069,10 @@ var scanRegionRegionScan = &engine.Scan{Step: "region", Table: regionLayout, Wan
 
 // scanRegionPage deforms each tuple only as far, and as late, as it must.
 func (p *scanRegionWorker) scanRegionPage(page *engine.Page) {
+	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
+		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
 			start := t.Start()
 			rNameEnd := t.Skip(start+4, 4)
 			rCommentEnd := t.Skip(rNameEnd, 4)
@@ -2298,9 +2305,10 @@ var scanSupplierSupplierScan = &engine.Scan{Step: "supplier", Table: supplierLay
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
 func (p *scanSupplierWorker) scanSupplierPage(page *engine.Page) {
+	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
+		if filled || t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
 			start := t.Start()
 			sNameEnd := t.Skip(start+4, 4)
 			sAddressEnd := t.Skip(sNameEnd, 4)

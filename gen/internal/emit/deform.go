@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 
+	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
@@ -26,12 +27,14 @@ type deformer struct {
 func (q *query) emitPageLoop(n *plan.Scan, method, generic string, consume func(*scope)) {
 	doc := method + " deforms each tuple only as far, and as late, as it must."
 	q.workerMethod(doc, method, takes(field("page", gocode.Runtime("*engine.Page"))), func(s *scope) {
+		var columns []*catalog.Column
+		var filled gocode.Expr
+		if len(n.Columns) > 0 {
+			columns = n.Table.Columns[:attributeOf(n, n.Columns[len(n.Columns)-1])+1]
+			filled = s.b.Define("filled", page.Method("Filled").Op(">=", gocode.Int(len(columns))))
+		}
 		s.b.Range("item", page.Method("Items"), func(b *gocode.Block, item gocode.Expr) {
 			exit, t := &gocode.Label{Name: "generic"}, b.Define("t", page.Method("Tuple", item))
-			columns := n.Table.Columns[:0]
-			if len(n.Columns) > 0 {
-				columns = n.Table.Columns[:attributeOf(n, n.Columns[len(n.Columns)-1])+1]
-			}
 			path := func(condition gocode.Expr, nulls bool) {
 				s.nested(b).when(condition, func(s *scope) {
 					s.skip = (*gocode.Block).Continue
@@ -48,7 +51,7 @@ func (q *query) emitPageLoop(n *plan.Scan, method, generic string, consume func(
 				return
 			}
 			complete := t.Method("Attributes").Op(">=", gocode.Int(len(columns)))
-			path(gocode.And(complete, allPresent(t, columns, false)), false)
+			path(gocode.Or(filled, gocode.And(complete, allPresent(t, columns, false))), false)
 			if slices.ContainsFunc(columns, mayBeNull) {
 				path(gocode.And(complete, allPresent(t, columns, true)), true)
 			}

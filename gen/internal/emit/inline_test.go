@@ -15,7 +15,7 @@ func TestHotHelpersAreInlined(t *testing.T) {
 	if !regexp.MustCompile(`CALL\s+\S+heap\.\(\*Page\)\.Generic|heap\.\(\*Rows\)`).Match(output) {
 		t.Fatal("the listing has no deformer")
 	}
-	called := regexp.MustCompile(`CALL\s+\S+/(heap\.Tuple\.\w+|heap\.\(\*Page\)\.(Tuple|Items)|numeric\.\(\*(Shape|Decoder)\)\.\w+|` +
+	called := regexp.MustCompile(`CALL\s+\S+/(heap\.Tuple\.\w+|heap\.\(\*Page\)\.(Tuple|Items|Filled)|numeric\.\(\*(Shape|Decoder)\)\.\w+|` +
 		`accum\.\(\*Sum\)\.AddScaled|agg\.\(\*Table\)\.(Start|Next|Cell|Preload)|record\.\(\*Text\)\.Get|join\.\(\*lookup\)\.\w+)\(SB\)`)
 	seen := map[string]bool{}
 	for _, match := range called.FindAllSubmatch(output, -1) {

@@ -108,7 +108,9 @@ func (t *Table) Insert(at, hash uint64, size int) unsafe.Pointer {
 		t.diverted++
 		t.sketch.add(hash)
 		if arena := t.parts.Arena(hash); arena.Fits(size) {
-			return arena.Bump(size)
+			entry := arena.Bump(size)
+			memory.PrefetchAhead(memory.AddressOf(entry), size)
+			return entry
 		}
 		return t.divertSlowly(hash, size)
 	}

@@ -142,6 +142,9 @@ func checkPage(t *testing.T, buffer []byte) {
 			if (*Block)(buffer).flags()&allVisible == 0 && !r.visibility.isVisible(tuple) {
 				t.Fatalf("item %#x is not visible", item)
 			}
+			if page.Filled() > 0 && (tuple.HasNulls() || tuple.Attributes() < page.Filled()) {
+				t.Fatalf("item %#x lacks some of %d attributes", item, page.Filled())
+			}
 			if size := len(strings.Join(drain(page.Generic(tuple), 4), "")); size > int(tuple.End()) {
 				t.Fatalf("item %#x has %d bytes of fields", item, size)
 			}
@@ -149,9 +152,31 @@ func checkPage(t *testing.T, buffer []byte) {
 	})
 }
 
+func TestTwinsAgreeOnEveryFlippedBit(t *testing.T) {
+	for _, count := range []int{1, 8, 9, 16, 23} {
+		block := (*Block)(makePage(slices.Repeat([]string{sampleTuple}, count)...))
+		pointers, _ := block.pointers()
+		like, mask, upper := block.shapeOf(pointers[0]), layoutBits|visibleBits, int(block.upper())
+		if !allAlike(block, pointers, like, mask) {
+			t.Fatalf("%d equal tuples are not alike", count)
+		}
+		for _, span := range [][2]int{{pageHeaderSize, pageHeaderSize + 4*count}, {upper, PageSize}} {
+			for bit := 8 * span[0]; bit < 8*span[1]; bit++ {
+				block[bit/8] ^= 1 << (bit % 8)
+				if got, want := allAlike(block, pointers, like, mask), countAlike(block, pointers, like, mask) == count; got != want {
+					t.Errorf("%d tuples, bit %d: got %t, but the Go twin gives %t", count, bit, got, want)
+				}
+				block[bit/8] ^= 1 << (bit % 8)
+			}
+		}
+	}
+}
+
 func FuzzPage(f *testing.F) {
-	seed := makePage(sampleTuple, sampleTuple, sampleTuple)
-	f.Add(seed[:40], seed[PageSize-120:PageSize])
+	for _, count := range []int{3, 9} {
+		seed := makePage(slices.Repeat([]string{sampleTuple}, count)...)
+		f.Add(seed[:pageHeaderSize+4*count], seed[PageSize-40*count:PageSize])
+	}
 	f.Fuzz(func(t *testing.T, start, end []byte) {
 		buffer := make([]byte, PageSize+Slack)
 		copy(buffer[max(0, PageSize-len(end)):PageSize], end)

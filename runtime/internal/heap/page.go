@@ -31,14 +31,19 @@ func (i Item) length() uint { return uint(i) >> 17 }
 
 // Page is one verified page. It is valid until its Reader loads the next.
 type Page struct {
-	base  unsafe.Pointer
-	items []Item
-	rows  Rows
-	one   [1]Item
+	base   unsafe.Pointer
+	items  []Item
+	filled uint
+	rows   Rows
+	one    [1]Item
 }
 
 // Items returns the visible tuples, in the order that PostgreSQL scans them.
 func (p *Page) Items() []Item { return p.items }
+
+// Filled returns a number of leading attributes that every tuple is known to
+// store, with no NULL among them. It may be zero although they do.
+func (p *Page) Filled() uint { return p.filled }
 
 // Tuple returns the tuple that one of Items points to.
 func (p *Page) Tuple(item Item) Tuple {

@@ -7,6 +7,8 @@ import (
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
+//go:generate go run alike_avo.go -out alike_amd64.s -pkg heap
+
 // Reader turns blocks into pages, for one goroutine. Like the rest of this
 // package, it raises its errors.
 type Reader struct {
@@ -34,7 +36,7 @@ func (r *Reader) Load(buffer []byte) *Page {
 	if len(pointers) > maxItems || len(pointers) > 0 && block.Special() != PageSize {
 		panic(corrupt("invalid page header: not a page of a table"))
 	}
-	r.page.base = unsafe.Pointer(block)
+	r.page.base, r.page.filled = unsafe.Pointer(block), 0
 	r.page.items = r.collect(block, pointers)
 	return &r.page
 }
@@ -57,6 +59,9 @@ func (b *Block) shapeOf(item Item) shape {
 }
 
 func (s shape) start() uint { return uint(uint8(s >> 48)) }
+
+// filled returns how many attributes a tuple stores if none is NULL, and otherwise zero.
+func (s shape) filled() uint { return uint(s>>16) & attributeCountMask & (uint(s>>32&hasNulls) - 1) }
 
 // fits checks what Tuple promises about the start of the data.
 func (s shape) fits(item Item) bool {
@@ -90,6 +95,10 @@ func (r *Reader) collect(block *Block, pointers []Item) []Item {
 			}
 			continue
 		}
+		if i == 0 && allAlike(block, pointers, s, layoutBits|hints) {
+			r.page.filled = s.filled()
+			return pointers
+		}
 		end := i + countAlike(block, pointers[i:], s, layoutBits|hints)
 		end += countHinted(block, pointers[end:], hints)
 		if end-i == len(pointers) {
@@ -106,7 +115,7 @@ func (i Item) isPlaced(upper uint) bool {
 }
 
 // countAlike counts the leading pointers to tuples shaped like one that was
-// checked. It runs for nearly every tuple of every scan.
+// checked.
 func countAlike(block *Block, pointers []Item, like, mask shape) int {
 	like, start, upper := like&mask, like.start(), block.upper()
 	for i, item := range pointers {

@@ -1,6 +1,9 @@
 package heap
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // Tuple is a visible tuple whose header has been checked: its data starts
 // inside it, 8-aligned and after its null bitmap, and it ends inside its page.
@@ -85,14 +88,17 @@ func (t Tuple) Bytes(from, to uint) string {
 	return *(*string)(unsafe.Pointer(&s))
 }
 
+// isShort tells a 1-byte header, which is odd and above 1, in one comparison.
+func isShort(first uint) bool { return bits.RotateLeft8(uint8(first), -1) > 0x80 }
+
 // Skip returns the position after the varlena that follows at, whatever its form.
 func (t Tuple) Skip(at, align uint) uint {
 	first := t.Byte(at)
+	if isShort(first) {
+		return at + first>>1
+	}
 	if first == 1 {
 		return at + externalSize
-	}
-	if first&1 != 0 {
-		return at + first>>1
 	}
 	at = (at + align - 1) &^ (align - 1)
 	return min(at+uint(*(*uint32)(unsafe.Add(t.header, at))>>2), PageSize+1)
@@ -102,7 +108,7 @@ func (t Tuple) Skip(at, align uint) uint {
 // is compressed or stored elsewhere, that is after any end that Skip gives.
 func (t Tuple) Payload(at, align uint) uint {
 	first := t.Byte(at)
-	if first&1 != 0 && first != 1 {
+	if isShort(first) {
 		return at + 1
 	}
 	at = (at + align - 1) &^ (align - 1)

@@ -9,7 +9,7 @@ var _ = []func(){offerHeap, offerCursors, offerRecords, offerOperators}
 func offerHeap() {
 	var page *Page
 	t := page.Tuple(page.Items()[0])
-	_, _, _, _, _ = page.Env(), t.Start(), t.End(), t.Attributes(), t.Present(0)
+	_, _, _, _, _, _ = page.Env(), page.Filled(), t.Start(), t.End(), t.Attributes(), t.Present(0)
 	_, _, _, _, _, _ = t.Bool(0), t.Int16(0), t.Int32(0), t.Int64(0), t.Float32(0), t.Float64(0)
 	_, _, _, _ = t.Head(0), t.Bytes(0, 0), t.Skip(0, 1), t.Payload(0, 1)
 }

@@ -209,9 +209,10 @@ var matchingThingsScan = &engine.Scan{Step: "things", Table: thingsLayout, Wante
 
 // scanThingsPage deforms each tuple only as far, and as late, as it must.
 func (p *matchingWorker) scanThingsPage(page *engine.Page) {
+	filled := page.Filled() >= 31
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 31 && (!t.HasNulls() || t.Present(0)&0x7fffffff == 0x7fffffff) {
+		if filled || t.Attributes() >= 31 && (!t.HasNulls() || t.Present(0)&0x7fffffff == 0x7fffffff) {
 			start := t.Start()
 			// small = $small
 			if start+8 > t.End() {

@@ -269,9 +269,10 @@ var pairsThingsScan = &engine.Scan{Step: "things", Table: thingsLayout, Wanted: 
 
 // scanThingsPage deforms each tuple only as far, and as late, as it must.
 func (p *pairsWorker) scanThingsPage(page *engine.Page) {
+	filled := page.Filled() >= 27
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 27 && (!t.HasNulls() || t.Present(0)&0x7ffffff == 0x7ffffff) {
+		if filled || t.Attributes() >= 27 && (!t.HasNulls() || t.Present(0)&0x7ffffff == 0x7ffffff) {
 			start := t.Start()
 			amountHeader := t.Byte(start + 32)
 			amountEnd := start + 32 + amountHeader>>1
@@ -660,9 +661,10 @@ var pairsEventsScan = &engine.Scan{Step: "events", Table: eventsLayout, Wanted: 
 
 // scanEventsPage deforms each tuple only as far, and as late, as it must.
 func (p *pairsWorker) scanEventsPage(page *engine.Page) {
+	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
 			start := t.Start()
 			// kind ~~ '%d _'
 			kindEnd := t.Skip(start+8, 4)
@@ -849,9 +851,10 @@ var pairsPartsScan = &engine.Scan{Step: "parts", Table: partsLayout, Wanted: []i
 
 // scanPartsPage deforms each tuple only as far, and as late, as it must.
 func (p *pairsWorker) scanPartsPage(page *engine.Page) {
+	filled := page.Filled() >= 1
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 1 && (!t.HasNulls() || t.Present(0)&0x1 == 0x1) {
+		if filled || t.Attributes() >= 1 && (!t.HasNulls() || t.Present(0)&0x1 == 0x1) {
 			start := t.Start()
 			// id < 9
 			if start+4 > t.End() {

@@ -82,9 +82,10 @@ var sharesEventsScan = &engine.Scan{Step: "events", Table: eventsLayout, Wanted:
 
 // scanEventsPage deforms each tuple only as far, and as late, as it must.
 func (p *sharesWorker) scanEventsPage(page *engine.Page) {
+	filled := page.Filled() >= 1
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 1 && (!t.HasNulls() || t.Present(0)&0x1 == 0x1) {
+		if filled || t.Attributes() >= 1 && (!t.HasNulls() || t.Present(0)&0x1 == 0x1) {
 			start := t.Start()
 			if start+8 > t.End() {
 				goto generic

@@ -124,9 +124,10 @@ var totalsEventsScan = &engine.Scan{Step: "events", Table: eventsLayout, Wanted:
 
 // scanEventsPage deforms each tuple only as far, and as late, as it must.
 func (p *totalsWorker) scanEventsPage(page *engine.Page) {
+	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
+		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
 			start := t.Start()
 			// id > $1
 			if start+8 > t.End() {

@@ -143,9 +143,10 @@ var scanEventsEventsScan = &engine.Scan{Step: "events", Table: eventsLayout, Wan
 
 // scanEventsPage deforms each tuple only as far, and as late, as it must.
 func (p *scanEventsWorker) scanEventsPage(page *engine.Page) {
+	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
+		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
 			start := t.Start()
 			kindEnd := t.Skip(start+8, 4)
 			amountHeader := t.Byte(kindEnd)
@@ -410,9 +411,10 @@ var scanPartsPartsScan = &engine.Scan{Step: "parts", Table: partsLayout, Wanted:
 
 // scanPartsPage deforms each tuple only as far, and as late, as it must.
 func (p *scanPartsWorker) scanPartsPage(page *engine.Page) {
+	filled := page.Filled() >= 1
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 1 && (!t.HasNulls() || t.Present(0)&0x1 == 0x1) {
+		if filled || t.Attributes() >= 1 && (!t.HasNulls() || t.Present(0)&0x1 == 0x1) {
 			start := t.Start()
 			if start+4 > t.End() {
 				goto generic
@@ -1054,9 +1056,10 @@ var scanThingsThingsScan = &engine.Scan{Step: "things", Table: thingsLayout, Wan
 
 // scanThingsPage deforms each tuple only as far, and as late, as it must.
 func (p *scanThingsWorker) scanThingsPage(page *engine.Page) {
+	filled := page.Filled() >= 33
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
-		if t.Attributes() >= 33 && (!t.HasNulls() || t.Present(0)&0x1ffffffff == 0x1ffffffff) {
+		if filled || t.Attributes() >= 33 && (!t.HasNulls() || t.Present(0)&0x1ffffffff == 0x1ffffffff) {
 			start := t.Start()
 			amountHeader := t.Byte(start + 32)
 			amountEnd := start + 32 + amountHeader>>1

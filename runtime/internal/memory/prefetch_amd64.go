@@ -1,0 +1,5 @@
+//go:build !purego
+
+package memory
+
+func prefetch(at Address)

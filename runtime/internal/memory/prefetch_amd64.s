@@ -1,0 +1,12 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// func prefetch(at Address)
+TEXT ·prefetch(SB), NOSPLIT, $0-8
+	MOVQ       at+0(FP), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	RET
