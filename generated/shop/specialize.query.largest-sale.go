@@ -97,20 +97,25 @@ type largestSaleSortRecord struct {
 	couponNull bool
 }
 
-func largestSaleCompareSort(a *largestSaleSortRecord, b *largestSaleSortRecord) int {
+// largestSaleCompareSort returns the order of two rows, and the key that decides it.
+func largestSaleCompareSort(a *largestSaleSortRecord, b *largestSaleSortRecord) (int, int) {
 	totalOrder := numeric.Compare(b.total.Get(), a.total.Get())
 	if totalOrder != 0 {
-		return totalOrder
+		return totalOrder, 0
 	}
 	idOrder := cmp.Compare(a.id, b.id)
 	if idOrder != 0 {
-		return idOrder
+		return idOrder, 1
 	}
-	return 0
+	return 0, 0
 }
 
-func largestSaleSortPrefix(rec *largestSaleSortRecord) uint64 {
-	return ^engine.NumericPrefix(rec.total.Get())
+// largestSaleSortPrefix reduces a key to an integer in the same order.
+func largestSaleSortPrefix(rec *largestSaleSortRecord, key int) uint64 {
+	if key == 0 {
+		return ^engine.NumericPrefix(rec.total.Get())
+	}
+	return engine.IntPrefix(rec.id)
 }
 
 var largestSaleSalesScan = &engine.Scan{Step: "sales", Table: salesLayout, Wanted: []int{0, 3, 5, 6, 7}}

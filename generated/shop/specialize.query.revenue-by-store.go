@@ -126,15 +126,17 @@ type revenueByStoreSortRecord struct {
 	city    engine.Text
 }
 
-func revenueByStoreCompareSort(a *revenueByStoreSortRecord, b *revenueByStoreSortRecord) int {
+// revenueByStoreCompareSort returns the order of two rows, and the key that decides it.
+func revenueByStoreCompareSort(a *revenueByStoreSortRecord, b *revenueByStoreSortRecord) (int, int) {
 	revenueOrder := numeric.Compare(b.revenue.Get(), a.revenue.Get())
 	if revenueOrder != 0 {
-		return revenueOrder
+		return revenueOrder, 0
 	}
-	return 0
+	return 0, 0
 }
 
-func revenueByStoreSortPrefix(rec *revenueByStoreSortRecord) uint64 {
+// revenueByStoreSortPrefix reduces a key to an integer in the same order.
+func revenueByStoreSortPrefix(rec *revenueByStoreSortRecord, key int) uint64 {
 	return ^engine.NumericPrefix(rec.revenue.Get())
 }
 

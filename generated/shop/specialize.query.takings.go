@@ -94,15 +94,17 @@ type takingsSortRecord struct {
 	paidBy  int32
 }
 
-func takingsCompareSort(a *takingsSortRecord, b *takingsSortRecord) int {
+// takingsCompareSort returns the order of two rows, and the key that decides it.
+func takingsCompareSort(a *takingsSortRecord, b *takingsSortRecord) (int, int) {
 	paidByOrder := cmp.Compare(a.paidBy, b.paidBy)
 	if paidByOrder != 0 {
-		return paidByOrder
+		return paidByOrder, 0
 	}
-	return 0
+	return 0, 0
 }
 
-func takingsSortPrefix(rec *takingsSortRecord) uint64 {
+// takingsSortPrefix reduces a key to an integer in the same order.
+func takingsSortPrefix(rec *takingsSortRecord, key int) uint64 {
 	return engine.IntPrefix(int64(rec.paidBy))
 }
 

@@ -137,20 +137,25 @@ type q1SortRecord struct {
 	lLinestatusKey engine.Text
 }
 
-func q1CompareSort(a *q1SortRecord, b *q1SortRecord) int {
+// q1CompareSort returns the order of two rows, and the key that decides it.
+func q1CompareSort(a *q1SortRecord, b *q1SortRecord) (int, int) {
 	lReturnflagKeyOrder := strings.Compare(a.lReturnflagKey.Get(), b.lReturnflagKey.Get())
 	if lReturnflagKeyOrder != 0 {
-		return lReturnflagKeyOrder
+		return lReturnflagKeyOrder, 0
 	}
 	lLinestatusKeyOrder := strings.Compare(a.lLinestatusKey.Get(), b.lLinestatusKey.Get())
 	if lLinestatusKeyOrder != 0 {
-		return lLinestatusKeyOrder
+		return lLinestatusKeyOrder, 1
 	}
-	return 0
+	return 0, 0
 }
 
-func q1SortPrefix(rec *q1SortRecord) uint64 {
-	return engine.StringPrefix(rec.lReturnflagKey.Get())
+// q1SortPrefix reduces a key to an integer in the same order.
+func q1SortPrefix(rec *q1SortRecord, key int) uint64 {
+	if key == 0 {
+		return engine.StringPrefix(rec.lReturnflagKey.Get())
+	}
+	return engine.StringPrefix(rec.lLinestatusKey.Get())
 }
 
 // q1GroupsEntry is one group: its key and its states. The zero states are those of no rows.

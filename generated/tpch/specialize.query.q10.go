@@ -200,15 +200,17 @@ type q10SortRecord struct {
 	cComment engine.Text
 }
 
-func q10CompareSort(a *q10SortRecord, b *q10SortRecord) int {
+// q10CompareSort returns the order of two rows, and the key that decides it.
+func q10CompareSort(a *q10SortRecord, b *q10SortRecord) (int, int) {
 	revenueOrder := numeric.Compare(b.revenue.Get(), a.revenue.Get())
 	if revenueOrder != 0 {
-		return revenueOrder
+		return revenueOrder, 0
 	}
-	return 0
+	return 0, 0
 }
 
-func q10SortPrefix(rec *q10SortRecord) uint64 {
+// q10SortPrefix reduces a key to an integer in the same order.
+func q10SortPrefix(rec *q10SortRecord, key int) uint64 {
 	return ^engine.NumericPrefix(rec.revenue.Get())
 }
 

@@ -231,15 +231,17 @@ type q11SortRecord struct {
 	psPartkey int32
 }
 
-func q11CompareSort(a *q11SortRecord, b *q11SortRecord) int {
+// q11CompareSort returns the order of two rows, and the key that decides it.
+func q11CompareSort(a *q11SortRecord, b *q11SortRecord) (int, int) {
 	valueOrder := numeric.Compare(b.value.Get(), a.value.Get())
 	if valueOrder != 0 {
-		return valueOrder
+		return valueOrder, 0
 	}
-	return 0
+	return 0, 0
 }
 
-func q11SortPrefix(rec *q11SortRecord) uint64 {
+// q11SortPrefix reduces a key to an integer in the same order.
+func q11SortPrefix(rec *q11SortRecord, key int) uint64 {
 	return ^engine.NumericPrefix(rec.value.Get())
 }
 

@@ -134,15 +134,17 @@ type q12SortRecord struct {
 	lShipmodeKey  engine.Text
 }
 
-func q12CompareSort(a *q12SortRecord, b *q12SortRecord) int {
+// q12CompareSort returns the order of two rows, and the key that decides it.
+func q12CompareSort(a *q12SortRecord, b *q12SortRecord) (int, int) {
 	lShipmodeKeyOrder := strings.Compare(a.lShipmodeKey.Get(), b.lShipmodeKey.Get())
 	if lShipmodeKeyOrder != 0 {
-		return lShipmodeKeyOrder
+		return lShipmodeKeyOrder, 0
 	}
-	return 0
+	return 0, 0
 }
 
-func q12SortPrefix(rec *q12SortRecord) uint64 {
+// q12SortPrefix reduces a key to an integer in the same order.
+func q12SortPrefix(rec *q12SortRecord, key int) uint64 {
 	return engine.StringPrefix(rec.lShipmodeKey.Get())
 }
 

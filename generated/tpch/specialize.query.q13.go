@@ -132,20 +132,25 @@ type q13SortRecord struct {
 	custdist int64
 }
 
-func q13CompareSort(a *q13SortRecord, b *q13SortRecord) int {
+// q13CompareSort returns the order of two rows, and the key that decides it.
+func q13CompareSort(a *q13SortRecord, b *q13SortRecord) (int, int) {
 	custdistOrder := cmp.Compare(b.custdist, a.custdist)
 	if custdistOrder != 0 {
-		return custdistOrder
+		return custdistOrder, 0
 	}
 	cCountOrder := cmp.Compare(b.cCount, a.cCount)
 	if cCountOrder != 0 {
-		return cCountOrder
+		return cCountOrder, 1
 	}
-	return 0
+	return 0, 0
 }
 
-func q13SortPrefix(rec *q13SortRecord) uint64 {
-	return ^engine.IntPrefix(rec.custdist)
+// q13SortPrefix reduces a key to an integer in the same order.
+func q13SortPrefix(rec *q13SortRecord, key int) uint64 {
+	if key == 0 {
+		return ^engine.IntPrefix(rec.custdist)
+	}
+	return ^engine.IntPrefix(rec.cCount)
 }
 
 // q13Groups2Entry is one group: its key and its states. The zero states are those of no rows.

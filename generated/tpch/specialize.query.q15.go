@@ -178,15 +178,17 @@ type q15SortRecord struct {
 	sPhone       engine.Text
 }
 
-func q15CompareSort(a *q15SortRecord, b *q15SortRecord) int {
+// q15CompareSort returns the order of two rows, and the key that decides it.
+func q15CompareSort(a *q15SortRecord, b *q15SortRecord) (int, int) {
 	sSuppkeyOrder := cmp.Compare(a.sSuppkey, b.sSuppkey)
 	if sSuppkeyOrder != 0 {
-		return sSuppkeyOrder
+		return sSuppkeyOrder, 0
 	}
-	return 0
+	return 0, 0
 }
 
-func q15SortPrefix(rec *q15SortRecord) uint64 {
+// q15SortPrefix reduces a key to an integer in the same order.
+func q15SortPrefix(rec *q15SortRecord, key int) uint64 {
 	return engine.IntPrefix(int64(rec.sSuppkey))
 }
 

@@ -169,28 +169,39 @@ type q16SortRecord struct {
 	pTypeKey    engine.Text
 }
 
-func q16CompareSort(a *q16SortRecord, b *q16SortRecord) int {
+// q16CompareSort returns the order of two rows, and the key that decides it.
+func q16CompareSort(a *q16SortRecord, b *q16SortRecord) (int, int) {
 	supplierCntOrder := cmp.Compare(b.supplierCnt, a.supplierCnt)
 	if supplierCntOrder != 0 {
-		return supplierCntOrder
+		return supplierCntOrder, 0
 	}
 	pBrandKeyOrder := strings.Compare(a.pBrandKey.Get(), b.pBrandKey.Get())
 	if pBrandKeyOrder != 0 {
-		return pBrandKeyOrder
+		return pBrandKeyOrder, 1
 	}
 	pTypeKeyOrder := strings.Compare(a.pTypeKey.Get(), b.pTypeKey.Get())
 	if pTypeKeyOrder != 0 {
-		return pTypeKeyOrder
+		return pTypeKeyOrder, 2
 	}
 	pSizeOrder := cmp.Compare(a.pSize, b.pSize)
 	if pSizeOrder != 0 {
-		return pSizeOrder
+		return pSizeOrder, 3
 	}
-	return 0
+	return 0, 0
 }
 
-func q16SortPrefix(rec *q16SortRecord) uint64 {
-	return ^engine.IntPrefix(rec.supplierCnt)
+// q16SortPrefix reduces a key to an integer in the same order.
+func q16SortPrefix(rec *q16SortRecord, key int) uint64 {
+	if key == 0 {
+		return ^engine.IntPrefix(rec.supplierCnt)
+	}
+	if key == 1 {
+		return engine.StringPrefix(rec.pBrandKey.Get())
+	}
+	if key == 2 {
+		return engine.StringPrefix(rec.pTypeKey.Get())
+	}
+	return engine.IntPrefix(int64(rec.pSize))
 }
 
 // q16GroupsEntry is one group: its key and its states. The zero states are those of no rows.

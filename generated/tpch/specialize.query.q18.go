@@ -201,20 +201,25 @@ type q18SortRecord struct {
 	oOrderdate  datetime.Date
 }
 
-func q18CompareSort(a *q18SortRecord, b *q18SortRecord) int {
+// q18CompareSort returns the order of two rows, and the key that decides it.
+func q18CompareSort(a *q18SortRecord, b *q18SortRecord) (int, int) {
 	oTotalpriceOrder := numeric.Compare(b.oTotalprice.Get(), a.oTotalprice.Get())
 	if oTotalpriceOrder != 0 {
-		return oTotalpriceOrder
+		return oTotalpriceOrder, 0
 	}
 	oOrderdateOrder := cmp.Compare(a.oOrderdate, b.oOrderdate)
 	if oOrderdateOrder != 0 {
-		return oOrderdateOrder
+		return oOrderdateOrder, 1
 	}
-	return 0
+	return 0, 0
 }
 
-func q18SortPrefix(rec *q18SortRecord) uint64 {
-	return ^engine.NumericPrefix(rec.oTotalprice.Get())
+// q18SortPrefix reduces a key to an integer in the same order.
+func q18SortPrefix(rec *q18SortRecord, key int) uint64 {
+	if key == 0 {
+		return ^engine.NumericPrefix(rec.oTotalprice.Get())
+	}
+	return engine.IntPrefix(int64(rec.oOrderdate))
 }
 
 // q18Groups2Entry is one group: its key and its states. The zero states are those of no rows.

@@ -322,28 +322,39 @@ type q2SortRecord struct {
 	sNameKey engine.Text
 }
 
-func q2CompareSort(a *q2SortRecord, b *q2SortRecord) int {
+// q2CompareSort returns the order of two rows, and the key that decides it.
+func q2CompareSort(a *q2SortRecord, b *q2SortRecord) (int, int) {
 	sAcctbalOrder := numeric.Compare(b.sAcctbal.Get(), a.sAcctbal.Get())
 	if sAcctbalOrder != 0 {
-		return sAcctbalOrder
+		return sAcctbalOrder, 0
 	}
 	nNameKeyOrder := strings.Compare(a.nNameKey.Get(), b.nNameKey.Get())
 	if nNameKeyOrder != 0 {
-		return nNameKeyOrder
+		return nNameKeyOrder, 1
 	}
 	sNameKeyOrder := strings.Compare(a.sNameKey.Get(), b.sNameKey.Get())
 	if sNameKeyOrder != 0 {
-		return sNameKeyOrder
+		return sNameKeyOrder, 2
 	}
 	pPartkeyOrder := cmp.Compare(a.pPartkey, b.pPartkey)
 	if pPartkeyOrder != 0 {
-		return pPartkeyOrder
+		return pPartkeyOrder, 3
 	}
-	return 0
+	return 0, 0
 }
 
-func q2SortPrefix(rec *q2SortRecord) uint64 {
-	return ^engine.NumericPrefix(rec.sAcctbal.Get())
+// q2SortPrefix reduces a key to an integer in the same order.
+func q2SortPrefix(rec *q2SortRecord, key int) uint64 {
+	if key == 0 {
+		return ^engine.NumericPrefix(rec.sAcctbal.Get())
+	}
+	if key == 1 {
+		return engine.StringPrefix(rec.nNameKey.Get())
+	}
+	if key == 2 {
+		return engine.StringPrefix(rec.sNameKey.Get())
+	}
+	return engine.IntPrefix(int64(rec.pPartkey))
 }
 
 // q2RegionJoinBuilt is a row of the build side.

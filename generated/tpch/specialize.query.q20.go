@@ -215,15 +215,17 @@ type q20SortRecord struct {
 	sNameKey engine.Text
 }
 
-func q20CompareSort(a *q20SortRecord, b *q20SortRecord) int {
+// q20CompareSort returns the order of two rows, and the key that decides it.
+func q20CompareSort(a *q20SortRecord, b *q20SortRecord) (int, int) {
 	sNameKeyOrder := strings.Compare(a.sNameKey.Get(), b.sNameKey.Get())
 	if sNameKeyOrder != 0 {
-		return sNameKeyOrder
+		return sNameKeyOrder, 0
 	}
-	return 0
+	return 0, 0
 }
 
-func q20SortPrefix(rec *q20SortRecord) uint64 {
+// q20SortPrefix reduces a key to an integer in the same order.
+func q20SortPrefix(rec *q20SortRecord, key int) uint64 {
 	return engine.StringPrefix(rec.sNameKey.Get())
 }
 

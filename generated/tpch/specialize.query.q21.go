@@ -243,20 +243,25 @@ type q21SortRecord struct {
 	sNameKey engine.Text
 }
 
-func q21CompareSort(a *q21SortRecord, b *q21SortRecord) int {
+// q21CompareSort returns the order of two rows, and the key that decides it.
+func q21CompareSort(a *q21SortRecord, b *q21SortRecord) (int, int) {
 	numwaitOrder := cmp.Compare(b.numwait, a.numwait)
 	if numwaitOrder != 0 {
-		return numwaitOrder
+		return numwaitOrder, 0
 	}
 	sNameKeyOrder := strings.Compare(a.sNameKey.Get(), b.sNameKey.Get())
 	if sNameKeyOrder != 0 {
-		return sNameKeyOrder
+		return sNameKeyOrder, 1
 	}
-	return 0
+	return 0, 0
 }
 
-func q21SortPrefix(rec *q21SortRecord) uint64 {
-	return ^engine.IntPrefix(rec.numwait)
+// q21SortPrefix reduces a key to an integer in the same order.
+func q21SortPrefix(rec *q21SortRecord, key int) uint64 {
+	if key == 0 {
+		return ^engine.IntPrefix(rec.numwait)
+	}
+	return engine.StringPrefix(rec.sNameKey.Get())
 }
 
 // q21GroupsEntry is one group: its key and its states. The zero states are those of no rows.

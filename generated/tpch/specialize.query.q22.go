@@ -173,15 +173,17 @@ type q22SortRecord struct {
 	cntrycodeKey engine.Text
 }
 
-func q22CompareSort(a *q22SortRecord, b *q22SortRecord) int {
+// q22CompareSort returns the order of two rows, and the key that decides it.
+func q22CompareSort(a *q22SortRecord, b *q22SortRecord) (int, int) {
 	cntrycodeKeyOrder := strings.Compare(a.cntrycodeKey.Get(), b.cntrycodeKey.Get())
 	if cntrycodeKeyOrder != 0 {
-		return cntrycodeKeyOrder
+		return cntrycodeKeyOrder, 0
 	}
-	return 0
+	return 0, 0
 }
 
-func q22SortPrefix(rec *q22SortRecord) uint64 {
+// q22SortPrefix reduces a key to an integer in the same order.
+func q22SortPrefix(rec *q22SortRecord, key int) uint64 {
 	return engine.StringPrefix(rec.cntrycodeKey.Get())
 }
 

@@ -162,20 +162,25 @@ type q3SortRecord struct {
 	oShippriority int32
 }
 
-func q3CompareSort(a *q3SortRecord, b *q3SortRecord) int {
+// q3CompareSort returns the order of two rows, and the key that decides it.
+func q3CompareSort(a *q3SortRecord, b *q3SortRecord) (int, int) {
 	revenueOrder := numeric.Compare(b.revenue.Get(), a.revenue.Get())
 	if revenueOrder != 0 {
-		return revenueOrder
+		return revenueOrder, 0
 	}
 	oOrderdateOrder := cmp.Compare(a.oOrderdate, b.oOrderdate)
 	if oOrderdateOrder != 0 {
-		return oOrderdateOrder
+		return oOrderdateOrder, 1
 	}
-	return 0
+	return 0, 0
 }
 
-func q3SortPrefix(rec *q3SortRecord) uint64 {
-	return ^engine.NumericPrefix(rec.revenue.Get())
+// q3SortPrefix reduces a key to an integer in the same order.
+func q3SortPrefix(rec *q3SortRecord, key int) uint64 {
+	if key == 0 {
+		return ^engine.NumericPrefix(rec.revenue.Get())
+	}
+	return engine.IntPrefix(int64(rec.oOrderdate))
 }
 
 // q3GroupsEntry is one group: its key and its states. The zero states are those of no rows.

@@ -128,15 +128,17 @@ type q4SortRecord struct {
 	oOrderpriorityKey engine.Text
 }
 
-func q4CompareSort(a *q4SortRecord, b *q4SortRecord) int {
+// q4CompareSort returns the order of two rows, and the key that decides it.
+func q4CompareSort(a *q4SortRecord, b *q4SortRecord) (int, int) {
 	oOrderpriorityKeyOrder := strings.Compare(a.oOrderpriorityKey.Get(), b.oOrderpriorityKey.Get())
 	if oOrderpriorityKeyOrder != 0 {
-		return oOrderpriorityKeyOrder
+		return oOrderpriorityKeyOrder, 0
 	}
-	return 0
+	return 0, 0
 }
 
-func q4SortPrefix(rec *q4SortRecord) uint64 {
+// q4SortPrefix reduces a key to an integer in the same order.
+func q4SortPrefix(rec *q4SortRecord, key int) uint64 {
 	return engine.StringPrefix(rec.oOrderpriorityKey.Get())
 }
 

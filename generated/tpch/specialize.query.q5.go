@@ -225,15 +225,17 @@ type q5SortRecord struct {
 	nName   engine.Text
 }
 
-func q5CompareSort(a *q5SortRecord, b *q5SortRecord) int {
+// q5CompareSort returns the order of two rows, and the key that decides it.
+func q5CompareSort(a *q5SortRecord, b *q5SortRecord) (int, int) {
 	revenueOrder := numeric.Compare(b.revenue.Get(), a.revenue.Get())
 	if revenueOrder != 0 {
-		return revenueOrder
+		return revenueOrder, 0
 	}
-	return 0
+	return 0, 0
 }
 
-func q5SortPrefix(rec *q5SortRecord) uint64 {
+// q5SortPrefix reduces a key to an integer in the same order.
+func q5SortPrefix(rec *q5SortRecord, key int) uint64 {
 	return ^engine.NumericPrefix(rec.revenue.Get())
 }
 

@@ -6,6 +6,7 @@ package tpch
 import (
 	"context"
 	"iter"
+	"math"
 	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/pg"
@@ -249,29 +250,40 @@ type q7SortRecord struct {
 	lYearNull     bool
 }
 
-func q7CompareSort(a *q7SortRecord, b *q7SortRecord) int {
+// q7CompareSort returns the order of two rows, and the key that decides it.
+func q7CompareSort(a *q7SortRecord, b *q7SortRecord) (int, int) {
 	suppNationKeyOrder := strings.Compare(a.suppNationKey.Get(), b.suppNationKey.Get())
 	if suppNationKeyOrder != 0 {
-		return suppNationKeyOrder
+		return suppNationKeyOrder, 0
 	}
 	custNationKeyOrder := strings.Compare(a.custNationKey.Get(), b.custNationKey.Get())
 	if custNationKeyOrder != 0 {
-		return custNationKeyOrder
+		return custNationKeyOrder, 1
 	}
 	if a.lYearNull != b.lYearNull {
-		return arith.CompareBool(a.lYearNull, b.lYearNull)
+		return arith.CompareBool(a.lYearNull, b.lYearNull), 2
 	}
 	if !a.lYearNull {
 		lYearOrder := numeric.Compare(a.lYear.Get(), b.lYear.Get())
 		if lYearOrder != 0 {
-			return lYearOrder
+			return lYearOrder, 2
 		}
 	}
-	return 0
+	return 0, 0
 }
 
-func q7SortPrefix(rec *q7SortRecord) uint64 {
-	return engine.StringPrefix(rec.suppNationKey.Get())
+// q7SortPrefix reduces a key to an integer in the same order.
+func q7SortPrefix(rec *q7SortRecord, key int) uint64 {
+	if key == 0 {
+		return engine.StringPrefix(rec.suppNationKey.Get())
+	}
+	if key == 1 {
+		return engine.StringPrefix(rec.custNationKey.Get())
+	}
+	if rec.lYearNull {
+		return math.MaxUint64
+	}
+	return engine.NumericPrefix(rec.lYear.Get())
 }
 
 // q7GroupsEntry is one group: its key and its states. The zero states are those of no rows.

@@ -288,20 +288,22 @@ type q8SortRecord struct {
 	oYearNull bool
 }
 
-func q8CompareSort(a *q8SortRecord, b *q8SortRecord) int {
+// q8CompareSort returns the order of two rows, and the key that decides it.
+func q8CompareSort(a *q8SortRecord, b *q8SortRecord) (int, int) {
 	if a.oYearNull != b.oYearNull {
-		return arith.CompareBool(a.oYearNull, b.oYearNull)
+		return arith.CompareBool(a.oYearNull, b.oYearNull), 0
 	}
 	if !a.oYearNull {
 		oYearOrder := numeric.Compare(a.oYear.Get(), b.oYear.Get())
 		if oYearOrder != 0 {
-			return oYearOrder
+			return oYearOrder, 0
 		}
 	}
-	return 0
+	return 0, 0
 }
 
-func q8SortPrefix(rec *q8SortRecord) uint64 {
+// q8SortPrefix reduces a key to an integer in the same order.
+func q8SortPrefix(rec *q8SortRecord, key int) uint64 {
 	if rec.oYearNull {
 		return math.MaxUint64
 	}

@@ -240,25 +240,33 @@ type q9SortRecord struct {
 	oYearNull bool
 }
 
-func q9CompareSort(a *q9SortRecord, b *q9SortRecord) int {
+// q9CompareSort returns the order of two rows, and the key that decides it.
+func q9CompareSort(a *q9SortRecord, b *q9SortRecord) (int, int) {
 	nationKeyOrder := strings.Compare(a.nationKey.Get(), b.nationKey.Get())
 	if nationKeyOrder != 0 {
-		return nationKeyOrder
+		return nationKeyOrder, 0
 	}
 	if a.oYearNull != b.oYearNull {
-		return arith.CompareBool(b.oYearNull, a.oYearNull)
+		return arith.CompareBool(b.oYearNull, a.oYearNull), 1
 	}
 	if !b.oYearNull {
 		oYearOrder := numeric.Compare(b.oYear.Get(), a.oYear.Get())
 		if oYearOrder != 0 {
-			return oYearOrder
+			return oYearOrder, 1
 		}
 	}
-	return 0
+	return 0, 0
 }
 
-func q9SortPrefix(rec *q9SortRecord) uint64 {
-	return engine.StringPrefix(rec.nationKey.Get())
+// q9SortPrefix reduces a key to an integer in the same order.
+func q9SortPrefix(rec *q9SortRecord, key int) uint64 {
+	if key == 0 {
+		return engine.StringPrefix(rec.nationKey.Get())
+	}
+	if rec.oYearNull {
+		return 0
+	}
+	return ^engine.NumericPrefix(rec.oYear.Get())
 }
 
 // q9GroupsEntry is one group: its key and its states. The zero states are those of no rows.

@@ -80,56 +80,60 @@ func (s *scope) collationKey(v value, key sortKey) value {
 
 func (q *query) emitCompare(step string, row *record, keys []sortKey) gocode.Expr {
 	name := q.typeName("compare " + step)
-	q.file.Func("", name, returning(takes(row.param("a"), row.param("b")), gocode.Name("int")), func(b *gocode.Block) {
-		for _, key := range keys {
+	signature := returning(takes(row.param("a"), row.param("b")), gocode.Name("int"), gocode.Name("int"))
+	q.file.Func(name+" returns the order of two rows, and the key that decides it.", name, signature, func(b *gocode.Block) {
+		for i, key := range keys {
 			left, right := key.slot.read(gocode.Name("a")), key.slot.read(gocode.Name("b"))
 			if key.slot.nullable {
 				nulls := []gocode.Expr{left.null, right.null}
 				if key.NullsFirst {
 					slices.Reverse(nulls)
 				}
-				b.If(left.null.Op("!=", right.null), func(b *gocode.Block) { b.Return(call("arith.CompareBool", nulls...)) })
+				b.If(left.null.Op("!=", right.null), func(b *gocode.Block) { b.Return(call("arith.CompareBool", nulls...), gocode.Int(i)) })
 			}
 			if key.Descending {
 				left, right = right, left
 			}
 			b.If(gocode.Not(left.null), func(b *gocode.Block) {
 				order := b.Define(key.slot.name+" order", q.bytewiseOrder(left, right))
-				b.If(order.Op("!=", gocode.Int(0)), func(b *gocode.Block) { b.Return(order) })
+				b.If(order.Op("!=", gocode.Int(0)), func(b *gocode.Block) { b.Return(order, gocode.Int(i)) })
 			})
+		}
+		b.Return(gocode.Int(0), gocode.Int(0))
+	})
+	return gocode.Name(name)
+}
+
+func (q *query) emitPrefix(step string, row *record, keys []sortKey) gocode.Expr {
+	name := q.typeName(step + " prefix")
+	signature := returning(takes(row.param("rec"), field("key", gocode.Name("int"))), gocode.Name("uint64"))
+	q.file.Func(name+" reduces a key to an integer in the same order.", name, signature, func(b *gocode.Block) {
+		for i, key := range keys {
+			wanted := gocode.Or(gocode.Bool(i == len(keys)-1), gocode.Name("key").Op("==", gocode.Int(i)))
+			b.If(wanted, key.returnPrefix)
 		}
 		b.Return(gocode.Int(0))
 	})
 	return gocode.Name(name)
 }
 
-// emitPrefix emits the function that reduces the first key to an integer.
-func (q *query) emitPrefix(step string, row *record, keys []sortKey) gocode.Expr {
-	name := q.typeName(step + " prefix")
-	q.file.Func("", name, returning(takes(row.param("rec")), gocode.Name("uint64")), func(b *gocode.Block) {
-		if len(keys) == 0 {
+func (key sortKey) returnPrefix(b *gocode.Block) {
+	v := key.slot.read(gocode.Name("rec"))
+	b.If(v.null, func(b *gocode.Block) {
+		if key.NullsFirst {
 			b.Return(gocode.Int(0))
-			return
-		}
-		key := keys[0]
-		v := key.slot.read(gocode.Name("rec"))
-		b.If(v.null, func(b *gocode.Block) {
-			if key.NullsFirst {
-				b.Return(gocode.Int(0))
-			} else {
-				b.Return(gocode.Imported("math", "MaxUint64"))
-			}
-		})
-		switch prefix, ok := prefixOf(v); {
-		case !ok:
-			b.Return(gocode.Int(1))
-		case key.Descending:
-			b.Return(prefix.Complement())
-		default:
-			b.Return(prefix)
+		} else {
+			b.Return(gocode.Imported("math", "MaxUint64"))
 		}
 	})
-	return gocode.Name(name)
+	switch prefix, ok := prefixOf(v); {
+	case !ok:
+		b.Return(gocode.Int(1))
+	case key.Descending:
+		b.Return(prefix.Complement())
+	default:
+		b.Return(prefix)
+	}
 }
 
 func prefixOf(v value) (gocode.Expr, bool) {

@@ -16,6 +16,9 @@ import (
 // spareBlocks are for rounding the two entry arrays.
 const spareBlocks = 2
 
+// preloadCount is how many sorted records have their cache misses overlap.
+const preloadCount = 32
+
 // entry stands for a record while it is sorted.
 type entry struct {
 	prefix uint64
@@ -38,7 +41,9 @@ type Buffer struct {
 	entries memory.Array[entry]
 	file    spill.File
 	runs    []spill.Stream
-	_       [64]byte // keeps the next worker's counters off this cache line
+
+	preloaded byte     // keeps the early loads from being optimised away
+	_         [64]byte // keeps the next worker's counters off this cache line
 }
 
 // Add returns room for a record, to be filled before the next call.
@@ -94,16 +99,21 @@ func (b *Buffer) sortMemory(r *exec.Run) gather.Cursor {
 	entries, blocks := b.entries.Items[:0], b.records.Blocks()
 	for i, block := range blocks {
 		b.op.Layout.Each(block[record.BlockHeader:], func(rec unsafe.Pointer) {
-			entries = append(entries, entry{b.op.Prefix(rec), placeOf(blocks, i, rec)})
+			entries = append(entries, entry{b.op.Prefix(rec, 0), placeOf(blocks, i, rec)})
 		})
 	}
 	scratch := memory.NewArray[entry](&b.account, b.count)
-	(&radixSort{run: r, op: b.op, blocks: blocks}).sort(entries, scratch.Items)
+	(&radixSort{run: r, op: b.op, blocks: blocks}).sort(entries, scratch.Items, 0)
 	scratch.Free(&b.account)
 	entries = entries[:min(int64(len(entries)), b.op.bound)]
 	return func() unsafe.Pointer {
 		if len(entries) == 0 {
 			return nil
+		}
+		if len(entries)%preloadCount == 0 {
+			for _, e := range entries[:preloadCount] {
+				b.preloaded += *(*byte)(recordAt(blocks, e))
+			}
 		}
 		rec := recordAt(blocks, entries[0])
 		entries = entries[1:]

@@ -12,11 +12,12 @@ import (
 
 // Operator is one sort, over all workers.
 type Operator struct {
-	Step    string
-	Layout  record.Layout
-	Compare func(a, b unsafe.Pointer) int
-	// Prefix maps records to integers in the same order, or to equal ones.
-	Prefix func(unsafe.Pointer) uint64
+	Step   string
+	Layout record.Layout
+	// Compare also says which key decided, unless the records are equal.
+	Compare func(a, b unsafe.Pointer) (order, key int)
+	// Prefix maps one key of records to integers in the same order, or to equal ones.
+	Prefix func(rec unsafe.Pointer, key int) uint64
 
 	run     *exec.Run
 	grant   *exec.Grant
@@ -31,6 +32,11 @@ func (o *Operator) Start(r *exec.Run) {
 	for i := range o.buffers {
 		o.buffers[i] = &Buffer{op: o, account: o.grant.NewAccount(), file: spill.File{Files: &o.grant.Files}}
 	}
+}
+
+func (o *Operator) order(a, b unsafe.Pointer) int {
+	order, _ := o.Compare(a, b)
+	return order
 }
 
 // Bound says, before any Add, that only the first n records will be read.
@@ -80,12 +86,12 @@ func (o *Operator) merge(inputs []gather.Cursor) gather.Cursor {
 		if a.prefix != b.prefix {
 			return a.prefix < b.prefix
 		}
-		return cmp.Or(o.Compare(a.rec, b.rec), a.input-b.input) < 0
+		return cmp.Or(o.order(a.rec, b.rec), a.input-b.input) < 0
 	}
 	var heads []head
 	for i, next := range inputs {
 		if rec := next(); rec != nil {
-			heads = append(heads, head{o.Prefix(rec), rec, i})
+			heads = append(heads, head{o.Prefix(rec, 0), rec, i})
 		}
 	}
 	heapify(heads, before)
@@ -95,7 +101,7 @@ func (o *Operator) merge(inputs []gather.Cursor) gather.Cursor {
 		if started && len(heads) > 0 {
 			top := &heads[0]
 			if top.rec = inputs[top.input](); top.rec != nil {
-				top.prefix = o.Prefix(top.rec)
+				top.prefix = o.Prefix(top.rec, 0)
 			} else {
 				*top, heads = heads[len(heads)-1], heads[:len(heads)-1]
 			}

@@ -2,6 +2,7 @@ package sorter
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 const insertionLimit = 32
 
 // radixSort orders entries by prefix, a byte at a time from the first bit in
-// which they differ, and only then looks at the records of equal prefixes.
+// which they differ, and only then looks at the records of equal prefixes. It is stable.
 type radixSort struct {
 	run    *exec.Run
 	op     *Operator
@@ -23,13 +24,14 @@ func (s *radixSort) compare(a, b entry) int {
 	if a.prefix != b.prefix {
 		return cmp.Compare(a.prefix, b.prefix)
 	}
-	if order := s.op.Compare(recordAt(s.blocks, a), recordAt(s.blocks, b)); order != 0 {
+	if order := s.op.order(recordAt(s.blocks, a), recordAt(s.blocks, b)); order != 0 {
 		return order
 	}
 	return cmp.Compare(a.place, b.place)
 }
 
-func (s *radixSort) sort(entries, scratch []entry) {
+// sort takes entries that have the prefixes of one key, and agree on the keys before it.
+func (s *radixSort) sort(entries, scratch []entry, key int) {
 	if len(entries) <= insertionLimit {
 		s.insert(entries)
 		return
@@ -40,7 +42,7 @@ func (s *radixSort) sort(entries, scratch []entry) {
 		differing |= e.prefix ^ entries[0].prefix
 	}
 	if differing == 0 {
-		slices.SortFunc(entries, s.compare)
+		s.breakTies(entries, scratch, key)
 		return
 	}
 	shift := uint(max(bits.Len64(differing)-8, 0)) & 63
@@ -61,10 +63,32 @@ func (s *radixSort) sort(entries, scratch []entry) {
 	start := 0
 	for _, end := range ends {
 		if end-start > 1 {
-			s.sort(entries[start:end], scratch[start:end])
+			s.sort(entries[start:end], scratch[start:end], key)
 		}
 		start = end
 	}
+}
+
+// breakTies goes on to the first key on which the entries differ. If that is
+// the one whose prefixes are equal, only comparing can tell them apart.
+func (s *radixSort) breakTies(entries, scratch []entry, key int) {
+	first, next := recordAt(s.blocks, entries[0]), math.MaxInt
+	for _, e := range entries[1:] {
+		if order, deciding := s.op.Compare(first, recordAt(s.blocks, e)); order != 0 {
+			next = min(next, deciding)
+		}
+		if next == key {
+			slices.SortFunc(entries, s.compare)
+			return
+		}
+	}
+	if next == math.MaxInt {
+		return
+	}
+	for i, e := range entries {
+		entries[i].prefix = s.op.Prefix(recordAt(s.blocks, e), next)
+	}
+	s.sort(entries, scratch, next)
 }
 
 func (s *radixSort) insert(entries []entry) {

@@ -37,9 +37,9 @@ func (b *Buffer) Trim() {
 	if heap == nil {
 		return
 	}
-	prefix := b.op.Prefix(b.last)
+	prefix := b.op.Prefix(b.last, 0)
 	if b.top.size == len(heap) && (prefix > heap[0].prefix ||
-		prefix == heap[0].prefix && b.op.Compare(b.last, recordAt(b.records.Blocks(), heap[0])) >= 0) {
+		prefix == heap[0].prefix && b.op.order(b.last, recordAt(b.records.Blocks(), heap[0])) >= 0) {
 		b.records.Undo(b.op.Layout.SizeOf(b.last))
 		b.count--
 		return

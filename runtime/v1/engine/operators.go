@@ -51,11 +51,12 @@ type Sorter = sorter.Buffer
 // Sort is a sort of records of type R.
 type Sort[R any] struct{ op sorter.Operator }
 
-// Start readies the sort. prefix keeps the order of compare, ties aside.
-func (s *Sort[R]) Start(r *Run, step string, compare func(a, b *R) int, prefix func(*R) uint64) {
+// Start readies the sort. compare also says which key decided, counting from
+// zero. prefix keeps the order of one key, ties aside.
+func (s *Sort[R]) Start(r *Run, step string, compare func(a, b *R) (order, key int), prefix func(rec *R, key int) uint64) {
 	s.op.Step, s.op.Layout = step, layoutOf[R]()
-	s.op.Compare = retyped[func(a, b unsafe.Pointer) int](compare)
-	s.op.Prefix = retyped[func(unsafe.Pointer) uint64](prefix)
+	s.op.Compare = retyped[func(a, b unsafe.Pointer) (int, int)](compare)
+	s.op.Prefix = retyped[func(unsafe.Pointer, int) uint64](prefix)
 	s.op.Start(&r.run)
 }
 

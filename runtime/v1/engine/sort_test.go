@@ -26,10 +26,25 @@ func (n *numbered) fill(key string, number int) {
 	n.number = number
 }
 
+// keys cuts the key in three, which together have its order. The last can be longer than a prefix.
+func (n *numbered) keys() [3]string {
+	key := n.key.Get()
+	first, second := min(len(key), 2), min(len(key), 5)
+	return [3]string{key[:first], key[first:second], key[second:]}
+}
+
+func compareNumbered(a, b *numbered) (order, key int) {
+	for i, part := range a.keys() {
+		if order := strings.Compare(part, b.keys()[i]); order != 0 {
+			return order, i
+		}
+	}
+	return 0, 0
+}
+
 func sortRows(r *engine.Run, rows []row, count int64, consume func(*numbered)) {
 	var s engine.Sort[numbered]
-	s.Start(r, "sort", func(a, b *numbered) int { return strings.Compare(a.key.Get(), b.key.Get()) },
-		func(n *numbered) uint64 { return engine.StringPrefix(n.key.Get()) })
+	s.Start(r, "sort", compareNumbered, func(n *numbered, key int) uint64 { return engine.StringPrefix(n.keys()[key]) })
 	limit := engine.NewLimit(count, 0)
 	s.Bound(limit.Bound())
 	limit.Run(func() {
@@ -81,6 +96,7 @@ func TestSort(t *testing.T) {
 		"empty":      nil,
 		"random":     makeRows(30_000, func(_ int, r *rand.Rand) row { return keyed(r.Int()) }),
 		"ties":       makeRows(20_000, func(_ int, r *rand.Rand) row { return row{key: strings.Repeat("x", r.IntN(12))} }),
+		"long ties":  makeRows(20_000, func(_ int, r *rand.Rand) row { return row{key: fmt.Sprintf("%d%020d", r.IntN(3), r.IntN(50))} }),
 		"descending": makeRows(20_000, func(i int, _ *rand.Rand) row { return row{key: fmt.Sprintf("%012d", 1e6-i/3)} }),
 		"wide":       makeRows(500, func(_ int, r *rand.Rand) row { return row{key: padded(r.IntN(200), r.IntN(25*kB))} }),
 	} {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"math"
 
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/run"
@@ -157,15 +158,17 @@ type pairsSort2Record struct {
 	kindsNull bool
 }
 
-func pairsCompareSort2(a *pairsSort2Record, b *pairsSort2Record) int {
+// pairsCompareSort2 returns the order of two rows, and the key that decides it.
+func pairsCompareSort2(a *pairsSort2Record, b *pairsSort2Record) (int, int) {
 	idOrder := cmp.Compare(a.id, b.id)
 	if idOrder != 0 {
-		return idOrder
+		return idOrder, 0
 	}
-	return 0
+	return 0, 0
 }
 
-func pairsSort2Prefix(rec *pairsSort2Record) uint64 {
+// pairsSort2Prefix reduces a key to an integer in the same order.
+func pairsSort2Prefix(rec *pairsSort2Record, key int) uint64 {
 	return engine.IntPrefix(int64(rec.id))
 }
 
@@ -190,34 +193,48 @@ type pairsSortRecord struct {
 	idNull   bool
 }
 
-func pairsCompareSort(a *pairsSortRecord, b *pairsSortRecord) int {
+// pairsCompareSort returns the order of two rows, and the key that decides it.
+func pairsCompareSort(a *pairsSortRecord, b *pairsSortRecord) (int, int) {
 	id2Order := cmp.Compare(a.id2, b.id2)
 	if id2Order != 0 {
-		return id2Order
+		return id2Order, 0
 	}
 	if a.moodNull != b.moodNull {
-		return arith.CompareBool(a.moodNull, b.moodNull)
+		return arith.CompareBool(a.moodNull, b.moodNull), 1
 	}
 	if !a.moodNull {
 		moodOrder := cmp.Compare(a.mood, b.mood)
 		if moodOrder != 0 {
-			return moodOrder
+			return moodOrder, 1
 		}
 	}
 	if a.idNull != b.idNull {
-		return arith.CompareBool(b.idNull, a.idNull)
+		return arith.CompareBool(b.idNull, a.idNull), 2
 	}
 	if !b.idNull {
 		idOrder := cmp.Compare(b.id, a.id)
 		if idOrder != 0 {
-			return idOrder
+			return idOrder, 2
 		}
 	}
-	return 0
+	return 0, 0
 }
 
-func pairsSortPrefix(rec *pairsSortRecord) uint64 {
-	return engine.IntPrefix(int64(rec.id2))
+// pairsSortPrefix reduces a key to an integer in the same order.
+func pairsSortPrefix(rec *pairsSortRecord, key int) uint64 {
+	if key == 0 {
+		return engine.IntPrefix(int64(rec.id2))
+	}
+	if key == 1 {
+		if rec.moodNull {
+			return math.MaxUint64
+		}
+		return engine.IntPrefix(int64(rec.mood))
+	}
+	if rec.idNull {
+		return 0
+	}
+	return ^engine.IntPrefix(rec.id)
 }
 
 // pairsThingsJoinBuilt is a row of the build side.

@@ -99,15 +99,17 @@ type totalsSortRecord struct {
 	avgNull bool
 }
 
-func totalsCompareSort(a *totalsSortRecord, b *totalsSortRecord) int {
+// totalsCompareSort returns the order of two rows, and the key that decides it.
+func totalsCompareSort(a *totalsSortRecord, b *totalsSortRecord) (int, int) {
 	kindKeyOrder := strings.Compare(a.kindKey.Get(), b.kindKey.Get())
 	if kindKeyOrder != 0 {
-		return kindKeyOrder
+		return kindKeyOrder, 0
 	}
-	return 0
+	return 0, 0
 }
 
-func totalsSortPrefix(rec *totalsSortRecord) uint64 {
+// totalsSortPrefix reduces a key to an integer in the same order.
+func totalsSortPrefix(rec *totalsSortRecord, key int) uint64 {
 	return engine.StringPrefix(rec.kindKey.Get())
 }
 
