@@ -129,8 +129,8 @@ func (b *builder) dropColumn(t *table) {
 }
 
 var generations = []struct{ typ, declared, sql string }{
-	{"int8", "int8", "id * 2 + k"},
-	{"numeric", "numeric(12,2)", "k / 3.0"},
+	{"int8", "int8", "id * 2 + k % 1000000"},
+	{"numeric", "numeric(12,2)", "k % 1000000 / 3.0"},
 	{"text", "text", "coalesce(k::text, 'none') || '/' || id::text"},
 	{"bool", "bool", "k > 2"},
 }
