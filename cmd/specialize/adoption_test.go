@@ -50,7 +50,7 @@ func newNewcomer(t *testing.T) newcomer {
 		git init -q && git add . && git commit -q -m clone`), "\n")
 	user.env = []string{
 		"GOCACHE=" + caches[0], "GOPROXY=file://" + caches[1] + "/cache/download", "GOSUMDB=off",
-		"GOMODCACHE=" + filepath.Join(home, "modules"), "GOFLAGS=-modcacherw -trimpath -buildvcs=false", "CGO_ENABLED=0",
+		"GOMODCACHE=" + filepath.Join(home, "modules"), "GOFLAGS=-modcacherw -trimpath -gcflags=all=-dwarf=false -buildvcs=false", "CGO_ENABLED=0",
 		"SPECIALIZE_CACHE=" + filepath.Join(home, "cache"),
 		// The module's path leads to the clone, and never to the network.
 		"GOPRIVATE=github.com/pgspecialize", "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",

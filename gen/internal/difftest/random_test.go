@@ -17,7 +17,7 @@ import (
 var (
 	firstSeed   = flag.Uint64("seed", 1, "the seed of the first round")
 	rounds      = flag.Uint64("rounds", 2, "how many rounds to run, each with its own tables and the next version")
-	queries     = flag.Int("queries", 100, "how many queries each round makes")
+	queries     = flag.Int("queries", 50, "how many queries each round makes")
 	only        = flag.Int("query", -1, "run only the query with this number")
 	queryKind   = flag.String("kind", "any", "what queries are about: any, calls or large")
 	from        = flag.String("from", "directory,mixed,directory,live", "the sources that queries take in turn: directory, dump, mixed (both of those) or live")

@@ -56,7 +56,7 @@ func (p Program) Build(ctx context.Context, scratch, output string) error {
 		return err
 	}
 	// With -trimpath, Go's build cache knows the runtime in whatever folder it lies.
-	cmd := exec.CommandContext(ctx, goCommand, "build", "-trimpath", "-ldflags=-s -w", "-gcflags=-dwarf=false",
+	cmd := exec.CommandContext(ctx, goCommand, "build", "-trimpath", "-ldflags=-s -w", "-gcflags=all=-dwarf=false",
 		"-tags="+Tags(), "-pgo="+cmp.Or(p.Profile, "off"), "-o", output, "./query")
 	cmd.Dir, cmd.WaitDelay = module, time.Second
 	// An empty GOFLAGS would not override the one that `go env -w` stored.
