@@ -19,7 +19,7 @@ func (s *scope) eval(e *ir.Expr) value {
 	if v, ok := literal(e); ok {
 		return v
 	}
-	if e.Op != ir.Parameter && isFixed(e) && !s.inline {
+	if e.Op != ir.Parameter && e.IsFixed() && !s.inline {
 		return s.hoist(e)
 	}
 	v := s.compute(e)
@@ -205,7 +205,7 @@ func (s *scope) choose(result value, op ir.Op, args []*ir.Expr) {
 // guardedBy keeps constants in place under a constant guard. The server drops
 // such a branch before it folds them, so their errors must not be raised early.
 func (s *scope) guardedBy(guard *ir.Expr) *scope {
-	s.inline = s.inline || isFixed(guard)
+	s.inline = s.inline || guard.IsFixed()
 	return s
 }
 

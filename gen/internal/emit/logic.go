@@ -95,7 +95,7 @@ func (s *scope) connective(e *ir.Expr) value {
 	v.weigh(s, s.eval(e.Args[0]), decisive)
 	guarded := s.inline
 	for i, arg := range e.Args[1:] {
-		guarded = guarded || isFixed(e.Args[i])
+		guarded = guarded || e.Args[i].IsFixed()
 		s.when(gocode.Not(v.decided), func(s *scope) {
 			s.inline = guarded
 			v.weigh(s, s.eval(arg), decisive)

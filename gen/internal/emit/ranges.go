@@ -6,14 +6,12 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/sqltype"
 )
 
-func isFixed(e *ir.Expr) bool { return len(e.Columns()) == 0 }
-
 // bounded returns what an ordering comparison tests against a fixed bound, or nil.
 func bounded(e *ir.Expr) *ir.Expr {
 	if e.Op != ir.Less && e.Op != ir.LessEqual && e.Op != ir.Greater && e.Op != ir.GreaterEqual {
 		return nil
 	}
-	if isFixed(e.Args[0]) || !isFixed(e.Args[1]) {
+	if e.Args[0].IsFixed() || !e.Args[1].IsFixed() {
 		return nil
 	}
 	return e.Args[0]

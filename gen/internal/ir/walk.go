@@ -73,6 +73,9 @@ func (e *Expr) Columns() []*Column {
 	return columns
 }
 
+// IsFixed reports whether e is the same for every row: it reads no column.
+func (e *Expr) IsFixed() bool { return len(e.Columns()) == 0 }
+
 // CanFail reports whether evaluating e may raise an error.
 func (e *Expr) CanFail() bool {
 	fails := false

@@ -84,7 +84,7 @@ func (b *builder) filterOrders(s *Scan) *point[[]*ir.Expr] {
 	}
 	safe, rest := split(s.Filters, func(e *ir.Expr) bool { return !failsByRow(e) })
 	// A condition on parameters alone may guard a constant part of a later one.
-	guards, safe := split(safe, isFixed)
+	guards, safe := split(safe, (*ir.Expr).IsFixed)
 	slices.SortStableFunc(safe, func(x, y *ir.Expr) int { return cmp.Compare(b.rank(x), b.rank(y)) })
 	offer(slices.Concat(guards, safe, rest))
 	for i, first := range safe[:min(len(safe), maxPromoted)] {
@@ -148,7 +148,7 @@ func (b *builder) chooseSearches(step string, exprs []*ir.Expr) {
 	n := 0
 	for _, e := range exprs {
 		e.Walk(func(in *ir.Expr) {
-			if in.Op != ir.In || len(in.Args) < 3 || !all(in.Args[1:], isFixed) {
+			if in.Op != ir.In || len(in.Args) < 3 || !all(in.Args[1:], (*ir.Expr).IsFixed) {
 				return
 			}
 			if _, done := b.searches[in.Key()]; done {

@@ -27,7 +27,7 @@ type classes struct {
 func findClasses(conditions []*ir.Expr) *classes {
 	c := &classes{byKey: map[string]*class{}}
 	for _, e := range conditions {
-		if e.Op == ir.Equal && !isFixed(e) && !failsByRow(e) {
+		if e.Op == ir.Equal && !e.IsFixed() && !failsByRow(e) {
 			c.merge(c.add(e.Args[0], e), c.add(e.Args[1], e))
 		}
 	}
@@ -47,7 +47,7 @@ func findClasses(conditions []*ir.Expr) *classes {
 }
 
 func (c *classes) add(e, equality *ir.Expr) *class {
-	if isFixed(e) {
+	if e.IsFixed() {
 		return &class{constant: e}
 	}
 	key := e.Key()
@@ -79,7 +79,7 @@ func (c *classes) of(e *ir.Expr) *class { return c.byKey[e.Key()] }
 
 // constant returns the value that e always has, or nil.
 func (c *classes) constant(e *ir.Expr) *ir.Expr {
-	if isFixed(e) {
+	if e.IsFixed() {
 		return e
 	}
 	if class := c.of(e); class != nil && class.constant != nil {

@@ -45,7 +45,7 @@ func factor(or *ir.Expr) []*ir.Expr {
 // impliedBy returns what an OR requires of some columns alone, or nil.
 func impliedBy(or *ir.Expr, columns columnSet) *ir.Expr {
 	parts := mapped(arms(or), func(arm []*ir.Expr) *ir.Expr {
-		return conjunction(those(arm, func(e *ir.Expr) bool { return columns.covers(e) && !isFixed(e) && !failsByRow(e) })...)
+		return conjunction(those(arm, func(e *ir.Expr) bool { return columns.covers(e) && !e.IsFixed() && !failsByRow(e) })...)
 	})
 	if slices.Contains(parts, nil) {
 		return nil
@@ -134,4 +134,4 @@ func sides(e *ir.Expr, first, second func(*ir.Expr) bool) (a, b *ir.Expr, ok boo
 }
 
 // owns reports whether e reads columns, and only those of s.
-func (s columnSet) owns(e *ir.Expr) bool { return !isFixed(e) && s.covers(e) }
+func (s columnSet) owns(e *ir.Expr) bool { return !e.IsFixed() && s.covers(e) }

@@ -145,7 +145,7 @@ func (d decorrelator) join(n *ir.Join) pulled {
 func (d decorrelator) groupByTies(a *ir.Aggregate, p pulled, construct string) (ties []*ir.Expr) {
 	var local []*ir.Expr
 	for _, tie := range p.ties {
-		if inner, outer, ok := sides(tie, d.isLocal, d.outer.owns); ok && !isFixed(inner) {
+		if inner, outer, ok := sides(tie, d.isLocal, d.outer.owns); ok && !inner.IsFixed() {
 			key := ir.Define(nameOf(inner), inner)
 			a.Keys, ties = append(a.Keys, key), append(ties, tie.WithArgs(ir.RefTo(key.Column), outer))
 		} else if d.outer.covers(tie) {

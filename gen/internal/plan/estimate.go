@@ -77,7 +77,7 @@ func hasKey(table *catalog.Table, columns ...*ir.Column) bool {
 
 // distinct guesses how many values e takes before any filter.
 func (b *builder) distinct(e *ir.Expr) float64 {
-	if isFixed(e) {
+	if e.IsFixed() {
 		return 1
 	}
 	column, scan := b.source(e)
@@ -187,7 +187,7 @@ func (b *builder) rank(e *ir.Expr) float64 {
 	work := 0.0
 	e.Walk(func(part *ir.Expr) {
 		switch {
-		case isFixed(part) || widens(part):
+		case part.IsFixed() || widens(part):
 		case part.Op == ir.Call && !part.Func.IsCast:
 			work += 4
 		case part.Op == ir.Ref && part.Type.Storage().Length == sqltype.Varlena:

@@ -19,7 +19,7 @@ func onlyRow(wanted int) func(int) bool { return func(row int) bool { return row
 
 // add returns a new column that holds e in some rows and NULL in the others.
 func (x *expansion) add(name string, e *ir.Expr, inRow func(int) bool) *ir.Expr {
-	if e.Op != ir.Ref && !isFixed(e) && len(x.rows) > 1 {
+	if e.Op != ir.Ref && !e.IsFixed() && len(x.rows) > 1 {
 		value := ir.Define(name, e)
 		x.values, e = append(x.values, value), ir.RefTo(value.Column)
 	}
@@ -71,7 +71,7 @@ func (c callClass) redirect(call *ir.AggregateCall, condition *ir.Expr) {
 	filter := call.Filter
 	for _, slot := range callSlots(call) {
 		e := *slot
-		if e == nil || isFixed(e) {
+		if e == nil || e.IsFixed() {
 			continue
 		}
 		name := nameOf(e)

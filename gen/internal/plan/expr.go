@@ -75,13 +75,10 @@ func unique(exprs []*ir.Expr) []*ir.Expr {
 	})
 }
 
-// isFixed reports whether e has one value throughout a run.
-func isFixed(e *ir.Expr) bool { return len(e.Columns()) == 0 }
-
 // failsByRow reports whether e may raise an error for some rows and not others.
 func failsByRow(e *ir.Expr) bool {
 	fails := false
-	e.Walk(func(part *ir.Expr) { fails = fails || part.Raises() && !isFixed(part) })
+	e.Walk(func(part *ir.Expr) { fails = fails || part.Raises() && !part.IsFixed() })
 	return fails
 }
 

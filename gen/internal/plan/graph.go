@@ -103,7 +103,7 @@ func (g *graph) growth(rel *relation) float64 {
 		return g.rows[rel.node]
 	}
 	own := setOf(visible(rel.source))
-	keys, rest := joinKeys(rel.on, func(e *ir.Expr) bool { return !isFixed(e) && !own.touches(e) }, own.owns)
+	keys, rest := joinKeys(rel.on, func(e *ir.Expr) bool { return !e.IsFixed() && !own.touches(e) }, own.owns)
 	matches := g.rows[rel.node] / g.keyValues(keys) * g.selectivity(rest...)
 	switch rel.kind {
 	case ir.LeftJoin:

@@ -51,7 +51,7 @@ func (b *builder) groupSorted(input Node, keys []ir.Computed, calls []*ir.Aggreg
 		for _, call := range class {
 			own.redirect(call, condition)
 		}
-		order = append(order, those(class[0].OrderBy, func(key ir.SortKey) bool { return !isFixed(key.Expr) })...)
+		order = append(order, those(class[0].OrderBy, func(key ir.SortKey) bool { return !key.Expr.IsFixed() })...)
 	}
 	input = b.expand("arguments", input, x)
 	if len(order) > 0 {

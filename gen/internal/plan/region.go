@@ -159,7 +159,7 @@ func (r *region) home(e *ir.Expr) *relation {
 func (r *region) derive(known *classes) {
 	pinned := map[string]bool{}
 	for _, e := range r.conditions {
-		if member, _, ok := sides(e, func(*ir.Expr) bool { return true }, isFixed); ok && e.Op == ir.Equal {
+		if member, _, ok := sides(e, func(*ir.Expr) bool { return true }, (*ir.Expr).IsFixed); ok && e.Op == ir.Equal {
 			pinned[member.Key()] = true
 		}
 	}
@@ -187,7 +187,7 @@ func (r *region) distribute(known *classes) {
 	r.conditions = those(r.conditions, func(e *ir.Expr) bool {
 		home := r.home(e)
 		for _, rel := range r.relations {
-			if rel == home || isFixed(e) {
+			if rel == home || e.IsFixed() {
 				rel.filters = append(rel.filters, e)
 			}
 		}

@@ -56,7 +56,7 @@ func (k partitionKeys) restriction(e *ir.Expr, depth int) *Restriction {
 		return k.test(ir.In, e, ir.Bool(true))
 	case e.Op == ir.Not && e.Args[0].Op == ir.Ref:
 		return k.test(ir.In, e.Args[0], ir.Bool(false))
-	case compares && isFixed(e.Args[0]):
+	case compares && e.Args[0].IsFixed():
 		return k.test(op, e.Args[1], e.Args[0])
 	case compares || e.Op == ir.In || e.Op == ir.IsNull:
 		return k.test(e.Op, e.Args[0], e.Args[1:]...)
@@ -66,7 +66,7 @@ func (k partitionKeys) restriction(e *ir.Expr, depth int) *Restriction {
 
 func (k partitionKeys) test(op ir.Op, operand *ir.Expr, values ...*ir.Expr) *Restriction {
 	key := bare(operand)
-	if key.Op != ir.Ref || !k[key.Column.Stored.Name] || !all(values, isFixed) {
+	if key.Op != ir.Ref || !k[key.Column.Stored.Name] || !all(values, (*ir.Expr).IsFixed) {
 		return nil
 	}
 	if op == ir.Equal {
