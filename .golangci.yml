@@ -5,6 +5,7 @@ linters:
     - copyloopvar
     - depguard
     - errorlint
+    - exhaustive
     - gocritic
     - intrange
     - nolintlint
@@ -13,6 +14,8 @@ linters:
     - unparam
     - usetesting
   settings:
+    exhaustive:
+      ignore-enum-types: oliphant/ast\.|^reflect\.
     depguard:
       rules:
         runtime-stands-alone:
@@ -21,7 +24,7 @@ linters:
             - pkg: github.com/pgspecialize/specialize/gen
               desc: users' programs link the runtime only
         pgx-is-optional:
-          files: ["**/runtime/**", "!**/runtime/live/**", "!**/runtime/pgxconv/**", "!$test"]
+          files: ["**/runtime/**", "!**/runtime/live/**", "!**/runtime/pgxconv/**", "!**/codectest/**", "!$test"]
           deny:
             - pkg: github.com/jackc/pgx
               desc: reading files must not pull in pgx
@@ -32,6 +35,9 @@ linters:
               desc: emit Go through gocode
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # The compiler's sets are closed. The runtime's are fields of dates and the like, of which each function takes a few.
+      - {path: '^runtime/|_test\.go$', linters: [exhaustive]}
 formatters:
   enable: [gofmt]
 issues:

@@ -16,6 +16,7 @@ func ExampleRun() {
 	// Query:
 	// Sort "sort" (5 rows)
 	//   | by opened
+	//   | stores city, opened
 	//   Scan "stores" (5 rows)
 	// Choices
 	//   query.block = auto: follows the memory budget (or 16kB | 64kB)

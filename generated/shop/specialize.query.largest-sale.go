@@ -50,10 +50,13 @@ func LargestSale(ctx context.Context, db *source.DB, paidBy Payment, options ...
 //	  | count 1
 //	  Sort "sort", keeping the first rows (3333 rows)
 //	    | by total DESC, id
+//	    | stores id, day, total, coupon
 //	    Scan "sales" (3333 rows)
 //	      | where paid_by = $paid_by
+//	      | holds total as scaled integers
 //	Choices
 //	  sales.deform = late: a row that fails a filter needs no more columns (or early)
+//	  sales.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type largestSaleQuery struct {
 	yield       func(LargestSaleRow)
@@ -74,15 +77,7 @@ func (q *largestSaleQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.limit.Run(func() {
 		q.sort.Bound(q.limit.Bound())
-		r.Scan(largestSaleSalesScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanSalesPage,
-				Datums: p.scanSalesDatums,
-				Text:   p.scanSalesText,
-				Binary: p.scanSalesBinary,
-			}
-		})
+		engine.ScanTable(r, largestSaleSalesScan, nil, q.newWorker, (*largestSaleWorker).scanSalesPage, (*largestSaleWorker).scanSalesRows)
 		q.sort.Each(r, q.newWorker(r.NewWorker(0)).afterSort)
 	})
 }
@@ -121,7 +116,7 @@ func largestSaleSortPrefix(rec *largestSaleSortRecord, key int) uint64 {
 var largestSaleSalesScan = &engine.Scan{Step: "sales", Table: salesLayout, Wanted: []int{0, 3, 5, 6, 7}}
 
 // scanSalesPage deforms each tuple only as far, and as late, as it must.
-func (p *largestSaleWorker) scanSalesPage(page *engine.Page) {
+func (p *largestSaleWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 8
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -163,8 +158,7 @@ func (p *largestSaleWorker) scanSalesPage(page *engine.Page) {
 				goto generic
 			}
 			coupon := t.Bytes(couponStart, couponEnd)
-			room := p.sortPart.Add(engine.SizeOf[largestSaleSortRecord](len(coupon)))
-			added := engine.New[largestSaleSortRecord](room)
+			added := engine.New[largestSaleSortRecord](p.sortPart.Add(engine.SizeOf[largestSaleSortRecord](len(coupon))))
 			engine.Begin(added)
 			added.id = id
 			added.day = day
@@ -221,8 +215,7 @@ func (p *largestSaleWorker) scanSalesPage(page *engine.Page) {
 				coupon = t.Bytes(couponStart, couponEnd)
 			}
 			couponNull := present&0x80 == 0
-			room := p.sortPart.Add(engine.SizeOf[largestSaleSortRecord](len(coupon)))
-			added := engine.New[largestSaleSortRecord](room)
+			added := engine.New[largestSaleSortRecord](p.sortPart.Add(engine.SizeOf[largestSaleSortRecord](len(coupon))))
 			engine.Begin(added)
 			added.id = id
 			added.day = day
@@ -233,111 +226,35 @@ func (p *largestSaleWorker) scanSalesPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanSalesDatums(page.Generic(t))
+		p.scanSalesRows(rows.Over(page, t))
 	}
 }
 
-// largestSaleTakeSalesRow is the argument of takeSales.
-type largestSaleTakeSalesRow struct {
-	id         int64
-	total      numeric.Value
-	day        datetime.Date
-	coupon     string
-	couponNull bool
-}
-
-// takeSales takes a row that has passed the scan's filters.
-func (p *largestSaleWorker) takeSales(row *largestSaleTakeSalesRow) {
-	totalWide := engine.WideForm(p.env, row.total)
-	room := p.sortPart.Add(engine.SizeOf[largestSaleSortRecord](len(totalWide) + len(row.coupon)))
-	added := engine.New[largestSaleSortRecord](room)
-	engine.Begin(added)
-	added.id = row.id
-	added.day = row.day
-	added.header.PutNumeric(&added.total, row.total, totalWide)
-	added.header.Put(&added.coupon, row.coupon)
-	added.couponNull = row.couponNull
-	p.sortPart.Trim()
-}
-
-// scanSalesDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *largestSaleWorker) scanSalesDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSalesRows decodes the fields that it needs, of rows in any format.
+func (p *largestSaleWorker) scanSalesRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// paid_by = $paid_by
-		paidBy := paymentEnumType.Load(env, rows.Field(2))
+		paidBy := engine.Field(rows, 2, paymentEnumType)
 		if paidBy != p.paidByParam {
 			continue
 		}
-		id := arith.Int8Type.Load(env, rows.Field(0))
-		day := datetime.DateType.Load(env, rows.Field(1))
-		total := numeric.Type.Load(env, rows.Field(3))
+		id := engine.Field(rows, 0, arith.Int8Type)
+		day := engine.Field(rows, 1, datetime.DateType)
+		total := engine.Field(rows, 3, numeric.Type)
 		couponNull := rows.Null(4)
 		var coupon string
 		if !couponNull {
-			coupon = text.Type.Load(env, rows.Field(4))
+			coupon = engine.Field(rows, 4, text.Type)
 		}
-		p.takeSales(&largestSaleTakeSalesRow{
-			id:         id,
-			day:        day,
-			total:      total,
-			coupon:     coupon,
-			couponNull: couponNull,
-		})
-	}
-}
-
-// scanSalesText parses the fields that it needs of COPY text or CSV.
-func (p *largestSaleWorker) scanSalesText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// paid_by = $paid_by
-		paidBy := paymentEnumType.Parse(env, rows.Field(2), -1)
-		if paidBy != p.paidByParam {
-			continue
-		}
-		id := arith.Int8Type.Parse(env, rows.Field(0), -1)
-		day := datetime.DateType.Parse(env, rows.Field(1), -1)
-		total := numeric.Type.Parse(env, rows.Field(3), 655366)
-		couponNull := rows.Null(4)
-		var coupon string
-		if !couponNull {
-			coupon = text.Type.Parse(env, rows.Field(4), -1)
-		}
-		p.takeSales(&largestSaleTakeSalesRow{
-			id:         id,
-			day:        day,
-			total:      total,
-			coupon:     coupon,
-			couponNull: couponNull,
-		})
-	}
-}
-
-// scanSalesBinary decodes the fields that it needs of binary COPY data.
-func (p *largestSaleWorker) scanSalesBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// paid_by = $paid_by
-		paidBy := paymentEnumType.Receive(env, rows.Field(2), -1)
-		if paidBy != p.paidByParam {
-			continue
-		}
-		id := arith.Int8Type.Receive(env, rows.Field(0), -1)
-		day := datetime.DateType.Receive(env, rows.Field(1), -1)
-		total := numeric.Type.Receive(env, rows.Field(3), 655366)
-		couponNull := rows.Null(4)
-		var coupon string
-		if !couponNull {
-			coupon = text.Type.Receive(env, rows.Field(4), -1)
-		}
-		p.takeSales(&largestSaleTakeSalesRow{
-			id:         id,
-			day:        day,
-			total:      total,
-			coupon:     coupon,
-			couponNull: couponNull,
-		})
+		totalWide := engine.WideForm(p.env, total)
+		added := engine.New[largestSaleSortRecord](p.sortPart.Add(engine.SizeOf[largestSaleSortRecord](len(totalWide) + len(coupon))))
+		engine.Begin(added)
+		added.id = id
+		added.day = day
+		added.header.PutNumeric(&added.total, total, totalWide)
+		added.header.Put(&added.coupon, coupon)
+		added.couponNull = couponNull
+		p.sortPart.Trim()
 	}
 }
 

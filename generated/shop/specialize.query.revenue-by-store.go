@@ -47,6 +47,7 @@ func RevenueByStore(ctx context.Context, db *source.DB, since pg.Date, options .
 //
 //	Sort "sort" (25 rows)
 //	  | by revenue DESC
+//	  | stores city, sales, revenue
 //	  Project (25 rows)
 //	    | sales = count
 //	    | revenue = sum
@@ -54,12 +55,15 @@ func RevenueByStore(ctx context.Context, db *source.DB, since pg.Date, options .
 //	      | by city
 //	      | count(*)
 //	      | sum(total)
+//	      | stores count(*), sum(total) at scale 2
 //	      Hash join "sales join", inner (4000 rows)
 //	        | on id = store_id
+//	        | stores store_id, total
 //	        probe: Scan "stores" (10000 rows)
 //	          | where "sales join" may have id
 //	        build: Scan "sales" (4000 rows)
 //	          | where day >= $since
+//	          | holds total as scaled integers
 //	Choices
 //	  sales_join.build = sales: fewer bytes; stores has about 10000 rows and sales 4000 rows (or stores)
 //	  sales_join.filter = pushed: about 40% of probe rows should match (or none)
@@ -67,6 +71,7 @@ func RevenueByStore(ctx context.Context, db *source.DB, since pg.Date, options .
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  sales_join.probe = fused: the build side has about 4000 rows (or batched)
 //	  sales.deform = late: a row that fails a filter needs no more columns (or early)
+//	  sales.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type revenueByStoreQuery struct {
 	yield      func(RevenueByStoreRow)
@@ -89,25 +94,9 @@ type revenueByStoreWorker struct {
 func (q *revenueByStoreQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.salesJoin.Run(r, func() {
-		r.Scan(revenueByStoreSalesScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanSalesPage,
-				Datums: p.scanSalesDatums,
-				Text:   p.scanSalesText,
-				Binary: p.scanSalesBinary,
-			}
-		})
+		engine.ScanTable(r, revenueByStoreSalesScan, nil, q.newWorker, (*revenueByStoreWorker).scanSalesPage, (*revenueByStoreWorker).scanSalesRows)
 	}, func() {
-		r.Scan(revenueByStoreStoresScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanStoresPage,
-				Datums: p.scanStoresDatums,
-				Text:   p.scanStoresText,
-				Binary: p.scanStoresBinary,
-			}
-		})
+		engine.ScanTable(r, revenueByStoreStoresScan, nil, q.newWorker, (*revenueByStoreWorker).scanStoresPage, (*revenueByStoreWorker).scanStoresRows)
 	}, func(w *engine.Worker) (func(*revenueByStoreSalesJoinDeferred), func(*revenueByStoreSalesJoinBuilt)) {
 		p := q.newWorker(w)
 		return p.resumeSalesJoin, nil
@@ -167,7 +156,7 @@ type revenueByStoreSalesJoinDeferred struct {
 var revenueByStoreSalesScan = &engine.Scan{Step: "sales", Table: salesLayout, Wanted: []int{1, 3, 6}}
 
 // scanSalesPage deforms each tuple only as far, and as late, as it must.
-func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page) {
+func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -201,8 +190,7 @@ func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page) {
 			}
 			total := totalShape.Scaled(t.Word(start+31), 2)
 			hash := engine.HashWord(uint64(storeID))
-			room := p.salesJoinPart.Add(hash, engine.SizeOf[revenueByStoreSalesJoinBuilt](0))
-			added := engine.New[revenueByStoreSalesJoinBuilt](room)
+			added := engine.New[revenueByStoreSalesJoinBuilt](p.salesJoinPart.Add(hash, engine.SizeOf[revenueByStoreSalesJoinBuilt](0)))
 			engine.Begin(added)
 			added.storeID = storeID
 			added.total.SetScaled(total, 2)
@@ -210,79 +198,27 @@ func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanSalesDatums(page.Generic(t))
+		p.scanSalesRows(rows.Over(page, t))
 	}
 }
 
-// revenueByStoreTakeSalesRow is the argument of takeSales.
-type revenueByStoreTakeSalesRow struct {
-	total   numeric.Value
-	storeID int32
-}
-
-// takeSales takes a row that has passed the scan's filters.
-func (p *revenueByStoreWorker) takeSales(row *revenueByStoreTakeSalesRow) {
-	hash := engine.HashWord(uint64(row.storeID))
-	totalWide := engine.WideForm(p.env, row.total)
-	room := p.salesJoinPart.Add(hash, engine.SizeOf[revenueByStoreSalesJoinBuilt](len(totalWide)))
-	added := engine.New[revenueByStoreSalesJoinBuilt](room)
-	engine.Begin(added)
-	added.storeID = row.storeID
-	added.header.PutNumeric(&added.total, row.total, totalWide)
-	added.link.SetHash(hash)
-}
-
-// scanSalesDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *revenueByStoreWorker) scanSalesDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSalesRows decodes the fields that it needs, of rows in any format.
+func (p *revenueByStoreWorker) scanSalesRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// day >= $since
-		day := datetime.DateType.Load(env, rows.Field(1))
+		day := engine.Field(rows, 1, datetime.DateType)
 		if day < p.sinceParam {
 			continue
 		}
-		storeID := arith.Int4Type.Load(env, rows.Field(0))
-		total := numeric.Type.Load(env, rows.Field(2))
-		p.takeSales(&revenueByStoreTakeSalesRow{
-			storeID: storeID,
-			total:   total,
-		})
-	}
-}
-
-// scanSalesText parses the fields that it needs of COPY text or CSV.
-func (p *revenueByStoreWorker) scanSalesText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// day >= $since
-		day := datetime.DateType.Parse(env, rows.Field(1), -1)
-		if day < p.sinceParam {
-			continue
-		}
-		storeID := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		total := numeric.Type.Parse(env, rows.Field(2), 655366)
-		p.takeSales(&revenueByStoreTakeSalesRow{
-			storeID: storeID,
-			total:   total,
-		})
-	}
-}
-
-// scanSalesBinary decodes the fields that it needs of binary COPY data.
-func (p *revenueByStoreWorker) scanSalesBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// day >= $since
-		day := datetime.DateType.Receive(env, rows.Field(1), -1)
-		if day < p.sinceParam {
-			continue
-		}
-		storeID := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		total := numeric.Type.Receive(env, rows.Field(2), 655366)
-		p.takeSales(&revenueByStoreTakeSalesRow{
-			storeID: storeID,
-			total:   total,
-		})
+		storeID := engine.Field(rows, 0, arith.Int4Type)
+		total := engine.Field(rows, 2, numeric.Type)
+		hash := engine.HashWord(uint64(storeID))
+		totalWide := engine.WideForm(p.env, total)
+		added := engine.New[revenueByStoreSalesJoinBuilt](p.salesJoinPart.Add(hash, engine.SizeOf[revenueByStoreSalesJoinBuilt](len(totalWide))))
+		engine.Begin(added)
+		added.storeID = storeID
+		added.header.PutNumeric(&added.total, total, totalWide)
+		added.link.SetHash(hash)
 	}
 }
 
@@ -296,8 +232,7 @@ type revenueByStoreProbeSalesJoinRow struct {
 func (p *revenueByStoreWorker) probeSalesJoin(row *revenueByStoreProbeSalesJoinRow) {
 	hash := engine.HashWord(uint64(row.id))
 	if p.salesJoinPart.Deferring {
-		room := p.salesJoinPart.Defer(hash, engine.SizeOf[revenueByStoreSalesJoinDeferred](len(row.city)))
-		added := engine.New[revenueByStoreSalesJoinDeferred](room)
+		added := engine.New[revenueByStoreSalesJoinDeferred](p.salesJoinPart.Defer(hash, engine.SizeOf[revenueByStoreSalesJoinDeferred](len(row.city))))
 		engine.Begin(added)
 		added.id = row.id
 		added.header.Put(&added.city, row.city)
@@ -318,16 +253,13 @@ func (p *revenueByStoreWorker) probeSalesJoin(row *revenueByStoreProbeSalesJoinR
 
 // resumeSalesJoin probes with a row that was set aside.
 func (p *revenueByStoreWorker) resumeSalesJoin(rec *revenueByStoreSalesJoinDeferred) {
-	p.probeSalesJoin(&revenueByStoreProbeSalesJoinRow{
-		id:   rec.id,
-		city: rec.city.Get(),
-	})
+	p.probeSalesJoin(&revenueByStoreProbeSalesJoinRow{id: rec.id, city: rec.city.Get()})
 }
 
 var revenueByStoreStoresScan = &engine.Scan{Step: "stores", Table: storesLayout, Wanted: []int{0, 1}}
 
 // scanStoresPage deforms each tuple only as far, and as late, as it must.
-func (p *revenueByStoreWorker) scanStoresPage(page *engine.Page) {
+func (p *revenueByStoreWorker) scanStoresPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -356,79 +288,24 @@ func (p *revenueByStoreWorker) scanStoresPage(page *engine.Page) {
 				goto generic
 			}
 			city := t.Bytes(cityStart, cityEnd)
-			p.probeSalesJoin(&revenueByStoreProbeSalesJoinRow{
-				id:   id,
-				city: city,
-			})
+			p.probeSalesJoin(&revenueByStoreProbeSalesJoinRow{id: id, city: city})
 			continue
 		}
 	generic:
-		p.scanStoresDatums(page.Generic(t))
+		p.scanStoresRows(rows.Over(page, t))
 	}
 }
 
-// revenueByStoreTakeStoresRow is the argument of takeStores.
-type revenueByStoreTakeStoresRow struct {
-	id   int32
-	city string
-}
-
-// takeStores takes a row that has passed the scan's filters.
-func (p *revenueByStoreWorker) takeStores(row *revenueByStoreTakeStoresRow) {
-	p.probeSalesJoin(&revenueByStoreProbeSalesJoinRow{
-		id:   row.id,
-		city: row.city,
-	})
-}
-
-// scanStoresDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *revenueByStoreWorker) scanStoresDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanStoresRows decodes the fields that it needs, of rows in any format.
+func (p *revenueByStoreWorker) scanStoresRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that sales join cannot match.
-		id := arith.Int4Type.Load(env, rows.Field(0))
+		id := engine.Field(rows, 0, arith.Int4Type)
 		if p.salesJoinPart.Excludes(engine.HashWord(uint64(id))) {
 			continue
 		}
-		city := text.Type.Load(env, rows.Field(1))
-		p.takeStores(&revenueByStoreTakeStoresRow{
-			id:   id,
-			city: city,
-		})
-	}
-}
-
-// scanStoresText parses the fields that it needs of COPY text or CSV.
-func (p *revenueByStoreWorker) scanStoresText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that sales join cannot match.
-		id := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.salesJoinPart.Excludes(engine.HashWord(uint64(id))) {
-			continue
-		}
-		city := text.Type.Parse(env, rows.Field(1), -1)
-		p.takeStores(&revenueByStoreTakeStoresRow{
-			id:   id,
-			city: city,
-		})
-	}
-}
-
-// scanStoresBinary decodes the fields that it needs of binary COPY data.
-func (p *revenueByStoreWorker) scanStoresBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that sales join cannot match.
-		id := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.salesJoinPart.Excludes(engine.HashWord(uint64(id))) {
-			continue
-		}
-		city := text.Type.Receive(env, rows.Field(1), -1)
-		p.takeStores(&revenueByStoreTakeStoresRow{
-			id:   id,
-			city: city,
-		})
+		city := engine.Field(rows, 1, text.Type)
+		p.probeSalesJoin(&revenueByStoreProbeSalesJoinRow{id: id, city: city})
 	}
 }
 
@@ -439,8 +316,7 @@ func (p *revenueByStoreWorker) findGroups(groups *engine.Groups, city string) *r
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[revenueByStoreGroupsEntry](len(city)))
-			added := engine.New[revenueByStoreGroupsEntry](room)
+			added := engine.New[revenueByStoreGroupsEntry](groups.Insert(next, hash, engine.SizeOf[revenueByStoreGroupsEntry](len(city))))
 			engine.Begin(added)
 			added.header.Put(&added.city, city)
 			return added
@@ -476,8 +352,7 @@ func (p *revenueByStoreWorker) finishGroups(rec *revenueByStoreGroupsEntry) {
 		sum = rec.sumTotal.ValueAt(2)
 	}
 	revenueWide := engine.WideForm(p.env, sum)
-	room := p.sortPart.Add(engine.SizeOf[revenueByStoreSortRecord](len(city) + len(revenueWide)))
-	added := engine.New[revenueByStoreSortRecord](room)
+	added := engine.New[revenueByStoreSortRecord](p.sortPart.Add(engine.SizeOf[revenueByStoreSortRecord](len(city) + len(revenueWide))))
 	engine.Begin(added)
 	added.header.Put(&added.city, city)
 	added.sales = rec.count

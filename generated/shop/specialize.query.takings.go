@@ -42,6 +42,7 @@ func Takings(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq
 //
 //	Sort "sort" (3 rows)
 //	  | by paid_by
+//	  | stores paid_by, total, coupons
 //	  Project (3 rows)
 //	    | total = sum
 //	    | coupons = count
@@ -49,10 +50,13 @@ func Takings(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq
 //	      | by paid_by
 //	      | sum(total)
 //	      | count(coupon)
+//	      | stores sum(total) at scale 2, count(*), count(coupon)
 //	      Scan "sales" (10000 rows)
+//	        | holds total as scaled integers
 //	Choices
 //	  groups.table = direct: the keys index an array of 3 (or adaptive | linear | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  sales.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type takingsQuery struct {
 	yield  func(TakingsRow)
@@ -71,15 +75,7 @@ type takingsWorker struct {
 // execute runs the pipelines in turn.
 func (q *takingsQuery) execute(r *engine.Run) {
 	q.start(r)
-	r.Scan(takingsSalesScan, nil, func(w *engine.Worker) engine.Deformers {
-		p := q.newWorker(w)
-		return engine.Deformers{
-			Page:   p.scanSalesPage,
-			Datums: p.scanSalesDatums,
-			Text:   p.scanSalesText,
-			Binary: p.scanSalesBinary,
-		}
-	})
+	engine.ScanTable(r, takingsSalesScan, nil, q.newWorker, (*takingsWorker).scanSalesPage, (*takingsWorker).scanSalesRows)
 	q.groups.Each(r, func(w *engine.Worker) func(*takingsGroupsEntry) {
 		return q.newWorker(w).finishGroups
 	})
@@ -119,7 +115,7 @@ type takingsGroupsEntry struct {
 var takingsSalesScan = &engine.Scan{Step: "sales", Table: salesLayout, Wanted: []int{5, 6, 7}}
 
 // scanSalesPage deforms each tuple only as far, and as late, as it must.
-func (p *takingsWorker) scanSalesPage(page *engine.Page) {
+func (p *takingsWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 8
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -207,91 +203,31 @@ func (p *takingsWorker) scanSalesPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanSalesDatums(page.Generic(t))
+		p.scanSalesRows(rows.Over(page, t))
 	}
 }
 
-// takingsTakeSalesRow is the argument of takeSales.
-type takingsTakeSalesRow struct {
-	total      numeric.Value
-	paidBy     int32
-	coupon     string
-	couponNull bool
-}
-
-// takeSales takes a row that has passed the scan's filters.
-func (p *takingsWorker) takeSales(row *takingsTakeSalesRow) {
-	cell := engine.Cell(uint(row.paidBy), 3)
-	group := engine.GroupInCell[takingsGroupsEntry](p.groupsPart, cell)
-	if group == nil {
-		group = p.findGroups(p.groupsPart, row.paidBy)
-		engine.SetCell(p.groupsPart, cell, group)
-	}
-	group.sumTotal.AddAt(&p.groupsPart.Blobs, row.total, 2)
-	group.count++
-	if !row.couponNull {
-		group.countCoupon++
-	}
-	p.groupsPart.Settle()
-}
-
-// scanSalesDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *takingsWorker) scanSalesDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSalesRows decodes the fields that it needs, of rows in any format.
+func (p *takingsWorker) scanSalesRows(rows *engine.Cursor) {
 	for rows.Next() {
-		paidBy := paymentEnumType.Load(env, rows.Field(0))
-		total := numeric.Type.Load(env, rows.Field(1))
+		paidBy := engine.Field(rows, 0, paymentEnumType)
+		total := engine.Field(rows, 1, numeric.Type)
 		couponNull := rows.Null(2)
-		var coupon string
 		if !couponNull {
-			coupon = text.Type.Load(env, rows.Field(2))
+			_ = engine.Field(rows, 2, text.Type)
 		}
-		p.takeSales(&takingsTakeSalesRow{
-			paidBy:     paidBy,
-			total:      total,
-			coupon:     coupon,
-			couponNull: couponNull,
-		})
-	}
-}
-
-// scanSalesText parses the fields that it needs of COPY text or CSV.
-func (p *takingsWorker) scanSalesText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		paidBy := paymentEnumType.Parse(env, rows.Field(0), -1)
-		total := numeric.Type.Parse(env, rows.Field(1), 655366)
-		couponNull := rows.Null(2)
-		var coupon string
+		cell := engine.Cell(uint(paidBy), 3)
+		group := engine.GroupInCell[takingsGroupsEntry](p.groupsPart, cell)
+		if group == nil {
+			group = p.findGroups(p.groupsPart, paidBy)
+			engine.SetCell(p.groupsPart, cell, group)
+		}
+		group.sumTotal.AddAt(&p.groupsPart.Blobs, total, 2)
+		group.count++
 		if !couponNull {
-			coupon = text.Type.Parse(env, rows.Field(2), -1)
+			group.countCoupon++
 		}
-		p.takeSales(&takingsTakeSalesRow{
-			paidBy:     paidBy,
-			total:      total,
-			coupon:     coupon,
-			couponNull: couponNull,
-		})
-	}
-}
-
-// scanSalesBinary decodes the fields that it needs of binary COPY data.
-func (p *takingsWorker) scanSalesBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		paidBy := paymentEnumType.Receive(env, rows.Field(0), -1)
-		total := numeric.Type.Receive(env, rows.Field(1), 655366)
-		couponNull := rows.Null(2)
-		var coupon string
-		if !couponNull {
-			coupon = text.Type.Receive(env, rows.Field(2), -1)
-		}
-		p.takeSales(&takingsTakeSalesRow{
-			paidBy:     paidBy,
-			total:      total,
-			coupon:     coupon,
-			couponNull: couponNull,
-		})
+		p.groupsPart.Settle()
 	}
 }
 
@@ -302,8 +238,7 @@ func (p *takingsWorker) findGroups(groups *engine.Groups, paidBy int32) *takings
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[takingsGroupsEntry](0))
-			added := engine.New[takingsGroupsEntry](room)
+			added := engine.New[takingsGroupsEntry](groups.Insert(next, hash, engine.SizeOf[takingsGroupsEntry](0)))
 			added.paidBy = paidBy
 			return added
 		}
@@ -341,8 +276,7 @@ func (p *takingsWorker) finishGroups(rec *takingsGroupsEntry) {
 		sum = rec.sumTotal.ValueAt(2)
 	}
 	totalWide := engine.WideForm(p.env, sum)
-	room := p.sortPart.Add(engine.SizeOf[takingsSortRecord](len(totalWide)))
-	added := engine.New[takingsSortRecord](room)
+	added := engine.New[takingsSortRecord](p.sortPart.Add(engine.SizeOf[takingsSortRecord](len(totalWide))))
 	engine.Begin(added)
 	added.paidBy = rec.paidBy
 	added.header.PutNumeric(&added.total, sum, totalWide)

@@ -11,6 +11,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/run"
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/enum"
@@ -50,18 +51,21 @@ func SupplyProducts(rows iter.Seq[ProductsRecord]) source.Table {
 		engine.Store(b, arith.Int4Type, row.ID)
 		engine.Store(b, text.Type, engine.Parse(b.Env(), text.Type, row.Name))
 		engine.Store(b, text.Type, engine.Parse(b.Env(), text.Type, row.Category))
-		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.Price, 524294, false))
+		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.Price, numeric8x2, false))
 	})
 }
+
+// numeric8x2 is a type modifier.
+var numeric8x2 = engine.Modifier("numeric(8,2)")
 
 // productsLayout is the layout that the deformers expect. It is checked against each source.
 var productsLayout = &engine.Table{
 	Name: engine.TableName{Schema: "public", Table: "products"},
 	Columns: []engine.Column{
-		{Name: "id", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "name", Type: text.Type, Modifier: -1, NotNull: true, Length: -1, Align: 4},
-		{Name: "category", Type: text.Type, Modifier: -1, NotNull: true, Length: -1, Align: 4},
-		{Name: "price", Type: numeric.Type, Modifier: 524294, NotNull: true, Length: -1, Align: 4},
+		{Name: "id", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "name", Type: text.Type, Modifier: codec.NoModifier, NotNull: true, Length: -1, Align: 4},
+		{Name: "category", Type: text.Type, Modifier: codec.NoModifier, NotNull: true, Length: -1, Align: 4},
+		{Name: "price", Type: numeric.Type, Modifier: numeric8x2, NotNull: true, Length: -1, Align: 4},
 	},
 }
 
@@ -77,8 +81,10 @@ func ScanProducts(ctx context.Context, db *source.DB, options ...run.Option) ite
 //
 //	Gather "gather" (10000 rows)
 //	  Scan "products" (10000 rows)
+//	    | holds price as scaled integers
 //	Choices
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
+//	  products.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 type scanProductsQuery struct {
 	yield  func(ProductsRecord)
 	gather engine.Gather[scanProductsGatherMessage]
@@ -95,15 +101,7 @@ type scanProductsWorker struct {
 func (q *scanProductsQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
-		r.Scan(scanProductsProductsScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanProductsPage,
-				Datums: p.scanProductsDatums,
-				Text:   p.scanProductsText,
-				Binary: p.scanProductsBinary,
-			}
-		})
+		engine.ScanTable(r, scanProductsProductsScan, nil, q.newWorker, (*scanProductsWorker).scanProductsPage, (*scanProductsWorker).scanProductsRows)
 	})
 }
 
@@ -132,7 +130,7 @@ func (p *scanProductsWorker) receiveGather(rec *scanProductsGatherMessage) {
 var scanProductsProductsScan = &engine.Scan{Step: "products", Table: productsLayout, Wanted: []int{0, 1, 2, 3}}
 
 // scanProductsPage deforms each tuple only as far, and as late, as it must.
-func (p *scanProductsWorker) scanProductsPage(page *engine.Page) {
+func (p *scanProductsWorker) scanProductsPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -168,8 +166,7 @@ func (p *scanProductsWorker) scanProductsPage(page *engine.Page) {
 				goto generic
 			}
 			price := priceShape.Scaled(t.Word(categoryEnd+3), 2)
-			room := p.gatherPart.Add(engine.SizeOf[scanProductsGatherMessage](len(name) + len(category)))
-			added := engine.New[scanProductsGatherMessage](room)
+			added := engine.New[scanProductsGatherMessage](p.gatherPart.Add(engine.SizeOf[scanProductsGatherMessage](len(name) + len(category))))
 			engine.Begin(added)
 			added.id = id
 			added.header.Put(&added.name, name)
@@ -178,81 +175,27 @@ func (p *scanProductsWorker) scanProductsPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanProductsDatums(page.Generic(t))
+		p.scanProductsRows(rows.Over(page, t))
 	}
 }
 
 // scale2Decoder reads stored numerics of that scale as integers.
 var scale2Decoder = numeric.NewDecoder(2)
 
-// scanProductsTakeProductsRow is the argument of takeProducts.
-type scanProductsTakeProductsRow struct {
-	price    numeric.Value
-	id       int32
-	name     string
-	category string
-}
-
-// takeProducts takes a row that has passed the scan's filters.
-func (p *scanProductsWorker) takeProducts(row *scanProductsTakeProductsRow) {
-	priceWide := engine.WideForm(p.env, row.price)
-	room := p.gatherPart.Add(engine.SizeOf[scanProductsGatherMessage](len(row.name) + len(row.category) + len(priceWide)))
-	added := engine.New[scanProductsGatherMessage](room)
-	engine.Begin(added)
-	added.id = row.id
-	added.header.Put(&added.name, row.name)
-	added.header.Put(&added.category, row.category)
-	added.header.PutNumeric(&added.price, row.price, priceWide)
-}
-
-// scanProductsDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *scanProductsWorker) scanProductsDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanProductsRows decodes the fields that it needs, of rows in any format.
+func (p *scanProductsWorker) scanProductsRows(rows *engine.Cursor) {
 	for rows.Next() {
-		id := arith.Int4Type.Load(env, rows.Field(0))
-		name := text.Type.Load(env, rows.Field(1))
-		category := text.Type.Load(env, rows.Field(2))
-		price := numeric.Type.Load(env, rows.Field(3))
-		p.takeProducts(&scanProductsTakeProductsRow{
-			id:       id,
-			name:     name,
-			category: category,
-			price:    price,
-		})
-	}
-}
-
-// scanProductsText parses the fields that it needs of COPY text or CSV.
-func (p *scanProductsWorker) scanProductsText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		id := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		name := text.Type.Parse(env, rows.Field(1), -1)
-		category := text.Type.Parse(env, rows.Field(2), -1)
-		price := numeric.Type.Parse(env, rows.Field(3), 524294)
-		p.takeProducts(&scanProductsTakeProductsRow{
-			id:       id,
-			name:     name,
-			category: category,
-			price:    price,
-		})
-	}
-}
-
-// scanProductsBinary decodes the fields that it needs of binary COPY data.
-func (p *scanProductsWorker) scanProductsBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		id := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		name := text.Type.Receive(env, rows.Field(1), -1)
-		category := text.Type.Receive(env, rows.Field(2), -1)
-		price := numeric.Type.Receive(env, rows.Field(3), 524294)
-		p.takeProducts(&scanProductsTakeProductsRow{
-			id:       id,
-			name:     name,
-			category: category,
-			price:    price,
-		})
+		id := engine.Field(rows, 0, arith.Int4Type)
+		name := engine.Field(rows, 1, text.Type)
+		category := engine.Field(rows, 2, text.Type)
+		price := engine.Field(rows, 3, numeric.Type)
+		priceWide := engine.WideForm(p.env, price)
+		added := engine.New[scanProductsGatherMessage](p.gatherPart.Add(engine.SizeOf[scanProductsGatherMessage](len(name) + len(category) + len(priceWide))))
+		engine.Begin(added)
+		added.id = id
+		added.header.Put(&added.name, name)
+		added.header.Put(&added.category, category)
+		added.header.PutNumeric(&added.price, price, priceWide)
 	}
 }
 
@@ -298,7 +241,7 @@ func SupplySales(rows iter.Seq[SalesRecord]) source.Table {
 		engine.Store(b, datetime.DateType, datetime.Valid(row.Day))
 		engine.Store(b, arith.Int4Type, row.Quantity)
 		engine.Store(b, paymentEnumType, engine.Parse(b.Env(), paymentEnumType, row.PaidBy))
-		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.Total, 655366, false))
+		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.Total, numeric10x2, false))
 		if row.Coupon.Valid {
 			engine.Store(b, text.Type, engine.Parse(b.Env(), text.Type, row.Coupon.V))
 		} else {
@@ -310,18 +253,21 @@ func SupplySales(rows iter.Seq[SalesRecord]) source.Table {
 // paymentEnumType describes payment.
 var paymentEnumType = enum.New("public.payment", "cash", "card", "voucher")
 
+// numeric10x2 is a type modifier.
+var numeric10x2 = engine.Modifier("numeric(10,2)")
+
 // salesLayout is the layout that the deformers expect. It is checked against each source.
 var salesLayout = &engine.Table{
 	Name: engine.TableName{Schema: "public", Table: "sales"},
 	Columns: []engine.Column{
-		{Name: "id", Type: arith.Int8Type, Modifier: -1, NotNull: true, Length: 8, Align: 8},
-		{Name: "store_id", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "product_id", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "day", Type: datetime.DateType, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "quantity", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "paid_by", Type: paymentEnumType, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "total", Type: numeric.Type, Modifier: 655366, NotNull: true, Length: -1, Align: 4},
-		{Name: "coupon", Type: text.Type, Modifier: -1, Length: -1, Align: 4},
+		{Name: "id", Type: arith.Int8Type, Modifier: codec.NoModifier, NotNull: true, Length: 8, Align: 8},
+		{Name: "store_id", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "product_id", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "day", Type: datetime.DateType, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "quantity", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "paid_by", Type: paymentEnumType, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "total", Type: numeric.Type, Modifier: numeric10x2, NotNull: true, Length: -1, Align: 4},
+		{Name: "coupon", Type: text.Type, Modifier: codec.NoModifier, Length: -1, Align: 4},
 	},
 }
 
@@ -337,8 +283,10 @@ func ScanSales(ctx context.Context, db *source.DB, options ...run.Option) iter.S
 //
 //	Gather "gather" (10000 rows)
 //	  Scan "sales" (10000 rows)
+//	    | holds total as scaled integers
 //	Choices
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
+//	  sales.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 type scanSalesQuery struct {
 	yield  func(SalesRecord)
 	gather engine.Gather[scanSalesGatherMessage]
@@ -355,15 +303,7 @@ type scanSalesWorker struct {
 func (q *scanSalesQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
-		r.Scan(scanSalesSalesScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanSalesPage,
-				Datums: p.scanSalesDatums,
-				Text:   p.scanSalesText,
-				Binary: p.scanSalesBinary,
-			}
-		})
+		engine.ScanTable(r, scanSalesSalesScan, nil, q.newWorker, (*scanSalesWorker).scanSalesPage, (*scanSalesWorker).scanSalesRows)
 	})
 }
 
@@ -405,7 +345,7 @@ func (p *scanSalesWorker) receiveGather(rec *scanSalesGatherMessage) {
 var scanSalesSalesScan = &engine.Scan{Step: "sales", Table: salesLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 6, 7}}
 
 // scanSalesPage deforms each tuple only as far, and as late, as it must.
-func (p *scanSalesWorker) scanSalesPage(page *engine.Page) {
+func (p *scanSalesWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 8
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -444,8 +384,7 @@ func (p *scanSalesWorker) scanSalesPage(page *engine.Page) {
 				goto generic
 			}
 			coupon := t.Bytes(couponStart, couponEnd)
-			room := p.gatherPart.Add(engine.SizeOf[scanSalesGatherMessage](len(coupon)))
-			added := engine.New[scanSalesGatherMessage](room)
+			added := engine.New[scanSalesGatherMessage](p.gatherPart.Add(engine.SizeOf[scanSalesGatherMessage](len(coupon))))
 			engine.Begin(added)
 			added.id = id
 			added.storeID = storeID
@@ -502,8 +441,7 @@ func (p *scanSalesWorker) scanSalesPage(page *engine.Page) {
 				coupon = t.Bytes(couponStart, couponEnd)
 			}
 			couponNull := present&0x80 == 0
-			room := p.gatherPart.Add(engine.SizeOf[scanSalesGatherMessage](len(coupon)))
-			added := engine.New[scanSalesGatherMessage](room)
+			added := engine.New[scanSalesGatherMessage](p.gatherPart.Add(engine.SizeOf[scanSalesGatherMessage](len(coupon))))
 			engine.Begin(added)
 			added.id = id
 			added.storeID = storeID
@@ -517,127 +455,37 @@ func (p *scanSalesWorker) scanSalesPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanSalesDatums(page.Generic(t))
+		p.scanSalesRows(rows.Over(page, t))
 	}
 }
 
-// scanSalesTakeSalesRow is the argument of takeSales.
-type scanSalesTakeSalesRow struct {
-	id         int64
-	total      numeric.Value
-	storeID    int32
-	productID  int32
-	day        datetime.Date
-	quantity   int32
-	paidBy     int32
-	coupon     string
-	couponNull bool
-}
-
-// takeSales takes a row that has passed the scan's filters.
-func (p *scanSalesWorker) takeSales(row *scanSalesTakeSalesRow) {
-	totalWide := engine.WideForm(p.env, row.total)
-	room := p.gatherPart.Add(engine.SizeOf[scanSalesGatherMessage](len(totalWide) + len(row.coupon)))
-	added := engine.New[scanSalesGatherMessage](room)
-	engine.Begin(added)
-	added.id = row.id
-	added.storeID = row.storeID
-	added.productID = row.productID
-	added.day = row.day
-	added.quantity = row.quantity
-	added.paidBy = row.paidBy
-	added.header.PutNumeric(&added.total, row.total, totalWide)
-	added.header.Put(&added.coupon, row.coupon)
-	added.couponNull = row.couponNull
-}
-
-// scanSalesDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *scanSalesWorker) scanSalesDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSalesRows decodes the fields that it needs, of rows in any format.
+func (p *scanSalesWorker) scanSalesRows(rows *engine.Cursor) {
 	for rows.Next() {
-		id := arith.Int8Type.Load(env, rows.Field(0))
-		storeID := arith.Int4Type.Load(env, rows.Field(1))
-		productID := arith.Int4Type.Load(env, rows.Field(2))
-		day := datetime.DateType.Load(env, rows.Field(3))
-		quantity := arith.Int4Type.Load(env, rows.Field(4))
-		paidBy := paymentEnumType.Load(env, rows.Field(5))
-		total := numeric.Type.Load(env, rows.Field(6))
+		id := engine.Field(rows, 0, arith.Int8Type)
+		storeID := engine.Field(rows, 1, arith.Int4Type)
+		productID := engine.Field(rows, 2, arith.Int4Type)
+		day := engine.Field(rows, 3, datetime.DateType)
+		quantity := engine.Field(rows, 4, arith.Int4Type)
+		paidBy := engine.Field(rows, 5, paymentEnumType)
+		total := engine.Field(rows, 6, numeric.Type)
 		couponNull := rows.Null(7)
 		var coupon string
 		if !couponNull {
-			coupon = text.Type.Load(env, rows.Field(7))
+			coupon = engine.Field(rows, 7, text.Type)
 		}
-		p.takeSales(&scanSalesTakeSalesRow{
-			id:         id,
-			storeID:    storeID,
-			productID:  productID,
-			day:        day,
-			quantity:   quantity,
-			paidBy:     paidBy,
-			total:      total,
-			coupon:     coupon,
-			couponNull: couponNull,
-		})
-	}
-}
-
-// scanSalesText parses the fields that it needs of COPY text or CSV.
-func (p *scanSalesWorker) scanSalesText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		id := arith.Int8Type.Parse(env, rows.Field(0), -1)
-		storeID := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		productID := arith.Int4Type.Parse(env, rows.Field(2), -1)
-		day := datetime.DateType.Parse(env, rows.Field(3), -1)
-		quantity := arith.Int4Type.Parse(env, rows.Field(4), -1)
-		paidBy := paymentEnumType.Parse(env, rows.Field(5), -1)
-		total := numeric.Type.Parse(env, rows.Field(6), 655366)
-		couponNull := rows.Null(7)
-		var coupon string
-		if !couponNull {
-			coupon = text.Type.Parse(env, rows.Field(7), -1)
-		}
-		p.takeSales(&scanSalesTakeSalesRow{
-			id:         id,
-			storeID:    storeID,
-			productID:  productID,
-			day:        day,
-			quantity:   quantity,
-			paidBy:     paidBy,
-			total:      total,
-			coupon:     coupon,
-			couponNull: couponNull,
-		})
-	}
-}
-
-// scanSalesBinary decodes the fields that it needs of binary COPY data.
-func (p *scanSalesWorker) scanSalesBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		id := arith.Int8Type.Receive(env, rows.Field(0), -1)
-		storeID := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		productID := arith.Int4Type.Receive(env, rows.Field(2), -1)
-		day := datetime.DateType.Receive(env, rows.Field(3), -1)
-		quantity := arith.Int4Type.Receive(env, rows.Field(4), -1)
-		paidBy := paymentEnumType.Receive(env, rows.Field(5), -1)
-		total := numeric.Type.Receive(env, rows.Field(6), 655366)
-		couponNull := rows.Null(7)
-		var coupon string
-		if !couponNull {
-			coupon = text.Type.Receive(env, rows.Field(7), -1)
-		}
-		p.takeSales(&scanSalesTakeSalesRow{
-			id:         id,
-			storeID:    storeID,
-			productID:  productID,
-			day:        day,
-			quantity:   quantity,
-			paidBy:     paidBy,
-			total:      total,
-			coupon:     coupon,
-			couponNull: couponNull,
-		})
+		totalWide := engine.WideForm(p.env, total)
+		added := engine.New[scanSalesGatherMessage](p.gatherPart.Add(engine.SizeOf[scanSalesGatherMessage](len(totalWide) + len(coupon))))
+		engine.Begin(added)
+		added.id = id
+		added.storeID = storeID
+		added.productID = productID
+		added.day = day
+		added.quantity = quantity
+		added.paidBy = paidBy
+		added.header.PutNumeric(&added.total, total, totalWide)
+		added.header.Put(&added.coupon, coupon)
+		added.couponNull = couponNull
 	}
 }
 
@@ -682,9 +530,9 @@ func SupplyStores(rows iter.Seq[StoresRecord]) source.Table {
 var storesLayout = &engine.Table{
 	Name: engine.TableName{Schema: "public", Table: "stores"},
 	Columns: []engine.Column{
-		{Name: "id", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "city", Type: text.Type, Modifier: -1, NotNull: true, Length: -1, Align: 4},
-		{Name: "opened", Type: datetime.DateType, Modifier: -1, NotNull: true, Length: 4, Align: 4},
+		{Name: "id", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "city", Type: text.Type, Modifier: codec.NoModifier, NotNull: true, Length: -1, Align: 4},
+		{Name: "opened", Type: datetime.DateType, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
 	},
 }
 
@@ -718,15 +566,7 @@ type scanStoresWorker struct {
 func (q *scanStoresQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
-		r.Scan(scanStoresStoresScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanStoresPage,
-				Datums: p.scanStoresDatums,
-				Text:   p.scanStoresText,
-				Binary: p.scanStoresBinary,
-			}
-		})
+		engine.ScanTable(r, scanStoresStoresScan, nil, q.newWorker, (*scanStoresWorker).scanStoresPage, (*scanStoresWorker).scanStoresRows)
 	})
 }
 
@@ -751,7 +591,7 @@ func (p *scanStoresWorker) receiveGather(rec *scanStoresGatherMessage) {
 var scanStoresStoresScan = &engine.Scan{Step: "stores", Table: storesLayout, Wanted: []int{0, 1, 2}}
 
 // scanStoresPage deforms each tuple only as far, and as late, as it must.
-func (p *scanStoresWorker) scanStoresPage(page *engine.Page) {
+func (p *scanStoresWorker) scanStoresPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -774,8 +614,7 @@ func (p *scanStoresWorker) scanStoresPage(page *engine.Page) {
 			}
 			city := t.Bytes(cityStart, cityEnd)
 			opened := datetime.Date(t.Int32(openedAt))
-			room := p.gatherPart.Add(engine.SizeOf[scanStoresGatherMessage](len(city)))
-			added := engine.New[scanStoresGatherMessage](room)
+			added := engine.New[scanStoresGatherMessage](p.gatherPart.Add(engine.SizeOf[scanStoresGatherMessage](len(city))))
 			engine.Begin(added)
 			added.id = id
 			added.header.Put(&added.city, city)
@@ -783,69 +622,21 @@ func (p *scanStoresWorker) scanStoresPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanStoresDatums(page.Generic(t))
+		p.scanStoresRows(rows.Over(page, t))
 	}
 }
 
-// scanStoresTakeStoresRow is the argument of takeStores.
-type scanStoresTakeStoresRow struct {
-	id     int32
-	city   string
-	opened datetime.Date
-}
-
-// takeStores takes a row that has passed the scan's filters.
-func (p *scanStoresWorker) takeStores(row *scanStoresTakeStoresRow) {
-	room := p.gatherPart.Add(engine.SizeOf[scanStoresGatherMessage](len(row.city)))
-	added := engine.New[scanStoresGatherMessage](room)
-	engine.Begin(added)
-	added.id = row.id
-	added.header.Put(&added.city, row.city)
-	added.opened = row.opened
-}
-
-// scanStoresDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *scanStoresWorker) scanStoresDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanStoresRows decodes the fields that it needs, of rows in any format.
+func (p *scanStoresWorker) scanStoresRows(rows *engine.Cursor) {
 	for rows.Next() {
-		id := arith.Int4Type.Load(env, rows.Field(0))
-		city := text.Type.Load(env, rows.Field(1))
-		opened := datetime.DateType.Load(env, rows.Field(2))
-		p.takeStores(&scanStoresTakeStoresRow{
-			id:     id,
-			city:   city,
-			opened: opened,
-		})
-	}
-}
-
-// scanStoresText parses the fields that it needs of COPY text or CSV.
-func (p *scanStoresWorker) scanStoresText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		id := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		city := text.Type.Parse(env, rows.Field(1), -1)
-		opened := datetime.DateType.Parse(env, rows.Field(2), -1)
-		p.takeStores(&scanStoresTakeStoresRow{
-			id:     id,
-			city:   city,
-			opened: opened,
-		})
-	}
-}
-
-// scanStoresBinary decodes the fields that it needs of binary COPY data.
-func (p *scanStoresWorker) scanStoresBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		id := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		city := text.Type.Receive(env, rows.Field(1), -1)
-		opened := datetime.DateType.Receive(env, rows.Field(2), -1)
-		p.takeStores(&scanStoresTakeStoresRow{
-			id:     id,
-			city:   city,
-			opened: opened,
-		})
+		id := engine.Field(rows, 0, arith.Int4Type)
+		city := engine.Field(rows, 1, text.Type)
+		opened := engine.Field(rows, 2, datetime.DateType)
+		added := engine.New[scanStoresGatherMessage](p.gatherPart.Add(engine.SizeOf[scanStoresGatherMessage](len(city))))
+		engine.Begin(added)
+		added.id = id
+		added.header.Put(&added.city, city)
+		added.opened = opened
 	}
 }
 

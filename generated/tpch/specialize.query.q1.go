@@ -12,6 +12,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/run"
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -59,6 +60,7 @@ func Q1(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1R
 //
 //	Sort "sort" (9 rows)
 //	  | by l_returnflag, l_linestatus
+//	  | stores l_returnflag, l_linestatus, sum_qty, sum_base_price, sum_disc_price, sum_charge, avg_qty, avg_price, avg_disc, count_order, the collation key of l_returnflag, the collation key of l_linestatus
 //	  Project (9 rows)
 //	    | sum_qty = sum
 //	    | sum_base_price = sum
@@ -78,19 +80,22 @@ func Q1(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1R
 //	      | avg(l_extendedprice)
 //	      | avg(l_discount)
 //	      | count(*)
+//	      | stores sum(l_quantity) at scale 2, count(*), sum(l_extendedprice) at scale 2, sum(l_extendedprice * (1 - l_discount)) at scale 4, sum((l_extendedprice * (1 - l_discount)) * (1 + l_tax)) at scale 6, sum(l_discount) at scale 2
 //	      Scan "lineitem" (2400486 rows)
-//	        | where l_shipdate <= '1998-12-01' - '90' day
+//	        | where l_shipdate <= ('1998-12-01' - '90' day)::date
+//	        | holds l_quantity, l_extendedprice, l_discount, l_tax as scaled integers
 //	Choices
 //	  groups.table = direct: the keys index an array of 16384 (or adaptive | linear | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q1Query struct {
-	yield     func(Q1Row)
-	sort      engine.Sort[q1SortRecord]
-	groups    engine.Aggregate[q1GroupsEntry]
-	constant  datetime.Date // ('1998-12-01' - '90' day)::date
-	constant2 numeric.Value // 1
+	yield        func(Q1Row)
+	sort         engine.Sort[q1SortRecord]
+	groups       engine.Aggregate[q1GroupsEntry]
+	lShipdateMax datetime.Date // ('1998-12-01' - '90' day)::date
+	numeric1     numeric.Value // 1
 }
 
 // q1Worker is one goroutine's part in a pipeline.
@@ -105,15 +110,7 @@ type q1Worker struct {
 // execute runs the pipelines in turn.
 func (q *q1Query) execute(r *engine.Run) {
 	q.start(r)
-	r.Scan(q1LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-		p := q.newWorker(w)
-		return engine.Deformers{
-			Page:   p.scanLineitemPage,
-			Datums: p.scanLineitemDatums,
-			Text:   p.scanLineitemText,
-			Binary: p.scanLineitemBinary,
-		}
-	})
+	engine.ScanTable(r, q1LineitemScan, nil, q.newWorker, (*q1Worker).scanLineitemPage, (*q1Worker).scanLineitemRows)
 	q.groups.Each(r, func(w *engine.Worker) func(*q1GroupsEntry) {
 		return q.newWorker(w).finishGroups
 	})
@@ -174,13 +171,13 @@ type q1GroupsEntry struct {
 var q1LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{4, 5, 6, 7, 8, 9, 10}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q1Worker) scanLineitemPage(page *engine.Page) {
+func (p *q1Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
-			// l_shipdate <= '1998-12-01' - '90' day
+			// l_shipdate <= ('1998-12-01' - '90' day)::date
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -201,7 +198,7 @@ func (p *q1Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if lShipdate > p.constant {
+			if lShipdate > p.lShipdateMax {
 				continue
 			}
 			if engine.Checking {
@@ -269,116 +266,41 @@ func (p *q1Worker) scanLineitemPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q1TakeLineitemRow is the argument of takeLineitem.
-type q1TakeLineitemRow struct {
-	lQuantity      numeric.Value
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-	lTax           numeric.Value
-	lReturnflag    string
-	lLinestatus    string
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q1Worker) takeLineitem(row *q1TakeLineitemRow) {
-	difference := numeric.Sub(p.constant2, row.lDiscount)
-	product := numeric.Mul(row.lExtendedprice, difference)
-	sum := numeric.Add(p.constant2, row.lTax)
-	product2 := numeric.Mul(product, sum)
-	cell := engine.CharCell(row.lReturnflag)*128 + engine.CharCell(row.lLinestatus)
-	group := engine.GroupInCell[q1GroupsEntry](p.groupsPart, cell)
-	if group == nil {
-		group = p.findGroups(p.groupsPart, row.lReturnflag, row.lLinestatus)
-		engine.SetCell(p.groupsPart, cell, group)
-	}
-	group.sumLQuantity.AddAt(&p.groupsPart.Blobs, row.lQuantity, 2)
-	group.count++
-	group.sumLExtendedprice.AddAt(&p.groupsPart.Blobs, row.lExtendedprice, 2)
-	group.sumProduct.AddAt(&p.groupsPart.Blobs, product, 4)
-	group.sumProduct2.AddAt(&p.groupsPart.Blobs, product2, 6)
-	group.sumLDiscount.AddAt(&p.groupsPart.Blobs, row.lDiscount, 2)
-	p.groupsPart.Settle()
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q1Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q1Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
-		// l_shipdate <= '1998-12-01' - '90' day
-		lShipdate := datetime.DateType.Load(env, rows.Field(6))
-		if lShipdate > p.constant {
+		// l_shipdate <= ('1998-12-01' - '90' day)::date
+		lShipdate := engine.Field(rows, 6, datetime.DateType)
+		if lShipdate > p.lShipdateMax {
 			continue
 		}
-		lQuantity := numeric.Type.Load(env, rows.Field(0))
-		lExtendedprice := numeric.Type.Load(env, rows.Field(1))
-		lDiscount := numeric.Type.Load(env, rows.Field(2))
-		lTax := numeric.Type.Load(env, rows.Field(3))
-		lReturnflag := text.BpcharType.Load(env, rows.Field(4))
-		lLinestatus := text.BpcharType.Load(env, rows.Field(5))
-		p.takeLineitem(&q1TakeLineitemRow{
-			lQuantity:      lQuantity,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-			lTax:           lTax,
-			lReturnflag:    lReturnflag,
-			lLinestatus:    lLinestatus,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q1Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate <= '1998-12-01' - '90' day
-		lShipdate := datetime.DateType.Parse(env, rows.Field(6), -1)
-		if lShipdate > p.constant {
-			continue
+		lReturnflag := engine.Field(rows, 4, text.BpcharType)
+		lLinestatus := engine.Field(rows, 5, text.BpcharType)
+		lQuantity := engine.Field(rows, 0, numeric.Type)
+		lExtendedprice := engine.Field(rows, 1, numeric.Type)
+		lDiscount := engine.Field(rows, 2, numeric.Type)
+		difference := numeric.Sub(p.numeric1, lDiscount)
+		product := numeric.Mul(lExtendedprice, difference)
+		lTax := engine.Field(rows, 3, numeric.Type)
+		sum := numeric.Add(p.numeric1, lTax)
+		product2 := numeric.Mul(product, sum)
+		cell := engine.CharCell(lReturnflag)*128 + engine.CharCell(lLinestatus)
+		group := engine.GroupInCell[q1GroupsEntry](p.groupsPart, cell)
+		if group == nil {
+			group = p.findGroups(p.groupsPart, lReturnflag, lLinestatus)
+			engine.SetCell(p.groupsPart, cell, group)
 		}
-		lQuantity := numeric.Type.Parse(env, rows.Field(0), 983046)
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(1), 983046)
-		lDiscount := numeric.Type.Parse(env, rows.Field(2), 983046)
-		lTax := numeric.Type.Parse(env, rows.Field(3), 983046)
-		lReturnflag := text.BpcharType.Parse(env, rows.Field(4), 5)
-		lLinestatus := text.BpcharType.Parse(env, rows.Field(5), 5)
-		p.takeLineitem(&q1TakeLineitemRow{
-			lQuantity:      lQuantity,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-			lTax:           lTax,
-			lReturnflag:    lReturnflag,
-			lLinestatus:    lLinestatus,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q1Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate <= '1998-12-01' - '90' day
-		lShipdate := datetime.DateType.Receive(env, rows.Field(6), -1)
-		if lShipdate > p.constant {
-			continue
-		}
-		lQuantity := numeric.Type.Receive(env, rows.Field(0), 983046)
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(1), 983046)
-		lDiscount := numeric.Type.Receive(env, rows.Field(2), 983046)
-		lTax := numeric.Type.Receive(env, rows.Field(3), 983046)
-		lReturnflag := text.BpcharType.Receive(env, rows.Field(4), 5)
-		lLinestatus := text.BpcharType.Receive(env, rows.Field(5), 5)
-		p.takeLineitem(&q1TakeLineitemRow{
-			lQuantity:      lQuantity,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-			lTax:           lTax,
-			lReturnflag:    lReturnflag,
-			lLinestatus:    lLinestatus,
-		})
+		group.sumLQuantity.AddAt(&p.groupsPart.Blobs, lQuantity, 2)
+		group.count++
+		group.sumLExtendedprice.AddAt(&p.groupsPart.Blobs, lExtendedprice, 2)
+		group.sumProduct.AddAt(&p.groupsPart.Blobs, product, 4)
+		group.sumProduct2.AddAt(&p.groupsPart.Blobs, product2, 6)
+		group.sumLDiscount.AddAt(&p.groupsPart.Blobs, lDiscount, 2)
+		p.groupsPart.Settle()
 	}
 }
 
@@ -389,8 +311,7 @@ func (p *q1Worker) findGroups(groups *engine.Groups, lReturnflag string, lLinest
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q1GroupsEntry](len(lReturnflag)+len(lLinestatus)))
-			added := engine.New[q1GroupsEntry](room)
+			added := engine.New[q1GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q1GroupsEntry](len(lReturnflag)+len(lLinestatus))))
 			engine.Begin(added)
 			added.header.Put(&added.lReturnflag, lReturnflag)
 			added.header.Put(&added.lLinestatus, lLinestatus)
@@ -470,8 +391,7 @@ func (p *q1Worker) finishGroups(rec *q1GroupsEntry) {
 	avgDiscWide := engine.WideForm(p.env, avg3)
 	lReturnflagKey := p.collator.Key(text.TrimPad(lReturnflag))
 	lLinestatusKey := p.collator.Key(text.TrimPad(lLinestatus))
-	room := p.sortPart.Add(engine.SizeOf[q1SortRecord](len(lReturnflag) + len(lLinestatus) + len(sumQtyWide) + len(sumBasePriceWide) + len(sumDiscPriceWide) + len(sumChargeWide) + len(avgQtyWide) + len(avgPriceWide) + len(avgDiscWide) + len(lReturnflagKey) + len(lLinestatusKey)))
-	added := engine.New[q1SortRecord](room)
+	added := engine.New[q1SortRecord](p.sortPart.Add(engine.SizeOf[q1SortRecord](len(lReturnflag) + len(lLinestatus) + len(sumQtyWide) + len(sumBasePriceWide) + len(sumDiscPriceWide) + len(sumChargeWide) + len(avgQtyWide) + len(avgPriceWide) + len(avgDiscWide) + len(lReturnflagKey) + len(lLinestatusKey))))
 	engine.Begin(added)
 	added.header.Put(&added.lReturnflag, lReturnflag)
 	added.header.Put(&added.lLinestatus, lLinestatus)
@@ -523,12 +443,11 @@ func (q *q1Query) start(r *engine.Run) {
 
 // prepare computes what is the same for every row.
 func (p *q1Worker) prepare() {
-	value := datetime.DateType.Parse(p.env, "1998-12-01", -1)
-	value2 := datetime.IntervalType.Parse(p.env, "90", 589823)
-	difference := datetime.DateMinusInterval(value, value2)
-	p.constant = datetime.TimestampToDate(difference)
-	value3 := numeric.Type.Parse(p.env, "1", -1)
-	p.constant2 = value3
+	date19981201 := datetime.DateType.Parse(p.env, "1998-12-01", codec.NoModifier)
+	interval90 := datetime.IntervalType.Parse(p.env, "90", intervalDay)
+	difference := datetime.DateMinusInterval(date19981201, interval90)
+	p.lShipdateMax = datetime.TimestampToDate(difference)
+	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
 }
 
 func (q *q1Query) newWorker(w *engine.Worker) *q1Worker {

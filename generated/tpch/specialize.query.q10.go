@@ -12,6 +12,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -55,25 +56,32 @@ func Q10(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  | count 20
 //	  Sort "sort", keeping the first rows (160032 rows)
 //	    | by revenue DESC
+//	    | stores c_custkey, c_name, revenue, c_acctbal, n_name, c_address, c_phone, c_comment
 //	    Project (160032 rows)
 //	      | revenue = sum
 //	      Aggregate "groups" (160032 rows)
 //	        | by c_custkey, c_name, c_acctbal, c_phone, n_name, c_address, c_comment
 //	        | sum(l_extendedprice * (1 - l_discount))
+//	        | stores sum(l_extendedprice * (1 - l_discount)) at scale 4, count(*)
 //	        Hash join "lineitem join", inner (160032 rows)
 //	          | on c_custkey = o_custkey
+//	          | stores o_custkey, l_extendedprice, l_discount
 //	          probe: Hash join "nation join", inner (150000 rows)
 //	            | on c_nationkey = n_nationkey
+//	            | stores n_nationkey, n_name
 //	            probe: Scan "customer" (150000 rows)
+//	              | holds c_acctbal as scaled integers
 //	            build: Scan "nation" (25 rows)
 //	          build: Hash join "orders join", inner (160032 rows)
 //	            | on l_orderkey = o_orderkey
+//	            | stores o_orderkey, o_custkey
 //	            probe: Scan "lineitem" (2000405 rows)
 //	              | where l_returnflag = 'R'
 //	              | where "orders join" may have l_orderkey
+//	              | holds l_extendedprice, l_discount as scaled integers
 //	            build: Scan "orders" (120000 rows)
 //	              | where o_orderdate >= '1993-10-01'
-//	              | where o_orderdate < '1993-10-01' + '3' month
+//	              | where o_orderdate < ceiling_date('1993-10-01' + '3' month)
 //	Choices
 //	  joins.order = ((customer nation) (orders lineitem)): the cheapest of all orders by estimated rows (or ((customer (orders lineitem)) nation) | (((customer orders) lineitem) nation) | (((customer orders) nation) lineitem))
 //	  nation_join.build = nation: fewer bytes; customer has about 150000 rows and nation 25 rows (or customer)
@@ -86,22 +94,24 @@ func Q10(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem_join.probe = batched: the build side has about 160032 rows (or fused)
 //	  nation_join.probe = fused: the build side has about 25 rows (or batched)
+//	  customer.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  orders_join.probe = batched: the build side has about 120000 rows (or fused)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  orders.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q10Query struct {
-	yield        func(Q10Row)
-	limit        *engine.Limit
-	sort         engine.Sort[q10SortRecord]
-	groups       engine.Aggregate[q10GroupsEntry]
-	lineitemJoin engine.Join[q10LineitemJoinBuilt, q10LineitemJoinDeferred]
-	ordersJoin   engine.Join[q10OrdersJoinBuilt, q10OrdersJoinDeferred]
-	constant     datetime.Date // '1993-10-01'
-	constant2    datetime.Date // ceiling_date('1993-10-01' + '3' month)
-	constant3    numeric.Value // 1
-	nationJoin   engine.Join[q10NationJoinBuilt, q10NationJoinDeferred]
+	yield         func(Q10Row)
+	limit         *engine.Limit
+	sort          engine.Sort[q10SortRecord]
+	groups        engine.Aggregate[q10GroupsEntry]
+	lineitemJoin  engine.Join[q10LineitemJoinBuilt, q10LineitemJoinDeferred]
+	ordersJoin    engine.Join[q10OrdersJoinBuilt, q10OrdersJoinDeferred]
+	oOrderdateMin datetime.Date // '1993-10-01'
+	oOrderdateMax datetime.Date // ceiling_date('1993-10-01' + '3' month)
+	numeric1      numeric.Value // 1
+	nationJoin    engine.Join[q10NationJoinBuilt, q10NationJoinDeferred]
 }
 
 // q10Worker is one goroutine's part in a pipeline.
@@ -128,50 +138,18 @@ func (q *q10Query) execute(r *engine.Run) {
 				return q.newWorker(w).resumeOrdersJoin
 			})
 			q.ordersJoin.Run(r, func() {
-				r.Scan(q10OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanOrdersPage,
-						Datums: p.scanOrdersDatums,
-						Text:   p.scanOrdersText,
-						Binary: p.scanOrdersBinary,
-					}
-				})
+				engine.ScanTable(r, q10OrdersScan, nil, q.newWorker, (*q10Worker).scanOrdersPage, (*q10Worker).scanOrdersRows)
 			}, func() {
-				r.Scan(q10LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanLineitemPage,
-						Datums: p.scanLineitemDatums,
-						Text:   p.scanLineitemText,
-						Binary: p.scanLineitemBinary,
-					}
-				})
+				engine.ScanTable(r, q10LineitemScan, nil, q.newWorker, (*q10Worker).scanLineitemPage, (*q10Worker).scanLineitemRows)
 			}, func(w *engine.Worker) (func(*q10OrdersJoinDeferred), func(*q10OrdersJoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumeOrdersJoin, nil
 			})
 		}, func() {
 			q.nationJoin.Run(r, func() {
-				r.Scan(q10NationScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanNationPage,
-						Datums: p.scanNationDatums,
-						Text:   p.scanNationText,
-						Binary: p.scanNationBinary,
-					}
-				})
+				engine.ScanTable(r, q10NationScan, nil, q.newWorker, (*q10Worker).scanNationPage, (*q10Worker).scanNationRows)
 			}, func() {
-				r.Scan(q10CustomerScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanCustomerPage,
-						Datums: p.scanCustomerDatums,
-						Text:   p.scanCustomerText,
-						Binary: p.scanCustomerBinary,
-					}
-				})
+				engine.ScanTable(r, q10CustomerScan, nil, q.newWorker, (*q10Worker).scanCustomerPage, (*q10Worker).scanCustomerRows)
 			}, func(w *engine.Worker) (func(*q10NationJoinDeferred), func(*q10NationJoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumeNationJoin, nil
@@ -269,14 +247,14 @@ type q10OrdersJoinDeferred struct {
 var q10OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 1, 4}}
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *q10Worker) scanOrdersPage(page *engine.Page) {
+func (p *q10Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			// o_orderdate >= '1993-10-01'
-			// o_orderdate < '1993-10-01' + '3' month
+			// o_orderdate < ceiling_date('1993-10-01' + '3' month)
 			oOrderstatusHeader := t.Byte(start + 8)
 			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
 			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
@@ -289,7 +267,7 @@ func (p *q10Worker) scanOrdersPage(page *engine.Page) {
 				page.Verify(t, 4, oOrderdateAt)
 			}
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
-			if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
+			if !engine.Both(oOrderdate >= p.oOrderdateMin, oOrderdate < p.oOrderdateMax) {
 				continue
 			}
 			if engine.Checking {
@@ -299,88 +277,33 @@ func (p *q10Worker) scanOrdersPage(page *engine.Page) {
 			oOrderkey := t.Int32(start)
 			oCustkey := t.Int32(start + 4)
 			hash := engine.HashWord(uint64(oOrderkey))
-			room := p.ordersJoinPart.Add(hash, engine.SizeOf[q10OrdersJoinBuilt](0))
-			added := engine.New[q10OrdersJoinBuilt](room)
+			added := engine.New[q10OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q10OrdersJoinBuilt](0)))
 			added.oOrderkey = oOrderkey
 			added.oCustkey = oCustkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanOrdersDatums(page.Generic(t))
+		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
 
-// q10TakeOrdersRow is the argument of takeOrders.
-type q10TakeOrdersRow struct {
-	oOrderkey int32
-	oCustkey  int32
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *q10Worker) takeOrders(row *q10TakeOrdersRow) {
-	hash := engine.HashWord(uint64(row.oOrderkey))
-	room := p.ordersJoinPart.Add(hash, engine.SizeOf[q10OrdersJoinBuilt](0))
-	added := engine.New[q10OrdersJoinBuilt](room)
-	added.oOrderkey = row.oOrderkey
-	added.oCustkey = row.oCustkey
-	added.link.SetHash(hash)
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q10Worker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanOrdersRows decodes the fields that it needs, of rows in any format.
+func (p *q10Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// o_orderdate >= '1993-10-01'
-		// o_orderdate < '1993-10-01' + '3' month
-		oOrderdate := datetime.DateType.Load(env, rows.Field(2))
-		if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
+		// o_orderdate < ceiling_date('1993-10-01' + '3' month)
+		oOrderdate := engine.Field(rows, 2, datetime.DateType)
+		if !engine.Both(oOrderdate >= p.oOrderdateMin, oOrderdate < p.oOrderdateMax) {
 			continue
 		}
-		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		oCustkey := arith.Int4Type.Load(env, rows.Field(1))
-		p.takeOrders(&q10TakeOrdersRow{
-			oOrderkey: oOrderkey,
-			oCustkey:  oCustkey,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *q10Worker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_orderdate >= '1993-10-01'
-		// o_orderdate < '1993-10-01' + '3' month
-		oOrderdate := datetime.DateType.Parse(env, rows.Field(2), -1)
-		if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
-			continue
-		}
-		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		oCustkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		p.takeOrders(&q10TakeOrdersRow{
-			oOrderkey: oOrderkey,
-			oCustkey:  oCustkey,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *q10Worker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_orderdate >= '1993-10-01'
-		// o_orderdate < '1993-10-01' + '3' month
-		oOrderdate := datetime.DateType.Receive(env, rows.Field(2), -1)
-		if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
-			continue
-		}
-		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		oCustkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		p.takeOrders(&q10TakeOrdersRow{
-			oOrderkey: oOrderkey,
-			oCustkey:  oCustkey,
-		})
+		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		oCustkey := engine.Field(rows, 1, arith.Int4Type)
+		hash := engine.HashWord(uint64(oOrderkey))
+		added := engine.New[q10OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q10OrdersJoinBuilt](0)))
+		added.oOrderkey = oOrderkey
+		added.oCustkey = oCustkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -397,8 +320,7 @@ func (p *q10Worker) probeOrdersJoin(row *q10ProbeOrdersJoinRow) {
 	if p.ordersJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q10OrdersJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
-		added := engine.New[q10OrdersJoinDeferred](room)
+		added := engine.New[q10OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q10OrdersJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide))))
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -413,8 +335,7 @@ func (p *q10Worker) probeOrdersJoin(row *q10ProbeOrdersJoinRow) {
 		hash2 := engine.HashWord(uint64(candidate.oCustkey))
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.lineitemJoinPart.Add(hash2, engine.SizeOf[q10LineitemJoinBuilt](len(lExtendedpriceWide)+len(lDiscountWide)))
-		added := engine.New[q10LineitemJoinBuilt](room)
+		added := engine.New[q10LineitemJoinBuilt](p.lineitemJoinPart.Add(hash2, engine.SizeOf[q10LineitemJoinBuilt](len(lExtendedpriceWide)+len(lDiscountWide))))
 		engine.Begin(added)
 		added.oCustkey = candidate.oCustkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -425,17 +346,13 @@ func (p *q10Worker) probeOrdersJoin(row *q10ProbeOrdersJoinRow) {
 
 // resumeOrdersJoin probes with a row that was set aside.
 func (p *q10Worker) resumeOrdersJoin(rec *q10OrdersJoinDeferred) {
-	p.probeOrdersJoin(&q10ProbeOrdersJoinRow{
-		lOrderkey:      rec.lOrderkey,
-		lExtendedprice: rec.lExtendedprice.Get(),
-		lDiscount:      rec.lDiscount.Get(),
-	})
+	p.probeOrdersJoin(&q10ProbeOrdersJoinRow{lOrderkey: rec.lOrderkey, lExtendedprice: rec.lExtendedprice.Get(), lDiscount: rec.lDiscount.Get()})
 }
 
 var q10LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{0, 5, 6, 8}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q10Worker) scanLineitemPage(page *engine.Page) {
+func (p *q10Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 9
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -489,103 +406,30 @@ func (p *q10Worker) scanLineitemPage(page *engine.Page) {
 				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
-			p.probeOrdersJoin(&q10ProbeOrdersJoinRow{
-				lOrderkey:      lOrderkey,
-				lExtendedprice: numeric.FromScaled(lExtendedprice, 2),
-				lDiscount:      numeric.FromScaled(lDiscount, 2),
-			})
+			p.probeOrdersJoin(&q10ProbeOrdersJoinRow{lOrderkey: lOrderkey, lExtendedprice: numeric.FromScaled(lExtendedprice, 2), lDiscount: numeric.FromScaled(lDiscount, 2)})
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q10TakeLineitemRow is the argument of takeLineitem.
-type q10TakeLineitemRow struct {
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-	lOrderkey      int32
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q10Worker) takeLineitem(row *q10TakeLineitemRow) {
-	p.probeOrdersJoin(&q10ProbeOrdersJoinRow{
-		lOrderkey:      row.lOrderkey,
-		lExtendedprice: row.lExtendedprice,
-		lDiscount:      row.lDiscount,
-	})
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q10Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q10Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// l_returnflag = 'R'
-		lReturnflag := text.BpcharType.Load(env, rows.Field(3))
+		lReturnflag := engine.Field(rows, 3, text.BpcharType)
 		if text.TrimPad(lReturnflag) != text.TrimPad("R") {
 			continue
 		}
 		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
 			continue
 		}
-		lExtendedprice := numeric.Type.Load(env, rows.Field(1))
-		lDiscount := numeric.Type.Load(env, rows.Field(2))
-		p.takeLineitem(&q10TakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q10Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_returnflag = 'R'
-		lReturnflag := text.BpcharType.Parse(env, rows.Field(3), 5)
-		if text.TrimPad(lReturnflag) != text.TrimPad("R") {
-			continue
-		}
-		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(1), 983046)
-		lDiscount := numeric.Type.Parse(env, rows.Field(2), 983046)
-		p.takeLineitem(&q10TakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q10Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_returnflag = 'R'
-		lReturnflag := text.BpcharType.Receive(env, rows.Field(3), 5)
-		if text.TrimPad(lReturnflag) != text.TrimPad("R") {
-			continue
-		}
-		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(1), 983046)
-		lDiscount := numeric.Type.Receive(env, rows.Field(2), 983046)
-		p.takeLineitem(&q10TakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
+		lExtendedprice := engine.Field(rows, 1, numeric.Type)
+		lDiscount := engine.Field(rows, 2, numeric.Type)
+		p.probeOrdersJoin(&q10ProbeOrdersJoinRow{lOrderkey: lOrderkey, lExtendedprice: lExtendedprice, lDiscount: lDiscount})
 	}
 }
 
@@ -605,8 +449,7 @@ func (p *q10Worker) probeLineitemJoin(row *q10ProbeLineitemJoinRow) {
 	hash := engine.HashWord(uint64(row.cCustkey))
 	if p.lineitemJoinPart.Deferring {
 		cAcctbalWide := engine.WideForm(p.env, row.cAcctbal)
-		room := p.lineitemJoinPart.Defer(hash, engine.SizeOf[q10LineitemJoinDeferred](len(row.cName)+len(row.cAddress)+len(row.cPhone)+len(cAcctbalWide)+len(row.cComment)+len(row.nName)))
-		added := engine.New[q10LineitemJoinDeferred](room)
+		added := engine.New[q10LineitemJoinDeferred](p.lineitemJoinPart.Defer(hash, engine.SizeOf[q10LineitemJoinDeferred](len(row.cName)+len(row.cAddress)+len(row.cPhone)+len(cAcctbalWide)+len(row.cComment)+len(row.nName))))
 		engine.Begin(added)
 		added.cCustkey = row.cCustkey
 		added.header.Put(&added.cName, row.cName)
@@ -622,7 +465,7 @@ func (p *q10Worker) probeLineitemJoin(row *q10ProbeLineitemJoinRow) {
 		if candidate.oCustkey != row.cCustkey {
 			continue
 		}
-		difference := numeric.Sub(p.constant3, candidate.lDiscount.Get())
+		difference := numeric.Sub(p.numeric1, candidate.lDiscount.Get())
 		product := numeric.Mul(candidate.lExtendedprice.Get(), difference)
 		group := p.findGroups(p.groupsPart, row.cCustkey, row.cName, row.cAcctbal, row.cPhone, row.nName, row.cAddress, row.cComment)
 		group.sumProduct.AddAt(&p.groupsPart.Blobs, product, 4)
@@ -668,7 +511,7 @@ type q10NationJoinDeferred struct {
 var q10NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []int{0, 1}}
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
-func (p *q10Worker) scanNationPage(page *engine.Page) {
+func (p *q10Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -689,8 +532,7 @@ func (p *q10Worker) scanNationPage(page *engine.Page) {
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			hash := engine.HashWord(uint64(nNationkey))
-			room := p.nationJoinPart.Add(hash, engine.SizeOf[q10NationJoinBuilt](len(nName)))
-			added := engine.New[q10NationJoinBuilt](room)
+			added := engine.New[q10NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q10NationJoinBuilt](len(nName))))
 			engine.Begin(added)
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
@@ -698,63 +540,21 @@ func (p *q10Worker) scanNationPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanNationDatums(page.Generic(t))
+		p.scanNationRows(rows.Over(page, t))
 	}
 }
 
-// q10TakeNationRow is the argument of takeNation.
-type q10TakeNationRow struct {
-	nNationkey int32
-	nName      string
-}
-
-// takeNation takes a row that has passed the scan's filters.
-func (p *q10Worker) takeNation(row *q10TakeNationRow) {
-	hash := engine.HashWord(uint64(row.nNationkey))
-	room := p.nationJoinPart.Add(hash, engine.SizeOf[q10NationJoinBuilt](len(row.nName)))
-	added := engine.New[q10NationJoinBuilt](room)
-	engine.Begin(added)
-	added.nNationkey = row.nNationkey
-	added.header.Put(&added.nName, row.nName)
-	added.link.SetHash(hash)
-}
-
-// scanNationDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q10Worker) scanNationDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanNationRows decodes the fields that it needs, of rows in any format.
+func (p *q10Worker) scanNationRows(rows *engine.Cursor) {
 	for rows.Next() {
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
-		nName := text.BpcharType.Load(env, rows.Field(1))
-		p.takeNation(&q10TakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
-	}
-}
-
-// scanNationText parses the fields that it needs of COPY text or CSV.
-func (p *q10Worker) scanNationText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		nName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		p.takeNation(&q10TakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
-	}
-}
-
-// scanNationBinary decodes the fields that it needs of binary COPY data.
-func (p *q10Worker) scanNationBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		nName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		p.takeNation(&q10TakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		nName := engine.Field(rows, 1, text.BpcharType)
+		hash := engine.HashWord(uint64(nNationkey))
+		added := engine.New[q10NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q10NationJoinBuilt](len(nName))))
+		engine.Begin(added)
+		added.nNationkey = nNationkey
+		added.header.Put(&added.nName, nName)
+		added.link.SetHash(hash)
 	}
 }
 
@@ -774,8 +574,7 @@ func (p *q10Worker) probeNationJoin(row *q10ProbeNationJoinRow) {
 	hash := engine.HashWord(uint64(row.cNationkey))
 	if p.nationJoinPart.Deferring {
 		cAcctbalWide := engine.WideForm(p.env, row.cAcctbal)
-		room := p.nationJoinPart.Defer(hash, engine.SizeOf[q10NationJoinDeferred](len(row.cName)+len(row.cAddress)+len(row.cPhone)+len(cAcctbalWide)+len(row.cComment)))
-		added := engine.New[q10NationJoinDeferred](room)
+		added := engine.New[q10NationJoinDeferred](p.nationJoinPart.Defer(hash, engine.SizeOf[q10NationJoinDeferred](len(row.cName)+len(row.cAddress)+len(row.cPhone)+len(cAcctbalWide)+len(row.cComment))))
 		engine.Begin(added)
 		added.cNationkey = row.cNationkey
 		added.cCustkey = row.cCustkey
@@ -819,7 +618,7 @@ func (p *q10Worker) resumeNationJoin(rec *q10NationJoinDeferred) {
 var q10CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 7}}
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
-func (p *q10Worker) scanCustomerPage(page *engine.Page) {
+func (p *q10Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 8
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -885,96 +684,25 @@ func (p *q10Worker) scanCustomerPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanCustomerDatums(page.Generic(t))
+		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
 
-// q10TakeCustomerRow is the argument of takeCustomer.
-type q10TakeCustomerRow struct {
-	cAcctbal   numeric.Value
-	cCustkey   int32
-	cName      string
-	cAddress   string
-	cNationkey int32
-	cPhone     string
-	cComment   string
-}
-
-// takeCustomer takes a row that has passed the scan's filters.
-func (p *q10Worker) takeCustomer(row *q10TakeCustomerRow) {
-	p.probeNationJoin(&q10ProbeNationJoinRow{
-		cNationkey: row.cNationkey,
-		cCustkey:   row.cCustkey,
-		cName:      row.cName,
-		cAddress:   row.cAddress,
-		cPhone:     row.cPhone,
-		cAcctbal:   row.cAcctbal,
-		cComment:   row.cComment,
-	})
-}
-
-// scanCustomerDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q10Worker) scanCustomerDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanCustomerRows decodes the fields that it needs, of rows in any format.
+func (p *q10Worker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
-		cCustkey := arith.Int4Type.Load(env, rows.Field(0))
-		cName := text.VarcharType.Load(env, rows.Field(1))
-		cAddress := text.VarcharType.Load(env, rows.Field(2))
-		cNationkey := arith.Int4Type.Load(env, rows.Field(3))
-		cPhone := text.BpcharType.Load(env, rows.Field(4))
-		cAcctbal := numeric.Type.Load(env, rows.Field(5))
-		cComment := text.VarcharType.Load(env, rows.Field(6))
-		p.takeCustomer(&q10TakeCustomerRow{
+		cNationkey := engine.Field(rows, 3, arith.Int4Type)
+		cCustkey := engine.Field(rows, 0, arith.Int4Type)
+		cName := engine.Field(rows, 1, text.VarcharType)
+		cAddress := engine.Field(rows, 2, text.VarcharType)
+		cPhone := engine.Field(rows, 4, text.BpcharType)
+		cAcctbal := engine.Field(rows, 5, numeric.Type)
+		cComment := engine.Field(rows, 6, text.VarcharType)
+		p.probeNationJoin(&q10ProbeNationJoinRow{
+			cNationkey: cNationkey,
 			cCustkey:   cCustkey,
 			cName:      cName,
 			cAddress:   cAddress,
-			cNationkey: cNationkey,
-			cPhone:     cPhone,
-			cAcctbal:   cAcctbal,
-			cComment:   cComment,
-		})
-	}
-}
-
-// scanCustomerText parses the fields that it needs of COPY text or CSV.
-func (p *q10Worker) scanCustomerText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		cCustkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		cName := text.VarcharType.Parse(env, rows.Field(1), 29)
-		cAddress := text.VarcharType.Parse(env, rows.Field(2), 44)
-		cNationkey := arith.Int4Type.Parse(env, rows.Field(3), -1)
-		cPhone := text.BpcharType.Parse(env, rows.Field(4), 19)
-		cAcctbal := numeric.Type.Parse(env, rows.Field(5), 983046)
-		cComment := text.VarcharType.Parse(env, rows.Field(6), 121)
-		p.takeCustomer(&q10TakeCustomerRow{
-			cCustkey:   cCustkey,
-			cName:      cName,
-			cAddress:   cAddress,
-			cNationkey: cNationkey,
-			cPhone:     cPhone,
-			cAcctbal:   cAcctbal,
-			cComment:   cComment,
-		})
-	}
-}
-
-// scanCustomerBinary decodes the fields that it needs of binary COPY data.
-func (p *q10Worker) scanCustomerBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		cCustkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		cName := text.VarcharType.Receive(env, rows.Field(1), 29)
-		cAddress := text.VarcharType.Receive(env, rows.Field(2), 44)
-		cNationkey := arith.Int4Type.Receive(env, rows.Field(3), -1)
-		cPhone := text.BpcharType.Receive(env, rows.Field(4), 19)
-		cAcctbal := numeric.Type.Receive(env, rows.Field(5), 983046)
-		cComment := text.VarcharType.Receive(env, rows.Field(6), 121)
-		p.takeCustomer(&q10TakeCustomerRow{
-			cCustkey:   cCustkey,
-			cName:      cName,
-			cAddress:   cAddress,
-			cNationkey: cNationkey,
 			cPhone:     cPhone,
 			cAcctbal:   cAcctbal,
 			cComment:   cComment,
@@ -990,8 +718,7 @@ func (p *q10Worker) findGroups(groups *engine.Groups, cCustkey int32, cName stri
 		found, next := groups.Next(at, hash)
 		if found == nil {
 			cAcctbalWide := engine.WideForm(p.env, cAcctbal)
-			room := groups.Insert(next, hash, engine.SizeOf[q10GroupsEntry](len(cName)+len(cAcctbalWide)+len(cPhone)+len(nName)+len(cAddress)+len(cComment)))
-			added := engine.New[q10GroupsEntry](room)
+			added := engine.New[q10GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q10GroupsEntry](len(cName)+len(cAcctbalWide)+len(cPhone)+len(nName)+len(cAddress)+len(cComment))))
 			engine.Begin(added)
 			added.cCustkey = cCustkey
 			added.header.Put(&added.cName, cName)
@@ -1039,8 +766,7 @@ func (p *q10Worker) finishGroups(rec *q10GroupsEntry) {
 	cComment := rec.cComment.Get()
 	revenueWide := engine.WideForm(p.env, sum)
 	cAcctbalWide := engine.WideForm(p.env, cAcctbal)
-	room := p.sortPart.Add(engine.SizeOf[q10SortRecord](len(cName) + len(revenueWide) + len(cAcctbalWide) + len(nName) + len(cAddress) + len(cPhone) + len(cComment)))
-	added := engine.New[q10SortRecord](room)
+	added := engine.New[q10SortRecord](p.sortPart.Add(engine.SizeOf[q10SortRecord](len(cName) + len(revenueWide) + len(cAcctbalWide) + len(nName) + len(cAddress) + len(cPhone) + len(cComment))))
 	engine.Begin(added)
 	added.cCustkey = rec.cCustkey
 	added.header.Put(&added.cName, cName)
@@ -1090,13 +816,12 @@ func (q *q10Query) start(r *engine.Run) {
 // prepare computes what is the same for every row.
 func (p *q10Worker) prepare() {
 	p.limit = engine.NewLimit(int64(20), 0)
-	value := datetime.DateType.Parse(p.env, "1993-10-01", -1)
-	p.constant = value
-	value2 := datetime.IntervalType.Parse(p.env, "3", 196607)
-	sum := datetime.DatePlusInterval(value, value2)
-	p.constant2 = datetime.CeilingDate(sum)
-	value3 := numeric.Type.Parse(p.env, "1", -1)
-	p.constant3 = value3
+	p.oOrderdateMin = datetime.DateType.Parse(p.env, "1993-10-01", codec.NoModifier)
+	date19931001 := datetime.DateType.Parse(p.env, "1993-10-01", codec.NoModifier)
+	interval3 := datetime.IntervalType.Parse(p.env, "3", intervalMonth)
+	sum := datetime.DatePlusInterval(date19931001, interval3)
+	p.oOrderdateMax = datetime.CeilingDate(sum)
+	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
 }
 
 func (q *q10Query) newWorker(w *engine.Worker) *q10Worker {

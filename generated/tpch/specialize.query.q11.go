@@ -12,6 +12,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
@@ -46,20 +47,26 @@ func Q11(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //
 //	Sort "sort" (12800 rows)
 //	  | by value DESC
+//	  | stores ps_partkey, value
 //	  Project (12800 rows)
 //	    | value = sum
 //	    Filter (12800 rows)
 //	      | where sum > ?column?
 //	      Nested loop "partsupp 2 join", single (32000 rows)
+//	        | stores ?column?
 //	        probe: Aggregate "groups" (32000 rows)
 //	          | by ps_partkey
 //	          | sum(partsupp.ps_supplycost * partsupp.ps_availqty)
+//	          | stores sum(partsupp.ps_supplycost * partsupp.ps_availqty) at scale 2, count(*)
 //	          Hash join "supplier join", inner (32000 rows)
 //	            | on partsupp.ps_suppkey = supplier.s_suppkey
+//	            | stores supplier.s_suppkey
 //	            probe: Scan "partsupp" (800000 rows)
 //	              | where "supplier join" may have partsupp.ps_suppkey
+//	              | holds partsupp.ps_supplycost as scaled integers
 //	            build: Hash join "nation join", inner (400 rows)
 //	              | on supplier.s_nationkey = nation.n_nationkey
+//	              | stores nation.n_nationkey
 //	              probe: Scan "supplier" (10000 rows)
 //	                | where "nation join" may have supplier.s_nationkey
 //	              build: Scan "nation" (1 row)
@@ -68,12 +75,16 @@ func Q11(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	          | ?column? = sum * 0.0001
 //	          Aggregate "totals" (1 row)
 //	            | sum(partsupp_2.ps_supplycost * partsupp_2.ps_availqty)
+//	            | stores sum(partsupp_2.ps_supplycost * partsupp_2.ps_availqty) at scale 2, count(*)
 //	            Hash join "supplier 2 join", inner (32000 rows)
 //	              | on partsupp_2.ps_suppkey = supplier_2.s_suppkey
+//	              | stores supplier_2.s_suppkey
 //	              probe: Scan "partsupp 2" of partsupp (800000 rows)
 //	                | where "supplier 2 join" may have partsupp_2.ps_suppkey
+//	                | holds partsupp_2.ps_supplycost as scaled integers
 //	              build: Hash join "nation 2 join", inner (400 rows)
 //	                | on supplier_2.s_nationkey = nation_2.n_nationkey
+//	                | stores nation_2.n_nationkey
 //	                probe: Scan "supplier 2" of supplier (10000 rows)
 //	                  | where "nation 2 join" may have supplier_2.s_nationkey
 //	                build: Scan "nation 2" of nation (1 row)
@@ -92,9 +103,11 @@ func Q11(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 400 rows (or batched)
+//	  partsupp.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
 //	  nation.deform = late: a row that fails a filter needs no more columns (or early)
 //	  supplier_2_join.probe = fused: the build side has about 400 rows (or batched)
+//	  partsupp_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  nation_2_join.probe = fused: the build side has about 1 row (or batched)
 //	  nation_2.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
@@ -105,7 +118,7 @@ type q11Query struct {
 	totals        engine.Aggregate[q11TotalsEntry]
 	supplier2Join engine.Join[q11Supplier2JoinBuilt, q11Supplier2JoinDeferred]
 	nation2Join   engine.Join[q11Nation2JoinBuilt, q11Nation2JoinDeferred]
-	constant      numeric.Value // 0.0001
+	numeric0p0001 numeric.Value // 0.0001
 	groups        engine.Aggregate[q11GroupsEntry]
 	supplierJoin  engine.Join[q11SupplierJoinBuilt, q11SupplierJoinDeferred]
 	nationJoin    engine.Join[q11NationJoinBuilt, q11NationJoinDeferred]
@@ -134,39 +147,15 @@ func (q *q11Query) execute(r *engine.Run) {
 		q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
 		q.supplier2Join.Run(r, func() {
 			q.nation2Join.Run(r, func() {
-				r.Scan(q11Nation2Scan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanNation2Page,
-						Datums: p.scanNation2Datums,
-						Text:   p.scanNation2Text,
-						Binary: p.scanNation2Binary,
-					}
-				})
+				engine.ScanTable(r, q11Nation2Scan, nil, q.newWorker, (*q11Worker).scanNation2Page, (*q11Worker).scanNation2Rows)
 			}, func() {
-				r.Scan(q11Supplier2Scan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanSupplier2Page,
-						Datums: p.scanSupplier2Datums,
-						Text:   p.scanSupplier2Text,
-						Binary: p.scanSupplier2Binary,
-					}
-				})
+				engine.ScanTable(r, q11Supplier2Scan, nil, q.newWorker, (*q11Worker).scanSupplier2Page, (*q11Worker).scanSupplier2Rows)
 			}, func(w *engine.Worker) (func(*q11Nation2JoinDeferred), func(*q11Nation2JoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumeNation2Join, nil
 			})
 		}, func() {
-			r.Scan(q11Partsupp2Scan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanPartsupp2Page,
-					Datums: p.scanPartsupp2Datums,
-					Text:   p.scanPartsupp2Text,
-					Binary: p.scanPartsupp2Binary,
-				}
-			})
+			engine.ScanTable(r, q11Partsupp2Scan, nil, q.newWorker, (*q11Worker).scanPartsupp2Page, (*q11Worker).scanPartsupp2Rows)
 		}, func(w *engine.Worker) (func(*q11Supplier2JoinDeferred), func(*q11Supplier2JoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeSupplier2Join, nil
@@ -177,39 +166,15 @@ func (q *q11Query) execute(r *engine.Run) {
 	}, func() {
 		q.supplierJoin.Run(r, func() {
 			q.nationJoin.Run(r, func() {
-				r.Scan(q11NationScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanNationPage,
-						Datums: p.scanNationDatums,
-						Text:   p.scanNationText,
-						Binary: p.scanNationBinary,
-					}
-				})
+				engine.ScanTable(r, q11NationScan, nil, q.newWorker, (*q11Worker).scanNationPage, (*q11Worker).scanNationRows)
 			}, func() {
-				r.Scan(q11SupplierScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanSupplierPage,
-						Datums: p.scanSupplierDatums,
-						Text:   p.scanSupplierText,
-						Binary: p.scanSupplierBinary,
-					}
-				})
+				engine.ScanTable(r, q11SupplierScan, nil, q.newWorker, (*q11Worker).scanSupplierPage, (*q11Worker).scanSupplierRows)
 			}, func(w *engine.Worker) (func(*q11NationJoinDeferred), func(*q11NationJoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumeNationJoin, nil
 			})
 		}, func() {
-			r.Scan(q11PartsuppScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanPartsuppPage,
-					Datums: p.scanPartsuppDatums,
-					Text:   p.scanPartsuppText,
-					Binary: p.scanPartsuppBinary,
-				}
-			})
+			engine.ScanTable(r, q11PartsuppScan, nil, q.newWorker, (*q11Worker).scanPartsuppPage, (*q11Worker).scanPartsuppRows)
 		}, func(w *engine.Worker) (func(*q11SupplierJoinDeferred), func(*q11SupplierJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeSupplierJoin, nil
@@ -276,8 +241,7 @@ func (p *q11Worker) afterPartsupp2Join(row *q11AfterPartsupp2JoinRow) {
 		return
 	}
 	valueWide := engine.WideForm(p.env, row.sum)
-	room := p.sortPart.Add(engine.SizeOf[q11SortRecord](len(valueWide)))
-	added := engine.New[q11SortRecord](room)
+	added := engine.New[q11SortRecord](p.sortPart.Add(engine.SizeOf[q11SortRecord](len(valueWide))))
 	engine.Begin(added)
 	added.psPartkey = row.psPartkey
 	added.header.PutNumeric(&added.value, row.sum, valueWide)
@@ -320,7 +284,7 @@ type q11Nation2JoinDeferred struct {
 var q11Nation2Scan = &engine.Scan{Step: "nation 2", Table: nationLayout, Wanted: []int{0, 1}}
 
 // scanNation2Page deforms each tuple only as far, and as late, as it must.
-func (p *q11Worker) scanNation2Page(page *engine.Page) {
+func (p *q11Worker) scanNation2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -347,76 +311,29 @@ func (p *q11Worker) scanNation2Page(page *engine.Page) {
 			}
 			nNationkey := t.Int32(start)
 			hash := engine.HashWord(uint64(nNationkey))
-			room := p.nation2JoinPart.Add(hash, engine.SizeOf[q11Nation2JoinBuilt](0))
-			added := engine.New[q11Nation2JoinBuilt](room)
+			added := engine.New[q11Nation2JoinBuilt](p.nation2JoinPart.Add(hash, engine.SizeOf[q11Nation2JoinBuilt](0)))
 			added.nNationkey = nNationkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanNation2Datums(page.Generic(t))
+		p.scanNation2Rows(rows.Over(page, t))
 	}
 }
 
-// q11TakeNation2Row is the argument of takeNation2.
-type q11TakeNation2Row struct {
-	nNationkey int32
-}
-
-// takeNation2 takes a row that has passed the scan's filters.
-func (p *q11Worker) takeNation2(row *q11TakeNation2Row) {
-	hash := engine.HashWord(uint64(row.nNationkey))
-	room := p.nation2JoinPart.Add(hash, engine.SizeOf[q11Nation2JoinBuilt](0))
-	added := engine.New[q11Nation2JoinBuilt](room)
-	added.nNationkey = row.nNationkey
-	added.link.SetHash(hash)
-}
-
-// scanNation2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q11Worker) scanNation2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanNation2Rows decodes the fields that it needs, of rows in any format.
+func (p *q11Worker) scanNation2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// n_name = 'GERMANY'
-		nName := text.BpcharType.Load(env, rows.Field(1))
+		nName := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(nName) != text.TrimPad("GERMANY") {
 			continue
 		}
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeNation2(&q11TakeNation2Row{
-			nNationkey: nNationkey,
-		})
-	}
-}
-
-// scanNation2Text parses the fields that it needs of COPY text or CSV.
-func (p *q11Worker) scanNation2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// n_name = 'GERMANY'
-		nName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		if text.TrimPad(nName) != text.TrimPad("GERMANY") {
-			continue
-		}
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeNation2(&q11TakeNation2Row{
-			nNationkey: nNationkey,
-		})
-	}
-}
-
-// scanNation2Binary decodes the fields that it needs of binary COPY data.
-func (p *q11Worker) scanNation2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// n_name = 'GERMANY'
-		nName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		if text.TrimPad(nName) != text.TrimPad("GERMANY") {
-			continue
-		}
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeNation2(&q11TakeNation2Row{
-			nNationkey: nNationkey,
-		})
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(nNationkey))
+		added := engine.New[q11Nation2JoinBuilt](p.nation2JoinPart.Add(hash, engine.SizeOf[q11Nation2JoinBuilt](0)))
+		added.nNationkey = nNationkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -430,8 +347,7 @@ type q11ProbeNation2JoinRow struct {
 func (p *q11Worker) probeNation2Join(row *q11ProbeNation2JoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.nation2JoinPart.Deferring {
-		room := p.nation2JoinPart.Defer(hash, engine.SizeOf[q11Nation2JoinDeferred](0))
-		added := engine.New[q11Nation2JoinDeferred](room)
+		added := engine.New[q11Nation2JoinDeferred](p.nation2JoinPart.Defer(hash, engine.SizeOf[q11Nation2JoinDeferred](0)))
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash)
@@ -442,8 +358,7 @@ func (p *q11Worker) probeNation2Join(row *q11ProbeNation2JoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
-		room := p.supplier2JoinPart.Add(hash2, engine.SizeOf[q11Supplier2JoinBuilt](0))
-		added := engine.New[q11Supplier2JoinBuilt](room)
+		added := engine.New[q11Supplier2JoinBuilt](p.supplier2JoinPart.Add(hash2, engine.SizeOf[q11Supplier2JoinBuilt](0)))
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash2)
 	}
@@ -451,16 +366,13 @@ func (p *q11Worker) probeNation2Join(row *q11ProbeNation2JoinRow) {
 
 // resumeNation2Join probes with a row that was set aside.
 func (p *q11Worker) resumeNation2Join(rec *q11Nation2JoinDeferred) {
-	p.probeNation2Join(&q11ProbeNation2JoinRow{
-		sNationkey: rec.sNationkey,
-		sSuppkey:   rec.sSuppkey,
-	})
+	p.probeNation2Join(&q11ProbeNation2JoinRow{sNationkey: rec.sNationkey, sSuppkey: rec.sSuppkey})
 }
 
 var q11Supplier2Scan = &engine.Scan{Step: "supplier 2", Table: supplierLayout, Wanted: []int{0, 3}}
 
 // scanSupplier2Page deforms each tuple only as far, and as late, as it must.
-func (p *q11Worker) scanSupplier2Page(page *engine.Page) {
+func (p *q11Worker) scanSupplier2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -484,79 +396,24 @@ func (p *q11Worker) scanSupplier2Page(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			sSuppkey := t.Int32(start)
-			p.probeNation2Join(&q11ProbeNation2JoinRow{
-				sNationkey: sNationkey,
-				sSuppkey:   sSuppkey,
-			})
+			p.probeNation2Join(&q11ProbeNation2JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
 	generic:
-		p.scanSupplier2Datums(page.Generic(t))
+		p.scanSupplier2Rows(rows.Over(page, t))
 	}
 }
 
-// q11TakeSupplier2Row is the argument of takeSupplier2.
-type q11TakeSupplier2Row struct {
-	sSuppkey   int32
-	sNationkey int32
-}
-
-// takeSupplier2 takes a row that has passed the scan's filters.
-func (p *q11Worker) takeSupplier2(row *q11TakeSupplier2Row) {
-	p.probeNation2Join(&q11ProbeNation2JoinRow{
-		sNationkey: row.sNationkey,
-		sSuppkey:   row.sSuppkey,
-	})
-}
-
-// scanSupplier2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q11Worker) scanSupplier2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSupplier2Rows decodes the fields that it needs, of rows in any format.
+func (p *q11Worker) scanSupplier2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that nation 2 join cannot match.
-		sNationkey := arith.Int4Type.Load(env, rows.Field(1))
+		sNationkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
 			continue
 		}
-		sSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeSupplier2(&q11TakeSupplier2Row{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplier2Text parses the fields that it needs of COPY text or CSV.
-func (p *q11Worker) scanSupplier2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that nation 2 join cannot match.
-		sNationkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeSupplier2(&q11TakeSupplier2Row{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplier2Binary decodes the fields that it needs of binary COPY data.
-func (p *q11Worker) scanSupplier2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that nation 2 join cannot match.
-		sNationkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeSupplier2(&q11TakeSupplier2Row{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeNation2Join(&q11ProbeNation2JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 	}
 }
 
@@ -572,8 +429,7 @@ func (p *q11Worker) probeSupplier2Join(row *q11ProbeSupplier2JoinRow) {
 	hash := engine.HashWord(uint64(row.psSuppkey))
 	if p.supplier2JoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		room := p.supplier2JoinPart.Defer(hash, engine.SizeOf[q11Supplier2JoinDeferred](len(psSupplycostWide)))
-		added := engine.New[q11Supplier2JoinDeferred](room)
+		added := engine.New[q11Supplier2JoinDeferred](p.supplier2JoinPart.Defer(hash, engine.SizeOf[q11Supplier2JoinDeferred](len(psSupplycostWide))))
 		engine.Begin(added)
 		added.psSuppkey = row.psSuppkey
 		added.psAvailqty = row.psAvailqty
@@ -597,17 +453,13 @@ func (p *q11Worker) probeSupplier2Join(row *q11ProbeSupplier2JoinRow) {
 
 // resumeSupplier2Join probes with a row that was set aside.
 func (p *q11Worker) resumeSupplier2Join(rec *q11Supplier2JoinDeferred) {
-	p.probeSupplier2Join(&q11ProbeSupplier2JoinRow{
-		psSuppkey:    rec.psSuppkey,
-		psAvailqty:   rec.psAvailqty,
-		psSupplycost: rec.psSupplycost.Get(),
-	})
+	p.probeSupplier2Join(&q11ProbeSupplier2JoinRow{psSuppkey: rec.psSuppkey, psAvailqty: rec.psAvailqty, psSupplycost: rec.psSupplycost.Get()})
 }
 
 var q11Partsupp2Scan = &engine.Scan{Step: "partsupp 2", Table: partsuppLayout, Wanted: []int{1, 2, 3}}
 
 // scanPartsupp2Page deforms each tuple only as far, and as late, as it must.
-func (p *q11Worker) scanPartsupp2Page(page *engine.Page) {
+func (p *q11Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -640,88 +492,25 @@ func (p *q11Worker) scanPartsupp2Page(page *engine.Page) {
 				goto generic
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
-			p.probeSupplier2Join(&q11ProbeSupplier2JoinRow{
-				psSuppkey:    psSuppkey,
-				psAvailqty:   psAvailqty,
-				psSupplycost: numeric.FromScaled(psSupplycost, 2),
-			})
+			p.probeSupplier2Join(&q11ProbeSupplier2JoinRow{psSuppkey: psSuppkey, psAvailqty: psAvailqty, psSupplycost: numeric.FromScaled(psSupplycost, 2)})
 			continue
 		}
 	generic:
-		p.scanPartsupp2Datums(page.Generic(t))
+		p.scanPartsupp2Rows(rows.Over(page, t))
 	}
 }
 
-// q11TakePartsupp2Row is the argument of takePartsupp2.
-type q11TakePartsupp2Row struct {
-	psSupplycost numeric.Value
-	psSuppkey    int32
-	psAvailqty   int32
-}
-
-// takePartsupp2 takes a row that has passed the scan's filters.
-func (p *q11Worker) takePartsupp2(row *q11TakePartsupp2Row) {
-	p.probeSupplier2Join(&q11ProbeSupplier2JoinRow{
-		psSuppkey:    row.psSuppkey,
-		psAvailqty:   row.psAvailqty,
-		psSupplycost: row.psSupplycost,
-	})
-}
-
-// scanPartsupp2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q11Worker) scanPartsupp2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartsupp2Rows decodes the fields that it needs, of rows in any format.
+func (p *q11Worker) scanPartsupp2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that supplier 2 join cannot match.
-		psSuppkey := arith.Int4Type.Load(env, rows.Field(0))
+		psSuppkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
 			continue
 		}
-		psAvailqty := arith.Int4Type.Load(env, rows.Field(1))
-		psSupplycost := numeric.Type.Load(env, rows.Field(2))
-		p.takePartsupp2(&q11TakePartsupp2Row{
-			psSuppkey:    psSuppkey,
-			psAvailqty:   psAvailqty,
-			psSupplycost: psSupplycost,
-		})
-	}
-}
-
-// scanPartsupp2Text parses the fields that it needs of COPY text or CSV.
-func (p *q11Worker) scanPartsupp2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that supplier 2 join cannot match.
-		psSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
-			continue
-		}
-		psAvailqty := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		psSupplycost := numeric.Type.Parse(env, rows.Field(2), 983046)
-		p.takePartsupp2(&q11TakePartsupp2Row{
-			psSuppkey:    psSuppkey,
-			psAvailqty:   psAvailqty,
-			psSupplycost: psSupplycost,
-		})
-	}
-}
-
-// scanPartsupp2Binary decodes the fields that it needs of binary COPY data.
-func (p *q11Worker) scanPartsupp2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that supplier 2 join cannot match.
-		psSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
-			continue
-		}
-		psAvailqty := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		psSupplycost := numeric.Type.Receive(env, rows.Field(2), 983046)
-		p.takePartsupp2(&q11TakePartsupp2Row{
-			psSuppkey:    psSuppkey,
-			psAvailqty:   psAvailqty,
-			psSupplycost: psSupplycost,
-		})
+		psAvailqty := engine.Field(rows, 1, arith.Int4Type)
+		psSupplycost := engine.Field(rows, 2, numeric.Type)
+		p.probeSupplier2Join(&q11ProbeSupplier2JoinRow{psSuppkey: psSuppkey, psAvailqty: psAvailqty, psSupplycost: psSupplycost})
 	}
 }
 
@@ -731,8 +520,7 @@ func (p *q11Worker) findTotals(groups *engine.Groups) *q11TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			room := groups.Insert(next, 0, engine.SizeOf[q11TotalsEntry](0))
-			added := engine.New[q11TotalsEntry](room)
+			added := engine.New[q11TotalsEntry](groups.Insert(next, 0, engine.SizeOf[q11TotalsEntry](0)))
 			return added
 		}
 		group := (*q11TotalsEntry)(found)
@@ -762,11 +550,10 @@ func (p *q11Worker) finishTotals(rec *q11TotalsEntry) {
 	}
 	var product numeric.Value
 	if !sumNull {
-		product = numeric.Mul(sum, p.constant)
+		product = numeric.Mul(sum, p.numeric0p0001)
 	}
 	columnWide := engine.WideForm(p.env, product)
-	room := p.partsupp2JoinPart.Add(0, engine.SizeOf[q11Partsupp2JoinBuilt](len(columnWide)))
-	added := engine.New[q11Partsupp2JoinBuilt](room)
+	added := engine.New[q11Partsupp2JoinBuilt](p.partsupp2JoinPart.Add(0, engine.SizeOf[q11Partsupp2JoinBuilt](len(columnWide))))
 	engine.Begin(added)
 	added.header.PutNumeric(&added.column, product, columnWide)
 	added.columnNull = sumNull
@@ -783,8 +570,7 @@ type q11ProbePartsupp2JoinRow struct {
 func (p *q11Worker) probePartsupp2Join(row *q11ProbePartsupp2JoinRow) {
 	if p.partsupp2JoinPart.Deferring {
 		sumWide := engine.WideForm(p.env, row.sum)
-		room := p.partsupp2JoinPart.Defer(0, engine.SizeOf[q11Partsupp2JoinDeferred](len(sumWide)))
-		added := engine.New[q11Partsupp2JoinDeferred](room)
+		added := engine.New[q11Partsupp2JoinDeferred](p.partsupp2JoinPart.Defer(0, engine.SizeOf[q11Partsupp2JoinDeferred](len(sumWide))))
 		engine.Begin(added)
 		added.psPartkey = row.psPartkey
 		added.header.PutNumeric(&added.sum, row.sum, sumWide)
@@ -814,19 +600,12 @@ func (p *q11Worker) probePartsupp2Join(row *q11ProbePartsupp2JoinRow) {
 	if outcome == engine.Matched {
 		return
 	}
-	p.afterPartsupp2Join(&q11AfterPartsupp2JoinRow{
-		psPartkey:  row.psPartkey,
-		sum:        row.sum,
-		columnNull: true,
-	})
+	p.afterPartsupp2Join(&q11AfterPartsupp2JoinRow{psPartkey: row.psPartkey, sum: row.sum, columnNull: true})
 }
 
 // resumePartsupp2Join probes with a row that was set aside.
 func (p *q11Worker) resumePartsupp2Join(rec *q11Partsupp2JoinDeferred) {
-	p.probePartsupp2Join(&q11ProbePartsupp2JoinRow{
-		psPartkey: rec.psPartkey,
-		sum:       rec.sum.Get(),
-	})
+	p.probePartsupp2Join(&q11ProbePartsupp2JoinRow{psPartkey: rec.psPartkey, sum: rec.sum.Get()})
 }
 
 // q11GroupsEntry is one group: its key and its states. The zero states are those of no rows.
@@ -868,7 +647,7 @@ type q11NationJoinDeferred struct {
 var q11NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []int{0, 1}}
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
-func (p *q11Worker) scanNationPage(page *engine.Page) {
+func (p *q11Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -895,76 +674,29 @@ func (p *q11Worker) scanNationPage(page *engine.Page) {
 			}
 			nNationkey := t.Int32(start)
 			hash := engine.HashWord(uint64(nNationkey))
-			room := p.nationJoinPart.Add(hash, engine.SizeOf[q11NationJoinBuilt](0))
-			added := engine.New[q11NationJoinBuilt](room)
+			added := engine.New[q11NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q11NationJoinBuilt](0)))
 			added.nNationkey = nNationkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanNationDatums(page.Generic(t))
+		p.scanNationRows(rows.Over(page, t))
 	}
 }
 
-// q11TakeNationRow is the argument of takeNation.
-type q11TakeNationRow struct {
-	nNationkey int32
-}
-
-// takeNation takes a row that has passed the scan's filters.
-func (p *q11Worker) takeNation(row *q11TakeNationRow) {
-	hash := engine.HashWord(uint64(row.nNationkey))
-	room := p.nationJoinPart.Add(hash, engine.SizeOf[q11NationJoinBuilt](0))
-	added := engine.New[q11NationJoinBuilt](room)
-	added.nNationkey = row.nNationkey
-	added.link.SetHash(hash)
-}
-
-// scanNationDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q11Worker) scanNationDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanNationRows decodes the fields that it needs, of rows in any format.
+func (p *q11Worker) scanNationRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// n_name = 'GERMANY'
-		nName := text.BpcharType.Load(env, rows.Field(1))
+		nName := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(nName) != text.TrimPad("GERMANY") {
 			continue
 		}
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeNation(&q11TakeNationRow{
-			nNationkey: nNationkey,
-		})
-	}
-}
-
-// scanNationText parses the fields that it needs of COPY text or CSV.
-func (p *q11Worker) scanNationText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// n_name = 'GERMANY'
-		nName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		if text.TrimPad(nName) != text.TrimPad("GERMANY") {
-			continue
-		}
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeNation(&q11TakeNationRow{
-			nNationkey: nNationkey,
-		})
-	}
-}
-
-// scanNationBinary decodes the fields that it needs of binary COPY data.
-func (p *q11Worker) scanNationBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// n_name = 'GERMANY'
-		nName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		if text.TrimPad(nName) != text.TrimPad("GERMANY") {
-			continue
-		}
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeNation(&q11TakeNationRow{
-			nNationkey: nNationkey,
-		})
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(nNationkey))
+		added := engine.New[q11NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q11NationJoinBuilt](0)))
+		added.nNationkey = nNationkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -978,8 +710,7 @@ type q11ProbeNationJoinRow struct {
 func (p *q11Worker) probeNationJoin(row *q11ProbeNationJoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.nationJoinPart.Deferring {
-		room := p.nationJoinPart.Defer(hash, engine.SizeOf[q11NationJoinDeferred](0))
-		added := engine.New[q11NationJoinDeferred](room)
+		added := engine.New[q11NationJoinDeferred](p.nationJoinPart.Defer(hash, engine.SizeOf[q11NationJoinDeferred](0)))
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash)
@@ -990,8 +721,7 @@ func (p *q11Worker) probeNationJoin(row *q11ProbeNationJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
-		room := p.supplierJoinPart.Add(hash2, engine.SizeOf[q11SupplierJoinBuilt](0))
-		added := engine.New[q11SupplierJoinBuilt](room)
+		added := engine.New[q11SupplierJoinBuilt](p.supplierJoinPart.Add(hash2, engine.SizeOf[q11SupplierJoinBuilt](0)))
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash2)
 	}
@@ -999,16 +729,13 @@ func (p *q11Worker) probeNationJoin(row *q11ProbeNationJoinRow) {
 
 // resumeNationJoin probes with a row that was set aside.
 func (p *q11Worker) resumeNationJoin(rec *q11NationJoinDeferred) {
-	p.probeNationJoin(&q11ProbeNationJoinRow{
-		sNationkey: rec.sNationkey,
-		sSuppkey:   rec.sSuppkey,
-	})
+	p.probeNationJoin(&q11ProbeNationJoinRow{sNationkey: rec.sNationkey, sSuppkey: rec.sSuppkey})
 }
 
 var q11SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 3}}
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
-func (p *q11Worker) scanSupplierPage(page *engine.Page) {
+func (p *q11Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1032,79 +759,24 @@ func (p *q11Worker) scanSupplierPage(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			sSuppkey := t.Int32(start)
-			p.probeNationJoin(&q11ProbeNationJoinRow{
-				sNationkey: sNationkey,
-				sSuppkey:   sSuppkey,
-			})
+			p.probeNationJoin(&q11ProbeNationJoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
 	generic:
-		p.scanSupplierDatums(page.Generic(t))
+		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
 
-// q11TakeSupplierRow is the argument of takeSupplier.
-type q11TakeSupplierRow struct {
-	sSuppkey   int32
-	sNationkey int32
-}
-
-// takeSupplier takes a row that has passed the scan's filters.
-func (p *q11Worker) takeSupplier(row *q11TakeSupplierRow) {
-	p.probeNationJoin(&q11ProbeNationJoinRow{
-		sNationkey: row.sNationkey,
-		sSuppkey:   row.sSuppkey,
-	})
-}
-
-// scanSupplierDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q11Worker) scanSupplierDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSupplierRows decodes the fields that it needs, of rows in any format.
+func (p *q11Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that nation join cannot match.
-		sNationkey := arith.Int4Type.Load(env, rows.Field(1))
+		sNationkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
 			continue
 		}
-		sSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeSupplier(&q11TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierText parses the fields that it needs of COPY text or CSV.
-func (p *q11Worker) scanSupplierText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that nation join cannot match.
-		sNationkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeSupplier(&q11TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierBinary decodes the fields that it needs of binary COPY data.
-func (p *q11Worker) scanSupplierBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that nation join cannot match.
-		sNationkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeSupplier(&q11TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeNationJoin(&q11ProbeNationJoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 	}
 }
 
@@ -1121,8 +793,7 @@ func (p *q11Worker) probeSupplierJoin(row *q11ProbeSupplierJoinRow) {
 	hash := engine.HashWord(uint64(row.psSuppkey))
 	if p.supplierJoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q11SupplierJoinDeferred](len(psSupplycostWide)))
-		added := engine.New[q11SupplierJoinDeferred](room)
+		added := engine.New[q11SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q11SupplierJoinDeferred](len(psSupplycostWide))))
 		engine.Begin(added)
 		added.psSuppkey = row.psSuppkey
 		added.psPartkey = row.psPartkey
@@ -1161,7 +832,7 @@ func (p *q11Worker) resumeSupplierJoin(rec *q11SupplierJoinDeferred) {
 var q11PartsuppScan = &engine.Scan{Step: "partsupp", Table: partsuppLayout, Wanted: []int{0, 1, 2, 3}}
 
 // scanPartsuppPage deforms each tuple only as far, and as late, as it must.
-func (p *q11Worker) scanPartsuppPage(page *engine.Page) {
+func (p *q11Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1205,85 +876,24 @@ func (p *q11Worker) scanPartsuppPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanPartsuppDatums(page.Generic(t))
+		p.scanPartsuppRows(rows.Over(page, t))
 	}
 }
 
-// q11TakePartsuppRow is the argument of takePartsupp.
-type q11TakePartsuppRow struct {
-	psSupplycost numeric.Value
-	psPartkey    int32
-	psSuppkey    int32
-	psAvailqty   int32
-}
-
-// takePartsupp takes a row that has passed the scan's filters.
-func (p *q11Worker) takePartsupp(row *q11TakePartsuppRow) {
-	p.probeSupplierJoin(&q11ProbeSupplierJoinRow{
-		psSuppkey:    row.psSuppkey,
-		psPartkey:    row.psPartkey,
-		psAvailqty:   row.psAvailqty,
-		psSupplycost: row.psSupplycost,
-	})
-}
-
-// scanPartsuppDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q11Worker) scanPartsuppDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartsuppRows decodes the fields that it needs, of rows in any format.
+func (p *q11Worker) scanPartsuppRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that supplier join cannot match.
-		psSuppkey := arith.Int4Type.Load(env, rows.Field(1))
+		psSuppkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
 			continue
 		}
-		psPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		psAvailqty := arith.Int4Type.Load(env, rows.Field(2))
-		psSupplycost := numeric.Type.Load(env, rows.Field(3))
-		p.takePartsupp(&q11TakePartsuppRow{
-			psPartkey:    psPartkey,
+		psPartkey := engine.Field(rows, 0, arith.Int4Type)
+		psAvailqty := engine.Field(rows, 2, arith.Int4Type)
+		psSupplycost := engine.Field(rows, 3, numeric.Type)
+		p.probeSupplierJoin(&q11ProbeSupplierJoinRow{
 			psSuppkey:    psSuppkey,
-			psAvailqty:   psAvailqty,
-			psSupplycost: psSupplycost,
-		})
-	}
-}
-
-// scanPartsuppText parses the fields that it needs of COPY text or CSV.
-func (p *q11Worker) scanPartsuppText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that supplier join cannot match.
-		psSuppkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
-			continue
-		}
-		psPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		psAvailqty := arith.Int4Type.Parse(env, rows.Field(2), -1)
-		psSupplycost := numeric.Type.Parse(env, rows.Field(3), 983046)
-		p.takePartsupp(&q11TakePartsuppRow{
 			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
-			psAvailqty:   psAvailqty,
-			psSupplycost: psSupplycost,
-		})
-	}
-}
-
-// scanPartsuppBinary decodes the fields that it needs of binary COPY data.
-func (p *q11Worker) scanPartsuppBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that supplier join cannot match.
-		psSuppkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
-			continue
-		}
-		psPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		psAvailqty := arith.Int4Type.Receive(env, rows.Field(2), -1)
-		psSupplycost := numeric.Type.Receive(env, rows.Field(3), 983046)
-		p.takePartsupp(&q11TakePartsuppRow{
-			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
 			psAvailqty:   psAvailqty,
 			psSupplycost: psSupplycost,
 		})
@@ -1297,8 +907,7 @@ func (p *q11Worker) findGroups(groups *engine.Groups, psPartkey int32) *q11Group
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q11GroupsEntry](0))
-			added := engine.New[q11GroupsEntry](room)
+			added := engine.New[q11GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q11GroupsEntry](0)))
 			added.psPartkey = psPartkey
 			return added
 		}
@@ -1334,10 +943,7 @@ func (p *q11Worker) finishGroups(rec *q11GroupsEntry) {
 	if !sumNull {
 		sum = rec.sumProduct.ValueAt(2)
 	}
-	p.probePartsupp2Join(&q11ProbePartsupp2JoinRow{
-		psPartkey: rec.psPartkey,
-		sum:       sum,
-	})
+	p.probePartsupp2Join(&q11ProbePartsupp2JoinRow{psPartkey: rec.psPartkey, sum: sum})
 }
 
 // afterSort takes each row in order.
@@ -1368,8 +974,7 @@ func (q *q11Query) start(r *engine.Run) {
 
 // prepare computes what is the same for every row.
 func (p *q11Worker) prepare() {
-	value := numeric.Type.Parse(p.env, "0.0001", -1)
-	p.constant = value
+	p.numeric0p0001 = numeric.Type.Parse(p.env, "0.0001", codec.NoModifier)
 }
 
 func (q *q11Query) newWorker(w *engine.Worker) *q11Worker {

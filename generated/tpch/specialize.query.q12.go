@@ -11,6 +11,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/run"
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -46,6 +47,7 @@ func Q12(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //
 //	Sort "sort" (25 rows)
 //	  | by l_shipmode
+//	  | stores l_shipmode, high_line_count, low_line_count, the collation key of l_shipmode
 //	  Project (25 rows)
 //	    | high_line_count = sum
 //	    | low_line_count = sum
@@ -53,13 +55,15 @@ func Q12(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	      | by l_shipmode
 //	      | sum(CASE WHEN o_orderpriority = '1-URGENT' OR o_orderpriority = '2-HIGH' THEN 1 ELSE 0 END)
 //	      | sum(CASE WHEN o_orderpriority <> '1-URGENT' AND o_orderpriority <> '2-HIGH' THEN 1 ELSE 0 END)
+//	      | stores sum(CASE WHEN o_orderpriority = '1-URGENT' OR o_orderpriority = '2-HIGH' THEN 1 ELSE 0 END), count(*), sum(CASE WHEN o_orderpriority <> '1-URGENT' AND o_orderpriority <> '2-HIGH' THEN 1 ELSE 0 END)
 //	      Hash join "lineitem join", inner (6145 rows)
 //	        | on o_orderkey = l_orderkey
+//	        | stores l_orderkey, l_shipmode
 //	        probe: Scan "orders" (1500000 rows)
 //	          | where "lineitem join" may have o_orderkey
 //	        build: Scan "lineitem" (6145 rows)
 //	          | where l_receiptdate >= '1994-01-01'
-//	          | where l_receiptdate < '1994-01-01' + '1' year
+//	          | where l_receiptdate < ceiling_date('1994-01-01' + '1' year)
 //	          | where l_shipmode IN ('MAIL', 'SHIP')
 //	          | where l_commitdate < l_receiptdate
 //	          | where l_shipdate < l_commitdate
@@ -74,12 +78,12 @@ func Q12(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  lineitem.in = linear: the list has 2 values (or binary | hashed)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q12Query struct {
-	yield        func(Q12Row)
-	sort         engine.Sort[q12SortRecord]
-	groups       engine.Aggregate[q12GroupsEntry]
-	lineitemJoin engine.Join[q12LineitemJoinBuilt, q12LineitemJoinDeferred]
-	constant     datetime.Date // '1994-01-01'
-	constant2    datetime.Date // ceiling_date('1994-01-01' + '1' year)
+	yield           func(Q12Row)
+	sort            engine.Sort[q12SortRecord]
+	groups          engine.Aggregate[q12GroupsEntry]
+	lineitemJoin    engine.Join[q12LineitemJoinBuilt, q12LineitemJoinDeferred]
+	lReceiptdateMin datetime.Date // '1994-01-01'
+	lReceiptdateMax datetime.Date // ceiling_date('1994-01-01' + '1' year)
 }
 
 // q12Worker is one goroutine's part in a pipeline.
@@ -96,25 +100,9 @@ type q12Worker struct {
 func (q *q12Query) execute(r *engine.Run) {
 	q.start(r)
 	q.lineitemJoin.Run(r, func() {
-		r.Scan(q12LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanLineitemPage,
-				Datums: p.scanLineitemDatums,
-				Text:   p.scanLineitemText,
-				Binary: p.scanLineitemBinary,
-			}
-		})
+		engine.ScanTable(r, q12LineitemScan, nil, q.newWorker, (*q12Worker).scanLineitemPage, (*q12Worker).scanLineitemRows)
 	}, func() {
-		r.Scan(q12OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanOrdersPage,
-				Datums: p.scanOrdersDatums,
-				Text:   p.scanOrdersText,
-				Binary: p.scanOrdersBinary,
-			}
-		})
+		engine.ScanTable(r, q12OrdersScan, nil, q.newWorker, (*q12Worker).scanOrdersPage, (*q12Worker).scanOrdersRows)
 	}, func(w *engine.Worker) (func(*q12LineitemJoinDeferred), func(*q12LineitemJoinBuilt)) {
 		p := q.newWorker(w)
 		return p.resumeLineitemJoin, nil
@@ -176,14 +164,14 @@ type q12LineitemJoinDeferred struct {
 var q12LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{0, 10, 11, 12, 14}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q12Worker) scanLineitemPage(page *engine.Page) {
+func (p *q12Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 15
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 15 && (!t.HasNulls() || t.Present(0)&0x7fff == 0x7fff) {
 			start := t.Start()
 			// l_receiptdate >= '1994-01-01'
-			// l_receiptdate < '1994-01-01' + '1' year
+			// l_receiptdate < ceiling_date('1994-01-01' + '1' year)
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -204,7 +192,7 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 12, lShipdateAt+8)
 			}
 			lReceiptdate := datetime.Date(t.Int32(lShipdateAt + 8))
-			if !engine.Both(lReceiptdate >= p.constant, lReceiptdate < p.constant2) {
+			if !engine.Both(lReceiptdate >= p.lReceiptdateMin, lReceiptdate < p.lReceiptdateMax) {
 				continue
 			}
 			// l_shipmode IN ('MAIL', 'SHIP')
@@ -246,8 +234,7 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page) {
 			}
 			lOrderkey := t.Int32(start)
 			hash := engine.HashWord(uint64(lOrderkey))
-			room := p.lineitemJoinPart.Add(hash, engine.SizeOf[q12LineitemJoinBuilt](len(lShipmode)))
-			added := engine.New[q12LineitemJoinBuilt](room)
+			added := engine.New[q12LineitemJoinBuilt](p.lineitemJoinPart.Add(hash, engine.SizeOf[q12LineitemJoinBuilt](len(lShipmode))))
 			engine.Begin(added)
 			added.lOrderkey = lOrderkey
 			added.header.Put(&added.lShipmode, lShipmode)
@@ -255,126 +242,42 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q12TakeLineitemRow is the argument of takeLineitem.
-type q12TakeLineitemRow struct {
-	lOrderkey int32
-	lShipmode string
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q12Worker) takeLineitem(row *q12TakeLineitemRow) {
-	hash := engine.HashWord(uint64(row.lOrderkey))
-	room := p.lineitemJoinPart.Add(hash, engine.SizeOf[q12LineitemJoinBuilt](len(row.lShipmode)))
-	added := engine.New[q12LineitemJoinBuilt](room)
-	engine.Begin(added)
-	added.lOrderkey = row.lOrderkey
-	added.header.Put(&added.lShipmode, row.lShipmode)
-	added.link.SetHash(hash)
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q12Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q12Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// l_receiptdate >= '1994-01-01'
-		// l_receiptdate < '1994-01-01' + '1' year
-		lReceiptdate := datetime.DateType.Load(env, rows.Field(3))
-		if !engine.Both(lReceiptdate >= p.constant, lReceiptdate < p.constant2) {
+		// l_receiptdate < ceiling_date('1994-01-01' + '1' year)
+		lReceiptdate := engine.Field(rows, 3, datetime.DateType)
+		if !engine.Both(lReceiptdate >= p.lReceiptdateMin, lReceiptdate < p.lReceiptdateMax) {
 			continue
 		}
 		// l_shipmode IN ('MAIL', 'SHIP')
-		lShipmode := text.BpcharType.Load(env, rows.Field(4))
+		lShipmode := engine.Field(rows, 4, text.BpcharType)
 		trimmed := text.TrimPad(lShipmode)
 		if trimmed != text.TrimPad("MAIL") && trimmed != text.TrimPad("SHIP") {
 			continue
 		}
 		// l_commitdate < l_receiptdate
-		lCommitdate := datetime.DateType.Load(env, rows.Field(2))
+		lCommitdate := engine.Field(rows, 2, datetime.DateType)
 		if lCommitdate >= lReceiptdate {
 			continue
 		}
 		// l_shipdate < l_commitdate
-		lShipdate := datetime.DateType.Load(env, rows.Field(1))
+		lShipdate := engine.Field(rows, 1, datetime.DateType)
 		if lShipdate >= lCommitdate {
 			continue
 		}
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeLineitem(&q12TakeLineitemRow{
-			lOrderkey: lOrderkey,
-			lShipmode: lShipmode,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q12Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_receiptdate >= '1994-01-01'
-		// l_receiptdate < '1994-01-01' + '1' year
-		lReceiptdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		if !engine.Both(lReceiptdate >= p.constant, lReceiptdate < p.constant2) {
-			continue
-		}
-		// l_shipmode IN ('MAIL', 'SHIP')
-		lShipmode := text.BpcharType.Parse(env, rows.Field(4), 14)
-		trimmed := text.TrimPad(lShipmode)
-		if trimmed != text.TrimPad("MAIL") && trimmed != text.TrimPad("SHIP") {
-			continue
-		}
-		// l_commitdate < l_receiptdate
-		lCommitdate := datetime.DateType.Parse(env, rows.Field(2), -1)
-		if lCommitdate >= lReceiptdate {
-			continue
-		}
-		// l_shipdate < l_commitdate
-		lShipdate := datetime.DateType.Parse(env, rows.Field(1), -1)
-		if lShipdate >= lCommitdate {
-			continue
-		}
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeLineitem(&q12TakeLineitemRow{
-			lOrderkey: lOrderkey,
-			lShipmode: lShipmode,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q12Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_receiptdate >= '1994-01-01'
-		// l_receiptdate < '1994-01-01' + '1' year
-		lReceiptdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		if !engine.Both(lReceiptdate >= p.constant, lReceiptdate < p.constant2) {
-			continue
-		}
-		// l_shipmode IN ('MAIL', 'SHIP')
-		lShipmode := text.BpcharType.Receive(env, rows.Field(4), 14)
-		trimmed := text.TrimPad(lShipmode)
-		if trimmed != text.TrimPad("MAIL") && trimmed != text.TrimPad("SHIP") {
-			continue
-		}
-		// l_commitdate < l_receiptdate
-		lCommitdate := datetime.DateType.Receive(env, rows.Field(2), -1)
-		if lCommitdate >= lReceiptdate {
-			continue
-		}
-		// l_shipdate < l_commitdate
-		lShipdate := datetime.DateType.Receive(env, rows.Field(1), -1)
-		if lShipdate >= lCommitdate {
-			continue
-		}
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeLineitem(&q12TakeLineitemRow{
-			lOrderkey: lOrderkey,
-			lShipmode: lShipmode,
-		})
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(lOrderkey))
+		added := engine.New[q12LineitemJoinBuilt](p.lineitemJoinPart.Add(hash, engine.SizeOf[q12LineitemJoinBuilt](len(lShipmode))))
+		engine.Begin(added)
+		added.lOrderkey = lOrderkey
+		added.header.Put(&added.lShipmode, lShipmode)
+		added.link.SetHash(hash)
 	}
 }
 
@@ -388,8 +291,7 @@ type q12ProbeLineitemJoinRow struct {
 func (p *q12Worker) probeLineitemJoin(row *q12ProbeLineitemJoinRow) {
 	hash := engine.HashWord(uint64(row.oOrderkey))
 	if p.lineitemJoinPart.Deferring {
-		room := p.lineitemJoinPart.Defer(hash, engine.SizeOf[q12LineitemJoinDeferred](len(row.oOrderpriority)))
-		added := engine.New[q12LineitemJoinDeferred](room)
+		added := engine.New[q12LineitemJoinDeferred](p.lineitemJoinPart.Defer(hash, engine.SizeOf[q12LineitemJoinDeferred](len(row.oOrderpriority))))
 		engine.Begin(added)
 		added.oOrderkey = row.oOrderkey
 		added.header.Put(&added.oOrderpriority, row.oOrderpriority)
@@ -422,16 +324,13 @@ func (p *q12Worker) probeLineitemJoin(row *q12ProbeLineitemJoinRow) {
 
 // resumeLineitemJoin probes with a row that was set aside.
 func (p *q12Worker) resumeLineitemJoin(rec *q12LineitemJoinDeferred) {
-	p.probeLineitemJoin(&q12ProbeLineitemJoinRow{
-		oOrderkey:      rec.oOrderkey,
-		oOrderpriority: rec.oOrderpriority.Get(),
-	})
+	p.probeLineitemJoin(&q12ProbeLineitemJoinRow{oOrderkey: rec.oOrderkey, oOrderpriority: rec.oOrderpriority.Get()})
 }
 
 var q12OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 5}}
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *q12Worker) scanOrdersPage(page *engine.Page) {
+func (p *q12Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -465,79 +364,24 @@ func (p *q12Worker) scanOrdersPage(page *engine.Page) {
 				goto generic
 			}
 			oOrderpriority := t.Bytes(oOrderpriorityStart, oOrderpriorityEnd)
-			p.probeLineitemJoin(&q12ProbeLineitemJoinRow{
-				oOrderkey:      oOrderkey,
-				oOrderpriority: oOrderpriority,
-			})
+			p.probeLineitemJoin(&q12ProbeLineitemJoinRow{oOrderkey: oOrderkey, oOrderpriority: oOrderpriority})
 			continue
 		}
 	generic:
-		p.scanOrdersDatums(page.Generic(t))
+		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
 
-// q12TakeOrdersRow is the argument of takeOrders.
-type q12TakeOrdersRow struct {
-	oOrderkey      int32
-	oOrderpriority string
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *q12Worker) takeOrders(row *q12TakeOrdersRow) {
-	p.probeLineitemJoin(&q12ProbeLineitemJoinRow{
-		oOrderkey:      row.oOrderkey,
-		oOrderpriority: row.oOrderpriority,
-	})
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q12Worker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanOrdersRows decodes the fields that it needs, of rows in any format.
+func (p *q12Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that lineitem join cannot match.
-		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
 			continue
 		}
-		oOrderpriority := text.BpcharType.Load(env, rows.Field(1))
-		p.takeOrders(&q12TakeOrdersRow{
-			oOrderkey:      oOrderkey,
-			oOrderpriority: oOrderpriority,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *q12Worker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that lineitem join cannot match.
-		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
-			continue
-		}
-		oOrderpriority := text.BpcharType.Parse(env, rows.Field(1), 19)
-		p.takeOrders(&q12TakeOrdersRow{
-			oOrderkey:      oOrderkey,
-			oOrderpriority: oOrderpriority,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *q12Worker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that lineitem join cannot match.
-		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
-			continue
-		}
-		oOrderpriority := text.BpcharType.Receive(env, rows.Field(1), 19)
-		p.takeOrders(&q12TakeOrdersRow{
-			oOrderkey:      oOrderkey,
-			oOrderpriority: oOrderpriority,
-		})
+		oOrderpriority := engine.Field(rows, 1, text.BpcharType)
+		p.probeLineitemJoin(&q12ProbeLineitemJoinRow{oOrderkey: oOrderkey, oOrderpriority: oOrderpriority})
 	}
 }
 
@@ -548,8 +392,7 @@ func (p *q12Worker) findGroups(groups *engine.Groups, lShipmode string) *q12Grou
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q12GroupsEntry](len(lShipmode)))
-			added := engine.New[q12GroupsEntry](room)
+			added := engine.New[q12GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q12GroupsEntry](len(lShipmode))))
 			engine.Begin(added)
 			added.header.Put(&added.lShipmode, lShipmode)
 			return added
@@ -582,8 +425,7 @@ func (p *q12Worker) finishGroups(rec *q12GroupsEntry) {
 	_ = rec.count < 1
 	_ = rec.count < 1
 	lShipmodeKey := p.collator.Key(text.TrimPad(lShipmode))
-	room := p.sortPart.Add(engine.SizeOf[q12SortRecord](len(lShipmode) + len(lShipmodeKey)))
-	added := engine.New[q12SortRecord](room)
+	added := engine.New[q12SortRecord](p.sortPart.Add(engine.SizeOf[q12SortRecord](len(lShipmode) + len(lShipmodeKey))))
 	engine.Begin(added)
 	added.header.Put(&added.lShipmode, lShipmode)
 	added.highLineCount = rec.sumValue
@@ -613,11 +455,11 @@ func (q *q12Query) start(r *engine.Run) {
 
 // prepare computes what is the same for every row.
 func (p *q12Worker) prepare() {
-	value := datetime.DateType.Parse(p.env, "1994-01-01", -1)
-	p.constant = value
-	value2 := datetime.IntervalType.Parse(p.env, "1", 327679)
-	sum := datetime.DatePlusInterval(value, value2)
-	p.constant2 = datetime.CeilingDate(sum)
+	p.lReceiptdateMin = datetime.DateType.Parse(p.env, "1994-01-01", codec.NoModifier)
+	date19940101 := datetime.DateType.Parse(p.env, "1994-01-01", codec.NoModifier)
+	interval1 := datetime.IntervalType.Parse(p.env, "1", intervalYear)
+	sum := datetime.DatePlusInterval(date19940101, interval1)
+	p.lReceiptdateMax = datetime.CeilingDate(sum)
 }
 
 func (q *q12Query) newWorker(w *engine.Worker) *q12Worker {

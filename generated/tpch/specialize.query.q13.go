@@ -44,17 +44,21 @@ func Q13(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //
 //	Sort "sort" (25 rows)
 //	  | by custdist DESC, c_count DESC
+//	  | stores c_count, custdist
 //	  Project (25 rows)
 //	    | c_count = count
 //	    | custdist = count
 //	    Aggregate "groups 2" (25 rows)
 //	      | by count
 //	      | count(*)
+//	      | stores count(*)
 //	      Aggregate "groups" (150000 rows)
 //	        | by c_custkey
 //	        | count(o_orderkey)
+//	        | stores count(o_orderkey)
 //	        Hash join "orders join", outer, keeping build rows (1350000 rows)
 //	          | on o_custkey = c_custkey
+//	          | stores c_custkey
 //	          probe: Scan "orders" (1350000 rows)
 //	            | where o_comment !~~ '%special%requests%'
 //	          build: Scan "customer" (150000 rows)
@@ -69,12 +73,12 @@ func Q13(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  orders.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q13Query struct {
-	yield      func(Q13Row)
-	sort       engine.Sort[q13SortRecord]
-	groups2    engine.Aggregate[q13Groups2Entry]
-	groups     engine.Aggregate[q13GroupsEntry]
-	ordersJoin engine.Join[q13OrdersJoinBuilt, q13OrdersJoinDeferred]
-	constant   *text.Pattern // '%special%requests%'
+	yield           func(Q13Row)
+	sort            engine.Sort[q13SortRecord]
+	groups2         engine.Aggregate[q13Groups2Entry]
+	groups          engine.Aggregate[q13GroupsEntry]
+	ordersJoin      engine.Join[q13OrdersJoinBuilt, q13OrdersJoinDeferred]
+	oCommentPattern *text.Pattern // '%special%requests%'
 }
 
 // q13Worker is one goroutine's part in a pipeline.
@@ -94,25 +98,9 @@ func (q *q13Query) execute(r *engine.Run) {
 		return q.newWorker(w).resumeOrdersJoin
 	})
 	q.ordersJoin.Run(r, func() {
-		r.Scan(q13CustomerScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanCustomerPage,
-				Datums: p.scanCustomerDatums,
-				Text:   p.scanCustomerText,
-				Binary: p.scanCustomerBinary,
-			}
-		})
+		engine.ScanTable(r, q13CustomerScan, nil, q.newWorker, (*q13Worker).scanCustomerPage, (*q13Worker).scanCustomerRows)
 	}, func() {
-		r.Scan(q13OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanOrdersPage,
-				Datums: p.scanOrdersDatums,
-				Text:   p.scanOrdersText,
-				Binary: p.scanOrdersBinary,
-			}
-		})
+		engine.ScanTable(r, q13OrdersScan, nil, q.newWorker, (*q13Worker).scanOrdersPage, (*q13Worker).scanOrdersRows)
 	}, func(w *engine.Worker) (func(*q13OrdersJoinDeferred), func(*q13OrdersJoinBuilt)) {
 		p := q.newWorker(w)
 		return p.resumeOrdersJoin, p.visitOrdersJoin
@@ -203,7 +191,7 @@ func (p *q13Worker) afterOrdersJoin(row *q13AfterOrdersJoinRow) {
 var q13CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wanted: []int{0}}
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
-func (p *q13Worker) scanCustomerPage(page *engine.Page) {
+func (p *q13Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 1
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -217,61 +205,24 @@ func (p *q13Worker) scanCustomerPage(page *engine.Page) {
 			}
 			cCustkey := t.Int32(start)
 			hash := engine.HashWord(uint64(cCustkey))
-			room := p.ordersJoinPart.Add(hash, engine.SizeOf[q13OrdersJoinBuilt](0))
-			added := engine.New[q13OrdersJoinBuilt](room)
+			added := engine.New[q13OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q13OrdersJoinBuilt](0)))
 			added.cCustkey = cCustkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanCustomerDatums(page.Generic(t))
+		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
 
-// q13TakeCustomerRow is the argument of takeCustomer.
-type q13TakeCustomerRow struct {
-	cCustkey int32
-}
-
-// takeCustomer takes a row that has passed the scan's filters.
-func (p *q13Worker) takeCustomer(row *q13TakeCustomerRow) {
-	hash := engine.HashWord(uint64(row.cCustkey))
-	room := p.ordersJoinPart.Add(hash, engine.SizeOf[q13OrdersJoinBuilt](0))
-	added := engine.New[q13OrdersJoinBuilt](room)
-	added.cCustkey = row.cCustkey
-	added.link.SetHash(hash)
-}
-
-// scanCustomerDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q13Worker) scanCustomerDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanCustomerRows decodes the fields that it needs, of rows in any format.
+func (p *q13Worker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
-		cCustkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeCustomer(&q13TakeCustomerRow{
-			cCustkey: cCustkey,
-		})
-	}
-}
-
-// scanCustomerText parses the fields that it needs of COPY text or CSV.
-func (p *q13Worker) scanCustomerText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		cCustkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeCustomer(&q13TakeCustomerRow{
-			cCustkey: cCustkey,
-		})
-	}
-}
-
-// scanCustomerBinary decodes the fields that it needs of binary COPY data.
-func (p *q13Worker) scanCustomerBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		cCustkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeCustomer(&q13TakeCustomerRow{
-			cCustkey: cCustkey,
-		})
+		cCustkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(cCustkey))
+		added := engine.New[q13OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q13OrdersJoinBuilt](0)))
+		added.cCustkey = cCustkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -291,8 +242,7 @@ func (p *q13Worker) probeOrdersJoin(row *q13ProbeOrdersJoinRow) {
 	}
 	hash := engine.HashWord(keyWord)
 	if p.ordersJoinPart.Deferring {
-		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q13OrdersJoinDeferred](0))
-		added := engine.New[q13OrdersJoinDeferred](room)
+		added := engine.New[q13OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q13OrdersJoinDeferred](0)))
 		added.oCustkey = row.oCustkey
 		added.oCustkeyNull = row.oCustkeyNull
 		added.oOrderkey = row.oOrderkey
@@ -306,11 +256,7 @@ func (p *q13Worker) probeOrdersJoin(row *q13ProbeOrdersJoinRow) {
 				continue
 			}
 			candidate.link.Match()
-			p.afterOrdersJoin(&q13AfterOrdersJoinRow{
-				oOrderkey:     row.oOrderkey,
-				oOrderkeyNull: row.oOrderkeyNull,
-				cCustkey:      candidate.cCustkey,
-			})
+			p.afterOrdersJoin(&q13AfterOrdersJoinRow{oOrderkey: row.oOrderkey, oOrderkeyNull: row.oOrderkeyNull, cCustkey: candidate.cCustkey})
 		}
 	}
 }
@@ -330,16 +276,13 @@ func (p *q13Worker) visitOrdersJoin(rec *q13OrdersJoinBuilt) {
 	if rec.link.Matched() {
 		return
 	}
-	p.afterOrdersJoin(&q13AfterOrdersJoinRow{
-		oOrderkeyNull: true,
-		cCustkey:      rec.cCustkey,
-	})
+	p.afterOrdersJoin(&q13AfterOrdersJoinRow{oOrderkeyNull: true, cCustkey: rec.cCustkey})
 }
 
 var q13OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 1, 8}}
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *q13Worker) scanOrdersPage(page *engine.Page) {
+func (p *q13Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 9
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -366,7 +309,7 @@ func (p *q13Worker) scanOrdersPage(page *engine.Page) {
 				goto generic
 			}
 			oComment := t.Bytes(oCommentStart, oCommentEnd)
-			holds := text.NotLike(p.env, oComment, p.constant)
+			holds := text.NotLike(p.env, oComment, p.oCommentPattern)
 			if !holds {
 				continue
 			}
@@ -376,89 +319,26 @@ func (p *q13Worker) scanOrdersPage(page *engine.Page) {
 			}
 			oOrderkey := t.Int32(start)
 			oCustkey := t.Int32(start + 4)
-			p.probeOrdersJoin(&q13ProbeOrdersJoinRow{
-				oCustkey:  oCustkey,
-				oOrderkey: oOrderkey,
-			})
+			p.probeOrdersJoin(&q13ProbeOrdersJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey})
 			continue
 		}
 	generic:
-		p.scanOrdersDatums(page.Generic(t))
+		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
 
-// q13TakeOrdersRow is the argument of takeOrders.
-type q13TakeOrdersRow struct {
-	oOrderkey     int32
-	oCustkey      int32
-	oOrderkeyNull bool
-	oCustkeyNull  bool
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *q13Worker) takeOrders(row *q13TakeOrdersRow) {
-	p.probeOrdersJoin(&q13ProbeOrdersJoinRow{
-		oCustkey:      row.oCustkey,
-		oCustkeyNull:  row.oCustkeyNull,
-		oOrderkey:     row.oOrderkey,
-		oOrderkeyNull: row.oOrderkeyNull,
-	})
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q13Worker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanOrdersRows decodes the fields that it needs, of rows in any format.
+func (p *q13Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// o_comment !~~ '%special%requests%'
-		oComment := text.VarcharType.Load(env, rows.Field(2))
-		holds := text.NotLike(p.env, oComment, p.constant)
+		oComment := engine.Field(rows, 2, text.VarcharType)
+		holds := text.NotLike(p.env, oComment, p.oCommentPattern)
 		if !holds {
 			continue
 		}
-		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		oCustkey := arith.Int4Type.Load(env, rows.Field(1))
-		p.takeOrders(&q13TakeOrdersRow{
-			oOrderkey: oOrderkey,
-			oCustkey:  oCustkey,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *q13Worker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_comment !~~ '%special%requests%'
-		oComment := text.VarcharType.Parse(env, rows.Field(2), 83)
-		holds := text.NotLike(p.env, oComment, p.constant)
-		if !holds {
-			continue
-		}
-		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		oCustkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		p.takeOrders(&q13TakeOrdersRow{
-			oOrderkey: oOrderkey,
-			oCustkey:  oCustkey,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *q13Worker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_comment !~~ '%special%requests%'
-		oComment := text.VarcharType.Receive(env, rows.Field(2), 83)
-		holds := text.NotLike(p.env, oComment, p.constant)
-		if !holds {
-			continue
-		}
-		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		oCustkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		p.takeOrders(&q13TakeOrdersRow{
-			oOrderkey: oOrderkey,
-			oCustkey:  oCustkey,
-		})
+		oCustkey := engine.Field(rows, 1, arith.Int4Type)
+		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeOrdersJoin(&q13ProbeOrdersJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey})
 	}
 }
 
@@ -469,8 +349,7 @@ func (p *q13Worker) findGroups(groups *engine.Groups, cCustkey int32) *q13Groups
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q13GroupsEntry](0))
-			added := engine.New[q13GroupsEntry](room)
+			added := engine.New[q13GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q13GroupsEntry](0)))
 			added.cCustkey = cCustkey
 			return added
 		}
@@ -515,8 +394,7 @@ func (p *q13Worker) findGroups2(groups *engine.Groups, count int64) *q13Groups2E
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q13Groups2Entry](0))
-			added := engine.New[q13Groups2Entry](room)
+			added := engine.New[q13Groups2Entry](groups.Insert(next, hash, engine.SizeOf[q13Groups2Entry](0)))
 			added.count = count
 			return added
 		}
@@ -545,8 +423,7 @@ func (p *q13Worker) mergeGroups2(groups *engine.Groups, sources []*q13Groups2Ent
 
 // finishGroups2 takes a group that has seen all its rows.
 func (p *q13Worker) finishGroups2(rec *q13Groups2Entry) {
-	room := p.sortPart.Add(engine.SizeOf[q13SortRecord](0))
-	added := engine.New[q13SortRecord](room)
+	added := engine.New[q13SortRecord](p.sortPart.Add(engine.SizeOf[q13SortRecord](0)))
 	added.cCount = rec.count
 	added.custdist = rec.count2
 }
@@ -575,7 +452,7 @@ func (q *q13Query) start(r *engine.Run) {
 // prepare computes what is the same for every row.
 func (p *q13Worker) prepare() {
 	likepattern := text.CompileLike("%special%requests%")
-	p.constant = likepattern
+	p.oCommentPattern = likepattern
 }
 
 func (q *q13Query) newWorker(w *engine.Worker) *q13Worker {

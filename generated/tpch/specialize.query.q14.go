@@ -11,6 +11,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -45,11 +46,14 @@ func Q14(ctx context.Context, db *source.DB, options ...run.Option) (Q14Row, err
 //	    Aggregate "totals" (1 row)
 //	      | sum(CASE WHEN p_type ~~ 'PROMO%' THEN l_extendedprice * (1 - l_discount) ELSE 0 END)
 //	      | sum(l_extendedprice * (1 - l_discount))
+//	      | stores sum(CASE WHEN p_type ~~ 'PROMO%' THEN l_extendedprice * (1 - l_discount) ELSE 0 END), count(*), sum(l_extendedprice * (1 - l_discount)) at scale 4
 //	      Hash join "part join", inner (480097 rows)
 //	        | on l_partkey = p_partkey
+//	        | stores p_partkey, p_type
 //	        probe: Scan "lineitem" (480097 rows)
 //	          | where l_shipdate >= '1995-09-01'
-//	          | where l_shipdate < '1995-09-01' + '1' month
+//	          | where l_shipdate < ceiling_date('1995-09-01' + '1' month)
+//	          | holds l_extendedprice, l_discount as scaled integers
 //	        build: Scan "part" (200000 rows)
 //	Choices
 //	  part_join.build = part: fewer bytes; lineitem has about 480097 rows and part 200000 rows (or lineitem)
@@ -58,18 +62,19 @@ func Q14(ctx context.Context, db *source.DB, options ...run.Option) (Q14Row, err
 //	  part_join.probe = batched: the build side has about 200000 rows (or fused)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q14Query struct {
-	yield     func(Q14Row)
-	gather    engine.Gather[q14GatherMessage]
-	totals    engine.Aggregate[q14TotalsEntry]
-	partJoin  engine.Join[q14PartJoinBuilt, q14PartJoinDeferred]
-	constant  *text.Pattern // 'PROMO%'
-	constant2 numeric.Value // 1
-	constant3 numeric.Value // 0
-	constant4 datetime.Date // '1995-09-01'
-	constant5 datetime.Date // ceiling_date('1995-09-01' + '1' month)
-	constant6 numeric.Value // 100.00
+	yield         func(Q14Row)
+	gather        engine.Gather[q14GatherMessage]
+	totals        engine.Aggregate[q14TotalsEntry]
+	partJoin      engine.Join[q14PartJoinBuilt, q14PartJoinDeferred]
+	pTypePattern  *text.Pattern // 'PROMO%'
+	numeric1      numeric.Value // 1
+	numeric0      numeric.Value // 0
+	lShipdateMin  datetime.Date // '1995-09-01'
+	lShipdateMax  datetime.Date // ceiling_date('1995-09-01' + '1' month)
+	numeric100p00 numeric.Value // 100.00
 }
 
 // q14Worker is one goroutine's part in a pipeline.
@@ -92,25 +97,9 @@ func (q *q14Query) execute(r *engine.Run) {
 			return q.newWorker(w).resumePartJoin
 		})
 		q.partJoin.Run(r, func() {
-			r.Scan(q14PartScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanPartPage,
-					Datums: p.scanPartDatums,
-					Text:   p.scanPartText,
-					Binary: p.scanPartBinary,
-				}
-			})
+			engine.ScanTable(r, q14PartScan, nil, q.newWorker, (*q14Worker).scanPartPage, (*q14Worker).scanPartRows)
 		}, func() {
-			r.Scan(q14LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanLineitemPage,
-					Datums: p.scanLineitemDatums,
-					Text:   p.scanLineitemText,
-					Binary: p.scanLineitemBinary,
-				}
-			})
+			engine.ScanTable(r, q14LineitemScan, nil, q.newWorker, (*q14Worker).scanLineitemPage, (*q14Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q14PartJoinDeferred), func(*q14PartJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumePartJoin, nil
@@ -168,7 +157,7 @@ type q14PartJoinDeferred struct {
 var q14PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0, 4}}
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
-func (p *q14Worker) scanPartPage(page *engine.Page) {
+func (p *q14Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -192,8 +181,7 @@ func (p *q14Worker) scanPartPage(page *engine.Page) {
 			}
 			pType := t.Bytes(pTypeStart, pTypeEnd)
 			hash := engine.HashWord(uint64(pPartkey))
-			room := p.partJoinPart.Add(hash, engine.SizeOf[q14PartJoinBuilt](len(pType)))
-			added := engine.New[q14PartJoinBuilt](room)
+			added := engine.New[q14PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q14PartJoinBuilt](len(pType))))
 			engine.Begin(added)
 			added.pPartkey = pPartkey
 			added.header.Put(&added.pType, pType)
@@ -201,63 +189,21 @@ func (p *q14Worker) scanPartPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanPartDatums(page.Generic(t))
+		p.scanPartRows(rows.Over(page, t))
 	}
 }
 
-// q14TakePartRow is the argument of takePart.
-type q14TakePartRow struct {
-	pPartkey int32
-	pType    string
-}
-
-// takePart takes a row that has passed the scan's filters.
-func (p *q14Worker) takePart(row *q14TakePartRow) {
-	hash := engine.HashWord(uint64(row.pPartkey))
-	room := p.partJoinPart.Add(hash, engine.SizeOf[q14PartJoinBuilt](len(row.pType)))
-	added := engine.New[q14PartJoinBuilt](room)
-	engine.Begin(added)
-	added.pPartkey = row.pPartkey
-	added.header.Put(&added.pType, row.pType)
-	added.link.SetHash(hash)
-}
-
-// scanPartDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q14Worker) scanPartDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartRows decodes the fields that it needs, of rows in any format.
+func (p *q14Worker) scanPartRows(rows *engine.Cursor) {
 	for rows.Next() {
-		pPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		pType := text.VarcharType.Load(env, rows.Field(1))
-		p.takePart(&q14TakePartRow{
-			pPartkey: pPartkey,
-			pType:    pType,
-		})
-	}
-}
-
-// scanPartText parses the fields that it needs of COPY text or CSV.
-func (p *q14Worker) scanPartText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		pPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		pType := text.VarcharType.Parse(env, rows.Field(1), 29)
-		p.takePart(&q14TakePartRow{
-			pPartkey: pPartkey,
-			pType:    pType,
-		})
-	}
-}
-
-// scanPartBinary decodes the fields that it needs of binary COPY data.
-func (p *q14Worker) scanPartBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		pPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		pType := text.VarcharType.Receive(env, rows.Field(1), 29)
-		p.takePart(&q14TakePartRow{
-			pPartkey: pPartkey,
-			pType:    pType,
-		})
+		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		pType := engine.Field(rows, 1, text.VarcharType)
+		hash := engine.HashWord(uint64(pPartkey))
+		added := engine.New[q14PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q14PartJoinBuilt](len(pType))))
+		engine.Begin(added)
+		added.pPartkey = pPartkey
+		added.header.Put(&added.pType, pType)
+		added.link.SetHash(hash)
 	}
 }
 
@@ -274,8 +220,7 @@ func (p *q14Worker) probePartJoin(row *q14ProbePartJoinRow) {
 	if p.partJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.partJoinPart.Defer(hash, engine.SizeOf[q14PartJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
-		added := engine.New[q14PartJoinDeferred](room)
+		added := engine.New[q14PartJoinDeferred](p.partJoinPart.Defer(hash, engine.SizeOf[q14PartJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide))))
 		engine.Begin(added)
 		added.lPartkey = row.lPartkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -288,15 +233,15 @@ func (p *q14Worker) probePartJoin(row *q14ProbePartJoinRow) {
 			continue
 		}
 		var value numeric.Value
-		holds := text.Like(p.env, candidate.pType.Get(), p.constant)
+		holds := text.Like(p.env, candidate.pType.Get(), p.pTypePattern)
 		if holds {
-			difference := numeric.Sub(p.constant2, row.lDiscount)
+			difference := numeric.Sub(p.numeric1, row.lDiscount)
 			product := numeric.Mul(row.lExtendedprice, difference)
 			value = product
 		} else {
-			value = p.constant3
+			value = p.numeric0
 		}
-		difference := numeric.Sub(p.constant2, row.lDiscount)
+		difference := numeric.Sub(p.numeric1, row.lDiscount)
 		product := numeric.Mul(row.lExtendedprice, difference)
 		if p.totalsEntry == nil {
 			p.totalsEntry = p.findTotals(p.totalsPart)
@@ -310,24 +255,20 @@ func (p *q14Worker) probePartJoin(row *q14ProbePartJoinRow) {
 
 // resumePartJoin probes with a row that was set aside.
 func (p *q14Worker) resumePartJoin(rec *q14PartJoinDeferred) {
-	p.probePartJoin(&q14ProbePartJoinRow{
-		lPartkey:       rec.lPartkey,
-		lExtendedprice: rec.lExtendedprice.Get(),
-		lDiscount:      rec.lDiscount.Get(),
-	})
+	p.probePartJoin(&q14ProbePartJoinRow{lPartkey: rec.lPartkey, lExtendedprice: rec.lExtendedprice.Get(), lDiscount: rec.lDiscount.Get()})
 }
 
 var q14LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{1, 5, 6, 10}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q14Worker) scanLineitemPage(page *engine.Page) {
+func (p *q14Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1995-09-01'
-			// l_shipdate < '1995-09-01' + '1' month
+			// l_shipdate < ceiling_date('1995-09-01' + '1' month)
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -348,7 +289,7 @@ func (p *q14Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if !engine.Both(lShipdate >= p.constant4, lShipdate < p.constant5) {
+			if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
 				continue
 			}
 			if engine.Checking {
@@ -369,94 +310,27 @@ func (p *q14Worker) scanLineitemPage(page *engine.Page) {
 				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
-			p.probePartJoin(&q14ProbePartJoinRow{
-				lPartkey:       lPartkey,
-				lExtendedprice: numeric.FromScaled(lExtendedprice, 2),
-				lDiscount:      numeric.FromScaled(lDiscount, 2),
-			})
+			p.probePartJoin(&q14ProbePartJoinRow{lPartkey: lPartkey, lExtendedprice: numeric.FromScaled(lExtendedprice, 2), lDiscount: numeric.FromScaled(lDiscount, 2)})
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q14TakeLineitemRow is the argument of takeLineitem.
-type q14TakeLineitemRow struct {
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-	lPartkey       int32
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q14Worker) takeLineitem(row *q14TakeLineitemRow) {
-	p.probePartJoin(&q14ProbePartJoinRow{
-		lPartkey:       row.lPartkey,
-		lExtendedprice: row.lExtendedprice,
-		lDiscount:      row.lDiscount,
-	})
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q14Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q14Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// l_shipdate >= '1995-09-01'
-		// l_shipdate < '1995-09-01' + '1' month
-		lShipdate := datetime.DateType.Load(env, rows.Field(3))
-		if !engine.Both(lShipdate >= p.constant4, lShipdate < p.constant5) {
+		// l_shipdate < ceiling_date('1995-09-01' + '1' month)
+		lShipdate := engine.Field(rows, 3, datetime.DateType)
+		if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
 			continue
 		}
-		lPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		lExtendedprice := numeric.Type.Load(env, rows.Field(1))
-		lDiscount := numeric.Type.Load(env, rows.Field(2))
-		p.takeLineitem(&q14TakeLineitemRow{
-			lPartkey:       lPartkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q14Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate >= '1995-09-01'
-		// l_shipdate < '1995-09-01' + '1' month
-		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		if !engine.Both(lShipdate >= p.constant4, lShipdate < p.constant5) {
-			continue
-		}
-		lPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(1), 983046)
-		lDiscount := numeric.Type.Parse(env, rows.Field(2), 983046)
-		p.takeLineitem(&q14TakeLineitemRow{
-			lPartkey:       lPartkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q14Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate >= '1995-09-01'
-		// l_shipdate < '1995-09-01' + '1' month
-		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		if !engine.Both(lShipdate >= p.constant4, lShipdate < p.constant5) {
-			continue
-		}
-		lPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(1), 983046)
-		lDiscount := numeric.Type.Receive(env, rows.Field(2), 983046)
-		p.takeLineitem(&q14TakeLineitemRow{
-			lPartkey:       lPartkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
+		lPartkey := engine.Field(rows, 0, arith.Int4Type)
+		lExtendedprice := engine.Field(rows, 1, numeric.Type)
+		lDiscount := engine.Field(rows, 2, numeric.Type)
+		p.probePartJoin(&q14ProbePartJoinRow{lPartkey: lPartkey, lExtendedprice: lExtendedprice, lDiscount: lDiscount})
 	}
 }
 
@@ -466,8 +340,7 @@ func (p *q14Worker) findTotals(groups *engine.Groups) *q14TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			room := groups.Insert(next, 0, engine.SizeOf[q14TotalsEntry](0))
-			added := engine.New[q14TotalsEntry](room)
+			added := engine.New[q14TotalsEntry](groups.Insert(next, 0, engine.SizeOf[q14TotalsEntry](0)))
 			return added
 		}
 		group := (*q14TotalsEntry)(found)
@@ -498,7 +371,7 @@ func (p *q14Worker) finishTotals(rec *q14TotalsEntry) {
 	}
 	var product numeric.Value
 	if !sumNull {
-		product = numeric.Mul(p.constant6, sum)
+		product = numeric.Mul(p.numeric100p00, sum)
 	}
 	sumNull2 := rec.count < 1
 	var sum2 numeric.Value
@@ -511,8 +384,7 @@ func (p *q14Worker) finishTotals(rec *q14TotalsEntry) {
 		quotient = numeric.Div(product, sum2)
 	}
 	promoRevenueWide := engine.WideForm(p.env, quotient)
-	room := p.gatherPart.Add(engine.SizeOf[q14GatherMessage](len(promoRevenueWide)))
-	added := engine.New[q14GatherMessage](room)
+	added := engine.New[q14GatherMessage](p.gatherPart.Add(engine.SizeOf[q14GatherMessage](len(promoRevenueWide))))
 	engine.Begin(added)
 	added.header.PutNumeric(&added.promoRevenue, quotient, promoRevenueWide)
 	added.promoRevenueNull = quotientNull
@@ -531,18 +403,15 @@ func (q *q14Query) start(r *engine.Run) {
 // prepare computes what is the same for every row.
 func (p *q14Worker) prepare() {
 	likepattern := text.CompileLike("PROMO%")
-	p.constant = likepattern
-	value := numeric.Type.Parse(p.env, "1", -1)
-	p.constant2 = value
-	value2 := numeric.Type.Parse(p.env, "0", -1)
-	p.constant3 = value2
-	value3 := datetime.DateType.Parse(p.env, "1995-09-01", -1)
-	p.constant4 = value3
-	value4 := datetime.IntervalType.Parse(p.env, "1", 196607)
-	sum := datetime.DatePlusInterval(value3, value4)
-	p.constant5 = datetime.CeilingDate(sum)
-	value5 := numeric.Type.Parse(p.env, "100.00", -1)
-	p.constant6 = value5
+	p.pTypePattern = likepattern
+	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
+	p.numeric0 = numeric.Type.Parse(p.env, "0", codec.NoModifier)
+	p.lShipdateMin = datetime.DateType.Parse(p.env, "1995-09-01", codec.NoModifier)
+	date19950901 := datetime.DateType.Parse(p.env, "1995-09-01", codec.NoModifier)
+	interval1 := datetime.IntervalType.Parse(p.env, "1", intervalMonth)
+	sum := datetime.DatePlusInterval(date19950901, interval1)
+	p.lShipdateMax = datetime.CeilingDate(sum)
+	p.numeric100p00 = numeric.Type.Parse(p.env, "100.00", codec.NoModifier)
 }
 
 func (q *q14Query) newWorker(w *engine.Worker) *q14Worker {

@@ -13,6 +13,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -52,27 +53,35 @@ func Q15(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //
 //	Sort "sort" (19204 rows)
 //	  | by s_suppkey
+//	  | stores s_suppkey, s_name, s_address, s_phone, total_revenue
 //	  Project (19204 rows)
 //	    | total_revenue = sum
 //	    Hash join "supplier join", inner (19204 rows)
 //	      | on l_suppkey = s_suppkey
 //	      | on sum = max
+//	      | stores s_suppkey, max, s_name, s_address, s_phone
 //	      probe: Aggregate "groups" (480097 rows)
 //	        | by lineitem.l_suppkey
 //	        | sum(lineitem.l_extendedprice * (1 - lineitem.l_discount))
+//	        | stores sum(lineitem.l_extendedprice * (1 - lineitem.l_discount)) at scale 4, count(*)
 //	        Scan "lineitem" (480097 rows)
 //	          | where lineitem.l_shipdate >= '1996-01-01'
-//	          | where lineitem.l_shipdate < '1996-01-01' + '3' month
+//	          | where lineitem.l_shipdate < ceiling_date('1996-01-01' + '3' month)
+//	          | holds lineitem.l_extendedprice, lineitem.l_discount as scaled integers
 //	      build: Nested loop "lineitem 2 join", single (10000 rows)
+//	        | stores max
 //	        probe: Scan "supplier" (10000 rows)
 //	        build: Aggregate "totals" (1 row)
 //	          | max(sum)
+//	          | stores max(sum)
 //	          Aggregate "groups 2" (480097 rows)
 //	            | by lineitem_2.l_suppkey
 //	            | sum(lineitem_2.l_extendedprice * (1 - lineitem_2.l_discount))
+//	            | stores sum(lineitem_2.l_extendedprice * (1 - lineitem_2.l_discount)) at scale 4, count(*)
 //	            Scan "lineitem 2" of lineitem (480097 rows)
 //	              | where lineitem_2.l_shipdate >= '1996-01-01'
-//	              | where lineitem_2.l_shipdate < '1996-01-01' + '3' month
+//	              | where lineitem_2.l_shipdate < ceiling_date('1996-01-01' + '3' month)
+//	              | holds lineitem_2.l_extendedprice, lineitem_2.l_discount as scaled integers
 //	Choices
 //	  joins.order = ((supplier lineitem_2) lineitem): the cheapest of all orders by estimated rows (or (supplier (lineitem lineitem_2)) | ((supplier lineitem) lineitem_2))
 //	  supplier_join.build = supplier: fewer bytes; lineitem has about 480097 rows and supplier 10000 rows (or lineitem)
@@ -81,10 +90,12 @@ func Q15(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  groups_2.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
 //	  groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem_2.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  lineitem_2.deform = late: a row that fails a filter needs no more columns (or early)
+//	  lineitem_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q15Query struct {
 	yield         func(Q15Row)
@@ -93,9 +104,9 @@ type q15Query struct {
 	lineitem2Join engine.Join[q15Lineitem2JoinBuilt, q15Lineitem2JoinDeferred]
 	totals        engine.Aggregate[q15TotalsEntry]
 	groups2       engine.Aggregate[q15Groups2Entry]
-	constant      datetime.Date // '1996-01-01'
-	constant2     datetime.Date // ceiling_date('1996-01-01' + '3' month)
-	constant3     numeric.Value // 1
+	lShipdateMin  datetime.Date // '1996-01-01'
+	lShipdateMax  datetime.Date // ceiling_date('1996-01-01' + '3' month)
+	numeric1      numeric.Value // 1
 	groups        engine.Aggregate[q15GroupsEntry]
 }
 
@@ -119,15 +130,7 @@ func (q *q15Query) execute(r *engine.Run) {
 		q.lineitem2Join.Run(r, func() {
 			// Without GROUP BY there is a group even if there are no rows.
 			q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
-			r.Scan(q15Lineitem2Scan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanLineitem2Page,
-					Datums: p.scanLineitem2Datums,
-					Text:   p.scanLineitem2Text,
-					Binary: p.scanLineitem2Binary,
-				}
-			})
+			engine.ScanTable(r, q15Lineitem2Scan, nil, q.newWorker, (*q15Worker).scanLineitem2Page, (*q15Worker).scanLineitem2Rows)
 			q.groups2.Each(r, func(w *engine.Worker) func(*q15Groups2Entry) {
 				return q.newWorker(w).finishGroups2
 			})
@@ -135,29 +138,13 @@ func (q *q15Query) execute(r *engine.Run) {
 				return q.newWorker(w).finishTotals
 			})
 		}, func() {
-			r.Scan(q15SupplierScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanSupplierPage,
-					Datums: p.scanSupplierDatums,
-					Text:   p.scanSupplierText,
-					Binary: p.scanSupplierBinary,
-				}
-			})
+			engine.ScanTable(r, q15SupplierScan, nil, q.newWorker, (*q15Worker).scanSupplierPage, (*q15Worker).scanSupplierRows)
 		}, func(w *engine.Worker) (func(*q15Lineitem2JoinDeferred), func(*q15Lineitem2JoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeLineitem2Join, nil
 		})
 	}, func() {
-		r.Scan(q15LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanLineitemPage,
-				Datums: p.scanLineitemDatums,
-				Text:   p.scanLineitemText,
-				Binary: p.scanLineitemBinary,
-			}
-		})
+		engine.ScanTable(r, q15LineitemScan, nil, q.newWorker, (*q15Worker).scanLineitemPage, (*q15Worker).scanLineitemRows)
 		q.groups.Each(r, func(w *engine.Worker) func(*q15GroupsEntry) {
 			return q.newWorker(w).finishGroups
 		})
@@ -251,8 +238,7 @@ func (p *q15Worker) afterLineitem2Join(row *q15AfterLineitem2JoinRow) {
 	}
 	hash := engine.HashPair(engine.HashWord(uint64(row.sSuppkey)), keyWord)
 	maxWide := engine.WideForm(p.env, row.max)
-	room := p.supplierJoinPart.Add(hash, engine.SizeOf[q15SupplierJoinBuilt](len(maxWide)+len(row.sName)+len(row.sAddress)+len(row.sPhone)))
-	added := engine.New[q15SupplierJoinBuilt](room)
+	added := engine.New[q15SupplierJoinBuilt](p.supplierJoinPart.Add(hash, engine.SizeOf[q15SupplierJoinBuilt](len(maxWide)+len(row.sName)+len(row.sAddress)+len(row.sPhone))))
 	engine.Begin(added)
 	added.sSuppkey = row.sSuppkey
 	added.header.PutNumeric(&added.max, row.max, maxWide)
@@ -279,14 +265,14 @@ type q15Groups2Entry struct {
 var q15Lineitem2Scan = &engine.Scan{Step: "lineitem 2", Table: lineitemLayout, Wanted: []int{2, 5, 6, 10}}
 
 // scanLineitem2Page deforms each tuple only as far, and as late, as it must.
-func (p *q15Worker) scanLineitem2Page(page *engine.Page) {
+func (p *q15Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1996-01-01'
-			// l_shipdate < '1996-01-01' + '3' month
+			// l_shipdate < ceiling_date('1996-01-01' + '3' month)
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -307,7 +293,7 @@ func (p *q15Worker) scanLineitem2Page(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
+			if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
 				continue
 			}
 			if engine.Checking {
@@ -344,92 +330,33 @@ func (p *q15Worker) scanLineitem2Page(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitem2Datums(page.Generic(t))
+		p.scanLineitem2Rows(rows.Over(page, t))
 	}
 }
 
-// q15TakeLineitem2Row is the argument of takeLineitem2.
-type q15TakeLineitem2Row struct {
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-	lSuppkey       int32
-}
-
-// takeLineitem2 takes a row that has passed the scan's filters.
-func (p *q15Worker) takeLineitem2(row *q15TakeLineitem2Row) {
-	difference := numeric.Sub(p.constant3, row.lDiscount)
-	product := numeric.Mul(row.lExtendedprice, difference)
-	cell := engine.Cell(uint(row.lSuppkey), 4096)
-	group := engine.GroupInCell[q15Groups2Entry](p.groups2Part, cell)
-	if group == nil {
-		group = p.findGroups2(p.groups2Part, row.lSuppkey)
-		engine.SetCell(p.groups2Part, cell, group)
-	}
-	group.sumProduct.AddAt(&p.groups2Part.Blobs, product, 4)
-	group.count++
-	p.groups2Part.Settle()
-}
-
-// scanLineitem2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q15Worker) scanLineitem2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitem2Rows decodes the fields that it needs, of rows in any format.
+func (p *q15Worker) scanLineitem2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// l_shipdate >= '1996-01-01'
-		// l_shipdate < '1996-01-01' + '3' month
-		lShipdate := datetime.DateType.Load(env, rows.Field(3))
-		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
+		// l_shipdate < ceiling_date('1996-01-01' + '3' month)
+		lShipdate := engine.Field(rows, 3, datetime.DateType)
+		if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
 			continue
 		}
-		lSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		lExtendedprice := numeric.Type.Load(env, rows.Field(1))
-		lDiscount := numeric.Type.Load(env, rows.Field(2))
-		p.takeLineitem2(&q15TakeLineitem2Row{
-			lSuppkey:       lSuppkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitem2Text parses the fields that it needs of COPY text or CSV.
-func (p *q15Worker) scanLineitem2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate >= '1996-01-01'
-		// l_shipdate < '1996-01-01' + '3' month
-		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
-			continue
+		lSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		lExtendedprice := engine.Field(rows, 1, numeric.Type)
+		lDiscount := engine.Field(rows, 2, numeric.Type)
+		difference := numeric.Sub(p.numeric1, lDiscount)
+		product := numeric.Mul(lExtendedprice, difference)
+		cell := engine.Cell(uint(lSuppkey), 4096)
+		group := engine.GroupInCell[q15Groups2Entry](p.groups2Part, cell)
+		if group == nil {
+			group = p.findGroups2(p.groups2Part, lSuppkey)
+			engine.SetCell(p.groups2Part, cell, group)
 		}
-		lSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(1), 983046)
-		lDiscount := numeric.Type.Parse(env, rows.Field(2), 983046)
-		p.takeLineitem2(&q15TakeLineitem2Row{
-			lSuppkey:       lSuppkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitem2Binary decodes the fields that it needs of binary COPY data.
-func (p *q15Worker) scanLineitem2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate >= '1996-01-01'
-		// l_shipdate < '1996-01-01' + '3' month
-		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
-			continue
-		}
-		lSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(1), 983046)
-		lDiscount := numeric.Type.Receive(env, rows.Field(2), 983046)
-		p.takeLineitem2(&q15TakeLineitem2Row{
-			lSuppkey:       lSuppkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
+		group.sumProduct.AddAt(&p.groups2Part.Blobs, product, 4)
+		group.count++
+		p.groups2Part.Settle()
 	}
 }
 
@@ -440,8 +367,7 @@ func (p *q15Worker) findGroups2(groups *engine.Groups, lSuppkey int32) *q15Group
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q15Groups2Entry](0))
-			added := engine.New[q15Groups2Entry](room)
+			added := engine.New[q15Groups2Entry](groups.Insert(next, hash, engine.SizeOf[q15Groups2Entry](0)))
 			added.lSuppkey = lSuppkey
 			return added
 		}
@@ -495,8 +421,7 @@ func (p *q15Worker) findTotals(groups *engine.Groups) *q15TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			room := groups.Insert(next, 0, engine.SizeOf[q15TotalsEntry](0))
-			added := engine.New[q15TotalsEntry](room)
+			added := engine.New[q15TotalsEntry](groups.Insert(next, 0, engine.SizeOf[q15TotalsEntry](0)))
 			return added
 		}
 		group := (*q15TotalsEntry)(found)
@@ -529,8 +454,7 @@ func (p *q15Worker) finishTotals(rec *q15TotalsEntry) {
 		max2 = rec.maxSum.Get()
 	}
 	maxWide := engine.WideForm(p.env, max2)
-	room := p.lineitem2JoinPart.Add(0, engine.SizeOf[q15Lineitem2JoinBuilt](len(maxWide)))
-	added := engine.New[q15Lineitem2JoinBuilt](room)
+	added := engine.New[q15Lineitem2JoinBuilt](p.lineitem2JoinPart.Add(0, engine.SizeOf[q15Lineitem2JoinBuilt](len(maxWide))))
 	engine.Begin(added)
 	added.header.PutNumeric(&added.max, max2, maxWide)
 	added.maxNull = maxNull
@@ -548,8 +472,7 @@ type q15ProbeLineitem2JoinRow struct {
 // probeLineitem2Join finds the matches of a row.
 func (p *q15Worker) probeLineitem2Join(row *q15ProbeLineitem2JoinRow) {
 	if p.lineitem2JoinPart.Deferring {
-		room := p.lineitem2JoinPart.Defer(0, engine.SizeOf[q15Lineitem2JoinDeferred](len(row.sName)+len(row.sAddress)+len(row.sPhone)))
-		added := engine.New[q15Lineitem2JoinDeferred](room)
+		added := engine.New[q15Lineitem2JoinDeferred](p.lineitem2JoinPart.Defer(0, engine.SizeOf[q15Lineitem2JoinDeferred](len(row.sName)+len(row.sAddress)+len(row.sPhone))))
 		engine.Begin(added)
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.sName, row.sName)
@@ -605,7 +528,7 @@ func (p *q15Worker) resumeLineitem2Join(rec *q15Lineitem2JoinDeferred) {
 var q15SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 1, 2, 4}}
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
-func (p *q15Worker) scanSupplierPage(page *engine.Page) {
+func (p *q15Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -649,71 +572,18 @@ func (p *q15Worker) scanSupplierPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanSupplierDatums(page.Generic(t))
+		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
 
-// q15TakeSupplierRow is the argument of takeSupplier.
-type q15TakeSupplierRow struct {
-	sSuppkey int32
-	sName    string
-	sAddress string
-	sPhone   string
-}
-
-// takeSupplier takes a row that has passed the scan's filters.
-func (p *q15Worker) takeSupplier(row *q15TakeSupplierRow) {
-	p.probeLineitem2Join(&q15ProbeLineitem2JoinRow{
-		sSuppkey: row.sSuppkey,
-		sName:    row.sName,
-		sAddress: row.sAddress,
-		sPhone:   row.sPhone,
-	})
-}
-
-// scanSupplierDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q15Worker) scanSupplierDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSupplierRows decodes the fields that it needs, of rows in any format.
+func (p *q15Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
-		sSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		sName := text.BpcharType.Load(env, rows.Field(1))
-		sAddress := text.VarcharType.Load(env, rows.Field(2))
-		sPhone := text.BpcharType.Load(env, rows.Field(3))
-		p.takeSupplier(&q15TakeSupplierRow{
-			sSuppkey: sSuppkey,
-			sName:    sName,
-			sAddress: sAddress,
-			sPhone:   sPhone,
-		})
-	}
-}
-
-// scanSupplierText parses the fields that it needs of COPY text or CSV.
-func (p *q15Worker) scanSupplierText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		sSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		sName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		sAddress := text.VarcharType.Parse(env, rows.Field(2), 44)
-		sPhone := text.BpcharType.Parse(env, rows.Field(3), 19)
-		p.takeSupplier(&q15TakeSupplierRow{
-			sSuppkey: sSuppkey,
-			sName:    sName,
-			sAddress: sAddress,
-			sPhone:   sPhone,
-		})
-	}
-}
-
-// scanSupplierBinary decodes the fields that it needs of binary COPY data.
-func (p *q15Worker) scanSupplierBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		sSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		sName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		sAddress := text.VarcharType.Receive(env, rows.Field(2), 44)
-		sPhone := text.BpcharType.Receive(env, rows.Field(3), 19)
-		p.takeSupplier(&q15TakeSupplierRow{
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		sName := engine.Field(rows, 1, text.BpcharType)
+		sAddress := engine.Field(rows, 2, text.VarcharType)
+		sPhone := engine.Field(rows, 3, text.BpcharType)
+		p.probeLineitem2Join(&q15ProbeLineitem2JoinRow{
 			sSuppkey: sSuppkey,
 			sName:    sName,
 			sAddress: sAddress,
@@ -733,8 +603,7 @@ func (p *q15Worker) probeSupplierJoin(row *q15ProbeSupplierJoinRow) {
 	hash := engine.HashPair(engine.HashWord(uint64(row.lSuppkey)), numeric.Hash(row.sum))
 	if p.supplierJoinPart.Deferring {
 		sumWide := engine.WideForm(p.env, row.sum)
-		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q15SupplierJoinDeferred](len(sumWide)))
-		added := engine.New[q15SupplierJoinDeferred](room)
+		added := engine.New[q15SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q15SupplierJoinDeferred](len(sumWide))))
 		engine.Begin(added)
 		added.lSuppkey = row.lSuppkey
 		added.header.PutNumeric(&added.sum, row.sum, sumWide)
@@ -749,8 +618,7 @@ func (p *q15Worker) probeSupplierJoin(row *q15ProbeSupplierJoinRow) {
 		sAddress := candidate.sAddress.Get()
 		sPhone := candidate.sPhone.Get()
 		totalRevenueWide := engine.WideForm(p.env, row.sum)
-		room := p.sortPart.Add(engine.SizeOf[q15SortRecord](len(sName) + len(sAddress) + len(sPhone) + len(totalRevenueWide)))
-		added := engine.New[q15SortRecord](room)
+		added := engine.New[q15SortRecord](p.sortPart.Add(engine.SizeOf[q15SortRecord](len(sName) + len(sAddress) + len(sPhone) + len(totalRevenueWide))))
 		engine.Begin(added)
 		added.sSuppkey = candidate.sSuppkey
 		added.header.Put(&added.sName, sName)
@@ -762,10 +630,7 @@ func (p *q15Worker) probeSupplierJoin(row *q15ProbeSupplierJoinRow) {
 
 // resumeSupplierJoin probes with a row that was set aside.
 func (p *q15Worker) resumeSupplierJoin(rec *q15SupplierJoinDeferred) {
-	p.probeSupplierJoin(&q15ProbeSupplierJoinRow{
-		lSuppkey: rec.lSuppkey,
-		sum:      rec.sum.Get(),
-	})
+	p.probeSupplierJoin(&q15ProbeSupplierJoinRow{lSuppkey: rec.lSuppkey, sum: rec.sum.Get()})
 }
 
 // q15GroupsEntry is one group: its key and its states. The zero states are those of no rows.
@@ -778,14 +643,14 @@ type q15GroupsEntry struct {
 var q15LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{2, 5, 6, 10}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q15Worker) scanLineitemPage(page *engine.Page) {
+func (p *q15Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1996-01-01'
-			// l_shipdate < '1996-01-01' + '3' month
+			// l_shipdate < ceiling_date('1996-01-01' + '3' month)
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -806,7 +671,7 @@ func (p *q15Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
+			if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
 				continue
 			}
 			if engine.Checking {
@@ -843,92 +708,33 @@ func (p *q15Worker) scanLineitemPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q15TakeLineitemRow is the argument of takeLineitem.
-type q15TakeLineitemRow struct {
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-	lSuppkey       int32
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q15Worker) takeLineitem(row *q15TakeLineitemRow) {
-	difference := numeric.Sub(p.constant3, row.lDiscount)
-	product := numeric.Mul(row.lExtendedprice, difference)
-	cell := engine.Cell(uint(row.lSuppkey), 4096)
-	group := engine.GroupInCell[q15GroupsEntry](p.groupsPart, cell)
-	if group == nil {
-		group = p.findGroups(p.groupsPart, row.lSuppkey)
-		engine.SetCell(p.groupsPart, cell, group)
-	}
-	group.sumProduct.AddAt(&p.groupsPart.Blobs, product, 4)
-	group.count++
-	p.groupsPart.Settle()
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q15Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q15Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// l_shipdate >= '1996-01-01'
-		// l_shipdate < '1996-01-01' + '3' month
-		lShipdate := datetime.DateType.Load(env, rows.Field(3))
-		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
+		// l_shipdate < ceiling_date('1996-01-01' + '3' month)
+		lShipdate := engine.Field(rows, 3, datetime.DateType)
+		if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
 			continue
 		}
-		lSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		lExtendedprice := numeric.Type.Load(env, rows.Field(1))
-		lDiscount := numeric.Type.Load(env, rows.Field(2))
-		p.takeLineitem(&q15TakeLineitemRow{
-			lSuppkey:       lSuppkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q15Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate >= '1996-01-01'
-		// l_shipdate < '1996-01-01' + '3' month
-		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
-			continue
+		lSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		lExtendedprice := engine.Field(rows, 1, numeric.Type)
+		lDiscount := engine.Field(rows, 2, numeric.Type)
+		difference := numeric.Sub(p.numeric1, lDiscount)
+		product := numeric.Mul(lExtendedprice, difference)
+		cell := engine.Cell(uint(lSuppkey), 4096)
+		group := engine.GroupInCell[q15GroupsEntry](p.groupsPart, cell)
+		if group == nil {
+			group = p.findGroups(p.groupsPart, lSuppkey)
+			engine.SetCell(p.groupsPart, cell, group)
 		}
-		lSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(1), 983046)
-		lDiscount := numeric.Type.Parse(env, rows.Field(2), 983046)
-		p.takeLineitem(&q15TakeLineitemRow{
-			lSuppkey:       lSuppkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q15Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate >= '1996-01-01'
-		// l_shipdate < '1996-01-01' + '3' month
-		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
-			continue
-		}
-		lSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(1), 983046)
-		lDiscount := numeric.Type.Receive(env, rows.Field(2), 983046)
-		p.takeLineitem(&q15TakeLineitemRow{
-			lSuppkey:       lSuppkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
+		group.sumProduct.AddAt(&p.groupsPart.Blobs, product, 4)
+		group.count++
+		p.groupsPart.Settle()
 	}
 }
 
@@ -939,8 +745,7 @@ func (p *q15Worker) findGroups(groups *engine.Groups, lSuppkey int32) *q15Groups
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q15GroupsEntry](0))
-			added := engine.New[q15GroupsEntry](room)
+			added := engine.New[q15GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q15GroupsEntry](0)))
 			added.lSuppkey = lSuppkey
 			return added
 		}
@@ -976,10 +781,7 @@ func (p *q15Worker) finishGroups(rec *q15GroupsEntry) {
 	if !sumNull {
 		sum = rec.sumProduct.ValueAt(4)
 	}
-	p.probeSupplierJoin(&q15ProbeSupplierJoinRow{
-		lSuppkey: rec.lSuppkey,
-		sum:      sum,
-	})
+	p.probeSupplierJoin(&q15ProbeSupplierJoinRow{lSuppkey: rec.lSuppkey, sum: sum})
 }
 
 // afterSort takes each row in order.
@@ -1016,13 +818,12 @@ func (q *q15Query) start(r *engine.Run) {
 
 // prepare computes what is the same for every row.
 func (p *q15Worker) prepare() {
-	value := datetime.DateType.Parse(p.env, "1996-01-01", -1)
-	p.constant = value
-	value2 := datetime.IntervalType.Parse(p.env, "3", 196607)
-	sum := datetime.DatePlusInterval(value, value2)
-	p.constant2 = datetime.CeilingDate(sum)
-	value3 := numeric.Type.Parse(p.env, "1", -1)
-	p.constant3 = value3
+	p.lShipdateMin = datetime.DateType.Parse(p.env, "1996-01-01", codec.NoModifier)
+	date19960101 := datetime.DateType.Parse(p.env, "1996-01-01", codec.NoModifier)
+	interval3 := datetime.IntervalType.Parse(p.env, "3", intervalMonth)
+	sum := datetime.DatePlusInterval(date19960101, interval3)
+	p.lShipdateMax = datetime.CeilingDate(sum)
+	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
 }
 
 func (q *q15Query) newWorker(w *engine.Worker) *q15Worker {

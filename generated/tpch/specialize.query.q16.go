@@ -45,19 +45,23 @@ func Q16(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //
 //	Sort "sort" (110592 rows)
 //	  | by supplier_cnt DESC, p_brand, p_type, p_size
+//	  | stores p_brand, p_type, p_size, supplier_cnt, the collation key of p_brand, the collation key of p_type
 //	  Project (110592 rows)
 //	    | supplier_cnt = count
 //	    Aggregate "groups" (110592 rows)
 //	      | by p_brand, p_type, p_size
 //	      | count(ps_suppkey)
+//	      | stores count(*)
 //	      Aggregate "distinct" (110592 rows)
 //	        | by p_brand, p_type, p_size, ps_suppkey
 //	        Filter (110592 rows)
 //	          | where NOT matched
 //	          Hash join "supplier join", mark (221184 rows)
 //	            | on ps_suppkey = s_suppkey
+//	            | stores s_suppkey
 //	            probe: Hash join "part join", inner (221184 rows)
 //	              | on ps_partkey = p_partkey
+//	              | stores p_partkey, p_brand, p_type, p_size
 //	              probe: Scan "partsupp" (800000 rows)
 //	                | where "part join" may have ps_partkey
 //	              build: Scan "part" (55296 rows)
@@ -82,14 +86,14 @@ func Q16(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  supplier.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q16Query struct {
-	yield        func(Q16Row)
-	sort         engine.Sort[q16SortRecord]
-	groups       engine.Aggregate[q16GroupsEntry]
-	distinct     engine.Aggregate[q16DistinctEntry]
-	supplierJoin engine.Join[q16SupplierJoinBuilt, q16SupplierJoinDeferred]
-	constant     *text.Pattern // '%Customer%Complaints%'
-	partJoin     engine.Join[q16PartJoinBuilt, q16PartJoinDeferred]
-	constant2    *text.Pattern // 'MEDIUM POLISHED%'
+	yield           func(Q16Row)
+	sort            engine.Sort[q16SortRecord]
+	groups          engine.Aggregate[q16GroupsEntry]
+	distinct        engine.Aggregate[q16DistinctEntry]
+	supplierJoin    engine.Join[q16SupplierJoinBuilt, q16SupplierJoinDeferred]
+	sCommentPattern *text.Pattern // '%Customer%Complaints%'
+	partJoin        engine.Join[q16PartJoinBuilt, q16PartJoinDeferred]
+	pTypePattern    *text.Pattern // 'MEDIUM POLISHED%'
 }
 
 // q16Worker is one goroutine's part in a pipeline.
@@ -108,39 +112,15 @@ type q16Worker struct {
 func (q *q16Query) execute(r *engine.Run) {
 	q.start(r)
 	q.supplierJoin.Run(r, func() {
-		r.Scan(q16SupplierScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanSupplierPage,
-				Datums: p.scanSupplierDatums,
-				Text:   p.scanSupplierText,
-				Binary: p.scanSupplierBinary,
-			}
-		})
+		engine.ScanTable(r, q16SupplierScan, nil, q.newWorker, (*q16Worker).scanSupplierPage, (*q16Worker).scanSupplierRows)
 	}, func() {
 		q.partJoin.Batch(func(w *engine.Worker) func(*q16PartJoinDeferred) {
 			return q.newWorker(w).resumePartJoin
 		})
 		q.partJoin.Run(r, func() {
-			r.Scan(q16PartScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanPartPage,
-					Datums: p.scanPartDatums,
-					Text:   p.scanPartText,
-					Binary: p.scanPartBinary,
-				}
-			})
+			engine.ScanTable(r, q16PartScan, nil, q.newWorker, (*q16Worker).scanPartPage, (*q16Worker).scanPartRows)
 		}, func() {
-			r.Scan(q16PartsuppScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanPartsuppPage,
-					Datums: p.scanPartsuppDatums,
-					Text:   p.scanPartsuppText,
-					Binary: p.scanPartsuppBinary,
-				}
-			})
+			engine.ScanTable(r, q16PartsuppScan, nil, q.newWorker, (*q16Worker).scanPartsuppPage, (*q16Worker).scanPartsuppRows)
 		}, func(w *engine.Worker) (func(*q16PartJoinDeferred), func(*q16PartJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumePartJoin, nil
@@ -241,7 +221,7 @@ type q16SupplierJoinDeferred struct {
 var q16SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 6}}
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
-func (p *q16Worker) scanSupplierPage(page *engine.Page) {
+func (p *q16Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -266,7 +246,7 @@ func (p *q16Worker) scanSupplierPage(page *engine.Page) {
 				goto generic
 			}
 			sComment := t.Bytes(sCommentStart, sCommentEnd)
-			holds := text.Like(p.env, sComment, p.constant)
+			holds := text.Like(p.env, sComment, p.sCommentPattern)
 			if !holds {
 				continue
 			}
@@ -275,79 +255,30 @@ func (p *q16Worker) scanSupplierPage(page *engine.Page) {
 			}
 			sSuppkey := t.Int32(start)
 			hash := engine.HashWord(uint64(sSuppkey))
-			room := p.supplierJoinPart.Add(hash, engine.SizeOf[q16SupplierJoinBuilt](0))
-			added := engine.New[q16SupplierJoinBuilt](room)
+			added := engine.New[q16SupplierJoinBuilt](p.supplierJoinPart.Add(hash, engine.SizeOf[q16SupplierJoinBuilt](0)))
 			added.sSuppkey = sSuppkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanSupplierDatums(page.Generic(t))
+		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
 
-// q16TakeSupplierRow is the argument of takeSupplier.
-type q16TakeSupplierRow struct {
-	sSuppkey int32
-}
-
-// takeSupplier takes a row that has passed the scan's filters.
-func (p *q16Worker) takeSupplier(row *q16TakeSupplierRow) {
-	hash := engine.HashWord(uint64(row.sSuppkey))
-	room := p.supplierJoinPart.Add(hash, engine.SizeOf[q16SupplierJoinBuilt](0))
-	added := engine.New[q16SupplierJoinBuilt](room)
-	added.sSuppkey = row.sSuppkey
-	added.link.SetHash(hash)
-}
-
-// scanSupplierDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q16Worker) scanSupplierDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSupplierRows decodes the fields that it needs, of rows in any format.
+func (p *q16Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// s_comment ~~ '%Customer%Complaints%'
-		sComment := text.VarcharType.Load(env, rows.Field(1))
-		holds := text.Like(p.env, sComment, p.constant)
+		sComment := engine.Field(rows, 1, text.VarcharType)
+		holds := text.Like(p.env, sComment, p.sCommentPattern)
 		if !holds {
 			continue
 		}
-		sSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeSupplier(&q16TakeSupplierRow{
-			sSuppkey: sSuppkey,
-		})
-	}
-}
-
-// scanSupplierText parses the fields that it needs of COPY text or CSV.
-func (p *q16Worker) scanSupplierText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// s_comment ~~ '%Customer%Complaints%'
-		sComment := text.VarcharType.Parse(env, rows.Field(1), 105)
-		holds := text.Like(p.env, sComment, p.constant)
-		if !holds {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeSupplier(&q16TakeSupplierRow{
-			sSuppkey: sSuppkey,
-		})
-	}
-}
-
-// scanSupplierBinary decodes the fields that it needs of binary COPY data.
-func (p *q16Worker) scanSupplierBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// s_comment ~~ '%Customer%Complaints%'
-		sComment := text.VarcharType.Receive(env, rows.Field(1), 105)
-		holds := text.Like(p.env, sComment, p.constant)
-		if !holds {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeSupplier(&q16TakeSupplierRow{
-			sSuppkey: sSuppkey,
-		})
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(sSuppkey))
+		added := engine.New[q16SupplierJoinBuilt](p.supplierJoinPart.Add(hash, engine.SizeOf[q16SupplierJoinBuilt](0)))
+		added.sSuppkey = sSuppkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -363,8 +294,7 @@ type q16ProbeSupplierJoinRow struct {
 func (p *q16Worker) probeSupplierJoin(row *q16ProbeSupplierJoinRow) {
 	hash := engine.HashWord(uint64(row.psSuppkey))
 	if p.supplierJoinPart.Deferring {
-		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q16SupplierJoinDeferred](len(row.pBrand)+len(row.pType)))
-		added := engine.New[q16SupplierJoinDeferred](room)
+		added := engine.New[q16SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q16SupplierJoinDeferred](len(row.pBrand)+len(row.pType))))
 		engine.Begin(added)
 		added.psSuppkey = row.psSuppkey
 		added.header.Put(&added.pBrand, row.pBrand)
@@ -421,7 +351,7 @@ type q16PartJoinDeferred struct {
 var q16PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0, 3, 4, 5}}
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
-func (p *q16Worker) scanPartPage(page *engine.Page) {
+func (p *q16Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -464,7 +394,7 @@ func (p *q16Worker) scanPartPage(page *engine.Page) {
 				goto generic
 			}
 			pType := t.Bytes(pTypeStart, pTypeEnd)
-			holds := text.NotLike(p.env, pType, p.constant2)
+			holds := text.NotLike(p.env, pType, p.pTypePattern)
 			if !holds {
 				continue
 			}
@@ -473,8 +403,7 @@ func (p *q16Worker) scanPartPage(page *engine.Page) {
 			}
 			pPartkey := t.Int32(start)
 			hash := engine.HashWord(uint64(pPartkey))
-			room := p.partJoinPart.Add(hash, engine.SizeOf[q16PartJoinBuilt](len(pBrand)+len(pType)))
-			added := engine.New[q16PartJoinBuilt](room)
+			added := engine.New[q16PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q16PartJoinBuilt](len(pBrand)+len(pType))))
 			engine.Begin(added)
 			added.pPartkey = pPartkey
 			added.header.Put(&added.pBrand, pBrand)
@@ -484,118 +413,38 @@ func (p *q16Worker) scanPartPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanPartDatums(page.Generic(t))
+		p.scanPartRows(rows.Over(page, t))
 	}
 }
 
-// q16TakePartRow is the argument of takePart.
-type q16TakePartRow struct {
-	pPartkey int32
-	pBrand   string
-	pType    string
-	pSize    int32
-}
-
-// takePart takes a row that has passed the scan's filters.
-func (p *q16Worker) takePart(row *q16TakePartRow) {
-	hash := engine.HashWord(uint64(row.pPartkey))
-	room := p.partJoinPart.Add(hash, engine.SizeOf[q16PartJoinBuilt](len(row.pBrand)+len(row.pType)))
-	added := engine.New[q16PartJoinBuilt](room)
-	engine.Begin(added)
-	added.pPartkey = row.pPartkey
-	added.header.Put(&added.pBrand, row.pBrand)
-	added.header.Put(&added.pType, row.pType)
-	added.pSize = row.pSize
-	added.link.SetHash(hash)
-}
-
-// scanPartDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q16Worker) scanPartDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartRows decodes the fields that it needs, of rows in any format.
+func (p *q16Worker) scanPartRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// p_size IN (49, 14, 23, 45, 19, 3, 36, 9)
-		pSize := arith.Int4Type.Load(env, rows.Field(3))
+		pSize := engine.Field(rows, 3, arith.Int4Type)
 		if pSize != int32(49) && pSize != int32(14) && pSize != int32(23) && pSize != int32(45) && pSize != int32(19) && pSize != int32(3) && pSize != int32(36) && pSize != int32(9) {
 			continue
 		}
 		// p_brand <> 'Brand#45'
-		pBrand := text.BpcharType.Load(env, rows.Field(1))
+		pBrand := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(pBrand) == text.TrimPad("Brand#45") {
 			continue
 		}
 		// p_type !~~ 'MEDIUM POLISHED%'
-		pType := text.VarcharType.Load(env, rows.Field(2))
-		holds := text.NotLike(p.env, pType, p.constant2)
+		pType := engine.Field(rows, 2, text.VarcharType)
+		holds := text.NotLike(p.env, pType, p.pTypePattern)
 		if !holds {
 			continue
 		}
-		pPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takePart(&q16TakePartRow{
-			pPartkey: pPartkey,
-			pBrand:   pBrand,
-			pType:    pType,
-			pSize:    pSize,
-		})
-	}
-}
-
-// scanPartText parses the fields that it needs of COPY text or CSV.
-func (p *q16Worker) scanPartText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_size IN (49, 14, 23, 45, 19, 3, 36, 9)
-		pSize := arith.Int4Type.Parse(env, rows.Field(3), -1)
-		if pSize != int32(49) && pSize != int32(14) && pSize != int32(23) && pSize != int32(45) && pSize != int32(19) && pSize != int32(3) && pSize != int32(36) && pSize != int32(9) {
-			continue
-		}
-		// p_brand <> 'Brand#45'
-		pBrand := text.BpcharType.Parse(env, rows.Field(1), 14)
-		if text.TrimPad(pBrand) == text.TrimPad("Brand#45") {
-			continue
-		}
-		// p_type !~~ 'MEDIUM POLISHED%'
-		pType := text.VarcharType.Parse(env, rows.Field(2), 29)
-		holds := text.NotLike(p.env, pType, p.constant2)
-		if !holds {
-			continue
-		}
-		pPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takePart(&q16TakePartRow{
-			pPartkey: pPartkey,
-			pBrand:   pBrand,
-			pType:    pType,
-			pSize:    pSize,
-		})
-	}
-}
-
-// scanPartBinary decodes the fields that it needs of binary COPY data.
-func (p *q16Worker) scanPartBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_size IN (49, 14, 23, 45, 19, 3, 36, 9)
-		pSize := arith.Int4Type.Receive(env, rows.Field(3), -1)
-		if pSize != int32(49) && pSize != int32(14) && pSize != int32(23) && pSize != int32(45) && pSize != int32(19) && pSize != int32(3) && pSize != int32(36) && pSize != int32(9) {
-			continue
-		}
-		// p_brand <> 'Brand#45'
-		pBrand := text.BpcharType.Receive(env, rows.Field(1), 14)
-		if text.TrimPad(pBrand) == text.TrimPad("Brand#45") {
-			continue
-		}
-		// p_type !~~ 'MEDIUM POLISHED%'
-		pType := text.VarcharType.Receive(env, rows.Field(2), 29)
-		holds := text.NotLike(p.env, pType, p.constant2)
-		if !holds {
-			continue
-		}
-		pPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takePart(&q16TakePartRow{
-			pPartkey: pPartkey,
-			pBrand:   pBrand,
-			pType:    pType,
-			pSize:    pSize,
-		})
+		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(pPartkey))
+		added := engine.New[q16PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q16PartJoinBuilt](len(pBrand)+len(pType))))
+		engine.Begin(added)
+		added.pPartkey = pPartkey
+		added.header.Put(&added.pBrand, pBrand)
+		added.header.Put(&added.pType, pType)
+		added.pSize = pSize
+		added.link.SetHash(hash)
 	}
 }
 
@@ -609,8 +458,7 @@ type q16ProbePartJoinRow struct {
 func (p *q16Worker) probePartJoin(row *q16ProbePartJoinRow) {
 	hash := engine.HashWord(uint64(row.psPartkey))
 	if p.partJoinPart.Deferring {
-		room := p.partJoinPart.Defer(hash, engine.SizeOf[q16PartJoinDeferred](0))
-		added := engine.New[q16PartJoinDeferred](room)
+		added := engine.New[q16PartJoinDeferred](p.partJoinPart.Defer(hash, engine.SizeOf[q16PartJoinDeferred](0)))
 		added.psPartkey = row.psPartkey
 		added.psSuppkey = row.psSuppkey
 		added.link.SetHash(hash)
@@ -631,16 +479,13 @@ func (p *q16Worker) probePartJoin(row *q16ProbePartJoinRow) {
 
 // resumePartJoin probes with a row that was set aside.
 func (p *q16Worker) resumePartJoin(rec *q16PartJoinDeferred) {
-	p.probePartJoin(&q16ProbePartJoinRow{
-		psPartkey: rec.psPartkey,
-		psSuppkey: rec.psSuppkey,
-	})
+	p.probePartJoin(&q16ProbePartJoinRow{psPartkey: rec.psPartkey, psSuppkey: rec.psSuppkey})
 }
 
 var q16PartsuppScan = &engine.Scan{Step: "partsupp", Table: partsuppLayout, Wanted: []int{0, 1}}
 
 // scanPartsuppPage deforms each tuple only as far, and as late, as it must.
-func (p *q16Worker) scanPartsuppPage(page *engine.Page) {
+func (p *q16Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -664,79 +509,24 @@ func (p *q16Worker) scanPartsuppPage(page *engine.Page) {
 				page.Verify(t, 1, start+4)
 			}
 			psSuppkey := t.Int32(start + 4)
-			p.probePartJoin(&q16ProbePartJoinRow{
-				psPartkey: psPartkey,
-				psSuppkey: psSuppkey,
-			})
+			p.probePartJoin(&q16ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey})
 			continue
 		}
 	generic:
-		p.scanPartsuppDatums(page.Generic(t))
+		p.scanPartsuppRows(rows.Over(page, t))
 	}
 }
 
-// q16TakePartsuppRow is the argument of takePartsupp.
-type q16TakePartsuppRow struct {
-	psPartkey int32
-	psSuppkey int32
-}
-
-// takePartsupp takes a row that has passed the scan's filters.
-func (p *q16Worker) takePartsupp(row *q16TakePartsuppRow) {
-	p.probePartJoin(&q16ProbePartJoinRow{
-		psPartkey: row.psPartkey,
-		psSuppkey: row.psSuppkey,
-	})
-}
-
-// scanPartsuppDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q16Worker) scanPartsuppDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartsuppRows decodes the fields that it needs, of rows in any format.
+func (p *q16Worker) scanPartsuppRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that part join cannot match.
-		psPartkey := arith.Int4Type.Load(env, rows.Field(0))
+		psPartkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
 			continue
 		}
-		psSuppkey := arith.Int4Type.Load(env, rows.Field(1))
-		p.takePartsupp(&q16TakePartsuppRow{
-			psPartkey: psPartkey,
-			psSuppkey: psSuppkey,
-		})
-	}
-}
-
-// scanPartsuppText parses the fields that it needs of COPY text or CSV.
-func (p *q16Worker) scanPartsuppText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that part join cannot match.
-		psPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
-			continue
-		}
-		psSuppkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		p.takePartsupp(&q16TakePartsuppRow{
-			psPartkey: psPartkey,
-			psSuppkey: psSuppkey,
-		})
-	}
-}
-
-// scanPartsuppBinary decodes the fields that it needs of binary COPY data.
-func (p *q16Worker) scanPartsuppBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that part join cannot match.
-		psPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
-			continue
-		}
-		psSuppkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		p.takePartsupp(&q16TakePartsuppRow{
-			psPartkey: psPartkey,
-			psSuppkey: psSuppkey,
-		})
+		psSuppkey := engine.Field(rows, 1, arith.Int4Type)
+		p.probePartJoin(&q16ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey})
 	}
 }
 
@@ -747,8 +537,7 @@ func (p *q16Worker) findDistinct(groups *engine.Groups, pBrand string, pType str
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q16DistinctEntry](len(pBrand)+len(pType)))
-			added := engine.New[q16DistinctEntry](room)
+			added := engine.New[q16DistinctEntry](groups.Insert(next, hash, engine.SizeOf[q16DistinctEntry](len(pBrand)+len(pType))))
 			engine.Begin(added)
 			added.header.Put(&added.pBrand, pBrand)
 			added.header.Put(&added.pType, pType)
@@ -790,8 +579,7 @@ func (p *q16Worker) findGroups(groups *engine.Groups, pBrand string, pType strin
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q16GroupsEntry](len(pBrand)+len(pType)))
-			added := engine.New[q16GroupsEntry](room)
+			added := engine.New[q16GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q16GroupsEntry](len(pBrand)+len(pType))))
 			engine.Begin(added)
 			added.header.Put(&added.pBrand, pBrand)
 			added.header.Put(&added.pType, pType)
@@ -824,8 +612,7 @@ func (p *q16Worker) finishGroups(rec *q16GroupsEntry) {
 	pType := rec.pType.Get()
 	pBrandKey := p.collator.Key(text.TrimPad(pBrand))
 	pTypeKey := p.collator.Key(pType)
-	room := p.sortPart.Add(engine.SizeOf[q16SortRecord](len(pBrand) + len(pType) + len(pBrandKey) + len(pTypeKey)))
-	added := engine.New[q16SortRecord](room)
+	added := engine.New[q16SortRecord](p.sortPart.Add(engine.SizeOf[q16SortRecord](len(pBrand) + len(pType) + len(pBrandKey) + len(pTypeKey))))
 	engine.Begin(added)
 	added.header.Put(&added.pBrand, pBrand)
 	added.header.Put(&added.pType, pType)
@@ -864,9 +651,9 @@ func (q *q16Query) start(r *engine.Run) {
 // prepare computes what is the same for every row.
 func (p *q16Worker) prepare() {
 	likepattern := text.CompileLike("%Customer%Complaints%")
-	p.constant = likepattern
+	p.sCommentPattern = likepattern
 	likepattern2 := text.CompileLike("MEDIUM POLISHED%")
-	p.constant2 = likepattern2
+	p.pTypePattern = likepattern2
 }
 
 func (q *q16Query) newWorker(w *engine.Worker) *q16Worker {

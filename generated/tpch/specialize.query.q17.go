@@ -11,6 +11,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
@@ -42,18 +43,24 @@ func Q17(ctx context.Context, db *source.DB, options ...run.Option) (Q17Row, err
 //	    | avg_yearly = sum / 7.0
 //	    Aggregate "totals" (1 row)
 //	      | sum(l_extendedprice)
+//	      | stores sum(l_extendedprice) at scale 2, count(*)
 //	      Hash join "lineitem 2 join", inner (11525 rows)
 //	        | on lineitem.l_partkey = p_partkey
 //	        | where lineitem.l_quantity < 0.2 * avg
+//	        | stores p_partkey, avg
 //	        probe: Scan "lineitem" (6001215 rows)
 //	          | where "lineitem 2 join" may have lineitem.l_partkey
+//	          | holds lineitem.l_quantity, l_extendedprice as scaled integers
 //	        build: Hash join "part join", inner (960 rows)
 //	          | on l_partkey = p_partkey
+//	          | stores p_partkey
 //	          probe: Aggregate "groups" (600122 rows)
 //	            | by lineitem_2.l_partkey
 //	            | avg(lineitem_2.l_quantity)
+//	            | stores sum(lineitem_2.l_quantity) at scale 2, count(*)
 //	            Scan "lineitem 2" of lineitem (6001215 rows)
 //	              | where "part join" may have lineitem_2.l_partkey
+//	              | holds lineitem_2.l_quantity as scaled integers
 //	          build: Scan "part" (320 rows)
 //	            | where p_brand = 'Brand#23'
 //	            | where p_container = 'MED BOX'
@@ -65,9 +72,11 @@ func Q17(ctx context.Context, db *source.DB, options ...run.Option) (Q17Row, err
 //	  lineitem_2_join.filter = pushed: about 0.48% of probe rows should match (or none)
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
 //	  lineitem_2_join.probe = fused: the build side has about 960 rows (or batched)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part_join.probe = fused: the build side has about 320 rows (or batched)
 //	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  lineitem_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  part.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
@@ -78,8 +87,8 @@ type q17Query struct {
 	lineitem2Join engine.Join[q17Lineitem2JoinBuilt, q17Lineitem2JoinDeferred]
 	partJoin      engine.Join[q17PartJoinBuilt, q17PartJoinDeferred]
 	groups        engine.Aggregate[q17GroupsEntry]
-	constant      numeric.Value // 0.2
-	constant2     numeric.Value // 7.0
+	numeric0p2    numeric.Value // 0.2
+	numeric7p0    numeric.Value // 7.0
 }
 
 // q17Worker is one goroutine's part in a pipeline.
@@ -102,25 +111,9 @@ func (q *q17Query) execute(r *engine.Run) {
 		q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
 		q.lineitem2Join.Run(r, func() {
 			q.partJoin.Run(r, func() {
-				r.Scan(q17PartScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanPartPage,
-						Datums: p.scanPartDatums,
-						Text:   p.scanPartText,
-						Binary: p.scanPartBinary,
-					}
-				})
+				engine.ScanTable(r, q17PartScan, nil, q.newWorker, (*q17Worker).scanPartPage, (*q17Worker).scanPartRows)
 			}, func() {
-				r.Scan(q17Lineitem2Scan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanLineitem2Page,
-						Datums: p.scanLineitem2Datums,
-						Text:   p.scanLineitem2Text,
-						Binary: p.scanLineitem2Binary,
-					}
-				})
+				engine.ScanTable(r, q17Lineitem2Scan, nil, q.newWorker, (*q17Worker).scanLineitem2Page, (*q17Worker).scanLineitem2Rows)
 				q.groups.Each(r, func(w *engine.Worker) func(*q17GroupsEntry) {
 					return q.newWorker(w).finishGroups
 				})
@@ -129,15 +122,7 @@ func (q *q17Query) execute(r *engine.Run) {
 				return p.resumePartJoin, nil
 			})
 		}, func() {
-			r.Scan(q17LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanLineitemPage,
-					Datums: p.scanLineitemDatums,
-					Text:   p.scanLineitemText,
-					Binary: p.scanLineitemBinary,
-				}
-			})
+			engine.ScanTable(r, q17LineitemScan, nil, q.newWorker, (*q17Worker).scanLineitemPage, (*q17Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q17Lineitem2JoinDeferred), func(*q17Lineitem2JoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeLineitem2Join, nil
@@ -208,7 +193,7 @@ type q17PartJoinDeferred struct {
 var q17PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0, 3, 6}}
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
-func (p *q17Worker) scanPartPage(page *engine.Page) {
+func (p *q17Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -255,91 +240,34 @@ func (p *q17Worker) scanPartPage(page *engine.Page) {
 			}
 			pPartkey := t.Int32(start)
 			hash := engine.HashWord(uint64(pPartkey))
-			room := p.partJoinPart.Add(hash, engine.SizeOf[q17PartJoinBuilt](0))
-			added := engine.New[q17PartJoinBuilt](room)
+			added := engine.New[q17PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q17PartJoinBuilt](0)))
 			added.pPartkey = pPartkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanPartDatums(page.Generic(t))
+		p.scanPartRows(rows.Over(page, t))
 	}
 }
 
-// q17TakePartRow is the argument of takePart.
-type q17TakePartRow struct {
-	pPartkey int32
-}
-
-// takePart takes a row that has passed the scan's filters.
-func (p *q17Worker) takePart(row *q17TakePartRow) {
-	hash := engine.HashWord(uint64(row.pPartkey))
-	room := p.partJoinPart.Add(hash, engine.SizeOf[q17PartJoinBuilt](0))
-	added := engine.New[q17PartJoinBuilt](room)
-	added.pPartkey = row.pPartkey
-	added.link.SetHash(hash)
-}
-
-// scanPartDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q17Worker) scanPartDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartRows decodes the fields that it needs, of rows in any format.
+func (p *q17Worker) scanPartRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// p_brand = 'Brand#23'
-		pBrand := text.BpcharType.Load(env, rows.Field(1))
+		pBrand := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(pBrand) != text.TrimPad("Brand#23") {
 			continue
 		}
 		// p_container = 'MED BOX'
-		pContainer := text.BpcharType.Load(env, rows.Field(2))
+		pContainer := engine.Field(rows, 2, text.BpcharType)
 		if text.TrimPad(pContainer) != text.TrimPad("MED BOX") {
 			continue
 		}
-		pPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takePart(&q17TakePartRow{
-			pPartkey: pPartkey,
-		})
-	}
-}
-
-// scanPartText parses the fields that it needs of COPY text or CSV.
-func (p *q17Worker) scanPartText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_brand = 'Brand#23'
-		pBrand := text.BpcharType.Parse(env, rows.Field(1), 14)
-		if text.TrimPad(pBrand) != text.TrimPad("Brand#23") {
-			continue
-		}
-		// p_container = 'MED BOX'
-		pContainer := text.BpcharType.Parse(env, rows.Field(2), 14)
-		if text.TrimPad(pContainer) != text.TrimPad("MED BOX") {
-			continue
-		}
-		pPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takePart(&q17TakePartRow{
-			pPartkey: pPartkey,
-		})
-	}
-}
-
-// scanPartBinary decodes the fields that it needs of binary COPY data.
-func (p *q17Worker) scanPartBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_brand = 'Brand#23'
-		pBrand := text.BpcharType.Receive(env, rows.Field(1), 14)
-		if text.TrimPad(pBrand) != text.TrimPad("Brand#23") {
-			continue
-		}
-		// p_container = 'MED BOX'
-		pContainer := text.BpcharType.Receive(env, rows.Field(2), 14)
-		if text.TrimPad(pContainer) != text.TrimPad("MED BOX") {
-			continue
-		}
-		pPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takePart(&q17TakePartRow{
-			pPartkey: pPartkey,
-		})
+		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(pPartkey))
+		added := engine.New[q17PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q17PartJoinBuilt](0)))
+		added.pPartkey = pPartkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -354,8 +282,7 @@ func (p *q17Worker) probePartJoin(row *q17ProbePartJoinRow) {
 	hash := engine.HashWord(uint64(row.lPartkey))
 	if p.partJoinPart.Deferring {
 		avgWide := engine.WideForm(p.env, row.avg)
-		room := p.partJoinPart.Defer(hash, engine.SizeOf[q17PartJoinDeferred](len(avgWide)))
-		added := engine.New[q17PartJoinDeferred](room)
+		added := engine.New[q17PartJoinDeferred](p.partJoinPart.Defer(hash, engine.SizeOf[q17PartJoinDeferred](len(avgWide))))
 		engine.Begin(added)
 		added.lPartkey = row.lPartkey
 		added.header.PutNumeric(&added.avg, row.avg, avgWide)
@@ -368,8 +295,7 @@ func (p *q17Worker) probePartJoin(row *q17ProbePartJoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(candidate.pPartkey))
 		avgWide := engine.WideForm(p.env, row.avg)
-		room := p.lineitem2JoinPart.Add(hash2, engine.SizeOf[q17Lineitem2JoinBuilt](len(avgWide)))
-		added := engine.New[q17Lineitem2JoinBuilt](room)
+		added := engine.New[q17Lineitem2JoinBuilt](p.lineitem2JoinPart.Add(hash2, engine.SizeOf[q17Lineitem2JoinBuilt](len(avgWide))))
 		engine.Begin(added)
 		added.pPartkey = candidate.pPartkey
 		added.header.PutNumeric(&added.avg, row.avg, avgWide)
@@ -379,10 +305,7 @@ func (p *q17Worker) probePartJoin(row *q17ProbePartJoinRow) {
 
 // resumePartJoin probes with a row that was set aside.
 func (p *q17Worker) resumePartJoin(rec *q17PartJoinDeferred) {
-	p.probePartJoin(&q17ProbePartJoinRow{
-		lPartkey: rec.lPartkey,
-		avg:      rec.avg.Get(),
-	})
+	p.probePartJoin(&q17ProbePartJoinRow{lPartkey: rec.lPartkey, avg: rec.avg.Get()})
 }
 
 // q17GroupsEntry is one group: its key and its states. The zero states are those of no rows.
@@ -395,7 +318,7 @@ type q17GroupsEntry struct {
 var q17Lineitem2Scan = &engine.Scan{Step: "lineitem 2", Table: lineitemLayout, Wanted: []int{1, 4}}
 
 // scanLineitem2Page deforms each tuple only as far, and as late, as it must.
-func (p *q17Worker) scanLineitem2Page(page *engine.Page) {
+func (p *q17Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -437,77 +360,28 @@ func (p *q17Worker) scanLineitem2Page(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitem2Datums(page.Generic(t))
+		p.scanLineitem2Rows(rows.Over(page, t))
 	}
 }
 
-// q17TakeLineitem2Row is the argument of takeLineitem2.
-type q17TakeLineitem2Row struct {
-	lQuantity numeric.Value
-	lPartkey  int32
-}
-
-// takeLineitem2 takes a row that has passed the scan's filters.
-func (p *q17Worker) takeLineitem2(row *q17TakeLineitem2Row) {
-	cell := engine.Cell(uint(row.lPartkey), 4096)
-	group := engine.GroupInCell[q17GroupsEntry](p.groupsPart, cell)
-	if group == nil {
-		group = p.findGroups(p.groupsPart, row.lPartkey)
-		engine.SetCell(p.groupsPart, cell, group)
-	}
-	group.sumLQuantity.AddAt(&p.groupsPart.Blobs, row.lQuantity, 2)
-	group.count++
-	p.groupsPart.Settle()
-}
-
-// scanLineitem2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q17Worker) scanLineitem2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitem2Rows decodes the fields that it needs, of rows in any format.
+func (p *q17Worker) scanLineitem2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that part join cannot match.
-		lPartkey := arith.Int4Type.Load(env, rows.Field(0))
+		lPartkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
 			continue
 		}
-		lQuantity := numeric.Type.Load(env, rows.Field(1))
-		p.takeLineitem2(&q17TakeLineitem2Row{
-			lPartkey:  lPartkey,
-			lQuantity: lQuantity,
-		})
-	}
-}
-
-// scanLineitem2Text parses the fields that it needs of COPY text or CSV.
-func (p *q17Worker) scanLineitem2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that part join cannot match.
-		lPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
-			continue
+		lQuantity := engine.Field(rows, 1, numeric.Type)
+		cell := engine.Cell(uint(lPartkey), 4096)
+		group := engine.GroupInCell[q17GroupsEntry](p.groupsPart, cell)
+		if group == nil {
+			group = p.findGroups(p.groupsPart, lPartkey)
+			engine.SetCell(p.groupsPart, cell, group)
 		}
-		lQuantity := numeric.Type.Parse(env, rows.Field(1), 983046)
-		p.takeLineitem2(&q17TakeLineitem2Row{
-			lPartkey:  lPartkey,
-			lQuantity: lQuantity,
-		})
-	}
-}
-
-// scanLineitem2Binary decodes the fields that it needs of binary COPY data.
-func (p *q17Worker) scanLineitem2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that part join cannot match.
-		lPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
-			continue
-		}
-		lQuantity := numeric.Type.Receive(env, rows.Field(1), 983046)
-		p.takeLineitem2(&q17TakeLineitem2Row{
-			lPartkey:  lPartkey,
-			lQuantity: lQuantity,
-		})
+		group.sumLQuantity.AddAt(&p.groupsPart.Blobs, lQuantity, 2)
+		group.count++
+		p.groupsPart.Settle()
 	}
 }
 
@@ -518,8 +392,7 @@ func (p *q17Worker) findGroups(groups *engine.Groups, lPartkey int32) *q17Groups
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q17GroupsEntry](0))
-			added := engine.New[q17GroupsEntry](room)
+			added := engine.New[q17GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q17GroupsEntry](0)))
 			added.lPartkey = lPartkey
 			return added
 		}
@@ -555,10 +428,7 @@ func (p *q17Worker) finishGroups(rec *q17GroupsEntry) {
 	if !avgNull {
 		avg = numeric.Div(rec.sumLQuantity.ValueAt(2), numeric.FromInt(rec.count))
 	}
-	p.probePartJoin(&q17ProbePartJoinRow{
-		lPartkey: rec.lPartkey,
-		avg:      avg,
-	})
+	p.probePartJoin(&q17ProbePartJoinRow{lPartkey: rec.lPartkey, avg: avg})
 }
 
 // q17ProbeLineitem2JoinRow is the argument of probeLineitem2Join.
@@ -574,8 +444,7 @@ func (p *q17Worker) probeLineitem2Join(row *q17ProbeLineitem2JoinRow) {
 	if p.lineitem2JoinPart.Deferring {
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
-		room := p.lineitem2JoinPart.Defer(hash, engine.SizeOf[q17Lineitem2JoinDeferred](len(lQuantityWide)+len(lExtendedpriceWide)))
-		added := engine.New[q17Lineitem2JoinDeferred](room)
+		added := engine.New[q17Lineitem2JoinDeferred](p.lineitem2JoinPart.Defer(hash, engine.SizeOf[q17Lineitem2JoinDeferred](len(lQuantityWide)+len(lExtendedpriceWide))))
 		engine.Begin(added)
 		added.lPartkey = row.lPartkey
 		added.header.PutNumeric(&added.lQuantity, row.lQuantity, lQuantityWide)
@@ -588,7 +457,7 @@ func (p *q17Worker) probeLineitem2Join(row *q17ProbeLineitem2JoinRow) {
 			continue
 		}
 		// l_quantity < 0.2 * avg
-		product := numeric.Mul(p.constant, candidate.avg.Get())
+		product := numeric.Mul(p.numeric0p2, candidate.avg.Get())
 		if numeric.Compare(row.lQuantity, product) >= 0 {
 			continue
 		}
@@ -603,17 +472,13 @@ func (p *q17Worker) probeLineitem2Join(row *q17ProbeLineitem2JoinRow) {
 
 // resumeLineitem2Join probes with a row that was set aside.
 func (p *q17Worker) resumeLineitem2Join(rec *q17Lineitem2JoinDeferred) {
-	p.probeLineitem2Join(&q17ProbeLineitem2JoinRow{
-		lPartkey:       rec.lPartkey,
-		lQuantity:      rec.lQuantity.Get(),
-		lExtendedprice: rec.lExtendedprice.Get(),
-	})
+	p.probeLineitem2Join(&q17ProbeLineitem2JoinRow{lPartkey: rec.lPartkey, lQuantity: rec.lQuantity.Get(), lExtendedprice: rec.lExtendedprice.Get()})
 }
 
 var q17LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{1, 4, 5}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q17Worker) scanLineitemPage(page *engine.Page) {
+func (p *q17Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -653,88 +518,25 @@ func (p *q17Worker) scanLineitemPage(page *engine.Page) {
 				goto generic
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
-			p.probeLineitem2Join(&q17ProbeLineitem2JoinRow{
-				lPartkey:       lPartkey,
-				lQuantity:      numeric.FromScaled(lQuantity, 2),
-				lExtendedprice: numeric.FromScaled(lExtendedprice, 2),
-			})
+			p.probeLineitem2Join(&q17ProbeLineitem2JoinRow{lPartkey: lPartkey, lQuantity: numeric.FromScaled(lQuantity, 2), lExtendedprice: numeric.FromScaled(lExtendedprice, 2)})
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q17TakeLineitemRow is the argument of takeLineitem.
-type q17TakeLineitemRow struct {
-	lQuantity      numeric.Value
-	lExtendedprice numeric.Value
-	lPartkey       int32
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q17Worker) takeLineitem(row *q17TakeLineitemRow) {
-	p.probeLineitem2Join(&q17ProbeLineitem2JoinRow{
-		lPartkey:       row.lPartkey,
-		lQuantity:      row.lQuantity,
-		lExtendedprice: row.lExtendedprice,
-	})
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q17Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q17Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that lineitem 2 join cannot match.
-		lPartkey := arith.Int4Type.Load(env, rows.Field(0))
+		lPartkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
 			continue
 		}
-		lQuantity := numeric.Type.Load(env, rows.Field(1))
-		lExtendedprice := numeric.Type.Load(env, rows.Field(2))
-		p.takeLineitem(&q17TakeLineitemRow{
-			lPartkey:       lPartkey,
-			lQuantity:      lQuantity,
-			lExtendedprice: lExtendedprice,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q17Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that lineitem 2 join cannot match.
-		lPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
-			continue
-		}
-		lQuantity := numeric.Type.Parse(env, rows.Field(1), 983046)
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(2), 983046)
-		p.takeLineitem(&q17TakeLineitemRow{
-			lPartkey:       lPartkey,
-			lQuantity:      lQuantity,
-			lExtendedprice: lExtendedprice,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q17Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that lineitem 2 join cannot match.
-		lPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
-			continue
-		}
-		lQuantity := numeric.Type.Receive(env, rows.Field(1), 983046)
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(2), 983046)
-		p.takeLineitem(&q17TakeLineitemRow{
-			lPartkey:       lPartkey,
-			lQuantity:      lQuantity,
-			lExtendedprice: lExtendedprice,
-		})
+		lQuantity := engine.Field(rows, 1, numeric.Type)
+		lExtendedprice := engine.Field(rows, 2, numeric.Type)
+		p.probeLineitem2Join(&q17ProbeLineitem2JoinRow{lPartkey: lPartkey, lQuantity: lQuantity, lExtendedprice: lExtendedprice})
 	}
 }
 
@@ -744,8 +546,7 @@ func (p *q17Worker) findTotals(groups *engine.Groups) *q17TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			room := groups.Insert(next, 0, engine.SizeOf[q17TotalsEntry](0))
-			added := engine.New[q17TotalsEntry](room)
+			added := engine.New[q17TotalsEntry](groups.Insert(next, 0, engine.SizeOf[q17TotalsEntry](0)))
 			return added
 		}
 		group := (*q17TotalsEntry)(found)
@@ -775,11 +576,10 @@ func (p *q17Worker) finishTotals(rec *q17TotalsEntry) {
 	}
 	var quotient numeric.Value
 	if !sumNull {
-		quotient = numeric.Div(sum, p.constant2)
+		quotient = numeric.Div(sum, p.numeric7p0)
 	}
 	avgYearlyWide := engine.WideForm(p.env, quotient)
-	room := p.gatherPart.Add(engine.SizeOf[q17GatherMessage](len(avgYearlyWide)))
-	added := engine.New[q17GatherMessage](room)
+	added := engine.New[q17GatherMessage](p.gatherPart.Add(engine.SizeOf[q17GatherMessage](len(avgYearlyWide))))
 	engine.Begin(added)
 	added.header.PutNumeric(&added.avgYearly, quotient, avgYearlyWide)
 	added.avgYearlyNull = sumNull
@@ -801,10 +601,8 @@ func (q *q17Query) start(r *engine.Run) {
 
 // prepare computes what is the same for every row.
 func (p *q17Worker) prepare() {
-	value := numeric.Type.Parse(p.env, "0.2", -1)
-	p.constant = value
-	value2 := numeric.Type.Parse(p.env, "7.0", -1)
-	p.constant2 = value2
+	p.numeric0p2 = numeric.Type.Parse(p.env, "0.2", codec.NoModifier)
+	p.numeric7p0 = numeric.Type.Parse(p.env, "7.0", codec.NoModifier)
 }
 
 func (q *q17Query) newWorker(w *engine.Worker) *q17Worker {

@@ -13,6 +13,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -52,25 +53,34 @@ func Q18(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  | count 100
 //	  Sort "sort", keeping the first rows (960389 rows)
 //	    | by o_totalprice DESC, o_orderdate
+//	    | stores c_name, c_custkey, o_orderkey, o_orderdate, o_totalprice, sum
 //	    Aggregate "groups 2" (960389 rows)
 //	      | by c_name, c_custkey, o_orderkey, o_orderdate, o_totalprice
 //	      | sum(lineitem.l_quantity)
+//	      | stores sum(lineitem.l_quantity) at scale 2, count(*)
 //	      Hash join "orders join", inner (960389 rows)
 //	        | on lineitem.l_orderkey = o_orderkey
+//	        | stores o_orderkey, o_totalprice, o_orderdate, c_custkey, c_name
 //	        probe: Scan "lineitem" (6001215 rows)
 //	          | where "orders join" may have lineitem.l_orderkey
+//	          | holds lineitem.l_quantity as scaled integers
 //	        build: Hash join "customer join", inner (240049 rows)
 //	          | on o_custkey = c_custkey
+//	          | stores c_custkey, c_name
 //	          probe: Hash join "lineitem 2 join", semi, keeping probe rows (240049 rows)
 //	            | on o_orderkey = l_orderkey
+//	            | stores l_orderkey
 //	            probe: Scan "orders" (1500000 rows)
 //	              | where "lineitem 2 join" may have o_orderkey
+//	              | holds o_totalprice as scaled integers
 //	            build: Filter (240049 rows)
 //	              | where sum > 300
 //	              Aggregate "groups" (600122 rows)
 //	                | by lineitem_2.l_orderkey
 //	                | sum(lineitem_2.l_quantity)
+//	                | stores sum(lineitem_2.l_quantity) at scale 2, count(*)
 //	                Scan "lineitem 2" of lineitem (6001215 rows)
+//	                  | holds lineitem_2.l_quantity as scaled integers
 //	          build: Scan "customer" (150000 rows)
 //	Choices
 //	  joins.order = ((customer (orders lineitem_2)) lineitem): the cheapest of all orders by estimated rows (or (customer ((orders lineitem_2) lineitem)) | (((customer orders) lineitem) lineitem_2))
@@ -83,10 +93,13 @@ func Q18(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  groups_2.table = adaptive: suits any number of groups (or linear | hash | radix)
 //	  groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = batched: the build side has about 240049 rows (or fused)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer_join.probe = batched: the build side has about 150000 rows (or fused)
 //	  lineitem_2_join.probe = batched: the build side has about 240049 rows (or fused)
+//	  orders.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  lineitem_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q18Query struct {
 	yield         func(Q18Row)
@@ -97,7 +110,7 @@ type q18Query struct {
 	customerJoin  engine.Join[q18CustomerJoinBuilt, q18CustomerJoinDeferred]
 	lineitem2Join engine.Join[q18Lineitem2JoinBuilt, q18Lineitem2JoinDeferred]
 	groups        engine.Aggregate[q18GroupsEntry]
-	constant      numeric.Value // 300
+	sumMin        numeric.Value // 300
 }
 
 // q18Worker is one goroutine's part in a pipeline.
@@ -125,42 +138,18 @@ func (q *q18Query) execute(r *engine.Run) {
 				return q.newWorker(w).resumeCustomerJoin
 			})
 			q.customerJoin.Run(r, func() {
-				r.Scan(q18CustomerScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanCustomerPage,
-						Datums: p.scanCustomerDatums,
-						Text:   p.scanCustomerText,
-						Binary: p.scanCustomerBinary,
-					}
-				})
+				engine.ScanTable(r, q18CustomerScan, nil, q.newWorker, (*q18Worker).scanCustomerPage, (*q18Worker).scanCustomerRows)
 			}, func() {
 				q.lineitem2Join.Batch(func(w *engine.Worker) func(*q18Lineitem2JoinDeferred) {
 					return q.newWorker(w).resumeLineitem2Join
 				})
 				q.lineitem2Join.Run(r, func() {
-					r.Scan(q18Lineitem2Scan, nil, func(w *engine.Worker) engine.Deformers {
-						p := q.newWorker(w)
-						return engine.Deformers{
-							Page:   p.scanLineitem2Page,
-							Datums: p.scanLineitem2Datums,
-							Text:   p.scanLineitem2Text,
-							Binary: p.scanLineitem2Binary,
-						}
-					})
+					engine.ScanTable(r, q18Lineitem2Scan, nil, q.newWorker, (*q18Worker).scanLineitem2Page, (*q18Worker).scanLineitem2Rows)
 					q.groups.Each(r, func(w *engine.Worker) func(*q18GroupsEntry) {
 						return q.newWorker(w).finishGroups
 					})
 				}, func() {
-					r.Scan(q18OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
-						p := q.newWorker(w)
-						return engine.Deformers{
-							Page:   p.scanOrdersPage,
-							Datums: p.scanOrdersDatums,
-							Text:   p.scanOrdersText,
-							Binary: p.scanOrdersBinary,
-						}
-					})
+					engine.ScanTable(r, q18OrdersScan, nil, q.newWorker, (*q18Worker).scanOrdersPage, (*q18Worker).scanOrdersRows)
 				}, func(w *engine.Worker) (func(*q18Lineitem2JoinDeferred), func(*q18Lineitem2JoinBuilt)) {
 					p := q.newWorker(w)
 					return p.resumeLineitem2Join, nil
@@ -170,15 +159,7 @@ func (q *q18Query) execute(r *engine.Run) {
 				return p.resumeCustomerJoin, nil
 			})
 		}, func() {
-			r.Scan(q18LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanLineitemPage,
-					Datums: p.scanLineitemDatums,
-					Text:   p.scanLineitemText,
-					Binary: p.scanLineitemBinary,
-				}
-			})
+			engine.ScanTable(r, q18LineitemScan, nil, q.newWorker, (*q18Worker).scanLineitemPage, (*q18Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q18OrdersJoinDeferred), func(*q18OrdersJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeOrdersJoin, nil
@@ -274,7 +255,7 @@ type q18CustomerJoinDeferred struct {
 var q18CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wanted: []int{0, 1}}
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
-func (p *q18Worker) scanCustomerPage(page *engine.Page) {
+func (p *q18Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -295,8 +276,7 @@ func (p *q18Worker) scanCustomerPage(page *engine.Page) {
 			}
 			cName := t.Bytes(cNameStart, cNameEnd)
 			hash := engine.HashWord(uint64(cCustkey))
-			room := p.customerJoinPart.Add(hash, engine.SizeOf[q18CustomerJoinBuilt](len(cName)))
-			added := engine.New[q18CustomerJoinBuilt](room)
+			added := engine.New[q18CustomerJoinBuilt](p.customerJoinPart.Add(hash, engine.SizeOf[q18CustomerJoinBuilt](len(cName))))
 			engine.Begin(added)
 			added.cCustkey = cCustkey
 			added.header.Put(&added.cName, cName)
@@ -304,63 +284,21 @@ func (p *q18Worker) scanCustomerPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanCustomerDatums(page.Generic(t))
+		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
 
-// q18TakeCustomerRow is the argument of takeCustomer.
-type q18TakeCustomerRow struct {
-	cCustkey int32
-	cName    string
-}
-
-// takeCustomer takes a row that has passed the scan's filters.
-func (p *q18Worker) takeCustomer(row *q18TakeCustomerRow) {
-	hash := engine.HashWord(uint64(row.cCustkey))
-	room := p.customerJoinPart.Add(hash, engine.SizeOf[q18CustomerJoinBuilt](len(row.cName)))
-	added := engine.New[q18CustomerJoinBuilt](room)
-	engine.Begin(added)
-	added.cCustkey = row.cCustkey
-	added.header.Put(&added.cName, row.cName)
-	added.link.SetHash(hash)
-}
-
-// scanCustomerDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q18Worker) scanCustomerDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanCustomerRows decodes the fields that it needs, of rows in any format.
+func (p *q18Worker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
-		cCustkey := arith.Int4Type.Load(env, rows.Field(0))
-		cName := text.VarcharType.Load(env, rows.Field(1))
-		p.takeCustomer(&q18TakeCustomerRow{
-			cCustkey: cCustkey,
-			cName:    cName,
-		})
-	}
-}
-
-// scanCustomerText parses the fields that it needs of COPY text or CSV.
-func (p *q18Worker) scanCustomerText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		cCustkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		cName := text.VarcharType.Parse(env, rows.Field(1), 29)
-		p.takeCustomer(&q18TakeCustomerRow{
-			cCustkey: cCustkey,
-			cName:    cName,
-		})
-	}
-}
-
-// scanCustomerBinary decodes the fields that it needs of binary COPY data.
-func (p *q18Worker) scanCustomerBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		cCustkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		cName := text.VarcharType.Receive(env, rows.Field(1), 29)
-		p.takeCustomer(&q18TakeCustomerRow{
-			cCustkey: cCustkey,
-			cName:    cName,
-		})
+		cCustkey := engine.Field(rows, 0, arith.Int4Type)
+		cName := engine.Field(rows, 1, text.VarcharType)
+		hash := engine.HashWord(uint64(cCustkey))
+		added := engine.New[q18CustomerJoinBuilt](p.customerJoinPart.Add(hash, engine.SizeOf[q18CustomerJoinBuilt](len(cName))))
+		engine.Begin(added)
+		added.cCustkey = cCustkey
+		added.header.Put(&added.cName, cName)
+		added.link.SetHash(hash)
 	}
 }
 
@@ -377,8 +315,7 @@ func (p *q18Worker) probeCustomerJoin(row *q18ProbeCustomerJoinRow) {
 	hash := engine.HashWord(uint64(row.oCustkey))
 	if p.customerJoinPart.Deferring {
 		oTotalpriceWide := engine.WideForm(p.env, row.oTotalprice)
-		room := p.customerJoinPart.Defer(hash, engine.SizeOf[q18CustomerJoinDeferred](len(oTotalpriceWide)))
-		added := engine.New[q18CustomerJoinDeferred](room)
+		added := engine.New[q18CustomerJoinDeferred](p.customerJoinPart.Defer(hash, engine.SizeOf[q18CustomerJoinDeferred](len(oTotalpriceWide))))
 		engine.Begin(added)
 		added.oCustkey = row.oCustkey
 		added.oOrderkey = row.oOrderkey
@@ -394,8 +331,7 @@ func (p *q18Worker) probeCustomerJoin(row *q18ProbeCustomerJoinRow) {
 		hash2 := engine.HashWord(uint64(row.oOrderkey))
 		oTotalpriceWide := engine.WideForm(p.env, row.oTotalprice)
 		cName := candidate.cName.Get()
-		room := p.ordersJoinPart.Add(hash2, engine.SizeOf[q18OrdersJoinBuilt](len(oTotalpriceWide)+len(cName)))
-		added := engine.New[q18OrdersJoinBuilt](room)
+		added := engine.New[q18OrdersJoinBuilt](p.ordersJoinPart.Add(hash2, engine.SizeOf[q18OrdersJoinBuilt](len(oTotalpriceWide)+len(cName))))
 		engine.Begin(added)
 		added.oOrderkey = row.oOrderkey
 		added.header.PutNumeric(&added.oTotalprice, row.oTotalprice, oTotalpriceWide)
@@ -442,7 +378,7 @@ type q18GroupsEntry struct {
 var q18Lineitem2Scan = &engine.Scan{Step: "lineitem 2", Table: lineitemLayout, Wanted: []int{0, 4}}
 
 // scanLineitem2Page deforms each tuple only as far, and as late, as it must.
-func (p *q18Worker) scanLineitem2Page(page *engine.Page) {
+func (p *q18Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -475,65 +411,24 @@ func (p *q18Worker) scanLineitem2Page(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitem2Datums(page.Generic(t))
+		p.scanLineitem2Rows(rows.Over(page, t))
 	}
 }
 
-// q18TakeLineitem2Row is the argument of takeLineitem2.
-type q18TakeLineitem2Row struct {
-	lQuantity numeric.Value
-	lOrderkey int32
-}
-
-// takeLineitem2 takes a row that has passed the scan's filters.
-func (p *q18Worker) takeLineitem2(row *q18TakeLineitem2Row) {
-	cell := engine.Cell(uint(row.lOrderkey), 4096)
-	group := engine.GroupInCell[q18GroupsEntry](p.groupsPart, cell)
-	if group == nil {
-		group = p.findGroups(p.groupsPart, row.lOrderkey)
-		engine.SetCell(p.groupsPart, cell, group)
-	}
-	group.sumLQuantity.AddAt(&p.groupsPart.Blobs, row.lQuantity, 2)
-	group.count++
-	p.groupsPart.Settle()
-}
-
-// scanLineitem2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q18Worker) scanLineitem2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitem2Rows decodes the fields that it needs, of rows in any format.
+func (p *q18Worker) scanLineitem2Rows(rows *engine.Cursor) {
 	for rows.Next() {
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		lQuantity := numeric.Type.Load(env, rows.Field(1))
-		p.takeLineitem2(&q18TakeLineitem2Row{
-			lOrderkey: lOrderkey,
-			lQuantity: lQuantity,
-		})
-	}
-}
-
-// scanLineitem2Text parses the fields that it needs of COPY text or CSV.
-func (p *q18Worker) scanLineitem2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		lQuantity := numeric.Type.Parse(env, rows.Field(1), 983046)
-		p.takeLineitem2(&q18TakeLineitem2Row{
-			lOrderkey: lOrderkey,
-			lQuantity: lQuantity,
-		})
-	}
-}
-
-// scanLineitem2Binary decodes the fields that it needs of binary COPY data.
-func (p *q18Worker) scanLineitem2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		lQuantity := numeric.Type.Receive(env, rows.Field(1), 983046)
-		p.takeLineitem2(&q18TakeLineitem2Row{
-			lOrderkey: lOrderkey,
-			lQuantity: lQuantity,
-		})
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		lQuantity := engine.Field(rows, 1, numeric.Type)
+		cell := engine.Cell(uint(lOrderkey), 4096)
+		group := engine.GroupInCell[q18GroupsEntry](p.groupsPart, cell)
+		if group == nil {
+			group = p.findGroups(p.groupsPart, lOrderkey)
+			engine.SetCell(p.groupsPart, cell, group)
+		}
+		group.sumLQuantity.AddAt(&p.groupsPart.Blobs, lQuantity, 2)
+		group.count++
+		p.groupsPart.Settle()
 	}
 }
 
@@ -544,8 +439,7 @@ func (p *q18Worker) findGroups(groups *engine.Groups, lOrderkey int32) *q18Group
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q18GroupsEntry](0))
-			added := engine.New[q18GroupsEntry](room)
+			added := engine.New[q18GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q18GroupsEntry](0)))
 			added.lOrderkey = lOrderkey
 			return added
 		}
@@ -582,12 +476,11 @@ func (p *q18Worker) finishGroups(rec *q18GroupsEntry) {
 	if !sumNull {
 		sum = rec.sumLQuantity.ValueAt(2)
 	}
-	if sumNull || numeric.Compare(sum, p.constant) <= 0 {
+	if sumNull || numeric.Compare(sum, p.sumMin) <= 0 {
 		return
 	}
 	hash := engine.HashWord(uint64(rec.lOrderkey))
-	room := p.lineitem2JoinPart.Add(hash, engine.SizeOf[q18Lineitem2JoinBuilt](0))
-	added := engine.New[q18Lineitem2JoinBuilt](room)
+	added := engine.New[q18Lineitem2JoinBuilt](p.lineitem2JoinPart.Add(hash, engine.SizeOf[q18Lineitem2JoinBuilt](0)))
 	added.lOrderkey = rec.lOrderkey
 	added.link.SetHash(hash)
 }
@@ -605,8 +498,7 @@ func (p *q18Worker) probeLineitem2Join(row *q18ProbeLineitem2JoinRow) {
 	hash := engine.HashWord(uint64(row.oOrderkey))
 	if p.lineitem2JoinPart.Deferring {
 		oTotalpriceWide := engine.WideForm(p.env, row.oTotalprice)
-		room := p.lineitem2JoinPart.Defer(hash, engine.SizeOf[q18Lineitem2JoinDeferred](len(oTotalpriceWide)))
-		added := engine.New[q18Lineitem2JoinDeferred](room)
+		added := engine.New[q18Lineitem2JoinDeferred](p.lineitem2JoinPart.Defer(hash, engine.SizeOf[q18Lineitem2JoinDeferred](len(oTotalpriceWide))))
 		engine.Begin(added)
 		added.oOrderkey = row.oOrderkey
 		added.oCustkey = row.oCustkey
@@ -650,7 +542,7 @@ func (p *q18Worker) resumeLineitem2Join(rec *q18Lineitem2JoinDeferred) {
 var q18OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 1, 3, 4}}
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *q18Worker) scanOrdersPage(page *engine.Page) {
+func (p *q18Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -697,83 +589,22 @@ func (p *q18Worker) scanOrdersPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanOrdersDatums(page.Generic(t))
+		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
 
-// q18TakeOrdersRow is the argument of takeOrders.
-type q18TakeOrdersRow struct {
-	oTotalprice numeric.Value
-	oOrderkey   int32
-	oCustkey    int32
-	oOrderdate  datetime.Date
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *q18Worker) takeOrders(row *q18TakeOrdersRow) {
-	p.probeLineitem2Join(&q18ProbeLineitem2JoinRow{
-		oOrderkey:   row.oOrderkey,
-		oCustkey:    row.oCustkey,
-		oTotalprice: row.oTotalprice,
-		oOrderdate:  row.oOrderdate,
-	})
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q18Worker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanOrdersRows decodes the fields that it needs, of rows in any format.
+func (p *q18Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that lineitem 2 join cannot match.
-		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
 			continue
 		}
-		oCustkey := arith.Int4Type.Load(env, rows.Field(1))
-		oTotalprice := numeric.Type.Load(env, rows.Field(2))
-		oOrderdate := datetime.DateType.Load(env, rows.Field(3))
-		p.takeOrders(&q18TakeOrdersRow{
-			oOrderkey:   oOrderkey,
-			oCustkey:    oCustkey,
-			oTotalprice: oTotalprice,
-			oOrderdate:  oOrderdate,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *q18Worker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that lineitem 2 join cannot match.
-		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
-			continue
-		}
-		oCustkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		oTotalprice := numeric.Type.Parse(env, rows.Field(2), 983046)
-		oOrderdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		p.takeOrders(&q18TakeOrdersRow{
-			oOrderkey:   oOrderkey,
-			oCustkey:    oCustkey,
-			oTotalprice: oTotalprice,
-			oOrderdate:  oOrderdate,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *q18Worker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that lineitem 2 join cannot match.
-		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
-			continue
-		}
-		oCustkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		oTotalprice := numeric.Type.Receive(env, rows.Field(2), 983046)
-		oOrderdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		p.takeOrders(&q18TakeOrdersRow{
+		oCustkey := engine.Field(rows, 1, arith.Int4Type)
+		oTotalprice := engine.Field(rows, 2, numeric.Type)
+		oOrderdate := engine.Field(rows, 3, datetime.DateType)
+		p.probeLineitem2Join(&q18ProbeLineitem2JoinRow{
 			oOrderkey:   oOrderkey,
 			oCustkey:    oCustkey,
 			oTotalprice: oTotalprice,
@@ -793,8 +624,7 @@ func (p *q18Worker) probeOrdersJoin(row *q18ProbeOrdersJoinRow) {
 	hash := engine.HashWord(uint64(row.lOrderkey))
 	if p.ordersJoinPart.Deferring {
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
-		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q18OrdersJoinDeferred](len(lQuantityWide)))
-		added := engine.New[q18OrdersJoinDeferred](room)
+		added := engine.New[q18OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q18OrdersJoinDeferred](len(lQuantityWide))))
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.header.PutNumeric(&added.lQuantity, row.lQuantity, lQuantityWide)
@@ -816,16 +646,13 @@ func (p *q18Worker) probeOrdersJoin(row *q18ProbeOrdersJoinRow) {
 
 // resumeOrdersJoin probes with a row that was set aside.
 func (p *q18Worker) resumeOrdersJoin(rec *q18OrdersJoinDeferred) {
-	p.probeOrdersJoin(&q18ProbeOrdersJoinRow{
-		lOrderkey: rec.lOrderkey,
-		lQuantity: rec.lQuantity.Get(),
-	})
+	p.probeOrdersJoin(&q18ProbeOrdersJoinRow{lOrderkey: rec.lOrderkey, lQuantity: rec.lQuantity.Get()})
 }
 
 var q18LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{0, 4}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q18Worker) scanLineitemPage(page *engine.Page) {
+func (p *q18Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -856,79 +683,24 @@ func (p *q18Worker) scanLineitemPage(page *engine.Page) {
 				goto generic
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
-			p.probeOrdersJoin(&q18ProbeOrdersJoinRow{
-				lOrderkey: lOrderkey,
-				lQuantity: numeric.FromScaled(lQuantity, 2),
-			})
+			p.probeOrdersJoin(&q18ProbeOrdersJoinRow{lOrderkey: lOrderkey, lQuantity: numeric.FromScaled(lQuantity, 2)})
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q18TakeLineitemRow is the argument of takeLineitem.
-type q18TakeLineitemRow struct {
-	lQuantity numeric.Value
-	lOrderkey int32
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q18Worker) takeLineitem(row *q18TakeLineitemRow) {
-	p.probeOrdersJoin(&q18ProbeOrdersJoinRow{
-		lOrderkey: row.lOrderkey,
-		lQuantity: row.lQuantity,
-	})
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q18Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q18Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
 			continue
 		}
-		lQuantity := numeric.Type.Load(env, rows.Field(1))
-		p.takeLineitem(&q18TakeLineitemRow{
-			lOrderkey: lOrderkey,
-			lQuantity: lQuantity,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q18Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		lQuantity := numeric.Type.Parse(env, rows.Field(1), 983046)
-		p.takeLineitem(&q18TakeLineitemRow{
-			lOrderkey: lOrderkey,
-			lQuantity: lQuantity,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q18Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		lQuantity := numeric.Type.Receive(env, rows.Field(1), 983046)
-		p.takeLineitem(&q18TakeLineitemRow{
-			lOrderkey: lOrderkey,
-			lQuantity: lQuantity,
-		})
+		lQuantity := engine.Field(rows, 1, numeric.Type)
+		p.probeOrdersJoin(&q18ProbeOrdersJoinRow{lOrderkey: lOrderkey, lQuantity: lQuantity})
 	}
 }
 
@@ -940,8 +712,7 @@ func (p *q18Worker) findGroups2(groups *engine.Groups, cName string, cCustkey in
 		found, next := groups.Next(at, hash)
 		if found == nil {
 			oTotalpriceWide := engine.WideForm(p.env, oTotalprice)
-			room := groups.Insert(next, hash, engine.SizeOf[q18Groups2Entry](len(cName)+len(oTotalpriceWide)))
-			added := engine.New[q18Groups2Entry](room)
+			added := engine.New[q18Groups2Entry](groups.Insert(next, hash, engine.SizeOf[q18Groups2Entry](len(cName)+len(oTotalpriceWide))))
 			engine.Begin(added)
 			added.header.Put(&added.cName, cName)
 			added.cCustkey = cCustkey
@@ -983,8 +754,7 @@ func (p *q18Worker) finishGroups2(rec *q18Groups2Entry) {
 	}
 	oTotalpriceWide := engine.WideForm(p.env, oTotalprice)
 	sumWide := engine.WideForm(p.env, sum)
-	room := p.sortPart.Add(engine.SizeOf[q18SortRecord](len(cName) + len(oTotalpriceWide) + len(sumWide)))
-	added := engine.New[q18SortRecord](room)
+	added := engine.New[q18SortRecord](p.sortPart.Add(engine.SizeOf[q18SortRecord](len(cName) + len(oTotalpriceWide) + len(sumWide))))
 	engine.Begin(added)
 	added.header.Put(&added.cName, cName)
 	added.cCustkey = rec.cCustkey
@@ -1029,8 +799,7 @@ func (q *q18Query) start(r *engine.Run) {
 // prepare computes what is the same for every row.
 func (p *q18Worker) prepare() {
 	p.limit = engine.NewLimit(int64(100), 0)
-	value := numeric.Type.Parse(p.env, "300", -1)
-	p.constant = value
+	p.sumMin = numeric.Type.Parse(p.env, "300", codec.NoModifier)
 }
 
 func (q *q18Query) newWorker(w *engine.Worker) *q18Worker {

@@ -11,6 +11,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
@@ -52,14 +53,17 @@ func Q19(ctx context.Context, db *source.DB, options ...run.Option) (Q19Row, err
 //	    | revenue = sum
 //	    Aggregate "totals" (1 row)
 //	      | sum(l_extendedprice * (1 - l_discount))
+//	      | stores sum(l_extendedprice * (1 - l_discount)) at scale 4, count(*)
 //	      Hash join "part join", inner (9 rows)
 //	        | on l_partkey = p_partkey
 //	        | where (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND l_quantity >= 1 AND l_quantity <= 1 + 10 AND p_size <= 5) OR (p_brand = 'Brand#23' AND p_container IN ('MED BAG', 'MED BOX', 'MED PKG', 'MED PACK') AND l_quantity >= 10 AND l_quantity <= 10 + 10 AND p_size <= 10) OR (p_brand = 'Brand#34' AND p_container IN ('LG CASE', 'LG BOX', 'LG PACK', 'LG PKG') AND l_quantity...
+//	        | stores p_partkey, p_brand, p_size, p_container
 //	        probe: Scan "lineitem" (7822 rows)
 //	          | where l_shipinstruct = 'DELIVER IN PERSON'
 //	          | where l_shipmode IN ('AIR', 'AIR REG')
 //	          | where (l_quantity >= 1 AND l_quantity <= 1 + 10) OR (l_quantity >= 10 AND l_quantity <= 10 + 10) OR (l_quantity >= 20 AND l_quantity <= 20 + 10) (derived)
 //	          | where "part join" may have l_partkey
+//	          | holds l_quantity, l_extendedprice, l_discount as scaled integers
 //	        build: Scan "part" (613 rows)
 //	          | where p_size >= 1
 //	          | where (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND p_size <= 5) OR (p_brand = 'Brand#23' AND p_container IN ('MED BAG', 'MED BOX', 'MED PKG', 'MED PACK') AND p_size <= 10) OR (p_brand = 'Brand#34' AND p_container IN ('LG CASE', 'LG BOX', 'LG PACK', 'LG PKG') AND p_size <= 15) (derived)
@@ -73,21 +77,22 @@ func Q19(ctx context.Context, db *source.DB, options ...run.Option) (Q19Row, err
 //	  part_join.in3 = linear: the list has 4 values (or binary | hashed)
 //	  lineitem.filters = 2,1,3: cheap and selective first, and last what can fail (or 1,2,3 | 3,2,1)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  lineitem.in = linear: the list has 2 values (or binary | hashed)
 //	  part.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  part.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q19Query struct {
-	yield     func(Q19Row)
-	gather    engine.Gather[q19GatherMessage]
-	totals    engine.Aggregate[q19TotalsEntry]
-	partJoin  engine.Join[q19PartJoinBuilt, q19PartJoinDeferred]
-	constant  numeric.Value // 1
-	constant2 numeric.Value // 1 + 10
-	constant3 numeric.Value // 10
-	constant4 numeric.Value // 10 + 10
-	constant5 numeric.Value // 20
-	constant6 numeric.Value // 20 + 10
+	yield         func(Q19Row)
+	gather        engine.Gather[q19GatherMessage]
+	totals        engine.Aggregate[q19TotalsEntry]
+	partJoin      engine.Join[q19PartJoinBuilt, q19PartJoinDeferred]
+	lQuantityMin  numeric.Value // 1
+	lQuantityMax  numeric.Value // 1 + 10
+	lQuantityMin2 numeric.Value // 10
+	lQuantityMax2 numeric.Value // 10 + 10
+	lQuantityMin3 numeric.Value // 20
+	lQuantityMax3 numeric.Value // 20 + 10
 }
 
 // q19Worker is one goroutine's part in a pipeline.
@@ -107,25 +112,9 @@ func (q *q19Query) execute(r *engine.Run) {
 		// Without GROUP BY there is a group even if there are no rows.
 		q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
 		q.partJoin.Run(r, func() {
-			r.Scan(q19PartScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanPartPage,
-					Datums: p.scanPartDatums,
-					Text:   p.scanPartText,
-					Binary: p.scanPartBinary,
-				}
-			})
+			engine.ScanTable(r, q19PartScan, nil, q.newWorker, (*q19Worker).scanPartPage, (*q19Worker).scanPartRows)
 		}, func() {
-			r.Scan(q19LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanLineitemPage,
-					Datums: p.scanLineitemDatums,
-					Text:   p.scanLineitemText,
-					Binary: p.scanLineitemBinary,
-				}
-			})
+			engine.ScanTable(r, q19LineitemScan, nil, q.newWorker, (*q19Worker).scanLineitemPage, (*q19Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q19PartJoinDeferred), func(*q19PartJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumePartJoin, nil
@@ -185,7 +174,7 @@ type q19PartJoinDeferred struct {
 var q19PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0, 3, 5, 6}}
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
-func (p *q19Worker) scanPartPage(page *engine.Page) {
+func (p *q19Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -237,8 +226,7 @@ func (p *q19Worker) scanPartPage(page *engine.Page) {
 			}
 			pPartkey := t.Int32(start)
 			hash := engine.HashWord(uint64(pPartkey))
-			room := p.partJoinPart.Add(hash, engine.SizeOf[q19PartJoinBuilt](len(pBrand)+len(pContainer)))
-			added := engine.New[q19PartJoinBuilt](room)
+			added := engine.New[q19PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q19PartJoinBuilt](len(pBrand)+len(pContainer))))
 			engine.Begin(added)
 			added.pPartkey = pPartkey
 			added.header.Put(&added.pBrand, pBrand)
@@ -248,112 +236,36 @@ func (p *q19Worker) scanPartPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanPartDatums(page.Generic(t))
+		p.scanPartRows(rows.Over(page, t))
 	}
 }
 
-// q19TakePartRow is the argument of takePart.
-type q19TakePartRow struct {
-	pPartkey   int32
-	pBrand     string
-	pSize      int32
-	pContainer string
-}
-
-// takePart takes a row that has passed the scan's filters.
-func (p *q19Worker) takePart(row *q19TakePartRow) {
-	hash := engine.HashWord(uint64(row.pPartkey))
-	room := p.partJoinPart.Add(hash, engine.SizeOf[q19PartJoinBuilt](len(row.pBrand)+len(row.pContainer)))
-	added := engine.New[q19PartJoinBuilt](room)
-	engine.Begin(added)
-	added.pPartkey = row.pPartkey
-	added.header.Put(&added.pBrand, row.pBrand)
-	added.pSize = row.pSize
-	added.header.Put(&added.pContainer, row.pContainer)
-	added.link.SetHash(hash)
-}
-
-// scanPartDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q19Worker) scanPartDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartRows decodes the fields that it needs, of rows in any format.
+func (p *q19Worker) scanPartRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// p_size >= 1
-		pSize := arith.Int4Type.Load(env, rows.Field(2))
+		pSize := engine.Field(rows, 2, arith.Int4Type)
 		if pSize < int32(1) {
 			continue
 		}
 		// (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND p_size <= 5)...
-		pBrand := text.BpcharType.Load(env, rows.Field(1))
-		pContainer := text.BpcharType.Load(env, rows.Field(3))
+		pBrand := engine.Field(rows, 1, text.BpcharType)
+		pContainer := engine.Field(rows, 3, text.BpcharType)
 		trimmed := text.TrimPad(pContainer)
 		trimmed2 := text.TrimPad(pContainer)
 		trimmed3 := text.TrimPad(pContainer)
 		if (text.TrimPad(pBrand) != text.TrimPad("Brand#12") || trimmed != text.TrimPad("SM CASE") && trimmed != text.TrimPad("SM BOX") && trimmed != text.TrimPad("SM PACK") && trimmed != text.TrimPad("SM PKG") || pSize > int32(5)) && (text.TrimPad(pBrand) != text.TrimPad("Brand#23") || trimmed2 != text.TrimPad("MED BAG") && trimmed2 != text.TrimPad("MED BOX") && trimmed2 != text.TrimPad("MED PKG") && trimmed2 != text.TrimPad("MED PACK") || pSize > int32(10)) && (text.TrimPad(pBrand) != text.TrimPad("Brand#34") || trimmed3 != text.TrimPad("LG CASE") && trimmed3 != text.TrimPad("LG BOX") && trimmed3 != text.TrimPad("LG PACK") && trimmed3 != text.TrimPad("LG PKG") || pSize > int32(15)) {
 			continue
 		}
-		pPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takePart(&q19TakePartRow{
-			pPartkey:   pPartkey,
-			pBrand:     pBrand,
-			pSize:      pSize,
-			pContainer: pContainer,
-		})
-	}
-}
-
-// scanPartText parses the fields that it needs of COPY text or CSV.
-func (p *q19Worker) scanPartText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_size >= 1
-		pSize := arith.Int4Type.Parse(env, rows.Field(2), -1)
-		if pSize < int32(1) {
-			continue
-		}
-		// (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND p_size <= 5)...
-		pBrand := text.BpcharType.Parse(env, rows.Field(1), 14)
-		pContainer := text.BpcharType.Parse(env, rows.Field(3), 14)
-		trimmed := text.TrimPad(pContainer)
-		trimmed2 := text.TrimPad(pContainer)
-		trimmed3 := text.TrimPad(pContainer)
-		if (text.TrimPad(pBrand) != text.TrimPad("Brand#12") || trimmed != text.TrimPad("SM CASE") && trimmed != text.TrimPad("SM BOX") && trimmed != text.TrimPad("SM PACK") && trimmed != text.TrimPad("SM PKG") || pSize > int32(5)) && (text.TrimPad(pBrand) != text.TrimPad("Brand#23") || trimmed2 != text.TrimPad("MED BAG") && trimmed2 != text.TrimPad("MED BOX") && trimmed2 != text.TrimPad("MED PKG") && trimmed2 != text.TrimPad("MED PACK") || pSize > int32(10)) && (text.TrimPad(pBrand) != text.TrimPad("Brand#34") || trimmed3 != text.TrimPad("LG CASE") && trimmed3 != text.TrimPad("LG BOX") && trimmed3 != text.TrimPad("LG PACK") && trimmed3 != text.TrimPad("LG PKG") || pSize > int32(15)) {
-			continue
-		}
-		pPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takePart(&q19TakePartRow{
-			pPartkey:   pPartkey,
-			pBrand:     pBrand,
-			pSize:      pSize,
-			pContainer: pContainer,
-		})
-	}
-}
-
-// scanPartBinary decodes the fields that it needs of binary COPY data.
-func (p *q19Worker) scanPartBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_size >= 1
-		pSize := arith.Int4Type.Receive(env, rows.Field(2), -1)
-		if pSize < int32(1) {
-			continue
-		}
-		// (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND p_size <= 5)...
-		pBrand := text.BpcharType.Receive(env, rows.Field(1), 14)
-		pContainer := text.BpcharType.Receive(env, rows.Field(3), 14)
-		trimmed := text.TrimPad(pContainer)
-		trimmed2 := text.TrimPad(pContainer)
-		trimmed3 := text.TrimPad(pContainer)
-		if (text.TrimPad(pBrand) != text.TrimPad("Brand#12") || trimmed != text.TrimPad("SM CASE") && trimmed != text.TrimPad("SM BOX") && trimmed != text.TrimPad("SM PACK") && trimmed != text.TrimPad("SM PKG") || pSize > int32(5)) && (text.TrimPad(pBrand) != text.TrimPad("Brand#23") || trimmed2 != text.TrimPad("MED BAG") && trimmed2 != text.TrimPad("MED BOX") && trimmed2 != text.TrimPad("MED PKG") && trimmed2 != text.TrimPad("MED PACK") || pSize > int32(10)) && (text.TrimPad(pBrand) != text.TrimPad("Brand#34") || trimmed3 != text.TrimPad("LG CASE") && trimmed3 != text.TrimPad("LG BOX") && trimmed3 != text.TrimPad("LG PACK") && trimmed3 != text.TrimPad("LG PKG") || pSize > int32(15)) {
-			continue
-		}
-		pPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takePart(&q19TakePartRow{
-			pPartkey:   pPartkey,
-			pBrand:     pBrand,
-			pSize:      pSize,
-			pContainer: pContainer,
-		})
+		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(pPartkey))
+		added := engine.New[q19PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q19PartJoinBuilt](len(pBrand)+len(pContainer))))
+		engine.Begin(added)
+		added.pPartkey = pPartkey
+		added.header.Put(&added.pBrand, pBrand)
+		added.pSize = pSize
+		added.header.Put(&added.pContainer, pContainer)
+		added.link.SetHash(hash)
 	}
 }
 
@@ -372,8 +284,7 @@ func (p *q19Worker) probePartJoin(row *q19ProbePartJoinRow) {
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.partJoinPart.Defer(hash, engine.SizeOf[q19PartJoinDeferred](len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)))
-		added := engine.New[q19PartJoinDeferred](room)
+		added := engine.New[q19PartJoinDeferred](p.partJoinPart.Defer(hash, engine.SizeOf[q19PartJoinDeferred](len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide))))
 		engine.Begin(added)
 		added.lPartkey = row.lPartkey
 		added.header.PutNumeric(&added.lQuantity, row.lQuantity, lQuantityWide)
@@ -396,10 +307,10 @@ func (p *q19Worker) probePartJoin(row *q19ProbePartJoinRow) {
 			decided2 = trimmed != text.TrimPad("SM CASE") && trimmed != text.TrimPad("SM BOX") && trimmed != text.TrimPad("SM PACK") && trimmed != text.TrimPad("SM PKG")
 		}
 		if !decided2 {
-			decided2 = numeric.Compare(row.lQuantity, p.constant) < 0
+			decided2 = numeric.Compare(row.lQuantity, p.lQuantityMin) < 0
 		}
 		if !decided2 {
-			decided2 = numeric.Compare(row.lQuantity, p.constant2) > 0
+			decided2 = numeric.Compare(row.lQuantity, p.lQuantityMax) > 0
 		}
 		if !decided2 {
 			decided2 = candidate.pSize > int32(5)
@@ -414,10 +325,10 @@ func (p *q19Worker) probePartJoin(row *q19ProbePartJoinRow) {
 				decided3 = trimmed != text.TrimPad("MED BAG") && trimmed != text.TrimPad("MED BOX") && trimmed != text.TrimPad("MED PKG") && trimmed != text.TrimPad("MED PACK")
 			}
 			if !decided3 {
-				decided3 = numeric.Compare(row.lQuantity, p.constant3) < 0
+				decided3 = numeric.Compare(row.lQuantity, p.lQuantityMin2) < 0
 			}
 			if !decided3 {
-				decided3 = numeric.Compare(row.lQuantity, p.constant4) > 0
+				decided3 = numeric.Compare(row.lQuantity, p.lQuantityMax2) > 0
 			}
 			if !decided3 {
 				decided3 = candidate.pSize > int32(10)
@@ -433,10 +344,10 @@ func (p *q19Worker) probePartJoin(row *q19ProbePartJoinRow) {
 				decided3 = trimmed != text.TrimPad("LG CASE") && trimmed != text.TrimPad("LG BOX") && trimmed != text.TrimPad("LG PACK") && trimmed != text.TrimPad("LG PKG")
 			}
 			if !decided3 {
-				decided3 = numeric.Compare(row.lQuantity, p.constant5) < 0
+				decided3 = numeric.Compare(row.lQuantity, p.lQuantityMin3) < 0
 			}
 			if !decided3 {
-				decided3 = numeric.Compare(row.lQuantity, p.constant6) > 0
+				decided3 = numeric.Compare(row.lQuantity, p.lQuantityMax3) > 0
 			}
 			if !decided3 {
 				decided3 = candidate.pSize > int32(15)
@@ -446,7 +357,7 @@ func (p *q19Worker) probePartJoin(row *q19ProbePartJoinRow) {
 		if !decided {
 			continue
 		}
-		difference := numeric.Sub(p.constant, row.lDiscount)
+		difference := numeric.Sub(p.lQuantityMin, row.lDiscount)
 		product := numeric.Mul(row.lExtendedprice, difference)
 		if p.totalsEntry == nil {
 			p.totalsEntry = p.findTotals(p.totalsPart)
@@ -470,7 +381,7 @@ func (p *q19Worker) resumePartJoin(rec *q19PartJoinDeferred) {
 var q19LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{1, 4, 5, 6, 13, 14}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q19Worker) scanLineitemPage(page *engine.Page) {
+func (p *q19Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 15
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -536,14 +447,14 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page) {
 			decided2 := false
 			decided2 = lQuantity < 100
 			if !decided2 {
-				decided2 = numeric.Compare(numeric.FromScaled(lQuantity, 2), p.constant2) > 0
+				decided2 = numeric.Compare(numeric.FromScaled(lQuantity, 2), p.lQuantityMax) > 0
 			}
 			decided = !decided2
 			if !decided {
 				decided3 := false
 				decided3 = lQuantity < 10*100
 				if !decided3 {
-					decided3 = numeric.Compare(numeric.FromScaled(lQuantity, 2), p.constant4) > 0
+					decided3 = numeric.Compare(numeric.FromScaled(lQuantity, 2), p.lQuantityMax2) > 0
 				}
 				decided = !decided3
 			}
@@ -551,7 +462,7 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page) {
 				decided3 := false
 				decided3 = lQuantity < 20*100
 				if !decided3 {
-					decided3 = numeric.Compare(numeric.FromScaled(lQuantity, 2), p.constant6) > 0
+					decided3 = numeric.Compare(numeric.FromScaled(lQuantity, 2), p.lQuantityMax3) > 0
 				}
 				decided = !decided3
 			}
@@ -591,39 +502,20 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q19TakeLineitemRow is the argument of takeLineitem.
-type q19TakeLineitemRow struct {
-	lQuantity      numeric.Value
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-	lPartkey       int32
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q19Worker) takeLineitem(row *q19TakeLineitemRow) {
-	p.probePartJoin(&q19ProbePartJoinRow{
-		lPartkey:       row.lPartkey,
-		lQuantity:      row.lQuantity,
-		lExtendedprice: row.lExtendedprice,
-		lDiscount:      row.lDiscount,
-	})
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q19Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q19Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// l_shipinstruct = 'DELIVER IN PERSON'
-		lShipinstruct := text.BpcharType.Load(env, rows.Field(4))
+		lShipinstruct := engine.Field(rows, 4, text.BpcharType)
 		if text.TrimPad(lShipinstruct) != text.TrimPad("DELIVER IN PERSON") {
 			continue
 		}
 		// l_shipmode IN ('AIR', 'AIR REG')
-		lShipmode := text.BpcharType.Load(env, rows.Field(5))
+		lShipmode := engine.Field(rows, 5, text.BpcharType)
 		trimmed := text.TrimPad(lShipmode)
 		if trimmed != text.TrimPad("AIR") && trimmed != text.TrimPad("AIR REG") {
 			continue
@@ -631,25 +523,25 @@ func (p *q19Worker) scanLineitemDatums(rows *engine.Datums) {
 		// (l_quantity >= 1 AND l_quantity <= 1 + 10) OR (l_quantity >= 10 AND l_quantity <= 10 + 10) OR (l_qua...
 		decided := false
 		decided2 := false
-		lQuantity := numeric.Type.Load(env, rows.Field(1))
-		decided2 = numeric.Compare(lQuantity, p.constant) < 0
+		lQuantity := engine.Field(rows, 1, numeric.Type)
+		decided2 = numeric.Compare(lQuantity, p.lQuantityMin) < 0
 		if !decided2 {
-			decided2 = numeric.Compare(lQuantity, p.constant2) > 0
+			decided2 = numeric.Compare(lQuantity, p.lQuantityMax) > 0
 		}
 		decided = !decided2
 		if !decided {
 			decided3 := false
-			decided3 = numeric.Compare(lQuantity, p.constant3) < 0
+			decided3 = numeric.Compare(lQuantity, p.lQuantityMin2) < 0
 			if !decided3 {
-				decided3 = numeric.Compare(lQuantity, p.constant4) > 0
+				decided3 = numeric.Compare(lQuantity, p.lQuantityMax2) > 0
 			}
 			decided = !decided3
 		}
 		if !decided {
 			decided3 := false
-			decided3 = numeric.Compare(lQuantity, p.constant5) < 0
+			decided3 = numeric.Compare(lQuantity, p.lQuantityMin3) < 0
 			if !decided3 {
-				decided3 = numeric.Compare(lQuantity, p.constant6) > 0
+				decided3 = numeric.Compare(lQuantity, p.lQuantityMax3) > 0
 			}
 			decided = !decided3
 		}
@@ -657,131 +549,13 @@ func (p *q19Worker) scanLineitemDatums(rows *engine.Datums) {
 			continue
 		}
 		// Rows that part join cannot match.
-		lPartkey := arith.Int4Type.Load(env, rows.Field(0))
+		lPartkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
 			continue
 		}
-		lExtendedprice := numeric.Type.Load(env, rows.Field(2))
-		lDiscount := numeric.Type.Load(env, rows.Field(3))
-		p.takeLineitem(&q19TakeLineitemRow{
-			lPartkey:       lPartkey,
-			lQuantity:      lQuantity,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q19Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipinstruct = 'DELIVER IN PERSON'
-		lShipinstruct := text.BpcharType.Parse(env, rows.Field(4), 29)
-		if text.TrimPad(lShipinstruct) != text.TrimPad("DELIVER IN PERSON") {
-			continue
-		}
-		// l_shipmode IN ('AIR', 'AIR REG')
-		lShipmode := text.BpcharType.Parse(env, rows.Field(5), 14)
-		trimmed := text.TrimPad(lShipmode)
-		if trimmed != text.TrimPad("AIR") && trimmed != text.TrimPad("AIR REG") {
-			continue
-		}
-		// (l_quantity >= 1 AND l_quantity <= 1 + 10) OR (l_quantity >= 10 AND l_quantity <= 10 + 10) OR (l_qua...
-		decided := false
-		decided2 := false
-		lQuantity := numeric.Type.Parse(env, rows.Field(1), 983046)
-		decided2 = numeric.Compare(lQuantity, p.constant) < 0
-		if !decided2 {
-			decided2 = numeric.Compare(lQuantity, p.constant2) > 0
-		}
-		decided = !decided2
-		if !decided {
-			decided3 := false
-			decided3 = numeric.Compare(lQuantity, p.constant3) < 0
-			if !decided3 {
-				decided3 = numeric.Compare(lQuantity, p.constant4) > 0
-			}
-			decided = !decided3
-		}
-		if !decided {
-			decided3 := false
-			decided3 = numeric.Compare(lQuantity, p.constant5) < 0
-			if !decided3 {
-				decided3 = numeric.Compare(lQuantity, p.constant6) > 0
-			}
-			decided = !decided3
-		}
-		if !decided {
-			continue
-		}
-		// Rows that part join cannot match.
-		lPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
-			continue
-		}
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(2), 983046)
-		lDiscount := numeric.Type.Parse(env, rows.Field(3), 983046)
-		p.takeLineitem(&q19TakeLineitemRow{
-			lPartkey:       lPartkey,
-			lQuantity:      lQuantity,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q19Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipinstruct = 'DELIVER IN PERSON'
-		lShipinstruct := text.BpcharType.Receive(env, rows.Field(4), 29)
-		if text.TrimPad(lShipinstruct) != text.TrimPad("DELIVER IN PERSON") {
-			continue
-		}
-		// l_shipmode IN ('AIR', 'AIR REG')
-		lShipmode := text.BpcharType.Receive(env, rows.Field(5), 14)
-		trimmed := text.TrimPad(lShipmode)
-		if trimmed != text.TrimPad("AIR") && trimmed != text.TrimPad("AIR REG") {
-			continue
-		}
-		// (l_quantity >= 1 AND l_quantity <= 1 + 10) OR (l_quantity >= 10 AND l_quantity <= 10 + 10) OR (l_qua...
-		decided := false
-		decided2 := false
-		lQuantity := numeric.Type.Receive(env, rows.Field(1), 983046)
-		decided2 = numeric.Compare(lQuantity, p.constant) < 0
-		if !decided2 {
-			decided2 = numeric.Compare(lQuantity, p.constant2) > 0
-		}
-		decided = !decided2
-		if !decided {
-			decided3 := false
-			decided3 = numeric.Compare(lQuantity, p.constant3) < 0
-			if !decided3 {
-				decided3 = numeric.Compare(lQuantity, p.constant4) > 0
-			}
-			decided = !decided3
-		}
-		if !decided {
-			decided3 := false
-			decided3 = numeric.Compare(lQuantity, p.constant5) < 0
-			if !decided3 {
-				decided3 = numeric.Compare(lQuantity, p.constant6) > 0
-			}
-			decided = !decided3
-		}
-		if !decided {
-			continue
-		}
-		// Rows that part join cannot match.
-		lPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
-			continue
-		}
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(2), 983046)
-		lDiscount := numeric.Type.Receive(env, rows.Field(3), 983046)
-		p.takeLineitem(&q19TakeLineitemRow{
+		lExtendedprice := engine.Field(rows, 2, numeric.Type)
+		lDiscount := engine.Field(rows, 3, numeric.Type)
+		p.probePartJoin(&q19ProbePartJoinRow{
 			lPartkey:       lPartkey,
 			lQuantity:      lQuantity,
 			lExtendedprice: lExtendedprice,
@@ -796,8 +570,7 @@ func (p *q19Worker) findTotals(groups *engine.Groups) *q19TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			room := groups.Insert(next, 0, engine.SizeOf[q19TotalsEntry](0))
-			added := engine.New[q19TotalsEntry](room)
+			added := engine.New[q19TotalsEntry](groups.Insert(next, 0, engine.SizeOf[q19TotalsEntry](0)))
 			return added
 		}
 		group := (*q19TotalsEntry)(found)
@@ -826,8 +599,7 @@ func (p *q19Worker) finishTotals(rec *q19TotalsEntry) {
 		sum = rec.sumProduct.ValueAt(4)
 	}
 	revenueWide := engine.WideForm(p.env, sum)
-	room := p.gatherPart.Add(engine.SizeOf[q19GatherMessage](len(revenueWide)))
-	added := engine.New[q19GatherMessage](room)
+	added := engine.New[q19GatherMessage](p.gatherPart.Add(engine.SizeOf[q19GatherMessage](len(revenueWide))))
 	engine.Begin(added)
 	added.header.PutNumeric(&added.revenue, sum, revenueWide)
 	added.revenueNull = sumNull
@@ -845,18 +617,15 @@ func (q *q19Query) start(r *engine.Run) {
 
 // prepare computes what is the same for every row.
 func (p *q19Worker) prepare() {
-	value := numeric.Type.Parse(p.env, "1", -1)
-	p.constant = value
+	p.lQuantityMin = numeric.Type.Parse(p.env, "1", codec.NoModifier)
 	sum := arith.AddInt4(int32(1), int32(10))
-	p.constant2 = numeric.FromInt(sum)
-	value2 := numeric.Type.Parse(p.env, "10", -1)
-	p.constant3 = value2
+	p.lQuantityMax = numeric.FromInt(sum)
+	p.lQuantityMin2 = numeric.Type.Parse(p.env, "10", codec.NoModifier)
 	sum2 := arith.AddInt4(int32(10), int32(10))
-	p.constant4 = numeric.FromInt(sum2)
-	value3 := numeric.Type.Parse(p.env, "20", -1)
-	p.constant5 = value3
+	p.lQuantityMax2 = numeric.FromInt(sum2)
+	p.lQuantityMin3 = numeric.Type.Parse(p.env, "20", codec.NoModifier)
 	sum3 := arith.AddInt4(int32(20), int32(10))
-	p.constant6 = numeric.FromInt(sum3)
+	p.lQuantityMax3 = numeric.FromInt(sum3)
 }
 
 func (q *q19Query) newWorker(w *engine.Worker) *q19Worker {

@@ -59,38 +59,51 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	  | count 100
 //	  Sort "sort", keeping the first rows (1 row)
 //	    | by s_acctbal DESC, n_name, s_name, p_partkey
+//	    | stores s_acctbal, s_name, n_name, p_partkey, p_mfgr, s_address, s_phone, s_comment, the collation key of n_name, the collation key of s_name
 //	    Hash join "region join", inner (1 row)
 //	      | on nation.n_regionkey = region.r_regionkey
+//	      | stores region.r_regionkey
 //	      probe: Hash join "supplier join", inner (1 row)
 //	        | on nation.n_nationkey = supplier.s_nationkey
+//	        | stores supplier.s_nationkey, s_name, s_address, s_phone, s_acctbal, s_comment, p_partkey, p_mfgr
 //	        probe: Scan "nation" (25 rows)
 //	          | where "supplier join" may have nation.n_nationkey
 //	          | where "region join" may have nation.n_regionkey
 //	        build: Hash join "partsupp join", inner (1 row)
 //	          | on supplier.s_suppkey = partsupp.ps_suppkey
+//	          | stores partsupp.ps_suppkey, p_partkey, p_mfgr
 //	          probe: Scan "supplier" (10000 rows)
 //	            | where "partsupp join" may have supplier.s_suppkey
+//	            | holds s_acctbal as scaled integers
 //	          build: Hash join "partsupp 2 join", inner (1 row)
 //	            | on partsupp.ps_partkey = p_partkey
 //	            | on partsupp.ps_supplycost = min
+//	            | stores p_partkey, min, p_mfgr
 //	            probe: Scan "partsupp" (800000 rows)
 //	              | where "partsupp 2 join" may have partsupp.ps_partkey, partsupp.ps_supplycost
+//	              | holds partsupp.ps_supplycost as scaled integers
 //	            build: Hash join "part join", inner (320 rows)
 //	              | on ps_partkey = p_partkey
+//	              | stores p_partkey, p_mfgr
 //	              probe: Aggregate "groups" (80000 rows)
 //	                | by partsupp_2.ps_partkey
 //	                | min(partsupp_2.ps_supplycost)
+//	                | stores min(partsupp_2.ps_supplycost)
 //	                Hash join "supplier 2 join", inner (160000 rows)
 //	                  | on partsupp_2.ps_suppkey = supplier_2.s_suppkey
+//	                  | stores supplier_2.s_suppkey
 //	                  probe: Scan "partsupp 2" of partsupp (800000 rows)
 //	                    | where "part join" may have partsupp_2.ps_partkey
 //	                    | where "supplier 2 join" may have partsupp_2.ps_suppkey
+//	                    | holds partsupp_2.ps_supplycost as scaled integers
 //	                  build: Hash join "nation 2 join", inner (2000 rows)
 //	                    | on supplier_2.s_nationkey = nation_2.n_nationkey
+//	                    | stores nation_2.n_nationkey
 //	                    probe: Scan "supplier 2" of supplier (10000 rows)
 //	                      | where "nation 2 join" may have supplier_2.s_nationkey
 //	                    build: Hash join "region 2 join", inner (5 rows)
 //	                      | on nation_2.n_regionkey = region_2.r_regionkey
+//	                      | stores region_2.r_regionkey
 //	                      probe: Scan "nation 2" of nation (25 rows)
 //	                        | where "region 2 join" may have nation_2.n_regionkey
 //	                      build: Scan "region 2" of region (1 row)
@@ -122,11 +135,14 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
 //	  supplier_join.probe = fused: the build side has about 1 row (or batched)
 //	  partsupp_join.probe = fused: the build side has about 1 row (or batched)
+//	  supplier.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  partsupp_2_join.probe = fused: the build side has about 320 rows (or batched)
+//	  partsupp.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part_join.probe = fused: the build side has about 800 rows (or batched)
 //	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_2_join.probe = fused: the build side has about 2000 rows (or batched)
+//	  partsupp_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  nation_2_join.probe = fused: the build side has about 5 rows (or batched)
 //	  region_2_join.probe = fused: the build side has about 1 row (or batched)
 //	  region_2.deform = late: a row that fails a filter needs no more columns (or early)
@@ -142,7 +158,7 @@ type q2Query struct {
 	partsuppJoin  engine.Join[q2PartsuppJoinBuilt, q2PartsuppJoinDeferred]
 	partsupp2Join engine.Join[q2Partsupp2JoinBuilt, q2Partsupp2JoinDeferred]
 	partJoin      engine.Join[q2PartJoinBuilt, q2PartJoinDeferred]
-	constant      *text.Pattern // '%BRASS'
+	pTypePattern  *text.Pattern // '%BRASS'
 	groups        engine.Aggregate[q2GroupsEntry]
 	supplier2Join engine.Join[q2Supplier2JoinBuilt, q2Supplier2JoinDeferred]
 	nation2Join   engine.Join[q2Nation2JoinBuilt, q2Nation2JoinDeferred]
@@ -172,80 +188,32 @@ func (q *q2Query) execute(r *engine.Run) {
 	q.limit.Run(func() {
 		q.sort.Bound(q.limit.Bound())
 		q.regionJoin.Run(r, func() {
-			r.Scan(q2RegionScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanRegionPage,
-					Datums: p.scanRegionDatums,
-					Text:   p.scanRegionText,
-					Binary: p.scanRegionBinary,
-				}
-			})
+			engine.ScanTable(r, q2RegionScan, nil, q.newWorker, (*q2Worker).scanRegionPage, (*q2Worker).scanRegionRows)
 		}, func() {
 			q.supplierJoin.Run(r, func() {
 				q.partsuppJoin.Run(r, func() {
 					q.partsupp2Join.Run(r, func() {
 						q.partJoin.Run(r, func() {
-							r.Scan(q2PartScan, nil, func(w *engine.Worker) engine.Deformers {
-								p := q.newWorker(w)
-								return engine.Deformers{
-									Page:   p.scanPartPage,
-									Datums: p.scanPartDatums,
-									Text:   p.scanPartText,
-									Binary: p.scanPartBinary,
-								}
-							})
+							engine.ScanTable(r, q2PartScan, nil, q.newWorker, (*q2Worker).scanPartPage, (*q2Worker).scanPartRows)
 						}, func() {
 							q.supplier2Join.Run(r, func() {
 								q.nation2Join.Run(r, func() {
 									q.region2Join.Run(r, func() {
-										r.Scan(q2Region2Scan, nil, func(w *engine.Worker) engine.Deformers {
-											p := q.newWorker(w)
-											return engine.Deformers{
-												Page:   p.scanRegion2Page,
-												Datums: p.scanRegion2Datums,
-												Text:   p.scanRegion2Text,
-												Binary: p.scanRegion2Binary,
-											}
-										})
+										engine.ScanTable(r, q2Region2Scan, nil, q.newWorker, (*q2Worker).scanRegion2Page, (*q2Worker).scanRegion2Rows)
 									}, func() {
-										r.Scan(q2Nation2Scan, nil, func(w *engine.Worker) engine.Deformers {
-											p := q.newWorker(w)
-											return engine.Deformers{
-												Page:   p.scanNation2Page,
-												Datums: p.scanNation2Datums,
-												Text:   p.scanNation2Text,
-												Binary: p.scanNation2Binary,
-											}
-										})
+										engine.ScanTable(r, q2Nation2Scan, nil, q.newWorker, (*q2Worker).scanNation2Page, (*q2Worker).scanNation2Rows)
 									}, func(w *engine.Worker) (func(*q2Region2JoinDeferred), func(*q2Region2JoinBuilt)) {
 										p := q.newWorker(w)
 										return p.resumeRegion2Join, nil
 									})
 								}, func() {
-									r.Scan(q2Supplier2Scan, nil, func(w *engine.Worker) engine.Deformers {
-										p := q.newWorker(w)
-										return engine.Deformers{
-											Page:   p.scanSupplier2Page,
-											Datums: p.scanSupplier2Datums,
-											Text:   p.scanSupplier2Text,
-											Binary: p.scanSupplier2Binary,
-										}
-									})
+									engine.ScanTable(r, q2Supplier2Scan, nil, q.newWorker, (*q2Worker).scanSupplier2Page, (*q2Worker).scanSupplier2Rows)
 								}, func(w *engine.Worker) (func(*q2Nation2JoinDeferred), func(*q2Nation2JoinBuilt)) {
 									p := q.newWorker(w)
 									return p.resumeNation2Join, nil
 								})
 							}, func() {
-								r.Scan(q2Partsupp2Scan, nil, func(w *engine.Worker) engine.Deformers {
-									p := q.newWorker(w)
-									return engine.Deformers{
-										Page:   p.scanPartsupp2Page,
-										Datums: p.scanPartsupp2Datums,
-										Text:   p.scanPartsupp2Text,
-										Binary: p.scanPartsupp2Binary,
-									}
-								})
+								engine.ScanTable(r, q2Partsupp2Scan, nil, q.newWorker, (*q2Worker).scanPartsupp2Page, (*q2Worker).scanPartsupp2Rows)
 							}, func(w *engine.Worker) (func(*q2Supplier2JoinDeferred), func(*q2Supplier2JoinBuilt)) {
 								p := q.newWorker(w)
 								return p.resumeSupplier2Join, nil
@@ -258,43 +226,19 @@ func (q *q2Query) execute(r *engine.Run) {
 							return p.resumePartJoin, nil
 						})
 					}, func() {
-						r.Scan(q2PartsuppScan, nil, func(w *engine.Worker) engine.Deformers {
-							p := q.newWorker(w)
-							return engine.Deformers{
-								Page:   p.scanPartsuppPage,
-								Datums: p.scanPartsuppDatums,
-								Text:   p.scanPartsuppText,
-								Binary: p.scanPartsuppBinary,
-							}
-						})
+						engine.ScanTable(r, q2PartsuppScan, nil, q.newWorker, (*q2Worker).scanPartsuppPage, (*q2Worker).scanPartsuppRows)
 					}, func(w *engine.Worker) (func(*q2Partsupp2JoinDeferred), func(*q2Partsupp2JoinBuilt)) {
 						p := q.newWorker(w)
 						return p.resumePartsupp2Join, nil
 					})
 				}, func() {
-					r.Scan(q2SupplierScan, nil, func(w *engine.Worker) engine.Deformers {
-						p := q.newWorker(w)
-						return engine.Deformers{
-							Page:   p.scanSupplierPage,
-							Datums: p.scanSupplierDatums,
-							Text:   p.scanSupplierText,
-							Binary: p.scanSupplierBinary,
-						}
-					})
+					engine.ScanTable(r, q2SupplierScan, nil, q.newWorker, (*q2Worker).scanSupplierPage, (*q2Worker).scanSupplierRows)
 				}, func(w *engine.Worker) (func(*q2PartsuppJoinDeferred), func(*q2PartsuppJoinBuilt)) {
 					p := q.newWorker(w)
 					return p.resumePartsuppJoin, nil
 				})
 			}, func() {
-				r.Scan(q2NationScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanNationPage,
-						Datums: p.scanNationDatums,
-						Text:   p.scanNationText,
-						Binary: p.scanNationBinary,
-					}
-				})
+				engine.ScanTable(r, q2NationScan, nil, q.newWorker, (*q2Worker).scanNationPage, (*q2Worker).scanNationRows)
 			}, func(w *engine.Worker) (func(*q2SupplierJoinDeferred), func(*q2SupplierJoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumeSupplierJoin, nil
@@ -381,7 +325,7 @@ type q2RegionJoinDeferred struct {
 var q2RegionScan = &engine.Scan{Step: "region", Table: regionLayout, Wanted: []int{0, 1}}
 
 // scanRegionPage deforms each tuple only as far, and as late, as it must.
-func (p *q2Worker) scanRegionPage(page *engine.Page) {
+func (p *q2Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -408,76 +352,29 @@ func (p *q2Worker) scanRegionPage(page *engine.Page) {
 			}
 			rRegionkey := t.Int32(start)
 			hash := engine.HashWord(uint64(rRegionkey))
-			room := p.regionJoinPart.Add(hash, engine.SizeOf[q2RegionJoinBuilt](0))
-			added := engine.New[q2RegionJoinBuilt](room)
+			added := engine.New[q2RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q2RegionJoinBuilt](0)))
 			added.rRegionkey = rRegionkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanRegionDatums(page.Generic(t))
+		p.scanRegionRows(rows.Over(page, t))
 	}
 }
 
-// q2TakeRegionRow is the argument of takeRegion.
-type q2TakeRegionRow struct {
-	rRegionkey int32
-}
-
-// takeRegion takes a row that has passed the scan's filters.
-func (p *q2Worker) takeRegion(row *q2TakeRegionRow) {
-	hash := engine.HashWord(uint64(row.rRegionkey))
-	room := p.regionJoinPart.Add(hash, engine.SizeOf[q2RegionJoinBuilt](0))
-	added := engine.New[q2RegionJoinBuilt](room)
-	added.rRegionkey = row.rRegionkey
-	added.link.SetHash(hash)
-}
-
-// scanRegionDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q2Worker) scanRegionDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanRegionRows decodes the fields that it needs, of rows in any format.
+func (p *q2Worker) scanRegionRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// r_name = 'EUROPE'
-		rName := text.BpcharType.Load(env, rows.Field(1))
+		rName := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(rName) != text.TrimPad("EUROPE") {
 			continue
 		}
-		rRegionkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeRegion(&q2TakeRegionRow{
-			rRegionkey: rRegionkey,
-		})
-	}
-}
-
-// scanRegionText parses the fields that it needs of COPY text or CSV.
-func (p *q2Worker) scanRegionText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// r_name = 'EUROPE'
-		rName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		if text.TrimPad(rName) != text.TrimPad("EUROPE") {
-			continue
-		}
-		rRegionkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeRegion(&q2TakeRegionRow{
-			rRegionkey: rRegionkey,
-		})
-	}
-}
-
-// scanRegionBinary decodes the fields that it needs of binary COPY data.
-func (p *q2Worker) scanRegionBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// r_name = 'EUROPE'
-		rName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		if text.TrimPad(rName) != text.TrimPad("EUROPE") {
-			continue
-		}
-		rRegionkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeRegion(&q2TakeRegionRow{
-			rRegionkey: rRegionkey,
-		})
+		rRegionkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(rRegionkey))
+		added := engine.New[q2RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q2RegionJoinBuilt](0)))
+		added.rRegionkey = rRegionkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -499,8 +396,7 @@ func (p *q2Worker) probeRegionJoin(row *q2ProbeRegionJoinRow) {
 	hash := engine.HashWord(uint64(row.nRegionkey))
 	if p.regionJoinPart.Deferring {
 		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
-		room := p.regionJoinPart.Defer(hash, engine.SizeOf[q2RegionJoinDeferred](len(row.nName)+len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)+len(row.pMfgr)))
-		added := engine.New[q2RegionJoinDeferred](room)
+		added := engine.New[q2RegionJoinDeferred](p.regionJoinPart.Defer(hash, engine.SizeOf[q2RegionJoinDeferred](len(row.nName)+len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)+len(row.pMfgr))))
 		engine.Begin(added)
 		added.nRegionkey = row.nRegionkey
 		added.header.Put(&added.nName, row.nName)
@@ -521,8 +417,7 @@ func (p *q2Worker) probeRegionJoin(row *q2ProbeRegionJoinRow) {
 		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
 		nNameKey := p.collator.Key(text.TrimPad(row.nName))
 		sNameKey := p.collator.Key(text.TrimPad(row.sName))
-		room := p.sortPart.Add(engine.SizeOf[q2SortRecord](len(sAcctbalWide) + len(row.sName) + len(row.nName) + len(row.pMfgr) + len(row.sAddress) + len(row.sPhone) + len(row.sComment) + len(nNameKey) + len(sNameKey)))
-		added := engine.New[q2SortRecord](room)
+		added := engine.New[q2SortRecord](p.sortPart.Add(engine.SizeOf[q2SortRecord](len(sAcctbalWide) + len(row.sName) + len(row.nName) + len(row.pMfgr) + len(row.sAddress) + len(row.sPhone) + len(row.sComment) + len(nNameKey) + len(sNameKey))))
 		engine.Begin(added)
 		added.header.PutNumeric(&added.sAcctbal, row.sAcctbal, sAcctbalWide)
 		added.header.Put(&added.sName, row.sName)
@@ -635,7 +530,7 @@ type q2PartJoinDeferred struct {
 var q2PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0, 2, 4, 5}}
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
-func (p *q2Worker) scanPartPage(page *engine.Page) {
+func (p *q2Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -666,7 +561,7 @@ func (p *q2Worker) scanPartPage(page *engine.Page) {
 				goto generic
 			}
 			pType := t.Bytes(pTypeStart, pTypeEnd)
-			holds := text.Like(p.env, pType, p.constant)
+			holds := text.Like(p.env, pType, p.pTypePattern)
 			if !holds {
 				continue
 			}
@@ -681,8 +576,7 @@ func (p *q2Worker) scanPartPage(page *engine.Page) {
 			}
 			pMfgr := t.Bytes(pMfgrStart, pMfgrEnd)
 			hash := engine.HashWord(uint64(pPartkey))
-			room := p.partJoinPart.Add(hash, engine.SizeOf[q2PartJoinBuilt](len(pMfgr)))
-			added := engine.New[q2PartJoinBuilt](room)
+			added := engine.New[q2PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q2PartJoinBuilt](len(pMfgr))))
 			engine.Begin(added)
 			added.pPartkey = pPartkey
 			added.header.Put(&added.pMfgr, pMfgr)
@@ -690,96 +584,32 @@ func (p *q2Worker) scanPartPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanPartDatums(page.Generic(t))
+		p.scanPartRows(rows.Over(page, t))
 	}
 }
 
-// q2TakePartRow is the argument of takePart.
-type q2TakePartRow struct {
-	pPartkey int32
-	pMfgr    string
-}
-
-// takePart takes a row that has passed the scan's filters.
-func (p *q2Worker) takePart(row *q2TakePartRow) {
-	hash := engine.HashWord(uint64(row.pPartkey))
-	room := p.partJoinPart.Add(hash, engine.SizeOf[q2PartJoinBuilt](len(row.pMfgr)))
-	added := engine.New[q2PartJoinBuilt](room)
-	engine.Begin(added)
-	added.pPartkey = row.pPartkey
-	added.header.Put(&added.pMfgr, row.pMfgr)
-	added.link.SetHash(hash)
-}
-
-// scanPartDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q2Worker) scanPartDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartRows decodes the fields that it needs, of rows in any format.
+func (p *q2Worker) scanPartRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// p_size = 15
-		pSize := arith.Int4Type.Load(env, rows.Field(3))
+		pSize := engine.Field(rows, 3, arith.Int4Type)
 		if pSize != int32(15) {
 			continue
 		}
 		// p_type ~~ '%BRASS'
-		pType := text.VarcharType.Load(env, rows.Field(2))
-		holds := text.Like(p.env, pType, p.constant)
+		pType := engine.Field(rows, 2, text.VarcharType)
+		holds := text.Like(p.env, pType, p.pTypePattern)
 		if !holds {
 			continue
 		}
-		pPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		pMfgr := text.BpcharType.Load(env, rows.Field(1))
-		p.takePart(&q2TakePartRow{
-			pPartkey: pPartkey,
-			pMfgr:    pMfgr,
-		})
-	}
-}
-
-// scanPartText parses the fields that it needs of COPY text or CSV.
-func (p *q2Worker) scanPartText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_size = 15
-		pSize := arith.Int4Type.Parse(env, rows.Field(3), -1)
-		if pSize != int32(15) {
-			continue
-		}
-		// p_type ~~ '%BRASS'
-		pType := text.VarcharType.Parse(env, rows.Field(2), 29)
-		holds := text.Like(p.env, pType, p.constant)
-		if !holds {
-			continue
-		}
-		pPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		pMfgr := text.BpcharType.Parse(env, rows.Field(1), 29)
-		p.takePart(&q2TakePartRow{
-			pPartkey: pPartkey,
-			pMfgr:    pMfgr,
-		})
-	}
-}
-
-// scanPartBinary decodes the fields that it needs of binary COPY data.
-func (p *q2Worker) scanPartBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_size = 15
-		pSize := arith.Int4Type.Receive(env, rows.Field(3), -1)
-		if pSize != int32(15) {
-			continue
-		}
-		// p_type ~~ '%BRASS'
-		pType := text.VarcharType.Receive(env, rows.Field(2), 29)
-		holds := text.Like(p.env, pType, p.constant)
-		if !holds {
-			continue
-		}
-		pPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		pMfgr := text.BpcharType.Receive(env, rows.Field(1), 29)
-		p.takePart(&q2TakePartRow{
-			pPartkey: pPartkey,
-			pMfgr:    pMfgr,
-		})
+		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		pMfgr := engine.Field(rows, 1, text.BpcharType)
+		hash := engine.HashWord(uint64(pPartkey))
+		added := engine.New[q2PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q2PartJoinBuilt](len(pMfgr))))
+		engine.Begin(added)
+		added.pPartkey = pPartkey
+		added.header.Put(&added.pMfgr, pMfgr)
+		added.link.SetHash(hash)
 	}
 }
 
@@ -794,8 +624,7 @@ func (p *q2Worker) probePartJoin(row *q2ProbePartJoinRow) {
 	hash := engine.HashWord(uint64(row.psPartkey))
 	if p.partJoinPart.Deferring {
 		minWide := engine.WideForm(p.env, row.min)
-		room := p.partJoinPart.Defer(hash, engine.SizeOf[q2PartJoinDeferred](len(minWide)))
-		added := engine.New[q2PartJoinDeferred](room)
+		added := engine.New[q2PartJoinDeferred](p.partJoinPart.Defer(hash, engine.SizeOf[q2PartJoinDeferred](len(minWide))))
 		engine.Begin(added)
 		added.psPartkey = row.psPartkey
 		added.header.PutNumeric(&added.min, row.min, minWide)
@@ -809,8 +638,7 @@ func (p *q2Worker) probePartJoin(row *q2ProbePartJoinRow) {
 		hash2 := engine.HashPair(engine.HashWord(uint64(candidate.pPartkey)), numeric.Hash(row.min))
 		minWide := engine.WideForm(p.env, row.min)
 		pMfgr := candidate.pMfgr.Get()
-		room := p.partsupp2JoinPart.Add(hash2, engine.SizeOf[q2Partsupp2JoinBuilt](len(minWide)+len(pMfgr)))
-		added := engine.New[q2Partsupp2JoinBuilt](room)
+		added := engine.New[q2Partsupp2JoinBuilt](p.partsupp2JoinPart.Add(hash2, engine.SizeOf[q2Partsupp2JoinBuilt](len(minWide)+len(pMfgr))))
 		engine.Begin(added)
 		added.pPartkey = candidate.pPartkey
 		added.header.PutNumeric(&added.min, row.min, minWide)
@@ -821,10 +649,7 @@ func (p *q2Worker) probePartJoin(row *q2ProbePartJoinRow) {
 
 // resumePartJoin probes with a row that was set aside.
 func (p *q2Worker) resumePartJoin(rec *q2PartJoinDeferred) {
-	p.probePartJoin(&q2ProbePartJoinRow{
-		psPartkey: rec.psPartkey,
-		min:       rec.min.Get(),
-	})
+	p.probePartJoin(&q2ProbePartJoinRow{psPartkey: rec.psPartkey, min: rec.min.Get()})
 }
 
 // q2GroupsEntry is one group: its key and its states. The zero states are those of no rows.
@@ -878,7 +703,7 @@ type q2Region2JoinDeferred struct {
 var q2Region2Scan = &engine.Scan{Step: "region 2", Table: regionLayout, Wanted: []int{0, 1}}
 
 // scanRegion2Page deforms each tuple only as far, and as late, as it must.
-func (p *q2Worker) scanRegion2Page(page *engine.Page) {
+func (p *q2Worker) scanRegion2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -905,76 +730,29 @@ func (p *q2Worker) scanRegion2Page(page *engine.Page) {
 			}
 			rRegionkey := t.Int32(start)
 			hash := engine.HashWord(uint64(rRegionkey))
-			room := p.region2JoinPart.Add(hash, engine.SizeOf[q2Region2JoinBuilt](0))
-			added := engine.New[q2Region2JoinBuilt](room)
+			added := engine.New[q2Region2JoinBuilt](p.region2JoinPart.Add(hash, engine.SizeOf[q2Region2JoinBuilt](0)))
 			added.rRegionkey = rRegionkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanRegion2Datums(page.Generic(t))
+		p.scanRegion2Rows(rows.Over(page, t))
 	}
 }
 
-// q2TakeRegion2Row is the argument of takeRegion2.
-type q2TakeRegion2Row struct {
-	rRegionkey int32
-}
-
-// takeRegion2 takes a row that has passed the scan's filters.
-func (p *q2Worker) takeRegion2(row *q2TakeRegion2Row) {
-	hash := engine.HashWord(uint64(row.rRegionkey))
-	room := p.region2JoinPart.Add(hash, engine.SizeOf[q2Region2JoinBuilt](0))
-	added := engine.New[q2Region2JoinBuilt](room)
-	added.rRegionkey = row.rRegionkey
-	added.link.SetHash(hash)
-}
-
-// scanRegion2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q2Worker) scanRegion2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanRegion2Rows decodes the fields that it needs, of rows in any format.
+func (p *q2Worker) scanRegion2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// r_name = 'EUROPE'
-		rName := text.BpcharType.Load(env, rows.Field(1))
+		rName := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(rName) != text.TrimPad("EUROPE") {
 			continue
 		}
-		rRegionkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeRegion2(&q2TakeRegion2Row{
-			rRegionkey: rRegionkey,
-		})
-	}
-}
-
-// scanRegion2Text parses the fields that it needs of COPY text or CSV.
-func (p *q2Worker) scanRegion2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// r_name = 'EUROPE'
-		rName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		if text.TrimPad(rName) != text.TrimPad("EUROPE") {
-			continue
-		}
-		rRegionkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeRegion2(&q2TakeRegion2Row{
-			rRegionkey: rRegionkey,
-		})
-	}
-}
-
-// scanRegion2Binary decodes the fields that it needs of binary COPY data.
-func (p *q2Worker) scanRegion2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// r_name = 'EUROPE'
-		rName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		if text.TrimPad(rName) != text.TrimPad("EUROPE") {
-			continue
-		}
-		rRegionkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeRegion2(&q2TakeRegion2Row{
-			rRegionkey: rRegionkey,
-		})
+		rRegionkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(rRegionkey))
+		added := engine.New[q2Region2JoinBuilt](p.region2JoinPart.Add(hash, engine.SizeOf[q2Region2JoinBuilt](0)))
+		added.rRegionkey = rRegionkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -988,8 +766,7 @@ type q2ProbeRegion2JoinRow struct {
 func (p *q2Worker) probeRegion2Join(row *q2ProbeRegion2JoinRow) {
 	hash := engine.HashWord(uint64(row.nRegionkey))
 	if p.region2JoinPart.Deferring {
-		room := p.region2JoinPart.Defer(hash, engine.SizeOf[q2Region2JoinDeferred](0))
-		added := engine.New[q2Region2JoinDeferred](room)
+		added := engine.New[q2Region2JoinDeferred](p.region2JoinPart.Defer(hash, engine.SizeOf[q2Region2JoinDeferred](0)))
 		added.nRegionkey = row.nRegionkey
 		added.nNationkey = row.nNationkey
 		added.link.SetHash(hash)
@@ -1000,8 +777,7 @@ func (p *q2Worker) probeRegion2Join(row *q2ProbeRegion2JoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.nNationkey))
-		room := p.nation2JoinPart.Add(hash2, engine.SizeOf[q2Nation2JoinBuilt](0))
-		added := engine.New[q2Nation2JoinBuilt](room)
+		added := engine.New[q2Nation2JoinBuilt](p.nation2JoinPart.Add(hash2, engine.SizeOf[q2Nation2JoinBuilt](0)))
 		added.nNationkey = row.nNationkey
 		added.link.SetHash(hash2)
 	}
@@ -1009,16 +785,13 @@ func (p *q2Worker) probeRegion2Join(row *q2ProbeRegion2JoinRow) {
 
 // resumeRegion2Join probes with a row that was set aside.
 func (p *q2Worker) resumeRegion2Join(rec *q2Region2JoinDeferred) {
-	p.probeRegion2Join(&q2ProbeRegion2JoinRow{
-		nRegionkey: rec.nRegionkey,
-		nNationkey: rec.nNationkey,
-	})
+	p.probeRegion2Join(&q2ProbeRegion2JoinRow{nRegionkey: rec.nRegionkey, nNationkey: rec.nNationkey})
 }
 
 var q2Nation2Scan = &engine.Scan{Step: "nation 2", Table: nationLayout, Wanted: []int{0, 2}}
 
 // scanNation2Page deforms each tuple only as far, and as late, as it must.
-func (p *q2Worker) scanNation2Page(page *engine.Page) {
+func (p *q2Worker) scanNation2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1041,79 +814,24 @@ func (p *q2Worker) scanNation2Page(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			nNationkey := t.Int32(start)
-			p.probeRegion2Join(&q2ProbeRegion2JoinRow{
-				nRegionkey: nRegionkey,
-				nNationkey: nNationkey,
-			})
+			p.probeRegion2Join(&q2ProbeRegion2JoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey})
 			continue
 		}
 	generic:
-		p.scanNation2Datums(page.Generic(t))
+		p.scanNation2Rows(rows.Over(page, t))
 	}
 }
 
-// q2TakeNation2Row is the argument of takeNation2.
-type q2TakeNation2Row struct {
-	nNationkey int32
-	nRegionkey int32
-}
-
-// takeNation2 takes a row that has passed the scan's filters.
-func (p *q2Worker) takeNation2(row *q2TakeNation2Row) {
-	p.probeRegion2Join(&q2ProbeRegion2JoinRow{
-		nRegionkey: row.nRegionkey,
-		nNationkey: row.nNationkey,
-	})
-}
-
-// scanNation2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q2Worker) scanNation2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanNation2Rows decodes the fields that it needs, of rows in any format.
+func (p *q2Worker) scanNation2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that region 2 join cannot match.
-		nRegionkey := arith.Int4Type.Load(env, rows.Field(1))
+		nRegionkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.region2JoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
 			continue
 		}
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeNation2(&q2TakeNation2Row{
-			nNationkey: nNationkey,
-			nRegionkey: nRegionkey,
-		})
-	}
-}
-
-// scanNation2Text parses the fields that it needs of COPY text or CSV.
-func (p *q2Worker) scanNation2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that region 2 join cannot match.
-		nRegionkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.region2JoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
-			continue
-		}
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeNation2(&q2TakeNation2Row{
-			nNationkey: nNationkey,
-			nRegionkey: nRegionkey,
-		})
-	}
-}
-
-// scanNation2Binary decodes the fields that it needs of binary COPY data.
-func (p *q2Worker) scanNation2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that region 2 join cannot match.
-		nRegionkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.region2JoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
-			continue
-		}
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeNation2(&q2TakeNation2Row{
-			nNationkey: nNationkey,
-			nRegionkey: nRegionkey,
-		})
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeRegion2Join(&q2ProbeRegion2JoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey})
 	}
 }
 
@@ -1127,8 +845,7 @@ type q2ProbeNation2JoinRow struct {
 func (p *q2Worker) probeNation2Join(row *q2ProbeNation2JoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.nation2JoinPart.Deferring {
-		room := p.nation2JoinPart.Defer(hash, engine.SizeOf[q2Nation2JoinDeferred](0))
-		added := engine.New[q2Nation2JoinDeferred](room)
+		added := engine.New[q2Nation2JoinDeferred](p.nation2JoinPart.Defer(hash, engine.SizeOf[q2Nation2JoinDeferred](0)))
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash)
@@ -1139,8 +856,7 @@ func (p *q2Worker) probeNation2Join(row *q2ProbeNation2JoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
-		room := p.supplier2JoinPart.Add(hash2, engine.SizeOf[q2Supplier2JoinBuilt](0))
-		added := engine.New[q2Supplier2JoinBuilt](room)
+		added := engine.New[q2Supplier2JoinBuilt](p.supplier2JoinPart.Add(hash2, engine.SizeOf[q2Supplier2JoinBuilt](0)))
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash2)
 	}
@@ -1148,16 +864,13 @@ func (p *q2Worker) probeNation2Join(row *q2ProbeNation2JoinRow) {
 
 // resumeNation2Join probes with a row that was set aside.
 func (p *q2Worker) resumeNation2Join(rec *q2Nation2JoinDeferred) {
-	p.probeNation2Join(&q2ProbeNation2JoinRow{
-		sNationkey: rec.sNationkey,
-		sSuppkey:   rec.sSuppkey,
-	})
+	p.probeNation2Join(&q2ProbeNation2JoinRow{sNationkey: rec.sNationkey, sSuppkey: rec.sSuppkey})
 }
 
 var q2Supplier2Scan = &engine.Scan{Step: "supplier 2", Table: supplierLayout, Wanted: []int{0, 3}}
 
 // scanSupplier2Page deforms each tuple only as far, and as late, as it must.
-func (p *q2Worker) scanSupplier2Page(page *engine.Page) {
+func (p *q2Worker) scanSupplier2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1181,79 +894,24 @@ func (p *q2Worker) scanSupplier2Page(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			sSuppkey := t.Int32(start)
-			p.probeNation2Join(&q2ProbeNation2JoinRow{
-				sNationkey: sNationkey,
-				sSuppkey:   sSuppkey,
-			})
+			p.probeNation2Join(&q2ProbeNation2JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
 	generic:
-		p.scanSupplier2Datums(page.Generic(t))
+		p.scanSupplier2Rows(rows.Over(page, t))
 	}
 }
 
-// q2TakeSupplier2Row is the argument of takeSupplier2.
-type q2TakeSupplier2Row struct {
-	sSuppkey   int32
-	sNationkey int32
-}
-
-// takeSupplier2 takes a row that has passed the scan's filters.
-func (p *q2Worker) takeSupplier2(row *q2TakeSupplier2Row) {
-	p.probeNation2Join(&q2ProbeNation2JoinRow{
-		sNationkey: row.sNationkey,
-		sSuppkey:   row.sSuppkey,
-	})
-}
-
-// scanSupplier2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q2Worker) scanSupplier2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSupplier2Rows decodes the fields that it needs, of rows in any format.
+func (p *q2Worker) scanSupplier2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that nation 2 join cannot match.
-		sNationkey := arith.Int4Type.Load(env, rows.Field(1))
+		sNationkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
 			continue
 		}
-		sSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeSupplier2(&q2TakeSupplier2Row{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplier2Text parses the fields that it needs of COPY text or CSV.
-func (p *q2Worker) scanSupplier2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that nation 2 join cannot match.
-		sNationkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeSupplier2(&q2TakeSupplier2Row{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplier2Binary decodes the fields that it needs of binary COPY data.
-func (p *q2Worker) scanSupplier2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that nation 2 join cannot match.
-		sNationkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeSupplier2(&q2TakeSupplier2Row{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeNation2Join(&q2ProbeNation2JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 	}
 }
 
@@ -1269,8 +927,7 @@ func (p *q2Worker) probeSupplier2Join(row *q2ProbeSupplier2JoinRow) {
 	hash := engine.HashWord(uint64(row.psSuppkey))
 	if p.supplier2JoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		room := p.supplier2JoinPart.Defer(hash, engine.SizeOf[q2Supplier2JoinDeferred](len(psSupplycostWide)))
-		added := engine.New[q2Supplier2JoinDeferred](room)
+		added := engine.New[q2Supplier2JoinDeferred](p.supplier2JoinPart.Defer(hash, engine.SizeOf[q2Supplier2JoinDeferred](len(psSupplycostWide))))
 		engine.Begin(added)
 		added.psSuppkey = row.psSuppkey
 		added.psPartkey = row.psPartkey
@@ -1298,17 +955,13 @@ func (p *q2Worker) probeSupplier2Join(row *q2ProbeSupplier2JoinRow) {
 
 // resumeSupplier2Join probes with a row that was set aside.
 func (p *q2Worker) resumeSupplier2Join(rec *q2Supplier2JoinDeferred) {
-	p.probeSupplier2Join(&q2ProbeSupplier2JoinRow{
-		psSuppkey:    rec.psSuppkey,
-		psPartkey:    rec.psPartkey,
-		psSupplycost: rec.psSupplycost.Get(),
-	})
+	p.probeSupplier2Join(&q2ProbeSupplier2JoinRow{psSuppkey: rec.psSuppkey, psPartkey: rec.psPartkey, psSupplycost: rec.psSupplycost.Get()})
 }
 
 var q2Partsupp2Scan = &engine.Scan{Step: "partsupp 2", Table: partsuppLayout, Wanted: []int{0, 1, 3}}
 
 // scanPartsupp2Page deforms each tuple only as far, and as late, as it must.
-func (p *q2Worker) scanPartsupp2Page(page *engine.Page) {
+func (p *q2Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1350,100 +1003,29 @@ func (p *q2Worker) scanPartsupp2Page(page *engine.Page) {
 				goto generic
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
-			p.probeSupplier2Join(&q2ProbeSupplier2JoinRow{
-				psSuppkey:    psSuppkey,
-				psPartkey:    psPartkey,
-				psSupplycost: numeric.FromScaled(psSupplycost, 2),
-			})
+			p.probeSupplier2Join(&q2ProbeSupplier2JoinRow{psSuppkey: psSuppkey, psPartkey: psPartkey, psSupplycost: numeric.FromScaled(psSupplycost, 2)})
 			continue
 		}
 	generic:
-		p.scanPartsupp2Datums(page.Generic(t))
+		p.scanPartsupp2Rows(rows.Over(page, t))
 	}
 }
 
-// q2TakePartsupp2Row is the argument of takePartsupp2.
-type q2TakePartsupp2Row struct {
-	psSupplycost numeric.Value
-	psPartkey    int32
-	psSuppkey    int32
-}
-
-// takePartsupp2 takes a row that has passed the scan's filters.
-func (p *q2Worker) takePartsupp2(row *q2TakePartsupp2Row) {
-	p.probeSupplier2Join(&q2ProbeSupplier2JoinRow{
-		psSuppkey:    row.psSuppkey,
-		psPartkey:    row.psPartkey,
-		psSupplycost: row.psSupplycost,
-	})
-}
-
-// scanPartsupp2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q2Worker) scanPartsupp2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartsupp2Rows decodes the fields that it needs, of rows in any format.
+func (p *q2Worker) scanPartsupp2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that part join cannot match.
-		psPartkey := arith.Int4Type.Load(env, rows.Field(0))
+		psPartkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
 			continue
 		}
 		// Rows that supplier 2 join cannot match.
-		psSuppkey := arith.Int4Type.Load(env, rows.Field(1))
+		psSuppkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
 			continue
 		}
-		psSupplycost := numeric.Type.Load(env, rows.Field(2))
-		p.takePartsupp2(&q2TakePartsupp2Row{
-			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
-			psSupplycost: psSupplycost,
-		})
-	}
-}
-
-// scanPartsupp2Text parses the fields that it needs of COPY text or CSV.
-func (p *q2Worker) scanPartsupp2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that part join cannot match.
-		psPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
-			continue
-		}
-		// Rows that supplier 2 join cannot match.
-		psSuppkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
-			continue
-		}
-		psSupplycost := numeric.Type.Parse(env, rows.Field(2), 983046)
-		p.takePartsupp2(&q2TakePartsupp2Row{
-			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
-			psSupplycost: psSupplycost,
-		})
-	}
-}
-
-// scanPartsupp2Binary decodes the fields that it needs of binary COPY data.
-func (p *q2Worker) scanPartsupp2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that part join cannot match.
-		psPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
-			continue
-		}
-		// Rows that supplier 2 join cannot match.
-		psSuppkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
-			continue
-		}
-		psSupplycost := numeric.Type.Receive(env, rows.Field(2), 983046)
-		p.takePartsupp2(&q2TakePartsupp2Row{
-			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
-			psSupplycost: psSupplycost,
-		})
+		psSupplycost := engine.Field(rows, 2, numeric.Type)
+		p.probeSupplier2Join(&q2ProbeSupplier2JoinRow{psSuppkey: psSuppkey, psPartkey: psPartkey, psSupplycost: psSupplycost})
 	}
 }
 
@@ -1454,8 +1036,7 @@ func (p *q2Worker) findGroups(groups *engine.Groups, psPartkey int32) *q2GroupsE
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q2GroupsEntry](0))
-			added := engine.New[q2GroupsEntry](room)
+			added := engine.New[q2GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q2GroupsEntry](0)))
 			added.psPartkey = psPartkey
 			return added
 		}
@@ -1495,10 +1076,7 @@ func (p *q2Worker) finishGroups(rec *q2GroupsEntry) {
 	if !minNull {
 		min2 = rec.minPsSupplycost.Get()
 	}
-	p.probePartJoin(&q2ProbePartJoinRow{
-		psPartkey: rec.psPartkey,
-		min:       min2,
-	})
+	p.probePartJoin(&q2ProbePartJoinRow{psPartkey: rec.psPartkey, min: min2})
 }
 
 // q2ProbePartsupp2JoinRow is the argument of probePartsupp2Join.
@@ -1513,8 +1091,7 @@ func (p *q2Worker) probePartsupp2Join(row *q2ProbePartsupp2JoinRow) {
 	hash := engine.HashPair(engine.HashWord(uint64(row.psPartkey)), numeric.Hash(row.psSupplycost))
 	if p.partsupp2JoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		room := p.partsupp2JoinPart.Defer(hash, engine.SizeOf[q2Partsupp2JoinDeferred](len(psSupplycostWide)))
-		added := engine.New[q2Partsupp2JoinDeferred](room)
+		added := engine.New[q2Partsupp2JoinDeferred](p.partsupp2JoinPart.Defer(hash, engine.SizeOf[q2Partsupp2JoinDeferred](len(psSupplycostWide))))
 		engine.Begin(added)
 		added.psPartkey = row.psPartkey
 		added.header.PutNumeric(&added.psSupplycost, row.psSupplycost, psSupplycostWide)
@@ -1528,8 +1105,7 @@ func (p *q2Worker) probePartsupp2Join(row *q2ProbePartsupp2JoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.psSuppkey))
 		pMfgr := candidate.pMfgr.Get()
-		room := p.partsuppJoinPart.Add(hash2, engine.SizeOf[q2PartsuppJoinBuilt](len(pMfgr)))
-		added := engine.New[q2PartsuppJoinBuilt](room)
+		added := engine.New[q2PartsuppJoinBuilt](p.partsuppJoinPart.Add(hash2, engine.SizeOf[q2PartsuppJoinBuilt](len(pMfgr))))
 		engine.Begin(added)
 		added.psSuppkey = row.psSuppkey
 		added.pPartkey = candidate.pPartkey
@@ -1540,17 +1116,13 @@ func (p *q2Worker) probePartsupp2Join(row *q2ProbePartsupp2JoinRow) {
 
 // resumePartsupp2Join probes with a row that was set aside.
 func (p *q2Worker) resumePartsupp2Join(rec *q2Partsupp2JoinDeferred) {
-	p.probePartsupp2Join(&q2ProbePartsupp2JoinRow{
-		psPartkey:    rec.psPartkey,
-		psSupplycost: rec.psSupplycost.Get(),
-		psSuppkey:    rec.psSuppkey,
-	})
+	p.probePartsupp2Join(&q2ProbePartsupp2JoinRow{psPartkey: rec.psPartkey, psSupplycost: rec.psSupplycost.Get(), psSuppkey: rec.psSuppkey})
 }
 
 var q2PartsuppScan = &engine.Scan{Step: "partsupp", Table: partsuppLayout, Wanted: []int{0, 1, 3}}
 
 // scanPartsuppPage deforms each tuple only as far, and as late, as it must.
-func (p *q2Worker) scanPartsuppPage(page *engine.Page) {
+func (p *q2Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1581,88 +1153,25 @@ func (p *q2Worker) scanPartsuppPage(page *engine.Page) {
 				page.Verify(t, 1, start+4)
 			}
 			psSuppkey := t.Int32(start + 4)
-			p.probePartsupp2Join(&q2ProbePartsupp2JoinRow{
-				psPartkey:    psPartkey,
-				psSupplycost: numeric.FromScaled(psSupplycost, 2),
-				psSuppkey:    psSuppkey,
-			})
+			p.probePartsupp2Join(&q2ProbePartsupp2JoinRow{psPartkey: psPartkey, psSupplycost: numeric.FromScaled(psSupplycost, 2), psSuppkey: psSuppkey})
 			continue
 		}
 	generic:
-		p.scanPartsuppDatums(page.Generic(t))
+		p.scanPartsuppRows(rows.Over(page, t))
 	}
 }
 
-// q2TakePartsuppRow is the argument of takePartsupp.
-type q2TakePartsuppRow struct {
-	psSupplycost numeric.Value
-	psPartkey    int32
-	psSuppkey    int32
-}
-
-// takePartsupp takes a row that has passed the scan's filters.
-func (p *q2Worker) takePartsupp(row *q2TakePartsuppRow) {
-	p.probePartsupp2Join(&q2ProbePartsupp2JoinRow{
-		psPartkey:    row.psPartkey,
-		psSupplycost: row.psSupplycost,
-		psSuppkey:    row.psSuppkey,
-	})
-}
-
-// scanPartsuppDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q2Worker) scanPartsuppDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartsuppRows decodes the fields that it needs, of rows in any format.
+func (p *q2Worker) scanPartsuppRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that partsupp 2 join cannot match.
-		psPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		psSupplycost := numeric.Type.Load(env, rows.Field(2))
+		psPartkey := engine.Field(rows, 0, arith.Int4Type)
+		psSupplycost := engine.Field(rows, 2, numeric.Type)
 		if p.partsupp2JoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(psPartkey)), numeric.Hash(psSupplycost))) {
 			continue
 		}
-		psSuppkey := arith.Int4Type.Load(env, rows.Field(1))
-		p.takePartsupp(&q2TakePartsuppRow{
-			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
-			psSupplycost: psSupplycost,
-		})
-	}
-}
-
-// scanPartsuppText parses the fields that it needs of COPY text or CSV.
-func (p *q2Worker) scanPartsuppText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that partsupp 2 join cannot match.
-		psPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		psSupplycost := numeric.Type.Parse(env, rows.Field(2), 983046)
-		if p.partsupp2JoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(psPartkey)), numeric.Hash(psSupplycost))) {
-			continue
-		}
-		psSuppkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		p.takePartsupp(&q2TakePartsuppRow{
-			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
-			psSupplycost: psSupplycost,
-		})
-	}
-}
-
-// scanPartsuppBinary decodes the fields that it needs of binary COPY data.
-func (p *q2Worker) scanPartsuppBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that partsupp 2 join cannot match.
-		psPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		psSupplycost := numeric.Type.Receive(env, rows.Field(2), 983046)
-		if p.partsupp2JoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(psPartkey)), numeric.Hash(psSupplycost))) {
-			continue
-		}
-		psSuppkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		p.takePartsupp(&q2TakePartsuppRow{
-			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
-			psSupplycost: psSupplycost,
-		})
+		psSuppkey := engine.Field(rows, 1, arith.Int4Type)
+		p.probePartsupp2Join(&q2ProbePartsupp2JoinRow{psPartkey: psPartkey, psSupplycost: psSupplycost, psSuppkey: psSuppkey})
 	}
 }
 
@@ -1682,8 +1191,7 @@ func (p *q2Worker) probePartsuppJoin(row *q2ProbePartsuppJoinRow) {
 	hash := engine.HashWord(uint64(row.sSuppkey))
 	if p.partsuppJoinPart.Deferring {
 		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
-		room := p.partsuppJoinPart.Defer(hash, engine.SizeOf[q2PartsuppJoinDeferred](len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)))
-		added := engine.New[q2PartsuppJoinDeferred](room)
+		added := engine.New[q2PartsuppJoinDeferred](p.partsuppJoinPart.Defer(hash, engine.SizeOf[q2PartsuppJoinDeferred](len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment))))
 		engine.Begin(added)
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.sName, row.sName)
@@ -1702,8 +1210,7 @@ func (p *q2Worker) probePartsuppJoin(row *q2ProbePartsuppJoinRow) {
 		hash2 := engine.HashWord(uint64(row.sNationkey))
 		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
 		pMfgr := candidate.pMfgr.Get()
-		room := p.supplierJoinPart.Add(hash2, engine.SizeOf[q2SupplierJoinBuilt](len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)+len(pMfgr)))
-		added := engine.New[q2SupplierJoinBuilt](room)
+		added := engine.New[q2SupplierJoinBuilt](p.supplierJoinPart.Add(hash2, engine.SizeOf[q2SupplierJoinBuilt](len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)+len(pMfgr))))
 		engine.Begin(added)
 		added.sNationkey = row.sNationkey
 		added.header.Put(&added.sName, row.sName)
@@ -1733,7 +1240,7 @@ func (p *q2Worker) resumePartsuppJoin(rec *q2PartsuppJoinDeferred) {
 var q2SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 6}}
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
-func (p *q2Worker) scanSupplierPage(page *engine.Page) {
+func (p *q2Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1807,104 +1314,25 @@ func (p *q2Worker) scanSupplierPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanSupplierDatums(page.Generic(t))
+		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
 
-// q2TakeSupplierRow is the argument of takeSupplier.
-type q2TakeSupplierRow struct {
-	sAcctbal   numeric.Value
-	sSuppkey   int32
-	sName      string
-	sAddress   string
-	sNationkey int32
-	sPhone     string
-	sComment   string
-}
-
-// takeSupplier takes a row that has passed the scan's filters.
-func (p *q2Worker) takeSupplier(row *q2TakeSupplierRow) {
-	p.probePartsuppJoin(&q2ProbePartsuppJoinRow{
-		sSuppkey:   row.sSuppkey,
-		sName:      row.sName,
-		sAddress:   row.sAddress,
-		sNationkey: row.sNationkey,
-		sPhone:     row.sPhone,
-		sAcctbal:   row.sAcctbal,
-		sComment:   row.sComment,
-	})
-}
-
-// scanSupplierDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q2Worker) scanSupplierDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSupplierRows decodes the fields that it needs, of rows in any format.
+func (p *q2Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that partsupp join cannot match.
-		sSuppkey := arith.Int4Type.Load(env, rows.Field(0))
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.partsuppJoinPart.Excludes(engine.HashWord(uint64(sSuppkey))) {
 			continue
 		}
-		sName := text.BpcharType.Load(env, rows.Field(1))
-		sAddress := text.VarcharType.Load(env, rows.Field(2))
-		sNationkey := arith.Int4Type.Load(env, rows.Field(3))
-		sPhone := text.BpcharType.Load(env, rows.Field(4))
-		sAcctbal := numeric.Type.Load(env, rows.Field(5))
-		sComment := text.VarcharType.Load(env, rows.Field(6))
-		p.takeSupplier(&q2TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sName:      sName,
-			sAddress:   sAddress,
-			sNationkey: sNationkey,
-			sPhone:     sPhone,
-			sAcctbal:   sAcctbal,
-			sComment:   sComment,
-		})
-	}
-}
-
-// scanSupplierText parses the fields that it needs of COPY text or CSV.
-func (p *q2Worker) scanSupplierText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that partsupp join cannot match.
-		sSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.partsuppJoinPart.Excludes(engine.HashWord(uint64(sSuppkey))) {
-			continue
-		}
-		sName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		sAddress := text.VarcharType.Parse(env, rows.Field(2), 44)
-		sNationkey := arith.Int4Type.Parse(env, rows.Field(3), -1)
-		sPhone := text.BpcharType.Parse(env, rows.Field(4), 19)
-		sAcctbal := numeric.Type.Parse(env, rows.Field(5), 983046)
-		sComment := text.VarcharType.Parse(env, rows.Field(6), 105)
-		p.takeSupplier(&q2TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sName:      sName,
-			sAddress:   sAddress,
-			sNationkey: sNationkey,
-			sPhone:     sPhone,
-			sAcctbal:   sAcctbal,
-			sComment:   sComment,
-		})
-	}
-}
-
-// scanSupplierBinary decodes the fields that it needs of binary COPY data.
-func (p *q2Worker) scanSupplierBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that partsupp join cannot match.
-		sSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.partsuppJoinPart.Excludes(engine.HashWord(uint64(sSuppkey))) {
-			continue
-		}
-		sName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		sAddress := text.VarcharType.Receive(env, rows.Field(2), 44)
-		sNationkey := arith.Int4Type.Receive(env, rows.Field(3), -1)
-		sPhone := text.BpcharType.Receive(env, rows.Field(4), 19)
-		sAcctbal := numeric.Type.Receive(env, rows.Field(5), 983046)
-		sComment := text.VarcharType.Receive(env, rows.Field(6), 105)
-		p.takeSupplier(&q2TakeSupplierRow{
+		sName := engine.Field(rows, 1, text.BpcharType)
+		sAddress := engine.Field(rows, 2, text.VarcharType)
+		sNationkey := engine.Field(rows, 3, arith.Int4Type)
+		sPhone := engine.Field(rows, 4, text.BpcharType)
+		sAcctbal := engine.Field(rows, 5, numeric.Type)
+		sComment := engine.Field(rows, 6, text.VarcharType)
+		p.probePartsuppJoin(&q2ProbePartsuppJoinRow{
 			sSuppkey:   sSuppkey,
 			sName:      sName,
 			sAddress:   sAddress,
@@ -1927,8 +1355,7 @@ type q2ProbeSupplierJoinRow struct {
 func (p *q2Worker) probeSupplierJoin(row *q2ProbeSupplierJoinRow) {
 	hash := engine.HashWord(uint64(row.nNationkey))
 	if p.supplierJoinPart.Deferring {
-		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q2SupplierJoinDeferred](len(row.nName)))
-		added := engine.New[q2SupplierJoinDeferred](room)
+		added := engine.New[q2SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q2SupplierJoinDeferred](len(row.nName))))
 		engine.Begin(added)
 		added.nNationkey = row.nNationkey
 		added.header.Put(&added.nName, row.nName)
@@ -1956,17 +1383,13 @@ func (p *q2Worker) probeSupplierJoin(row *q2ProbeSupplierJoinRow) {
 
 // resumeSupplierJoin probes with a row that was set aside.
 func (p *q2Worker) resumeSupplierJoin(rec *q2SupplierJoinDeferred) {
-	p.probeSupplierJoin(&q2ProbeSupplierJoinRow{
-		nNationkey: rec.nNationkey,
-		nName:      rec.nName.Get(),
-		nRegionkey: rec.nRegionkey,
-	})
+	p.probeSupplierJoin(&q2ProbeSupplierJoinRow{nNationkey: rec.nNationkey, nName: rec.nName.Get(), nRegionkey: rec.nRegionkey})
 }
 
 var q2NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []int{0, 1, 2}}
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
-func (p *q2Worker) scanNationPage(page *engine.Page) {
+func (p *q2Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -2004,100 +1427,29 @@ func (p *q2Worker) scanNationPage(page *engine.Page) {
 				goto generic
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
-			p.probeSupplierJoin(&q2ProbeSupplierJoinRow{
-				nNationkey: nNationkey,
-				nName:      nName,
-				nRegionkey: nRegionkey,
-			})
+			p.probeSupplierJoin(&q2ProbeSupplierJoinRow{nNationkey: nNationkey, nName: nName, nRegionkey: nRegionkey})
 			continue
 		}
 	generic:
-		p.scanNationDatums(page.Generic(t))
+		p.scanNationRows(rows.Over(page, t))
 	}
 }
 
-// q2TakeNationRow is the argument of takeNation.
-type q2TakeNationRow struct {
-	nNationkey int32
-	nName      string
-	nRegionkey int32
-}
-
-// takeNation takes a row that has passed the scan's filters.
-func (p *q2Worker) takeNation(row *q2TakeNationRow) {
-	p.probeSupplierJoin(&q2ProbeSupplierJoinRow{
-		nNationkey: row.nNationkey,
-		nName:      row.nName,
-		nRegionkey: row.nRegionkey,
-	})
-}
-
-// scanNationDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q2Worker) scanNationDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanNationRows decodes the fields that it needs, of rows in any format.
+func (p *q2Worker) scanNationRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that supplier join cannot match.
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(nNationkey))) {
 			continue
 		}
 		// Rows that region join cannot match.
-		nRegionkey := arith.Int4Type.Load(env, rows.Field(2))
+		nRegionkey := engine.Field(rows, 2, arith.Int4Type)
 		if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
 			continue
 		}
-		nName := text.BpcharType.Load(env, rows.Field(1))
-		p.takeNation(&q2TakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-			nRegionkey: nRegionkey,
-		})
-	}
-}
-
-// scanNationText parses the fields that it needs of COPY text or CSV.
-func (p *q2Worker) scanNationText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that supplier join cannot match.
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(nNationkey))) {
-			continue
-		}
-		// Rows that region join cannot match.
-		nRegionkey := arith.Int4Type.Parse(env, rows.Field(2), -1)
-		if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
-			continue
-		}
-		nName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		p.takeNation(&q2TakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-			nRegionkey: nRegionkey,
-		})
-	}
-}
-
-// scanNationBinary decodes the fields that it needs of binary COPY data.
-func (p *q2Worker) scanNationBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that supplier join cannot match.
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(nNationkey))) {
-			continue
-		}
-		// Rows that region join cannot match.
-		nRegionkey := arith.Int4Type.Receive(env, rows.Field(2), -1)
-		if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
-			continue
-		}
-		nName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		p.takeNation(&q2TakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-			nRegionkey: nRegionkey,
-		})
+		nName := engine.Field(rows, 1, text.BpcharType)
+		p.probeSupplierJoin(&q2ProbeSupplierJoinRow{nNationkey: nNationkey, nName: nName, nRegionkey: nRegionkey})
 	}
 }
 
@@ -2144,7 +1496,7 @@ func (q *q2Query) start(r *engine.Run) {
 func (p *q2Worker) prepare() {
 	p.limit = engine.NewLimit(int64(100), 0)
 	likepattern := text.CompileLike("%BRASS")
-	p.constant = likepattern
+	p.pTypePattern = likepattern
 }
 
 func (q *q2Query) newWorker(w *engine.Worker) *q2Worker {

@@ -12,6 +12,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -51,21 +52,27 @@ func Q20(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //
 //	Sort "sort" (360 rows)
 //	  | by s_name
+//	  | stores s_name, s_address, the collation key of s_name
 //	  Hash join "partsupp join 2", semi, keeping build rows (360 rows)
 //	    | on ps_suppkey = s_suppkey
+//	    | stores s_suppkey, s_name, s_address
 //	    probe: Hash join "partsupp join", inner (19204 rows)
 //	      | on l_partkey = ps_partkey
 //	      | on l_suppkey = ps_suppkey
 //	      | where ps_availqty > 0.5 * sum
+//	      | stores ps_partkey, ps_suppkey, ps_availqty
 //	      probe: Aggregate "groups" (480097 rows)
 //	        | by l_partkey, l_suppkey
 //	        | sum(l_quantity)
+//	        | stores sum(l_quantity) at scale 2, count(*)
 //	        Scan "lineitem" (480097 rows)
 //	          | where l_shipdate >= '1994-01-01'
-//	          | where l_shipdate < '1994-01-01' + '1' year
+//	          | where l_shipdate < ceiling_date('1994-01-01' + '1' year)
 //	          | where "partsupp join" may have l_partkey, l_suppkey
+//	          | holds l_quantity as scaled integers
 //	      build: Hash join "part join", semi, keeping probe rows (80000 rows)
 //	        | on ps_partkey = p_partkey
+//	        | stores p_partkey
 //	        probe: Scan "partsupp" (800000 rows)
 //	          | where "partsupp join 2" may have ps_suppkey
 //	          | where "part join" may have ps_partkey
@@ -73,6 +80,7 @@ func Q20(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	          | where p_name ~~ 'forest%'
 //	    build: Hash join "nation join", inner (400 rows)
 //	      | on s_nationkey = n_nationkey
+//	      | stores n_nationkey
 //	      probe: Scan "supplier" (10000 rows)
 //	        | where "nation join" may have s_nationkey
 //	      build: Scan "nation" (1 row)
@@ -94,6 +102,7 @@ func Q20(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part_join.probe = fused: the build side has about 20000 rows (or batched)
 //	  part.deform = late: a row that fails a filter needs no more columns (or early)
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
@@ -106,11 +115,11 @@ type q20Query struct {
 	nationJoin    engine.Join[q20NationJoinBuilt, q20NationJoinDeferred]
 	partsuppJoin  engine.Join[q20PartsuppJoinBuilt, q20PartsuppJoinDeferred]
 	partJoin      engine.Join[q20PartJoinBuilt, q20PartJoinDeferred]
-	constant      *text.Pattern // 'forest%'
-	constant2     numeric.Value // 0.5
+	pNamePattern  *text.Pattern // 'forest%'
+	numeric0p5    numeric.Value // 0.5
 	groups        engine.Aggregate[q20GroupsEntry]
-	constant3     datetime.Date // '1994-01-01'
-	constant4     datetime.Date // ceiling_date('1994-01-01' + '1' year)
+	lShipdateMin  datetime.Date // '1994-01-01'
+	lShipdateMax  datetime.Date // ceiling_date('1994-01-01' + '1' year)
 }
 
 // q20Worker is one goroutine's part in a pipeline.
@@ -131,25 +140,9 @@ func (q *q20Query) execute(r *engine.Run) {
 	q.start(r)
 	q.partsuppJoin2.Run(r, func() {
 		q.nationJoin.Run(r, func() {
-			r.Scan(q20NationScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanNationPage,
-					Datums: p.scanNationDatums,
-					Text:   p.scanNationText,
-					Binary: p.scanNationBinary,
-				}
-			})
+			engine.ScanTable(r, q20NationScan, nil, q.newWorker, (*q20Worker).scanNationPage, (*q20Worker).scanNationRows)
 		}, func() {
-			r.Scan(q20SupplierScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanSupplierPage,
-					Datums: p.scanSupplierDatums,
-					Text:   p.scanSupplierText,
-					Binary: p.scanSupplierBinary,
-				}
-			})
+			engine.ScanTable(r, q20SupplierScan, nil, q.newWorker, (*q20Worker).scanSupplierPage, (*q20Worker).scanSupplierRows)
 		}, func(w *engine.Worker) (func(*q20NationJoinDeferred), func(*q20NationJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeNationJoin, nil
@@ -160,39 +153,15 @@ func (q *q20Query) execute(r *engine.Run) {
 		})
 		q.partsuppJoin.Run(r, func() {
 			q.partJoin.Run(r, func() {
-				r.Scan(q20PartScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanPartPage,
-						Datums: p.scanPartDatums,
-						Text:   p.scanPartText,
-						Binary: p.scanPartBinary,
-					}
-				})
+				engine.ScanTable(r, q20PartScan, nil, q.newWorker, (*q20Worker).scanPartPage, (*q20Worker).scanPartRows)
 			}, func() {
-				r.Scan(q20PartsuppScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanPartsuppPage,
-						Datums: p.scanPartsuppDatums,
-						Text:   p.scanPartsuppText,
-						Binary: p.scanPartsuppBinary,
-					}
-				})
+				engine.ScanTable(r, q20PartsuppScan, nil, q.newWorker, (*q20Worker).scanPartsuppPage, (*q20Worker).scanPartsuppRows)
 			}, func(w *engine.Worker) (func(*q20PartJoinDeferred), func(*q20PartJoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumePartJoin, nil
 			})
 		}, func() {
-			r.Scan(q20LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanLineitemPage,
-					Datums: p.scanLineitemDatums,
-					Text:   p.scanLineitemText,
-					Binary: p.scanLineitemBinary,
-				}
-			})
+			engine.ScanTable(r, q20LineitemScan, nil, q.newWorker, (*q20Worker).scanLineitemPage, (*q20Worker).scanLineitemRows)
 			q.groups.Each(r, func(w *engine.Worker) func(*q20GroupsEntry) {
 				return q.newWorker(w).finishGroups
 			})
@@ -263,7 +232,7 @@ type q20NationJoinDeferred struct {
 var q20NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []int{0, 1}}
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
-func (p *q20Worker) scanNationPage(page *engine.Page) {
+func (p *q20Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -290,76 +259,29 @@ func (p *q20Worker) scanNationPage(page *engine.Page) {
 			}
 			nNationkey := t.Int32(start)
 			hash := engine.HashWord(uint64(nNationkey))
-			room := p.nationJoinPart.Add(hash, engine.SizeOf[q20NationJoinBuilt](0))
-			added := engine.New[q20NationJoinBuilt](room)
+			added := engine.New[q20NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q20NationJoinBuilt](0)))
 			added.nNationkey = nNationkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanNationDatums(page.Generic(t))
+		p.scanNationRows(rows.Over(page, t))
 	}
 }
 
-// q20TakeNationRow is the argument of takeNation.
-type q20TakeNationRow struct {
-	nNationkey int32
-}
-
-// takeNation takes a row that has passed the scan's filters.
-func (p *q20Worker) takeNation(row *q20TakeNationRow) {
-	hash := engine.HashWord(uint64(row.nNationkey))
-	room := p.nationJoinPart.Add(hash, engine.SizeOf[q20NationJoinBuilt](0))
-	added := engine.New[q20NationJoinBuilt](room)
-	added.nNationkey = row.nNationkey
-	added.link.SetHash(hash)
-}
-
-// scanNationDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q20Worker) scanNationDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanNationRows decodes the fields that it needs, of rows in any format.
+func (p *q20Worker) scanNationRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// n_name = 'CANADA'
-		nName := text.BpcharType.Load(env, rows.Field(1))
+		nName := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(nName) != text.TrimPad("CANADA") {
 			continue
 		}
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeNation(&q20TakeNationRow{
-			nNationkey: nNationkey,
-		})
-	}
-}
-
-// scanNationText parses the fields that it needs of COPY text or CSV.
-func (p *q20Worker) scanNationText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// n_name = 'CANADA'
-		nName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		if text.TrimPad(nName) != text.TrimPad("CANADA") {
-			continue
-		}
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeNation(&q20TakeNationRow{
-			nNationkey: nNationkey,
-		})
-	}
-}
-
-// scanNationBinary decodes the fields that it needs of binary COPY data.
-func (p *q20Worker) scanNationBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// n_name = 'CANADA'
-		nName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		if text.TrimPad(nName) != text.TrimPad("CANADA") {
-			continue
-		}
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeNation(&q20TakeNationRow{
-			nNationkey: nNationkey,
-		})
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(nNationkey))
+		added := engine.New[q20NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q20NationJoinBuilt](0)))
+		added.nNationkey = nNationkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -375,8 +297,7 @@ type q20ProbeNationJoinRow struct {
 func (p *q20Worker) probeNationJoin(row *q20ProbeNationJoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.nationJoinPart.Deferring {
-		room := p.nationJoinPart.Defer(hash, engine.SizeOf[q20NationJoinDeferred](len(row.sName)+len(row.sAddress)))
-		added := engine.New[q20NationJoinDeferred](room)
+		added := engine.New[q20NationJoinDeferred](p.nationJoinPart.Defer(hash, engine.SizeOf[q20NationJoinDeferred](len(row.sName)+len(row.sAddress))))
 		engine.Begin(added)
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
@@ -390,8 +311,7 @@ func (p *q20Worker) probeNationJoin(row *q20ProbeNationJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
-		room := p.partsuppJoin2Part.Add(hash2, engine.SizeOf[q20PartsuppJoin2Built](len(row.sName)+len(row.sAddress)))
-		added := engine.New[q20PartsuppJoin2Built](room)
+		added := engine.New[q20PartsuppJoin2Built](p.partsuppJoin2Part.Add(hash2, engine.SizeOf[q20PartsuppJoin2Built](len(row.sName)+len(row.sAddress))))
 		engine.Begin(added)
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.sName, row.sName)
@@ -413,7 +333,7 @@ func (p *q20Worker) resumeNationJoin(rec *q20NationJoinDeferred) {
 var q20SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 1, 2, 3}}
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
-func (p *q20Worker) scanSupplierPage(page *engine.Page) {
+func (p *q20Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -458,87 +378,26 @@ func (p *q20Worker) scanSupplierPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanSupplierDatums(page.Generic(t))
+		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
 
-// q20TakeSupplierRow is the argument of takeSupplier.
-type q20TakeSupplierRow struct {
-	sSuppkey   int32
-	sName      string
-	sAddress   string
-	sNationkey int32
-}
-
-// takeSupplier takes a row that has passed the scan's filters.
-func (p *q20Worker) takeSupplier(row *q20TakeSupplierRow) {
-	p.probeNationJoin(&q20ProbeNationJoinRow{
-		sNationkey: row.sNationkey,
-		sSuppkey:   row.sSuppkey,
-		sName:      row.sName,
-		sAddress:   row.sAddress,
-	})
-}
-
-// scanSupplierDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q20Worker) scanSupplierDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSupplierRows decodes the fields that it needs, of rows in any format.
+func (p *q20Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that nation join cannot match.
-		sNationkey := arith.Int4Type.Load(env, rows.Field(3))
+		sNationkey := engine.Field(rows, 3, arith.Int4Type)
 		if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
 			continue
 		}
-		sSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		sName := text.BpcharType.Load(env, rows.Field(1))
-		sAddress := text.VarcharType.Load(env, rows.Field(2))
-		p.takeSupplier(&q20TakeSupplierRow{
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		sName := engine.Field(rows, 1, text.BpcharType)
+		sAddress := engine.Field(rows, 2, text.VarcharType)
+		p.probeNationJoin(&q20ProbeNationJoinRow{
+			sNationkey: sNationkey,
 			sSuppkey:   sSuppkey,
 			sName:      sName,
 			sAddress:   sAddress,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierText parses the fields that it needs of COPY text or CSV.
-func (p *q20Worker) scanSupplierText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that nation join cannot match.
-		sNationkey := arith.Int4Type.Parse(env, rows.Field(3), -1)
-		if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		sName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		sAddress := text.VarcharType.Parse(env, rows.Field(2), 44)
-		p.takeSupplier(&q20TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sName:      sName,
-			sAddress:   sAddress,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierBinary decodes the fields that it needs of binary COPY data.
-func (p *q20Worker) scanSupplierBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that nation join cannot match.
-		sNationkey := arith.Int4Type.Receive(env, rows.Field(3), -1)
-		if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		sName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		sAddress := text.VarcharType.Receive(env, rows.Field(2), 44)
-		p.takeSupplier(&q20TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sName:      sName,
-			sAddress:   sAddress,
-			sNationkey: sNationkey,
 		})
 	}
 }
@@ -552,8 +411,7 @@ type q20ProbePartsuppJoin2Row struct {
 func (p *q20Worker) probePartsuppJoin2(row *q20ProbePartsuppJoin2Row) {
 	hash := engine.HashWord(uint64(row.psSuppkey))
 	if p.partsuppJoin2Part.Deferring {
-		room := p.partsuppJoin2Part.Defer(hash, engine.SizeOf[q20PartsuppJoin2Deferred](0))
-		added := engine.New[q20PartsuppJoin2Deferred](room)
+		added := engine.New[q20PartsuppJoin2Deferred](p.partsuppJoin2Part.Defer(hash, engine.SizeOf[q20PartsuppJoin2Deferred](0)))
 		added.psSuppkey = row.psSuppkey
 		added.link.SetHash(hash)
 		return
@@ -568,9 +426,7 @@ func (p *q20Worker) probePartsuppJoin2(row *q20ProbePartsuppJoin2Row) {
 
 // resumePartsuppJoin2 probes with a row that was set aside.
 func (p *q20Worker) resumePartsuppJoin2(rec *q20PartsuppJoin2Deferred) {
-	p.probePartsuppJoin2(&q20ProbePartsuppJoin2Row{
-		psSuppkey: rec.psSuppkey,
-	})
+	p.probePartsuppJoin2(&q20ProbePartsuppJoin2Row{psSuppkey: rec.psSuppkey})
 }
 
 // visitPartsuppJoin2 takes a build row once all probing is over.
@@ -581,8 +437,7 @@ func (p *q20Worker) visitPartsuppJoin2(rec *q20PartsuppJoin2Built) {
 	sName := rec.sName.Get()
 	sAddress := rec.sAddress.Get()
 	sNameKey := p.collator.Key(text.TrimPad(sName))
-	room := p.sortPart.Add(engine.SizeOf[q20SortRecord](len(sName) + len(sAddress) + len(sNameKey)))
-	added := engine.New[q20SortRecord](room)
+	added := engine.New[q20SortRecord](p.sortPart.Add(engine.SizeOf[q20SortRecord](len(sName) + len(sAddress) + len(sNameKey))))
 	engine.Begin(added)
 	added.header.Put(&added.sName, sName)
 	added.header.Put(&added.sAddress, sAddress)
@@ -623,7 +478,7 @@ type q20PartJoinDeferred struct {
 var q20PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0, 1}}
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
-func (p *q20Worker) scanPartPage(page *engine.Page) {
+func (p *q20Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -642,7 +497,7 @@ func (p *q20Worker) scanPartPage(page *engine.Page) {
 				goto generic
 			}
 			pName := t.Bytes(pNameStart, pNameEnd)
-			holds := text.Like(p.env, pName, p.constant)
+			holds := text.Like(p.env, pName, p.pNamePattern)
 			if !holds {
 				continue
 			}
@@ -651,79 +506,30 @@ func (p *q20Worker) scanPartPage(page *engine.Page) {
 			}
 			pPartkey := t.Int32(start)
 			hash := engine.HashWord(uint64(pPartkey))
-			room := p.partJoinPart.Add(hash, engine.SizeOf[q20PartJoinBuilt](0))
-			added := engine.New[q20PartJoinBuilt](room)
+			added := engine.New[q20PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q20PartJoinBuilt](0)))
 			added.pPartkey = pPartkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanPartDatums(page.Generic(t))
+		p.scanPartRows(rows.Over(page, t))
 	}
 }
 
-// q20TakePartRow is the argument of takePart.
-type q20TakePartRow struct {
-	pPartkey int32
-}
-
-// takePart takes a row that has passed the scan's filters.
-func (p *q20Worker) takePart(row *q20TakePartRow) {
-	hash := engine.HashWord(uint64(row.pPartkey))
-	room := p.partJoinPart.Add(hash, engine.SizeOf[q20PartJoinBuilt](0))
-	added := engine.New[q20PartJoinBuilt](room)
-	added.pPartkey = row.pPartkey
-	added.link.SetHash(hash)
-}
-
-// scanPartDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q20Worker) scanPartDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartRows decodes the fields that it needs, of rows in any format.
+func (p *q20Worker) scanPartRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// p_name ~~ 'forest%'
-		pName := text.VarcharType.Load(env, rows.Field(1))
-		holds := text.Like(p.env, pName, p.constant)
+		pName := engine.Field(rows, 1, text.VarcharType)
+		holds := text.Like(p.env, pName, p.pNamePattern)
 		if !holds {
 			continue
 		}
-		pPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takePart(&q20TakePartRow{
-			pPartkey: pPartkey,
-		})
-	}
-}
-
-// scanPartText parses the fields that it needs of COPY text or CSV.
-func (p *q20Worker) scanPartText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_name ~~ 'forest%'
-		pName := text.VarcharType.Parse(env, rows.Field(1), 59)
-		holds := text.Like(p.env, pName, p.constant)
-		if !holds {
-			continue
-		}
-		pPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takePart(&q20TakePartRow{
-			pPartkey: pPartkey,
-		})
-	}
-}
-
-// scanPartBinary decodes the fields that it needs of binary COPY data.
-func (p *q20Worker) scanPartBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_name ~~ 'forest%'
-		pName := text.VarcharType.Receive(env, rows.Field(1), 59)
-		holds := text.Like(p.env, pName, p.constant)
-		if !holds {
-			continue
-		}
-		pPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takePart(&q20TakePartRow{
-			pPartkey: pPartkey,
-		})
+		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(pPartkey))
+		added := engine.New[q20PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q20PartJoinBuilt](0)))
+		added.pPartkey = pPartkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -738,8 +544,7 @@ type q20ProbePartJoinRow struct {
 func (p *q20Worker) probePartJoin(row *q20ProbePartJoinRow) {
 	hash := engine.HashWord(uint64(row.psPartkey))
 	if p.partJoinPart.Deferring {
-		room := p.partJoinPart.Defer(hash, engine.SizeOf[q20PartJoinDeferred](0))
-		added := engine.New[q20PartJoinDeferred](room)
+		added := engine.New[q20PartJoinDeferred](p.partJoinPart.Defer(hash, engine.SizeOf[q20PartJoinDeferred](0)))
 		added.psPartkey = row.psPartkey
 		added.psSuppkey = row.psSuppkey
 		added.psAvailqty = row.psAvailqty
@@ -761,8 +566,7 @@ func (p *q20Worker) probePartJoin(row *q20ProbePartJoinRow) {
 		return
 	}
 	hash2 := engine.HashPair(engine.HashWord(uint64(row.psPartkey)), uint64(row.psSuppkey))
-	room := p.partsuppJoinPart.Add(hash2, engine.SizeOf[q20PartsuppJoinBuilt](0))
-	added := engine.New[q20PartsuppJoinBuilt](room)
+	added := engine.New[q20PartsuppJoinBuilt](p.partsuppJoinPart.Add(hash2, engine.SizeOf[q20PartsuppJoinBuilt](0)))
 	added.psPartkey = row.psPartkey
 	added.psSuppkey = row.psSuppkey
 	added.psAvailqty = row.psAvailqty
@@ -771,17 +575,13 @@ func (p *q20Worker) probePartJoin(row *q20ProbePartJoinRow) {
 
 // resumePartJoin probes with a row that was set aside.
 func (p *q20Worker) resumePartJoin(rec *q20PartJoinDeferred) {
-	p.probePartJoin(&q20ProbePartJoinRow{
-		psPartkey:  rec.psPartkey,
-		psSuppkey:  rec.psSuppkey,
-		psAvailqty: rec.psAvailqty,
-	})
+	p.probePartJoin(&q20ProbePartJoinRow{psPartkey: rec.psPartkey, psSuppkey: rec.psSuppkey, psAvailqty: rec.psAvailqty})
 }
 
 var q20PartsuppScan = &engine.Scan{Step: "partsupp", Table: partsuppLayout, Wanted: []int{0, 1, 2}}
 
 // scanPartsuppPage deforms each tuple only as far, and as late, as it must.
-func (p *q20Worker) scanPartsuppPage(page *engine.Page) {
+func (p *q20Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -813,100 +613,29 @@ func (p *q20Worker) scanPartsuppPage(page *engine.Page) {
 				page.Verify(t, 2, start+8)
 			}
 			psAvailqty := t.Int32(start + 8)
-			p.probePartJoin(&q20ProbePartJoinRow{
-				psPartkey:  psPartkey,
-				psSuppkey:  psSuppkey,
-				psAvailqty: psAvailqty,
-			})
+			p.probePartJoin(&q20ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey, psAvailqty: psAvailqty})
 			continue
 		}
 	generic:
-		p.scanPartsuppDatums(page.Generic(t))
+		p.scanPartsuppRows(rows.Over(page, t))
 	}
 }
 
-// q20TakePartsuppRow is the argument of takePartsupp.
-type q20TakePartsuppRow struct {
-	psPartkey  int32
-	psSuppkey  int32
-	psAvailqty int32
-}
-
-// takePartsupp takes a row that has passed the scan's filters.
-func (p *q20Worker) takePartsupp(row *q20TakePartsuppRow) {
-	p.probePartJoin(&q20ProbePartJoinRow{
-		psPartkey:  row.psPartkey,
-		psSuppkey:  row.psSuppkey,
-		psAvailqty: row.psAvailqty,
-	})
-}
-
-// scanPartsuppDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q20Worker) scanPartsuppDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartsuppRows decodes the fields that it needs, of rows in any format.
+func (p *q20Worker) scanPartsuppRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that partsupp join 2 cannot match.
-		psSuppkey := arith.Int4Type.Load(env, rows.Field(1))
+		psSuppkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.partsuppJoin2Part.Excludes(engine.HashWord(uint64(psSuppkey))) {
 			continue
 		}
 		// Rows that part join cannot match.
-		psPartkey := arith.Int4Type.Load(env, rows.Field(0))
+		psPartkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
 			continue
 		}
-		psAvailqty := arith.Int4Type.Load(env, rows.Field(2))
-		p.takePartsupp(&q20TakePartsuppRow{
-			psPartkey:  psPartkey,
-			psSuppkey:  psSuppkey,
-			psAvailqty: psAvailqty,
-		})
-	}
-}
-
-// scanPartsuppText parses the fields that it needs of COPY text or CSV.
-func (p *q20Worker) scanPartsuppText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that partsupp join 2 cannot match.
-		psSuppkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.partsuppJoin2Part.Excludes(engine.HashWord(uint64(psSuppkey))) {
-			continue
-		}
-		// Rows that part join cannot match.
-		psPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
-			continue
-		}
-		psAvailqty := arith.Int4Type.Parse(env, rows.Field(2), -1)
-		p.takePartsupp(&q20TakePartsuppRow{
-			psPartkey:  psPartkey,
-			psSuppkey:  psSuppkey,
-			psAvailqty: psAvailqty,
-		})
-	}
-}
-
-// scanPartsuppBinary decodes the fields that it needs of binary COPY data.
-func (p *q20Worker) scanPartsuppBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that partsupp join 2 cannot match.
-		psSuppkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.partsuppJoin2Part.Excludes(engine.HashWord(uint64(psSuppkey))) {
-			continue
-		}
-		// Rows that part join cannot match.
-		psPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
-			continue
-		}
-		psAvailqty := arith.Int4Type.Receive(env, rows.Field(2), -1)
-		p.takePartsupp(&q20TakePartsuppRow{
-			psPartkey:  psPartkey,
-			psSuppkey:  psSuppkey,
-			psAvailqty: psAvailqty,
-		})
+		psAvailqty := engine.Field(rows, 2, arith.Int4Type)
+		p.probePartJoin(&q20ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey, psAvailqty: psAvailqty})
 	}
 }
 
@@ -922,8 +651,7 @@ func (p *q20Worker) probePartsuppJoin(row *q20ProbePartsuppJoinRow) {
 	hash := engine.HashPair(engine.HashWord(uint64(row.lPartkey)), uint64(row.lSuppkey))
 	if p.partsuppJoinPart.Deferring {
 		sumWide := engine.WideForm(p.env, row.sum)
-		room := p.partsuppJoinPart.Defer(hash, engine.SizeOf[q20PartsuppJoinDeferred](len(sumWide)))
-		added := engine.New[q20PartsuppJoinDeferred](room)
+		added := engine.New[q20PartsuppJoinDeferred](p.partsuppJoinPart.Defer(hash, engine.SizeOf[q20PartsuppJoinDeferred](len(sumWide))))
 		engine.Begin(added)
 		added.lPartkey = row.lPartkey
 		added.lSuppkey = row.lSuppkey
@@ -936,23 +664,17 @@ func (p *q20Worker) probePartsuppJoin(row *q20ProbePartsuppJoinRow) {
 			continue
 		}
 		// ps_availqty > 0.5 * sum
-		product := numeric.Mul(p.constant2, row.sum)
+		product := numeric.Mul(p.numeric0p5, row.sum)
 		if numeric.Compare(numeric.FromInt(candidate.psAvailqty), product) <= 0 {
 			continue
 		}
-		p.probePartsuppJoin2(&q20ProbePartsuppJoin2Row{
-			psSuppkey: candidate.psSuppkey,
-		})
+		p.probePartsuppJoin2(&q20ProbePartsuppJoin2Row{psSuppkey: candidate.psSuppkey})
 	}
 }
 
 // resumePartsuppJoin probes with a row that was set aside.
 func (p *q20Worker) resumePartsuppJoin(rec *q20PartsuppJoinDeferred) {
-	p.probePartsuppJoin(&q20ProbePartsuppJoinRow{
-		lPartkey: rec.lPartkey,
-		lSuppkey: rec.lSuppkey,
-		sum:      rec.sum.Get(),
-	})
+	p.probePartsuppJoin(&q20ProbePartsuppJoinRow{lPartkey: rec.lPartkey, lSuppkey: rec.lSuppkey, sum: rec.sum.Get()})
 }
 
 // q20GroupsEntry is one group: its key and its states. The zero states are those of no rows.
@@ -966,14 +688,14 @@ type q20GroupsEntry struct {
 var q20LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{1, 2, 4, 10}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q20Worker) scanLineitemPage(page *engine.Page) {
+func (p *q20Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1994-01-01'
-			// l_shipdate < '1994-01-01' + '1' year
+			// l_shipdate < ceiling_date('1994-01-01' + '1' year)
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -994,7 +716,7 @@ func (p *q20Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if !engine.Both(lShipdate >= p.constant3, lShipdate < p.constant4) {
+			if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
 				continue
 			}
 			// Rows that partsupp join cannot match.
@@ -1022,97 +744,30 @@ func (p *q20Worker) scanLineitemPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q20TakeLineitemRow is the argument of takeLineitem.
-type q20TakeLineitemRow struct {
-	lQuantity numeric.Value
-	lPartkey  int32
-	lSuppkey  int32
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q20Worker) takeLineitem(row *q20TakeLineitemRow) {
-	group := p.findGroups(p.groupsPart, row.lPartkey, row.lSuppkey)
-	group.sumLQuantity.AddAt(&p.groupsPart.Blobs, row.lQuantity, 2)
-	group.count++
-	p.groupsPart.Settle()
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q20Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q20Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// l_shipdate >= '1994-01-01'
-		// l_shipdate < '1994-01-01' + '1' year
-		lShipdate := datetime.DateType.Load(env, rows.Field(3))
-		if !engine.Both(lShipdate >= p.constant3, lShipdate < p.constant4) {
+		// l_shipdate < ceiling_date('1994-01-01' + '1' year)
+		lShipdate := engine.Field(rows, 3, datetime.DateType)
+		if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
 			continue
 		}
 		// Rows that partsupp join cannot match.
-		lPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		lSuppkey := arith.Int4Type.Load(env, rows.Field(1))
+		lPartkey := engine.Field(rows, 0, arith.Int4Type)
+		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lPartkey)), uint64(lSuppkey))) {
 			continue
 		}
-		lQuantity := numeric.Type.Load(env, rows.Field(2))
-		p.takeLineitem(&q20TakeLineitemRow{
-			lPartkey:  lPartkey,
-			lSuppkey:  lSuppkey,
-			lQuantity: lQuantity,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q20Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate >= '1994-01-01'
-		// l_shipdate < '1994-01-01' + '1' year
-		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		if !engine.Both(lShipdate >= p.constant3, lShipdate < p.constant4) {
-			continue
-		}
-		// Rows that partsupp join cannot match.
-		lPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		lSuppkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lPartkey)), uint64(lSuppkey))) {
-			continue
-		}
-		lQuantity := numeric.Type.Parse(env, rows.Field(2), 983046)
-		p.takeLineitem(&q20TakeLineitemRow{
-			lPartkey:  lPartkey,
-			lSuppkey:  lSuppkey,
-			lQuantity: lQuantity,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q20Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate >= '1994-01-01'
-		// l_shipdate < '1994-01-01' + '1' year
-		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		if !engine.Both(lShipdate >= p.constant3, lShipdate < p.constant4) {
-			continue
-		}
-		// Rows that partsupp join cannot match.
-		lPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		lSuppkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lPartkey)), uint64(lSuppkey))) {
-			continue
-		}
-		lQuantity := numeric.Type.Receive(env, rows.Field(2), 983046)
-		p.takeLineitem(&q20TakeLineitemRow{
-			lPartkey:  lPartkey,
-			lSuppkey:  lSuppkey,
-			lQuantity: lQuantity,
-		})
+		lQuantity := engine.Field(rows, 2, numeric.Type)
+		group := p.findGroups(p.groupsPart, lPartkey, lSuppkey)
+		group.sumLQuantity.AddAt(&p.groupsPart.Blobs, lQuantity, 2)
+		group.count++
+		p.groupsPart.Settle()
 	}
 }
 
@@ -1123,8 +778,7 @@ func (p *q20Worker) findGroups(groups *engine.Groups, lPartkey int32, lSuppkey i
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q20GroupsEntry](0))
-			added := engine.New[q20GroupsEntry](room)
+			added := engine.New[q20GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q20GroupsEntry](0)))
 			added.lPartkey = lPartkey
 			added.lSuppkey = lSuppkey
 			return added
@@ -1161,11 +815,7 @@ func (p *q20Worker) finishGroups(rec *q20GroupsEntry) {
 	if !sumNull {
 		sum = rec.sumLQuantity.ValueAt(2)
 	}
-	p.probePartsuppJoin(&q20ProbePartsuppJoinRow{
-		lPartkey: rec.lPartkey,
-		lSuppkey: rec.lSuppkey,
-		sum:      sum,
-	})
+	p.probePartsuppJoin(&q20ProbePartsuppJoinRow{lPartkey: rec.lPartkey, lSuppkey: rec.lSuppkey, sum: sum})
 }
 
 // afterSort takes each row in order.
@@ -1194,14 +844,13 @@ func (q *q20Query) start(r *engine.Run) {
 // prepare computes what is the same for every row.
 func (p *q20Worker) prepare() {
 	likepattern := text.CompileLike("forest%")
-	p.constant = likepattern
-	value := numeric.Type.Parse(p.env, "0.5", -1)
-	p.constant2 = value
-	value2 := datetime.DateType.Parse(p.env, "1994-01-01", -1)
-	p.constant3 = value2
-	value3 := datetime.IntervalType.Parse(p.env, "1", 327679)
-	sum := datetime.DatePlusInterval(value2, value3)
-	p.constant4 = datetime.CeilingDate(sum)
+	p.pNamePattern = likepattern
+	p.numeric0p5 = numeric.Type.Parse(p.env, "0.5", codec.NoModifier)
+	p.lShipdateMin = datetime.DateType.Parse(p.env, "1994-01-01", codec.NoModifier)
+	date19940101 := datetime.DateType.Parse(p.env, "1994-01-01", codec.NoModifier)
+	interval1 := datetime.IntervalType.Parse(p.env, "1", intervalYear)
+	sum := datetime.DatePlusInterval(date19940101, interval1)
+	p.lShipdateMax = datetime.CeilingDate(sum)
 }
 
 func (q *q20Query) newWorker(w *engine.Worker) *q20Worker {

@@ -54,34 +54,41 @@ func Q21(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  | count 100
 //	  Sort "sort", keeping the first rows (25 rows)
 //	    | by numwait DESC, s_name
+//	    | stores s_name, numwait, the collation key of s_name
 //	    Project (25 rows)
 //	      | numwait = count
 //	      Aggregate "groups" (25 rows)
 //	        | by s_name
 //	        | count(*)
+//	        | stores count(*)
 //	        Hash join "l2 join", semi, keeping build rows (17744 rows)
 //	          | on l2.l_orderkey = l1.l_orderkey
 //	          | where l2.l_suppkey <> l1.l_suppkey
+//	          | stores l1.l_orderkey, l1.l_suppkey, s_name
 //	          probe: Scan "l2" of lineitem (6001215 rows)
 //	            | where "l2 join" may have l2.l_orderkey
 //	          build: Hash join "l3 join", anti, keeping build rows (19716 rows)
 //	            | on l3.l_orderkey = l1.l_orderkey
 //	            | where l3.l_suppkey <> l1.l_suppkey
+//	            | stores l1.l_orderkey, l1.l_suppkey, s_name
 //	            probe: Scan "l3" of lineitem (2400486 rows)
 //	              | where l3.l_receiptdate > l3.l_commitdate
 //	              | where "l3 join" may have l3.l_orderkey
 //	            build: Hash join "l1 join", inner (32006 rows)
 //	              | on o_orderkey = l1.l_orderkey
+//	              | stores l1.l_orderkey, l1.l_suppkey, s_name
 //	              probe: Scan "orders" (500000 rows)
 //	                | where o_orderstatus = 'F'
 //	                | where "l1 join" may have o_orderkey
 //	              build: Hash join "supplier join", inner (96019 rows)
 //	                | on l1.l_suppkey = s_suppkey
+//	                | stores s_suppkey, s_name
 //	                probe: Scan "l1" of lineitem (2400486 rows)
 //	                  | where l1.l_receiptdate > l1.l_commitdate
 //	                  | where "supplier join" may have l1.l_suppkey
 //	                build: Hash join "nation join", inner (400 rows)
 //	                  | on s_nationkey = n_nationkey
+//	                  | stores n_nationkey
 //	                  probe: Scan "supplier" (10000 rows)
 //	                    | where "nation join" may have s_nationkey
 //	                  build: Scan "nation" (1 row)
@@ -149,81 +156,33 @@ func (q *q21Query) execute(r *engine.Run) {
 				q.l1Join.Run(r, func() {
 					q.supplierJoin.Run(r, func() {
 						q.nationJoin.Run(r, func() {
-							r.Scan(q21NationScan, nil, func(w *engine.Worker) engine.Deformers {
-								p := q.newWorker(w)
-								return engine.Deformers{
-									Page:   p.scanNationPage,
-									Datums: p.scanNationDatums,
-									Text:   p.scanNationText,
-									Binary: p.scanNationBinary,
-								}
-							})
+							engine.ScanTable(r, q21NationScan, nil, q.newWorker, (*q21Worker).scanNationPage, (*q21Worker).scanNationRows)
 						}, func() {
-							r.Scan(q21SupplierScan, nil, func(w *engine.Worker) engine.Deformers {
-								p := q.newWorker(w)
-								return engine.Deformers{
-									Page:   p.scanSupplierPage,
-									Datums: p.scanSupplierDatums,
-									Text:   p.scanSupplierText,
-									Binary: p.scanSupplierBinary,
-								}
-							})
+							engine.ScanTable(r, q21SupplierScan, nil, q.newWorker, (*q21Worker).scanSupplierPage, (*q21Worker).scanSupplierRows)
 						}, func(w *engine.Worker) (func(*q21NationJoinDeferred), func(*q21NationJoinBuilt)) {
 							p := q.newWorker(w)
 							return p.resumeNationJoin, nil
 						})
 					}, func() {
-						r.Scan(q21L1Scan, nil, func(w *engine.Worker) engine.Deformers {
-							p := q.newWorker(w)
-							return engine.Deformers{
-								Page:   p.scanL1Page,
-								Datums: p.scanL1Datums,
-								Text:   p.scanL1Text,
-								Binary: p.scanL1Binary,
-							}
-						})
+						engine.ScanTable(r, q21L1Scan, nil, q.newWorker, (*q21Worker).scanL1Page, (*q21Worker).scanL1Rows)
 					}, func(w *engine.Worker) (func(*q21SupplierJoinDeferred), func(*q21SupplierJoinBuilt)) {
 						p := q.newWorker(w)
 						return p.resumeSupplierJoin, nil
 					})
 				}, func() {
-					r.Scan(q21OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
-						p := q.newWorker(w)
-						return engine.Deformers{
-							Page:   p.scanOrdersPage,
-							Datums: p.scanOrdersDatums,
-							Text:   p.scanOrdersText,
-							Binary: p.scanOrdersBinary,
-						}
-					})
+					engine.ScanTable(r, q21OrdersScan, nil, q.newWorker, (*q21Worker).scanOrdersPage, (*q21Worker).scanOrdersRows)
 				}, func(w *engine.Worker) (func(*q21L1JoinDeferred), func(*q21L1JoinBuilt)) {
 					p := q.newWorker(w)
 					return p.resumeL1Join, nil
 				})
 			}, func() {
-				r.Scan(q21L3Scan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanL3Page,
-						Datums: p.scanL3Datums,
-						Text:   p.scanL3Text,
-						Binary: p.scanL3Binary,
-					}
-				})
+				engine.ScanTable(r, q21L3Scan, nil, q.newWorker, (*q21Worker).scanL3Page, (*q21Worker).scanL3Rows)
 			}, func(w *engine.Worker) (func(*q21L3JoinDeferred), func(*q21L3JoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumeL3Join, p.visitL3Join
 			})
 		}, func() {
-			r.Scan(q21L2Scan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanL2Page,
-					Datums: p.scanL2Datums,
-					Text:   p.scanL2Text,
-					Binary: p.scanL2Binary,
-				}
-			})
+			engine.ScanTable(r, q21L2Scan, nil, q.newWorker, (*q21Worker).scanL2Page, (*q21Worker).scanL2Rows)
 		}, func(w *engine.Worker) (func(*q21L2JoinDeferred), func(*q21L2JoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeL2Join, p.visitL2Join
@@ -351,7 +310,7 @@ type q21NationJoinDeferred struct {
 var q21NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []int{0, 1}}
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
-func (p *q21Worker) scanNationPage(page *engine.Page) {
+func (p *q21Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -378,76 +337,29 @@ func (p *q21Worker) scanNationPage(page *engine.Page) {
 			}
 			nNationkey := t.Int32(start)
 			hash := engine.HashWord(uint64(nNationkey))
-			room := p.nationJoinPart.Add(hash, engine.SizeOf[q21NationJoinBuilt](0))
-			added := engine.New[q21NationJoinBuilt](room)
+			added := engine.New[q21NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q21NationJoinBuilt](0)))
 			added.nNationkey = nNationkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanNationDatums(page.Generic(t))
+		p.scanNationRows(rows.Over(page, t))
 	}
 }
 
-// q21TakeNationRow is the argument of takeNation.
-type q21TakeNationRow struct {
-	nNationkey int32
-}
-
-// takeNation takes a row that has passed the scan's filters.
-func (p *q21Worker) takeNation(row *q21TakeNationRow) {
-	hash := engine.HashWord(uint64(row.nNationkey))
-	room := p.nationJoinPart.Add(hash, engine.SizeOf[q21NationJoinBuilt](0))
-	added := engine.New[q21NationJoinBuilt](room)
-	added.nNationkey = row.nNationkey
-	added.link.SetHash(hash)
-}
-
-// scanNationDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q21Worker) scanNationDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanNationRows decodes the fields that it needs, of rows in any format.
+func (p *q21Worker) scanNationRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// n_name = 'SAUDI ARABIA'
-		nName := text.BpcharType.Load(env, rows.Field(1))
+		nName := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(nName) != text.TrimPad("SAUDI ARABIA") {
 			continue
 		}
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeNation(&q21TakeNationRow{
-			nNationkey: nNationkey,
-		})
-	}
-}
-
-// scanNationText parses the fields that it needs of COPY text or CSV.
-func (p *q21Worker) scanNationText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// n_name = 'SAUDI ARABIA'
-		nName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		if text.TrimPad(nName) != text.TrimPad("SAUDI ARABIA") {
-			continue
-		}
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeNation(&q21TakeNationRow{
-			nNationkey: nNationkey,
-		})
-	}
-}
-
-// scanNationBinary decodes the fields that it needs of binary COPY data.
-func (p *q21Worker) scanNationBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// n_name = 'SAUDI ARABIA'
-		nName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		if text.TrimPad(nName) != text.TrimPad("SAUDI ARABIA") {
-			continue
-		}
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeNation(&q21TakeNationRow{
-			nNationkey: nNationkey,
-		})
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(nNationkey))
+		added := engine.New[q21NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q21NationJoinBuilt](0)))
+		added.nNationkey = nNationkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -462,8 +374,7 @@ type q21ProbeNationJoinRow struct {
 func (p *q21Worker) probeNationJoin(row *q21ProbeNationJoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.nationJoinPart.Deferring {
-		room := p.nationJoinPart.Defer(hash, engine.SizeOf[q21NationJoinDeferred](len(row.sName)))
-		added := engine.New[q21NationJoinDeferred](room)
+		added := engine.New[q21NationJoinDeferred](p.nationJoinPart.Defer(hash, engine.SizeOf[q21NationJoinDeferred](len(row.sName))))
 		engine.Begin(added)
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
@@ -476,8 +387,7 @@ func (p *q21Worker) probeNationJoin(row *q21ProbeNationJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
-		room := p.supplierJoinPart.Add(hash2, engine.SizeOf[q21SupplierJoinBuilt](len(row.sName)))
-		added := engine.New[q21SupplierJoinBuilt](room)
+		added := engine.New[q21SupplierJoinBuilt](p.supplierJoinPart.Add(hash2, engine.SizeOf[q21SupplierJoinBuilt](len(row.sName))))
 		engine.Begin(added)
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.sName, row.sName)
@@ -487,17 +397,13 @@ func (p *q21Worker) probeNationJoin(row *q21ProbeNationJoinRow) {
 
 // resumeNationJoin probes with a row that was set aside.
 func (p *q21Worker) resumeNationJoin(rec *q21NationJoinDeferred) {
-	p.probeNationJoin(&q21ProbeNationJoinRow{
-		sNationkey: rec.sNationkey,
-		sSuppkey:   rec.sSuppkey,
-		sName:      rec.sName.Get(),
-	})
+	p.probeNationJoin(&q21ProbeNationJoinRow{sNationkey: rec.sNationkey, sSuppkey: rec.sSuppkey, sName: rec.sName.Get()})
 }
 
 var q21SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 1, 3}}
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
-func (p *q21Worker) scanSupplierPage(page *engine.Page) {
+func (p *q21Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -527,88 +433,25 @@ func (p *q21Worker) scanSupplierPage(page *engine.Page) {
 				goto generic
 			}
 			sName := t.Bytes(sNameStart, sNameEnd)
-			p.probeNationJoin(&q21ProbeNationJoinRow{
-				sNationkey: sNationkey,
-				sSuppkey:   sSuppkey,
-				sName:      sName,
-			})
+			p.probeNationJoin(&q21ProbeNationJoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey, sName: sName})
 			continue
 		}
 	generic:
-		p.scanSupplierDatums(page.Generic(t))
+		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
 
-// q21TakeSupplierRow is the argument of takeSupplier.
-type q21TakeSupplierRow struct {
-	sSuppkey   int32
-	sName      string
-	sNationkey int32
-}
-
-// takeSupplier takes a row that has passed the scan's filters.
-func (p *q21Worker) takeSupplier(row *q21TakeSupplierRow) {
-	p.probeNationJoin(&q21ProbeNationJoinRow{
-		sNationkey: row.sNationkey,
-		sSuppkey:   row.sSuppkey,
-		sName:      row.sName,
-	})
-}
-
-// scanSupplierDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q21Worker) scanSupplierDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSupplierRows decodes the fields that it needs, of rows in any format.
+func (p *q21Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that nation join cannot match.
-		sNationkey := arith.Int4Type.Load(env, rows.Field(2))
+		sNationkey := engine.Field(rows, 2, arith.Int4Type)
 		if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
 			continue
 		}
-		sSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		sName := text.BpcharType.Load(env, rows.Field(1))
-		p.takeSupplier(&q21TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sName:      sName,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierText parses the fields that it needs of COPY text or CSV.
-func (p *q21Worker) scanSupplierText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that nation join cannot match.
-		sNationkey := arith.Int4Type.Parse(env, rows.Field(2), -1)
-		if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		sName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		p.takeSupplier(&q21TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sName:      sName,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierBinary decodes the fields that it needs of binary COPY data.
-func (p *q21Worker) scanSupplierBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that nation join cannot match.
-		sNationkey := arith.Int4Type.Receive(env, rows.Field(2), -1)
-		if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		sName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		p.takeSupplier(&q21TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sName:      sName,
-			sNationkey: sNationkey,
-		})
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		sName := engine.Field(rows, 1, text.BpcharType)
+		p.probeNationJoin(&q21ProbeNationJoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey, sName: sName})
 	}
 }
 
@@ -622,8 +465,7 @@ type q21ProbeSupplierJoinRow struct {
 func (p *q21Worker) probeSupplierJoin(row *q21ProbeSupplierJoinRow) {
 	hash := engine.HashWord(uint64(row.lSuppkey))
 	if p.supplierJoinPart.Deferring {
-		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q21SupplierJoinDeferred](0))
-		added := engine.New[q21SupplierJoinDeferred](room)
+		added := engine.New[q21SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q21SupplierJoinDeferred](0)))
 		added.lSuppkey = row.lSuppkey
 		added.lOrderkey = row.lOrderkey
 		added.link.SetHash(hash)
@@ -635,8 +477,7 @@ func (p *q21Worker) probeSupplierJoin(row *q21ProbeSupplierJoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.lOrderkey))
 		sName := candidate.sName.Get()
-		room := p.l1JoinPart.Add(hash2, engine.SizeOf[q21L1JoinBuilt](len(sName)))
-		added := engine.New[q21L1JoinBuilt](room)
+		added := engine.New[q21L1JoinBuilt](p.l1JoinPart.Add(hash2, engine.SizeOf[q21L1JoinBuilt](len(sName))))
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.lSuppkey = row.lSuppkey
@@ -647,16 +488,13 @@ func (p *q21Worker) probeSupplierJoin(row *q21ProbeSupplierJoinRow) {
 
 // resumeSupplierJoin probes with a row that was set aside.
 func (p *q21Worker) resumeSupplierJoin(rec *q21SupplierJoinDeferred) {
-	p.probeSupplierJoin(&q21ProbeSupplierJoinRow{
-		lSuppkey:  rec.lSuppkey,
-		lOrderkey: rec.lOrderkey,
-	})
+	p.probeSupplierJoin(&q21ProbeSupplierJoinRow{lSuppkey: rec.lSuppkey, lOrderkey: rec.lOrderkey})
 }
 
 var q21L1Scan = &engine.Scan{Step: "l1", Table: lineitemLayout, Wanted: []int{0, 2, 11, 12}}
 
 // scanL1Page deforms each tuple only as far, and as late, as it must.
-func (p *q21Worker) scanL1Page(page *engine.Page) {
+func (p *q21Worker) scanL1Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 13
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -700,97 +538,30 @@ func (p *q21Worker) scanL1Page(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			lOrderkey := t.Int32(start)
-			p.probeSupplierJoin(&q21ProbeSupplierJoinRow{
-				lSuppkey:  lSuppkey,
-				lOrderkey: lOrderkey,
-			})
+			p.probeSupplierJoin(&q21ProbeSupplierJoinRow{lSuppkey: lSuppkey, lOrderkey: lOrderkey})
 			continue
 		}
 	generic:
-		p.scanL1Datums(page.Generic(t))
+		p.scanL1Rows(rows.Over(page, t))
 	}
 }
 
-// q21TakeL1Row is the argument of takeL1.
-type q21TakeL1Row struct {
-	lOrderkey int32
-	lSuppkey  int32
-}
-
-// takeL1 takes a row that has passed the scan's filters.
-func (p *q21Worker) takeL1(row *q21TakeL1Row) {
-	p.probeSupplierJoin(&q21ProbeSupplierJoinRow{
-		lSuppkey:  row.lSuppkey,
-		lOrderkey: row.lOrderkey,
-	})
-}
-
-// scanL1Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q21Worker) scanL1Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanL1Rows decodes the fields that it needs, of rows in any format.
+func (p *q21Worker) scanL1Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// l_receiptdate > l_commitdate
-		lReceiptdate := datetime.DateType.Load(env, rows.Field(3))
-		lCommitdate := datetime.DateType.Load(env, rows.Field(2))
+		lReceiptdate := engine.Field(rows, 3, datetime.DateType)
+		lCommitdate := engine.Field(rows, 2, datetime.DateType)
 		if lReceiptdate <= lCommitdate {
 			continue
 		}
 		// Rows that supplier join cannot match.
-		lSuppkey := arith.Int4Type.Load(env, rows.Field(1))
+		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
 			continue
 		}
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeL1(&q21TakeL1Row{
-			lOrderkey: lOrderkey,
-			lSuppkey:  lSuppkey,
-		})
-	}
-}
-
-// scanL1Text parses the fields that it needs of COPY text or CSV.
-func (p *q21Worker) scanL1Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_receiptdate > l_commitdate
-		lReceiptdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		lCommitdate := datetime.DateType.Parse(env, rows.Field(2), -1)
-		if lReceiptdate <= lCommitdate {
-			continue
-		}
-		// Rows that supplier join cannot match.
-		lSuppkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
-			continue
-		}
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeL1(&q21TakeL1Row{
-			lOrderkey: lOrderkey,
-			lSuppkey:  lSuppkey,
-		})
-	}
-}
-
-// scanL1Binary decodes the fields that it needs of binary COPY data.
-func (p *q21Worker) scanL1Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_receiptdate > l_commitdate
-		lReceiptdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		lCommitdate := datetime.DateType.Receive(env, rows.Field(2), -1)
-		if lReceiptdate <= lCommitdate {
-			continue
-		}
-		// Rows that supplier join cannot match.
-		lSuppkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
-			continue
-		}
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeL1(&q21TakeL1Row{
-			lOrderkey: lOrderkey,
-			lSuppkey:  lSuppkey,
-		})
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeSupplierJoin(&q21ProbeSupplierJoinRow{lSuppkey: lSuppkey, lOrderkey: lOrderkey})
 	}
 }
 
@@ -803,8 +574,7 @@ type q21ProbeL1JoinRow struct {
 func (p *q21Worker) probeL1Join(row *q21ProbeL1JoinRow) {
 	hash := engine.HashWord(uint64(row.oOrderkey))
 	if p.l1JoinPart.Deferring {
-		room := p.l1JoinPart.Defer(hash, engine.SizeOf[q21L1JoinDeferred](0))
-		added := engine.New[q21L1JoinDeferred](room)
+		added := engine.New[q21L1JoinDeferred](p.l1JoinPart.Defer(hash, engine.SizeOf[q21L1JoinDeferred](0)))
 		added.oOrderkey = row.oOrderkey
 		added.link.SetHash(hash)
 		return
@@ -815,8 +585,7 @@ func (p *q21Worker) probeL1Join(row *q21ProbeL1JoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(candidate.lOrderkey))
 		sName := candidate.sName.Get()
-		room := p.l3JoinPart.Add(hash2, engine.SizeOf[q21L3JoinBuilt](len(sName)))
-		added := engine.New[q21L3JoinBuilt](room)
+		added := engine.New[q21L3JoinBuilt](p.l3JoinPart.Add(hash2, engine.SizeOf[q21L3JoinBuilt](len(sName))))
 		engine.Begin(added)
 		added.lOrderkey = candidate.lOrderkey
 		added.lSuppkey = candidate.lSuppkey
@@ -827,15 +596,13 @@ func (p *q21Worker) probeL1Join(row *q21ProbeL1JoinRow) {
 
 // resumeL1Join probes with a row that was set aside.
 func (p *q21Worker) resumeL1Join(rec *q21L1JoinDeferred) {
-	p.probeL1Join(&q21ProbeL1JoinRow{
-		oOrderkey: rec.oOrderkey,
-	})
+	p.probeL1Join(&q21ProbeL1JoinRow{oOrderkey: rec.oOrderkey})
 }
 
 var q21OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 2}}
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *q21Worker) scanOrdersPage(page *engine.Page) {
+func (p *q21Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -865,85 +632,28 @@ func (p *q21Worker) scanOrdersPage(page *engine.Page) {
 			if p.l1JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
 				continue
 			}
-			p.probeL1Join(&q21ProbeL1JoinRow{
-				oOrderkey: oOrderkey,
-			})
+			p.probeL1Join(&q21ProbeL1JoinRow{oOrderkey: oOrderkey})
 			continue
 		}
 	generic:
-		p.scanOrdersDatums(page.Generic(t))
+		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
 
-// q21TakeOrdersRow is the argument of takeOrders.
-type q21TakeOrdersRow struct {
-	oOrderkey int32
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *q21Worker) takeOrders(row *q21TakeOrdersRow) {
-	p.probeL1Join(&q21ProbeL1JoinRow{
-		oOrderkey: row.oOrderkey,
-	})
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q21Worker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanOrdersRows decodes the fields that it needs, of rows in any format.
+func (p *q21Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// o_orderstatus = 'F'
-		oOrderstatus := text.BpcharType.Load(env, rows.Field(1))
+		oOrderstatus := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(oOrderstatus) != text.TrimPad("F") {
 			continue
 		}
 		// Rows that l1 join cannot match.
-		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.l1JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
 			continue
 		}
-		p.takeOrders(&q21TakeOrdersRow{
-			oOrderkey: oOrderkey,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *q21Worker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_orderstatus = 'F'
-		oOrderstatus := text.BpcharType.Parse(env, rows.Field(1), 5)
-		if text.TrimPad(oOrderstatus) != text.TrimPad("F") {
-			continue
-		}
-		// Rows that l1 join cannot match.
-		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.l1JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
-			continue
-		}
-		p.takeOrders(&q21TakeOrdersRow{
-			oOrderkey: oOrderkey,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *q21Worker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_orderstatus = 'F'
-		oOrderstatus := text.BpcharType.Receive(env, rows.Field(1), 5)
-		if text.TrimPad(oOrderstatus) != text.TrimPad("F") {
-			continue
-		}
-		// Rows that l1 join cannot match.
-		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.l1JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
-			continue
-		}
-		p.takeOrders(&q21TakeOrdersRow{
-			oOrderkey: oOrderkey,
-		})
+		p.probeL1Join(&q21ProbeL1JoinRow{oOrderkey: oOrderkey})
 	}
 }
 
@@ -957,8 +667,7 @@ type q21ProbeL3JoinRow struct {
 func (p *q21Worker) probeL3Join(row *q21ProbeL3JoinRow) {
 	hash := engine.HashWord(uint64(row.lOrderkey))
 	if p.l3JoinPart.Deferring {
-		room := p.l3JoinPart.Defer(hash, engine.SizeOf[q21L3JoinDeferred](0))
-		added := engine.New[q21L3JoinDeferred](room)
+		added := engine.New[q21L3JoinDeferred](p.l3JoinPart.Defer(hash, engine.SizeOf[q21L3JoinDeferred](0)))
 		added.lOrderkey = row.lOrderkey
 		added.lSuppkey = row.lSuppkey
 		added.link.SetHash(hash)
@@ -978,10 +687,7 @@ func (p *q21Worker) probeL3Join(row *q21ProbeL3JoinRow) {
 
 // resumeL3Join probes with a row that was set aside.
 func (p *q21Worker) resumeL3Join(rec *q21L3JoinDeferred) {
-	p.probeL3Join(&q21ProbeL3JoinRow{
-		lOrderkey: rec.lOrderkey,
-		lSuppkey:  rec.lSuppkey,
-	})
+	p.probeL3Join(&q21ProbeL3JoinRow{lOrderkey: rec.lOrderkey, lSuppkey: rec.lSuppkey})
 }
 
 // visitL3Join takes a build row once all probing is over.
@@ -991,8 +697,7 @@ func (p *q21Worker) visitL3Join(rec *q21L3JoinBuilt) {
 	}
 	hash := engine.HashWord(uint64(rec.lOrderkey))
 	sName := rec.sName.Get()
-	room := p.l2JoinPart.Add(hash, engine.SizeOf[q21L2JoinBuilt](len(sName)))
-	added := engine.New[q21L2JoinBuilt](room)
+	added := engine.New[q21L2JoinBuilt](p.l2JoinPart.Add(hash, engine.SizeOf[q21L2JoinBuilt](len(sName))))
 	engine.Begin(added)
 	added.lOrderkey = rec.lOrderkey
 	added.lSuppkey = rec.lSuppkey
@@ -1003,7 +708,7 @@ func (p *q21Worker) visitL3Join(rec *q21L3JoinBuilt) {
 var q21L3Scan = &engine.Scan{Step: "l3", Table: lineitemLayout, Wanted: []int{0, 2, 11, 12}}
 
 // scanL3Page deforms each tuple only as far, and as late, as it must.
-func (p *q21Worker) scanL3Page(page *engine.Page) {
+func (p *q21Worker) scanL3Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 13
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1047,97 +752,30 @@ func (p *q21Worker) scanL3Page(page *engine.Page) {
 				page.Verify(t, 2, start+8)
 			}
 			lSuppkey := t.Int32(start + 8)
-			p.probeL3Join(&q21ProbeL3JoinRow{
-				lOrderkey: lOrderkey,
-				lSuppkey:  lSuppkey,
-			})
+			p.probeL3Join(&q21ProbeL3JoinRow{lOrderkey: lOrderkey, lSuppkey: lSuppkey})
 			continue
 		}
 	generic:
-		p.scanL3Datums(page.Generic(t))
+		p.scanL3Rows(rows.Over(page, t))
 	}
 }
 
-// q21TakeL3Row is the argument of takeL3.
-type q21TakeL3Row struct {
-	lOrderkey int32
-	lSuppkey  int32
-}
-
-// takeL3 takes a row that has passed the scan's filters.
-func (p *q21Worker) takeL3(row *q21TakeL3Row) {
-	p.probeL3Join(&q21ProbeL3JoinRow{
-		lOrderkey: row.lOrderkey,
-		lSuppkey:  row.lSuppkey,
-	})
-}
-
-// scanL3Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q21Worker) scanL3Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanL3Rows decodes the fields that it needs, of rows in any format.
+func (p *q21Worker) scanL3Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// l_receiptdate > l_commitdate
-		lReceiptdate := datetime.DateType.Load(env, rows.Field(3))
-		lCommitdate := datetime.DateType.Load(env, rows.Field(2))
+		lReceiptdate := engine.Field(rows, 3, datetime.DateType)
+		lCommitdate := engine.Field(rows, 2, datetime.DateType)
 		if lReceiptdate <= lCommitdate {
 			continue
 		}
 		// Rows that l3 join cannot match.
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.l3JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
 			continue
 		}
-		lSuppkey := arith.Int4Type.Load(env, rows.Field(1))
-		p.takeL3(&q21TakeL3Row{
-			lOrderkey: lOrderkey,
-			lSuppkey:  lSuppkey,
-		})
-	}
-}
-
-// scanL3Text parses the fields that it needs of COPY text or CSV.
-func (p *q21Worker) scanL3Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_receiptdate > l_commitdate
-		lReceiptdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		lCommitdate := datetime.DateType.Parse(env, rows.Field(2), -1)
-		if lReceiptdate <= lCommitdate {
-			continue
-		}
-		// Rows that l3 join cannot match.
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.l3JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		lSuppkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		p.takeL3(&q21TakeL3Row{
-			lOrderkey: lOrderkey,
-			lSuppkey:  lSuppkey,
-		})
-	}
-}
-
-// scanL3Binary decodes the fields that it needs of binary COPY data.
-func (p *q21Worker) scanL3Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_receiptdate > l_commitdate
-		lReceiptdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		lCommitdate := datetime.DateType.Receive(env, rows.Field(2), -1)
-		if lReceiptdate <= lCommitdate {
-			continue
-		}
-		// Rows that l3 join cannot match.
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.l3JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		lSuppkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		p.takeL3(&q21TakeL3Row{
-			lOrderkey: lOrderkey,
-			lSuppkey:  lSuppkey,
-		})
+		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
+		p.probeL3Join(&q21ProbeL3JoinRow{lOrderkey: lOrderkey, lSuppkey: lSuppkey})
 	}
 }
 
@@ -1151,8 +789,7 @@ type q21ProbeL2JoinRow struct {
 func (p *q21Worker) probeL2Join(row *q21ProbeL2JoinRow) {
 	hash := engine.HashWord(uint64(row.lOrderkey))
 	if p.l2JoinPart.Deferring {
-		room := p.l2JoinPart.Defer(hash, engine.SizeOf[q21L2JoinDeferred](0))
-		added := engine.New[q21L2JoinDeferred](room)
+		added := engine.New[q21L2JoinDeferred](p.l2JoinPart.Defer(hash, engine.SizeOf[q21L2JoinDeferred](0)))
 		added.lOrderkey = row.lOrderkey
 		added.lSuppkey = row.lSuppkey
 		added.link.SetHash(hash)
@@ -1172,10 +809,7 @@ func (p *q21Worker) probeL2Join(row *q21ProbeL2JoinRow) {
 
 // resumeL2Join probes with a row that was set aside.
 func (p *q21Worker) resumeL2Join(rec *q21L2JoinDeferred) {
-	p.probeL2Join(&q21ProbeL2JoinRow{
-		lOrderkey: rec.lOrderkey,
-		lSuppkey:  rec.lSuppkey,
-	})
+	p.probeL2Join(&q21ProbeL2JoinRow{lOrderkey: rec.lOrderkey, lSuppkey: rec.lSuppkey})
 }
 
 // visitL2Join takes a build row once all probing is over.
@@ -1191,7 +825,7 @@ func (p *q21Worker) visitL2Join(rec *q21L2JoinBuilt) {
 var q21L2Scan = &engine.Scan{Step: "l2", Table: lineitemLayout, Wanted: []int{0, 2}}
 
 // scanL2Page deforms each tuple only as far, and as late, as it must.
-func (p *q21Worker) scanL2Page(page *engine.Page) {
+func (p *q21Worker) scanL2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1215,79 +849,24 @@ func (p *q21Worker) scanL2Page(page *engine.Page) {
 				page.Verify(t, 2, start+8)
 			}
 			lSuppkey := t.Int32(start + 8)
-			p.probeL2Join(&q21ProbeL2JoinRow{
-				lOrderkey: lOrderkey,
-				lSuppkey:  lSuppkey,
-			})
+			p.probeL2Join(&q21ProbeL2JoinRow{lOrderkey: lOrderkey, lSuppkey: lSuppkey})
 			continue
 		}
 	generic:
-		p.scanL2Datums(page.Generic(t))
+		p.scanL2Rows(rows.Over(page, t))
 	}
 }
 
-// q21TakeL2Row is the argument of takeL2.
-type q21TakeL2Row struct {
-	lOrderkey int32
-	lSuppkey  int32
-}
-
-// takeL2 takes a row that has passed the scan's filters.
-func (p *q21Worker) takeL2(row *q21TakeL2Row) {
-	p.probeL2Join(&q21ProbeL2JoinRow{
-		lOrderkey: row.lOrderkey,
-		lSuppkey:  row.lSuppkey,
-	})
-}
-
-// scanL2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q21Worker) scanL2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanL2Rows decodes the fields that it needs, of rows in any format.
+func (p *q21Worker) scanL2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that l2 join cannot match.
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.l2JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
 			continue
 		}
-		lSuppkey := arith.Int4Type.Load(env, rows.Field(1))
-		p.takeL2(&q21TakeL2Row{
-			lOrderkey: lOrderkey,
-			lSuppkey:  lSuppkey,
-		})
-	}
-}
-
-// scanL2Text parses the fields that it needs of COPY text or CSV.
-func (p *q21Worker) scanL2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that l2 join cannot match.
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.l2JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		lSuppkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		p.takeL2(&q21TakeL2Row{
-			lOrderkey: lOrderkey,
-			lSuppkey:  lSuppkey,
-		})
-	}
-}
-
-// scanL2Binary decodes the fields that it needs of binary COPY data.
-func (p *q21Worker) scanL2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that l2 join cannot match.
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.l2JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		lSuppkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		p.takeL2(&q21TakeL2Row{
-			lOrderkey: lOrderkey,
-			lSuppkey:  lSuppkey,
-		})
+		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
+		p.probeL2Join(&q21ProbeL2JoinRow{lOrderkey: lOrderkey, lSuppkey: lSuppkey})
 	}
 }
 
@@ -1298,8 +877,7 @@ func (p *q21Worker) findGroups(groups *engine.Groups, sName string) *q21GroupsEn
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q21GroupsEntry](len(sName)))
-			added := engine.New[q21GroupsEntry](room)
+			added := engine.New[q21GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q21GroupsEntry](len(sName))))
 			engine.Begin(added)
 			added.header.Put(&added.sName, sName)
 			return added
@@ -1328,8 +906,7 @@ func (p *q21Worker) mergeGroups(groups *engine.Groups, sources []*q21GroupsEntry
 func (p *q21Worker) finishGroups(rec *q21GroupsEntry) {
 	sName := rec.sName.Get()
 	sNameKey := p.collator.Key(text.TrimPad(sName))
-	room := p.sortPart.Add(engine.SizeOf[q21SortRecord](len(sName) + len(sNameKey)))
-	added := engine.New[q21SortRecord](room)
+	added := engine.New[q21SortRecord](p.sortPart.Add(engine.SizeOf[q21SortRecord](len(sName) + len(sNameKey))))
 	engine.Begin(added)
 	added.header.Put(&added.sName, sName)
 	added.numwait = rec.count

@@ -13,6 +13,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
@@ -53,6 +54,7 @@ func Q22(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //
 //	Sort "sort" (25 rows)
 //	  | by cntrycode
+//	  | stores cntrycode, numcust, totacctbal, the collation key of cntrycode
 //	  Project (25 rows)
 //	    | numcust = count
 //	    | totacctbal = sum
@@ -60,22 +62,28 @@ func Q22(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	      | by cntrycode
 //	      | count(*)
 //	      | sum(c_acctbal)
+//	      | stores count(*), sum(c_acctbal) at scale 2
 //	      Project (8400 rows)
 //	        | cntrycode = substring(customer.c_phone, 1, 2)
 //	        Hash join "orders join", anti, keeping build rows (8400 rows)
 //	          | on o_custkey = c_custkey
+//	          | stores c_custkey, customer.c_phone, customer.c_acctbal
 //	          probe: Scan "orders" (1500000 rows)
 //	            | where "orders join" may have o_custkey
 //	          build: Filter (16800 rows)
 //	            | where customer.c_acctbal > avg
 //	            Nested loop "customer 2 join", single (42000 rows)
+//	              | stores avg
 //	              probe: Scan "customer" (42000 rows)
 //	                | where substring(customer.c_phone, 1, 2) IN ('13', '31', '23', '29', '30', '18', '17')
+//	                | holds customer.c_acctbal as scaled integers
 //	              build: Aggregate "totals" (1 row)
 //	                | avg(customer_2.c_acctbal)
+//	                | stores sum(customer_2.c_acctbal) at scale 2, count(*)
 //	                Scan "customer 2" of customer (16800 rows)
 //	                  | where customer_2.c_acctbal > 0.00
 //	                  | where substring(customer_2.c_phone, 1, 2) IN ('13', '31', '23', '29', '30', '18', '17')
+//	                  | holds customer_2.c_acctbal as scaled integers
 //	Choices
 //	  joins.order = ((customer customer_2) orders): the cheapest of all orders by estimated rows (or ((customer orders) customer_2))
 //	  orders_join.build = customer: fewer bytes; customer has about 16800 rows and orders 1500000 rows (or orders)
@@ -84,8 +92,10 @@ func Q22(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = fused: the build side has about 16800 rows (or batched)
 //	  customer.deform = late: a row that fails a filter needs no more columns (or early)
+//	  customer.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer.in = linear: the list has 7 values (or binary | hashed)
 //	  customer_2.deform = late: a row that fails a filter needs no more columns (or early)
+//	  customer_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer_2.in = linear: the list has 7 values (or binary | hashed)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q22Query struct {
@@ -95,7 +105,7 @@ type q22Query struct {
 	ordersJoin    engine.Join[q22OrdersJoinBuilt, q22OrdersJoinDeferred]
 	customer2Join engine.Join[q22Customer2JoinBuilt, q22Customer2JoinDeferred]
 	totals        engine.Aggregate[q22TotalsEntry]
-	constant      numeric.Value // 0.00
+	cAcctbalMin   numeric.Value // 0.00
 }
 
 // q22Worker is one goroutine's part in a pipeline.
@@ -118,42 +128,18 @@ func (q *q22Query) execute(r *engine.Run) {
 		q.customer2Join.Run(r, func() {
 			// Without GROUP BY there is a group even if there are no rows.
 			q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
-			r.Scan(q22Customer2Scan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanCustomer2Page,
-					Datums: p.scanCustomer2Datums,
-					Text:   p.scanCustomer2Text,
-					Binary: p.scanCustomer2Binary,
-				}
-			})
+			engine.ScanTable(r, q22Customer2Scan, nil, q.newWorker, (*q22Worker).scanCustomer2Page, (*q22Worker).scanCustomer2Rows)
 			q.totals.Each(r, func(w *engine.Worker) func(*q22TotalsEntry) {
 				return q.newWorker(w).finishTotals
 			})
 		}, func() {
-			r.Scan(q22CustomerScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanCustomerPage,
-					Datums: p.scanCustomerDatums,
-					Text:   p.scanCustomerText,
-					Binary: p.scanCustomerBinary,
-				}
-			})
+			engine.ScanTable(r, q22CustomerScan, nil, q.newWorker, (*q22Worker).scanCustomerPage, (*q22Worker).scanCustomerRows)
 		}, func(w *engine.Worker) (func(*q22Customer2JoinDeferred), func(*q22Customer2JoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeCustomer2Join, nil
 		})
 	}, func() {
-		r.Scan(q22OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanOrdersPage,
-				Datums: p.scanOrdersDatums,
-				Text:   p.scanOrdersText,
-				Binary: p.scanOrdersBinary,
-			}
-		})
+		engine.ScanTable(r, q22OrdersScan, nil, q.newWorker, (*q22Worker).scanOrdersPage, (*q22Worker).scanOrdersRows)
 	}, func(w *engine.Worker) (func(*q22OrdersJoinDeferred), func(*q22OrdersJoinBuilt)) {
 		p := q.newWorker(w)
 		return p.resumeOrdersJoin, p.visitOrdersJoin
@@ -244,8 +230,7 @@ func (p *q22Worker) afterCustomer2Join(row *q22AfterCustomer2JoinRow) {
 	}
 	hash := engine.HashWord(uint64(row.cCustkey))
 	cAcctbalWide := engine.WideForm(p.env, row.cAcctbal)
-	room := p.ordersJoinPart.Add(hash, engine.SizeOf[q22OrdersJoinBuilt](len(row.cPhone)+len(cAcctbalWide)))
-	added := engine.New[q22OrdersJoinBuilt](room)
+	added := engine.New[q22OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q22OrdersJoinBuilt](len(row.cPhone)+len(cAcctbalWide))))
 	engine.Begin(added)
 	added.cCustkey = row.cCustkey
 	added.header.Put(&added.cPhone, row.cPhone)
@@ -262,7 +247,7 @@ type q22TotalsEntry struct {
 var q22Customer2Scan = &engine.Scan{Step: "customer 2", Table: customerLayout, Wanted: []int{4, 5}}
 
 // scanCustomer2Page deforms each tuple only as far, and as late, as it must.
-func (p *q22Worker) scanCustomer2Page(page *engine.Page) {
+func (p *q22Worker) scanCustomer2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -312,85 +297,30 @@ func (p *q22Worker) scanCustomer2Page(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanCustomer2Datums(page.Generic(t))
+		p.scanCustomer2Rows(rows.Over(page, t))
 	}
 }
 
-// q22TakeCustomer2Row is the argument of takeCustomer2.
-type q22TakeCustomer2Row struct {
-	cAcctbal numeric.Value
-}
-
-// takeCustomer2 takes a row that has passed the scan's filters.
-func (p *q22Worker) takeCustomer2(row *q22TakeCustomer2Row) {
-	if p.totalsEntry == nil {
-		p.totalsEntry = p.findTotals(p.totalsPart)
-	}
-	group := p.totalsEntry
-	group.sumCAcctbal.AddAt(&p.totalsPart.Blobs, row.cAcctbal, 2)
-	group.count++
-}
-
-// scanCustomer2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q22Worker) scanCustomer2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanCustomer2Rows decodes the fields that it needs, of rows in any format.
+func (p *q22Worker) scanCustomer2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// c_acctbal > 0.00
-		cAcctbal := numeric.Type.Load(env, rows.Field(1))
-		if numeric.Compare(cAcctbal, p.constant) <= 0 {
+		cAcctbal := engine.Field(rows, 1, numeric.Type)
+		if numeric.Compare(cAcctbal, p.cAcctbalMin) <= 0 {
 			continue
 		}
 		// substring(c_phone, 1, 2) IN ('13', '31', '23', '29', '30', '18', '17')
-		cPhone := text.BpcharType.Load(env, rows.Field(0))
+		cPhone := engine.Field(rows, 0, text.BpcharType)
 		substring := text.Substring(p.env, text.TrimPad(cPhone), int32(1), int32(2))
 		if substring != "13" && substring != "31" && substring != "23" && substring != "29" && substring != "30" && substring != "18" && substring != "17" {
 			continue
 		}
-		p.takeCustomer2(&q22TakeCustomer2Row{
-			cAcctbal: cAcctbal,
-		})
-	}
-}
-
-// scanCustomer2Text parses the fields that it needs of COPY text or CSV.
-func (p *q22Worker) scanCustomer2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// c_acctbal > 0.00
-		cAcctbal := numeric.Type.Parse(env, rows.Field(1), 983046)
-		if numeric.Compare(cAcctbal, p.constant) <= 0 {
-			continue
+		if p.totalsEntry == nil {
+			p.totalsEntry = p.findTotals(p.totalsPart)
 		}
-		// substring(c_phone, 1, 2) IN ('13', '31', '23', '29', '30', '18', '17')
-		cPhone := text.BpcharType.Parse(env, rows.Field(0), 19)
-		substring := text.Substring(p.env, text.TrimPad(cPhone), int32(1), int32(2))
-		if substring != "13" && substring != "31" && substring != "23" && substring != "29" && substring != "30" && substring != "18" && substring != "17" {
-			continue
-		}
-		p.takeCustomer2(&q22TakeCustomer2Row{
-			cAcctbal: cAcctbal,
-		})
-	}
-}
-
-// scanCustomer2Binary decodes the fields that it needs of binary COPY data.
-func (p *q22Worker) scanCustomer2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// c_acctbal > 0.00
-		cAcctbal := numeric.Type.Receive(env, rows.Field(1), 983046)
-		if numeric.Compare(cAcctbal, p.constant) <= 0 {
-			continue
-		}
-		// substring(c_phone, 1, 2) IN ('13', '31', '23', '29', '30', '18', '17')
-		cPhone := text.BpcharType.Receive(env, rows.Field(0), 19)
-		substring := text.Substring(p.env, text.TrimPad(cPhone), int32(1), int32(2))
-		if substring != "13" && substring != "31" && substring != "23" && substring != "29" && substring != "30" && substring != "18" && substring != "17" {
-			continue
-		}
-		p.takeCustomer2(&q22TakeCustomer2Row{
-			cAcctbal: cAcctbal,
-		})
+		group := p.totalsEntry
+		group.sumCAcctbal.AddAt(&p.totalsPart.Blobs, cAcctbal, 2)
+		group.count++
 	}
 }
 
@@ -400,8 +330,7 @@ func (p *q22Worker) findTotals(groups *engine.Groups) *q22TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			room := groups.Insert(next, 0, engine.SizeOf[q22TotalsEntry](0))
-			added := engine.New[q22TotalsEntry](room)
+			added := engine.New[q22TotalsEntry](groups.Insert(next, 0, engine.SizeOf[q22TotalsEntry](0)))
 			return added
 		}
 		group := (*q22TotalsEntry)(found)
@@ -430,8 +359,7 @@ func (p *q22Worker) finishTotals(rec *q22TotalsEntry) {
 		avg = numeric.Div(rec.sumCAcctbal.ValueAt(2), numeric.FromInt(rec.count))
 	}
 	avgWide := engine.WideForm(p.env, avg)
-	room := p.customer2JoinPart.Add(0, engine.SizeOf[q22Customer2JoinBuilt](len(avgWide)))
-	added := engine.New[q22Customer2JoinBuilt](room)
+	added := engine.New[q22Customer2JoinBuilt](p.customer2JoinPart.Add(0, engine.SizeOf[q22Customer2JoinBuilt](len(avgWide))))
 	engine.Begin(added)
 	added.header.PutNumeric(&added.avg, avg, avgWide)
 	added.avgNull = avgNull
@@ -449,8 +377,7 @@ type q22ProbeCustomer2JoinRow struct {
 func (p *q22Worker) probeCustomer2Join(row *q22ProbeCustomer2JoinRow) {
 	if p.customer2JoinPart.Deferring {
 		cAcctbalWide := engine.WideForm(p.env, row.cAcctbal)
-		room := p.customer2JoinPart.Defer(0, engine.SizeOf[q22Customer2JoinDeferred](len(row.cPhone)+len(cAcctbalWide)))
-		added := engine.New[q22Customer2JoinDeferred](room)
+		added := engine.New[q22Customer2JoinDeferred](p.customer2JoinPart.Defer(0, engine.SizeOf[q22Customer2JoinDeferred](len(row.cPhone)+len(cAcctbalWide))))
 		engine.Begin(added)
 		added.cCustkey = row.cCustkey
 		added.header.Put(&added.cPhone, row.cPhone)
@@ -492,17 +419,13 @@ func (p *q22Worker) probeCustomer2Join(row *q22ProbeCustomer2JoinRow) {
 
 // resumeCustomer2Join probes with a row that was set aside.
 func (p *q22Worker) resumeCustomer2Join(rec *q22Customer2JoinDeferred) {
-	p.probeCustomer2Join(&q22ProbeCustomer2JoinRow{
-		cCustkey: rec.cCustkey,
-		cPhone:   rec.cPhone.Get(),
-		cAcctbal: rec.cAcctbal.Get(),
-	})
+	p.probeCustomer2Join(&q22ProbeCustomer2JoinRow{cCustkey: rec.cCustkey, cPhone: rec.cPhone.Get(), cAcctbal: rec.cAcctbal.Get()})
 }
 
 var q22CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wanted: []int{0, 4, 5}}
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
-func (p *q22Worker) scanCustomerPage(page *engine.Page) {
+func (p *q22Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -544,91 +467,26 @@ func (p *q22Worker) scanCustomerPage(page *engine.Page) {
 				goto generic
 			}
 			cAcctbal := cAcctbalShape.Scaled(t.Word(cPhoneEnd+3), 2)
-			p.probeCustomer2Join(&q22ProbeCustomer2JoinRow{
-				cCustkey: cCustkey,
-				cPhone:   cPhone,
-				cAcctbal: numeric.FromScaled(cAcctbal, 2),
-			})
+			p.probeCustomer2Join(&q22ProbeCustomer2JoinRow{cCustkey: cCustkey, cPhone: cPhone, cAcctbal: numeric.FromScaled(cAcctbal, 2)})
 			continue
 		}
 	generic:
-		p.scanCustomerDatums(page.Generic(t))
+		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
 
-// q22TakeCustomerRow is the argument of takeCustomer.
-type q22TakeCustomerRow struct {
-	cAcctbal numeric.Value
-	cCustkey int32
-	cPhone   string
-}
-
-// takeCustomer takes a row that has passed the scan's filters.
-func (p *q22Worker) takeCustomer(row *q22TakeCustomerRow) {
-	p.probeCustomer2Join(&q22ProbeCustomer2JoinRow{
-		cCustkey: row.cCustkey,
-		cPhone:   row.cPhone,
-		cAcctbal: row.cAcctbal,
-	})
-}
-
-// scanCustomerDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q22Worker) scanCustomerDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanCustomerRows decodes the fields that it needs, of rows in any format.
+func (p *q22Worker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// substring(c_phone, 1, 2) IN ('13', '31', '23', '29', '30', '18', '17')
-		cPhone := text.BpcharType.Load(env, rows.Field(1))
+		cPhone := engine.Field(rows, 1, text.BpcharType)
 		substring := text.Substring(p.env, text.TrimPad(cPhone), int32(1), int32(2))
 		if substring != "13" && substring != "31" && substring != "23" && substring != "29" && substring != "30" && substring != "18" && substring != "17" {
 			continue
 		}
-		cCustkey := arith.Int4Type.Load(env, rows.Field(0))
-		cAcctbal := numeric.Type.Load(env, rows.Field(2))
-		p.takeCustomer(&q22TakeCustomerRow{
-			cCustkey: cCustkey,
-			cPhone:   cPhone,
-			cAcctbal: cAcctbal,
-		})
-	}
-}
-
-// scanCustomerText parses the fields that it needs of COPY text or CSV.
-func (p *q22Worker) scanCustomerText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// substring(c_phone, 1, 2) IN ('13', '31', '23', '29', '30', '18', '17')
-		cPhone := text.BpcharType.Parse(env, rows.Field(1), 19)
-		substring := text.Substring(p.env, text.TrimPad(cPhone), int32(1), int32(2))
-		if substring != "13" && substring != "31" && substring != "23" && substring != "29" && substring != "30" && substring != "18" && substring != "17" {
-			continue
-		}
-		cCustkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		cAcctbal := numeric.Type.Parse(env, rows.Field(2), 983046)
-		p.takeCustomer(&q22TakeCustomerRow{
-			cCustkey: cCustkey,
-			cPhone:   cPhone,
-			cAcctbal: cAcctbal,
-		})
-	}
-}
-
-// scanCustomerBinary decodes the fields that it needs of binary COPY data.
-func (p *q22Worker) scanCustomerBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// substring(c_phone, 1, 2) IN ('13', '31', '23', '29', '30', '18', '17')
-		cPhone := text.BpcharType.Receive(env, rows.Field(1), 19)
-		substring := text.Substring(p.env, text.TrimPad(cPhone), int32(1), int32(2))
-		if substring != "13" && substring != "31" && substring != "23" && substring != "29" && substring != "30" && substring != "18" && substring != "17" {
-			continue
-		}
-		cCustkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		cAcctbal := numeric.Type.Receive(env, rows.Field(2), 983046)
-		p.takeCustomer(&q22TakeCustomerRow{
-			cCustkey: cCustkey,
-			cPhone:   cPhone,
-			cAcctbal: cAcctbal,
-		})
+		cCustkey := engine.Field(rows, 0, arith.Int4Type)
+		cAcctbal := engine.Field(rows, 2, numeric.Type)
+		p.probeCustomer2Join(&q22ProbeCustomer2JoinRow{cCustkey: cCustkey, cPhone: cPhone, cAcctbal: cAcctbal})
 	}
 }
 
@@ -641,8 +499,7 @@ type q22ProbeOrdersJoinRow struct {
 func (p *q22Worker) probeOrdersJoin(row *q22ProbeOrdersJoinRow) {
 	hash := engine.HashWord(uint64(row.oCustkey))
 	if p.ordersJoinPart.Deferring {
-		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q22OrdersJoinDeferred](0))
-		added := engine.New[q22OrdersJoinDeferred](room)
+		added := engine.New[q22OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q22OrdersJoinDeferred](0)))
 		added.oCustkey = row.oCustkey
 		added.link.SetHash(hash)
 		return
@@ -657,9 +514,7 @@ func (p *q22Worker) probeOrdersJoin(row *q22ProbeOrdersJoinRow) {
 
 // resumeOrdersJoin probes with a row that was set aside.
 func (p *q22Worker) resumeOrdersJoin(rec *q22OrdersJoinDeferred) {
-	p.probeOrdersJoin(&q22ProbeOrdersJoinRow{
-		oCustkey: rec.oCustkey,
-	})
+	p.probeOrdersJoin(&q22ProbeOrdersJoinRow{oCustkey: rec.oCustkey})
 }
 
 // visitOrdersJoin takes a build row once all probing is over.
@@ -678,7 +533,7 @@ func (p *q22Worker) visitOrdersJoin(rec *q22OrdersJoinBuilt) {
 var q22OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{1}}
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *q22Worker) scanOrdersPage(page *engine.Page) {
+func (p *q22Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -695,70 +550,23 @@ func (p *q22Worker) scanOrdersPage(page *engine.Page) {
 			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
 				continue
 			}
-			p.probeOrdersJoin(&q22ProbeOrdersJoinRow{
-				oCustkey: oCustkey,
-			})
+			p.probeOrdersJoin(&q22ProbeOrdersJoinRow{oCustkey: oCustkey})
 			continue
 		}
 	generic:
-		p.scanOrdersDatums(page.Generic(t))
+		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
 
-// q22TakeOrdersRow is the argument of takeOrders.
-type q22TakeOrdersRow struct {
-	oCustkey int32
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *q22Worker) takeOrders(row *q22TakeOrdersRow) {
-	p.probeOrdersJoin(&q22ProbeOrdersJoinRow{
-		oCustkey: row.oCustkey,
-	})
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q22Worker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanOrdersRows decodes the fields that it needs, of rows in any format.
+func (p *q22Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that orders join cannot match.
-		oCustkey := arith.Int4Type.Load(env, rows.Field(0))
+		oCustkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
 			continue
 		}
-		p.takeOrders(&q22TakeOrdersRow{
-			oCustkey: oCustkey,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *q22Worker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that orders join cannot match.
-		oCustkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
-			continue
-		}
-		p.takeOrders(&q22TakeOrdersRow{
-			oCustkey: oCustkey,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *q22Worker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that orders join cannot match.
-		oCustkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
-			continue
-		}
-		p.takeOrders(&q22TakeOrdersRow{
-			oCustkey: oCustkey,
-		})
+		p.probeOrdersJoin(&q22ProbeOrdersJoinRow{oCustkey: oCustkey})
 	}
 }
 
@@ -769,8 +577,7 @@ func (p *q22Worker) findGroups(groups *engine.Groups, cntrycode string) *q22Grou
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q22GroupsEntry](len(cntrycode)))
-			added := engine.New[q22GroupsEntry](room)
+			added := engine.New[q22GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q22GroupsEntry](len(cntrycode))))
 			engine.Begin(added)
 			added.header.Put(&added.cntrycode, cntrycode)
 			return added
@@ -807,8 +614,7 @@ func (p *q22Worker) finishGroups(rec *q22GroupsEntry) {
 	}
 	totacctbalWide := engine.WideForm(p.env, sum)
 	cntrycodeKey := p.collator.Key(cntrycode)
-	room := p.sortPart.Add(engine.SizeOf[q22SortRecord](len(cntrycode) + len(totacctbalWide) + len(cntrycodeKey)))
-	added := engine.New[q22SortRecord](room)
+	added := engine.New[q22SortRecord](p.sortPart.Add(engine.SizeOf[q22SortRecord](len(cntrycode) + len(totacctbalWide) + len(cntrycodeKey))))
 	engine.Begin(added)
 	added.header.Put(&added.cntrycode, cntrycode)
 	added.numcust = rec.count
@@ -843,8 +649,7 @@ func (q *q22Query) start(r *engine.Run) {
 
 // prepare computes what is the same for every row.
 func (p *q22Worker) prepare() {
-	value := numeric.Type.Parse(p.env, "0.00", -1)
-	p.constant = value
+	p.cAcctbalMin = numeric.Type.Parse(p.env, "0.00", codec.NoModifier)
 }
 
 func (q *q22Query) newWorker(w *engine.Worker) *q22Worker {

@@ -13,6 +13,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -50,18 +51,23 @@ func Q3(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q3R
 //	  | count 10
 //	  Sort "sort", keeping the first rows (38408 rows)
 //	    | by revenue DESC, o_orderdate
+//	    | stores l_orderkey, revenue, o_orderdate, o_shippriority
 //	    Project (38408 rows)
 //	      | revenue = sum
 //	      Aggregate "groups" (38408 rows)
 //	        | by l_orderkey, o_orderdate, o_shippriority
 //	        | sum(l_extendedprice * (1 - l_discount))
+//	        | stores sum(l_extendedprice * (1 - l_discount)) at scale 4, count(*)
 //	        Hash join "orders join", inner (38408 rows)
 //	          | on l_orderkey = o_orderkey
+//	          | stores o_orderkey, o_orderdate, o_shippriority
 //	          probe: Scan "lineitem" (2400486 rows)
 //	            | where l_shipdate > '1995-03-15'
 //	            | where "orders join" may have l_orderkey
+//	            | holds l_extendedprice, l_discount as scaled integers
 //	          build: Hash join "customer join", inner (24000 rows)
 //	            | on o_custkey = c_custkey
+//	            | stores c_custkey
 //	            probe: Scan "orders" (600000 rows)
 //	              | where o_orderdate < '1995-03-15'
 //	              | where "customer join" may have o_custkey
@@ -77,19 +83,20 @@ func Q3(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q3R
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = fused: the build side has about 24000 rows (or batched)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer_join.probe = fused: the build side has about 6000 rows (or batched)
 //	  orders.deform = late: a row that fails a filter needs no more columns (or early)
 //	  customer.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q3Query struct {
-	yield        func(Q3Row)
-	limit        *engine.Limit
-	sort         engine.Sort[q3SortRecord]
-	groups       engine.Aggregate[q3GroupsEntry]
-	ordersJoin   engine.Join[q3OrdersJoinBuilt, q3OrdersJoinDeferred]
-	customerJoin engine.Join[q3CustomerJoinBuilt, q3CustomerJoinDeferred]
-	constant     datetime.Date // '1995-03-15'
-	constant2    numeric.Value // 1
+	yield         func(Q3Row)
+	limit         *engine.Limit
+	sort          engine.Sort[q3SortRecord]
+	groups        engine.Aggregate[q3GroupsEntry]
+	ordersJoin    engine.Join[q3OrdersJoinBuilt, q3OrdersJoinDeferred]
+	customerJoin  engine.Join[q3CustomerJoinBuilt, q3CustomerJoinDeferred]
+	oOrderdateMax datetime.Date // '1995-03-15'
+	numeric1      numeric.Value // 1
 }
 
 // q3Worker is one goroutine's part in a pipeline.
@@ -109,39 +116,15 @@ func (q *q3Query) execute(r *engine.Run) {
 		q.sort.Bound(q.limit.Bound())
 		q.ordersJoin.Run(r, func() {
 			q.customerJoin.Run(r, func() {
-				r.Scan(q3CustomerScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanCustomerPage,
-						Datums: p.scanCustomerDatums,
-						Text:   p.scanCustomerText,
-						Binary: p.scanCustomerBinary,
-					}
-				})
+				engine.ScanTable(r, q3CustomerScan, nil, q.newWorker, (*q3Worker).scanCustomerPage, (*q3Worker).scanCustomerRows)
 			}, func() {
-				r.Scan(q3OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanOrdersPage,
-						Datums: p.scanOrdersDatums,
-						Text:   p.scanOrdersText,
-						Binary: p.scanOrdersBinary,
-					}
-				})
+				engine.ScanTable(r, q3OrdersScan, nil, q.newWorker, (*q3Worker).scanOrdersPage, (*q3Worker).scanOrdersRows)
 			}, func(w *engine.Worker) (func(*q3CustomerJoinDeferred), func(*q3CustomerJoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumeCustomerJoin, nil
 			})
 		}, func() {
-			r.Scan(q3LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanLineitemPage,
-					Datums: p.scanLineitemDatums,
-					Text:   p.scanLineitemText,
-					Binary: p.scanLineitemBinary,
-				}
-			})
+			engine.ScanTable(r, q3LineitemScan, nil, q.newWorker, (*q3Worker).scanLineitemPage, (*q3Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q3OrdersJoinDeferred), func(*q3OrdersJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeOrdersJoin, nil
@@ -227,7 +210,7 @@ type q3CustomerJoinDeferred struct {
 var q3CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wanted: []int{0, 6}}
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
-func (p *q3Worker) scanCustomerPage(page *engine.Page) {
+func (p *q3Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -260,76 +243,29 @@ func (p *q3Worker) scanCustomerPage(page *engine.Page) {
 			}
 			cCustkey := t.Int32(start)
 			hash := engine.HashWord(uint64(cCustkey))
-			room := p.customerJoinPart.Add(hash, engine.SizeOf[q3CustomerJoinBuilt](0))
-			added := engine.New[q3CustomerJoinBuilt](room)
+			added := engine.New[q3CustomerJoinBuilt](p.customerJoinPart.Add(hash, engine.SizeOf[q3CustomerJoinBuilt](0)))
 			added.cCustkey = cCustkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanCustomerDatums(page.Generic(t))
+		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
 
-// q3TakeCustomerRow is the argument of takeCustomer.
-type q3TakeCustomerRow struct {
-	cCustkey int32
-}
-
-// takeCustomer takes a row that has passed the scan's filters.
-func (p *q3Worker) takeCustomer(row *q3TakeCustomerRow) {
-	hash := engine.HashWord(uint64(row.cCustkey))
-	room := p.customerJoinPart.Add(hash, engine.SizeOf[q3CustomerJoinBuilt](0))
-	added := engine.New[q3CustomerJoinBuilt](room)
-	added.cCustkey = row.cCustkey
-	added.link.SetHash(hash)
-}
-
-// scanCustomerDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q3Worker) scanCustomerDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanCustomerRows decodes the fields that it needs, of rows in any format.
+func (p *q3Worker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// c_mktsegment = 'BUILDING'
-		cMktsegment := text.BpcharType.Load(env, rows.Field(1))
+		cMktsegment := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(cMktsegment) != text.TrimPad("BUILDING") {
 			continue
 		}
-		cCustkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeCustomer(&q3TakeCustomerRow{
-			cCustkey: cCustkey,
-		})
-	}
-}
-
-// scanCustomerText parses the fields that it needs of COPY text or CSV.
-func (p *q3Worker) scanCustomerText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// c_mktsegment = 'BUILDING'
-		cMktsegment := text.BpcharType.Parse(env, rows.Field(1), 14)
-		if text.TrimPad(cMktsegment) != text.TrimPad("BUILDING") {
-			continue
-		}
-		cCustkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeCustomer(&q3TakeCustomerRow{
-			cCustkey: cCustkey,
-		})
-	}
-}
-
-// scanCustomerBinary decodes the fields that it needs of binary COPY data.
-func (p *q3Worker) scanCustomerBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// c_mktsegment = 'BUILDING'
-		cMktsegment := text.BpcharType.Receive(env, rows.Field(1), 14)
-		if text.TrimPad(cMktsegment) != text.TrimPad("BUILDING") {
-			continue
-		}
-		cCustkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeCustomer(&q3TakeCustomerRow{
-			cCustkey: cCustkey,
-		})
+		cCustkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(cCustkey))
+		added := engine.New[q3CustomerJoinBuilt](p.customerJoinPart.Add(hash, engine.SizeOf[q3CustomerJoinBuilt](0)))
+		added.cCustkey = cCustkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -345,8 +281,7 @@ type q3ProbeCustomerJoinRow struct {
 func (p *q3Worker) probeCustomerJoin(row *q3ProbeCustomerJoinRow) {
 	hash := engine.HashWord(uint64(row.oCustkey))
 	if p.customerJoinPart.Deferring {
-		room := p.customerJoinPart.Defer(hash, engine.SizeOf[q3CustomerJoinDeferred](0))
-		added := engine.New[q3CustomerJoinDeferred](room)
+		added := engine.New[q3CustomerJoinDeferred](p.customerJoinPart.Defer(hash, engine.SizeOf[q3CustomerJoinDeferred](0)))
 		added.oCustkey = row.oCustkey
 		added.oOrderkey = row.oOrderkey
 		added.oOrderdate = row.oOrderdate
@@ -359,8 +294,7 @@ func (p *q3Worker) probeCustomerJoin(row *q3ProbeCustomerJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.oOrderkey))
-		room := p.ordersJoinPart.Add(hash2, engine.SizeOf[q3OrdersJoinBuilt](0))
-		added := engine.New[q3OrdersJoinBuilt](room)
+		added := engine.New[q3OrdersJoinBuilt](p.ordersJoinPart.Add(hash2, engine.SizeOf[q3OrdersJoinBuilt](0)))
 		added.oOrderkey = row.oOrderkey
 		added.oOrderdate = row.oOrderdate
 		added.oShippriority = row.oShippriority
@@ -381,7 +315,7 @@ func (p *q3Worker) resumeCustomerJoin(rec *q3CustomerJoinDeferred) {
 var q3OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 1, 4, 7}}
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *q3Worker) scanOrdersPage(page *engine.Page) {
+func (p *q3Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 8
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -400,7 +334,7 @@ func (p *q3Worker) scanOrdersPage(page *engine.Page) {
 				page.Verify(t, 4, oOrderdateAt)
 			}
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
-			if oOrderdate >= p.constant {
+			if oOrderdate >= p.oOrderdateMax {
 				continue
 			}
 			// Rows that customer join cannot match.
@@ -432,97 +366,28 @@ func (p *q3Worker) scanOrdersPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanOrdersDatums(page.Generic(t))
+		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
 
-// q3TakeOrdersRow is the argument of takeOrders.
-type q3TakeOrdersRow struct {
-	oOrderkey     int32
-	oCustkey      int32
-	oOrderdate    datetime.Date
-	oShippriority int32
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *q3Worker) takeOrders(row *q3TakeOrdersRow) {
-	p.probeCustomerJoin(&q3ProbeCustomerJoinRow{
-		oCustkey:      row.oCustkey,
-		oOrderkey:     row.oOrderkey,
-		oOrderdate:    row.oOrderdate,
-		oShippriority: row.oShippriority,
-	})
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q3Worker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanOrdersRows decodes the fields that it needs, of rows in any format.
+func (p *q3Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// o_orderdate < '1995-03-15'
-		oOrderdate := datetime.DateType.Load(env, rows.Field(2))
-		if oOrderdate >= p.constant {
+		oOrderdate := engine.Field(rows, 2, datetime.DateType)
+		if oOrderdate >= p.oOrderdateMax {
 			continue
 		}
 		// Rows that customer join cannot match.
-		oCustkey := arith.Int4Type.Load(env, rows.Field(1))
+		oCustkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
 			continue
 		}
-		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		oShippriority := arith.Int4Type.Load(env, rows.Field(3))
-		p.takeOrders(&q3TakeOrdersRow{
-			oOrderkey:     oOrderkey,
+		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		oShippriority := engine.Field(rows, 3, arith.Int4Type)
+		p.probeCustomerJoin(&q3ProbeCustomerJoinRow{
 			oCustkey:      oCustkey,
-			oOrderdate:    oOrderdate,
-			oShippriority: oShippriority,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *q3Worker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_orderdate < '1995-03-15'
-		oOrderdate := datetime.DateType.Parse(env, rows.Field(2), -1)
-		if oOrderdate >= p.constant {
-			continue
-		}
-		// Rows that customer join cannot match.
-		oCustkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
-			continue
-		}
-		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		oShippriority := arith.Int4Type.Parse(env, rows.Field(3), -1)
-		p.takeOrders(&q3TakeOrdersRow{
 			oOrderkey:     oOrderkey,
-			oCustkey:      oCustkey,
-			oOrderdate:    oOrderdate,
-			oShippriority: oShippriority,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *q3Worker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_orderdate < '1995-03-15'
-		oOrderdate := datetime.DateType.Receive(env, rows.Field(2), -1)
-		if oOrderdate >= p.constant {
-			continue
-		}
-		// Rows that customer join cannot match.
-		oCustkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
-			continue
-		}
-		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		oShippriority := arith.Int4Type.Receive(env, rows.Field(3), -1)
-		p.takeOrders(&q3TakeOrdersRow{
-			oOrderkey:     oOrderkey,
-			oCustkey:      oCustkey,
 			oOrderdate:    oOrderdate,
 			oShippriority: oShippriority,
 		})
@@ -542,8 +407,7 @@ func (p *q3Worker) probeOrdersJoin(row *q3ProbeOrdersJoinRow) {
 	if p.ordersJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q3OrdersJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
-		added := engine.New[q3OrdersJoinDeferred](room)
+		added := engine.New[q3OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q3OrdersJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide))))
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -555,7 +419,7 @@ func (p *q3Worker) probeOrdersJoin(row *q3ProbeOrdersJoinRow) {
 		if candidate.oOrderkey != row.lOrderkey {
 			continue
 		}
-		difference := numeric.Sub(p.constant2, row.lDiscount)
+		difference := numeric.Sub(p.numeric1, row.lDiscount)
 		product := numeric.Mul(row.lExtendedprice, difference)
 		group := p.findGroups(p.groupsPart, row.lOrderkey, candidate.oOrderdate, candidate.oShippriority)
 		group.sumProduct.AddAt(&p.groupsPart.Blobs, product, 4)
@@ -566,17 +430,13 @@ func (p *q3Worker) probeOrdersJoin(row *q3ProbeOrdersJoinRow) {
 
 // resumeOrdersJoin probes with a row that was set aside.
 func (p *q3Worker) resumeOrdersJoin(rec *q3OrdersJoinDeferred) {
-	p.probeOrdersJoin(&q3ProbeOrdersJoinRow{
-		lOrderkey:      rec.lOrderkey,
-		lExtendedprice: rec.lExtendedprice.Get(),
-		lDiscount:      rec.lDiscount.Get(),
-	})
+	p.probeOrdersJoin(&q3ProbeOrdersJoinRow{lOrderkey: rec.lOrderkey, lExtendedprice: rec.lExtendedprice.Get(), lDiscount: rec.lDiscount.Get()})
 }
 
 var q3LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{0, 5, 6, 10}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q3Worker) scanLineitemPage(page *engine.Page) {
+func (p *q3Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -603,7 +463,7 @@ func (p *q3Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if lShipdate <= p.constant {
+			if lShipdate <= p.oOrderdateMax {
 				continue
 			}
 			// Rows that orders join cannot match.
@@ -630,103 +490,30 @@ func (p *q3Worker) scanLineitemPage(page *engine.Page) {
 				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
-			p.probeOrdersJoin(&q3ProbeOrdersJoinRow{
-				lOrderkey:      lOrderkey,
-				lExtendedprice: numeric.FromScaled(lExtendedprice, 2),
-				lDiscount:      numeric.FromScaled(lDiscount, 2),
-			})
+			p.probeOrdersJoin(&q3ProbeOrdersJoinRow{lOrderkey: lOrderkey, lExtendedprice: numeric.FromScaled(lExtendedprice, 2), lDiscount: numeric.FromScaled(lDiscount, 2)})
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q3TakeLineitemRow is the argument of takeLineitem.
-type q3TakeLineitemRow struct {
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-	lOrderkey      int32
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q3Worker) takeLineitem(row *q3TakeLineitemRow) {
-	p.probeOrdersJoin(&q3ProbeOrdersJoinRow{
-		lOrderkey:      row.lOrderkey,
-		lExtendedprice: row.lExtendedprice,
-		lDiscount:      row.lDiscount,
-	})
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q3Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q3Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// l_shipdate > '1995-03-15'
-		lShipdate := datetime.DateType.Load(env, rows.Field(3))
-		if lShipdate <= p.constant {
+		lShipdate := engine.Field(rows, 3, datetime.DateType)
+		if lShipdate <= p.oOrderdateMax {
 			continue
 		}
 		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
 			continue
 		}
-		lExtendedprice := numeric.Type.Load(env, rows.Field(1))
-		lDiscount := numeric.Type.Load(env, rows.Field(2))
-		p.takeLineitem(&q3TakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q3Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate > '1995-03-15'
-		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		if lShipdate <= p.constant {
-			continue
-		}
-		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(1), 983046)
-		lDiscount := numeric.Type.Parse(env, rows.Field(2), 983046)
-		p.takeLineitem(&q3TakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q3Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate > '1995-03-15'
-		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		if lShipdate <= p.constant {
-			continue
-		}
-		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(1), 983046)
-		lDiscount := numeric.Type.Receive(env, rows.Field(2), 983046)
-		p.takeLineitem(&q3TakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
+		lExtendedprice := engine.Field(rows, 1, numeric.Type)
+		lDiscount := engine.Field(rows, 2, numeric.Type)
+		p.probeOrdersJoin(&q3ProbeOrdersJoinRow{lOrderkey: lOrderkey, lExtendedprice: lExtendedprice, lDiscount: lDiscount})
 	}
 }
 
@@ -737,8 +524,7 @@ func (p *q3Worker) findGroups(groups *engine.Groups, lOrderkey int32, oOrderdate
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q3GroupsEntry](0))
-			added := engine.New[q3GroupsEntry](room)
+			added := engine.New[q3GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q3GroupsEntry](0)))
 			added.lOrderkey = lOrderkey
 			added.oOrderdate = oOrderdate
 			added.oShippriority = oShippriority
@@ -777,8 +563,7 @@ func (p *q3Worker) finishGroups(rec *q3GroupsEntry) {
 		sum = rec.sumProduct.ValueAt(4)
 	}
 	revenueWide := engine.WideForm(p.env, sum)
-	room := p.sortPart.Add(engine.SizeOf[q3SortRecord](len(revenueWide)))
-	added := engine.New[q3SortRecord](room)
+	added := engine.New[q3SortRecord](p.sortPart.Add(engine.SizeOf[q3SortRecord](len(revenueWide))))
 	engine.Begin(added)
 	added.lOrderkey = rec.lOrderkey
 	added.header.PutNumeric(&added.revenue, sum, revenueWide)
@@ -813,10 +598,8 @@ func (q *q3Query) start(r *engine.Run) {
 // prepare computes what is the same for every row.
 func (p *q3Worker) prepare() {
 	p.limit = engine.NewLimit(int64(10), 0)
-	value := datetime.DateType.Parse(p.env, "1995-03-15", -1)
-	p.constant = value
-	value2 := numeric.Type.Parse(p.env, "1", -1)
-	p.constant2 = value2
+	p.oOrderdateMax = datetime.DateType.Parse(p.env, "1995-03-15", codec.NoModifier)
+	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
 }
 
 func (q *q3Query) newWorker(w *engine.Worker) *q3Worker {

@@ -11,6 +11,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/run"
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -42,19 +43,22 @@ func Q4(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q4R
 //
 //	Sort "sort" (25 rows)
 //	  | by o_orderpriority
+//	  | stores o_orderpriority, order_count, the collation key of o_orderpriority
 //	  Project (25 rows)
 //	    | order_count = count
 //	    Aggregate "groups" (25 rows)
 //	      | by o_orderpriority
 //	      | count(*)
+//	      | stores count(*)
 //	      Hash join "lineitem join", semi, keeping build rows (108000 rows)
 //	        | on l_orderkey = o_orderkey
+//	        | stores o_orderkey, o_orderpriority
 //	        probe: Scan "lineitem" (2400486 rows)
 //	          | where l_commitdate < l_receiptdate
 //	          | where "lineitem join" may have l_orderkey
 //	        build: Scan "orders" (120000 rows)
 //	          | where o_orderdate >= '1993-07-01'
-//	          | where o_orderdate < '1993-07-01' + '3' month
+//	          | where o_orderdate < ceiling_date('1993-07-01' + '3' month)
 //	Choices
 //	  lineitem_join.build = orders: fewer bytes; orders has about 120000 rows and lineitem 2400486 rows (or lineitem)
 //	  lineitem_join.filter = pushed: about 8% of probe rows should match (or none)
@@ -66,12 +70,12 @@ func Q4(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q4R
 //	  orders.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q4Query struct {
-	yield        func(Q4Row)
-	sort         engine.Sort[q4SortRecord]
-	groups       engine.Aggregate[q4GroupsEntry]
-	lineitemJoin engine.Join[q4LineitemJoinBuilt, q4LineitemJoinDeferred]
-	constant     datetime.Date // '1993-07-01'
-	constant2    datetime.Date // ceiling_date('1993-07-01' + '3' month)
+	yield         func(Q4Row)
+	sort          engine.Sort[q4SortRecord]
+	groups        engine.Aggregate[q4GroupsEntry]
+	lineitemJoin  engine.Join[q4LineitemJoinBuilt, q4LineitemJoinDeferred]
+	oOrderdateMin datetime.Date // '1993-07-01'
+	oOrderdateMax datetime.Date // ceiling_date('1993-07-01' + '3' month)
 }
 
 // q4Worker is one goroutine's part in a pipeline.
@@ -91,25 +95,9 @@ func (q *q4Query) execute(r *engine.Run) {
 		return q.newWorker(w).resumeLineitemJoin
 	})
 	q.lineitemJoin.Run(r, func() {
-		r.Scan(q4OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanOrdersPage,
-				Datums: p.scanOrdersDatums,
-				Text:   p.scanOrdersText,
-				Binary: p.scanOrdersBinary,
-			}
-		})
+		engine.ScanTable(r, q4OrdersScan, nil, q.newWorker, (*q4Worker).scanOrdersPage, (*q4Worker).scanOrdersRows)
 	}, func() {
-		r.Scan(q4LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanLineitemPage,
-				Datums: p.scanLineitemDatums,
-				Text:   p.scanLineitemText,
-				Binary: p.scanLineitemBinary,
-			}
-		})
+		engine.ScanTable(r, q4LineitemScan, nil, q.newWorker, (*q4Worker).scanLineitemPage, (*q4Worker).scanLineitemRows)
 	}, func(w *engine.Worker) (func(*q4LineitemJoinDeferred), func(*q4LineitemJoinBuilt)) {
 		p := q.newWorker(w)
 		return p.resumeLineitemJoin, p.visitLineitemJoin
@@ -166,14 +154,14 @@ type q4LineitemJoinDeferred struct {
 var q4OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 4, 5}}
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *q4Worker) scanOrdersPage(page *engine.Page) {
+func (p *q4Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 6
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
 			start := t.Start()
 			// o_orderdate >= '1993-07-01'
-			// o_orderdate < '1993-07-01' + '3' month
+			// o_orderdate < ceiling_date('1993-07-01' + '3' month)
 			oOrderstatusHeader := t.Byte(start + 8)
 			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
 			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
@@ -186,7 +174,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page) {
 				page.Verify(t, 4, oOrderdateAt)
 			}
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
-			if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
+			if !engine.Both(oOrderdate >= p.oOrderdateMin, oOrderdate < p.oOrderdateMax) {
 				continue
 			}
 			oOrderpriorityEnd := t.Skip(oOrderdateAt+4, 4)
@@ -204,8 +192,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page) {
 			}
 			oOrderpriority := t.Bytes(oOrderpriorityStart, oOrderpriorityEnd)
 			hash := engine.HashWord(uint64(oOrderkey))
-			room := p.lineitemJoinPart.Add(hash, engine.SizeOf[q4LineitemJoinBuilt](len(oOrderpriority)))
-			added := engine.New[q4LineitemJoinBuilt](room)
+			added := engine.New[q4LineitemJoinBuilt](p.lineitemJoinPart.Add(hash, engine.SizeOf[q4LineitemJoinBuilt](len(oOrderpriority))))
 			engine.Begin(added)
 			added.oOrderkey = oOrderkey
 			added.header.Put(&added.oOrderpriority, oOrderpriority)
@@ -213,81 +200,27 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanOrdersDatums(page.Generic(t))
+		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
 
-// q4TakeOrdersRow is the argument of takeOrders.
-type q4TakeOrdersRow struct {
-	oOrderkey      int32
-	oOrderpriority string
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *q4Worker) takeOrders(row *q4TakeOrdersRow) {
-	hash := engine.HashWord(uint64(row.oOrderkey))
-	room := p.lineitemJoinPart.Add(hash, engine.SizeOf[q4LineitemJoinBuilt](len(row.oOrderpriority)))
-	added := engine.New[q4LineitemJoinBuilt](room)
-	engine.Begin(added)
-	added.oOrderkey = row.oOrderkey
-	added.header.Put(&added.oOrderpriority, row.oOrderpriority)
-	added.link.SetHash(hash)
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q4Worker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanOrdersRows decodes the fields that it needs, of rows in any format.
+func (p *q4Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// o_orderdate >= '1993-07-01'
-		// o_orderdate < '1993-07-01' + '3' month
-		oOrderdate := datetime.DateType.Load(env, rows.Field(1))
-		if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
+		// o_orderdate < ceiling_date('1993-07-01' + '3' month)
+		oOrderdate := engine.Field(rows, 1, datetime.DateType)
+		if !engine.Both(oOrderdate >= p.oOrderdateMin, oOrderdate < p.oOrderdateMax) {
 			continue
 		}
-		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		oOrderpriority := text.BpcharType.Load(env, rows.Field(2))
-		p.takeOrders(&q4TakeOrdersRow{
-			oOrderkey:      oOrderkey,
-			oOrderpriority: oOrderpriority,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *q4Worker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_orderdate >= '1993-07-01'
-		// o_orderdate < '1993-07-01' + '3' month
-		oOrderdate := datetime.DateType.Parse(env, rows.Field(1), -1)
-		if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
-			continue
-		}
-		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		oOrderpriority := text.BpcharType.Parse(env, rows.Field(2), 19)
-		p.takeOrders(&q4TakeOrdersRow{
-			oOrderkey:      oOrderkey,
-			oOrderpriority: oOrderpriority,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *q4Worker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_orderdate >= '1993-07-01'
-		// o_orderdate < '1993-07-01' + '3' month
-		oOrderdate := datetime.DateType.Receive(env, rows.Field(1), -1)
-		if !engine.Both(oOrderdate >= p.constant, oOrderdate < p.constant2) {
-			continue
-		}
-		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		oOrderpriority := text.BpcharType.Receive(env, rows.Field(2), 19)
-		p.takeOrders(&q4TakeOrdersRow{
-			oOrderkey:      oOrderkey,
-			oOrderpriority: oOrderpriority,
-		})
+		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		oOrderpriority := engine.Field(rows, 2, text.BpcharType)
+		hash := engine.HashWord(uint64(oOrderkey))
+		added := engine.New[q4LineitemJoinBuilt](p.lineitemJoinPart.Add(hash, engine.SizeOf[q4LineitemJoinBuilt](len(oOrderpriority))))
+		engine.Begin(added)
+		added.oOrderkey = oOrderkey
+		added.header.Put(&added.oOrderpriority, oOrderpriority)
+		added.link.SetHash(hash)
 	}
 }
 
@@ -300,8 +233,7 @@ type q4ProbeLineitemJoinRow struct {
 func (p *q4Worker) probeLineitemJoin(row *q4ProbeLineitemJoinRow) {
 	hash := engine.HashWord(uint64(row.lOrderkey))
 	if p.lineitemJoinPart.Deferring {
-		room := p.lineitemJoinPart.Defer(hash, engine.SizeOf[q4LineitemJoinDeferred](0))
-		added := engine.New[q4LineitemJoinDeferred](room)
+		added := engine.New[q4LineitemJoinDeferred](p.lineitemJoinPart.Defer(hash, engine.SizeOf[q4LineitemJoinDeferred](0)))
 		added.lOrderkey = row.lOrderkey
 		added.link.SetHash(hash)
 		return
@@ -316,9 +248,7 @@ func (p *q4Worker) probeLineitemJoin(row *q4ProbeLineitemJoinRow) {
 
 // resumeLineitemJoin probes with a row that was set aside.
 func (p *q4Worker) resumeLineitemJoin(rec *q4LineitemJoinDeferred) {
-	p.probeLineitemJoin(&q4ProbeLineitemJoinRow{
-		lOrderkey: rec.lOrderkey,
-	})
+	p.probeLineitemJoin(&q4ProbeLineitemJoinRow{lOrderkey: rec.lOrderkey})
 }
 
 // visitLineitemJoin takes a build row once all probing is over.
@@ -334,7 +264,7 @@ func (p *q4Worker) visitLineitemJoin(rec *q4LineitemJoinBuilt) {
 var q4LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{0, 11, 12}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q4Worker) scanLineitemPage(page *engine.Page) {
+func (p *q4Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 13
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -374,88 +304,29 @@ func (p *q4Worker) scanLineitemPage(page *engine.Page) {
 			if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
 				continue
 			}
-			p.probeLineitemJoin(&q4ProbeLineitemJoinRow{
-				lOrderkey: lOrderkey,
-			})
+			p.probeLineitemJoin(&q4ProbeLineitemJoinRow{lOrderkey: lOrderkey})
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q4TakeLineitemRow is the argument of takeLineitem.
-type q4TakeLineitemRow struct {
-	lOrderkey int32
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q4Worker) takeLineitem(row *q4TakeLineitemRow) {
-	p.probeLineitemJoin(&q4ProbeLineitemJoinRow{
-		lOrderkey: row.lOrderkey,
-	})
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q4Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q4Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// l_commitdate < l_receiptdate
-		lCommitdate := datetime.DateType.Load(env, rows.Field(1))
-		lReceiptdate := datetime.DateType.Load(env, rows.Field(2))
+		lCommitdate := engine.Field(rows, 1, datetime.DateType)
+		lReceiptdate := engine.Field(rows, 2, datetime.DateType)
 		if lCommitdate >= lReceiptdate {
 			continue
 		}
 		// Rows that lineitem join cannot match.
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
 			continue
 		}
-		p.takeLineitem(&q4TakeLineitemRow{
-			lOrderkey: lOrderkey,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q4Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_commitdate < l_receiptdate
-		lCommitdate := datetime.DateType.Parse(env, rows.Field(1), -1)
-		lReceiptdate := datetime.DateType.Parse(env, rows.Field(2), -1)
-		if lCommitdate >= lReceiptdate {
-			continue
-		}
-		// Rows that lineitem join cannot match.
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		p.takeLineitem(&q4TakeLineitemRow{
-			lOrderkey: lOrderkey,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q4Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_commitdate < l_receiptdate
-		lCommitdate := datetime.DateType.Receive(env, rows.Field(1), -1)
-		lReceiptdate := datetime.DateType.Receive(env, rows.Field(2), -1)
-		if lCommitdate >= lReceiptdate {
-			continue
-		}
-		// Rows that lineitem join cannot match.
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		p.takeLineitem(&q4TakeLineitemRow{
-			lOrderkey: lOrderkey,
-		})
+		p.probeLineitemJoin(&q4ProbeLineitemJoinRow{lOrderkey: lOrderkey})
 	}
 }
 
@@ -466,8 +337,7 @@ func (p *q4Worker) findGroups(groups *engine.Groups, oOrderpriority string) *q4G
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q4GroupsEntry](len(oOrderpriority)))
-			added := engine.New[q4GroupsEntry](room)
+			added := engine.New[q4GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q4GroupsEntry](len(oOrderpriority))))
 			engine.Begin(added)
 			added.header.Put(&added.oOrderpriority, oOrderpriority)
 			return added
@@ -496,8 +366,7 @@ func (p *q4Worker) mergeGroups(groups *engine.Groups, sources []*q4GroupsEntry) 
 func (p *q4Worker) finishGroups(rec *q4GroupsEntry) {
 	oOrderpriority := rec.oOrderpriority.Get()
 	oOrderpriorityKey := p.collator.Key(text.TrimPad(oOrderpriority))
-	room := p.sortPart.Add(engine.SizeOf[q4SortRecord](len(oOrderpriority) + len(oOrderpriorityKey)))
-	added := engine.New[q4SortRecord](room)
+	added := engine.New[q4SortRecord](p.sortPart.Add(engine.SizeOf[q4SortRecord](len(oOrderpriority) + len(oOrderpriorityKey))))
 	engine.Begin(added)
 	added.header.Put(&added.oOrderpriority, oOrderpriority)
 	added.orderCount = rec.count
@@ -525,11 +394,11 @@ func (q *q4Query) start(r *engine.Run) {
 
 // prepare computes what is the same for every row.
 func (p *q4Worker) prepare() {
-	value := datetime.DateType.Parse(p.env, "1993-07-01", -1)
-	p.constant = value
-	value2 := datetime.IntervalType.Parse(p.env, "3", 196607)
-	sum := datetime.DatePlusInterval(value, value2)
-	p.constant2 = datetime.CeilingDate(sum)
+	p.oOrderdateMin = datetime.DateType.Parse(p.env, "1993-07-01", codec.NoModifier)
+	date19930701 := datetime.DateType.Parse(p.env, "1993-07-01", codec.NoModifier)
+	interval3 := datetime.IntervalType.Parse(p.env, "3", intervalMonth)
+	sum := datetime.DatePlusInterval(date19930701, interval3)
+	p.oOrderdateMax = datetime.CeilingDate(sum)
 }
 
 func (q *q4Query) newWorker(w *engine.Worker) *q4Worker {

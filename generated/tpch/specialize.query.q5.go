@@ -12,6 +12,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -46,31 +47,39 @@ func Q5(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q5R
 //
 //	Sort "sort" (25 rows)
 //	  | by revenue DESC
+//	  | stores n_name, revenue
 //	  Project (25 rows)
 //	    | revenue = sum
 //	    Aggregate "groups" (25 rows)
 //	      | by n_name
 //	      | sum(l_extendedprice * (1 - l_discount))
+//	      | stores sum(l_extendedprice * (1 - l_discount)) at scale 4, count(*)
 //	      Hash join "supplier join", inner (3841 rows)
 //	        | on l_suppkey = s_suppkey
 //	        | on c_nationkey = s_nationkey
+//	        | stores s_suppkey, s_nationkey
 //	        probe: Hash join "orders join", inner (96019 rows)
 //	          | on l_orderkey = o_orderkey
+//	          | stores o_orderkey, c_nationkey, n_name
 //	          probe: Scan "lineitem" (6001215 rows)
 //	            | where "orders join" may have l_orderkey
+//	            | holds l_extendedprice, l_discount as scaled integers
 //	          build: Hash join "customer join", inner (24000 rows)
 //	            | on o_custkey = c_custkey
+//	            | stores c_custkey, c_nationkey, n_name
 //	            probe: Scan "orders" (120000 rows)
 //	              | where o_orderdate >= '1994-01-01'
-//	              | where o_orderdate < '1994-01-01' + '1' year
+//	              | where o_orderdate < ceiling_date('1994-01-01' + '1' year)
 //	              | where "customer join" may have o_custkey
 //	            build: Hash join "nation join", inner (30000 rows)
 //	              | on c_nationkey = n_nationkey
+//	              | stores n_nationkey, n_name
 //	              | derived c_nationkey = n_nationkey
 //	              probe: Scan "customer" (150000 rows)
 //	                | where "nation join" may have c_nationkey
 //	              build: Hash join "region join", inner (5 rows)
 //	                | on n_regionkey = r_regionkey
+//	                | stores r_regionkey
 //	                probe: Scan "nation" (25 rows)
 //	                  | where "region join" may have n_regionkey
 //	                build: Scan "region" (1 row)
@@ -91,6 +100,7 @@ func Q5(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q5R
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  orders_join.probe = fused: the build side has about 24000 rows (or batched)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer_join.probe = fused: the build side has about 30000 rows (or batched)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  orders.deform = late: a row that fails a filter needs no more columns (or early)
@@ -99,17 +109,17 @@ func Q5(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q5R
 //	  region.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q5Query struct {
-	yield        func(Q5Row)
-	sort         engine.Sort[q5SortRecord]
-	groups       engine.Aggregate[q5GroupsEntry]
-	supplierJoin engine.Join[q5SupplierJoinBuilt, q5SupplierJoinDeferred]
-	constant     numeric.Value // 1
-	ordersJoin   engine.Join[q5OrdersJoinBuilt, q5OrdersJoinDeferred]
-	customerJoin engine.Join[q5CustomerJoinBuilt, q5CustomerJoinDeferred]
-	nationJoin   engine.Join[q5NationJoinBuilt, q5NationJoinDeferred]
-	regionJoin   engine.Join[q5RegionJoinBuilt, q5RegionJoinDeferred]
-	constant2    datetime.Date // '1994-01-01'
-	constant3    datetime.Date // ceiling_date('1994-01-01' + '1' year)
+	yield         func(Q5Row)
+	sort          engine.Sort[q5SortRecord]
+	groups        engine.Aggregate[q5GroupsEntry]
+	supplierJoin  engine.Join[q5SupplierJoinBuilt, q5SupplierJoinDeferred]
+	numeric1      numeric.Value // 1
+	ordersJoin    engine.Join[q5OrdersJoinBuilt, q5OrdersJoinDeferred]
+	customerJoin  engine.Join[q5CustomerJoinBuilt, q5CustomerJoinDeferred]
+	nationJoin    engine.Join[q5NationJoinBuilt, q5NationJoinDeferred]
+	regionJoin    engine.Join[q5RegionJoinBuilt, q5RegionJoinDeferred]
+	oOrderdateMin datetime.Date // '1994-01-01'
+	oOrderdateMax datetime.Date // ceiling_date('1994-01-01' + '1' year)
 }
 
 // q5Worker is one goroutine's part in a pipeline.
@@ -129,81 +139,33 @@ type q5Worker struct {
 func (q *q5Query) execute(r *engine.Run) {
 	q.start(r)
 	q.supplierJoin.Run(r, func() {
-		r.Scan(q5SupplierScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanSupplierPage,
-				Datums: p.scanSupplierDatums,
-				Text:   p.scanSupplierText,
-				Binary: p.scanSupplierBinary,
-			}
-		})
+		engine.ScanTable(r, q5SupplierScan, nil, q.newWorker, (*q5Worker).scanSupplierPage, (*q5Worker).scanSupplierRows)
 	}, func() {
 		q.ordersJoin.Run(r, func() {
 			q.customerJoin.Run(r, func() {
 				q.nationJoin.Run(r, func() {
 					q.regionJoin.Run(r, func() {
-						r.Scan(q5RegionScan, nil, func(w *engine.Worker) engine.Deformers {
-							p := q.newWorker(w)
-							return engine.Deformers{
-								Page:   p.scanRegionPage,
-								Datums: p.scanRegionDatums,
-								Text:   p.scanRegionText,
-								Binary: p.scanRegionBinary,
-							}
-						})
+						engine.ScanTable(r, q5RegionScan, nil, q.newWorker, (*q5Worker).scanRegionPage, (*q5Worker).scanRegionRows)
 					}, func() {
-						r.Scan(q5NationScan, nil, func(w *engine.Worker) engine.Deformers {
-							p := q.newWorker(w)
-							return engine.Deformers{
-								Page:   p.scanNationPage,
-								Datums: p.scanNationDatums,
-								Text:   p.scanNationText,
-								Binary: p.scanNationBinary,
-							}
-						})
+						engine.ScanTable(r, q5NationScan, nil, q.newWorker, (*q5Worker).scanNationPage, (*q5Worker).scanNationRows)
 					}, func(w *engine.Worker) (func(*q5RegionJoinDeferred), func(*q5RegionJoinBuilt)) {
 						p := q.newWorker(w)
 						return p.resumeRegionJoin, nil
 					})
 				}, func() {
-					r.Scan(q5CustomerScan, nil, func(w *engine.Worker) engine.Deformers {
-						p := q.newWorker(w)
-						return engine.Deformers{
-							Page:   p.scanCustomerPage,
-							Datums: p.scanCustomerDatums,
-							Text:   p.scanCustomerText,
-							Binary: p.scanCustomerBinary,
-						}
-					})
+					engine.ScanTable(r, q5CustomerScan, nil, q.newWorker, (*q5Worker).scanCustomerPage, (*q5Worker).scanCustomerRows)
 				}, func(w *engine.Worker) (func(*q5NationJoinDeferred), func(*q5NationJoinBuilt)) {
 					p := q.newWorker(w)
 					return p.resumeNationJoin, nil
 				})
 			}, func() {
-				r.Scan(q5OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanOrdersPage,
-						Datums: p.scanOrdersDatums,
-						Text:   p.scanOrdersText,
-						Binary: p.scanOrdersBinary,
-					}
-				})
+				engine.ScanTable(r, q5OrdersScan, nil, q.newWorker, (*q5Worker).scanOrdersPage, (*q5Worker).scanOrdersRows)
 			}, func(w *engine.Worker) (func(*q5CustomerJoinDeferred), func(*q5CustomerJoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumeCustomerJoin, nil
 			})
 		}, func() {
-			r.Scan(q5LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanLineitemPage,
-					Datums: p.scanLineitemDatums,
-					Text:   p.scanLineitemText,
-					Binary: p.scanLineitemBinary,
-				}
-			})
+			engine.ScanTable(r, q5LineitemScan, nil, q.newWorker, (*q5Worker).scanLineitemPage, (*q5Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q5OrdersJoinDeferred), func(*q5OrdersJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeOrdersJoin, nil
@@ -268,7 +230,7 @@ type q5SupplierJoinDeferred struct {
 var q5SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 3}}
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
-func (p *q5Worker) scanSupplierPage(page *engine.Page) {
+func (p *q5Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -287,70 +249,27 @@ func (p *q5Worker) scanSupplierPage(page *engine.Page) {
 			sSuppkey := t.Int32(start)
 			sNationkey := t.Int32(sNationkeyAt)
 			hash := engine.HashPair(engine.HashWord(uint64(sSuppkey)), uint64(sNationkey))
-			room := p.supplierJoinPart.Add(hash, engine.SizeOf[q5SupplierJoinBuilt](0))
-			added := engine.New[q5SupplierJoinBuilt](room)
+			added := engine.New[q5SupplierJoinBuilt](p.supplierJoinPart.Add(hash, engine.SizeOf[q5SupplierJoinBuilt](0)))
 			added.sSuppkey = sSuppkey
 			added.sNationkey = sNationkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanSupplierDatums(page.Generic(t))
+		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
 
-// q5TakeSupplierRow is the argument of takeSupplier.
-type q5TakeSupplierRow struct {
-	sSuppkey   int32
-	sNationkey int32
-}
-
-// takeSupplier takes a row that has passed the scan's filters.
-func (p *q5Worker) takeSupplier(row *q5TakeSupplierRow) {
-	hash := engine.HashPair(engine.HashWord(uint64(row.sSuppkey)), uint64(row.sNationkey))
-	room := p.supplierJoinPart.Add(hash, engine.SizeOf[q5SupplierJoinBuilt](0))
-	added := engine.New[q5SupplierJoinBuilt](room)
-	added.sSuppkey = row.sSuppkey
-	added.sNationkey = row.sNationkey
-	added.link.SetHash(hash)
-}
-
-// scanSupplierDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q5Worker) scanSupplierDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSupplierRows decodes the fields that it needs, of rows in any format.
+func (p *q5Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
-		sSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		sNationkey := arith.Int4Type.Load(env, rows.Field(1))
-		p.takeSupplier(&q5TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierText parses the fields that it needs of COPY text or CSV.
-func (p *q5Worker) scanSupplierText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		sSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		sNationkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		p.takeSupplier(&q5TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierBinary decodes the fields that it needs of binary COPY data.
-func (p *q5Worker) scanSupplierBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		sSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		sNationkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		p.takeSupplier(&q5TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		sNationkey := engine.Field(rows, 1, arith.Int4Type)
+		hash := engine.HashPair(engine.HashWord(uint64(sSuppkey)), uint64(sNationkey))
+		added := engine.New[q5SupplierJoinBuilt](p.supplierJoinPart.Add(hash, engine.SizeOf[q5SupplierJoinBuilt](0)))
+		added.sSuppkey = sSuppkey
+		added.sNationkey = sNationkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -369,8 +288,7 @@ func (p *q5Worker) probeSupplierJoin(row *q5ProbeSupplierJoinRow) {
 	if p.supplierJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q5SupplierJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)+len(row.nName)))
-		added := engine.New[q5SupplierJoinDeferred](room)
+		added := engine.New[q5SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q5SupplierJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)+len(row.nName))))
 		engine.Begin(added)
 		added.lSuppkey = row.lSuppkey
 		added.cNationkey = row.cNationkey
@@ -384,7 +302,7 @@ func (p *q5Worker) probeSupplierJoin(row *q5ProbeSupplierJoinRow) {
 		if candidate.sSuppkey != row.lSuppkey || candidate.sNationkey != row.cNationkey {
 			continue
 		}
-		difference := numeric.Sub(p.constant, row.lDiscount)
+		difference := numeric.Sub(p.numeric1, row.lDiscount)
 		product := numeric.Mul(row.lExtendedprice, difference)
 		group := p.findGroups(p.groupsPart, row.nName)
 		group.sumProduct.AddAt(&p.groupsPart.Blobs, product, 4)
@@ -472,7 +390,7 @@ type q5RegionJoinDeferred struct {
 var q5RegionScan = &engine.Scan{Step: "region", Table: regionLayout, Wanted: []int{0, 1}}
 
 // scanRegionPage deforms each tuple only as far, and as late, as it must.
-func (p *q5Worker) scanRegionPage(page *engine.Page) {
+func (p *q5Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -499,76 +417,29 @@ func (p *q5Worker) scanRegionPage(page *engine.Page) {
 			}
 			rRegionkey := t.Int32(start)
 			hash := engine.HashWord(uint64(rRegionkey))
-			room := p.regionJoinPart.Add(hash, engine.SizeOf[q5RegionJoinBuilt](0))
-			added := engine.New[q5RegionJoinBuilt](room)
+			added := engine.New[q5RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q5RegionJoinBuilt](0)))
 			added.rRegionkey = rRegionkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanRegionDatums(page.Generic(t))
+		p.scanRegionRows(rows.Over(page, t))
 	}
 }
 
-// q5TakeRegionRow is the argument of takeRegion.
-type q5TakeRegionRow struct {
-	rRegionkey int32
-}
-
-// takeRegion takes a row that has passed the scan's filters.
-func (p *q5Worker) takeRegion(row *q5TakeRegionRow) {
-	hash := engine.HashWord(uint64(row.rRegionkey))
-	room := p.regionJoinPart.Add(hash, engine.SizeOf[q5RegionJoinBuilt](0))
-	added := engine.New[q5RegionJoinBuilt](room)
-	added.rRegionkey = row.rRegionkey
-	added.link.SetHash(hash)
-}
-
-// scanRegionDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q5Worker) scanRegionDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanRegionRows decodes the fields that it needs, of rows in any format.
+func (p *q5Worker) scanRegionRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// r_name = 'ASIA'
-		rName := text.BpcharType.Load(env, rows.Field(1))
+		rName := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(rName) != text.TrimPad("ASIA") {
 			continue
 		}
-		rRegionkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeRegion(&q5TakeRegionRow{
-			rRegionkey: rRegionkey,
-		})
-	}
-}
-
-// scanRegionText parses the fields that it needs of COPY text or CSV.
-func (p *q5Worker) scanRegionText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// r_name = 'ASIA'
-		rName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		if text.TrimPad(rName) != text.TrimPad("ASIA") {
-			continue
-		}
-		rRegionkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeRegion(&q5TakeRegionRow{
-			rRegionkey: rRegionkey,
-		})
-	}
-}
-
-// scanRegionBinary decodes the fields that it needs of binary COPY data.
-func (p *q5Worker) scanRegionBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// r_name = 'ASIA'
-		rName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		if text.TrimPad(rName) != text.TrimPad("ASIA") {
-			continue
-		}
-		rRegionkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeRegion(&q5TakeRegionRow{
-			rRegionkey: rRegionkey,
-		})
+		rRegionkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(rRegionkey))
+		added := engine.New[q5RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q5RegionJoinBuilt](0)))
+		added.rRegionkey = rRegionkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -583,8 +454,7 @@ type q5ProbeRegionJoinRow struct {
 func (p *q5Worker) probeRegionJoin(row *q5ProbeRegionJoinRow) {
 	hash := engine.HashWord(uint64(row.nRegionkey))
 	if p.regionJoinPart.Deferring {
-		room := p.regionJoinPart.Defer(hash, engine.SizeOf[q5RegionJoinDeferred](len(row.nName)))
-		added := engine.New[q5RegionJoinDeferred](room)
+		added := engine.New[q5RegionJoinDeferred](p.regionJoinPart.Defer(hash, engine.SizeOf[q5RegionJoinDeferred](len(row.nName))))
 		engine.Begin(added)
 		added.nRegionkey = row.nRegionkey
 		added.nNationkey = row.nNationkey
@@ -597,8 +467,7 @@ func (p *q5Worker) probeRegionJoin(row *q5ProbeRegionJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.nNationkey))
-		room := p.nationJoinPart.Add(hash2, engine.SizeOf[q5NationJoinBuilt](len(row.nName)))
-		added := engine.New[q5NationJoinBuilt](room)
+		added := engine.New[q5NationJoinBuilt](p.nationJoinPart.Add(hash2, engine.SizeOf[q5NationJoinBuilt](len(row.nName))))
 		engine.Begin(added)
 		added.nNationkey = row.nNationkey
 		added.header.Put(&added.nName, row.nName)
@@ -608,17 +477,13 @@ func (p *q5Worker) probeRegionJoin(row *q5ProbeRegionJoinRow) {
 
 // resumeRegionJoin probes with a row that was set aside.
 func (p *q5Worker) resumeRegionJoin(rec *q5RegionJoinDeferred) {
-	p.probeRegionJoin(&q5ProbeRegionJoinRow{
-		nRegionkey: rec.nRegionkey,
-		nNationkey: rec.nNationkey,
-		nName:      rec.nName.Get(),
-	})
+	p.probeRegionJoin(&q5ProbeRegionJoinRow{nRegionkey: rec.nRegionkey, nNationkey: rec.nNationkey, nName: rec.nName.Get()})
 }
 
 var q5NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []int{0, 1, 2}}
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
-func (p *q5Worker) scanNationPage(page *engine.Page) {
+func (p *q5Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -647,88 +512,25 @@ func (p *q5Worker) scanNationPage(page *engine.Page) {
 				goto generic
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
-			p.probeRegionJoin(&q5ProbeRegionJoinRow{
-				nRegionkey: nRegionkey,
-				nNationkey: nNationkey,
-				nName:      nName,
-			})
+			p.probeRegionJoin(&q5ProbeRegionJoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey, nName: nName})
 			continue
 		}
 	generic:
-		p.scanNationDatums(page.Generic(t))
+		p.scanNationRows(rows.Over(page, t))
 	}
 }
 
-// q5TakeNationRow is the argument of takeNation.
-type q5TakeNationRow struct {
-	nNationkey int32
-	nName      string
-	nRegionkey int32
-}
-
-// takeNation takes a row that has passed the scan's filters.
-func (p *q5Worker) takeNation(row *q5TakeNationRow) {
-	p.probeRegionJoin(&q5ProbeRegionJoinRow{
-		nRegionkey: row.nRegionkey,
-		nNationkey: row.nNationkey,
-		nName:      row.nName,
-	})
-}
-
-// scanNationDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q5Worker) scanNationDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanNationRows decodes the fields that it needs, of rows in any format.
+func (p *q5Worker) scanNationRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that region join cannot match.
-		nRegionkey := arith.Int4Type.Load(env, rows.Field(2))
+		nRegionkey := engine.Field(rows, 2, arith.Int4Type)
 		if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
 			continue
 		}
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
-		nName := text.BpcharType.Load(env, rows.Field(1))
-		p.takeNation(&q5TakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-			nRegionkey: nRegionkey,
-		})
-	}
-}
-
-// scanNationText parses the fields that it needs of COPY text or CSV.
-func (p *q5Worker) scanNationText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that region join cannot match.
-		nRegionkey := arith.Int4Type.Parse(env, rows.Field(2), -1)
-		if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
-			continue
-		}
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		nName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		p.takeNation(&q5TakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-			nRegionkey: nRegionkey,
-		})
-	}
-}
-
-// scanNationBinary decodes the fields that it needs of binary COPY data.
-func (p *q5Worker) scanNationBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that region join cannot match.
-		nRegionkey := arith.Int4Type.Receive(env, rows.Field(2), -1)
-		if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
-			continue
-		}
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		nName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		p.takeNation(&q5TakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-			nRegionkey: nRegionkey,
-		})
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		nName := engine.Field(rows, 1, text.BpcharType)
+		p.probeRegionJoin(&q5ProbeRegionJoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey, nName: nName})
 	}
 }
 
@@ -742,8 +544,7 @@ type q5ProbeNationJoinRow struct {
 func (p *q5Worker) probeNationJoin(row *q5ProbeNationJoinRow) {
 	hash := engine.HashWord(uint64(row.cNationkey))
 	if p.nationJoinPart.Deferring {
-		room := p.nationJoinPart.Defer(hash, engine.SizeOf[q5NationJoinDeferred](0))
-		added := engine.New[q5NationJoinDeferred](room)
+		added := engine.New[q5NationJoinDeferred](p.nationJoinPart.Defer(hash, engine.SizeOf[q5NationJoinDeferred](0)))
 		added.cNationkey = row.cNationkey
 		added.cCustkey = row.cCustkey
 		added.link.SetHash(hash)
@@ -755,8 +556,7 @@ func (p *q5Worker) probeNationJoin(row *q5ProbeNationJoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.cCustkey))
 		nName := candidate.nName.Get()
-		room := p.customerJoinPart.Add(hash2, engine.SizeOf[q5CustomerJoinBuilt](len(nName)))
-		added := engine.New[q5CustomerJoinBuilt](room)
+		added := engine.New[q5CustomerJoinBuilt](p.customerJoinPart.Add(hash2, engine.SizeOf[q5CustomerJoinBuilt](len(nName))))
 		engine.Begin(added)
 		added.cCustkey = row.cCustkey
 		added.cNationkey = row.cNationkey
@@ -767,16 +567,13 @@ func (p *q5Worker) probeNationJoin(row *q5ProbeNationJoinRow) {
 
 // resumeNationJoin probes with a row that was set aside.
 func (p *q5Worker) resumeNationJoin(rec *q5NationJoinDeferred) {
-	p.probeNationJoin(&q5ProbeNationJoinRow{
-		cNationkey: rec.cNationkey,
-		cCustkey:   rec.cCustkey,
-	})
+	p.probeNationJoin(&q5ProbeNationJoinRow{cNationkey: rec.cNationkey, cCustkey: rec.cCustkey})
 }
 
 var q5CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wanted: []int{0, 3}}
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
-func (p *q5Worker) scanCustomerPage(page *engine.Page) {
+func (p *q5Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -800,79 +597,24 @@ func (p *q5Worker) scanCustomerPage(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			cCustkey := t.Int32(start)
-			p.probeNationJoin(&q5ProbeNationJoinRow{
-				cNationkey: cNationkey,
-				cCustkey:   cCustkey,
-			})
+			p.probeNationJoin(&q5ProbeNationJoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
 			continue
 		}
 	generic:
-		p.scanCustomerDatums(page.Generic(t))
+		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
 
-// q5TakeCustomerRow is the argument of takeCustomer.
-type q5TakeCustomerRow struct {
-	cCustkey   int32
-	cNationkey int32
-}
-
-// takeCustomer takes a row that has passed the scan's filters.
-func (p *q5Worker) takeCustomer(row *q5TakeCustomerRow) {
-	p.probeNationJoin(&q5ProbeNationJoinRow{
-		cNationkey: row.cNationkey,
-		cCustkey:   row.cCustkey,
-	})
-}
-
-// scanCustomerDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q5Worker) scanCustomerDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanCustomerRows decodes the fields that it needs, of rows in any format.
+func (p *q5Worker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that nation join cannot match.
-		cNationkey := arith.Int4Type.Load(env, rows.Field(1))
+		cNationkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.nationJoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
 			continue
 		}
-		cCustkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeCustomer(&q5TakeCustomerRow{
-			cCustkey:   cCustkey,
-			cNationkey: cNationkey,
-		})
-	}
-}
-
-// scanCustomerText parses the fields that it needs of COPY text or CSV.
-func (p *q5Worker) scanCustomerText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that nation join cannot match.
-		cNationkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.nationJoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
-			continue
-		}
-		cCustkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeCustomer(&q5TakeCustomerRow{
-			cCustkey:   cCustkey,
-			cNationkey: cNationkey,
-		})
-	}
-}
-
-// scanCustomerBinary decodes the fields that it needs of binary COPY data.
-func (p *q5Worker) scanCustomerBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that nation join cannot match.
-		cNationkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.nationJoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
-			continue
-		}
-		cCustkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeCustomer(&q5TakeCustomerRow{
-			cCustkey:   cCustkey,
-			cNationkey: cNationkey,
-		})
+		cCustkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeNationJoin(&q5ProbeNationJoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
 	}
 }
 
@@ -886,8 +628,7 @@ type q5ProbeCustomerJoinRow struct {
 func (p *q5Worker) probeCustomerJoin(row *q5ProbeCustomerJoinRow) {
 	hash := engine.HashWord(uint64(row.oCustkey))
 	if p.customerJoinPart.Deferring {
-		room := p.customerJoinPart.Defer(hash, engine.SizeOf[q5CustomerJoinDeferred](0))
-		added := engine.New[q5CustomerJoinDeferred](room)
+		added := engine.New[q5CustomerJoinDeferred](p.customerJoinPart.Defer(hash, engine.SizeOf[q5CustomerJoinDeferred](0)))
 		added.oCustkey = row.oCustkey
 		added.oOrderkey = row.oOrderkey
 		added.link.SetHash(hash)
@@ -899,8 +640,7 @@ func (p *q5Worker) probeCustomerJoin(row *q5ProbeCustomerJoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.oOrderkey))
 		nName := candidate.nName.Get()
-		room := p.ordersJoinPart.Add(hash2, engine.SizeOf[q5OrdersJoinBuilt](len(nName)))
-		added := engine.New[q5OrdersJoinBuilt](room)
+		added := engine.New[q5OrdersJoinBuilt](p.ordersJoinPart.Add(hash2, engine.SizeOf[q5OrdersJoinBuilt](len(nName))))
 		engine.Begin(added)
 		added.oOrderkey = row.oOrderkey
 		added.cNationkey = candidate.cNationkey
@@ -911,23 +651,20 @@ func (p *q5Worker) probeCustomerJoin(row *q5ProbeCustomerJoinRow) {
 
 // resumeCustomerJoin probes with a row that was set aside.
 func (p *q5Worker) resumeCustomerJoin(rec *q5CustomerJoinDeferred) {
-	p.probeCustomerJoin(&q5ProbeCustomerJoinRow{
-		oCustkey:  rec.oCustkey,
-		oOrderkey: rec.oOrderkey,
-	})
+	p.probeCustomerJoin(&q5ProbeCustomerJoinRow{oCustkey: rec.oCustkey, oOrderkey: rec.oOrderkey})
 }
 
 var q5OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 1, 4}}
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *q5Worker) scanOrdersPage(page *engine.Page) {
+func (p *q5Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
 			start := t.Start()
 			// o_orderdate >= '1994-01-01'
-			// o_orderdate < '1994-01-01' + '1' year
+			// o_orderdate < ceiling_date('1994-01-01' + '1' year)
 			oOrderstatusHeader := t.Byte(start + 8)
 			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
 			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
@@ -940,7 +677,7 @@ func (p *q5Worker) scanOrdersPage(page *engine.Page) {
 				page.Verify(t, 4, oOrderdateAt)
 			}
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
-			if !engine.Both(oOrderdate >= p.constant2, oOrderdate < p.constant3) {
+			if !engine.Both(oOrderdate >= p.oOrderdateMin, oOrderdate < p.oOrderdateMax) {
 				continue
 			}
 			// Rows that customer join cannot match.
@@ -955,97 +692,30 @@ func (p *q5Worker) scanOrdersPage(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			oOrderkey := t.Int32(start)
-			p.probeCustomerJoin(&q5ProbeCustomerJoinRow{
-				oCustkey:  oCustkey,
-				oOrderkey: oOrderkey,
-			})
+			p.probeCustomerJoin(&q5ProbeCustomerJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey})
 			continue
 		}
 	generic:
-		p.scanOrdersDatums(page.Generic(t))
+		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
 
-// q5TakeOrdersRow is the argument of takeOrders.
-type q5TakeOrdersRow struct {
-	oOrderkey int32
-	oCustkey  int32
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *q5Worker) takeOrders(row *q5TakeOrdersRow) {
-	p.probeCustomerJoin(&q5ProbeCustomerJoinRow{
-		oCustkey:  row.oCustkey,
-		oOrderkey: row.oOrderkey,
-	})
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q5Worker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanOrdersRows decodes the fields that it needs, of rows in any format.
+func (p *q5Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// o_orderdate >= '1994-01-01'
-		// o_orderdate < '1994-01-01' + '1' year
-		oOrderdate := datetime.DateType.Load(env, rows.Field(2))
-		if !engine.Both(oOrderdate >= p.constant2, oOrderdate < p.constant3) {
+		// o_orderdate < ceiling_date('1994-01-01' + '1' year)
+		oOrderdate := engine.Field(rows, 2, datetime.DateType)
+		if !engine.Both(oOrderdate >= p.oOrderdateMin, oOrderdate < p.oOrderdateMax) {
 			continue
 		}
 		// Rows that customer join cannot match.
-		oCustkey := arith.Int4Type.Load(env, rows.Field(1))
+		oCustkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
 			continue
 		}
-		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeOrders(&q5TakeOrdersRow{
-			oOrderkey: oOrderkey,
-			oCustkey:  oCustkey,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *q5Worker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_orderdate >= '1994-01-01'
-		// o_orderdate < '1994-01-01' + '1' year
-		oOrderdate := datetime.DateType.Parse(env, rows.Field(2), -1)
-		if !engine.Both(oOrderdate >= p.constant2, oOrderdate < p.constant3) {
-			continue
-		}
-		// Rows that customer join cannot match.
-		oCustkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
-			continue
-		}
-		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeOrders(&q5TakeOrdersRow{
-			oOrderkey: oOrderkey,
-			oCustkey:  oCustkey,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *q5Worker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_orderdate >= '1994-01-01'
-		// o_orderdate < '1994-01-01' + '1' year
-		oOrderdate := datetime.DateType.Receive(env, rows.Field(2), -1)
-		if !engine.Both(oOrderdate >= p.constant2, oOrderdate < p.constant3) {
-			continue
-		}
-		// Rows that customer join cannot match.
-		oCustkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
-			continue
-		}
-		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeOrders(&q5TakeOrdersRow{
-			oOrderkey: oOrderkey,
-			oCustkey:  oCustkey,
-		})
+		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeCustomerJoin(&q5ProbeCustomerJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey})
 	}
 }
 
@@ -1063,8 +733,7 @@ func (p *q5Worker) probeOrdersJoin(row *q5ProbeOrdersJoinRow) {
 	if p.ordersJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q5OrdersJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
-		added := engine.New[q5OrdersJoinDeferred](room)
+		added := engine.New[q5OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q5OrdersJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide))))
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.lSuppkey = row.lSuppkey
@@ -1100,7 +769,7 @@ func (p *q5Worker) resumeOrdersJoin(rec *q5OrdersJoinDeferred) {
 var q5LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{0, 2, 5, 6}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q5Worker) scanLineitemPage(page *engine.Page) {
+func (p *q5Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1153,83 +822,22 @@ func (p *q5Worker) scanLineitemPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q5TakeLineitemRow is the argument of takeLineitem.
-type q5TakeLineitemRow struct {
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-	lOrderkey      int32
-	lSuppkey       int32
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q5Worker) takeLineitem(row *q5TakeLineitemRow) {
-	p.probeOrdersJoin(&q5ProbeOrdersJoinRow{
-		lOrderkey:      row.lOrderkey,
-		lSuppkey:       row.lSuppkey,
-		lExtendedprice: row.lExtendedprice,
-		lDiscount:      row.lDiscount,
-	})
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q5Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q5Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
 			continue
 		}
-		lSuppkey := arith.Int4Type.Load(env, rows.Field(1))
-		lExtendedprice := numeric.Type.Load(env, rows.Field(2))
-		lDiscount := numeric.Type.Load(env, rows.Field(3))
-		p.takeLineitem(&q5TakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lSuppkey:       lSuppkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q5Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		lSuppkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(2), 983046)
-		lDiscount := numeric.Type.Parse(env, rows.Field(3), 983046)
-		p.takeLineitem(&q5TakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lSuppkey:       lSuppkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q5Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		lSuppkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(2), 983046)
-		lDiscount := numeric.Type.Receive(env, rows.Field(3), 983046)
-		p.takeLineitem(&q5TakeLineitemRow{
+		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
+		lExtendedprice := engine.Field(rows, 2, numeric.Type)
+		lDiscount := engine.Field(rows, 3, numeric.Type)
+		p.probeOrdersJoin(&q5ProbeOrdersJoinRow{
 			lOrderkey:      lOrderkey,
 			lSuppkey:       lSuppkey,
 			lExtendedprice: lExtendedprice,
@@ -1245,8 +853,7 @@ func (p *q5Worker) findGroups(groups *engine.Groups, nName string) *q5GroupsEntr
 	for {
 		found, next := groups.Next(at, hash)
 		if found == nil {
-			room := groups.Insert(next, hash, engine.SizeOf[q5GroupsEntry](len(nName)))
-			added := engine.New[q5GroupsEntry](room)
+			added := engine.New[q5GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q5GroupsEntry](len(nName))))
 			engine.Begin(added)
 			added.header.Put(&added.nName, nName)
 			return added
@@ -1282,8 +889,7 @@ func (p *q5Worker) finishGroups(rec *q5GroupsEntry) {
 		sum = rec.sumProduct.ValueAt(4)
 	}
 	revenueWide := engine.WideForm(p.env, sum)
-	room := p.sortPart.Add(engine.SizeOf[q5SortRecord](len(nName) + len(revenueWide)))
-	added := engine.New[q5SortRecord](room)
+	added := engine.New[q5SortRecord](p.sortPart.Add(engine.SizeOf[q5SortRecord](len(nName) + len(revenueWide))))
 	engine.Begin(added)
 	added.header.Put(&added.nName, nName)
 	added.header.PutNumeric(&added.revenue, sum, revenueWide)
@@ -1315,13 +921,12 @@ func (q *q5Query) start(r *engine.Run) {
 
 // prepare computes what is the same for every row.
 func (p *q5Worker) prepare() {
-	value := numeric.Type.Parse(p.env, "1", -1)
-	p.constant = value
-	value2 := datetime.DateType.Parse(p.env, "1994-01-01", -1)
-	p.constant2 = value2
-	value3 := datetime.IntervalType.Parse(p.env, "1", 327679)
-	sum := datetime.DatePlusInterval(value2, value3)
-	p.constant3 = datetime.CeilingDate(sum)
+	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
+	p.oOrderdateMin = datetime.DateType.Parse(p.env, "1994-01-01", codec.NoModifier)
+	date19940101 := datetime.DateType.Parse(p.env, "1994-01-01", codec.NoModifier)
+	interval1 := datetime.IntervalType.Parse(p.env, "1", intervalYear)
+	sum := datetime.DatePlusInterval(date19940101, interval1)
+	p.oOrderdateMax = datetime.CeilingDate(sum)
 }
 
 func (q *q5Query) newWorker(w *engine.Worker) *q5Worker {

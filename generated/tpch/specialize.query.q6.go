@@ -10,6 +10,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/run"
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -42,25 +43,28 @@ func Q6(ctx context.Context, db *source.DB, options ...run.Option) (Q6Row, error
 //	    | revenue = sum
 //	    Aggregate "totals" (1 row)
 //	      | sum(l_extendedprice * l_discount)
+//	      | stores sum(l_extendedprice * l_discount) at scale 4, count(*)
 //	      Scan "lineitem" (15363 rows)
 //	        | where l_shipdate >= '1994-01-01'
-//	        | where l_shipdate < '1994-01-01' + '1' year
+//	        | where l_shipdate < ceiling_date('1994-01-01' + '1' year)
 //	        | where l_discount >= 0.06 - 0.01
 //	        | where l_discount <= 0.06 + 0.01
 //	        | where l_quantity < 24
+//	        | holds l_quantity, l_extendedprice, l_discount as scaled integers
 //	Choices
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
 //	  lineitem.filters = 1,2,3,4,5: cheap and selective first, and last what can fail (or 2,1,3,4,5 | 3,1,2,4,5 | 4,1,2,3,5)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 type q6Query struct {
-	yield     func(Q6Row)
-	gather    engine.Gather[q6GatherMessage]
-	totals    engine.Aggregate[q6TotalsEntry]
-	constant  datetime.Date // '1994-01-01'
-	constant2 datetime.Date // ceiling_date('1994-01-01' + '1' year)
-	constant3 numeric.Value // 0.06 - 0.01
-	constant4 numeric.Value // 0.06 + 0.01
-	constant5 numeric.Value // 24
+	yield        func(Q6Row)
+	gather       engine.Gather[q6GatherMessage]
+	totals       engine.Aggregate[q6TotalsEntry]
+	lShipdateMin datetime.Date // '1994-01-01'
+	lShipdateMax datetime.Date // ceiling_date('1994-01-01' + '1' year)
+	lDiscountMin numeric.Value // 0.06 - 0.01
+	lDiscountMax numeric.Value // 0.06 + 0.01
+	lQuantityMax numeric.Value // 24
 }
 
 // q6Worker is one goroutine's part in a pipeline.
@@ -78,15 +82,7 @@ func (q *q6Query) execute(r *engine.Run) {
 	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		// Without GROUP BY there is a group even if there are no rows.
 		q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
-		r.Scan(q6LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanLineitemPage,
-				Datums: p.scanLineitemDatums,
-				Text:   p.scanLineitemText,
-				Binary: p.scanLineitemBinary,
-			}
-		})
+		engine.ScanTable(r, q6LineitemScan, nil, q.newWorker, (*q6Worker).scanLineitemPage, (*q6Worker).scanLineitemRows)
 		q.totals.Each(r, func(w *engine.Worker) func(*q6TotalsEntry) {
 			return q.newWorker(w).finishTotals
 		})
@@ -122,14 +118,14 @@ type q6TotalsEntry struct {
 var q6LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{4, 5, 6, 10}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q6Worker) scanLineitemPage(page *engine.Page) {
+func (p *q6Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
 			// l_shipdate >= '1994-01-01'
-			// l_shipdate < '1994-01-01' + '1' year
+			// l_shipdate < ceiling_date('1994-01-01' + '1' year)
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
@@ -150,7 +146,7 @@ func (p *q6Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
+			if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
 				continue
 			}
 			// l_discount >= 0.06 - 0.01
@@ -202,120 +198,38 @@ func (p *q6Worker) scanLineitemPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q6TakeLineitemRow is the argument of takeLineitem.
-type q6TakeLineitemRow struct {
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q6Worker) takeLineitem(row *q6TakeLineitemRow) {
-	product := numeric.Mul(row.lExtendedprice, row.lDiscount)
-	if p.totalsEntry == nil {
-		p.totalsEntry = p.findTotals(p.totalsPart)
-	}
-	group := p.totalsEntry
-	group.sumProduct.AddAt(&p.totalsPart.Blobs, product, 4)
-	group.count++
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q6Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q6Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// l_shipdate >= '1994-01-01'
-		// l_shipdate < '1994-01-01' + '1' year
-		lShipdate := datetime.DateType.Load(env, rows.Field(3))
-		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
+		// l_shipdate < ceiling_date('1994-01-01' + '1' year)
+		lShipdate := engine.Field(rows, 3, datetime.DateType)
+		if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
 			continue
 		}
 		// l_discount >= 0.06 - 0.01
-		lDiscount := numeric.Type.Load(env, rows.Field(2))
-		if numeric.Compare(lDiscount, p.constant3) < 0 {
-			continue
-		}
 		// l_discount <= 0.06 + 0.01
-		if numeric.Compare(lDiscount, p.constant4) > 0 {
+		lDiscount := engine.Field(rows, 2, numeric.Type)
+		if !engine.Both(numeric.Compare(lDiscount, p.lDiscountMin) >= 0, numeric.Compare(lDiscount, p.lDiscountMax) <= 0) {
 			continue
 		}
 		// l_quantity < 24
-		lQuantity := numeric.Type.Load(env, rows.Field(0))
-		if numeric.Compare(lQuantity, p.constant5) >= 0 {
+		lQuantity := engine.Field(rows, 0, numeric.Type)
+		if numeric.Compare(lQuantity, p.lQuantityMax) >= 0 {
 			continue
 		}
-		lExtendedprice := numeric.Type.Load(env, rows.Field(1))
-		p.takeLineitem(&q6TakeLineitemRow{
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q6Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate >= '1994-01-01'
-		// l_shipdate < '1994-01-01' + '1' year
-		lShipdate := datetime.DateType.Parse(env, rows.Field(3), -1)
-		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
-			continue
+		lExtendedprice := engine.Field(rows, 1, numeric.Type)
+		product := numeric.Mul(lExtendedprice, lDiscount)
+		if p.totalsEntry == nil {
+			p.totalsEntry = p.findTotals(p.totalsPart)
 		}
-		// l_discount >= 0.06 - 0.01
-		lDiscount := numeric.Type.Parse(env, rows.Field(2), 983046)
-		if numeric.Compare(lDiscount, p.constant3) < 0 {
-			continue
-		}
-		// l_discount <= 0.06 + 0.01
-		if numeric.Compare(lDiscount, p.constant4) > 0 {
-			continue
-		}
-		// l_quantity < 24
-		lQuantity := numeric.Type.Parse(env, rows.Field(0), 983046)
-		if numeric.Compare(lQuantity, p.constant5) >= 0 {
-			continue
-		}
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(1), 983046)
-		p.takeLineitem(&q6TakeLineitemRow{
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q6Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate >= '1994-01-01'
-		// l_shipdate < '1994-01-01' + '1' year
-		lShipdate := datetime.DateType.Receive(env, rows.Field(3), -1)
-		if !engine.Both(lShipdate >= p.constant, lShipdate < p.constant2) {
-			continue
-		}
-		// l_discount >= 0.06 - 0.01
-		lDiscount := numeric.Type.Receive(env, rows.Field(2), 983046)
-		if numeric.Compare(lDiscount, p.constant3) < 0 {
-			continue
-		}
-		// l_discount <= 0.06 + 0.01
-		if numeric.Compare(lDiscount, p.constant4) > 0 {
-			continue
-		}
-		// l_quantity < 24
-		lQuantity := numeric.Type.Receive(env, rows.Field(0), 983046)
-		if numeric.Compare(lQuantity, p.constant5) >= 0 {
-			continue
-		}
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(1), 983046)
-		p.takeLineitem(&q6TakeLineitemRow{
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
+		group := p.totalsEntry
+		group.sumProduct.AddAt(&p.totalsPart.Blobs, product, 4)
+		group.count++
 	}
 }
 
@@ -325,8 +239,7 @@ func (p *q6Worker) findTotals(groups *engine.Groups) *q6TotalsEntry {
 	for {
 		found, next := groups.Next(at, 0)
 		if found == nil {
-			room := groups.Insert(next, 0, engine.SizeOf[q6TotalsEntry](0))
-			added := engine.New[q6TotalsEntry](room)
+			added := engine.New[q6TotalsEntry](groups.Insert(next, 0, engine.SizeOf[q6TotalsEntry](0)))
 			return added
 		}
 		group := (*q6TotalsEntry)(found)
@@ -355,8 +268,7 @@ func (p *q6Worker) finishTotals(rec *q6TotalsEntry) {
 		sum = rec.sumProduct.ValueAt(4)
 	}
 	revenueWide := engine.WideForm(p.env, sum)
-	room := p.gatherPart.Add(engine.SizeOf[q6GatherMessage](len(revenueWide)))
-	added := engine.New[q6GatherMessage](room)
+	added := engine.New[q6GatherMessage](p.gatherPart.Add(engine.SizeOf[q6GatherMessage](len(revenueWide))))
 	engine.Begin(added)
 	added.header.PutNumeric(&added.revenue, sum, revenueWide)
 	added.revenueNull = sumNull
@@ -373,19 +285,18 @@ func (q *q6Query) start(r *engine.Run) {
 
 // prepare computes what is the same for every row.
 func (p *q6Worker) prepare() {
-	value := datetime.DateType.Parse(p.env, "1994-01-01", -1)
-	p.constant = value
-	value2 := datetime.IntervalType.Parse(p.env, "1", 327679)
-	sum := datetime.DatePlusInterval(value, value2)
-	p.constant2 = datetime.CeilingDate(sum)
-	value3 := numeric.Type.Parse(p.env, "0.06", -1)
-	value4 := numeric.Type.Parse(p.env, "0.01", -1)
-	difference := numeric.Sub(value3, value4)
-	p.constant3 = difference
-	sum2 := numeric.Add(value3, value4)
-	p.constant4 = sum2
-	value5 := numeric.Type.Parse(p.env, "24", -1)
-	p.constant5 = value5
+	p.lShipdateMin = datetime.DateType.Parse(p.env, "1994-01-01", codec.NoModifier)
+	date19940101 := datetime.DateType.Parse(p.env, "1994-01-01", codec.NoModifier)
+	interval1 := datetime.IntervalType.Parse(p.env, "1", intervalYear)
+	sum := datetime.DatePlusInterval(date19940101, interval1)
+	p.lShipdateMax = datetime.CeilingDate(sum)
+	numeric0p06 := numeric.Type.Parse(p.env, "0.06", codec.NoModifier)
+	numeric0p01 := numeric.Type.Parse(p.env, "0.01", codec.NoModifier)
+	difference := numeric.Sub(numeric0p06, numeric0p01)
+	p.lDiscountMin = difference
+	sum2 := numeric.Add(numeric0p06, numeric0p01)
+	p.lDiscountMax = sum2
+	p.lQuantityMax = numeric.Type.Parse(p.env, "24", codec.NoModifier)
 }
 
 func (q *q6Query) newWorker(w *engine.Worker) *q6Worker {

@@ -14,6 +14,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -56,11 +57,13 @@ func Q7(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q7R
 //
 //	Sort "sort" (1535 rows)
 //	  | by supp_nation, cust_nation, l_year
+//	  | stores supp_nation, cust_nation, l_year, revenue, the collation key of supp_nation, the collation key of cust_nation
 //	  Project (1535 rows)
 //	    | revenue = sum
 //	    Aggregate "groups" (1535 rows)
 //	      | by supp_nation, cust_nation, l_year
 //	      | sum(volume)
+//	      | stores sum(volume) at scale 4, count(*)
 //	      Project (1535 rows)
 //	        | supp_nation = n1.n_name
 //	        | cust_nation = n2.n_name
@@ -69,25 +72,31 @@ func Q7(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q7R
 //	        Hash join "customer join", inner (1535 rows)
 //	          | on o_custkey = c_custkey
 //	          | where (n1.n_name = 'FRANCE' AND n2.n_name = 'GERMANY') OR (n1.n_name = 'GERMANY' AND n2.n_name = 'FRANCE')
+//	          | stores c_custkey, n2.n_name
 //	          probe: Hash join "lineitem join", inner (37640 rows)
 //	            | on o_orderkey = l_orderkey
+//	            | stores l_orderkey, l_extendedprice, l_discount, l_shipdate, n1.n_name
 //	            probe: Scan "orders" (1500000 rows)
 //	              | where "lineitem join" may have o_orderkey
 //	              | where "customer join" may have o_custkey
 //	            build: Hash join "supplier join", inner (37640 rows)
 //	              | on l_suppkey = s_suppkey
+//	              | stores s_suppkey, n1.n_name
 //	              probe: Scan "lineitem" (480097 rows)
 //	                | where l_shipdate >= '1995-01-01'
 //	                | where l_shipdate <= '1996-12-31'
 //	                | where "supplier join" may have l_suppkey
+//	                | holds l_extendedprice, l_discount as scaled integers
 //	              build: Hash join "n1 join", inner (784 rows)
 //	                | on s_nationkey = n1.n_nationkey
+//	                | stores n1.n_nationkey, n1.n_name
 //	                probe: Scan "supplier" (10000 rows)
 //	                  | where "n1 join" may have s_nationkey
 //	                build: Scan "n1" of nation (2 rows)
 //	                  | where n1.n_name = 'FRANCE' OR n1.n_name = 'GERMANY' (derived)
 //	          build: Hash join "n2 join", inner (11760 rows)
 //	            | on c_nationkey = n2.n_nationkey
+//	            | stores n2.n_nationkey, n2.n_name
 //	            probe: Scan "customer" (150000 rows)
 //	              | where "n2 join" may have c_nationkey
 //	            build: Scan "n2" of nation (2 rows)
@@ -111,24 +120,25 @@ func Q7(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q7R
 //	  supplier_join.probe = fused: the build side has about 784 rows (or batched)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  n1_join.probe = fused: the build side has about 2 rows (or batched)
 //	  n1.deform = late: a row that fails a filter needs no more columns (or early)
 //	  n2_join.probe = fused: the build side has about 2 rows (or batched)
 //	  n2.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q7Query struct {
-	yield        func(Q7Row)
-	sort         engine.Sort[q7SortRecord]
-	groups       engine.Aggregate[q7GroupsEntry]
-	customerJoin engine.Join[q7CustomerJoinBuilt, q7CustomerJoinDeferred]
-	n2Join       engine.Join[q7N2JoinBuilt, q7N2JoinDeferred]
-	constant     datetime.Unit // 'year'
-	constant2    numeric.Value // 1
-	lineitemJoin engine.Join[q7LineitemJoinBuilt, q7LineitemJoinDeferred]
-	supplierJoin engine.Join[q7SupplierJoinBuilt, q7SupplierJoinDeferred]
-	n1Join       engine.Join[q7N1JoinBuilt, q7N1JoinDeferred]
-	constant3    datetime.Date // '1995-01-01'
-	constant4    datetime.Date // '1996-12-31'
+	yield         func(Q7Row)
+	sort          engine.Sort[q7SortRecord]
+	groups        engine.Aggregate[q7GroupsEntry]
+	customerJoin  engine.Join[q7CustomerJoinBuilt, q7CustomerJoinDeferred]
+	n2Join        engine.Join[q7N2JoinBuilt, q7N2JoinDeferred]
+	datefieldYear datetime.Unit // 'year'
+	numeric1      numeric.Value // 1
+	lineitemJoin  engine.Join[q7LineitemJoinBuilt, q7LineitemJoinDeferred]
+	supplierJoin  engine.Join[q7SupplierJoinBuilt, q7SupplierJoinDeferred]
+	n1Join        engine.Join[q7N1JoinBuilt, q7N1JoinDeferred]
+	lShipdateMin  datetime.Date // '1995-01-01'
+	lShipdateMax  datetime.Date // '1996-12-31'
 }
 
 // q7Worker is one goroutine's part in a pipeline.
@@ -150,25 +160,9 @@ func (q *q7Query) execute(r *engine.Run) {
 	q.start(r)
 	q.customerJoin.Run(r, func() {
 		q.n2Join.Run(r, func() {
-			r.Scan(q7N2Scan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanN2Page,
-					Datums: p.scanN2Datums,
-					Text:   p.scanN2Text,
-					Binary: p.scanN2Binary,
-				}
-			})
+			engine.ScanTable(r, q7N2Scan, nil, q.newWorker, (*q7Worker).scanN2Page, (*q7Worker).scanN2Rows)
 		}, func() {
-			r.Scan(q7CustomerScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanCustomerPage,
-					Datums: p.scanCustomerDatums,
-					Text:   p.scanCustomerText,
-					Binary: p.scanCustomerBinary,
-				}
-			})
+			engine.ScanTable(r, q7CustomerScan, nil, q.newWorker, (*q7Worker).scanCustomerPage, (*q7Worker).scanCustomerRows)
 		}, func(w *engine.Worker) (func(*q7N2JoinDeferred), func(*q7N2JoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeN2Join, nil
@@ -177,53 +171,21 @@ func (q *q7Query) execute(r *engine.Run) {
 		q.lineitemJoin.Run(r, func() {
 			q.supplierJoin.Run(r, func() {
 				q.n1Join.Run(r, func() {
-					r.Scan(q7N1Scan, nil, func(w *engine.Worker) engine.Deformers {
-						p := q.newWorker(w)
-						return engine.Deformers{
-							Page:   p.scanN1Page,
-							Datums: p.scanN1Datums,
-							Text:   p.scanN1Text,
-							Binary: p.scanN1Binary,
-						}
-					})
+					engine.ScanTable(r, q7N1Scan, nil, q.newWorker, (*q7Worker).scanN1Page, (*q7Worker).scanN1Rows)
 				}, func() {
-					r.Scan(q7SupplierScan, nil, func(w *engine.Worker) engine.Deformers {
-						p := q.newWorker(w)
-						return engine.Deformers{
-							Page:   p.scanSupplierPage,
-							Datums: p.scanSupplierDatums,
-							Text:   p.scanSupplierText,
-							Binary: p.scanSupplierBinary,
-						}
-					})
+					engine.ScanTable(r, q7SupplierScan, nil, q.newWorker, (*q7Worker).scanSupplierPage, (*q7Worker).scanSupplierRows)
 				}, func(w *engine.Worker) (func(*q7N1JoinDeferred), func(*q7N1JoinBuilt)) {
 					p := q.newWorker(w)
 					return p.resumeN1Join, nil
 				})
 			}, func() {
-				r.Scan(q7LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanLineitemPage,
-						Datums: p.scanLineitemDatums,
-						Text:   p.scanLineitemText,
-						Binary: p.scanLineitemBinary,
-					}
-				})
+				engine.ScanTable(r, q7LineitemScan, nil, q.newWorker, (*q7Worker).scanLineitemPage, (*q7Worker).scanLineitemRows)
 			}, func(w *engine.Worker) (func(*q7SupplierJoinDeferred), func(*q7SupplierJoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumeSupplierJoin, nil
 			})
 		}, func() {
-			r.Scan(q7OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanOrdersPage,
-					Datums: p.scanOrdersDatums,
-					Text:   p.scanOrdersText,
-					Binary: p.scanOrdersBinary,
-				}
-			})
+			engine.ScanTable(r, q7OrdersScan, nil, q.newWorker, (*q7Worker).scanOrdersPage, (*q7Worker).scanOrdersRows)
 		}, func(w *engine.Worker) (func(*q7LineitemJoinDeferred), func(*q7LineitemJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeLineitemJoin, nil
@@ -334,7 +296,7 @@ type q7N2JoinDeferred struct {
 var q7N2Scan = &engine.Scan{Step: "n2", Table: nationLayout, Wanted: []int{0, 1}}
 
 // scanN2Page deforms each tuple only as far, and as late, as it must.
-func (p *q7Worker) scanN2Page(page *engine.Page) {
+func (p *q7Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -361,8 +323,7 @@ func (p *q7Worker) scanN2Page(page *engine.Page) {
 			}
 			nNationkey := t.Int32(start)
 			hash := engine.HashWord(uint64(nNationkey))
-			room := p.n2JoinPart.Add(hash, engine.SizeOf[q7N2JoinBuilt](len(nName)))
-			added := engine.New[q7N2JoinBuilt](room)
+			added := engine.New[q7N2JoinBuilt](p.n2JoinPart.Add(hash, engine.SizeOf[q7N2JoinBuilt](len(nName))))
 			engine.Begin(added)
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
@@ -370,75 +331,25 @@ func (p *q7Worker) scanN2Page(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanN2Datums(page.Generic(t))
+		p.scanN2Rows(rows.Over(page, t))
 	}
 }
 
-// q7TakeN2Row is the argument of takeN2.
-type q7TakeN2Row struct {
-	nNationkey int32
-	nName      string
-}
-
-// takeN2 takes a row that has passed the scan's filters.
-func (p *q7Worker) takeN2(row *q7TakeN2Row) {
-	hash := engine.HashWord(uint64(row.nNationkey))
-	room := p.n2JoinPart.Add(hash, engine.SizeOf[q7N2JoinBuilt](len(row.nName)))
-	added := engine.New[q7N2JoinBuilt](room)
-	engine.Begin(added)
-	added.nNationkey = row.nNationkey
-	added.header.Put(&added.nName, row.nName)
-	added.link.SetHash(hash)
-}
-
-// scanN2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q7Worker) scanN2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanN2Rows decodes the fields that it needs, of rows in any format.
+func (p *q7Worker) scanN2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// n_name = 'GERMANY' OR n_name = 'FRANCE'
-		nName := text.BpcharType.Load(env, rows.Field(1))
+		nName := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(nName) != text.TrimPad("GERMANY") && text.TrimPad(nName) != text.TrimPad("FRANCE") {
 			continue
 		}
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeN2(&q7TakeN2Row{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
-	}
-}
-
-// scanN2Text parses the fields that it needs of COPY text or CSV.
-func (p *q7Worker) scanN2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// n_name = 'GERMANY' OR n_name = 'FRANCE'
-		nName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		if text.TrimPad(nName) != text.TrimPad("GERMANY") && text.TrimPad(nName) != text.TrimPad("FRANCE") {
-			continue
-		}
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeN2(&q7TakeN2Row{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
-	}
-}
-
-// scanN2Binary decodes the fields that it needs of binary COPY data.
-func (p *q7Worker) scanN2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// n_name = 'GERMANY' OR n_name = 'FRANCE'
-		nName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		if text.TrimPad(nName) != text.TrimPad("GERMANY") && text.TrimPad(nName) != text.TrimPad("FRANCE") {
-			continue
-		}
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeN2(&q7TakeN2Row{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(nNationkey))
+		added := engine.New[q7N2JoinBuilt](p.n2JoinPart.Add(hash, engine.SizeOf[q7N2JoinBuilt](len(nName))))
+		engine.Begin(added)
+		added.nNationkey = nNationkey
+		added.header.Put(&added.nName, nName)
+		added.link.SetHash(hash)
 	}
 }
 
@@ -452,8 +363,7 @@ type q7ProbeN2JoinRow struct {
 func (p *q7Worker) probeN2Join(row *q7ProbeN2JoinRow) {
 	hash := engine.HashWord(uint64(row.cNationkey))
 	if p.n2JoinPart.Deferring {
-		room := p.n2JoinPart.Defer(hash, engine.SizeOf[q7N2JoinDeferred](0))
-		added := engine.New[q7N2JoinDeferred](room)
+		added := engine.New[q7N2JoinDeferred](p.n2JoinPart.Defer(hash, engine.SizeOf[q7N2JoinDeferred](0)))
 		added.cNationkey = row.cNationkey
 		added.cCustkey = row.cCustkey
 		added.link.SetHash(hash)
@@ -465,8 +375,7 @@ func (p *q7Worker) probeN2Join(row *q7ProbeN2JoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.cCustkey))
 		nName := candidate.nName.Get()
-		room := p.customerJoinPart.Add(hash2, engine.SizeOf[q7CustomerJoinBuilt](len(nName)))
-		added := engine.New[q7CustomerJoinBuilt](room)
+		added := engine.New[q7CustomerJoinBuilt](p.customerJoinPart.Add(hash2, engine.SizeOf[q7CustomerJoinBuilt](len(nName))))
 		engine.Begin(added)
 		added.cCustkey = row.cCustkey
 		added.header.Put(&added.nName, nName)
@@ -476,16 +385,13 @@ func (p *q7Worker) probeN2Join(row *q7ProbeN2JoinRow) {
 
 // resumeN2Join probes with a row that was set aside.
 func (p *q7Worker) resumeN2Join(rec *q7N2JoinDeferred) {
-	p.probeN2Join(&q7ProbeN2JoinRow{
-		cNationkey: rec.cNationkey,
-		cCustkey:   rec.cCustkey,
-	})
+	p.probeN2Join(&q7ProbeN2JoinRow{cNationkey: rec.cNationkey, cCustkey: rec.cCustkey})
 }
 
 var q7CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wanted: []int{0, 3}}
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
-func (p *q7Worker) scanCustomerPage(page *engine.Page) {
+func (p *q7Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -509,79 +415,24 @@ func (p *q7Worker) scanCustomerPage(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			cCustkey := t.Int32(start)
-			p.probeN2Join(&q7ProbeN2JoinRow{
-				cNationkey: cNationkey,
-				cCustkey:   cCustkey,
-			})
+			p.probeN2Join(&q7ProbeN2JoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
 			continue
 		}
 	generic:
-		p.scanCustomerDatums(page.Generic(t))
+		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
 
-// q7TakeCustomerRow is the argument of takeCustomer.
-type q7TakeCustomerRow struct {
-	cCustkey   int32
-	cNationkey int32
-}
-
-// takeCustomer takes a row that has passed the scan's filters.
-func (p *q7Worker) takeCustomer(row *q7TakeCustomerRow) {
-	p.probeN2Join(&q7ProbeN2JoinRow{
-		cNationkey: row.cNationkey,
-		cCustkey:   row.cCustkey,
-	})
-}
-
-// scanCustomerDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q7Worker) scanCustomerDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanCustomerRows decodes the fields that it needs, of rows in any format.
+func (p *q7Worker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that n2 join cannot match.
-		cNationkey := arith.Int4Type.Load(env, rows.Field(1))
+		cNationkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.n2JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
 			continue
 		}
-		cCustkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeCustomer(&q7TakeCustomerRow{
-			cCustkey:   cCustkey,
-			cNationkey: cNationkey,
-		})
-	}
-}
-
-// scanCustomerText parses the fields that it needs of COPY text or CSV.
-func (p *q7Worker) scanCustomerText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that n2 join cannot match.
-		cNationkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.n2JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
-			continue
-		}
-		cCustkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeCustomer(&q7TakeCustomerRow{
-			cCustkey:   cCustkey,
-			cNationkey: cNationkey,
-		})
-	}
-}
-
-// scanCustomerBinary decodes the fields that it needs of binary COPY data.
-func (p *q7Worker) scanCustomerBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that n2 join cannot match.
-		cNationkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.n2JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
-			continue
-		}
-		cCustkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeCustomer(&q7TakeCustomerRow{
-			cCustkey:   cCustkey,
-			cNationkey: cNationkey,
-		})
+		cCustkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeN2Join(&q7ProbeN2JoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
 	}
 }
 
@@ -600,8 +451,7 @@ func (p *q7Worker) probeCustomerJoin(row *q7ProbeCustomerJoinRow) {
 	if p.customerJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.customerJoinPart.Defer(hash, engine.SizeOf[q7CustomerJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)+len(row.nName)))
-		added := engine.New[q7CustomerJoinDeferred](room)
+		added := engine.New[q7CustomerJoinDeferred](p.customerJoinPart.Defer(hash, engine.SizeOf[q7CustomerJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)+len(row.nName))))
 		engine.Begin(added)
 		added.oCustkey = row.oCustkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -622,8 +472,8 @@ func (p *q7Worker) probeCustomerJoin(row *q7ProbeCustomerJoinRow) {
 		custNation := candidate.nName.Get()
 		var extract numeric.Value
 		extractNull := true
-		extract, extractNull = datetime.ExtractDate(p.constant, row.lShipdate)
-		difference := numeric.Sub(p.constant2, row.lDiscount)
+		extract, extractNull = datetime.ExtractDate(p.datefieldYear, row.lShipdate)
+		difference := numeric.Sub(p.numeric1, row.lDiscount)
 		product := numeric.Mul(row.lExtendedprice, difference)
 		group := p.findGroups(p.groupsPart, row.nName, custNation, extract, extractNull)
 		group.sumVolume.AddAt(&p.groupsPart.Blobs, product, 4)
@@ -698,7 +548,7 @@ type q7N1JoinDeferred struct {
 var q7N1Scan = &engine.Scan{Step: "n1", Table: nationLayout, Wanted: []int{0, 1}}
 
 // scanN1Page deforms each tuple only as far, and as late, as it must.
-func (p *q7Worker) scanN1Page(page *engine.Page) {
+func (p *q7Worker) scanN1Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -725,8 +575,7 @@ func (p *q7Worker) scanN1Page(page *engine.Page) {
 			}
 			nNationkey := t.Int32(start)
 			hash := engine.HashWord(uint64(nNationkey))
-			room := p.n1JoinPart.Add(hash, engine.SizeOf[q7N1JoinBuilt](len(nName)))
-			added := engine.New[q7N1JoinBuilt](room)
+			added := engine.New[q7N1JoinBuilt](p.n1JoinPart.Add(hash, engine.SizeOf[q7N1JoinBuilt](len(nName))))
 			engine.Begin(added)
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
@@ -734,75 +583,25 @@ func (p *q7Worker) scanN1Page(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanN1Datums(page.Generic(t))
+		p.scanN1Rows(rows.Over(page, t))
 	}
 }
 
-// q7TakeN1Row is the argument of takeN1.
-type q7TakeN1Row struct {
-	nNationkey int32
-	nName      string
-}
-
-// takeN1 takes a row that has passed the scan's filters.
-func (p *q7Worker) takeN1(row *q7TakeN1Row) {
-	hash := engine.HashWord(uint64(row.nNationkey))
-	room := p.n1JoinPart.Add(hash, engine.SizeOf[q7N1JoinBuilt](len(row.nName)))
-	added := engine.New[q7N1JoinBuilt](room)
-	engine.Begin(added)
-	added.nNationkey = row.nNationkey
-	added.header.Put(&added.nName, row.nName)
-	added.link.SetHash(hash)
-}
-
-// scanN1Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q7Worker) scanN1Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanN1Rows decodes the fields that it needs, of rows in any format.
+func (p *q7Worker) scanN1Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// n_name = 'FRANCE' OR n_name = 'GERMANY'
-		nName := text.BpcharType.Load(env, rows.Field(1))
+		nName := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(nName) != text.TrimPad("FRANCE") && text.TrimPad(nName) != text.TrimPad("GERMANY") {
 			continue
 		}
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeN1(&q7TakeN1Row{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
-	}
-}
-
-// scanN1Text parses the fields that it needs of COPY text or CSV.
-func (p *q7Worker) scanN1Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// n_name = 'FRANCE' OR n_name = 'GERMANY'
-		nName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		if text.TrimPad(nName) != text.TrimPad("FRANCE") && text.TrimPad(nName) != text.TrimPad("GERMANY") {
-			continue
-		}
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeN1(&q7TakeN1Row{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
-	}
-}
-
-// scanN1Binary decodes the fields that it needs of binary COPY data.
-func (p *q7Worker) scanN1Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// n_name = 'FRANCE' OR n_name = 'GERMANY'
-		nName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		if text.TrimPad(nName) != text.TrimPad("FRANCE") && text.TrimPad(nName) != text.TrimPad("GERMANY") {
-			continue
-		}
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeN1(&q7TakeN1Row{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(nNationkey))
+		added := engine.New[q7N1JoinBuilt](p.n1JoinPart.Add(hash, engine.SizeOf[q7N1JoinBuilt](len(nName))))
+		engine.Begin(added)
+		added.nNationkey = nNationkey
+		added.header.Put(&added.nName, nName)
+		added.link.SetHash(hash)
 	}
 }
 
@@ -816,8 +615,7 @@ type q7ProbeN1JoinRow struct {
 func (p *q7Worker) probeN1Join(row *q7ProbeN1JoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.n1JoinPart.Deferring {
-		room := p.n1JoinPart.Defer(hash, engine.SizeOf[q7N1JoinDeferred](0))
-		added := engine.New[q7N1JoinDeferred](room)
+		added := engine.New[q7N1JoinDeferred](p.n1JoinPart.Defer(hash, engine.SizeOf[q7N1JoinDeferred](0)))
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash)
@@ -829,8 +627,7 @@ func (p *q7Worker) probeN1Join(row *q7ProbeN1JoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
 		nName := candidate.nName.Get()
-		room := p.supplierJoinPart.Add(hash2, engine.SizeOf[q7SupplierJoinBuilt](len(nName)))
-		added := engine.New[q7SupplierJoinBuilt](room)
+		added := engine.New[q7SupplierJoinBuilt](p.supplierJoinPart.Add(hash2, engine.SizeOf[q7SupplierJoinBuilt](len(nName))))
 		engine.Begin(added)
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.nName, nName)
@@ -840,16 +637,13 @@ func (p *q7Worker) probeN1Join(row *q7ProbeN1JoinRow) {
 
 // resumeN1Join probes with a row that was set aside.
 func (p *q7Worker) resumeN1Join(rec *q7N1JoinDeferred) {
-	p.probeN1Join(&q7ProbeN1JoinRow{
-		sNationkey: rec.sNationkey,
-		sSuppkey:   rec.sSuppkey,
-	})
+	p.probeN1Join(&q7ProbeN1JoinRow{sNationkey: rec.sNationkey, sSuppkey: rec.sSuppkey})
 }
 
 var q7SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 3}}
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
-func (p *q7Worker) scanSupplierPage(page *engine.Page) {
+func (p *q7Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -873,79 +667,24 @@ func (p *q7Worker) scanSupplierPage(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			sSuppkey := t.Int32(start)
-			p.probeN1Join(&q7ProbeN1JoinRow{
-				sNationkey: sNationkey,
-				sSuppkey:   sSuppkey,
-			})
+			p.probeN1Join(&q7ProbeN1JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
 	generic:
-		p.scanSupplierDatums(page.Generic(t))
+		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
 
-// q7TakeSupplierRow is the argument of takeSupplier.
-type q7TakeSupplierRow struct {
-	sSuppkey   int32
-	sNationkey int32
-}
-
-// takeSupplier takes a row that has passed the scan's filters.
-func (p *q7Worker) takeSupplier(row *q7TakeSupplierRow) {
-	p.probeN1Join(&q7ProbeN1JoinRow{
-		sNationkey: row.sNationkey,
-		sSuppkey:   row.sSuppkey,
-	})
-}
-
-// scanSupplierDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q7Worker) scanSupplierDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSupplierRows decodes the fields that it needs, of rows in any format.
+func (p *q7Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that n1 join cannot match.
-		sNationkey := arith.Int4Type.Load(env, rows.Field(1))
+		sNationkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.n1JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
 			continue
 		}
-		sSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeSupplier(&q7TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierText parses the fields that it needs of COPY text or CSV.
-func (p *q7Worker) scanSupplierText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that n1 join cannot match.
-		sNationkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.n1JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeSupplier(&q7TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierBinary decodes the fields that it needs of binary COPY data.
-func (p *q7Worker) scanSupplierBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that n1 join cannot match.
-		sNationkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.n1JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
-			continue
-		}
-		sSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeSupplier(&q7TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeN1Join(&q7ProbeN1JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 	}
 }
 
@@ -964,8 +703,7 @@ func (p *q7Worker) probeSupplierJoin(row *q7ProbeSupplierJoinRow) {
 	if p.supplierJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q7SupplierJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
-		added := engine.New[q7SupplierJoinDeferred](room)
+		added := engine.New[q7SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q7SupplierJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide))))
 		engine.Begin(added)
 		added.lSuppkey = row.lSuppkey
 		added.lOrderkey = row.lOrderkey
@@ -983,8 +721,7 @@ func (p *q7Worker) probeSupplierJoin(row *q7ProbeSupplierJoinRow) {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
 		nName := candidate.nName.Get()
-		room := p.lineitemJoinPart.Add(hash2, engine.SizeOf[q7LineitemJoinBuilt](len(lExtendedpriceWide)+len(lDiscountWide)+len(nName)))
-		added := engine.New[q7LineitemJoinBuilt](room)
+		added := engine.New[q7LineitemJoinBuilt](p.lineitemJoinPart.Add(hash2, engine.SizeOf[q7LineitemJoinBuilt](len(lExtendedpriceWide)+len(lDiscountWide)+len(nName))))
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -1009,7 +746,7 @@ func (p *q7Worker) resumeSupplierJoin(rec *q7SupplierJoinDeferred) {
 var q7LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{0, 2, 5, 6, 10}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q7Worker) scanLineitemPage(page *engine.Page) {
+func (p *q7Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1037,7 +774,7 @@ func (p *q7Worker) scanLineitemPage(page *engine.Page) {
 				page.Verify(t, 10, lShipdateAt)
 			}
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if !engine.Both(lShipdate >= p.constant3, lShipdate <= p.constant4) {
+			if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate <= p.lShipdateMax) {
 				continue
 			}
 			// Rows that supplier join cannot match.
@@ -1076,107 +813,30 @@ func (p *q7Worker) scanLineitemPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q7TakeLineitemRow is the argument of takeLineitem.
-type q7TakeLineitemRow struct {
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-	lOrderkey      int32
-	lSuppkey       int32
-	lShipdate      datetime.Date
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q7Worker) takeLineitem(row *q7TakeLineitemRow) {
-	p.probeSupplierJoin(&q7ProbeSupplierJoinRow{
-		lSuppkey:       row.lSuppkey,
-		lOrderkey:      row.lOrderkey,
-		lExtendedprice: row.lExtendedprice,
-		lDiscount:      row.lDiscount,
-		lShipdate:      row.lShipdate,
-	})
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q7Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q7Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// l_shipdate >= '1995-01-01'
 		// l_shipdate <= '1996-12-31'
-		lShipdate := datetime.DateType.Load(env, rows.Field(4))
-		if !engine.Both(lShipdate >= p.constant3, lShipdate <= p.constant4) {
+		lShipdate := engine.Field(rows, 4, datetime.DateType)
+		if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate <= p.lShipdateMax) {
 			continue
 		}
 		// Rows that supplier join cannot match.
-		lSuppkey := arith.Int4Type.Load(env, rows.Field(1))
+		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
 			continue
 		}
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		lExtendedprice := numeric.Type.Load(env, rows.Field(2))
-		lDiscount := numeric.Type.Load(env, rows.Field(3))
-		p.takeLineitem(&q7TakeLineitemRow{
-			lOrderkey:      lOrderkey,
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		lExtendedprice := engine.Field(rows, 2, numeric.Type)
+		lDiscount := engine.Field(rows, 3, numeric.Type)
+		p.probeSupplierJoin(&q7ProbeSupplierJoinRow{
 			lSuppkey:       lSuppkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-			lShipdate:      lShipdate,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q7Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate >= '1995-01-01'
-		// l_shipdate <= '1996-12-31'
-		lShipdate := datetime.DateType.Parse(env, rows.Field(4), -1)
-		if !engine.Both(lShipdate >= p.constant3, lShipdate <= p.constant4) {
-			continue
-		}
-		// Rows that supplier join cannot match.
-		lSuppkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
-			continue
-		}
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(2), 983046)
-		lDiscount := numeric.Type.Parse(env, rows.Field(3), 983046)
-		p.takeLineitem(&q7TakeLineitemRow{
 			lOrderkey:      lOrderkey,
-			lSuppkey:       lSuppkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-			lShipdate:      lShipdate,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q7Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// l_shipdate >= '1995-01-01'
-		// l_shipdate <= '1996-12-31'
-		lShipdate := datetime.DateType.Receive(env, rows.Field(4), -1)
-		if !engine.Both(lShipdate >= p.constant3, lShipdate <= p.constant4) {
-			continue
-		}
-		// Rows that supplier join cannot match.
-		lSuppkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
-			continue
-		}
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(2), 983046)
-		lDiscount := numeric.Type.Receive(env, rows.Field(3), 983046)
-		p.takeLineitem(&q7TakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lSuppkey:       lSuppkey,
 			lExtendedprice: lExtendedprice,
 			lDiscount:      lDiscount,
 			lShipdate:      lShipdate,
@@ -1194,8 +854,7 @@ type q7ProbeLineitemJoinRow struct {
 func (p *q7Worker) probeLineitemJoin(row *q7ProbeLineitemJoinRow) {
 	hash := engine.HashWord(uint64(row.oOrderkey))
 	if p.lineitemJoinPart.Deferring {
-		room := p.lineitemJoinPart.Defer(hash, engine.SizeOf[q7LineitemJoinDeferred](0))
-		added := engine.New[q7LineitemJoinDeferred](room)
+		added := engine.New[q7LineitemJoinDeferred](p.lineitemJoinPart.Defer(hash, engine.SizeOf[q7LineitemJoinDeferred](0)))
 		added.oOrderkey = row.oOrderkey
 		added.oCustkey = row.oCustkey
 		added.link.SetHash(hash)
@@ -1217,16 +876,13 @@ func (p *q7Worker) probeLineitemJoin(row *q7ProbeLineitemJoinRow) {
 
 // resumeLineitemJoin probes with a row that was set aside.
 func (p *q7Worker) resumeLineitemJoin(rec *q7LineitemJoinDeferred) {
-	p.probeLineitemJoin(&q7ProbeLineitemJoinRow{
-		oOrderkey: rec.oOrderkey,
-		oCustkey:  rec.oCustkey,
-	})
+	p.probeLineitemJoin(&q7ProbeLineitemJoinRow{oOrderkey: rec.oOrderkey, oCustkey: rec.oCustkey})
 }
 
 var q7OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 1}}
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *q7Worker) scanOrdersPage(page *engine.Page) {
+func (p *q7Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1254,91 +910,28 @@ func (p *q7Worker) scanOrdersPage(page *engine.Page) {
 			if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
 				continue
 			}
-			p.probeLineitemJoin(&q7ProbeLineitemJoinRow{
-				oOrderkey: oOrderkey,
-				oCustkey:  oCustkey,
-			})
+			p.probeLineitemJoin(&q7ProbeLineitemJoinRow{oOrderkey: oOrderkey, oCustkey: oCustkey})
 			continue
 		}
 	generic:
-		p.scanOrdersDatums(page.Generic(t))
+		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
 
-// q7TakeOrdersRow is the argument of takeOrders.
-type q7TakeOrdersRow struct {
-	oOrderkey int32
-	oCustkey  int32
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *q7Worker) takeOrders(row *q7TakeOrdersRow) {
-	p.probeLineitemJoin(&q7ProbeLineitemJoinRow{
-		oOrderkey: row.oOrderkey,
-		oCustkey:  row.oCustkey,
-	})
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q7Worker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanOrdersRows decodes the fields that it needs, of rows in any format.
+func (p *q7Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that lineitem join cannot match.
-		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
 			continue
 		}
 		// Rows that customer join cannot match.
-		oCustkey := arith.Int4Type.Load(env, rows.Field(1))
+		oCustkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
 			continue
 		}
-		p.takeOrders(&q7TakeOrdersRow{
-			oOrderkey: oOrderkey,
-			oCustkey:  oCustkey,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *q7Worker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that lineitem join cannot match.
-		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
-			continue
-		}
-		// Rows that customer join cannot match.
-		oCustkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
-			continue
-		}
-		p.takeOrders(&q7TakeOrdersRow{
-			oOrderkey: oOrderkey,
-			oCustkey:  oCustkey,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *q7Worker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that lineitem join cannot match.
-		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
-			continue
-		}
-		// Rows that customer join cannot match.
-		oCustkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
-			continue
-		}
-		p.takeOrders(&q7TakeOrdersRow{
-			oOrderkey: oOrderkey,
-			oCustkey:  oCustkey,
-		})
+		p.probeLineitemJoin(&q7ProbeLineitemJoinRow{oOrderkey: oOrderkey, oCustkey: oCustkey})
 	}
 }
 
@@ -1354,8 +947,7 @@ func (p *q7Worker) findGroups(groups *engine.Groups, suppNation string, custNati
 		found, next := groups.Next(at, hash)
 		if found == nil {
 			lYearWide := engine.WideForm(p.env, lYear)
-			room := groups.Insert(next, hash, engine.SizeOf[q7GroupsEntry](len(suppNation)+len(custNation)+len(lYearWide)))
-			added := engine.New[q7GroupsEntry](room)
+			added := engine.New[q7GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q7GroupsEntry](len(suppNation)+len(custNation)+len(lYearWide))))
 			engine.Begin(added)
 			added.header.Put(&added.suppNation, suppNation)
 			added.header.Put(&added.custNation, custNation)
@@ -1406,8 +998,7 @@ func (p *q7Worker) finishGroups(rec *q7GroupsEntry) {
 	revenueWide := engine.WideForm(p.env, sum)
 	suppNationKey := p.collator.Key(text.TrimPad(suppNation))
 	custNationKey := p.collator.Key(text.TrimPad(custNation))
-	room := p.sortPart.Add(engine.SizeOf[q7SortRecord](len(suppNation) + len(custNation) + len(lYearWide) + len(revenueWide) + len(suppNationKey) + len(custNationKey)))
-	added := engine.New[q7SortRecord](room)
+	added := engine.New[q7SortRecord](p.sortPart.Add(engine.SizeOf[q7SortRecord](len(suppNation) + len(custNation) + len(lYearWide) + len(revenueWide) + len(suppNationKey) + len(custNationKey))))
 	engine.Begin(added)
 	added.header.Put(&added.suppNation, suppNation)
 	added.header.Put(&added.custNation, custNation)
@@ -1454,13 +1045,10 @@ func (q *q7Query) start(r *engine.Run) {
 // prepare computes what is the same for every row.
 func (p *q7Worker) prepare() {
 	datefield := datetime.PrepareField("year")
-	p.constant = datefield
-	value := numeric.Type.Parse(p.env, "1", -1)
-	p.constant2 = value
-	value2 := datetime.DateType.Parse(p.env, "1995-01-01", -1)
-	p.constant3 = value2
-	value3 := datetime.DateType.Parse(p.env, "1996-12-31", -1)
-	p.constant4 = value3
+	p.datefieldYear = datefield
+	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
+	p.lShipdateMin = datetime.DateType.Parse(p.env, "1995-01-01", codec.NoModifier)
+	p.lShipdateMax = datetime.DateType.Parse(p.env, "1996-12-31", codec.NoModifier)
 }
 
 func (q *q7Query) newWorker(w *engine.Worker) *q7Worker {

@@ -13,6 +13,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -53,39 +54,49 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //
 //	Sort "sort" (25 rows)
 //	  | by o_year
+//	  | stores o_year, mkt_share
 //	  Project (25 rows)
 //	    | mkt_share = sum / sum
 //	    Aggregate "groups" (25 rows)
 //	      | by o_year
 //	      | sum(CASE WHEN nation = 'BRAZIL' THEN volume ELSE 0 END)
 //	      | sum(volume)
+//	      | stores sum(CASE WHEN nation = 'BRAZIL' THEN volume ELSE 0 END), count(*), sum(volume) at scale 4
 //	      Project (3841 rows)
 //	        | o_year = extract('year', o_orderdate)
 //	        | volume = l_extendedprice * (1 - l_discount)
 //	        | nation = n_name
 //	        Hash join "n2 join", inner (3841 rows)
 //	          | on s_nationkey = n2.n_nationkey
+//	          | stores n2.n_nationkey, n_name
 //	          probe: Hash join "supplier join", inner (3841 rows)
 //	            | on l_suppkey = s_suppkey
+//	            | stores s_suppkey, s_nationkey
 //	            probe: Hash join "part join", inner (3841 rows)
 //	              | on l_partkey = p_partkey
+//	              | stores p_partkey
 //	              probe: Hash join "orders join", inner (96019 rows)
 //	                | on l_orderkey = o_orderkey
+//	                | stores o_orderkey, o_orderdate
 //	                probe: Scan "lineitem" (6001215 rows)
 //	                  | where "orders join" may have l_orderkey
 //	                  | where "part join" may have l_partkey
+//	                  | holds l_extendedprice, l_discount as scaled integers
 //	                build: Hash join "customer join", inner (24000 rows)
 //	                  | on o_custkey = c_custkey
+//	                  | stores c_custkey
 //	                  probe: Scan "orders" (120000 rows)
 //	                    | where o_orderdate >= '1995-01-01'
 //	                    | where o_orderdate <= '1996-12-31'
 //	                    | where "customer join" may have o_custkey
 //	                  build: Hash join "n1 join", inner (30000 rows)
 //	                    | on c_nationkey = n1.n_nationkey
+//	                    | stores n1.n_nationkey
 //	                    probe: Scan "customer" (150000 rows)
 //	                      | where "n1 join" may have c_nationkey
 //	                    build: Hash join "region join", inner (5 rows)
 //	                      | on n_regionkey = r_regionkey
+//	                      | stores r_regionkey
 //	                      probe: Scan "n1" of nation (25 rows)
 //	                        | where "region join" may have n_regionkey
 //	                      build: Scan "region" (1 row)
@@ -116,6 +127,7 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  part_join.probe = fused: the build side has about 8000 rows (or batched)
 //	  orders_join.probe = fused: the build side has about 24000 rows (or batched)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer_join.probe = fused: the build side has about 30000 rows (or batched)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  orders.deform = late: a row that fails a filter needs no more columns (or early)
@@ -125,21 +137,21 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //	  part.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q8Query struct {
-	yield        func(Q8Row)
-	sort         engine.Sort[q8SortRecord]
-	groups       engine.Aggregate[q8GroupsEntry]
-	n2Join       engine.Join[q8N2JoinBuilt, q8N2JoinDeferred]
-	constant     datetime.Unit // 'year'
-	constant2    numeric.Value // 1
-	constant3    numeric.Value // 0
-	supplierJoin engine.Join[q8SupplierJoinBuilt, q8SupplierJoinDeferred]
-	partJoin     engine.Join[q8PartJoinBuilt, q8PartJoinDeferred]
-	ordersJoin   engine.Join[q8OrdersJoinBuilt, q8OrdersJoinDeferred]
-	customerJoin engine.Join[q8CustomerJoinBuilt, q8CustomerJoinDeferred]
-	n1Join       engine.Join[q8N1JoinBuilt, q8N1JoinDeferred]
-	regionJoin   engine.Join[q8RegionJoinBuilt, q8RegionJoinDeferred]
-	constant4    datetime.Date // '1995-01-01'
-	constant5    datetime.Date // '1996-12-31'
+	yield         func(Q8Row)
+	sort          engine.Sort[q8SortRecord]
+	groups        engine.Aggregate[q8GroupsEntry]
+	n2Join        engine.Join[q8N2JoinBuilt, q8N2JoinDeferred]
+	datefieldYear datetime.Unit // 'year'
+	numeric1      numeric.Value // 1
+	numeric0      numeric.Value // 0
+	supplierJoin  engine.Join[q8SupplierJoinBuilt, q8SupplierJoinDeferred]
+	partJoin      engine.Join[q8PartJoinBuilt, q8PartJoinDeferred]
+	ordersJoin    engine.Join[q8OrdersJoinBuilt, q8OrdersJoinDeferred]
+	customerJoin  engine.Join[q8CustomerJoinBuilt, q8CustomerJoinDeferred]
+	n1Join        engine.Join[q8N1JoinBuilt, q8N1JoinDeferred]
+	regionJoin    engine.Join[q8RegionJoinBuilt, q8RegionJoinDeferred]
+	oOrderdateMin datetime.Date // '1995-01-01'
+	oOrderdateMax datetime.Date // '1996-12-31'
 }
 
 // q8Worker is one goroutine's part in a pipeline.
@@ -161,103 +173,39 @@ type q8Worker struct {
 func (q *q8Query) execute(r *engine.Run) {
 	q.start(r)
 	q.n2Join.Run(r, func() {
-		r.Scan(q8N2Scan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanN2Page,
-				Datums: p.scanN2Datums,
-				Text:   p.scanN2Text,
-				Binary: p.scanN2Binary,
-			}
-		})
+		engine.ScanTable(r, q8N2Scan, nil, q.newWorker, (*q8Worker).scanN2Page, (*q8Worker).scanN2Rows)
 	}, func() {
 		q.supplierJoin.Run(r, func() {
-			r.Scan(q8SupplierScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanSupplierPage,
-					Datums: p.scanSupplierDatums,
-					Text:   p.scanSupplierText,
-					Binary: p.scanSupplierBinary,
-				}
-			})
+			engine.ScanTable(r, q8SupplierScan, nil, q.newWorker, (*q8Worker).scanSupplierPage, (*q8Worker).scanSupplierRows)
 		}, func() {
 			q.partJoin.Run(r, func() {
-				r.Scan(q8PartScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanPartPage,
-						Datums: p.scanPartDatums,
-						Text:   p.scanPartText,
-						Binary: p.scanPartBinary,
-					}
-				})
+				engine.ScanTable(r, q8PartScan, nil, q.newWorker, (*q8Worker).scanPartPage, (*q8Worker).scanPartRows)
 			}, func() {
 				q.ordersJoin.Run(r, func() {
 					q.customerJoin.Run(r, func() {
 						q.n1Join.Run(r, func() {
 							q.regionJoin.Run(r, func() {
-								r.Scan(q8RegionScan, nil, func(w *engine.Worker) engine.Deformers {
-									p := q.newWorker(w)
-									return engine.Deformers{
-										Page:   p.scanRegionPage,
-										Datums: p.scanRegionDatums,
-										Text:   p.scanRegionText,
-										Binary: p.scanRegionBinary,
-									}
-								})
+								engine.ScanTable(r, q8RegionScan, nil, q.newWorker, (*q8Worker).scanRegionPage, (*q8Worker).scanRegionRows)
 							}, func() {
-								r.Scan(q8N1Scan, nil, func(w *engine.Worker) engine.Deformers {
-									p := q.newWorker(w)
-									return engine.Deformers{
-										Page:   p.scanN1Page,
-										Datums: p.scanN1Datums,
-										Text:   p.scanN1Text,
-										Binary: p.scanN1Binary,
-									}
-								})
+								engine.ScanTable(r, q8N1Scan, nil, q.newWorker, (*q8Worker).scanN1Page, (*q8Worker).scanN1Rows)
 							}, func(w *engine.Worker) (func(*q8RegionJoinDeferred), func(*q8RegionJoinBuilt)) {
 								p := q.newWorker(w)
 								return p.resumeRegionJoin, nil
 							})
 						}, func() {
-							r.Scan(q8CustomerScan, nil, func(w *engine.Worker) engine.Deformers {
-								p := q.newWorker(w)
-								return engine.Deformers{
-									Page:   p.scanCustomerPage,
-									Datums: p.scanCustomerDatums,
-									Text:   p.scanCustomerText,
-									Binary: p.scanCustomerBinary,
-								}
-							})
+							engine.ScanTable(r, q8CustomerScan, nil, q.newWorker, (*q8Worker).scanCustomerPage, (*q8Worker).scanCustomerRows)
 						}, func(w *engine.Worker) (func(*q8N1JoinDeferred), func(*q8N1JoinBuilt)) {
 							p := q.newWorker(w)
 							return p.resumeN1Join, nil
 						})
 					}, func() {
-						r.Scan(q8OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
-							p := q.newWorker(w)
-							return engine.Deformers{
-								Page:   p.scanOrdersPage,
-								Datums: p.scanOrdersDatums,
-								Text:   p.scanOrdersText,
-								Binary: p.scanOrdersBinary,
-							}
-						})
+						engine.ScanTable(r, q8OrdersScan, nil, q.newWorker, (*q8Worker).scanOrdersPage, (*q8Worker).scanOrdersRows)
 					}, func(w *engine.Worker) (func(*q8CustomerJoinDeferred), func(*q8CustomerJoinBuilt)) {
 						p := q.newWorker(w)
 						return p.resumeCustomerJoin, nil
 					})
 				}, func() {
-					r.Scan(q8LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-						p := q.newWorker(w)
-						return engine.Deformers{
-							Page:   p.scanLineitemPage,
-							Datums: p.scanLineitemDatums,
-							Text:   p.scanLineitemText,
-							Binary: p.scanLineitemBinary,
-						}
-					})
+					engine.ScanTable(r, q8LineitemScan, nil, q.newWorker, (*q8Worker).scanLineitemPage, (*q8Worker).scanLineitemRows)
 				}, func(w *engine.Worker) (func(*q8OrdersJoinDeferred), func(*q8OrdersJoinBuilt)) {
 					p := q.newWorker(w)
 					return p.resumeOrdersJoin, nil
@@ -341,7 +289,7 @@ type q8N2JoinDeferred struct {
 var q8N2Scan = &engine.Scan{Step: "n2", Table: nationLayout, Wanted: []int{0, 1}}
 
 // scanN2Page deforms each tuple only as far, and as late, as it must.
-func (p *q8Worker) scanN2Page(page *engine.Page) {
+func (p *q8Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -362,8 +310,7 @@ func (p *q8Worker) scanN2Page(page *engine.Page) {
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			hash := engine.HashWord(uint64(nNationkey))
-			room := p.n2JoinPart.Add(hash, engine.SizeOf[q8N2JoinBuilt](len(nName)))
-			added := engine.New[q8N2JoinBuilt](room)
+			added := engine.New[q8N2JoinBuilt](p.n2JoinPart.Add(hash, engine.SizeOf[q8N2JoinBuilt](len(nName))))
 			engine.Begin(added)
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
@@ -371,63 +318,21 @@ func (p *q8Worker) scanN2Page(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanN2Datums(page.Generic(t))
+		p.scanN2Rows(rows.Over(page, t))
 	}
 }
 
-// q8TakeN2Row is the argument of takeN2.
-type q8TakeN2Row struct {
-	nNationkey int32
-	nName      string
-}
-
-// takeN2 takes a row that has passed the scan's filters.
-func (p *q8Worker) takeN2(row *q8TakeN2Row) {
-	hash := engine.HashWord(uint64(row.nNationkey))
-	room := p.n2JoinPart.Add(hash, engine.SizeOf[q8N2JoinBuilt](len(row.nName)))
-	added := engine.New[q8N2JoinBuilt](room)
-	engine.Begin(added)
-	added.nNationkey = row.nNationkey
-	added.header.Put(&added.nName, row.nName)
-	added.link.SetHash(hash)
-}
-
-// scanN2Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q8Worker) scanN2Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanN2Rows decodes the fields that it needs, of rows in any format.
+func (p *q8Worker) scanN2Rows(rows *engine.Cursor) {
 	for rows.Next() {
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
-		nName := text.BpcharType.Load(env, rows.Field(1))
-		p.takeN2(&q8TakeN2Row{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
-	}
-}
-
-// scanN2Text parses the fields that it needs of COPY text or CSV.
-func (p *q8Worker) scanN2Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		nName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		p.takeN2(&q8TakeN2Row{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
-	}
-}
-
-// scanN2Binary decodes the fields that it needs of binary COPY data.
-func (p *q8Worker) scanN2Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		nName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		p.takeN2(&q8TakeN2Row{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		nName := engine.Field(rows, 1, text.BpcharType)
+		hash := engine.HashWord(uint64(nNationkey))
+		added := engine.New[q8N2JoinBuilt](p.n2JoinPart.Add(hash, engine.SizeOf[q8N2JoinBuilt](len(nName))))
+		engine.Begin(added)
+		added.nNationkey = nNationkey
+		added.header.Put(&added.nName, nName)
+		added.link.SetHash(hash)
 	}
 }
 
@@ -445,8 +350,7 @@ func (p *q8Worker) probeN2Join(row *q8ProbeN2JoinRow) {
 	if p.n2JoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.n2JoinPart.Defer(hash, engine.SizeOf[q8N2JoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
-		added := engine.New[q8N2JoinDeferred](room)
+		added := engine.New[q8N2JoinDeferred](p.n2JoinPart.Defer(hash, engine.SizeOf[q8N2JoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide))))
 		engine.Begin(added)
 		added.sNationkey = row.sNationkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -461,17 +365,17 @@ func (p *q8Worker) probeN2Join(row *q8ProbeN2JoinRow) {
 		}
 		var extract numeric.Value
 		extractNull := true
-		extract, extractNull = datetime.ExtractDate(p.constant, row.oOrderdate)
+		extract, extractNull = datetime.ExtractDate(p.datefieldYear, row.oOrderdate)
 		var value numeric.Value
 		nation := candidate.nName.Get()
 		if text.TrimPad(nation) == text.TrimPad("BRAZIL") {
-			difference := numeric.Sub(p.constant2, row.lDiscount)
+			difference := numeric.Sub(p.numeric1, row.lDiscount)
 			product := numeric.Mul(row.lExtendedprice, difference)
 			value = product
 		} else {
-			value = p.constant3
+			value = p.numeric0
 		}
-		difference := numeric.Sub(p.constant2, row.lDiscount)
+		difference := numeric.Sub(p.numeric1, row.lDiscount)
 		product := numeric.Mul(row.lExtendedprice, difference)
 		group := p.findGroups(p.groupsPart, extract, extractNull)
 		group.sumValue.Add(&p.groupsPart.Blobs, value)
@@ -511,7 +415,7 @@ type q8SupplierJoinDeferred struct {
 var q8SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 3}}
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
-func (p *q8Worker) scanSupplierPage(page *engine.Page) {
+func (p *q8Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -530,70 +434,27 @@ func (p *q8Worker) scanSupplierPage(page *engine.Page) {
 			sSuppkey := t.Int32(start)
 			sNationkey := t.Int32(sNationkeyAt)
 			hash := engine.HashWord(uint64(sSuppkey))
-			room := p.supplierJoinPart.Add(hash, engine.SizeOf[q8SupplierJoinBuilt](0))
-			added := engine.New[q8SupplierJoinBuilt](room)
+			added := engine.New[q8SupplierJoinBuilt](p.supplierJoinPart.Add(hash, engine.SizeOf[q8SupplierJoinBuilt](0)))
 			added.sSuppkey = sSuppkey
 			added.sNationkey = sNationkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanSupplierDatums(page.Generic(t))
+		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
 
-// q8TakeSupplierRow is the argument of takeSupplier.
-type q8TakeSupplierRow struct {
-	sSuppkey   int32
-	sNationkey int32
-}
-
-// takeSupplier takes a row that has passed the scan's filters.
-func (p *q8Worker) takeSupplier(row *q8TakeSupplierRow) {
-	hash := engine.HashWord(uint64(row.sSuppkey))
-	room := p.supplierJoinPart.Add(hash, engine.SizeOf[q8SupplierJoinBuilt](0))
-	added := engine.New[q8SupplierJoinBuilt](room)
-	added.sSuppkey = row.sSuppkey
-	added.sNationkey = row.sNationkey
-	added.link.SetHash(hash)
-}
-
-// scanSupplierDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q8Worker) scanSupplierDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSupplierRows decodes the fields that it needs, of rows in any format.
+func (p *q8Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
-		sSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		sNationkey := arith.Int4Type.Load(env, rows.Field(1))
-		p.takeSupplier(&q8TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierText parses the fields that it needs of COPY text or CSV.
-func (p *q8Worker) scanSupplierText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		sSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		sNationkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		p.takeSupplier(&q8TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierBinary decodes the fields that it needs of binary COPY data.
-func (p *q8Worker) scanSupplierBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		sSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		sNationkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		p.takeSupplier(&q8TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		sNationkey := engine.Field(rows, 1, arith.Int4Type)
+		hash := engine.HashWord(uint64(sSuppkey))
+		added := engine.New[q8SupplierJoinBuilt](p.supplierJoinPart.Add(hash, engine.SizeOf[q8SupplierJoinBuilt](0)))
+		added.sSuppkey = sSuppkey
+		added.sNationkey = sNationkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -611,8 +472,7 @@ func (p *q8Worker) probeSupplierJoin(row *q8ProbeSupplierJoinRow) {
 	if p.supplierJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q8SupplierJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
-		added := engine.New[q8SupplierJoinDeferred](room)
+		added := engine.New[q8SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q8SupplierJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide))))
 		engine.Begin(added)
 		added.lSuppkey = row.lSuppkey
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
@@ -664,7 +524,7 @@ type q8PartJoinDeferred struct {
 var q8PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0, 4}}
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
-func (p *q8Worker) scanPartPage(page *engine.Page) {
+func (p *q8Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -694,76 +554,29 @@ func (p *q8Worker) scanPartPage(page *engine.Page) {
 			}
 			pPartkey := t.Int32(start)
 			hash := engine.HashWord(uint64(pPartkey))
-			room := p.partJoinPart.Add(hash, engine.SizeOf[q8PartJoinBuilt](0))
-			added := engine.New[q8PartJoinBuilt](room)
+			added := engine.New[q8PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q8PartJoinBuilt](0)))
 			added.pPartkey = pPartkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanPartDatums(page.Generic(t))
+		p.scanPartRows(rows.Over(page, t))
 	}
 }
 
-// q8TakePartRow is the argument of takePart.
-type q8TakePartRow struct {
-	pPartkey int32
-}
-
-// takePart takes a row that has passed the scan's filters.
-func (p *q8Worker) takePart(row *q8TakePartRow) {
-	hash := engine.HashWord(uint64(row.pPartkey))
-	room := p.partJoinPart.Add(hash, engine.SizeOf[q8PartJoinBuilt](0))
-	added := engine.New[q8PartJoinBuilt](room)
-	added.pPartkey = row.pPartkey
-	added.link.SetHash(hash)
-}
-
-// scanPartDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q8Worker) scanPartDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartRows decodes the fields that it needs, of rows in any format.
+func (p *q8Worker) scanPartRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// p_type = 'ECONOMY ANODIZED STEEL'
-		pType := text.VarcharType.Load(env, rows.Field(1))
+		pType := engine.Field(rows, 1, text.VarcharType)
 		if pType != "ECONOMY ANODIZED STEEL" {
 			continue
 		}
-		pPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takePart(&q8TakePartRow{
-			pPartkey: pPartkey,
-		})
-	}
-}
-
-// scanPartText parses the fields that it needs of COPY text or CSV.
-func (p *q8Worker) scanPartText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_type = 'ECONOMY ANODIZED STEEL'
-		pType := text.VarcharType.Parse(env, rows.Field(1), 29)
-		if pType != "ECONOMY ANODIZED STEEL" {
-			continue
-		}
-		pPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takePart(&q8TakePartRow{
-			pPartkey: pPartkey,
-		})
-	}
-}
-
-// scanPartBinary decodes the fields that it needs of binary COPY data.
-func (p *q8Worker) scanPartBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_type = 'ECONOMY ANODIZED STEEL'
-		pType := text.VarcharType.Receive(env, rows.Field(1), 29)
-		if pType != "ECONOMY ANODIZED STEEL" {
-			continue
-		}
-		pPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takePart(&q8TakePartRow{
-			pPartkey: pPartkey,
-		})
+		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(pPartkey))
+		added := engine.New[q8PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q8PartJoinBuilt](0)))
+		added.pPartkey = pPartkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -782,8 +595,7 @@ func (p *q8Worker) probePartJoin(row *q8ProbePartJoinRow) {
 	if p.partJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.partJoinPart.Defer(hash, engine.SizeOf[q8PartJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
-		added := engine.New[q8PartJoinDeferred](room)
+		added := engine.New[q8PartJoinDeferred](p.partJoinPart.Defer(hash, engine.SizeOf[q8PartJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide))))
 		engine.Begin(added)
 		added.lPartkey = row.lPartkey
 		added.lSuppkey = row.lSuppkey
@@ -878,7 +690,7 @@ type q8RegionJoinDeferred struct {
 var q8RegionScan = &engine.Scan{Step: "region", Table: regionLayout, Wanted: []int{0, 1}}
 
 // scanRegionPage deforms each tuple only as far, and as late, as it must.
-func (p *q8Worker) scanRegionPage(page *engine.Page) {
+func (p *q8Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -905,76 +717,29 @@ func (p *q8Worker) scanRegionPage(page *engine.Page) {
 			}
 			rRegionkey := t.Int32(start)
 			hash := engine.HashWord(uint64(rRegionkey))
-			room := p.regionJoinPart.Add(hash, engine.SizeOf[q8RegionJoinBuilt](0))
-			added := engine.New[q8RegionJoinBuilt](room)
+			added := engine.New[q8RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q8RegionJoinBuilt](0)))
 			added.rRegionkey = rRegionkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanRegionDatums(page.Generic(t))
+		p.scanRegionRows(rows.Over(page, t))
 	}
 }
 
-// q8TakeRegionRow is the argument of takeRegion.
-type q8TakeRegionRow struct {
-	rRegionkey int32
-}
-
-// takeRegion takes a row that has passed the scan's filters.
-func (p *q8Worker) takeRegion(row *q8TakeRegionRow) {
-	hash := engine.HashWord(uint64(row.rRegionkey))
-	room := p.regionJoinPart.Add(hash, engine.SizeOf[q8RegionJoinBuilt](0))
-	added := engine.New[q8RegionJoinBuilt](room)
-	added.rRegionkey = row.rRegionkey
-	added.link.SetHash(hash)
-}
-
-// scanRegionDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q8Worker) scanRegionDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanRegionRows decodes the fields that it needs, of rows in any format.
+func (p *q8Worker) scanRegionRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// r_name = 'AMERICA'
-		rName := text.BpcharType.Load(env, rows.Field(1))
+		rName := engine.Field(rows, 1, text.BpcharType)
 		if text.TrimPad(rName) != text.TrimPad("AMERICA") {
 			continue
 		}
-		rRegionkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeRegion(&q8TakeRegionRow{
-			rRegionkey: rRegionkey,
-		})
-	}
-}
-
-// scanRegionText parses the fields that it needs of COPY text or CSV.
-func (p *q8Worker) scanRegionText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// r_name = 'AMERICA'
-		rName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		if text.TrimPad(rName) != text.TrimPad("AMERICA") {
-			continue
-		}
-		rRegionkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeRegion(&q8TakeRegionRow{
-			rRegionkey: rRegionkey,
-		})
-	}
-}
-
-// scanRegionBinary decodes the fields that it needs of binary COPY data.
-func (p *q8Worker) scanRegionBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// r_name = 'AMERICA'
-		rName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		if text.TrimPad(rName) != text.TrimPad("AMERICA") {
-			continue
-		}
-		rRegionkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeRegion(&q8TakeRegionRow{
-			rRegionkey: rRegionkey,
-		})
+		rRegionkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(rRegionkey))
+		added := engine.New[q8RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q8RegionJoinBuilt](0)))
+		added.rRegionkey = rRegionkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -988,8 +753,7 @@ type q8ProbeRegionJoinRow struct {
 func (p *q8Worker) probeRegionJoin(row *q8ProbeRegionJoinRow) {
 	hash := engine.HashWord(uint64(row.nRegionkey))
 	if p.regionJoinPart.Deferring {
-		room := p.regionJoinPart.Defer(hash, engine.SizeOf[q8RegionJoinDeferred](0))
-		added := engine.New[q8RegionJoinDeferred](room)
+		added := engine.New[q8RegionJoinDeferred](p.regionJoinPart.Defer(hash, engine.SizeOf[q8RegionJoinDeferred](0)))
 		added.nRegionkey = row.nRegionkey
 		added.nNationkey = row.nNationkey
 		added.link.SetHash(hash)
@@ -1000,8 +764,7 @@ func (p *q8Worker) probeRegionJoin(row *q8ProbeRegionJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.nNationkey))
-		room := p.n1JoinPart.Add(hash2, engine.SizeOf[q8N1JoinBuilt](0))
-		added := engine.New[q8N1JoinBuilt](room)
+		added := engine.New[q8N1JoinBuilt](p.n1JoinPart.Add(hash2, engine.SizeOf[q8N1JoinBuilt](0)))
 		added.nNationkey = row.nNationkey
 		added.link.SetHash(hash2)
 	}
@@ -1009,16 +772,13 @@ func (p *q8Worker) probeRegionJoin(row *q8ProbeRegionJoinRow) {
 
 // resumeRegionJoin probes with a row that was set aside.
 func (p *q8Worker) resumeRegionJoin(rec *q8RegionJoinDeferred) {
-	p.probeRegionJoin(&q8ProbeRegionJoinRow{
-		nRegionkey: rec.nRegionkey,
-		nNationkey: rec.nNationkey,
-	})
+	p.probeRegionJoin(&q8ProbeRegionJoinRow{nRegionkey: rec.nRegionkey, nNationkey: rec.nNationkey})
 }
 
 var q8N1Scan = &engine.Scan{Step: "n1", Table: nationLayout, Wanted: []int{0, 2}}
 
 // scanN1Page deforms each tuple only as far, and as late, as it must.
-func (p *q8Worker) scanN1Page(page *engine.Page) {
+func (p *q8Worker) scanN1Page(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1041,79 +801,24 @@ func (p *q8Worker) scanN1Page(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			nNationkey := t.Int32(start)
-			p.probeRegionJoin(&q8ProbeRegionJoinRow{
-				nRegionkey: nRegionkey,
-				nNationkey: nNationkey,
-			})
+			p.probeRegionJoin(&q8ProbeRegionJoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey})
 			continue
 		}
 	generic:
-		p.scanN1Datums(page.Generic(t))
+		p.scanN1Rows(rows.Over(page, t))
 	}
 }
 
-// q8TakeN1Row is the argument of takeN1.
-type q8TakeN1Row struct {
-	nNationkey int32
-	nRegionkey int32
-}
-
-// takeN1 takes a row that has passed the scan's filters.
-func (p *q8Worker) takeN1(row *q8TakeN1Row) {
-	p.probeRegionJoin(&q8ProbeRegionJoinRow{
-		nRegionkey: row.nRegionkey,
-		nNationkey: row.nNationkey,
-	})
-}
-
-// scanN1Datums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q8Worker) scanN1Datums(rows *engine.Datums) {
-	env := rows.Env()
+// scanN1Rows decodes the fields that it needs, of rows in any format.
+func (p *q8Worker) scanN1Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that region join cannot match.
-		nRegionkey := arith.Int4Type.Load(env, rows.Field(1))
+		nRegionkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
 			continue
 		}
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeN1(&q8TakeN1Row{
-			nNationkey: nNationkey,
-			nRegionkey: nRegionkey,
-		})
-	}
-}
-
-// scanN1Text parses the fields that it needs of COPY text or CSV.
-func (p *q8Worker) scanN1Text(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that region join cannot match.
-		nRegionkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
-			continue
-		}
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeN1(&q8TakeN1Row{
-			nNationkey: nNationkey,
-			nRegionkey: nRegionkey,
-		})
-	}
-}
-
-// scanN1Binary decodes the fields that it needs of binary COPY data.
-func (p *q8Worker) scanN1Binary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that region join cannot match.
-		nRegionkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
-			continue
-		}
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeN1(&q8TakeN1Row{
-			nNationkey: nNationkey,
-			nRegionkey: nRegionkey,
-		})
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeRegionJoin(&q8ProbeRegionJoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey})
 	}
 }
 
@@ -1127,8 +832,7 @@ type q8ProbeN1JoinRow struct {
 func (p *q8Worker) probeN1Join(row *q8ProbeN1JoinRow) {
 	hash := engine.HashWord(uint64(row.cNationkey))
 	if p.n1JoinPart.Deferring {
-		room := p.n1JoinPart.Defer(hash, engine.SizeOf[q8N1JoinDeferred](0))
-		added := engine.New[q8N1JoinDeferred](room)
+		added := engine.New[q8N1JoinDeferred](p.n1JoinPart.Defer(hash, engine.SizeOf[q8N1JoinDeferred](0)))
 		added.cNationkey = row.cNationkey
 		added.cCustkey = row.cCustkey
 		added.link.SetHash(hash)
@@ -1139,8 +843,7 @@ func (p *q8Worker) probeN1Join(row *q8ProbeN1JoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.cCustkey))
-		room := p.customerJoinPart.Add(hash2, engine.SizeOf[q8CustomerJoinBuilt](0))
-		added := engine.New[q8CustomerJoinBuilt](room)
+		added := engine.New[q8CustomerJoinBuilt](p.customerJoinPart.Add(hash2, engine.SizeOf[q8CustomerJoinBuilt](0)))
 		added.cCustkey = row.cCustkey
 		added.link.SetHash(hash2)
 	}
@@ -1148,16 +851,13 @@ func (p *q8Worker) probeN1Join(row *q8ProbeN1JoinRow) {
 
 // resumeN1Join probes with a row that was set aside.
 func (p *q8Worker) resumeN1Join(rec *q8N1JoinDeferred) {
-	p.probeN1Join(&q8ProbeN1JoinRow{
-		cNationkey: rec.cNationkey,
-		cCustkey:   rec.cCustkey,
-	})
+	p.probeN1Join(&q8ProbeN1JoinRow{cNationkey: rec.cNationkey, cCustkey: rec.cCustkey})
 }
 
 var q8CustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wanted: []int{0, 3}}
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
-func (p *q8Worker) scanCustomerPage(page *engine.Page) {
+func (p *q8Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1181,79 +881,24 @@ func (p *q8Worker) scanCustomerPage(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			cCustkey := t.Int32(start)
-			p.probeN1Join(&q8ProbeN1JoinRow{
-				cNationkey: cNationkey,
-				cCustkey:   cCustkey,
-			})
+			p.probeN1Join(&q8ProbeN1JoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
 			continue
 		}
 	generic:
-		p.scanCustomerDatums(page.Generic(t))
+		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
 
-// q8TakeCustomerRow is the argument of takeCustomer.
-type q8TakeCustomerRow struct {
-	cCustkey   int32
-	cNationkey int32
-}
-
-// takeCustomer takes a row that has passed the scan's filters.
-func (p *q8Worker) takeCustomer(row *q8TakeCustomerRow) {
-	p.probeN1Join(&q8ProbeN1JoinRow{
-		cNationkey: row.cNationkey,
-		cCustkey:   row.cCustkey,
-	})
-}
-
-// scanCustomerDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q8Worker) scanCustomerDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanCustomerRows decodes the fields that it needs, of rows in any format.
+func (p *q8Worker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that n1 join cannot match.
-		cNationkey := arith.Int4Type.Load(env, rows.Field(1))
+		cNationkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.n1JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
 			continue
 		}
-		cCustkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeCustomer(&q8TakeCustomerRow{
-			cCustkey:   cCustkey,
-			cNationkey: cNationkey,
-		})
-	}
-}
-
-// scanCustomerText parses the fields that it needs of COPY text or CSV.
-func (p *q8Worker) scanCustomerText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that n1 join cannot match.
-		cNationkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.n1JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
-			continue
-		}
-		cCustkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeCustomer(&q8TakeCustomerRow{
-			cCustkey:   cCustkey,
-			cNationkey: cNationkey,
-		})
-	}
-}
-
-// scanCustomerBinary decodes the fields that it needs of binary COPY data.
-func (p *q8Worker) scanCustomerBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that n1 join cannot match.
-		cNationkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.n1JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
-			continue
-		}
-		cCustkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeCustomer(&q8TakeCustomerRow{
-			cCustkey:   cCustkey,
-			cNationkey: cNationkey,
-		})
+		cCustkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeN1Join(&q8ProbeN1JoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
 	}
 }
 
@@ -1268,8 +913,7 @@ type q8ProbeCustomerJoinRow struct {
 func (p *q8Worker) probeCustomerJoin(row *q8ProbeCustomerJoinRow) {
 	hash := engine.HashWord(uint64(row.oCustkey))
 	if p.customerJoinPart.Deferring {
-		room := p.customerJoinPart.Defer(hash, engine.SizeOf[q8CustomerJoinDeferred](0))
-		added := engine.New[q8CustomerJoinDeferred](room)
+		added := engine.New[q8CustomerJoinDeferred](p.customerJoinPart.Defer(hash, engine.SizeOf[q8CustomerJoinDeferred](0)))
 		added.oCustkey = row.oCustkey
 		added.oOrderkey = row.oOrderkey
 		added.oOrderdate = row.oOrderdate
@@ -1281,8 +925,7 @@ func (p *q8Worker) probeCustomerJoin(row *q8ProbeCustomerJoinRow) {
 			continue
 		}
 		hash2 := engine.HashWord(uint64(row.oOrderkey))
-		room := p.ordersJoinPart.Add(hash2, engine.SizeOf[q8OrdersJoinBuilt](0))
-		added := engine.New[q8OrdersJoinBuilt](room)
+		added := engine.New[q8OrdersJoinBuilt](p.ordersJoinPart.Add(hash2, engine.SizeOf[q8OrdersJoinBuilt](0)))
 		added.oOrderkey = row.oOrderkey
 		added.oOrderdate = row.oOrderdate
 		added.link.SetHash(hash2)
@@ -1291,17 +934,13 @@ func (p *q8Worker) probeCustomerJoin(row *q8ProbeCustomerJoinRow) {
 
 // resumeCustomerJoin probes with a row that was set aside.
 func (p *q8Worker) resumeCustomerJoin(rec *q8CustomerJoinDeferred) {
-	p.probeCustomerJoin(&q8ProbeCustomerJoinRow{
-		oCustkey:   rec.oCustkey,
-		oOrderkey:  rec.oOrderkey,
-		oOrderdate: rec.oOrderdate,
-	})
+	p.probeCustomerJoin(&q8ProbeCustomerJoinRow{oCustkey: rec.oCustkey, oOrderkey: rec.oOrderkey, oOrderdate: rec.oOrderdate})
 }
 
 var q8OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 1, 4}}
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *q8Worker) scanOrdersPage(page *engine.Page) {
+func (p *q8Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1321,7 +960,7 @@ func (p *q8Worker) scanOrdersPage(page *engine.Page) {
 				page.Verify(t, 4, oOrderdateAt)
 			}
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
-			if !engine.Both(oOrderdate >= p.constant4, oOrderdate <= p.constant5) {
+			if !engine.Both(oOrderdate >= p.oOrderdateMin, oOrderdate <= p.oOrderdateMax) {
 				continue
 			}
 			// Rows that customer join cannot match.
@@ -1336,103 +975,30 @@ func (p *q8Worker) scanOrdersPage(page *engine.Page) {
 				page.Verify(t, 0, start)
 			}
 			oOrderkey := t.Int32(start)
-			p.probeCustomerJoin(&q8ProbeCustomerJoinRow{
-				oCustkey:   oCustkey,
-				oOrderkey:  oOrderkey,
-				oOrderdate: oOrderdate,
-			})
+			p.probeCustomerJoin(&q8ProbeCustomerJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey, oOrderdate: oOrderdate})
 			continue
 		}
 	generic:
-		p.scanOrdersDatums(page.Generic(t))
+		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
 
-// q8TakeOrdersRow is the argument of takeOrders.
-type q8TakeOrdersRow struct {
-	oOrderkey  int32
-	oCustkey   int32
-	oOrderdate datetime.Date
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *q8Worker) takeOrders(row *q8TakeOrdersRow) {
-	p.probeCustomerJoin(&q8ProbeCustomerJoinRow{
-		oCustkey:   row.oCustkey,
-		oOrderkey:  row.oOrderkey,
-		oOrderdate: row.oOrderdate,
-	})
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q8Worker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanOrdersRows decodes the fields that it needs, of rows in any format.
+func (p *q8Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// o_orderdate >= '1995-01-01'
 		// o_orderdate <= '1996-12-31'
-		oOrderdate := datetime.DateType.Load(env, rows.Field(2))
-		if !engine.Both(oOrderdate >= p.constant4, oOrderdate <= p.constant5) {
+		oOrderdate := engine.Field(rows, 2, datetime.DateType)
+		if !engine.Both(oOrderdate >= p.oOrderdateMin, oOrderdate <= p.oOrderdateMax) {
 			continue
 		}
 		// Rows that customer join cannot match.
-		oCustkey := arith.Int4Type.Load(env, rows.Field(1))
+		oCustkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
 			continue
 		}
-		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takeOrders(&q8TakeOrdersRow{
-			oOrderkey:  oOrderkey,
-			oCustkey:   oCustkey,
-			oOrderdate: oOrderdate,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *q8Worker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_orderdate >= '1995-01-01'
-		// o_orderdate <= '1996-12-31'
-		oOrderdate := datetime.DateType.Parse(env, rows.Field(2), -1)
-		if !engine.Both(oOrderdate >= p.constant4, oOrderdate <= p.constant5) {
-			continue
-		}
-		// Rows that customer join cannot match.
-		oCustkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
-			continue
-		}
-		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takeOrders(&q8TakeOrdersRow{
-			oOrderkey:  oOrderkey,
-			oCustkey:   oCustkey,
-			oOrderdate: oOrderdate,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *q8Worker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// o_orderdate >= '1995-01-01'
-		// o_orderdate <= '1996-12-31'
-		oOrderdate := datetime.DateType.Receive(env, rows.Field(2), -1)
-		if !engine.Both(oOrderdate >= p.constant4, oOrderdate <= p.constant5) {
-			continue
-		}
-		// Rows that customer join cannot match.
-		oCustkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
-			continue
-		}
-		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takeOrders(&q8TakeOrdersRow{
-			oOrderkey:  oOrderkey,
-			oCustkey:   oCustkey,
-			oOrderdate: oOrderdate,
-		})
+		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeCustomerJoin(&q8ProbeCustomerJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey, oOrderdate: oOrderdate})
 	}
 }
 
@@ -1451,8 +1017,7 @@ func (p *q8Worker) probeOrdersJoin(row *q8ProbeOrdersJoinRow) {
 	if p.ordersJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q8OrdersJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide)))
-		added := engine.New[q8OrdersJoinDeferred](room)
+		added := engine.New[q8OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q8OrdersJoinDeferred](len(lExtendedpriceWide)+len(lDiscountWide))))
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.lPartkey = row.lPartkey
@@ -1490,7 +1055,7 @@ func (p *q8Worker) resumeOrdersJoin(rec *q8OrdersJoinDeferred) {
 var q8LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{0, 1, 2, 5, 6}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q8Worker) scanLineitemPage(page *engine.Page) {
+func (p *q8Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1555,102 +1120,27 @@ func (p *q8Worker) scanLineitemPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q8TakeLineitemRow is the argument of takeLineitem.
-type q8TakeLineitemRow struct {
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-	lOrderkey      int32
-	lPartkey       int32
-	lSuppkey       int32
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q8Worker) takeLineitem(row *q8TakeLineitemRow) {
-	p.probeOrdersJoin(&q8ProbeOrdersJoinRow{
-		lOrderkey:      row.lOrderkey,
-		lPartkey:       row.lPartkey,
-		lSuppkey:       row.lSuppkey,
-		lExtendedprice: row.lExtendedprice,
-		lDiscount:      row.lDiscount,
-	})
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q8Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q8Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
 			continue
 		}
 		// Rows that part join cannot match.
-		lPartkey := arith.Int4Type.Load(env, rows.Field(1))
+		lPartkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
 			continue
 		}
-		lSuppkey := arith.Int4Type.Load(env, rows.Field(2))
-		lExtendedprice := numeric.Type.Load(env, rows.Field(3))
-		lDiscount := numeric.Type.Load(env, rows.Field(4))
-		p.takeLineitem(&q8TakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lPartkey:       lPartkey,
-			lSuppkey:       lSuppkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q8Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		// Rows that part join cannot match.
-		lPartkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
-			continue
-		}
-		lSuppkey := arith.Int4Type.Parse(env, rows.Field(2), -1)
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(3), 983046)
-		lDiscount := numeric.Type.Parse(env, rows.Field(4), 983046)
-		p.takeLineitem(&q8TakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lPartkey:       lPartkey,
-			lSuppkey:       lSuppkey,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q8Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that orders join cannot match.
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-			continue
-		}
-		// Rows that part join cannot match.
-		lPartkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
-			continue
-		}
-		lSuppkey := arith.Int4Type.Receive(env, rows.Field(2), -1)
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(3), 983046)
-		lDiscount := numeric.Type.Receive(env, rows.Field(4), 983046)
-		p.takeLineitem(&q8TakeLineitemRow{
+		lSuppkey := engine.Field(rows, 2, arith.Int4Type)
+		lExtendedprice := engine.Field(rows, 3, numeric.Type)
+		lDiscount := engine.Field(rows, 4, numeric.Type)
+		p.probeOrdersJoin(&q8ProbeOrdersJoinRow{
 			lOrderkey:      lOrderkey,
 			lPartkey:       lPartkey,
 			lSuppkey:       lSuppkey,
@@ -1672,8 +1162,7 @@ func (p *q8Worker) findGroups(groups *engine.Groups, oYear numeric.Value, oYearN
 		found, next := groups.Next(at, hash)
 		if found == nil {
 			oYearWide := engine.WideForm(p.env, oYear)
-			room := groups.Insert(next, hash, engine.SizeOf[q8GroupsEntry](len(oYearWide)))
-			added := engine.New[q8GroupsEntry](room)
+			added := engine.New[q8GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q8GroupsEntry](len(oYearWide))))
 			engine.Begin(added)
 			added.header.PutNumeric(&added.oYear, oYear, oYearWide)
 			added.oYearNull = oYearNull
@@ -1729,8 +1218,7 @@ func (p *q8Worker) finishGroups(rec *q8GroupsEntry) {
 	}
 	oYearWide := engine.WideForm(p.env, oYear)
 	mktShareWide := engine.WideForm(p.env, quotient)
-	room := p.sortPart.Add(engine.SizeOf[q8SortRecord](len(oYearWide) + len(mktShareWide)))
-	added := engine.New[q8SortRecord](room)
+	added := engine.New[q8SortRecord](p.sortPart.Add(engine.SizeOf[q8SortRecord](len(oYearWide) + len(mktShareWide))))
 	engine.Begin(added)
 	added.header.PutNumeric(&added.oYear, oYear, oYearWide)
 	added.oYearNull = rec.oYearNull
@@ -1771,15 +1259,11 @@ func (q *q8Query) start(r *engine.Run) {
 // prepare computes what is the same for every row.
 func (p *q8Worker) prepare() {
 	datefield := datetime.PrepareField("year")
-	p.constant = datefield
-	value := numeric.Type.Parse(p.env, "1", -1)
-	p.constant2 = value
-	value2 := numeric.Type.Parse(p.env, "0", -1)
-	p.constant3 = value2
-	value3 := datetime.DateType.Parse(p.env, "1995-01-01", -1)
-	p.constant4 = value3
-	value4 := datetime.DateType.Parse(p.env, "1996-12-31", -1)
-	p.constant5 = value4
+	p.datefieldYear = datefield
+	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
+	p.numeric0 = numeric.Type.Parse(p.env, "0", codec.NoModifier)
+	p.oOrderdateMin = datetime.DateType.Parse(p.env, "1995-01-01", codec.NoModifier)
+	p.oOrderdateMax = datetime.DateType.Parse(p.env, "1996-12-31", codec.NoModifier)
 }
 
 func (q *q8Query) newWorker(w *engine.Worker) *q8Worker {

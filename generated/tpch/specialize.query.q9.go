@@ -13,6 +13,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/accum"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -51,35 +52,44 @@ func Q9(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q9R
 //
 //	Sort "sort" (625 rows)
 //	  | by nation, o_year DESC
+//	  | stores nation, o_year, sum_profit, the collation key of nation
 //	  Project (625 rows)
 //	    | sum_profit = sum
 //	    Aggregate "groups" (625 rows)
 //	      | by nation, o_year
 //	      | sum(amount)
+//	      | stores sum(amount) at scale 4, count(*)
 //	      Project (600121 rows)
 //	        | nation = n_name
 //	        | o_year = extract('year', o_orderdate)
 //	        | amount = (l_extendedprice * (1 - l_discount)) - (ps_supplycost * l_quantity)
 //	        Hash join "supplier join", inner (600121 rows)
 //	          | on l_suppkey = s_suppkey
+//	          | stores s_suppkey, n_name
 //	          probe: Hash join "orders join", inner (600122 rows)
 //	            | on o_orderkey = l_orderkey
+//	            | stores l_orderkey, l_suppkey, l_quantity, l_extendedprice, l_discount, ps_supplycost
 //	            probe: Scan "orders" (1500000 rows)
 //	              | where "orders join" may have o_orderkey
 //	            build: Hash join "partsupp join", inner (600122 rows)
 //	              | on l_suppkey = ps_suppkey
 //	              | on l_partkey = ps_partkey
+//	              | stores ps_suppkey, ps_partkey, ps_supplycost
 //	              probe: Scan "lineitem" (6001215 rows)
 //	                | where "partsupp join" may have l_suppkey, l_partkey
+//	                | holds l_quantity, l_extendedprice, l_discount as scaled integers
 //	              build: Hash join "part join", inner (80000 rows)
 //	                | on ps_partkey = p_partkey
+//	                | stores p_partkey
 //	                | derived p_partkey = ps_partkey
 //	                probe: Scan "partsupp" (800000 rows)
 //	                  | where "part join" may have ps_partkey
+//	                  | holds ps_supplycost as scaled integers
 //	                build: Scan "part" (20000 rows)
 //	                  | where p_name ~~ '%green%'
 //	          build: Hash join "nation join", inner (10000 rows)
 //	            | on s_nationkey = n_nationkey
+//	            | stores n_nationkey, n_name
 //	            probe: Scan "supplier" (10000 rows)
 //	            build: Scan "nation" (25 rows)
 //	Choices
@@ -99,22 +109,24 @@ func Q9(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q9R
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  orders_join.probe = batched: the build side has about 600122 rows (or fused)
 //	  partsupp_join.probe = batched: the build side has about 80000 rows (or fused)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part_join.probe = fused: the build side has about 20000 rows (or batched)
+//	  partsupp.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part.deform = late: a row that fails a filter needs no more columns (or early)
 //	  nation_join.probe = fused: the build side has about 25 rows (or batched)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q9Query struct {
-	yield        func(Q9Row)
-	sort         engine.Sort[q9SortRecord]
-	groups       engine.Aggregate[q9GroupsEntry]
-	supplierJoin engine.Join[q9SupplierJoinBuilt, q9SupplierJoinDeferred]
-	nationJoin   engine.Join[q9NationJoinBuilt, q9NationJoinDeferred]
-	constant     datetime.Unit // 'year'
-	constant2    numeric.Value // 1
-	ordersJoin   engine.Join[q9OrdersJoinBuilt, q9OrdersJoinDeferred]
-	partsuppJoin engine.Join[q9PartsuppJoinBuilt, q9PartsuppJoinDeferred]
-	partJoin     engine.Join[q9PartJoinBuilt, q9PartJoinDeferred]
-	constant3    *text.Pattern // '%green%'
+	yield         func(Q9Row)
+	sort          engine.Sort[q9SortRecord]
+	groups        engine.Aggregate[q9GroupsEntry]
+	supplierJoin  engine.Join[q9SupplierJoinBuilt, q9SupplierJoinDeferred]
+	nationJoin    engine.Join[q9NationJoinBuilt, q9NationJoinDeferred]
+	datefieldYear datetime.Unit // 'year'
+	numeric1      numeric.Value // 1
+	ordersJoin    engine.Join[q9OrdersJoinBuilt, q9OrdersJoinDeferred]
+	partsuppJoin  engine.Join[q9PartsuppJoinBuilt, q9PartsuppJoinDeferred]
+	partJoin      engine.Join[q9PartJoinBuilt, q9PartJoinDeferred]
+	pNamePattern  *text.Pattern // '%green%'
 }
 
 // q9Worker is one goroutine's part in a pipeline.
@@ -136,25 +148,9 @@ func (q *q9Query) execute(r *engine.Run) {
 	q.start(r)
 	q.supplierJoin.Run(r, func() {
 		q.nationJoin.Run(r, func() {
-			r.Scan(q9NationScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanNationPage,
-					Datums: p.scanNationDatums,
-					Text:   p.scanNationText,
-					Binary: p.scanNationBinary,
-				}
-			})
+			engine.ScanTable(r, q9NationScan, nil, q.newWorker, (*q9Worker).scanNationPage, (*q9Worker).scanNationRows)
 		}, func() {
-			r.Scan(q9SupplierScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanSupplierPage,
-					Datums: p.scanSupplierDatums,
-					Text:   p.scanSupplierText,
-					Binary: p.scanSupplierBinary,
-				}
-			})
+			engine.ScanTable(r, q9SupplierScan, nil, q.newWorker, (*q9Worker).scanSupplierPage, (*q9Worker).scanSupplierRows)
 		}, func(w *engine.Worker) (func(*q9NationJoinDeferred), func(*q9NationJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeNationJoin, nil
@@ -169,53 +165,21 @@ func (q *q9Query) execute(r *engine.Run) {
 			})
 			q.partsuppJoin.Run(r, func() {
 				q.partJoin.Run(r, func() {
-					r.Scan(q9PartScan, nil, func(w *engine.Worker) engine.Deformers {
-						p := q.newWorker(w)
-						return engine.Deformers{
-							Page:   p.scanPartPage,
-							Datums: p.scanPartDatums,
-							Text:   p.scanPartText,
-							Binary: p.scanPartBinary,
-						}
-					})
+					engine.ScanTable(r, q9PartScan, nil, q.newWorker, (*q9Worker).scanPartPage, (*q9Worker).scanPartRows)
 				}, func() {
-					r.Scan(q9PartsuppScan, nil, func(w *engine.Worker) engine.Deformers {
-						p := q.newWorker(w)
-						return engine.Deformers{
-							Page:   p.scanPartsuppPage,
-							Datums: p.scanPartsuppDatums,
-							Text:   p.scanPartsuppText,
-							Binary: p.scanPartsuppBinary,
-						}
-					})
+					engine.ScanTable(r, q9PartsuppScan, nil, q.newWorker, (*q9Worker).scanPartsuppPage, (*q9Worker).scanPartsuppRows)
 				}, func(w *engine.Worker) (func(*q9PartJoinDeferred), func(*q9PartJoinBuilt)) {
 					p := q.newWorker(w)
 					return p.resumePartJoin, nil
 				})
 			}, func() {
-				r.Scan(q9LineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-					p := q.newWorker(w)
-					return engine.Deformers{
-						Page:   p.scanLineitemPage,
-						Datums: p.scanLineitemDatums,
-						Text:   p.scanLineitemText,
-						Binary: p.scanLineitemBinary,
-					}
-				})
+				engine.ScanTable(r, q9LineitemScan, nil, q.newWorker, (*q9Worker).scanLineitemPage, (*q9Worker).scanLineitemRows)
 			}, func(w *engine.Worker) (func(*q9PartsuppJoinDeferred), func(*q9PartsuppJoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumePartsuppJoin, nil
 			})
 		}, func() {
-			r.Scan(q9OrdersScan, nil, func(w *engine.Worker) engine.Deformers {
-				p := q.newWorker(w)
-				return engine.Deformers{
-					Page:   p.scanOrdersPage,
-					Datums: p.scanOrdersDatums,
-					Text:   p.scanOrdersText,
-					Binary: p.scanOrdersBinary,
-				}
-			})
+			engine.ScanTable(r, q9OrdersScan, nil, q.newWorker, (*q9Worker).scanOrdersPage, (*q9Worker).scanOrdersRows)
 		}, func(w *engine.Worker) (func(*q9OrdersJoinDeferred), func(*q9OrdersJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeOrdersJoin, nil
@@ -317,7 +281,7 @@ type q9NationJoinDeferred struct {
 var q9NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []int{0, 1}}
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
-func (p *q9Worker) scanNationPage(page *engine.Page) {
+func (p *q9Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -338,8 +302,7 @@ func (p *q9Worker) scanNationPage(page *engine.Page) {
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			hash := engine.HashWord(uint64(nNationkey))
-			room := p.nationJoinPart.Add(hash, engine.SizeOf[q9NationJoinBuilt](len(nName)))
-			added := engine.New[q9NationJoinBuilt](room)
+			added := engine.New[q9NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q9NationJoinBuilt](len(nName))))
 			engine.Begin(added)
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
@@ -347,63 +310,21 @@ func (p *q9Worker) scanNationPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanNationDatums(page.Generic(t))
+		p.scanNationRows(rows.Over(page, t))
 	}
 }
 
-// q9TakeNationRow is the argument of takeNation.
-type q9TakeNationRow struct {
-	nNationkey int32
-	nName      string
-}
-
-// takeNation takes a row that has passed the scan's filters.
-func (p *q9Worker) takeNation(row *q9TakeNationRow) {
-	hash := engine.HashWord(uint64(row.nNationkey))
-	room := p.nationJoinPart.Add(hash, engine.SizeOf[q9NationJoinBuilt](len(row.nName)))
-	added := engine.New[q9NationJoinBuilt](room)
-	engine.Begin(added)
-	added.nNationkey = row.nNationkey
-	added.header.Put(&added.nName, row.nName)
-	added.link.SetHash(hash)
-}
-
-// scanNationDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q9Worker) scanNationDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanNationRows decodes the fields that it needs, of rows in any format.
+func (p *q9Worker) scanNationRows(rows *engine.Cursor) {
 	for rows.Next() {
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
-		nName := text.BpcharType.Load(env, rows.Field(1))
-		p.takeNation(&q9TakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
-	}
-}
-
-// scanNationText parses the fields that it needs of COPY text or CSV.
-func (p *q9Worker) scanNationText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		nName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		p.takeNation(&q9TakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
-	}
-}
-
-// scanNationBinary decodes the fields that it needs of binary COPY data.
-func (p *q9Worker) scanNationBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		nName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		p.takeNation(&q9TakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-		})
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		nName := engine.Field(rows, 1, text.BpcharType)
+		hash := engine.HashWord(uint64(nNationkey))
+		added := engine.New[q9NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q9NationJoinBuilt](len(nName))))
+		engine.Begin(added)
+		added.nNationkey = nNationkey
+		added.header.Put(&added.nName, nName)
+		added.link.SetHash(hash)
 	}
 }
 
@@ -417,8 +338,7 @@ type q9ProbeNationJoinRow struct {
 func (p *q9Worker) probeNationJoin(row *q9ProbeNationJoinRow) {
 	hash := engine.HashWord(uint64(row.sNationkey))
 	if p.nationJoinPart.Deferring {
-		room := p.nationJoinPart.Defer(hash, engine.SizeOf[q9NationJoinDeferred](0))
-		added := engine.New[q9NationJoinDeferred](room)
+		added := engine.New[q9NationJoinDeferred](p.nationJoinPart.Defer(hash, engine.SizeOf[q9NationJoinDeferred](0)))
 		added.sNationkey = row.sNationkey
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash)
@@ -430,8 +350,7 @@ func (p *q9Worker) probeNationJoin(row *q9ProbeNationJoinRow) {
 		}
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
 		nName := candidate.nName.Get()
-		room := p.supplierJoinPart.Add(hash2, engine.SizeOf[q9SupplierJoinBuilt](len(nName)))
-		added := engine.New[q9SupplierJoinBuilt](room)
+		added := engine.New[q9SupplierJoinBuilt](p.supplierJoinPart.Add(hash2, engine.SizeOf[q9SupplierJoinBuilt](len(nName))))
 		engine.Begin(added)
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.nName, nName)
@@ -441,16 +360,13 @@ func (p *q9Worker) probeNationJoin(row *q9ProbeNationJoinRow) {
 
 // resumeNationJoin probes with a row that was set aside.
 func (p *q9Worker) resumeNationJoin(rec *q9NationJoinDeferred) {
-	p.probeNationJoin(&q9ProbeNationJoinRow{
-		sNationkey: rec.sNationkey,
-		sSuppkey:   rec.sSuppkey,
-	})
+	p.probeNationJoin(&q9ProbeNationJoinRow{sNationkey: rec.sNationkey, sSuppkey: rec.sSuppkey})
 }
 
 var q9SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 3}}
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
-func (p *q9Worker) scanSupplierPage(page *engine.Page) {
+func (p *q9Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -468,67 +384,20 @@ func (p *q9Worker) scanSupplierPage(page *engine.Page) {
 			}
 			sSuppkey := t.Int32(start)
 			sNationkey := t.Int32(sNationkeyAt)
-			p.probeNationJoin(&q9ProbeNationJoinRow{
-				sNationkey: sNationkey,
-				sSuppkey:   sSuppkey,
-			})
+			p.probeNationJoin(&q9ProbeNationJoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
 	generic:
-		p.scanSupplierDatums(page.Generic(t))
+		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
 
-// q9TakeSupplierRow is the argument of takeSupplier.
-type q9TakeSupplierRow struct {
-	sSuppkey   int32
-	sNationkey int32
-}
-
-// takeSupplier takes a row that has passed the scan's filters.
-func (p *q9Worker) takeSupplier(row *q9TakeSupplierRow) {
-	p.probeNationJoin(&q9ProbeNationJoinRow{
-		sNationkey: row.sNationkey,
-		sSuppkey:   row.sSuppkey,
-	})
-}
-
-// scanSupplierDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q9Worker) scanSupplierDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSupplierRows decodes the fields that it needs, of rows in any format.
+func (p *q9Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
-		sSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		sNationkey := arith.Int4Type.Load(env, rows.Field(1))
-		p.takeSupplier(&q9TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierText parses the fields that it needs of COPY text or CSV.
-func (p *q9Worker) scanSupplierText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		sSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		sNationkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		p.takeSupplier(&q9TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
-	}
-}
-
-// scanSupplierBinary decodes the fields that it needs of binary COPY data.
-func (p *q9Worker) scanSupplierBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		sSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		sNationkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		p.takeSupplier(&q9TakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sNationkey: sNationkey,
-		})
+		sNationkey := engine.Field(rows, 1, arith.Int4Type)
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		p.probeNationJoin(&q9ProbeNationJoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 	}
 }
 
@@ -550,8 +419,7 @@ func (p *q9Worker) probeSupplierJoin(row *q9ProbeSupplierJoinRow) {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		room := p.supplierJoinPart.Defer(hash, engine.SizeOf[q9SupplierJoinDeferred](len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)+len(psSupplycostWide)))
-		added := engine.New[q9SupplierJoinDeferred](room)
+		added := engine.New[q9SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q9SupplierJoinDeferred](len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)+len(psSupplycostWide))))
 		engine.Begin(added)
 		added.lSuppkey = row.lSuppkey
 		added.oOrderdate = row.oOrderdate
@@ -569,8 +437,8 @@ func (p *q9Worker) probeSupplierJoin(row *q9ProbeSupplierJoinRow) {
 		nation := candidate.nName.Get()
 		var extract numeric.Value
 		extractNull := true
-		extract, extractNull = datetime.ExtractDate(p.constant, row.oOrderdate)
-		difference := numeric.Sub(p.constant2, row.lDiscount)
+		extract, extractNull = datetime.ExtractDate(p.datefieldYear, row.oOrderdate)
+		difference := numeric.Sub(p.numeric1, row.lDiscount)
 		product := numeric.Mul(row.lExtendedprice, difference)
 		product2 := numeric.Mul(row.psSupplycost, row.lQuantity)
 		difference2 := numeric.Sub(product, product2)
@@ -651,7 +519,7 @@ type q9PartJoinDeferred struct {
 var q9PartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0, 1}}
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
-func (p *q9Worker) scanPartPage(page *engine.Page) {
+func (p *q9Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -670,7 +538,7 @@ func (p *q9Worker) scanPartPage(page *engine.Page) {
 				goto generic
 			}
 			pName := t.Bytes(pNameStart, pNameEnd)
-			holds := text.Like(p.env, pName, p.constant3)
+			holds := text.Like(p.env, pName, p.pNamePattern)
 			if !holds {
 				continue
 			}
@@ -679,79 +547,30 @@ func (p *q9Worker) scanPartPage(page *engine.Page) {
 			}
 			pPartkey := t.Int32(start)
 			hash := engine.HashWord(uint64(pPartkey))
-			room := p.partJoinPart.Add(hash, engine.SizeOf[q9PartJoinBuilt](0))
-			added := engine.New[q9PartJoinBuilt](room)
+			added := engine.New[q9PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q9PartJoinBuilt](0)))
 			added.pPartkey = pPartkey
 			added.link.SetHash(hash)
 			continue
 		}
 	generic:
-		p.scanPartDatums(page.Generic(t))
+		p.scanPartRows(rows.Over(page, t))
 	}
 }
 
-// q9TakePartRow is the argument of takePart.
-type q9TakePartRow struct {
-	pPartkey int32
-}
-
-// takePart takes a row that has passed the scan's filters.
-func (p *q9Worker) takePart(row *q9TakePartRow) {
-	hash := engine.HashWord(uint64(row.pPartkey))
-	room := p.partJoinPart.Add(hash, engine.SizeOf[q9PartJoinBuilt](0))
-	added := engine.New[q9PartJoinBuilt](room)
-	added.pPartkey = row.pPartkey
-	added.link.SetHash(hash)
-}
-
-// scanPartDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q9Worker) scanPartDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartRows decodes the fields that it needs, of rows in any format.
+func (p *q9Worker) scanPartRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// p_name ~~ '%green%'
-		pName := text.VarcharType.Load(env, rows.Field(1))
-		holds := text.Like(p.env, pName, p.constant3)
+		pName := engine.Field(rows, 1, text.VarcharType)
+		holds := text.Like(p.env, pName, p.pNamePattern)
 		if !holds {
 			continue
 		}
-		pPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		p.takePart(&q9TakePartRow{
-			pPartkey: pPartkey,
-		})
-	}
-}
-
-// scanPartText parses the fields that it needs of COPY text or CSV.
-func (p *q9Worker) scanPartText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_name ~~ '%green%'
-		pName := text.VarcharType.Parse(env, rows.Field(1), 59)
-		holds := text.Like(p.env, pName, p.constant3)
-		if !holds {
-			continue
-		}
-		pPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		p.takePart(&q9TakePartRow{
-			pPartkey: pPartkey,
-		})
-	}
-}
-
-// scanPartBinary decodes the fields that it needs of binary COPY data.
-func (p *q9Worker) scanPartBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// p_name ~~ '%green%'
-		pName := text.VarcharType.Receive(env, rows.Field(1), 59)
-		holds := text.Like(p.env, pName, p.constant3)
-		if !holds {
-			continue
-		}
-		pPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		p.takePart(&q9TakePartRow{
-			pPartkey: pPartkey,
-		})
+		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		hash := engine.HashWord(uint64(pPartkey))
+		added := engine.New[q9PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q9PartJoinBuilt](0)))
+		added.pPartkey = pPartkey
+		added.link.SetHash(hash)
 	}
 }
 
@@ -767,8 +586,7 @@ func (p *q9Worker) probePartJoin(row *q9ProbePartJoinRow) {
 	hash := engine.HashWord(uint64(row.psPartkey))
 	if p.partJoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		room := p.partJoinPart.Defer(hash, engine.SizeOf[q9PartJoinDeferred](len(psSupplycostWide)))
-		added := engine.New[q9PartJoinDeferred](room)
+		added := engine.New[q9PartJoinDeferred](p.partJoinPart.Defer(hash, engine.SizeOf[q9PartJoinDeferred](len(psSupplycostWide))))
 		engine.Begin(added)
 		added.psPartkey = row.psPartkey
 		added.psSuppkey = row.psSuppkey
@@ -782,8 +600,7 @@ func (p *q9Worker) probePartJoin(row *q9ProbePartJoinRow) {
 		}
 		hash2 := engine.HashPair(engine.HashWord(uint64(row.psSuppkey)), uint64(row.psPartkey))
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-		room := p.partsuppJoinPart.Add(hash2, engine.SizeOf[q9PartsuppJoinBuilt](len(psSupplycostWide)))
-		added := engine.New[q9PartsuppJoinBuilt](room)
+		added := engine.New[q9PartsuppJoinBuilt](p.partsuppJoinPart.Add(hash2, engine.SizeOf[q9PartsuppJoinBuilt](len(psSupplycostWide))))
 		engine.Begin(added)
 		added.psSuppkey = row.psSuppkey
 		added.psPartkey = row.psPartkey
@@ -794,17 +611,13 @@ func (p *q9Worker) probePartJoin(row *q9ProbePartJoinRow) {
 
 // resumePartJoin probes with a row that was set aside.
 func (p *q9Worker) resumePartJoin(rec *q9PartJoinDeferred) {
-	p.probePartJoin(&q9ProbePartJoinRow{
-		psPartkey:    rec.psPartkey,
-		psSuppkey:    rec.psSuppkey,
-		psSupplycost: rec.psSupplycost.Get(),
-	})
+	p.probePartJoin(&q9ProbePartJoinRow{psPartkey: rec.psPartkey, psSuppkey: rec.psSuppkey, psSupplycost: rec.psSupplycost.Get()})
 }
 
 var q9PartsuppScan = &engine.Scan{Step: "partsupp", Table: partsuppLayout, Wanted: []int{0, 1, 3}}
 
 // scanPartsuppPage deforms each tuple only as far, and as late, as it must.
-func (p *q9Worker) scanPartsuppPage(page *engine.Page) {
+func (p *q9Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -837,88 +650,25 @@ func (p *q9Worker) scanPartsuppPage(page *engine.Page) {
 				goto generic
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
-			p.probePartJoin(&q9ProbePartJoinRow{
-				psPartkey:    psPartkey,
-				psSuppkey:    psSuppkey,
-				psSupplycost: numeric.FromScaled(psSupplycost, 2),
-			})
+			p.probePartJoin(&q9ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey, psSupplycost: numeric.FromScaled(psSupplycost, 2)})
 			continue
 		}
 	generic:
-		p.scanPartsuppDatums(page.Generic(t))
+		p.scanPartsuppRows(rows.Over(page, t))
 	}
 }
 
-// q9TakePartsuppRow is the argument of takePartsupp.
-type q9TakePartsuppRow struct {
-	psSupplycost numeric.Value
-	psPartkey    int32
-	psSuppkey    int32
-}
-
-// takePartsupp takes a row that has passed the scan's filters.
-func (p *q9Worker) takePartsupp(row *q9TakePartsuppRow) {
-	p.probePartJoin(&q9ProbePartJoinRow{
-		psPartkey:    row.psPartkey,
-		psSuppkey:    row.psSuppkey,
-		psSupplycost: row.psSupplycost,
-	})
-}
-
-// scanPartsuppDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q9Worker) scanPartsuppDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartsuppRows decodes the fields that it needs, of rows in any format.
+func (p *q9Worker) scanPartsuppRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that part join cannot match.
-		psPartkey := arith.Int4Type.Load(env, rows.Field(0))
+		psPartkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
 			continue
 		}
-		psSuppkey := arith.Int4Type.Load(env, rows.Field(1))
-		psSupplycost := numeric.Type.Load(env, rows.Field(2))
-		p.takePartsupp(&q9TakePartsuppRow{
-			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
-			psSupplycost: psSupplycost,
-		})
-	}
-}
-
-// scanPartsuppText parses the fields that it needs of COPY text or CSV.
-func (p *q9Worker) scanPartsuppText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that part join cannot match.
-		psPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
-			continue
-		}
-		psSuppkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		psSupplycost := numeric.Type.Parse(env, rows.Field(2), 983046)
-		p.takePartsupp(&q9TakePartsuppRow{
-			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
-			psSupplycost: psSupplycost,
-		})
-	}
-}
-
-// scanPartsuppBinary decodes the fields that it needs of binary COPY data.
-func (p *q9Worker) scanPartsuppBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that part join cannot match.
-		psPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
-			continue
-		}
-		psSuppkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		psSupplycost := numeric.Type.Receive(env, rows.Field(2), 983046)
-		p.takePartsupp(&q9TakePartsuppRow{
-			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
-			psSupplycost: psSupplycost,
-		})
+		psSuppkey := engine.Field(rows, 1, arith.Int4Type)
+		psSupplycost := engine.Field(rows, 2, numeric.Type)
+		p.probePartJoin(&q9ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey, psSupplycost: psSupplycost})
 	}
 }
 
@@ -939,8 +689,7 @@ func (p *q9Worker) probePartsuppJoin(row *q9ProbePartsuppJoinRow) {
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-		room := p.partsuppJoinPart.Defer(hash, engine.SizeOf[q9PartsuppJoinDeferred](len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)))
-		added := engine.New[q9PartsuppJoinDeferred](room)
+		added := engine.New[q9PartsuppJoinDeferred](p.partsuppJoinPart.Defer(hash, engine.SizeOf[q9PartsuppJoinDeferred](len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide))))
 		engine.Begin(added)
 		added.lSuppkey = row.lSuppkey
 		added.lPartkey = row.lPartkey
@@ -961,8 +710,7 @@ func (p *q9Worker) probePartsuppJoin(row *q9ProbePartsuppJoinRow) {
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
 		psSupplycost := candidate.psSupplycost.Get()
 		psSupplycostWide := engine.WideForm(p.env, psSupplycost)
-		room := p.ordersJoinPart.Add(hash2, engine.SizeOf[q9OrdersJoinBuilt](len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)+len(psSupplycostWide)))
-		added := engine.New[q9OrdersJoinBuilt](room)
+		added := engine.New[q9OrdersJoinBuilt](p.ordersJoinPart.Add(hash2, engine.SizeOf[q9OrdersJoinBuilt](len(lQuantityWide)+len(lExtendedpriceWide)+len(lDiscountWide)+len(psSupplycostWide))))
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
 		added.lSuppkey = row.lSuppkey
@@ -989,7 +737,7 @@ func (p *q9Worker) resumePartsuppJoin(rec *q9PartsuppJoinDeferred) {
 var q9LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{0, 1, 2, 4, 5, 6}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *q9Worker) scanLineitemPage(page *engine.Page) {
+func (p *q9Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1053,100 +801,27 @@ func (p *q9Worker) scanLineitemPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// q9TakeLineitemRow is the argument of takeLineitem.
-type q9TakeLineitemRow struct {
-	lQuantity      numeric.Value
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-	lOrderkey      int32
-	lPartkey       int32
-	lSuppkey       int32
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *q9Worker) takeLineitem(row *q9TakeLineitemRow) {
-	p.probePartsuppJoin(&q9ProbePartsuppJoinRow{
-		lSuppkey:       row.lSuppkey,
-		lPartkey:       row.lPartkey,
-		lOrderkey:      row.lOrderkey,
-		lQuantity:      row.lQuantity,
-		lExtendedprice: row.lExtendedprice,
-		lDiscount:      row.lDiscount,
-	})
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q9Worker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q9Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that partsupp join cannot match.
-		lSuppkey := arith.Int4Type.Load(env, rows.Field(2))
-		lPartkey := arith.Int4Type.Load(env, rows.Field(1))
+		lSuppkey := engine.Field(rows, 2, arith.Int4Type)
+		lPartkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lSuppkey)), uint64(lPartkey))) {
 			continue
 		}
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		lQuantity := numeric.Type.Load(env, rows.Field(3))
-		lExtendedprice := numeric.Type.Load(env, rows.Field(4))
-		lDiscount := numeric.Type.Load(env, rows.Field(5))
-		p.takeLineitem(&q9TakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lPartkey:       lPartkey,
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		lQuantity := engine.Field(rows, 3, numeric.Type)
+		lExtendedprice := engine.Field(rows, 4, numeric.Type)
+		lDiscount := engine.Field(rows, 5, numeric.Type)
+		p.probePartsuppJoin(&q9ProbePartsuppJoinRow{
 			lSuppkey:       lSuppkey,
-			lQuantity:      lQuantity,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *q9Worker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that partsupp join cannot match.
-		lSuppkey := arith.Int4Type.Parse(env, rows.Field(2), -1)
-		lPartkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lSuppkey)), uint64(lPartkey))) {
-			continue
-		}
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		lQuantity := numeric.Type.Parse(env, rows.Field(3), 983046)
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(4), 983046)
-		lDiscount := numeric.Type.Parse(env, rows.Field(5), 983046)
-		p.takeLineitem(&q9TakeLineitemRow{
-			lOrderkey:      lOrderkey,
 			lPartkey:       lPartkey,
-			lSuppkey:       lSuppkey,
-			lQuantity:      lQuantity,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *q9Worker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that partsupp join cannot match.
-		lSuppkey := arith.Int4Type.Receive(env, rows.Field(2), -1)
-		lPartkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lSuppkey)), uint64(lPartkey))) {
-			continue
-		}
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		lQuantity := numeric.Type.Receive(env, rows.Field(3), 983046)
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(4), 983046)
-		lDiscount := numeric.Type.Receive(env, rows.Field(5), 983046)
-		p.takeLineitem(&q9TakeLineitemRow{
 			lOrderkey:      lOrderkey,
-			lPartkey:       lPartkey,
-			lSuppkey:       lSuppkey,
 			lQuantity:      lQuantity,
 			lExtendedprice: lExtendedprice,
 			lDiscount:      lDiscount,
@@ -1164,8 +839,7 @@ type q9ProbeOrdersJoinRow struct {
 func (p *q9Worker) probeOrdersJoin(row *q9ProbeOrdersJoinRow) {
 	hash := engine.HashWord(uint64(row.oOrderkey))
 	if p.ordersJoinPart.Deferring {
-		room := p.ordersJoinPart.Defer(hash, engine.SizeOf[q9OrdersJoinDeferred](0))
-		added := engine.New[q9OrdersJoinDeferred](room)
+		added := engine.New[q9OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q9OrdersJoinDeferred](0)))
 		added.oOrderkey = row.oOrderkey
 		added.oOrderdate = row.oOrderdate
 		added.link.SetHash(hash)
@@ -1188,16 +862,13 @@ func (p *q9Worker) probeOrdersJoin(row *q9ProbeOrdersJoinRow) {
 
 // resumeOrdersJoin probes with a row that was set aside.
 func (p *q9Worker) resumeOrdersJoin(rec *q9OrdersJoinDeferred) {
-	p.probeOrdersJoin(&q9ProbeOrdersJoinRow{
-		oOrderkey:  rec.oOrderkey,
-		oOrderdate: rec.oOrderdate,
-	})
+	p.probeOrdersJoin(&q9ProbeOrdersJoinRow{oOrderkey: rec.oOrderkey, oOrderdate: rec.oOrderdate})
 }
 
 var q9OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 4}}
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *q9Worker) scanOrdersPage(page *engine.Page) {
+func (p *q9Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1226,79 +897,24 @@ func (p *q9Worker) scanOrdersPage(page *engine.Page) {
 				page.Verify(t, 4, oOrderdateAt)
 			}
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
-			p.probeOrdersJoin(&q9ProbeOrdersJoinRow{
-				oOrderkey:  oOrderkey,
-				oOrderdate: oOrderdate,
-			})
+			p.probeOrdersJoin(&q9ProbeOrdersJoinRow{oOrderkey: oOrderkey, oOrderdate: oOrderdate})
 			continue
 		}
 	generic:
-		p.scanOrdersDatums(page.Generic(t))
+		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
 
-// q9TakeOrdersRow is the argument of takeOrders.
-type q9TakeOrdersRow struct {
-	oOrderkey  int32
-	oOrderdate datetime.Date
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *q9Worker) takeOrders(row *q9TakeOrdersRow) {
-	p.probeOrdersJoin(&q9ProbeOrdersJoinRow{
-		oOrderkey:  row.oOrderkey,
-		oOrderdate: row.oOrderdate,
-	})
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *q9Worker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanOrdersRows decodes the fields that it needs, of rows in any format.
+func (p *q9Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that orders join cannot match.
-		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
+		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
 			continue
 		}
-		oOrderdate := datetime.DateType.Load(env, rows.Field(1))
-		p.takeOrders(&q9TakeOrdersRow{
-			oOrderkey:  oOrderkey,
-			oOrderdate: oOrderdate,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *q9Worker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that orders join cannot match.
-		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
-			continue
-		}
-		oOrderdate := datetime.DateType.Parse(env, rows.Field(1), -1)
-		p.takeOrders(&q9TakeOrdersRow{
-			oOrderkey:  oOrderkey,
-			oOrderdate: oOrderdate,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *q9Worker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		// Rows that orders join cannot match.
-		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
-			continue
-		}
-		oOrderdate := datetime.DateType.Receive(env, rows.Field(1), -1)
-		p.takeOrders(&q9TakeOrdersRow{
-			oOrderkey:  oOrderkey,
-			oOrderdate: oOrderdate,
-		})
+		oOrderdate := engine.Field(rows, 1, datetime.DateType)
+		p.probeOrdersJoin(&q9ProbeOrdersJoinRow{oOrderkey: oOrderkey, oOrderdate: oOrderdate})
 	}
 }
 
@@ -1314,8 +930,7 @@ func (p *q9Worker) findGroups(groups *engine.Groups, nation string, oYear numeri
 		found, next := groups.Next(at, hash)
 		if found == nil {
 			oYearWide := engine.WideForm(p.env, oYear)
-			room := groups.Insert(next, hash, engine.SizeOf[q9GroupsEntry](len(nation)+len(oYearWide)))
-			added := engine.New[q9GroupsEntry](room)
+			added := engine.New[q9GroupsEntry](groups.Insert(next, hash, engine.SizeOf[q9GroupsEntry](len(nation)+len(oYearWide))))
 			engine.Begin(added)
 			added.header.Put(&added.nation, nation)
 			added.header.PutNumeric(&added.oYear, oYear, oYearWide)
@@ -1363,8 +978,7 @@ func (p *q9Worker) finishGroups(rec *q9GroupsEntry) {
 	oYearWide := engine.WideForm(p.env, oYear)
 	sumProfitWide := engine.WideForm(p.env, sum)
 	nationKey := p.collator.Key(text.TrimPad(nation))
-	room := p.sortPart.Add(engine.SizeOf[q9SortRecord](len(nation) + len(oYearWide) + len(sumProfitWide) + len(nationKey)))
-	added := engine.New[q9SortRecord](room)
+	added := engine.New[q9SortRecord](p.sortPart.Add(engine.SizeOf[q9SortRecord](len(nation) + len(oYearWide) + len(sumProfitWide) + len(nationKey))))
 	engine.Begin(added)
 	added.header.Put(&added.nation, nation)
 	added.header.PutNumeric(&added.oYear, oYear, oYearWide)
@@ -1407,11 +1021,10 @@ func (q *q9Query) start(r *engine.Run) {
 // prepare computes what is the same for every row.
 func (p *q9Worker) prepare() {
 	datefield := datetime.PrepareField("year")
-	p.constant = datefield
-	value := numeric.Type.Parse(p.env, "1", -1)
-	p.constant2 = value
+	p.datefieldYear = datefield
+	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
 	likepattern := text.CompileLike("%green%")
-	p.constant3 = likepattern
+	p.pNamePattern = likepattern
 }
 
 func (q *q9Query) newWorker(w *engine.Worker) *q9Worker {

@@ -11,6 +11,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/run"
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -41,28 +42,46 @@ type CustomerRecord struct {
 func SupplyCustomer(rows iter.Seq[CustomerRecord]) source.Table {
 	return engine.Supply(customerLayout, rows, func(b *engine.Builder, row *CustomerRecord) {
 		engine.Store(b, arith.Int4Type, row.CCustkey)
-		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.CName), 29, false))
-		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.CAddress), 44, false))
+		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.CName), varchar25, false))
+		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.CAddress), varchar40, false))
 		engine.Store(b, arith.Int4Type, row.CNationkey)
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.CPhone), 19, false))
-		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.CAcctbal, 983046, false))
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.CMktsegment), 14, false))
-		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.CComment), 121, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.CPhone), char15, false))
+		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.CAcctbal, numeric15x2, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.CMktsegment), char10, false))
+		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.CComment), varchar117, false))
 	})
 }
+
+// varchar25 is a type modifier.
+var varchar25 = engine.Modifier("varchar(25)")
+
+// varchar40 is a type modifier.
+var varchar40 = engine.Modifier("varchar(40)")
+
+// char15 is a type modifier.
+var char15 = engine.Modifier("char(15)")
+
+// numeric15x2 is a type modifier.
+var numeric15x2 = engine.Modifier("numeric(15,2)")
+
+// char10 is a type modifier.
+var char10 = engine.Modifier("char(10)")
+
+// varchar117 is a type modifier.
+var varchar117 = engine.Modifier("varchar(117)")
 
 // customerLayout is the layout that the deformers expect. It is checked against each source.
 var customerLayout = &engine.Table{
 	Name: engine.TableName{Schema: "public", Table: "customer"},
 	Columns: []engine.Column{
-		{Name: "c_custkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "c_name", Type: text.VarcharType, Modifier: 29, NotNull: true, Length: -1, Align: 4},
-		{Name: "c_address", Type: text.VarcharType, Modifier: 44, NotNull: true, Length: -1, Align: 4},
-		{Name: "c_nationkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "c_phone", Type: text.BpcharType, Modifier: 19, NotNull: true, Length: -1, Align: 4},
-		{Name: "c_acctbal", Type: numeric.Type, Modifier: 983046, NotNull: true, Length: -1, Align: 4},
-		{Name: "c_mktsegment", Type: text.BpcharType, Modifier: 14, NotNull: true, Length: -1, Align: 4},
-		{Name: "c_comment", Type: text.VarcharType, Modifier: 121, NotNull: true, Length: -1, Align: 4},
+		{Name: "c_custkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "c_name", Type: text.VarcharType, Modifier: varchar25, NotNull: true, Length: -1, Align: 4},
+		{Name: "c_address", Type: text.VarcharType, Modifier: varchar40, NotNull: true, Length: -1, Align: 4},
+		{Name: "c_nationkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "c_phone", Type: text.BpcharType, Modifier: char15, NotNull: true, Length: -1, Align: 4},
+		{Name: "c_acctbal", Type: numeric.Type, Modifier: numeric15x2, NotNull: true, Length: -1, Align: 4},
+		{Name: "c_mktsegment", Type: text.BpcharType, Modifier: char10, NotNull: true, Length: -1, Align: 4},
+		{Name: "c_comment", Type: text.VarcharType, Modifier: varchar117, NotNull: true, Length: -1, Align: 4},
 	},
 }
 
@@ -78,8 +97,10 @@ func ScanCustomer(ctx context.Context, db *source.DB, options ...run.Option) ite
 //
 //	Gather "gather" (150000 rows)
 //	  Scan "customer" (150000 rows)
+//	    | holds c_acctbal as scaled integers
 //	Choices
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
+//	  customer.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 type scanCustomerQuery struct {
 	yield  func(CustomerRecord)
 	gather engine.Gather[scanCustomerGatherMessage]
@@ -96,15 +117,7 @@ type scanCustomerWorker struct {
 func (q *scanCustomerQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
-		r.Scan(scanCustomerCustomerScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanCustomerPage,
-				Datums: p.scanCustomerDatums,
-				Text:   p.scanCustomerText,
-				Binary: p.scanCustomerBinary,
-			}
-		})
+		engine.ScanTable(r, scanCustomerCustomerScan, nil, q.newWorker, (*scanCustomerWorker).scanCustomerPage, (*scanCustomerWorker).scanCustomerRows)
 	})
 }
 
@@ -144,7 +157,7 @@ func (p *scanCustomerWorker) receiveGather(rec *scanCustomerGatherMessage) {
 var scanCustomerCustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 6, 7}}
 
 // scanCustomerPage deforms each tuple only as far, and as late, as it must.
-func (p *scanCustomerWorker) scanCustomerPage(page *engine.Page) {
+func (p *scanCustomerWorker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 8
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -204,8 +217,7 @@ func (p *scanCustomerWorker) scanCustomerPage(page *engine.Page) {
 				goto generic
 			}
 			cComment := t.Bytes(cCommentStart, cCommentEnd)
-			room := p.gatherPart.Add(engine.SizeOf[scanCustomerGatherMessage](len(cName) + len(cAddress) + len(cPhone) + len(cMktsegment) + len(cComment)))
-			added := engine.New[scanCustomerGatherMessage](room)
+			added := engine.New[scanCustomerGatherMessage](p.gatherPart.Add(engine.SizeOf[scanCustomerGatherMessage](len(cName) + len(cAddress) + len(cPhone) + len(cMktsegment) + len(cComment))))
 			engine.Begin(added)
 			added.cCustkey = cCustkey
 			added.header.Put(&added.cName, cName)
@@ -218,113 +230,35 @@ func (p *scanCustomerWorker) scanCustomerPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanCustomerDatums(page.Generic(t))
+		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
 
 // scale2Decoder reads stored numerics of that scale as integers.
 var scale2Decoder = numeric.NewDecoder(2)
 
-// scanCustomerTakeCustomerRow is the argument of takeCustomer.
-type scanCustomerTakeCustomerRow struct {
-	cAcctbal    numeric.Value
-	cCustkey    int32
-	cName       string
-	cAddress    string
-	cNationkey  int32
-	cPhone      string
-	cMktsegment string
-	cComment    string
-}
-
-// takeCustomer takes a row that has passed the scan's filters.
-func (p *scanCustomerWorker) takeCustomer(row *scanCustomerTakeCustomerRow) {
-	cAcctbalWide := engine.WideForm(p.env, row.cAcctbal)
-	room := p.gatherPart.Add(engine.SizeOf[scanCustomerGatherMessage](len(row.cName) + len(row.cAddress) + len(row.cPhone) + len(cAcctbalWide) + len(row.cMktsegment) + len(row.cComment)))
-	added := engine.New[scanCustomerGatherMessage](room)
-	engine.Begin(added)
-	added.cCustkey = row.cCustkey
-	added.header.Put(&added.cName, row.cName)
-	added.header.Put(&added.cAddress, row.cAddress)
-	added.cNationkey = row.cNationkey
-	added.header.Put(&added.cPhone, row.cPhone)
-	added.header.PutNumeric(&added.cAcctbal, row.cAcctbal, cAcctbalWide)
-	added.header.Put(&added.cMktsegment, row.cMktsegment)
-	added.header.Put(&added.cComment, row.cComment)
-}
-
-// scanCustomerDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *scanCustomerWorker) scanCustomerDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanCustomerRows decodes the fields that it needs, of rows in any format.
+func (p *scanCustomerWorker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
-		cCustkey := arith.Int4Type.Load(env, rows.Field(0))
-		cName := text.VarcharType.Load(env, rows.Field(1))
-		cAddress := text.VarcharType.Load(env, rows.Field(2))
-		cNationkey := arith.Int4Type.Load(env, rows.Field(3))
-		cPhone := text.BpcharType.Load(env, rows.Field(4))
-		cAcctbal := numeric.Type.Load(env, rows.Field(5))
-		cMktsegment := text.BpcharType.Load(env, rows.Field(6))
-		cComment := text.VarcharType.Load(env, rows.Field(7))
-		p.takeCustomer(&scanCustomerTakeCustomerRow{
-			cCustkey:    cCustkey,
-			cName:       cName,
-			cAddress:    cAddress,
-			cNationkey:  cNationkey,
-			cPhone:      cPhone,
-			cAcctbal:    cAcctbal,
-			cMktsegment: cMktsegment,
-			cComment:    cComment,
-		})
-	}
-}
-
-// scanCustomerText parses the fields that it needs of COPY text or CSV.
-func (p *scanCustomerWorker) scanCustomerText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		cCustkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		cName := text.VarcharType.Parse(env, rows.Field(1), 29)
-		cAddress := text.VarcharType.Parse(env, rows.Field(2), 44)
-		cNationkey := arith.Int4Type.Parse(env, rows.Field(3), -1)
-		cPhone := text.BpcharType.Parse(env, rows.Field(4), 19)
-		cAcctbal := numeric.Type.Parse(env, rows.Field(5), 983046)
-		cMktsegment := text.BpcharType.Parse(env, rows.Field(6), 14)
-		cComment := text.VarcharType.Parse(env, rows.Field(7), 121)
-		p.takeCustomer(&scanCustomerTakeCustomerRow{
-			cCustkey:    cCustkey,
-			cName:       cName,
-			cAddress:    cAddress,
-			cNationkey:  cNationkey,
-			cPhone:      cPhone,
-			cAcctbal:    cAcctbal,
-			cMktsegment: cMktsegment,
-			cComment:    cComment,
-		})
-	}
-}
-
-// scanCustomerBinary decodes the fields that it needs of binary COPY data.
-func (p *scanCustomerWorker) scanCustomerBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		cCustkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		cName := text.VarcharType.Receive(env, rows.Field(1), 29)
-		cAddress := text.VarcharType.Receive(env, rows.Field(2), 44)
-		cNationkey := arith.Int4Type.Receive(env, rows.Field(3), -1)
-		cPhone := text.BpcharType.Receive(env, rows.Field(4), 19)
-		cAcctbal := numeric.Type.Receive(env, rows.Field(5), 983046)
-		cMktsegment := text.BpcharType.Receive(env, rows.Field(6), 14)
-		cComment := text.VarcharType.Receive(env, rows.Field(7), 121)
-		p.takeCustomer(&scanCustomerTakeCustomerRow{
-			cCustkey:    cCustkey,
-			cName:       cName,
-			cAddress:    cAddress,
-			cNationkey:  cNationkey,
-			cPhone:      cPhone,
-			cAcctbal:    cAcctbal,
-			cMktsegment: cMktsegment,
-			cComment:    cComment,
-		})
+		cCustkey := engine.Field(rows, 0, arith.Int4Type)
+		cName := engine.Field(rows, 1, text.VarcharType)
+		cAddress := engine.Field(rows, 2, text.VarcharType)
+		cNationkey := engine.Field(rows, 3, arith.Int4Type)
+		cPhone := engine.Field(rows, 4, text.BpcharType)
+		cAcctbal := engine.Field(rows, 5, numeric.Type)
+		cMktsegment := engine.Field(rows, 6, text.BpcharType)
+		cComment := engine.Field(rows, 7, text.VarcharType)
+		cAcctbalWide := engine.WideForm(p.env, cAcctbal)
+		added := engine.New[scanCustomerGatherMessage](p.gatherPart.Add(engine.SizeOf[scanCustomerGatherMessage](len(cName) + len(cAddress) + len(cPhone) + len(cAcctbalWide) + len(cMktsegment) + len(cComment))))
+		engine.Begin(added)
+		added.cCustkey = cCustkey
+		added.header.Put(&added.cName, cName)
+		added.header.Put(&added.cAddress, cAddress)
+		added.cNationkey = cNationkey
+		added.header.Put(&added.cPhone, cPhone)
+		added.header.PutNumeric(&added.cAcctbal, cAcctbal, cAcctbalWide)
+		added.header.Put(&added.cMktsegment, cMktsegment)
+		added.header.Put(&added.cComment, cComment)
 	}
 }
 
@@ -376,41 +310,50 @@ func SupplyLineitem(rows iter.Seq[LineitemRecord]) source.Table {
 		engine.Store(b, arith.Int4Type, row.LPartkey)
 		engine.Store(b, arith.Int4Type, row.LSuppkey)
 		engine.Store(b, arith.Int4Type, row.LLinenumber)
-		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.LQuantity, 983046, false))
-		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.LExtendedprice, 983046, false))
-		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.LDiscount, 983046, false))
-		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.LTax, 983046, false))
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.LReturnflag), 5, false))
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.LLinestatus), 5, false))
+		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.LQuantity, numeric15x2, false))
+		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.LExtendedprice, numeric15x2, false))
+		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.LDiscount, numeric15x2, false))
+		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.LTax, numeric15x2, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.LReturnflag), char1, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.LLinestatus), char1, false))
 		engine.Store(b, datetime.DateType, datetime.Valid(row.LShipdate))
 		engine.Store(b, datetime.DateType, datetime.Valid(row.LCommitdate))
 		engine.Store(b, datetime.DateType, datetime.Valid(row.LReceiptdate))
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.LShipinstruct), 29, false))
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.LShipmode), 14, false))
-		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.LComment), 48, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.LShipinstruct), char25, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.LShipmode), char10, false))
+		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.LComment), varchar44, false))
 	})
 }
+
+// char1 is a type modifier.
+var char1 = engine.Modifier("char(1)")
+
+// char25 is a type modifier.
+var char25 = engine.Modifier("char(25)")
+
+// varchar44 is a type modifier.
+var varchar44 = engine.Modifier("varchar(44)")
 
 // lineitemLayout is the layout that the deformers expect. It is checked against each source.
 var lineitemLayout = &engine.Table{
 	Name: engine.TableName{Schema: "public", Table: "lineitem"},
 	Columns: []engine.Column{
-		{Name: "l_orderkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "l_partkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "l_suppkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "l_linenumber", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "l_quantity", Type: numeric.Type, Modifier: 983046, NotNull: true, Length: -1, Align: 4},
-		{Name: "l_extendedprice", Type: numeric.Type, Modifier: 983046, NotNull: true, Length: -1, Align: 4},
-		{Name: "l_discount", Type: numeric.Type, Modifier: 983046, NotNull: true, Length: -1, Align: 4},
-		{Name: "l_tax", Type: numeric.Type, Modifier: 983046, NotNull: true, Length: -1, Align: 4},
-		{Name: "l_returnflag", Type: text.BpcharType, Modifier: 5, NotNull: true, Length: -1, Align: 4},
-		{Name: "l_linestatus", Type: text.BpcharType, Modifier: 5, NotNull: true, Length: -1, Align: 4},
-		{Name: "l_shipdate", Type: datetime.DateType, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "l_commitdate", Type: datetime.DateType, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "l_receiptdate", Type: datetime.DateType, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "l_shipinstruct", Type: text.BpcharType, Modifier: 29, NotNull: true, Length: -1, Align: 4},
-		{Name: "l_shipmode", Type: text.BpcharType, Modifier: 14, NotNull: true, Length: -1, Align: 4},
-		{Name: "l_comment", Type: text.VarcharType, Modifier: 48, NotNull: true, Length: -1, Align: 4},
+		{Name: "l_orderkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "l_partkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "l_suppkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "l_linenumber", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "l_quantity", Type: numeric.Type, Modifier: numeric15x2, NotNull: true, Length: -1, Align: 4},
+		{Name: "l_extendedprice", Type: numeric.Type, Modifier: numeric15x2, NotNull: true, Length: -1, Align: 4},
+		{Name: "l_discount", Type: numeric.Type, Modifier: numeric15x2, NotNull: true, Length: -1, Align: 4},
+		{Name: "l_tax", Type: numeric.Type, Modifier: numeric15x2, NotNull: true, Length: -1, Align: 4},
+		{Name: "l_returnflag", Type: text.BpcharType, Modifier: char1, NotNull: true, Length: -1, Align: 4},
+		{Name: "l_linestatus", Type: text.BpcharType, Modifier: char1, NotNull: true, Length: -1, Align: 4},
+		{Name: "l_shipdate", Type: datetime.DateType, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "l_commitdate", Type: datetime.DateType, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "l_receiptdate", Type: datetime.DateType, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "l_shipinstruct", Type: text.BpcharType, Modifier: char25, NotNull: true, Length: -1, Align: 4},
+		{Name: "l_shipmode", Type: text.BpcharType, Modifier: char10, NotNull: true, Length: -1, Align: 4},
+		{Name: "l_comment", Type: text.VarcharType, Modifier: varchar44, NotNull: true, Length: -1, Align: 4},
 	},
 }
 
@@ -426,8 +369,10 @@ func ScanLineitem(ctx context.Context, db *source.DB, options ...run.Option) ite
 //
 //	Gather "gather" (6001215 rows)
 //	  Scan "lineitem" (6001215 rows)
+//	    | holds l_quantity, l_extendedprice, l_discount, l_tax as scaled integers
 //	Choices
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
+//	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 type scanLineitemQuery struct {
 	yield  func(LineitemRecord)
 	gather engine.Gather[scanLineitemGatherMessage]
@@ -444,15 +389,7 @@ type scanLineitemWorker struct {
 func (q *scanLineitemQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
-		r.Scan(scanLineitemLineitemScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanLineitemPage,
-				Datums: p.scanLineitemDatums,
-				Text:   p.scanLineitemText,
-				Binary: p.scanLineitemBinary,
-			}
-		})
+		engine.ScanTable(r, scanLineitemLineitemScan, nil, q.newWorker, (*scanLineitemWorker).scanLineitemPage, (*scanLineitemWorker).scanLineitemRows)
 	})
 }
 
@@ -511,7 +448,7 @@ func (p *scanLineitemWorker) receiveGather(rec *scanLineitemGatherMessage) {
 var scanLineitemLineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}}
 
 // scanLineitemPage deforms each tuple only as far, and as late, as it must.
-func (p *scanLineitemWorker) scanLineitemPage(page *engine.Page) {
+func (p *scanLineitemWorker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 16
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -608,8 +545,7 @@ func (p *scanLineitemWorker) scanLineitemPage(page *engine.Page) {
 				goto generic
 			}
 			lComment := t.Bytes(lCommentStart, lCommentEnd)
-			room := p.gatherPart.Add(engine.SizeOf[scanLineitemGatherMessage](len(lReturnflag) + len(lLinestatus) + len(lShipinstruct) + len(lShipmode) + len(lComment)))
-			added := engine.New[scanLineitemGatherMessage](room)
+			added := engine.New[scanLineitemGatherMessage](p.gatherPart.Add(engine.SizeOf[scanLineitemGatherMessage](len(lReturnflag) + len(lLinestatus) + len(lShipinstruct) + len(lShipmode) + len(lComment))))
 			engine.Begin(added)
 			added.lOrderkey = lOrderkey
 			added.lPartkey = lPartkey
@@ -630,177 +566,51 @@ func (p *scanLineitemWorker) scanLineitemPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanLineitemDatums(page.Generic(t))
+		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
 
-// scanLineitemTakeLineitemRow is the argument of takeLineitem.
-type scanLineitemTakeLineitemRow struct {
-	lQuantity      numeric.Value
-	lExtendedprice numeric.Value
-	lDiscount      numeric.Value
-	lTax           numeric.Value
-	lOrderkey      int32
-	lPartkey       int32
-	lSuppkey       int32
-	lLinenumber    int32
-	lReturnflag    string
-	lLinestatus    string
-	lShipdate      datetime.Date
-	lCommitdate    datetime.Date
-	lReceiptdate   datetime.Date
-	lShipinstruct  string
-	lShipmode      string
-	lComment       string
-}
-
-// takeLineitem takes a row that has passed the scan's filters.
-func (p *scanLineitemWorker) takeLineitem(row *scanLineitemTakeLineitemRow) {
-	lQuantityWide := engine.WideForm(p.env, row.lQuantity)
-	lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
-	lDiscountWide := engine.WideForm(p.env, row.lDiscount)
-	lTaxWide := engine.WideForm(p.env, row.lTax)
-	room := p.gatherPart.Add(engine.SizeOf[scanLineitemGatherMessage](len(lQuantityWide) + len(lExtendedpriceWide) + len(lDiscountWide) + len(lTaxWide) + len(row.lReturnflag) + len(row.lLinestatus) + len(row.lShipinstruct) + len(row.lShipmode) + len(row.lComment)))
-	added := engine.New[scanLineitemGatherMessage](room)
-	engine.Begin(added)
-	added.lOrderkey = row.lOrderkey
-	added.lPartkey = row.lPartkey
-	added.lSuppkey = row.lSuppkey
-	added.lLinenumber = row.lLinenumber
-	added.header.PutNumeric(&added.lQuantity, row.lQuantity, lQuantityWide)
-	added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
-	added.header.PutNumeric(&added.lDiscount, row.lDiscount, lDiscountWide)
-	added.header.PutNumeric(&added.lTax, row.lTax, lTaxWide)
-	added.header.Put(&added.lReturnflag, row.lReturnflag)
-	added.header.Put(&added.lLinestatus, row.lLinestatus)
-	added.lShipdate = row.lShipdate
-	added.lCommitdate = row.lCommitdate
-	added.lReceiptdate = row.lReceiptdate
-	added.header.Put(&added.lShipinstruct, row.lShipinstruct)
-	added.header.Put(&added.lShipmode, row.lShipmode)
-	added.header.Put(&added.lComment, row.lComment)
-}
-
-// scanLineitemDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *scanLineitemWorker) scanLineitemDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *scanLineitemWorker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
-		lOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		lPartkey := arith.Int4Type.Load(env, rows.Field(1))
-		lSuppkey := arith.Int4Type.Load(env, rows.Field(2))
-		lLinenumber := arith.Int4Type.Load(env, rows.Field(3))
-		lQuantity := numeric.Type.Load(env, rows.Field(4))
-		lExtendedprice := numeric.Type.Load(env, rows.Field(5))
-		lDiscount := numeric.Type.Load(env, rows.Field(6))
-		lTax := numeric.Type.Load(env, rows.Field(7))
-		lReturnflag := text.BpcharType.Load(env, rows.Field(8))
-		lLinestatus := text.BpcharType.Load(env, rows.Field(9))
-		lShipdate := datetime.DateType.Load(env, rows.Field(10))
-		lCommitdate := datetime.DateType.Load(env, rows.Field(11))
-		lReceiptdate := datetime.DateType.Load(env, rows.Field(12))
-		lShipinstruct := text.BpcharType.Load(env, rows.Field(13))
-		lShipmode := text.BpcharType.Load(env, rows.Field(14))
-		lComment := text.VarcharType.Load(env, rows.Field(15))
-		p.takeLineitem(&scanLineitemTakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lPartkey:       lPartkey,
-			lSuppkey:       lSuppkey,
-			lLinenumber:    lLinenumber,
-			lQuantity:      lQuantity,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-			lTax:           lTax,
-			lReturnflag:    lReturnflag,
-			lLinestatus:    lLinestatus,
-			lShipdate:      lShipdate,
-			lCommitdate:    lCommitdate,
-			lReceiptdate:   lReceiptdate,
-			lShipinstruct:  lShipinstruct,
-			lShipmode:      lShipmode,
-			lComment:       lComment,
-		})
-	}
-}
-
-// scanLineitemText parses the fields that it needs of COPY text or CSV.
-func (p *scanLineitemWorker) scanLineitemText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		lOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		lPartkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		lSuppkey := arith.Int4Type.Parse(env, rows.Field(2), -1)
-		lLinenumber := arith.Int4Type.Parse(env, rows.Field(3), -1)
-		lQuantity := numeric.Type.Parse(env, rows.Field(4), 983046)
-		lExtendedprice := numeric.Type.Parse(env, rows.Field(5), 983046)
-		lDiscount := numeric.Type.Parse(env, rows.Field(6), 983046)
-		lTax := numeric.Type.Parse(env, rows.Field(7), 983046)
-		lReturnflag := text.BpcharType.Parse(env, rows.Field(8), 5)
-		lLinestatus := text.BpcharType.Parse(env, rows.Field(9), 5)
-		lShipdate := datetime.DateType.Parse(env, rows.Field(10), -1)
-		lCommitdate := datetime.DateType.Parse(env, rows.Field(11), -1)
-		lReceiptdate := datetime.DateType.Parse(env, rows.Field(12), -1)
-		lShipinstruct := text.BpcharType.Parse(env, rows.Field(13), 29)
-		lShipmode := text.BpcharType.Parse(env, rows.Field(14), 14)
-		lComment := text.VarcharType.Parse(env, rows.Field(15), 48)
-		p.takeLineitem(&scanLineitemTakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lPartkey:       lPartkey,
-			lSuppkey:       lSuppkey,
-			lLinenumber:    lLinenumber,
-			lQuantity:      lQuantity,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-			lTax:           lTax,
-			lReturnflag:    lReturnflag,
-			lLinestatus:    lLinestatus,
-			lShipdate:      lShipdate,
-			lCommitdate:    lCommitdate,
-			lReceiptdate:   lReceiptdate,
-			lShipinstruct:  lShipinstruct,
-			lShipmode:      lShipmode,
-			lComment:       lComment,
-		})
-	}
-}
-
-// scanLineitemBinary decodes the fields that it needs of binary COPY data.
-func (p *scanLineitemWorker) scanLineitemBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		lOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		lPartkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		lSuppkey := arith.Int4Type.Receive(env, rows.Field(2), -1)
-		lLinenumber := arith.Int4Type.Receive(env, rows.Field(3), -1)
-		lQuantity := numeric.Type.Receive(env, rows.Field(4), 983046)
-		lExtendedprice := numeric.Type.Receive(env, rows.Field(5), 983046)
-		lDiscount := numeric.Type.Receive(env, rows.Field(6), 983046)
-		lTax := numeric.Type.Receive(env, rows.Field(7), 983046)
-		lReturnflag := text.BpcharType.Receive(env, rows.Field(8), 5)
-		lLinestatus := text.BpcharType.Receive(env, rows.Field(9), 5)
-		lShipdate := datetime.DateType.Receive(env, rows.Field(10), -1)
-		lCommitdate := datetime.DateType.Receive(env, rows.Field(11), -1)
-		lReceiptdate := datetime.DateType.Receive(env, rows.Field(12), -1)
-		lShipinstruct := text.BpcharType.Receive(env, rows.Field(13), 29)
-		lShipmode := text.BpcharType.Receive(env, rows.Field(14), 14)
-		lComment := text.VarcharType.Receive(env, rows.Field(15), 48)
-		p.takeLineitem(&scanLineitemTakeLineitemRow{
-			lOrderkey:      lOrderkey,
-			lPartkey:       lPartkey,
-			lSuppkey:       lSuppkey,
-			lLinenumber:    lLinenumber,
-			lQuantity:      lQuantity,
-			lExtendedprice: lExtendedprice,
-			lDiscount:      lDiscount,
-			lTax:           lTax,
-			lReturnflag:    lReturnflag,
-			lLinestatus:    lLinestatus,
-			lShipdate:      lShipdate,
-			lCommitdate:    lCommitdate,
-			lReceiptdate:   lReceiptdate,
-			lShipinstruct:  lShipinstruct,
-			lShipmode:      lShipmode,
-			lComment:       lComment,
-		})
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		lPartkey := engine.Field(rows, 1, arith.Int4Type)
+		lSuppkey := engine.Field(rows, 2, arith.Int4Type)
+		lLinenumber := engine.Field(rows, 3, arith.Int4Type)
+		lQuantity := engine.Field(rows, 4, numeric.Type)
+		lExtendedprice := engine.Field(rows, 5, numeric.Type)
+		lDiscount := engine.Field(rows, 6, numeric.Type)
+		lTax := engine.Field(rows, 7, numeric.Type)
+		lReturnflag := engine.Field(rows, 8, text.BpcharType)
+		lLinestatus := engine.Field(rows, 9, text.BpcharType)
+		lShipdate := engine.Field(rows, 10, datetime.DateType)
+		lCommitdate := engine.Field(rows, 11, datetime.DateType)
+		lReceiptdate := engine.Field(rows, 12, datetime.DateType)
+		lShipinstruct := engine.Field(rows, 13, text.BpcharType)
+		lShipmode := engine.Field(rows, 14, text.BpcharType)
+		lComment := engine.Field(rows, 15, text.VarcharType)
+		lQuantityWide := engine.WideForm(p.env, lQuantity)
+		lExtendedpriceWide := engine.WideForm(p.env, lExtendedprice)
+		lDiscountWide := engine.WideForm(p.env, lDiscount)
+		lTaxWide := engine.WideForm(p.env, lTax)
+		added := engine.New[scanLineitemGatherMessage](p.gatherPart.Add(engine.SizeOf[scanLineitemGatherMessage](len(lQuantityWide) + len(lExtendedpriceWide) + len(lDiscountWide) + len(lTaxWide) + len(lReturnflag) + len(lLinestatus) + len(lShipinstruct) + len(lShipmode) + len(lComment))))
+		engine.Begin(added)
+		added.lOrderkey = lOrderkey
+		added.lPartkey = lPartkey
+		added.lSuppkey = lSuppkey
+		added.lLinenumber = lLinenumber
+		added.header.PutNumeric(&added.lQuantity, lQuantity, lQuantityWide)
+		added.header.PutNumeric(&added.lExtendedprice, lExtendedprice, lExtendedpriceWide)
+		added.header.PutNumeric(&added.lDiscount, lDiscount, lDiscountWide)
+		added.header.PutNumeric(&added.lTax, lTax, lTaxWide)
+		added.header.Put(&added.lReturnflag, lReturnflag)
+		added.header.Put(&added.lLinestatus, lLinestatus)
+		added.lShipdate = lShipdate
+		added.lCommitdate = lCommitdate
+		added.lReceiptdate = lReceiptdate
+		added.header.Put(&added.lShipinstruct, lShipinstruct)
+		added.header.Put(&added.lShipmode, lShipmode)
+		added.header.Put(&added.lComment, lComment)
 	}
 }
 
@@ -837,20 +647,23 @@ type NationRecord struct {
 func SupplyNation(rows iter.Seq[NationRecord]) source.Table {
 	return engine.Supply(nationLayout, rows, func(b *engine.Builder, row *NationRecord) {
 		engine.Store(b, arith.Int4Type, row.NNationkey)
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.NName), 29, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.NName), char25, false))
 		engine.Store(b, arith.Int4Type, row.NRegionkey)
-		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.NComment), 156, false))
+		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.NComment), varchar152, false))
 	})
 }
+
+// varchar152 is a type modifier.
+var varchar152 = engine.Modifier("varchar(152)")
 
 // nationLayout is the layout that the deformers expect. It is checked against each source.
 var nationLayout = &engine.Table{
 	Name: engine.TableName{Schema: "public", Table: "nation"},
 	Columns: []engine.Column{
-		{Name: "n_nationkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "n_name", Type: text.BpcharType, Modifier: 29, NotNull: true, Length: -1, Align: 4},
-		{Name: "n_regionkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "n_comment", Type: text.VarcharType, Modifier: 156, NotNull: true, Length: -1, Align: 4},
+		{Name: "n_nationkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "n_name", Type: text.BpcharType, Modifier: char25, NotNull: true, Length: -1, Align: 4},
+		{Name: "n_regionkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "n_comment", Type: text.VarcharType, Modifier: varchar152, NotNull: true, Length: -1, Align: 4},
 	},
 }
 
@@ -884,15 +697,7 @@ type scanNationWorker struct {
 func (q *scanNationQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
-		r.Scan(scanNationNationScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanNationPage,
-				Datums: p.scanNationDatums,
-				Text:   p.scanNationText,
-				Binary: p.scanNationBinary,
-			}
-		})
+		engine.ScanTable(r, scanNationNationScan, nil, q.newWorker, (*scanNationWorker).scanNationPage, (*scanNationWorker).scanNationRows)
 	})
 }
 
@@ -920,7 +725,7 @@ func (p *scanNationWorker) receiveGather(rec *scanNationGatherMessage) {
 var scanNationNationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []int{0, 1, 2, 3}}
 
 // scanNationPage deforms each tuple only as far, and as late, as it must.
-func (p *scanNationWorker) scanNationPage(page *engine.Page) {
+func (p *scanNationWorker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 4
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -950,8 +755,7 @@ func (p *scanNationWorker) scanNationPage(page *engine.Page) {
 				goto generic
 			}
 			nComment := t.Bytes(nCommentStart, nCommentEnd)
-			room := p.gatherPart.Add(engine.SizeOf[scanNationGatherMessage](len(nName) + len(nComment)))
-			added := engine.New[scanNationGatherMessage](room)
+			added := engine.New[scanNationGatherMessage](p.gatherPart.Add(engine.SizeOf[scanNationGatherMessage](len(nName) + len(nComment))))
 			engine.Begin(added)
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
@@ -960,77 +764,23 @@ func (p *scanNationWorker) scanNationPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanNationDatums(page.Generic(t))
+		p.scanNationRows(rows.Over(page, t))
 	}
 }
 
-// scanNationTakeNationRow is the argument of takeNation.
-type scanNationTakeNationRow struct {
-	nNationkey int32
-	nName      string
-	nRegionkey int32
-	nComment   string
-}
-
-// takeNation takes a row that has passed the scan's filters.
-func (p *scanNationWorker) takeNation(row *scanNationTakeNationRow) {
-	room := p.gatherPart.Add(engine.SizeOf[scanNationGatherMessage](len(row.nName) + len(row.nComment)))
-	added := engine.New[scanNationGatherMessage](room)
-	engine.Begin(added)
-	added.nNationkey = row.nNationkey
-	added.header.Put(&added.nName, row.nName)
-	added.nRegionkey = row.nRegionkey
-	added.header.Put(&added.nComment, row.nComment)
-}
-
-// scanNationDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *scanNationWorker) scanNationDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanNationRows decodes the fields that it needs, of rows in any format.
+func (p *scanNationWorker) scanNationRows(rows *engine.Cursor) {
 	for rows.Next() {
-		nNationkey := arith.Int4Type.Load(env, rows.Field(0))
-		nName := text.BpcharType.Load(env, rows.Field(1))
-		nRegionkey := arith.Int4Type.Load(env, rows.Field(2))
-		nComment := text.VarcharType.Load(env, rows.Field(3))
-		p.takeNation(&scanNationTakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-			nRegionkey: nRegionkey,
-			nComment:   nComment,
-		})
-	}
-}
-
-// scanNationText parses the fields that it needs of COPY text or CSV.
-func (p *scanNationWorker) scanNationText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		nNationkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		nName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		nRegionkey := arith.Int4Type.Parse(env, rows.Field(2), -1)
-		nComment := text.VarcharType.Parse(env, rows.Field(3), 156)
-		p.takeNation(&scanNationTakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-			nRegionkey: nRegionkey,
-			nComment:   nComment,
-		})
-	}
-}
-
-// scanNationBinary decodes the fields that it needs of binary COPY data.
-func (p *scanNationWorker) scanNationBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		nNationkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		nName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		nRegionkey := arith.Int4Type.Receive(env, rows.Field(2), -1)
-		nComment := text.VarcharType.Receive(env, rows.Field(3), 156)
-		p.takeNation(&scanNationTakeNationRow{
-			nNationkey: nNationkey,
-			nName:      nName,
-			nRegionkey: nRegionkey,
-			nComment:   nComment,
-		})
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		nName := engine.Field(rows, 1, text.BpcharType)
+		nRegionkey := engine.Field(rows, 2, arith.Int4Type)
+		nComment := engine.Field(rows, 3, text.VarcharType)
+		added := engine.New[scanNationGatherMessage](p.gatherPart.Add(engine.SizeOf[scanNationGatherMessage](len(nName) + len(nComment))))
+		engine.Begin(added)
+		added.nNationkey = nNationkey
+		added.header.Put(&added.nName, nName)
+		added.nRegionkey = nRegionkey
+		added.header.Put(&added.nComment, nComment)
 	}
 }
 
@@ -1073,29 +823,32 @@ func SupplyOrders(rows iter.Seq[OrdersRecord]) source.Table {
 	return engine.Supply(ordersLayout, rows, func(b *engine.Builder, row *OrdersRecord) {
 		engine.Store(b, arith.Int4Type, row.OOrderkey)
 		engine.Store(b, arith.Int4Type, row.OCustkey)
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.OOrderstatus), 5, false))
-		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.OTotalprice, 983046, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.OOrderstatus), char1, false))
+		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.OTotalprice, numeric15x2, false))
 		engine.Store(b, datetime.DateType, datetime.Valid(row.OOrderdate))
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.OOrderpriority), 19, false))
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.OClerk), 19, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.OOrderpriority), char15, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.OClerk), char15, false))
 		engine.Store(b, arith.Int4Type, row.OShippriority)
-		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.OComment), 83, false))
+		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.OComment), varchar79, false))
 	})
 }
+
+// varchar79 is a type modifier.
+var varchar79 = engine.Modifier("varchar(79)")
 
 // ordersLayout is the layout that the deformers expect. It is checked against each source.
 var ordersLayout = &engine.Table{
 	Name: engine.TableName{Schema: "public", Table: "orders"},
 	Columns: []engine.Column{
-		{Name: "o_orderkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "o_custkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "o_orderstatus", Type: text.BpcharType, Modifier: 5, NotNull: true, Length: -1, Align: 4},
-		{Name: "o_totalprice", Type: numeric.Type, Modifier: 983046, NotNull: true, Length: -1, Align: 4},
-		{Name: "o_orderdate", Type: datetime.DateType, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "o_orderpriority", Type: text.BpcharType, Modifier: 19, NotNull: true, Length: -1, Align: 4},
-		{Name: "o_clerk", Type: text.BpcharType, Modifier: 19, NotNull: true, Length: -1, Align: 4},
-		{Name: "o_shippriority", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "o_comment", Type: text.VarcharType, Modifier: 83, NotNull: true, Length: -1, Align: 4},
+		{Name: "o_orderkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "o_custkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "o_orderstatus", Type: text.BpcharType, Modifier: char1, NotNull: true, Length: -1, Align: 4},
+		{Name: "o_totalprice", Type: numeric.Type, Modifier: numeric15x2, NotNull: true, Length: -1, Align: 4},
+		{Name: "o_orderdate", Type: datetime.DateType, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "o_orderpriority", Type: text.BpcharType, Modifier: char15, NotNull: true, Length: -1, Align: 4},
+		{Name: "o_clerk", Type: text.BpcharType, Modifier: char15, NotNull: true, Length: -1, Align: 4},
+		{Name: "o_shippriority", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "o_comment", Type: text.VarcharType, Modifier: varchar79, NotNull: true, Length: -1, Align: 4},
 	},
 }
 
@@ -1111,8 +864,10 @@ func ScanOrders(ctx context.Context, db *source.DB, options ...run.Option) iter.
 //
 //	Gather "gather" (1500000 rows)
 //	  Scan "orders" (1500000 rows)
+//	    | holds o_totalprice as scaled integers
 //	Choices
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
+//	  orders.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 type scanOrdersQuery struct {
 	yield  func(OrdersRecord)
 	gather engine.Gather[scanOrdersGatherMessage]
@@ -1129,15 +884,7 @@ type scanOrdersWorker struct {
 func (q *scanOrdersQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
-		r.Scan(scanOrdersOrdersScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanOrdersPage,
-				Datums: p.scanOrdersDatums,
-				Text:   p.scanOrdersText,
-				Binary: p.scanOrdersBinary,
-			}
-		})
+		engine.ScanTable(r, scanOrdersOrdersScan, nil, q.newWorker, (*scanOrdersWorker).scanOrdersPage, (*scanOrdersWorker).scanOrdersRows)
 	})
 }
 
@@ -1178,7 +925,7 @@ func (p *scanOrdersWorker) receiveGather(rec *scanOrdersGatherMessage) {
 var scanOrdersOrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 6, 7, 8}}
 
 // scanOrdersPage deforms each tuple only as far, and as late, as it must.
-func (p *scanOrdersWorker) scanOrdersPage(page *engine.Page) {
+func (p *scanOrdersWorker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 9
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1236,8 +983,7 @@ func (p *scanOrdersWorker) scanOrdersPage(page *engine.Page) {
 				goto generic
 			}
 			oComment := t.Bytes(oCommentStart, oCommentEnd)
-			room := p.gatherPart.Add(engine.SizeOf[scanOrdersGatherMessage](len(oOrderstatus) + len(oOrderpriority) + len(oClerk) + len(oComment)))
-			added := engine.New[scanOrdersGatherMessage](room)
+			added := engine.New[scanOrdersGatherMessage](p.gatherPart.Add(engine.SizeOf[scanOrdersGatherMessage](len(oOrderstatus) + len(oOrderpriority) + len(oClerk) + len(oComment))))
 			engine.Begin(added)
 			added.oOrderkey = oOrderkey
 			added.oCustkey = oCustkey
@@ -1251,118 +997,34 @@ func (p *scanOrdersWorker) scanOrdersPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanOrdersDatums(page.Generic(t))
+		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
 
-// scanOrdersTakeOrdersRow is the argument of takeOrders.
-type scanOrdersTakeOrdersRow struct {
-	oTotalprice    numeric.Value
-	oOrderkey      int32
-	oCustkey       int32
-	oOrderstatus   string
-	oOrderdate     datetime.Date
-	oOrderpriority string
-	oClerk         string
-	oShippriority  int32
-	oComment       string
-}
-
-// takeOrders takes a row that has passed the scan's filters.
-func (p *scanOrdersWorker) takeOrders(row *scanOrdersTakeOrdersRow) {
-	oTotalpriceWide := engine.WideForm(p.env, row.oTotalprice)
-	room := p.gatherPart.Add(engine.SizeOf[scanOrdersGatherMessage](len(row.oOrderstatus) + len(oTotalpriceWide) + len(row.oOrderpriority) + len(row.oClerk) + len(row.oComment)))
-	added := engine.New[scanOrdersGatherMessage](room)
-	engine.Begin(added)
-	added.oOrderkey = row.oOrderkey
-	added.oCustkey = row.oCustkey
-	added.header.Put(&added.oOrderstatus, row.oOrderstatus)
-	added.header.PutNumeric(&added.oTotalprice, row.oTotalprice, oTotalpriceWide)
-	added.oOrderdate = row.oOrderdate
-	added.header.Put(&added.oOrderpriority, row.oOrderpriority)
-	added.header.Put(&added.oClerk, row.oClerk)
-	added.oShippriority = row.oShippriority
-	added.header.Put(&added.oComment, row.oComment)
-}
-
-// scanOrdersDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *scanOrdersWorker) scanOrdersDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanOrdersRows decodes the fields that it needs, of rows in any format.
+func (p *scanOrdersWorker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
-		oOrderkey := arith.Int4Type.Load(env, rows.Field(0))
-		oCustkey := arith.Int4Type.Load(env, rows.Field(1))
-		oOrderstatus := text.BpcharType.Load(env, rows.Field(2))
-		oTotalprice := numeric.Type.Load(env, rows.Field(3))
-		oOrderdate := datetime.DateType.Load(env, rows.Field(4))
-		oOrderpriority := text.BpcharType.Load(env, rows.Field(5))
-		oClerk := text.BpcharType.Load(env, rows.Field(6))
-		oShippriority := arith.Int4Type.Load(env, rows.Field(7))
-		oComment := text.VarcharType.Load(env, rows.Field(8))
-		p.takeOrders(&scanOrdersTakeOrdersRow{
-			oOrderkey:      oOrderkey,
-			oCustkey:       oCustkey,
-			oOrderstatus:   oOrderstatus,
-			oTotalprice:    oTotalprice,
-			oOrderdate:     oOrderdate,
-			oOrderpriority: oOrderpriority,
-			oClerk:         oClerk,
-			oShippriority:  oShippriority,
-			oComment:       oComment,
-		})
-	}
-}
-
-// scanOrdersText parses the fields that it needs of COPY text or CSV.
-func (p *scanOrdersWorker) scanOrdersText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		oOrderkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		oCustkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		oOrderstatus := text.BpcharType.Parse(env, rows.Field(2), 5)
-		oTotalprice := numeric.Type.Parse(env, rows.Field(3), 983046)
-		oOrderdate := datetime.DateType.Parse(env, rows.Field(4), -1)
-		oOrderpriority := text.BpcharType.Parse(env, rows.Field(5), 19)
-		oClerk := text.BpcharType.Parse(env, rows.Field(6), 19)
-		oShippriority := arith.Int4Type.Parse(env, rows.Field(7), -1)
-		oComment := text.VarcharType.Parse(env, rows.Field(8), 83)
-		p.takeOrders(&scanOrdersTakeOrdersRow{
-			oOrderkey:      oOrderkey,
-			oCustkey:       oCustkey,
-			oOrderstatus:   oOrderstatus,
-			oTotalprice:    oTotalprice,
-			oOrderdate:     oOrderdate,
-			oOrderpriority: oOrderpriority,
-			oClerk:         oClerk,
-			oShippriority:  oShippriority,
-			oComment:       oComment,
-		})
-	}
-}
-
-// scanOrdersBinary decodes the fields that it needs of binary COPY data.
-func (p *scanOrdersWorker) scanOrdersBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		oOrderkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		oCustkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		oOrderstatus := text.BpcharType.Receive(env, rows.Field(2), 5)
-		oTotalprice := numeric.Type.Receive(env, rows.Field(3), 983046)
-		oOrderdate := datetime.DateType.Receive(env, rows.Field(4), -1)
-		oOrderpriority := text.BpcharType.Receive(env, rows.Field(5), 19)
-		oClerk := text.BpcharType.Receive(env, rows.Field(6), 19)
-		oShippriority := arith.Int4Type.Receive(env, rows.Field(7), -1)
-		oComment := text.VarcharType.Receive(env, rows.Field(8), 83)
-		p.takeOrders(&scanOrdersTakeOrdersRow{
-			oOrderkey:      oOrderkey,
-			oCustkey:       oCustkey,
-			oOrderstatus:   oOrderstatus,
-			oTotalprice:    oTotalprice,
-			oOrderdate:     oOrderdate,
-			oOrderpriority: oOrderpriority,
-			oClerk:         oClerk,
-			oShippriority:  oShippriority,
-			oComment:       oComment,
-		})
+		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		oCustkey := engine.Field(rows, 1, arith.Int4Type)
+		oOrderstatus := engine.Field(rows, 2, text.BpcharType)
+		oTotalprice := engine.Field(rows, 3, numeric.Type)
+		oOrderdate := engine.Field(rows, 4, datetime.DateType)
+		oOrderpriority := engine.Field(rows, 5, text.BpcharType)
+		oClerk := engine.Field(rows, 6, text.BpcharType)
+		oShippriority := engine.Field(rows, 7, arith.Int4Type)
+		oComment := engine.Field(rows, 8, text.VarcharType)
+		oTotalpriceWide := engine.WideForm(p.env, oTotalprice)
+		added := engine.New[scanOrdersGatherMessage](p.gatherPart.Add(engine.SizeOf[scanOrdersGatherMessage](len(oOrderstatus) + len(oTotalpriceWide) + len(oOrderpriority) + len(oClerk) + len(oComment))))
+		engine.Begin(added)
+		added.oOrderkey = oOrderkey
+		added.oCustkey = oCustkey
+		added.header.Put(&added.oOrderstatus, oOrderstatus)
+		added.header.PutNumeric(&added.oTotalprice, oTotalprice, oTotalpriceWide)
+		added.oOrderdate = oOrderdate
+		added.header.Put(&added.oOrderpriority, oOrderpriority)
+		added.header.Put(&added.oClerk, oClerk)
+		added.oShippriority = oShippriority
+		added.header.Put(&added.oComment, oComment)
 	}
 }
 
@@ -1404,30 +1066,36 @@ type PartRecord struct {
 func SupplyPart(rows iter.Seq[PartRecord]) source.Table {
 	return engine.Supply(partLayout, rows, func(b *engine.Builder, row *PartRecord) {
 		engine.Store(b, arith.Int4Type, row.PPartkey)
-		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.PName), 59, false))
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.PMfgr), 29, false))
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.PBrand), 14, false))
-		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.PType), 29, false))
+		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.PName), varchar55, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.PMfgr), char25, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.PBrand), char10, false))
+		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.PType), varchar25, false))
 		engine.Store(b, arith.Int4Type, row.PSize)
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.PContainer), 14, false))
-		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.PRetailprice, 983046, false))
-		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.PComment), 27, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.PContainer), char10, false))
+		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.PRetailprice, numeric15x2, false))
+		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.PComment), varchar23, false))
 	})
 }
+
+// varchar55 is a type modifier.
+var varchar55 = engine.Modifier("varchar(55)")
+
+// varchar23 is a type modifier.
+var varchar23 = engine.Modifier("varchar(23)")
 
 // partLayout is the layout that the deformers expect. It is checked against each source.
 var partLayout = &engine.Table{
 	Name: engine.TableName{Schema: "public", Table: "part"},
 	Columns: []engine.Column{
-		{Name: "p_partkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "p_name", Type: text.VarcharType, Modifier: 59, NotNull: true, Length: -1, Align: 4},
-		{Name: "p_mfgr", Type: text.BpcharType, Modifier: 29, NotNull: true, Length: -1, Align: 4},
-		{Name: "p_brand", Type: text.BpcharType, Modifier: 14, NotNull: true, Length: -1, Align: 4},
-		{Name: "p_type", Type: text.VarcharType, Modifier: 29, NotNull: true, Length: -1, Align: 4},
-		{Name: "p_size", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "p_container", Type: text.BpcharType, Modifier: 14, NotNull: true, Length: -1, Align: 4},
-		{Name: "p_retailprice", Type: numeric.Type, Modifier: 983046, NotNull: true, Length: -1, Align: 4},
-		{Name: "p_comment", Type: text.VarcharType, Modifier: 27, NotNull: true, Length: -1, Align: 4},
+		{Name: "p_partkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "p_name", Type: text.VarcharType, Modifier: varchar55, NotNull: true, Length: -1, Align: 4},
+		{Name: "p_mfgr", Type: text.BpcharType, Modifier: char25, NotNull: true, Length: -1, Align: 4},
+		{Name: "p_brand", Type: text.BpcharType, Modifier: char10, NotNull: true, Length: -1, Align: 4},
+		{Name: "p_type", Type: text.VarcharType, Modifier: varchar25, NotNull: true, Length: -1, Align: 4},
+		{Name: "p_size", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "p_container", Type: text.BpcharType, Modifier: char10, NotNull: true, Length: -1, Align: 4},
+		{Name: "p_retailprice", Type: numeric.Type, Modifier: numeric15x2, NotNull: true, Length: -1, Align: 4},
+		{Name: "p_comment", Type: text.VarcharType, Modifier: varchar23, NotNull: true, Length: -1, Align: 4},
 	},
 }
 
@@ -1443,8 +1111,10 @@ func ScanPart(ctx context.Context, db *source.DB, options ...run.Option) iter.Se
 //
 //	Gather "gather" (200000 rows)
 //	  Scan "part" (200000 rows)
+//	    | holds p_retailprice as scaled integers
 //	Choices
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
+//	  part.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 type scanPartQuery struct {
 	yield  func(PartRecord)
 	gather engine.Gather[scanPartGatherMessage]
@@ -1461,15 +1131,7 @@ type scanPartWorker struct {
 func (q *scanPartQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
-		r.Scan(scanPartPartScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanPartPage,
-				Datums: p.scanPartDatums,
-				Text:   p.scanPartText,
-				Binary: p.scanPartBinary,
-			}
-		})
+		engine.ScanTable(r, scanPartPartScan, nil, q.newWorker, (*scanPartWorker).scanPartPage, (*scanPartWorker).scanPartRows)
 	})
 }
 
@@ -1512,7 +1174,7 @@ func (p *scanPartWorker) receiveGather(rec *scanPartGatherMessage) {
 var scanPartPartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 6, 7, 8}}
 
 // scanPartPage deforms each tuple only as far, and as late, as it must.
-func (p *scanPartWorker) scanPartPage(page *engine.Page) {
+func (p *scanPartWorker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 9
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1579,8 +1241,7 @@ func (p *scanPartWorker) scanPartPage(page *engine.Page) {
 				goto generic
 			}
 			pComment := t.Bytes(pCommentStart, pCommentEnd)
-			room := p.gatherPart.Add(engine.SizeOf[scanPartGatherMessage](len(pName) + len(pMfgr) + len(pBrand) + len(pType) + len(pContainer) + len(pComment)))
-			added := engine.New[scanPartGatherMessage](room)
+			added := engine.New[scanPartGatherMessage](p.gatherPart.Add(engine.SizeOf[scanPartGatherMessage](len(pName) + len(pMfgr) + len(pBrand) + len(pType) + len(pContainer) + len(pComment))))
 			engine.Begin(added)
 			added.pPartkey = pPartkey
 			added.header.Put(&added.pName, pName)
@@ -1594,118 +1255,34 @@ func (p *scanPartWorker) scanPartPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanPartDatums(page.Generic(t))
+		p.scanPartRows(rows.Over(page, t))
 	}
 }
 
-// scanPartTakePartRow is the argument of takePart.
-type scanPartTakePartRow struct {
-	pRetailprice numeric.Value
-	pPartkey     int32
-	pName        string
-	pMfgr        string
-	pBrand       string
-	pType        string
-	pSize        int32
-	pContainer   string
-	pComment     string
-}
-
-// takePart takes a row that has passed the scan's filters.
-func (p *scanPartWorker) takePart(row *scanPartTakePartRow) {
-	pRetailpriceWide := engine.WideForm(p.env, row.pRetailprice)
-	room := p.gatherPart.Add(engine.SizeOf[scanPartGatherMessage](len(row.pName) + len(row.pMfgr) + len(row.pBrand) + len(row.pType) + len(row.pContainer) + len(pRetailpriceWide) + len(row.pComment)))
-	added := engine.New[scanPartGatherMessage](room)
-	engine.Begin(added)
-	added.pPartkey = row.pPartkey
-	added.header.Put(&added.pName, row.pName)
-	added.header.Put(&added.pMfgr, row.pMfgr)
-	added.header.Put(&added.pBrand, row.pBrand)
-	added.header.Put(&added.pType, row.pType)
-	added.pSize = row.pSize
-	added.header.Put(&added.pContainer, row.pContainer)
-	added.header.PutNumeric(&added.pRetailprice, row.pRetailprice, pRetailpriceWide)
-	added.header.Put(&added.pComment, row.pComment)
-}
-
-// scanPartDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *scanPartWorker) scanPartDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartRows decodes the fields that it needs, of rows in any format.
+func (p *scanPartWorker) scanPartRows(rows *engine.Cursor) {
 	for rows.Next() {
-		pPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		pName := text.VarcharType.Load(env, rows.Field(1))
-		pMfgr := text.BpcharType.Load(env, rows.Field(2))
-		pBrand := text.BpcharType.Load(env, rows.Field(3))
-		pType := text.VarcharType.Load(env, rows.Field(4))
-		pSize := arith.Int4Type.Load(env, rows.Field(5))
-		pContainer := text.BpcharType.Load(env, rows.Field(6))
-		pRetailprice := numeric.Type.Load(env, rows.Field(7))
-		pComment := text.VarcharType.Load(env, rows.Field(8))
-		p.takePart(&scanPartTakePartRow{
-			pPartkey:     pPartkey,
-			pName:        pName,
-			pMfgr:        pMfgr,
-			pBrand:       pBrand,
-			pType:        pType,
-			pSize:        pSize,
-			pContainer:   pContainer,
-			pRetailprice: pRetailprice,
-			pComment:     pComment,
-		})
-	}
-}
-
-// scanPartText parses the fields that it needs of COPY text or CSV.
-func (p *scanPartWorker) scanPartText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		pPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		pName := text.VarcharType.Parse(env, rows.Field(1), 59)
-		pMfgr := text.BpcharType.Parse(env, rows.Field(2), 29)
-		pBrand := text.BpcharType.Parse(env, rows.Field(3), 14)
-		pType := text.VarcharType.Parse(env, rows.Field(4), 29)
-		pSize := arith.Int4Type.Parse(env, rows.Field(5), -1)
-		pContainer := text.BpcharType.Parse(env, rows.Field(6), 14)
-		pRetailprice := numeric.Type.Parse(env, rows.Field(7), 983046)
-		pComment := text.VarcharType.Parse(env, rows.Field(8), 27)
-		p.takePart(&scanPartTakePartRow{
-			pPartkey:     pPartkey,
-			pName:        pName,
-			pMfgr:        pMfgr,
-			pBrand:       pBrand,
-			pType:        pType,
-			pSize:        pSize,
-			pContainer:   pContainer,
-			pRetailprice: pRetailprice,
-			pComment:     pComment,
-		})
-	}
-}
-
-// scanPartBinary decodes the fields that it needs of binary COPY data.
-func (p *scanPartWorker) scanPartBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		pPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		pName := text.VarcharType.Receive(env, rows.Field(1), 59)
-		pMfgr := text.BpcharType.Receive(env, rows.Field(2), 29)
-		pBrand := text.BpcharType.Receive(env, rows.Field(3), 14)
-		pType := text.VarcharType.Receive(env, rows.Field(4), 29)
-		pSize := arith.Int4Type.Receive(env, rows.Field(5), -1)
-		pContainer := text.BpcharType.Receive(env, rows.Field(6), 14)
-		pRetailprice := numeric.Type.Receive(env, rows.Field(7), 983046)
-		pComment := text.VarcharType.Receive(env, rows.Field(8), 27)
-		p.takePart(&scanPartTakePartRow{
-			pPartkey:     pPartkey,
-			pName:        pName,
-			pMfgr:        pMfgr,
-			pBrand:       pBrand,
-			pType:        pType,
-			pSize:        pSize,
-			pContainer:   pContainer,
-			pRetailprice: pRetailprice,
-			pComment:     pComment,
-		})
+		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		pName := engine.Field(rows, 1, text.VarcharType)
+		pMfgr := engine.Field(rows, 2, text.BpcharType)
+		pBrand := engine.Field(rows, 3, text.BpcharType)
+		pType := engine.Field(rows, 4, text.VarcharType)
+		pSize := engine.Field(rows, 5, arith.Int4Type)
+		pContainer := engine.Field(rows, 6, text.BpcharType)
+		pRetailprice := engine.Field(rows, 7, numeric.Type)
+		pComment := engine.Field(rows, 8, text.VarcharType)
+		pRetailpriceWide := engine.WideForm(p.env, pRetailprice)
+		added := engine.New[scanPartGatherMessage](p.gatherPart.Add(engine.SizeOf[scanPartGatherMessage](len(pName) + len(pMfgr) + len(pBrand) + len(pType) + len(pContainer) + len(pRetailpriceWide) + len(pComment))))
+		engine.Begin(added)
+		added.pPartkey = pPartkey
+		added.header.Put(&added.pName, pName)
+		added.header.Put(&added.pMfgr, pMfgr)
+		added.header.Put(&added.pBrand, pBrand)
+		added.header.Put(&added.pType, pType)
+		added.pSize = pSize
+		added.header.Put(&added.pContainer, pContainer)
+		added.header.PutNumeric(&added.pRetailprice, pRetailprice, pRetailpriceWide)
+		added.header.Put(&added.pComment, pComment)
 	}
 }
 
@@ -1745,20 +1322,23 @@ func SupplyPartsupp(rows iter.Seq[PartsuppRecord]) source.Table {
 		engine.Store(b, arith.Int4Type, row.PsPartkey)
 		engine.Store(b, arith.Int4Type, row.PsSuppkey)
 		engine.Store(b, arith.Int4Type, row.PsAvailqty)
-		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.PsSupplycost, 983046, false))
-		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.PsComment), 203, false))
+		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.PsSupplycost, numeric15x2, false))
+		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.PsComment), varchar199, false))
 	})
 }
+
+// varchar199 is a type modifier.
+var varchar199 = engine.Modifier("varchar(199)")
 
 // partsuppLayout is the layout that the deformers expect. It is checked against each source.
 var partsuppLayout = &engine.Table{
 	Name: engine.TableName{Schema: "public", Table: "partsupp"},
 	Columns: []engine.Column{
-		{Name: "ps_partkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "ps_suppkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "ps_availqty", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "ps_supplycost", Type: numeric.Type, Modifier: 983046, NotNull: true, Length: -1, Align: 4},
-		{Name: "ps_comment", Type: text.VarcharType, Modifier: 203, NotNull: true, Length: -1, Align: 4},
+		{Name: "ps_partkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "ps_suppkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "ps_availqty", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "ps_supplycost", Type: numeric.Type, Modifier: numeric15x2, NotNull: true, Length: -1, Align: 4},
+		{Name: "ps_comment", Type: text.VarcharType, Modifier: varchar199, NotNull: true, Length: -1, Align: 4},
 	},
 }
 
@@ -1774,8 +1354,10 @@ func ScanPartsupp(ctx context.Context, db *source.DB, options ...run.Option) ite
 //
 //	Gather "gather" (800000 rows)
 //	  Scan "partsupp" (800000 rows)
+//	    | holds ps_supplycost as scaled integers
 //	Choices
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
+//	  partsupp.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 type scanPartsuppQuery struct {
 	yield  func(PartsuppRecord)
 	gather engine.Gather[scanPartsuppGatherMessage]
@@ -1792,15 +1374,7 @@ type scanPartsuppWorker struct {
 func (q *scanPartsuppQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
-		r.Scan(scanPartsuppPartsuppScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanPartsuppPage,
-				Datums: p.scanPartsuppDatums,
-				Text:   p.scanPartsuppText,
-				Binary: p.scanPartsuppBinary,
-			}
-		})
+		engine.ScanTable(r, scanPartsuppPartsuppScan, nil, q.newWorker, (*scanPartsuppWorker).scanPartsuppPage, (*scanPartsuppWorker).scanPartsuppRows)
 	})
 }
 
@@ -1830,7 +1404,7 @@ func (p *scanPartsuppWorker) receiveGather(rec *scanPartsuppGatherMessage) {
 var scanPartsuppPartsuppScan = &engine.Scan{Step: "partsupp", Table: partsuppLayout, Wanted: []int{0, 1, 2, 3, 4}}
 
 // scanPartsuppPage deforms each tuple only as far, and as late, as it must.
-func (p *scanPartsuppWorker) scanPartsuppPage(page *engine.Page) {
+func (p *scanPartsuppWorker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1863,8 +1437,7 @@ func (p *scanPartsuppWorker) scanPartsuppPage(page *engine.Page) {
 				goto generic
 			}
 			psComment := t.Bytes(psCommentStart, psCommentEnd)
-			room := p.gatherPart.Add(engine.SizeOf[scanPartsuppGatherMessage](len(psComment)))
-			added := engine.New[scanPartsuppGatherMessage](room)
+			added := engine.New[scanPartsuppGatherMessage](p.gatherPart.Add(engine.SizeOf[scanPartsuppGatherMessage](len(psComment))))
 			engine.Begin(added)
 			added.psPartkey = psPartkey
 			added.psSuppkey = psSuppkey
@@ -1874,86 +1447,26 @@ func (p *scanPartsuppWorker) scanPartsuppPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanPartsuppDatums(page.Generic(t))
+		p.scanPartsuppRows(rows.Over(page, t))
 	}
 }
 
-// scanPartsuppTakePartsuppRow is the argument of takePartsupp.
-type scanPartsuppTakePartsuppRow struct {
-	psSupplycost numeric.Value
-	psPartkey    int32
-	psSuppkey    int32
-	psAvailqty   int32
-	psComment    string
-}
-
-// takePartsupp takes a row that has passed the scan's filters.
-func (p *scanPartsuppWorker) takePartsupp(row *scanPartsuppTakePartsuppRow) {
-	psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
-	room := p.gatherPart.Add(engine.SizeOf[scanPartsuppGatherMessage](len(psSupplycostWide) + len(row.psComment)))
-	added := engine.New[scanPartsuppGatherMessage](room)
-	engine.Begin(added)
-	added.psPartkey = row.psPartkey
-	added.psSuppkey = row.psSuppkey
-	added.psAvailqty = row.psAvailqty
-	added.header.PutNumeric(&added.psSupplycost, row.psSupplycost, psSupplycostWide)
-	added.header.Put(&added.psComment, row.psComment)
-}
-
-// scanPartsuppDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *scanPartsuppWorker) scanPartsuppDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanPartsuppRows decodes the fields that it needs, of rows in any format.
+func (p *scanPartsuppWorker) scanPartsuppRows(rows *engine.Cursor) {
 	for rows.Next() {
-		psPartkey := arith.Int4Type.Load(env, rows.Field(0))
-		psSuppkey := arith.Int4Type.Load(env, rows.Field(1))
-		psAvailqty := arith.Int4Type.Load(env, rows.Field(2))
-		psSupplycost := numeric.Type.Load(env, rows.Field(3))
-		psComment := text.VarcharType.Load(env, rows.Field(4))
-		p.takePartsupp(&scanPartsuppTakePartsuppRow{
-			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
-			psAvailqty:   psAvailqty,
-			psSupplycost: psSupplycost,
-			psComment:    psComment,
-		})
-	}
-}
-
-// scanPartsuppText parses the fields that it needs of COPY text or CSV.
-func (p *scanPartsuppWorker) scanPartsuppText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		psPartkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		psSuppkey := arith.Int4Type.Parse(env, rows.Field(1), -1)
-		psAvailqty := arith.Int4Type.Parse(env, rows.Field(2), -1)
-		psSupplycost := numeric.Type.Parse(env, rows.Field(3), 983046)
-		psComment := text.VarcharType.Parse(env, rows.Field(4), 203)
-		p.takePartsupp(&scanPartsuppTakePartsuppRow{
-			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
-			psAvailqty:   psAvailqty,
-			psSupplycost: psSupplycost,
-			psComment:    psComment,
-		})
-	}
-}
-
-// scanPartsuppBinary decodes the fields that it needs of binary COPY data.
-func (p *scanPartsuppWorker) scanPartsuppBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		psPartkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		psSuppkey := arith.Int4Type.Receive(env, rows.Field(1), -1)
-		psAvailqty := arith.Int4Type.Receive(env, rows.Field(2), -1)
-		psSupplycost := numeric.Type.Receive(env, rows.Field(3), 983046)
-		psComment := text.VarcharType.Receive(env, rows.Field(4), 203)
-		p.takePartsupp(&scanPartsuppTakePartsuppRow{
-			psPartkey:    psPartkey,
-			psSuppkey:    psSuppkey,
-			psAvailqty:   psAvailqty,
-			psSupplycost: psSupplycost,
-			psComment:    psComment,
-		})
+		psPartkey := engine.Field(rows, 0, arith.Int4Type)
+		psSuppkey := engine.Field(rows, 1, arith.Int4Type)
+		psAvailqty := engine.Field(rows, 2, arith.Int4Type)
+		psSupplycost := engine.Field(rows, 3, numeric.Type)
+		psComment := engine.Field(rows, 4, text.VarcharType)
+		psSupplycostWide := engine.WideForm(p.env, psSupplycost)
+		added := engine.New[scanPartsuppGatherMessage](p.gatherPart.Add(engine.SizeOf[scanPartsuppGatherMessage](len(psSupplycostWide) + len(psComment))))
+		engine.Begin(added)
+		added.psPartkey = psPartkey
+		added.psSuppkey = psSuppkey
+		added.psAvailqty = psAvailqty
+		added.header.PutNumeric(&added.psSupplycost, psSupplycost, psSupplycostWide)
+		added.header.Put(&added.psComment, psComment)
 	}
 }
 
@@ -1989,8 +1502,8 @@ type RegionRecord struct {
 func SupplyRegion(rows iter.Seq[RegionRecord]) source.Table {
 	return engine.Supply(regionLayout, rows, func(b *engine.Builder, row *RegionRecord) {
 		engine.Store(b, arith.Int4Type, row.RRegionkey)
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.RName), 29, false))
-		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.RComment), 156, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.RName), char25, false))
+		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.RComment), varchar152, false))
 	})
 }
 
@@ -1998,9 +1511,9 @@ func SupplyRegion(rows iter.Seq[RegionRecord]) source.Table {
 var regionLayout = &engine.Table{
 	Name: engine.TableName{Schema: "public", Table: "region"},
 	Columns: []engine.Column{
-		{Name: "r_regionkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "r_name", Type: text.BpcharType, Modifier: 29, NotNull: true, Length: -1, Align: 4},
-		{Name: "r_comment", Type: text.VarcharType, Modifier: 156, NotNull: true, Length: -1, Align: 4},
+		{Name: "r_regionkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "r_name", Type: text.BpcharType, Modifier: char25, NotNull: true, Length: -1, Align: 4},
+		{Name: "r_comment", Type: text.VarcharType, Modifier: varchar152, NotNull: true, Length: -1, Align: 4},
 	},
 }
 
@@ -2034,15 +1547,7 @@ type scanRegionWorker struct {
 func (q *scanRegionQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
-		r.Scan(scanRegionRegionScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanRegionPage,
-				Datums: p.scanRegionDatums,
-				Text:   p.scanRegionText,
-				Binary: p.scanRegionBinary,
-			}
-		})
+		engine.ScanTable(r, scanRegionRegionScan, nil, q.newWorker, (*scanRegionWorker).scanRegionPage, (*scanRegionWorker).scanRegionRows)
 	})
 }
 
@@ -2068,7 +1573,7 @@ func (p *scanRegionWorker) receiveGather(rec *scanRegionGatherMessage) {
 var scanRegionRegionScan = &engine.Scan{Step: "region", Table: regionLayout, Wanted: []int{0, 1, 2}}
 
 // scanRegionPage deforms each tuple only as far, and as late, as it must.
-func (p *scanRegionWorker) scanRegionPage(page *engine.Page) {
+func (p *scanRegionWorker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 3
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -2095,8 +1600,7 @@ func (p *scanRegionWorker) scanRegionPage(page *engine.Page) {
 				goto generic
 			}
 			rComment := t.Bytes(rCommentStart, rCommentEnd)
-			room := p.gatherPart.Add(engine.SizeOf[scanRegionGatherMessage](len(rName) + len(rComment)))
-			added := engine.New[scanRegionGatherMessage](room)
+			added := engine.New[scanRegionGatherMessage](p.gatherPart.Add(engine.SizeOf[scanRegionGatherMessage](len(rName) + len(rComment))))
 			engine.Begin(added)
 			added.rRegionkey = rRegionkey
 			added.header.Put(&added.rName, rName)
@@ -2104,69 +1608,21 @@ func (p *scanRegionWorker) scanRegionPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanRegionDatums(page.Generic(t))
+		p.scanRegionRows(rows.Over(page, t))
 	}
 }
 
-// scanRegionTakeRegionRow is the argument of takeRegion.
-type scanRegionTakeRegionRow struct {
-	rRegionkey int32
-	rName      string
-	rComment   string
-}
-
-// takeRegion takes a row that has passed the scan's filters.
-func (p *scanRegionWorker) takeRegion(row *scanRegionTakeRegionRow) {
-	room := p.gatherPart.Add(engine.SizeOf[scanRegionGatherMessage](len(row.rName) + len(row.rComment)))
-	added := engine.New[scanRegionGatherMessage](room)
-	engine.Begin(added)
-	added.rRegionkey = row.rRegionkey
-	added.header.Put(&added.rName, row.rName)
-	added.header.Put(&added.rComment, row.rComment)
-}
-
-// scanRegionDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *scanRegionWorker) scanRegionDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanRegionRows decodes the fields that it needs, of rows in any format.
+func (p *scanRegionWorker) scanRegionRows(rows *engine.Cursor) {
 	for rows.Next() {
-		rRegionkey := arith.Int4Type.Load(env, rows.Field(0))
-		rName := text.BpcharType.Load(env, rows.Field(1))
-		rComment := text.VarcharType.Load(env, rows.Field(2))
-		p.takeRegion(&scanRegionTakeRegionRow{
-			rRegionkey: rRegionkey,
-			rName:      rName,
-			rComment:   rComment,
-		})
-	}
-}
-
-// scanRegionText parses the fields that it needs of COPY text or CSV.
-func (p *scanRegionWorker) scanRegionText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		rRegionkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		rName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		rComment := text.VarcharType.Parse(env, rows.Field(2), 156)
-		p.takeRegion(&scanRegionTakeRegionRow{
-			rRegionkey: rRegionkey,
-			rName:      rName,
-			rComment:   rComment,
-		})
-	}
-}
-
-// scanRegionBinary decodes the fields that it needs of binary COPY data.
-func (p *scanRegionWorker) scanRegionBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		rRegionkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		rName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		rComment := text.VarcharType.Receive(env, rows.Field(2), 156)
-		p.takeRegion(&scanRegionTakeRegionRow{
-			rRegionkey: rRegionkey,
-			rName:      rName,
-			rComment:   rComment,
-		})
+		rRegionkey := engine.Field(rows, 0, arith.Int4Type)
+		rName := engine.Field(rows, 1, text.BpcharType)
+		rComment := engine.Field(rows, 2, text.VarcharType)
+		added := engine.New[scanRegionGatherMessage](p.gatherPart.Add(engine.SizeOf[scanRegionGatherMessage](len(rName) + len(rComment))))
+		engine.Begin(added)
+		added.rRegionkey = rRegionkey
+		added.header.Put(&added.rName, rName)
+		added.header.Put(&added.rComment, rComment)
 	}
 }
 
@@ -2206,26 +1662,29 @@ type SupplierRecord struct {
 func SupplySupplier(rows iter.Seq[SupplierRecord]) source.Table {
 	return engine.Supply(supplierLayout, rows, func(b *engine.Builder, row *SupplierRecord) {
 		engine.Store(b, arith.Int4Type, row.SSuppkey)
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.SName), 29, false))
-		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.SAddress), 44, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.SName), char25, false))
+		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.SAddress), varchar40, false))
 		engine.Store(b, arith.Int4Type, row.SNationkey)
-		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.SPhone), 19, false))
-		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.SAcctbal, 983046, false))
-		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.SComment), 105, false))
+		engine.Store(b, text.BpcharType, text.BpcharType.Fit(b.Env(), engine.Parse(b.Env(), text.BpcharType, row.SPhone), char15, false))
+		engine.Store(b, numeric.Type, numeric.Type.Fit(b.Env(), row.SAcctbal, numeric15x2, false))
+		engine.Store(b, text.VarcharType, text.VarcharType.Fit(b.Env(), engine.Parse(b.Env(), text.VarcharType, row.SComment), varchar101, false))
 	})
 }
+
+// varchar101 is a type modifier.
+var varchar101 = engine.Modifier("varchar(101)")
 
 // supplierLayout is the layout that the deformers expect. It is checked against each source.
 var supplierLayout = &engine.Table{
 	Name: engine.TableName{Schema: "public", Table: "supplier"},
 	Columns: []engine.Column{
-		{Name: "s_suppkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "s_name", Type: text.BpcharType, Modifier: 29, NotNull: true, Length: -1, Align: 4},
-		{Name: "s_address", Type: text.VarcharType, Modifier: 44, NotNull: true, Length: -1, Align: 4},
-		{Name: "s_nationkey", Type: arith.Int4Type, Modifier: -1, NotNull: true, Length: 4, Align: 4},
-		{Name: "s_phone", Type: text.BpcharType, Modifier: 19, NotNull: true, Length: -1, Align: 4},
-		{Name: "s_acctbal", Type: numeric.Type, Modifier: 983046, NotNull: true, Length: -1, Align: 4},
-		{Name: "s_comment", Type: text.VarcharType, Modifier: 105, NotNull: true, Length: -1, Align: 4},
+		{Name: "s_suppkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "s_name", Type: text.BpcharType, Modifier: char25, NotNull: true, Length: -1, Align: 4},
+		{Name: "s_address", Type: text.VarcharType, Modifier: varchar40, NotNull: true, Length: -1, Align: 4},
+		{Name: "s_nationkey", Type: arith.Int4Type, Modifier: codec.NoModifier, NotNull: true, Length: 4, Align: 4},
+		{Name: "s_phone", Type: text.BpcharType, Modifier: char15, NotNull: true, Length: -1, Align: 4},
+		{Name: "s_acctbal", Type: numeric.Type, Modifier: numeric15x2, NotNull: true, Length: -1, Align: 4},
+		{Name: "s_comment", Type: text.VarcharType, Modifier: varchar101, NotNull: true, Length: -1, Align: 4},
 	},
 }
 
@@ -2241,8 +1700,10 @@ func ScanSupplier(ctx context.Context, db *source.DB, options ...run.Option) ite
 //
 //	Gather "gather" (10000 rows)
 //	  Scan "supplier" (10000 rows)
+//	    | holds s_acctbal as scaled integers
 //	Choices
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
+//	  supplier.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 type scanSupplierQuery struct {
 	yield  func(SupplierRecord)
 	gather engine.Gather[scanSupplierGatherMessage]
@@ -2259,15 +1720,7 @@ type scanSupplierWorker struct {
 func (q *scanSupplierQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
-		r.Scan(scanSupplierSupplierScan, nil, func(w *engine.Worker) engine.Deformers {
-			p := q.newWorker(w)
-			return engine.Deformers{
-				Page:   p.scanSupplierPage,
-				Datums: p.scanSupplierDatums,
-				Text:   p.scanSupplierText,
-				Binary: p.scanSupplierBinary,
-			}
-		})
+		engine.ScanTable(r, scanSupplierSupplierScan, nil, q.newWorker, (*scanSupplierWorker).scanSupplierPage, (*scanSupplierWorker).scanSupplierRows)
 	})
 }
 
@@ -2304,7 +1757,7 @@ func (p *scanSupplierWorker) receiveGather(rec *scanSupplierGatherMessage) {
 var scanSupplierSupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 6}}
 
 // scanSupplierPage deforms each tuple only as far, and as late, as it must.
-func (p *scanSupplierWorker) scanSupplierPage(page *engine.Page) {
+func (p *scanSupplierWorker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -2357,8 +1810,7 @@ func (p *scanSupplierWorker) scanSupplierPage(page *engine.Page) {
 				goto generic
 			}
 			sComment := t.Bytes(sCommentStart, sCommentEnd)
-			room := p.gatherPart.Add(engine.SizeOf[scanSupplierGatherMessage](len(sName) + len(sAddress) + len(sPhone) + len(sComment)))
-			added := engine.New[scanSupplierGatherMessage](room)
+			added := engine.New[scanSupplierGatherMessage](p.gatherPart.Add(engine.SizeOf[scanSupplierGatherMessage](len(sName) + len(sAddress) + len(sPhone) + len(sComment))))
 			engine.Begin(added)
 			added.sSuppkey = sSuppkey
 			added.header.Put(&added.sName, sName)
@@ -2370,102 +1822,30 @@ func (p *scanSupplierWorker) scanSupplierPage(page *engine.Page) {
 			continue
 		}
 	generic:
-		p.scanSupplierDatums(page.Generic(t))
+		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
 
-// scanSupplierTakeSupplierRow is the argument of takeSupplier.
-type scanSupplierTakeSupplierRow struct {
-	sAcctbal   numeric.Value
-	sSuppkey   int32
-	sName      string
-	sAddress   string
-	sNationkey int32
-	sPhone     string
-	sComment   string
-}
-
-// takeSupplier takes a row that has passed the scan's filters.
-func (p *scanSupplierWorker) takeSupplier(row *scanSupplierTakeSupplierRow) {
-	sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
-	room := p.gatherPart.Add(engine.SizeOf[scanSupplierGatherMessage](len(row.sName) + len(row.sAddress) + len(row.sPhone) + len(sAcctbalWide) + len(row.sComment)))
-	added := engine.New[scanSupplierGatherMessage](room)
-	engine.Begin(added)
-	added.sSuppkey = row.sSuppkey
-	added.header.Put(&added.sName, row.sName)
-	added.header.Put(&added.sAddress, row.sAddress)
-	added.sNationkey = row.sNationkey
-	added.header.Put(&added.sPhone, row.sPhone)
-	added.header.PutNumeric(&added.sAcctbal, row.sAcctbal, sAcctbalWide)
-	added.header.Put(&added.sComment, row.sComment)
-}
-
-// scanSupplierDatums takes whatever the generated heap deformer does not, from the generic one.
-func (p *scanSupplierWorker) scanSupplierDatums(rows *engine.Datums) {
-	env := rows.Env()
+// scanSupplierRows decodes the fields that it needs, of rows in any format.
+func (p *scanSupplierWorker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
-		sSuppkey := arith.Int4Type.Load(env, rows.Field(0))
-		sName := text.BpcharType.Load(env, rows.Field(1))
-		sAddress := text.VarcharType.Load(env, rows.Field(2))
-		sNationkey := arith.Int4Type.Load(env, rows.Field(3))
-		sPhone := text.BpcharType.Load(env, rows.Field(4))
-		sAcctbal := numeric.Type.Load(env, rows.Field(5))
-		sComment := text.VarcharType.Load(env, rows.Field(6))
-		p.takeSupplier(&scanSupplierTakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sName:      sName,
-			sAddress:   sAddress,
-			sNationkey: sNationkey,
-			sPhone:     sPhone,
-			sAcctbal:   sAcctbal,
-			sComment:   sComment,
-		})
-	}
-}
-
-// scanSupplierText parses the fields that it needs of COPY text or CSV.
-func (p *scanSupplierWorker) scanSupplierText(rows *engine.TextRows) {
-	env := rows.Env()
-	for rows.Next() {
-		sSuppkey := arith.Int4Type.Parse(env, rows.Field(0), -1)
-		sName := text.BpcharType.Parse(env, rows.Field(1), 29)
-		sAddress := text.VarcharType.Parse(env, rows.Field(2), 44)
-		sNationkey := arith.Int4Type.Parse(env, rows.Field(3), -1)
-		sPhone := text.BpcharType.Parse(env, rows.Field(4), 19)
-		sAcctbal := numeric.Type.Parse(env, rows.Field(5), 983046)
-		sComment := text.VarcharType.Parse(env, rows.Field(6), 105)
-		p.takeSupplier(&scanSupplierTakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sName:      sName,
-			sAddress:   sAddress,
-			sNationkey: sNationkey,
-			sPhone:     sPhone,
-			sAcctbal:   sAcctbal,
-			sComment:   sComment,
-		})
-	}
-}
-
-// scanSupplierBinary decodes the fields that it needs of binary COPY data.
-func (p *scanSupplierWorker) scanSupplierBinary(rows *engine.BinaryRows) {
-	env := rows.Env()
-	for rows.Next() {
-		sSuppkey := arith.Int4Type.Receive(env, rows.Field(0), -1)
-		sName := text.BpcharType.Receive(env, rows.Field(1), 29)
-		sAddress := text.VarcharType.Receive(env, rows.Field(2), 44)
-		sNationkey := arith.Int4Type.Receive(env, rows.Field(3), -1)
-		sPhone := text.BpcharType.Receive(env, rows.Field(4), 19)
-		sAcctbal := numeric.Type.Receive(env, rows.Field(5), 983046)
-		sComment := text.VarcharType.Receive(env, rows.Field(6), 105)
-		p.takeSupplier(&scanSupplierTakeSupplierRow{
-			sSuppkey:   sSuppkey,
-			sName:      sName,
-			sAddress:   sAddress,
-			sNationkey: sNationkey,
-			sPhone:     sPhone,
-			sAcctbal:   sAcctbal,
-			sComment:   sComment,
-		})
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		sName := engine.Field(rows, 1, text.BpcharType)
+		sAddress := engine.Field(rows, 2, text.VarcharType)
+		sNationkey := engine.Field(rows, 3, arith.Int4Type)
+		sPhone := engine.Field(rows, 4, text.BpcharType)
+		sAcctbal := engine.Field(rows, 5, numeric.Type)
+		sComment := engine.Field(rows, 6, text.VarcharType)
+		sAcctbalWide := engine.WideForm(p.env, sAcctbal)
+		added := engine.New[scanSupplierGatherMessage](p.gatherPart.Add(engine.SizeOf[scanSupplierGatherMessage](len(sName) + len(sAddress) + len(sPhone) + len(sAcctbalWide) + len(sComment))))
+		engine.Begin(added)
+		added.sSuppkey = sSuppkey
+		added.header.Put(&added.sName, sName)
+		added.header.Put(&added.sAddress, sAddress)
+		added.sNationkey = sNationkey
+		added.header.Put(&added.sPhone, sPhone)
+		added.header.PutNumeric(&added.sAcctbal, sAcctbal, sAcctbalWide)
+		added.header.Put(&added.sComment, sComment)
 	}
 }
 
@@ -2488,3 +1868,12 @@ var scanSupplierNeeds = &engine.Needs{
 	Operators: 0,
 	Gathers:   1,
 }
+
+// intervalDay is a type modifier.
+var intervalDay = engine.Modifier("interval day")
+
+// intervalMonth is a type modifier.
+var intervalMonth = engine.Modifier("interval month")
+
+// intervalYear is a type modifier.
+var intervalYear = engine.Modifier("interval year")

@@ -14,6 +14,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the listing of the runtime's exports")
 
 const (
+	modulePath  = "github.com/pgspecialize/specialize"
 	runtimePath = "github.com/pgspecialize/specialize/runtime/"
 	listingPath = "runtime.txt"
 )

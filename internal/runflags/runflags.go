@@ -1,5 +1,5 @@
 // Package runflags is what the specialize command shares with the programs that
-// it builds, and what runtime/v1/program must therefore not export to everyone.
+// it builds. Package runtime/v1/program implements it.
 package runflags
 
 import (
@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-
-	"github.com/pgspecialize/specialize/runtime/source"
 )
 
 const (
@@ -28,21 +26,17 @@ type Flags interface {
 	DefineSource(set *pflag.FlagSet)
 	// Args returns the flags that were given, each as --name=value, for passing on to a program.
 	Args() []string
-	// Open opens a SOURCE argument, with the files of --table in front of it.
-	Open(ctx context.Context, location string) (*source.DB, error)
+	// Schema returns the DDL of a SOURCE argument.
+	Schema(ctx context.Context, location string) (string, error)
 	// Inspect reads the schema of a SOURCE argument.
 	Inspect(ctx context.Context, location string) (*Inspection, error)
 }
 
-// New returns flags that reach live servers through connect. Package
-// runtime/v1/program sets it, since the flags need the runtime's internals.
-var New func(connect func(ctx context.Context, url, database string) (*source.DB, error)) Flags
-
 // Inspection is what the generator needs to know of a source.
 type Inspection struct {
-	Schema             string
-	Heap, Text, Binary bool // the formats that its rows arrive in
-	StoredGenerated    bool // whether they hold the values of stored generated columns
+	Schema          string
+	Heap            bool // whether any of its rows arrive on heap pages
+	StoredGenerated bool // whether its rows hold the values of stored generated columns
 
 	// Replay is set if the source can be read only once. It yields the whole
 	// stream, with the part that reading the schema consumed.

@@ -5,8 +5,9 @@ import (
 	_ "embed" // for catalog.sql
 	"slices"
 
-	"github.com/pgspecialize/specialize/runtime/internal/ddltext"
-	"github.com/pgspecialize/specialize/runtime/internal/dump/schema"
+	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -19,59 +20,77 @@ WHERE relkind IN ('r', 'p', 'm', 'f') AND nspname !~ '^pg_' AND nspname <> 'info
 
 // relation is a row of catalog.sql.
 type relation struct {
-	ddltext.Table
+	schema.Table
 	ID         uint32
 	ParentIDs  []uint32
-	Key        *table.PartitionKey
 	Attributes []struct {
-		ddltext.Column
-		Labels []string
+		schema.Column
+		Type struct {
+			Name     sqltext.Name
+			Modifier int32
+			Array    bool
+			Labels   []string // nil unless it is an enum
+		}
 	}
 
 	// These are for a view.
 	Query      string
 	ReadIDs    []uint32
-	Collations []ddltext.Collation
+	Collations []schema.Collation
 }
 
-func (r *relation) name() table.Name { return table.Name{Schema: r.Name.Schema, Table: r.Name.Name} }
-
-func (s *snapshot) Lookup(ctx context.Context, name table.Name) (*table.Relation, error) {
-	family, err := fetch[relation](ctx, s, catalogSQL, name.Schema, name.Table)
+// relations describes a relation and its descendants, or with no name all the users' relations.
+func (s *snapshot) relations(ctx context.Context, name table.Name) ([]*relation, error) {
+	all, err := fetch[*relation](ctx, s, catalogSQL, name.Schema, name.Table)
 	if err != nil {
 		return nil, err
 	}
-	root := slices.IndexFunc(family, func(r relation) bool { return r.name() == name })
+	byID := map[uint32]*relation{}
+	for _, r := range all {
+		byID[r.ID] = r
+	}
+	for _, r := range all {
+		r.resolveColumns()
+		for _, id := range r.ParentIDs {
+			if parent := byID[id]; parent != nil {
+				r.link(parent)
+			}
+		}
+	}
+	return all, nil
+}
+
+func (r *relation) resolveColumns() {
+	for _, a := range r.Attributes {
+		t := sqltype.Named(a.Type.Name)
+		if a.Type.Labels != nil {
+			t = sqltype.EnumOf(a.Type.Name, a.Type.Labels)
+		}
+		t.Modifier, t.Array = a.Type.Modifier, a.Type.Array
+		a.Column.Type = t
+		r.Columns = append(r.Columns, a.Column)
+	}
+}
+
+func (r *relation) link(parent *relation) {
+	r.Parents, parent.Children = append(r.Parents, parent.Name), append(parent.Children, &r.Table)
+	if parent.Key != nil {
+		r.Bound = schema.ReadBound(sqltext.NewCursor(r.BoundSQL), parent.Key)
+	}
+}
+
+func (s *snapshot) Lookup(ctx context.Context, name table.Name) (*table.Relation, error) {
+	family, err := s.relations(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	root := slices.IndexFunc(family, func(r *relation) bool { return schema.TableName(r.Name) == name })
 	if root < 0 {
 		return nil, s.missing(ctx, name)
 	} else if family[root].Query != "" {
 		return nil, table.ViewError(s.database, name)
 	}
-	described := map[uint32]*table.Relation{}
-	for _, r := range family {
-		described[r.ID] = r.describe()
-	}
-	for _, r := range family {
-		for _, id := range r.ParentIDs {
-			if parent, child := described[id], described[r.ID]; parent != nil {
-				if parent.Children = append(parent.Children, child); parent.Key != nil {
-					child.Bound = schema.ParseBound(r.Bound, parent.Key)
-				}
-			}
-		}
-	}
-	return described[family[root].ID], nil
-}
-
-func (r *relation) describe() *table.Relation {
-	described := &table.Relation{Name: r.name(), Key: r.Key, Columns: []table.Column{}}
-	for _, a := range r.Attributes {
-		if !a.Dropped {
-			column := table.Column{Name: a.Name, Type: a.Type.CodecName(), Modifier: a.Type.Modifier, Labels: a.Labels}
-			described.Columns = append(described.Columns, column)
-		}
-	}
-	return described
+	return family[root].Relation()
 }
 
 func (s *snapshot) missing(ctx context.Context, name table.Name) error {

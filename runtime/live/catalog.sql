@@ -26,8 +26,8 @@ SELECT json_build_object(
     'ID', c.oid::int8,
     'Name', json_build_object('Schema', n.nspname, 'Name', c.relname),
     'Rows', c.reltuples,
-    'Bound', pg_get_expr(c.relpartbound, c.oid),
-    'PartitionBy', pg_get_partkeydef(c.oid),
+    'BoundSQL', pg_get_expr(c.relpartbound, c.oid),
+    'KeySQL', pg_get_partkeydef(c.oid),
     'Query', CASE WHEN c.relkind = 'v' THEN pg_get_viewdef(c.oid) END,
     'ParentIDs', ARRAY(
         SELECT inhparent::int8 FROM pg_inherits WHERE inhrelid = c.oid AND NOT inhdetachpending ORDER BY inhseqno),
@@ -64,12 +64,12 @@ SELECT json_build_object(
                 SELECT FROM pg_constraint k
                 WHERE k.conrelid = c.oid AND k.contype = 'n' AND k.conkey[1] = a.attnum AND NOT k.convalidated),
             'Virtual', a.attgenerated = 'v',
-            'Generated', (
+            'Generated', a.attgenerated <> '',
+            'Expression', (
                 SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef
                 WHERE adrelid = c.oid AND adnum = a.attnum AND a.attgenerated <> ''),
             'Collation', (SELECT description FROM collations WHERE oid = a.attcollation),
-            'Type', base.description,
-            'Labels', base.labels)
+            'Type', base.description)
         FROM pg_attribute a LEFT JOIN LATERAL (
             -- Step through domains, and through one array to its element.
             WITH RECURSIVE step(type, modifier, in_array, depth) AS (
@@ -82,9 +82,9 @@ SELECT json_build_object(
             )
             SELECT json_build_object(
                     'Name', json_build_object('Schema', tn.nspname, 'Name', t.typname),
-                    'Modifier', modifier, 'Array', in_array) AS description,
-                CASE t.typtype WHEN 'e' THEN
-                    ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) END AS labels
+                    'Modifier', modifier, 'Array', in_array,
+                    'Labels', CASE t.typtype WHEN 'e' THEN
+                        ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) END) AS description
             FROM step JOIN pg_type t ON t.oid = step.type JOIN pg_namespace tn ON tn.oid = t.typnamespace
             ORDER BY depth DESC LIMIT 1
         ) base ON true

@@ -11,9 +11,9 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
 
-	"github.com/pgspecialize/specialize/runtime/internal/copyin"
-	"github.com/pgspecialize/specialize/runtime/internal/ddltext"
-	"github.com/pgspecialize/specialize/runtime/internal/memory"
+	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -34,7 +34,7 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 	names, quoted := make([]string, len(request.Wanted)), make([]string, len(request.Wanted))
 	for i, index := range request.Wanted {
 		names[i] = request.Table.Columns[index].Name
-		quoted[i] = ddltext.Identifier(names[i])
+		quoted[i] = sqltext.Identifier(names[i])
 	}
 	left := request.Relations
 	next := func(ctx context.Context) (*copyin.Part, error) {

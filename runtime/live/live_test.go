@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pgspecialize/specialize/internal/pgtest"
-	"github.com/pgspecialize/specialize/runtime/internal/copyin/scantest"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin/scantest"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/live"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/pgspecialize/specialize/runtime/internal/ddltext"
+	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -134,5 +134,5 @@ func fetch[T any](ctx context.Context, s *snapshot, sql string, arguments ...str
 }
 
 func quoteName(name table.Name) string {
-	return ddltext.Identifier(name.Schema) + "." + ddltext.Identifier(name.Table)
+	return sqltext.Identifier(name.Schema) + "." + sqltext.Identifier(name.Table)
 }

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/pgspecialize/specialize/runtime/internal/arrayio"
+	"github.com/pgspecialize/specialize/runtime/internal/values/arrayio"
 )
 
 // Array is an array of any number of dimensions.

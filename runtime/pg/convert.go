@@ -6,7 +6,7 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/pgspecialize/specialize/runtime/internal/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 )
 

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/pgspecialize/specialize/runtime/internal/stored"
+	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
 )
 

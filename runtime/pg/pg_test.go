@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pgspecialize/specialize/internal/codectest"
+	"github.com/pgspecialize/specialize/runtime/internal/values/codectest"
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )

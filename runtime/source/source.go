@@ -11,8 +11,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/pgspecialize/specialize/runtime/internal/cluster"
-	"github.com/pgspecialize/specialize/runtime/internal/dump"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -56,8 +57,8 @@ func Open(ctx context.Context, path string, options ...Option) (*DB, error) {
 	case strings.HasPrefix(path, "postgres://"), strings.HasPrefix(path, "postgresql://"):
 		// The URL stays out of the message, as it may hold a password.
 		return nil, errors.New("source.Open cannot connect to a server: open a postgres:// URL with package runtime/live")
-	case cluster.Is(path):
-		return wrap(cluster.Open(path, database))
+	case cluster.Is(files.Local(path)):
+		return wrap(cluster.Open(files.Local(path), database))
 	}
 	return wrap(dump.Open(ctx, path, database))
 }

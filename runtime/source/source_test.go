@@ -14,16 +14,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pgspecialize/specialize/runtime/internal/fields"
-	"github.com/pgspecialize/specialize/runtime/internal/heap"
-	"github.com/pgspecialize/specialize/runtime/internal/memory"
+	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/supplied"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/internal/table/fields"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/text"
 )
 
-const dumpPath = "../internal/dump/testdata/seeds/custom"
+const dumpPath = "../internal/sources/dump/testdata/seeds/custom"
 
 func declare(name string, columns ...string) *table.Table {
 	declared := &table.Table{Name: table.Name{Schema: "public", Table: name}}

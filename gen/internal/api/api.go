@@ -17,7 +17,7 @@ import (
 type Package struct {
 	Name    string
 	Sources []string // named in each file's header
-	Formats emit.Formats
+	NoHeap  bool
 	Catalog *catalog.Catalog
 	Queries []*plan.Plan
 }
@@ -36,7 +36,7 @@ type writer struct {
 func newWriter(p Package) *writer {
 	w := &writer{Package: p, files: map[string]*gocode.File{}, names: gocode.PackageNames()}
 	w.schema = w.newFile(schemaFile)
-	w.emitter = emit.NewPackage(w.schema, p.Formats)
+	w.emitter = emit.NewPackage(w.schema, p.NoHeap)
 	checkVersion(w.schema)
 	return w
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // The parameters that a program.Query's Run has besides the usual ones.
@@ -82,8 +82,7 @@ func describe(pl *plan.Plan, run gocode.Expr) gocode.Expr {
 		params = append(params, gocode.String(param.Name))
 	}
 	for _, output := range pl.Query.Output {
-		isNumber := output.Column.Type.Is(sqltype.Int2, sqltype.Int4, sqltype.Int8, sqltype.OID,
-			sqltype.Float4, sqltype.Float8, sqltype.Numeric, sqltype.Money)
+		isNumber := output.Column.Type.Category() == sqltype.NumberCategory
 		columns = append(columns, gocode.Expr{}.Literal(
 			gocode.Field{Name: "Name", Value: gocode.String(output.Name)},
 			gocode.Field{Name: "RightAlign", Value: gocode.Bool(isNumber)}))

@@ -2,17 +2,8 @@ package api
 
 import (
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
-
-// pgTypes names the type in package pg that callers see a kind as. The other
-// built-in kinds are Go's own types.
-var pgTypes = map[sqltype.Kind]string{
-	sqltype.Numeric: "Numeric", sqltype.Money: "Money", sqltype.Bytea: "Bytea", sqltype.UUID: "UUID",
-	sqltype.Date: "Date", sqltype.Time: "Time", sqltype.TimeTZ: "TimeTZ", sqltype.Interval: "Interval",
-	sqltype.Timestamp: "Timestamp", sqltype.TimestampTZ: "TimestampTZ",
-	sqltype.Inet: "Inet", sqltype.CIDR: "Inet", sqltype.JSON: "JSON", sqltype.JSONB: "JSON",
-}
 
 // callerType returns the Go type that callers see t as.
 func (l *library) callerType(t sqltype.Type) gocode.Expr {
@@ -21,8 +12,8 @@ func (l *library) callerType(t sqltype.Type) gocode.Expr {
 		return public("pg", "Array").Index(l.callerType(t.Element()))
 	case t.Kind == sqltype.Enum:
 		return gocode.Name(l.schemaNames.settled(enumClaim(t.Def)))
-	case pgTypes[t.Kind] != "":
-		return public("pg", pgTypes[t.Kind])
+	case t.Kind.Describe().Public != "":
+		return public("pg", t.Kind.Describe().Public)
 	}
 	return ownType(t)
 }
@@ -55,17 +46,12 @@ func (l *library) toCaller(b *gocode.Block, env gocode.Expr, t sqltype.Type, v g
 
 // needsChecking reports whether a caller's value is anything but ready for use.
 func needsChecking(t sqltype.Type) bool {
-	return t.Modifier != sqltype.NoModifier || !t.Is(sqltype.Bool, sqltype.Int2, sqltype.Int4, sqltype.Int8, sqltype.OID,
-		sqltype.Float4, sqltype.Float8, sqltype.Numeric, sqltype.Money, sqltype.Interval, sqltype.UUID)
+	return t.Modifier != sqltype.NoModifier || !t.Has(sqltype.Total)
 }
 
 // needsEnv reports whether fromCaller uses its env for a type.
 func needsEnv(t sqltype.Type) bool {
-	return t.Modifier != sqltype.NoModifier || needsChecking(t) && !t.Is(sqltype.Inet) && !isDateOrTime(t)
-}
-
-func isDateOrTime(t sqltype.Type) bool {
-	return t.Is(sqltype.Date, sqltype.Time, sqltype.TimeTZ, sqltype.Timestamp, sqltype.TimestampTZ)
+	return t.Modifier != sqltype.NoModifier || needsChecking(t) && !t.Is(sqltype.Inet) && t.Category() != sqltype.DateCategory
 }
 
 // fromCaller converts a caller's value, and checks it as assigning it to a column would.
@@ -81,14 +67,14 @@ func (l *library) fromCaller(b *gocode.Block, env gocode.Expr, t sqltype.Type, v
 		})
 		return gocode.Runtime("array.Import").Call(env, l.emitter.Codec(element), v, convert)
 	case t.Modifier != sqltype.NoModifier:
-		return l.emitter.Codec(t).Method("Fit", env, l.fromCaller(b, env, t.Plain(), v), gocode.Int(t.Modifier), gocode.False)
+		return l.emitter.Codec(t).Method("Fit", env, l.fromCaller(b, env, t.Plain(), v), l.emitter.Modifier(t), gocode.False)
 	case t.Is(sqltype.Bytea):
 		return gocode.Runtime("engine.ImportBytes").Call(env, v)
 	case t.Is(sqltype.Inet):
 		return gocode.Runtime("inet.FromCIDR").Call(v)
 	case t.Is(sqltype.CIDR):
 		return parse.Call(env, l.emitter.Codec(t), gocode.Runtime("inet.Text").Call(env, v))
-	case isDateOrTime(t):
+	case t.Category() == sqltype.DateCategory:
 		return gocode.Runtime("datetime.Valid").Call(v)
 	}
 	return parse.Call(env, l.emitter.Codec(t), v)

@@ -3,6 +3,7 @@ package buildcache
 import (
 	"bytes"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -30,21 +31,48 @@ func open(t *testing.T) *Cache {
 	return cache
 }
 
-func TestLeastRecentlyUsedIsEvicted(t *testing.T) {
+// get returns the program of some code, made by build if need be.
+func get(cache *Cache, input, code string, build func(_, output string) error) (*os.File, error) {
+	return cache.Program([]string{input}, func() (Recipe, error) { return Recipe{[]string{code}, build}, nil })
+}
+
+func TestLeastRecentlyUsedIsEvictedUnlessHeld(t *testing.T) {
 	cache := open(t)
-	for i, input := range []string{"a", "b", "a", "c"} {
-		path, err := cache.Program([]string{input}, write)
-		if err := errors.Join(err, os.Chtimes(path, time.Time{}, time.Unix(int64(i+1), 0))); err != nil {
+	for i, input := range []string{"held", "a", "b", "a", "c"} {
+		program, err := get(cache, input, input, write)
+		if err != nil {
 			t.Fatal(err)
 		}
+		if err := os.Chtimes(program.Name(), time.Time{}, time.Unix(int64(i+1), 0)); err != nil {
+			t.Fatal(err)
+		}
+		if input == "held" {
+			defer program.Close()
+		} else {
+			program.Close()
+		}
 	}
-	for input, want := range map[string]error{"a": nil, "b": errNotCached, "c": nil} {
-		if _, err := cache.Program([]string{input}, refuse); !errors.Is(err, want) {
+	for input, want := range map[string]error{"held": nil, "a": nil, "b": errNotCached, "c": nil} {
+		program, err := get(cache, input, input, refuse)
+		if program.Close(); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", input, err, want)
 		}
 	}
-	if _, err := cache.Program([]string{"", "a"}, refuse); err == nil {
-		t.Error("different inputs share a program")
+}
+
+func TestInputsWithTheSameCodeShareAProgram(t *testing.T) {
+	cache := open(t)
+	first, err := get(cache, "last night", "code", write)
+	first.Close()
+	second, again := get(cache, "tonight", "code", refuse)
+	second.Close()
+	known, generated := cache.Program([]string{"tonight"}, func() (Recipe, error) { return Recipe{}, errNotCached })
+	known.Close()
+	if err := errors.Join(err, again, generated); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := get(cache, "tomorrow", "other code", refuse); err == nil {
+		t.Error("different code shares a program")
 	}
 }
 
@@ -53,15 +81,18 @@ func TestConcurrentRunsSeeWholePrograms(t *testing.T) {
 	var group errgroup.Group
 	for range 16 {
 		group.Go(func() error {
-			path, err := cache.Program([]string{"same"}, write)
-			if program, _ := os.ReadFile(path); !bytes.Equal(program, megabyte) {
+			held, err := get(cache, "same", "same", write)
+			if err != nil {
+				return err
+			}
+			if program, _ := io.ReadAll(held); !bytes.Equal(program, megabyte) {
 				t.Errorf("read %d bytes", len(program))
 			}
-			return err
+			return held.Close()
 		})
 	}
 	err := group.Wait()
-	if left, _ := filepath.Glob(filepath.Join(cache.dir, "*")); err != nil || len(left) != 1 {
+	if left, _ := filepath.Glob(filepath.Join(cache.dir, "*")); err != nil || len(left) != 2 {
 		t.Error(err, left)
 	}
 }

@@ -3,7 +3,7 @@ package builtin
 import (
 	"fmt"
 
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // Context says how freely a value may be cast. Each allows the casts of those before it.
@@ -38,7 +38,7 @@ func CastMethod(from, to sqltype.Type, context Context) Method {
 		return NoCast
 	case from.Array && to.Array && CastMethod(from.Element(), to.Element(), context) != NoCast:
 		return ByElement
-	case context >= Assignment && categoryOf(to) == stringCategory, context == Explicit && categoryOf(from) == stringCategory:
+	case context >= Assignment && to.Category() == sqltype.StringCategory, context == Explicit && from.Category() == sqltype.StringCategory:
 		return ByText
 	}
 	return NoCast
@@ -49,7 +49,7 @@ func MustCast(from, to sqltype.Type) *Func {
 	from, to = from.Plain(), to.Plain()
 	f := &Func{Name: to.String(), IsCast: true, Args: []sqltype.Type{from}, Result: to, Flags: NeverFails}
 	if to.Def == nil {
-		f.Name = to.Kind.CatalogName()
+		f.Name = to.Kind.Describe().Name
 	}
 	if from == to {
 		return f
@@ -66,49 +66,6 @@ func castsImplicitly(from, to sqltype.Type) bool {
 	return from.Kind == sqltype.Unknown || CastMethod(from, to, Implicit) != NoCast
 }
 
-// category is a group of types within which resolution looks for a common one.
-type category uint8
-
-const (
-	otherCategory category = iota
-	boolCategory
-	numberCategory
-	stringCategory
-	dateCategory
-	intervalCategory
-	networkCategory
-	enumCategory
-	arrayCategory
-	pseudoCategory
-)
-
-func categoryOf(t sqltype.Type) category {
-	if t.Array {
-		return arrayCategory
-	}
-	switch t.Kind {
-	case sqltype.Bool:
-		return boolCategory
-	case sqltype.Int2, sqltype.Int4, sqltype.Int8, sqltype.Float4, sqltype.Float8, sqltype.Numeric, sqltype.Money, sqltype.OID:
-		return numberCategory
-	case sqltype.Text, sqltype.Varchar, sqltype.Bpchar, sqltype.Name:
-		return stringCategory
-	case sqltype.Date, sqltype.Time, sqltype.TimeTZ, sqltype.Timestamp, sqltype.TimestampTZ:
-		return dateCategory
-	case sqltype.Interval:
-		return intervalCategory
-	case sqltype.Inet, sqltype.CIDR:
-		return networkCategory
-	case sqltype.Enum:
-		return enumCategory
-	}
-	return otherCategory
-}
-
-func isPreferred(t sqltype.Type) bool {
-	return t.Is(sqltype.Bool, sqltype.Float8, sqltype.OID, sqltype.Text, sqltype.TimestampTZ, sqltype.Interval, sqltype.Inet)
-}
-
 // CommonType returns the type that CASE, UNION and the like give to a mix of
 // types, and -1; or else the best type so far and the index of one that is of
 // another category. Not every type need have an implicit cast to the result.
@@ -118,9 +75,9 @@ func CommonType(types []sqltype.Type) (common sqltype.Type, clash int) {
 		case t.Kind == sqltype.Unknown:
 		case common.Kind == sqltype.Unknown:
 			common = t.Plain()
-		case categoryOf(t) != categoryOf(common):
+		case t.Category() != common.Category():
 			return common, i
-		case !isPreferred(common) && castsImplicitly(common, t) && !castsImplicitly(t, common):
+		case !common.Has(sqltype.Preferred) && castsImplicitly(common, t) && !castsImplicitly(t, common):
 			common = t.Plain()
 		}
 	}

@@ -23,10 +23,10 @@ var datetimeCasts = []row{
 	{"assignment cast(timetz) time", "datetime.TimeTZToTime", NeverFails},
 	{"assignment cast(interval) time", "datetime.IntervalToTime", 0},
 
-	{"comparable_timestamp(date) timestamp", "datetime.ComparableTimestamp", NeverFails},
+	{"comparable_timestamp(date) timestamp", "datetime.ComparableTimestamp", NeverFails | Compares | DateAsTimestamp},
 	{"ceiling_date(timestamp) date", "datetime.CeilingDate", NeverFails},
-	{"comparable_timestamptz(date) timestamptz", "datetime.ComparableDateTZ", UsesEnv | NeverFails},
-	{"comparable_timestamptz(timestamp) timestamptz", "datetime.ComparableTimestampTZ", UsesEnv | NeverFails},
+	{"comparable_timestamptz(date) timestamptz", "datetime.ComparableDateTZ", UsesEnv | NeverFails | Compares},
+	{"comparable_timestamptz(timestamp) timestamptz", "datetime.ComparableTimestampTZ", UsesEnv | NeverFails | Compares},
 }
 
 var datetimeOperators = []row{

@@ -4,7 +4,7 @@
 // runtime/v1. Comparison operators are not listed: each type's codec has them.
 package builtin
 
-import "github.com/pgspecialize/specialize/gen/internal/sqltype"
+import "github.com/pgspecialize/specialize/internal/sqltype"
 
 // row is one overload, as the tables spell it:
 //
@@ -37,7 +37,7 @@ type preparedRow struct {
 
 // Flags say how a runtime function is called. Every one is strict: it is not
 // called with a NULL argument, and the result is then NULL.
-type Flags uint8
+type Flags uint16
 
 // The flags.
 const (
@@ -46,6 +46,16 @@ const (
 	UsesElement                    // takes the *codec.Type of anyelement
 	MayBeNull                      // returns a second result, true for NULL
 	NeverFails                     // raises no error, so it may run early
+
+	// The rest name what a function is, for the planner's fast paths.
+
+	Adds            // two numerics
+	Subtracts       // likewise
+	Multiplies      // likewise
+	Negates         // a numeric
+	FromInteger     // converts an integer to a numeric
+	DateAsTimestamp // converts a date only to compare it
+	Compares        // converts a point in time only to compare it
 )
 
 // Func is an overload with its polymorphic types resolved.
@@ -59,7 +69,9 @@ type Func struct {
 	Flags   Flags
 	// GoResult is the Go type of a Prepared result, as preparedRow.goType.
 	GoResult string
+	// Aggregate is set, and Go is not, for an aggregate function.
+	Aggregate *Aggregate
 }
 
-// Has reports whether f has the flag.
+// Has reports whether f has any of the flags.
 func (f *Func) Has(flag Flags) bool { return f.Flags&flag != 0 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // shape says which types a parameter stands for.
@@ -33,10 +33,11 @@ type param struct {
 // overload is a parsed row.
 type overload struct {
 	row
-	name    string
-	args    []param
-	result  param
-	context Context // of a cast
+	name      string
+	args      []param
+	result    param
+	context   Context // of a cast
+	aggregate *Aggregate
 }
 
 func (o *overload) isRival() bool { return o.result.typ.Kind == sqltype.Opaque }
@@ -58,15 +59,20 @@ var parsed = sync.OnceValue(func() *index {
 		def := &sqltype.Def{Name: r.name}
 		x.defs[r.name], x.prepared[def] = def, r
 	}
-	for _, r := range slices.Concat(slices.Concat(tables...), aggregateRows, rewrittenRows, rivalRows, comparisonRows()) {
+	for _, r := range slices.Concat(slices.Concat(tables...), rewrittenRows, rivalRows, comparisonRows()) {
 		x.add(r)
+	}
+	for _, a := range aggregates {
+		for _, r := range spell(a.Name+" "+a.alias, a.signatures...) {
+			x.add(r).aggregate = a
+		}
 	}
 	return x
 })
 
 var castContexts = map[string]Context{"implicit cast": Implicit, "assignment cast": Assignment, "explicit cast": Explicit}
 
-func (x *index) add(r row) {
+func (x *index) add(r row) *overload {
 	name, rest, _ := strings.Cut(r.signature, "(")
 	args, result, _ := strings.Cut(rest, ") ")
 	o := &overload{row: r, name: name, result: x.param(r, result)}
@@ -76,9 +82,10 @@ func (x *index) add(r row) {
 	if context, isCast := castContexts[name]; isCast {
 		o.context = context
 		x.casts[castKey{o.args[0].typ, o.result.typ}] = o
-		return
+	} else {
+		x.overloads[name] = append(x.overloads[name], o)
 	}
-	x.overloads[name] = append(x.overloads[name], o)
+	return o
 }
 
 func (x *index) param(r row, name string) param {

@@ -6,9 +6,9 @@ var numericPrepared = []preparedRow{
 
 // numericRows has the operators, functions and casts of numeric.
 var numericRows = []row{
-	{"+(numeric, numeric) numeric", "numeric.Add", 0},
-	{"-(numeric, numeric) numeric", "numeric.Sub", 0},
-	{"*(numeric, numeric) numeric", "numeric.Mul", 0},
+	{"+(numeric, numeric) numeric", "numeric.Add", Adds},
+	{"-(numeric, numeric) numeric", "numeric.Sub", Subtracts},
+	{"*(numeric, numeric) numeric", "numeric.Mul", Multiplies},
 	{"/(numeric, numeric) numeric", "numeric.Div", 0},
 	{"%(numeric, numeric) numeric", "numeric.Mod", 0},
 	{"mod(numeric, numeric) numeric", "numeric.Mod", 0},
@@ -21,7 +21,7 @@ var numericRows = []row{
 	{"log(numeric, numeric) numeric", "numeric.Log", 0},
 
 	{"+(numeric) numeric", "", NeverFails},
-	{"-(numeric) numeric", "numeric.Neg", NeverFails},
+	{"-(numeric) numeric", "numeric.Neg", NeverFails | Negates},
 	{"@(numeric) numeric", "numeric.Abs", NeverFails},
 	{"abs(numeric) numeric", "numeric.Abs", NeverFails},
 	{"sign(numeric) numeric", "numeric.Sign", NeverFails},
@@ -48,9 +48,9 @@ var numericRows = []row{
 	{"to_char(float8, numberformat) text", "numeric.Float8ToChar", UsesEnv | NeverFails},
 	{"to_char(numeric, numberformat) text", "numeric.ToChar", UsesEnv | NeverFails},
 
-	{"implicit cast(int2) numeric", "numeric.FromInt", NeverFails},
-	{"implicit cast(int4) numeric", "numeric.FromInt", NeverFails},
-	{"implicit cast(int8) numeric", "numeric.FromInt", NeverFails},
+	{"implicit cast(int2) numeric", "numeric.FromInt", NeverFails | FromInteger},
+	{"implicit cast(int4) numeric", "numeric.FromInt", NeverFails | FromInteger},
+	{"implicit cast(int8) numeric", "numeric.FromInt", NeverFails | FromInteger},
 	{"assignment cast(float4) numeric", "numeric.FromFloat4", NeverFails},
 	{"assignment cast(float8) numeric", "numeric.FromFloat8", NeverFails},
 	{"assignment cast(numeric) int2", "numeric.ToInt2", 0},

@@ -3,7 +3,7 @@ package builtin
 import (
 	"testing"
 
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 func TestChecksOfARegexDependOnItsUse(t *testing.T) {

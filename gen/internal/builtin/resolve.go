@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // The ways in which resolution fails.
@@ -61,7 +61,7 @@ func narrow(candidates []*overload, args []sqltype.Type) []*overload {
 	}
 	candidates = keepBest(candidates, args, param.is)
 	candidates = keepBest(candidates, args, func(p param, arg sqltype.Type) bool {
-		return p.is(arg) || isPreferred(p.typ) && categoryOf(p.typ) == categoryOf(arg)
+		return p.is(arg) || p.typ.Has(sqltype.Preferred) && p.typ.Category() == arg.Category()
 	})
 	candidates = narrowByCategory(candidates, args)
 	if len(candidates) > 1 && canAssume {
@@ -87,14 +87,14 @@ func narrowByCategory(candidates []*overload, args []sqltype.Type) []*overload {
 			return slices.ContainsFunc(candidates, func(o *overload) bool { return test(o.args[i]) })
 		}
 		guess := candidates[0].args[i].category()
-		if some(func(p param) bool { return p.category() == stringCategory }) {
-			guess = stringCategory
+		if some(func(p param) bool { return p.category() == sqltype.StringCategory }) {
+			guess = sqltype.StringCategory
 		} else if some(func(p param) bool { return p.category() != guess }) {
 			return candidates
 		}
-		hasPreferred := some(func(p param) bool { return p.category() == guess && isPreferred(p.typ) })
+		hasPreferred := some(func(p param) bool { return p.category() == guess && p.typ.Has(sqltype.Preferred) })
 		kept = keep(kept, func(o *overload) bool {
-			return o.args[i].category() == guess && isPreferred(o.args[i].typ) == hasPreferred
+			return o.args[i].category() == guess && o.args[i].typ.Has(sqltype.Preferred) == hasPreferred
 		})
 	}
 	if len(kept) == 0 {
@@ -128,11 +128,11 @@ func (o *overload) count(args []sqltype.Type, suits func(param, sqltype.Type) bo
 
 func (p param) is(t sqltype.Type) bool { return p.shape == concrete && p.typ == t }
 
-func (p param) category() category {
+func (p param) category() sqltype.Category {
 	if p.shape != concrete {
-		return pseudoCategory
+		return sqltype.PseudoCategory
 	}
-	return categoryOf(p.typ)
+	return p.typ.Category()
 }
 
 func (o *overload) accepts(args []sqltype.Type) bool {
@@ -175,7 +175,7 @@ func (o *overload) uses(s shape) bool {
 
 func (o *overload) instantiate(args []sqltype.Type) (*Func, error) {
 	element, _ := o.element(args)
-	f := &Func{Name: o.name, Result: o.result.bind(element), Go: o.goFunc, Flags: o.flags}
+	f := &Func{Name: o.name, Result: o.result.bind(element), Go: o.goFunc, Flags: o.flags, Aggregate: o.aggregate}
 	if f.Has(UsesElement) {
 		f.Element = element
 	}

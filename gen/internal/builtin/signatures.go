@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // The rows in this file take part in resolution, but have no runtime function.
@@ -27,27 +27,6 @@ var rivalRows = slices.Concat(
 	spell("?|", "(other, other) other"),
 	spell("percentile_cont percentile_disc", "(other, anyelement) other"),
 )
-
-var aggregateRows = slices.Concat(
-	spell("count", "() int8", "(anyelement) int8"),
-	spell("sum", "(int2) int8", "(int4) int8", "(int8) numeric", "(numeric) numeric",
-		"(float4) float4", "(float8) float8", "(interval) interval", "(money) money"),
-	spell("avg", "(interval) interval"),
-	spell("avg var_samp var_pop variance stddev_samp stddev_pop stddev",
-		"(int2) numeric", "(int4) numeric", "(int8) numeric", "(numeric) numeric", "(float4) float8", "(float8) float8"),
-	spell("min max", each("(%[1]s) %[1]s", "int2 int4 int8 float4 float8 numeric money oid text bpchar bytea "+
-		"date time timetz timestamp timestamptz interval inet anyenum anyarray")...),
-	spell("bool_and bool_or every", "(bool) bool"),
-	spell("string_agg", "(text, text) text", "(bytea, bytea) bytea"),
-	spell("array_agg", "(anynonarray) anyarray"),
-	spell("percentile_cont", "(float8, float8) float8", "(float8, interval) interval"),
-	spell("percentile_disc", "(float8, anyelement) anyelement"),
-)
-
-// IsAggregate reports whether name is that of a supported aggregate function.
-func IsAggregate(name string) bool {
-	return slices.ContainsFunc(aggregateRows, func(r row) bool { return strings.HasPrefix(r.signature, name+"(") })
-}
 
 // comparison stands for the six comparison operators, which have the same overloads.
 const comparison = "comparison"

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // Name is a name with its schema.
-type Name struct{ Schema, Name string }
+type Name = sqltext.Name
 
 // Catalog is everything that DDL has defined.
 type Catalog struct {
@@ -32,7 +32,7 @@ type Namespace[T any] map[Name]T
 // Find returns the full name of an object. An empty schema means public or,
 // failing that, the only schema that has the name.
 func (n Namespace[T]) Find(schema, name string) (Name, bool) {
-	full := Name{cmp.Or(schema, "public"), name}
+	full := Name{Schema: cmp.Or(schema, "public"), Name: name}
 	if _, ok := n[full]; ok || schema != "" {
 		return full, ok
 	}
@@ -51,9 +51,7 @@ func (n Namespace[T]) Find(schema, name string) (Name, bool) {
 
 // Names returns the objects' names, ordered by schema and then name.
 func (n Namespace[T]) Names() []Name {
-	return slices.SortedFunc(maps.Keys(n), func(a, b Name) int {
-		return cmp.Or(cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Name, b.Name))
-	})
+	return slices.SortedFunc(maps.Keys(n), Name.Compare)
 }
 
 // Table returns the table or view that Namespace.Find finds, or nil.
@@ -92,8 +90,5 @@ func SplitName(names []string) (schema, name string) {
 	return schema, name
 }
 
-// Quote returns a name as a quoted SQL identifier.
-func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-
 // QuotedName returns the table's name, with its schema, as SQL.
-func (t *Table) QuotedName() string { return Quote(t.Schema) + "." + Quote(t.Name) }
+func (t *Table) QuotedName() string { return sqltext.Quote(t.Schema) + "." + sqltext.Quote(t.Name) }

@@ -3,9 +3,9 @@ package catalog
 import (
 	"regexp"
 	"sync"
-)
 
-const systemSchema = "pg_catalog"
+	"github.com/pgspecialize/specialize/internal/sqltext"
+)
 
 // builtinLocales are the collations that every server has.
 var builtinLocales = map[string]string{
@@ -28,7 +28,7 @@ var importedName = sync.OnceValue(func() *regexp.Regexp {
 // Collation returns the collation that a COLLATE clause names.
 func (c *Catalog) Collation(names []string) (Collation, bool) {
 	schema, name := SplitName(names)
-	system := schema == "" || schema == systemSchema
+	system := schema == "" || schema == sqltext.Catalog
 	if locale, ok := builtinLocales[name]; ok && system {
 		return Collation{Locale: locale}, true
 	}

@@ -2,11 +2,14 @@ package catalog
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // UserType is a type that DDL defined.
@@ -38,8 +41,11 @@ func (c *Catalog) ResolveType(name *pgquery.TypeName) (sqltype.Type, error) {
 		if isDomain || t.Kind == sqltype.Enum {
 			return t, fmt.Errorf("type modifier is not allowed for type %q", base)
 		}
-		var err error
-		if t.Modifier, err = modifier(t.Kind, name.Typmods); err != nil {
+		args, err := modifierArguments(name.Typmods)
+		if err == nil {
+			t.Modifier, err = t.Kind.Modifier(args)
+		}
+		if err != nil {
 			return t, err
 		}
 	}
@@ -47,7 +53,7 @@ func (c *Catalog) ResolveType(name *pgquery.TypeName) (sqltype.Type, error) {
 	case len(name.GetArrayBounds()) == 0:
 		return t, nil
 	case t.Array: // of a domain over an array
-		return c.opaqueType(Name{schema, base}, t.Storage()).ArrayOf(), nil
+		return c.opaqueType(Name{Schema: schema, Name: base}, t.Storage()).ArrayOf(), nil
 	}
 	return t.ArrayOf(), nil
 }
@@ -70,26 +76,26 @@ func (c *Catalog) findType(schema, name string) (t sqltype.Type, isDomain bool) 
 		return c.Types[full].Type, c.Types[full].Domain
 	}
 	if table := c.Table(schema, name); table != nil {
-		return c.opaqueType(Name{table.Schema, name}, RowStorage), false
+		return c.opaqueType(Name{Schema: table.Schema, Name: name}, RowStorage), false
 	}
 	if len(name) > 1 && name[0] == '_' && name[1] != '_' {
 		if element, _ := c.findType(schema, name[1:]); element.Kind != sqltype.Opaque && !element.Array {
 			return element.ArrayOf(), false
 		}
 	}
-	return c.opaqueType(Name{schema, name}, varlena4), false
+	return c.opaqueType(Name{Schema: schema, Name: name}, varlena4), false
 }
 
 // SystemType returns the type that PostgreSQL itself defines under a name.
 func (c *Catalog) SystemType(schema, name string) (sqltype.Type, bool) {
-	if schema != "" && schema != systemSchema {
+	if schema != "" && schema != sqltext.Catalog {
 		return sqltype.Type{}, false
 	}
 	if kind, ok := serials[name]; ok && schema == "" {
 		return sqltype.Of(kind), true
 	}
-	if storage, ok := unsupportedStorage(name); ok {
-		return c.opaqueType(Name{systemSchema, name}, storage), true
+	if storage, ok := sqltype.SteppedOver(name); ok {
+		return c.opaqueType(Name{Schema: sqltext.Catalog, Name: name}, storage), true
 	}
 	return sqltype.Builtin(name)
 }
@@ -107,34 +113,19 @@ var (
 	RowStorage = sqltype.Storage{Length: sqltype.Varlena, Align: 8}
 )
 
-// unsupportedStorage knows the built-in types that queries cannot use.
-func unsupportedStorage(name string) (sqltype.Storage, bool) {
-	switch name {
-	case "char":
-		return sqltype.Storage{Length: 1, Align: 1}, true
-	case "xid", "cid", "regproc", "regprocedure", "regoper", "regoperator", "regclass", "regcollation",
-		"regtype", "regrole", "regnamespace", "regconfig", "regdictionary":
-		return sqltype.Storage{Length: 4, Align: 4}, true
-	case "tid":
-		return sqltype.Storage{Length: 6, Align: 2}, true
-	case "macaddr":
-		return sqltype.Storage{Length: 6, Align: 4}, true
-	case "macaddr8":
-		return sqltype.Storage{Length: 8, Align: 4}, true
-	case "xid8", "pg_lsn":
-		return sqltype.Storage{Length: 8, Align: 8}, true
-	case "point", "aclitem":
-		return sqltype.Storage{Length: 16, Align: 8}, true
-	case "line", "circle":
-		return sqltype.Storage{Length: 24, Align: 8}, true
-	case "lseg", "box":
-		return sqltype.Storage{Length: 32, Align: 8}, true
-	case "path", "polygon", "txid_snapshot", "pg_snapshot", "tsrange", "tstzrange", "int8range",
-		"tsmultirange", "tstzmultirange", "int8multirange":
-		return sqltype.Storage{Length: sqltype.Varlena, Align: 8}, true
-	case "xml", "bit", "varbit", "refcursor", "tsvector", "tsquery", "jsonpath", "int2vector", "oidvector",
-		"int4range", "numrange", "daterange", "int4multirange", "nummultirange", "datemultirange":
-		return varlena4, true
+func modifierArguments(nodes []*pgquery.Node) ([]int32, error) {
+	args := make([]int32, len(nodes))
+	for i, node := range nodes {
+		constant := node.GetAConst()
+		if integer := constant.GetIval(); integer != nil {
+			args[i] = integer.Ival
+			continue
+		}
+		n, err := strconv.ParseInt(strings.TrimSpace(constant.GetSval().GetSval()), 10, 32)
+		if err != nil {
+			return nil, sqltype.ErrModifier
+		}
+		args[i] = int32(n)
 	}
-	return sqltype.Storage{}, false
+	return args, nil
 }

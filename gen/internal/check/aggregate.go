@@ -1,11 +1,11 @@
 package check
 
 import (
-	"cmp"
 	"slices"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 )
@@ -13,11 +13,9 @@ import (
 // insideAggregate is the clause while an aggregate's arguments are checked.
 const insideAggregate = "aggregate arguments"
 
-var aggregateAliases = map[string]string{"every": "bool_and", "stddev": "stddev_samp", "variance": "var_samp"}
-
 // aggregate adds a call to the level's Aggregate, and returns a reference to its result.
 func (s *scope) aggregate(pos diag.Pos, name string, n *pgquery.FuncCall) *ir.Expr {
-	call := &ir.AggregateCall{Name: cmp.Or(aggregateAliases[name], name), Distinct: n.AggDistinct}
+	call := &ir.AggregateCall{Func: builtin.AggregateNamed(name), Distinct: n.AggDistinct}
 	var args []*ir.Expr
 	s.ownLevel(pos, "aggregate functions", func() {
 		args = mapped(n.Args, func(arg *pgquery.Node) *ir.Expr { return s.in(insideAggregate, arg) })
@@ -26,18 +24,18 @@ func (s *scope) aggregate(pos diag.Pos, name string, n *pgquery.FuncCall) *ir.Ex
 		}
 		call.Filter = s.optionalCondition("FILTER", "FILTER", n.AggFilter)
 	})
-	orderedSet := name == "percentile_cont" || name == "percentile_disc"
+	orderedSet := call.Func.Has(builtin.OrderedSet)
 	if n.AggWithinGroup {
 		args = append(args, mapped(call.OrderBy, func(key ir.SortKey) *ir.Expr { return key.Expr })...)
 	}
 	if orderedSet && len(args) > 0 && args[0].Type.Array {
 		panic(refuse(pos, "%s of an array of fractions", name))
 	}
-	if name == "count" {
+	if call.Func.Has(builtin.CountsRows) {
 		args = mapped(args, s.settle)
 	}
 	f := resolveFunction(pos, name, args)
-	call.Args = s.arguments(f, args)
+	call.Func, call.Args = f.Aggregate, s.arguments(f, args)
 	switch {
 	case orderedSet && (!n.AggWithinGroup || len(n.Args) != 1):
 		panic(fail(pos, "WITHIN GROUP is required for ordered-set aggregate %s", name))
@@ -54,7 +52,7 @@ func (s *scope) aggregate(pos diag.Pos, name string, n *pgquery.FuncCall) *ir.Ex
 	}
 	s.compareArguments(pos, call)
 	t := f.Result
-	if !s.declaring && (name == "min" || name == "max" || name == "percentile_disc") {
+	if !s.declaring && call.Func.Has(builtin.PicksInput) {
 		t = call.Args[0].Type // one of the inputs, so it obeys their modifier
 	}
 	result := s.operation(ir.Ref, t, call.Args...)
@@ -87,7 +85,7 @@ func (s *scope) outerReads() int {
 
 // compareArguments checks what a call needs in order to compare its inputs.
 func (c *checker) compareArguments(pos diag.Pos, call *ir.AggregateCall) {
-	if call.Distinct || call.Fraction != nil || call.Name == "min" || call.Name == "max" {
+	if call.Distinct || call.Func.Has(builtin.OrderedSet|builtin.PicksInput) {
 		requireOrder(pos, "an equality operator", call.Args[0].Type)
 		call.Collation = c.collationFor(pos, call.Args...)
 	}
@@ -109,7 +107,7 @@ func (s *scope) addCall(call *ir.AggregateCall) *ir.Column {
 		return s.same(a.Expr, b.Expr) && a.Descending == b.Descending && a.NullsFirst == b.NullsFirst
 	}
 	for _, other := range s.grouping.calls {
-		if other.Name == call.Name && other.Distinct == call.Distinct && slices.EqualFunc(other.Args, call.Args, s.same) &&
+		if other.Func == call.Func && other.Distinct == call.Distinct && slices.EqualFunc(other.Args, call.Args, s.same) &&
 			s.same(other.Filter, call.Filter) && s.same(other.Fraction, call.Fraction) && slices.EqualFunc(other.OrderBy, call.OrderBy, sameKey) {
 			return other.Column
 		}

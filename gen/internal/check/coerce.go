@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strconv"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/internal/suggest"
 )
 
@@ -36,6 +36,7 @@ func (c *checker) convert(e *ir.Expr, to sqltype.Type, context builtin.Context) 
 		return c.operation(ir.ViaText, to, e)
 	case builtin.ByElement:
 		return c.mapArray(e, func(element *ir.Expr) *ir.Expr { return c.convert(element, to.Element(), context) })
+	case builtin.NoCast:
 	}
 	return nil
 }
@@ -52,7 +53,7 @@ func (c *checker) cast(pos diag.Pos, e *ir.Expr, to sqltype.Type, context builti
 	}
 	converted := c.convert(e, to, context)
 	if converted == nil {
-		if isInteger(e.Type) && to.Is(sqltype.Bytea) || e.Type.Is(sqltype.Bytea) && isInteger(to) {
+		if e.Type.IsInteger() && to.Is(sqltype.Bytea) || e.Type.Is(sqltype.Bytea) && to.IsInteger() {
 			panic(refuse(pos, "a cast from %s to %s", e.Type, to))
 		}
 		panic(fail(pos, "cannot cast type %s to %s", e.Type, to))
@@ -83,10 +84,10 @@ func (c *checker) mapArray(array *ir.Expr, f func(*ir.Expr) *ir.Expr) *ir.Expr {
 // typed gives a literal or parameter of unknown type its type.
 func (c *checker) typed(e *ir.Expr, t sqltype.Type) *ir.Expr {
 	pos := c.pos(e)
-	switch e.Op {
-	case ir.Null:
+	if e.Op == ir.Null {
 		return c.placed(ir.NullOf(t), pos)
-	case ir.Parameter:
+	}
+	if e.Op == ir.Parameter {
 		return c.placed(c.derive(c.params.infer(pos, e.Param, t)), pos)
 	}
 	return c.literal(pos, t, e.Text)
@@ -102,11 +103,11 @@ func (c *checker) settle(e *ir.Expr) *ir.Expr {
 
 // retypeInteger returns an integer constant as one of another type that holds it, or nil.
 func retypeInteger(e *ir.Expr, to sqltype.Type) *ir.Expr {
-	if e.Op != ir.Const || !isInteger(e.Type) || !isInteger(to) && !to.Is(sqltype.Numeric, sqltype.Float8) {
+	if e.Op != ir.Const || !e.Type.IsInteger() || !to.IsInteger() && !to.Is(sqltype.Numeric, sqltype.Float8) {
 		return nil
 	}
 	bits := 64
-	if isInteger(to) {
+	if to.IsInteger() {
 		bits = 8 * to.Storage().Length
 	}
 	n, err := strconv.ParseInt(e.Text, 10, bits)
@@ -115,8 +116,6 @@ func retypeInteger(e *ir.Expr, to sqltype.Type) *ir.Expr {
 	}
 	return constant(to.Plain(), strconv.FormatInt(n, 10))
 }
-
-func isInteger(t sqltype.Type) bool { return t.Is(sqltype.Int2, sqltype.Int4, sqltype.Int8) }
 
 // argument converts the argument of a construct that takes one type.
 func (c *checker) argument(construct string, e *ir.Expr, t sqltype.Type) *ir.Expr {
@@ -198,8 +197,9 @@ func (s *scope) typeName(n *pgquery.TypeName) sqltype.Type {
 
 func (c *checker) typeNames() []string {
 	names := []string{"integer", "bigint", "smallint", "boolean"}
-	for kind := sqltype.Bool; kind <= sqltype.JSONB; kind++ {
-		names = append(names, kind.CatalogName())
+	for t := range sqltype.Builtins {
+		kind := t.Kind
+		names = append(names, kind.Describe().Name)
 	}
 	return names
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 var comparisons = map[string]ir.Op{
@@ -31,7 +31,7 @@ func (c *checker) compare(pos diag.Pos, op ir.Op, name string, left *ir.Expr, va
 		args = append(args, c.coerce(value, types[1]))
 	}
 	common, _ := builtin.CommonType(types)
-	if isInteger(types[0]) && !slices.ContainsFunc(args[1:], func(e *ir.Expr) bool { return retypeInteger(e, types[0]) == nil }) {
+	if types[0].IsInteger() && !slices.ContainsFunc(args[1:], func(e *ir.Expr) bool { return retypeInteger(e, types[0]) == nil }) {
 		common = types[0] // narrowing the constants leaves a column bare
 	} else if common.Is(sqltype.Name) && types[0] != types[1] {
 		common = textType
@@ -46,7 +46,7 @@ func (c *checker) compare(pos diag.Pos, op ir.Op, name string, left *ir.Expr, va
 // cannot hold must still compare, where a plain cast would fail.
 func (c *checker) widen(pos diag.Pos, e *ir.Expr, to sqltype.Type) *ir.Expr {
 	if e.Type.Plain() != to && to.Is(sqltype.Timestamp, sqltype.TimestampTZ) {
-		return c.callNamed(pos, "comparable_"+to.Kind.CatalogName(), e)
+		return c.callNamed(pos, "comparable_"+to.Kind.Describe().Name, e)
 	}
 	return c.coerce(e, to)
 }

@@ -25,7 +25,7 @@ func functionList() string {
 		list := &functions
 		if builtin.IsOperator(name) {
 			list = &operators
-		} else if builtin.IsAggregate(name) {
+		} else if builtin.AggregateNamed(name) != nil {
 			list = &aggregates
 		}
 		overloads := mapped(builtin.Signatures(name), func(s string) string {

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // variadicForms are the functions that take any number of arguments, or NULL
@@ -86,7 +86,7 @@ func extractPath(kind sqltype.Kind, operator string) func(*checker, diag.Pos, []
 		path := mapped(args[1:], func(step *ir.Expr) *ir.Expr { return c.convert(step, textType, builtin.Implicit) })
 		document := c.convert(args[0], sqltype.Of(kind), builtin.Implicit)
 		if document == nil || slices.Contains(path, nil) {
-			name := kind.CatalogName() + "_extract_path" + strings.Repeat("_text", len(operator)-len("#>"))
+			name := kind.Describe().Name + "_extract_path" + strings.Repeat("_text", len(operator)-len("#>"))
 			panic(functionError(pos, name, args, builtin.ErrNoMatch))
 		}
 		return c.operator(pos, operator, document, c.operation(ir.MakeArray, textType.ArrayOf(), path...))

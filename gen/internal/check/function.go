@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/internal/suggest"
 )
 
@@ -35,7 +35,7 @@ func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 	}
 	name := systemName(pos, "function", names)
 	switch {
-	case builtin.IsAggregate(name):
+	case builtin.AggregateNamed(name) != nil:
 		return s.aggregate(pos, name, n)
 	case slices.Contains(setReturning, name):
 		panic(refuse(pos, "set-returning function %s", name))

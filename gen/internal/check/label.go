@@ -3,7 +3,7 @@ package check
 import (
 	"strings"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 )
 
 // label returns the name of an output column that has no alias. A name that is

@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // This file has the pieces of ir that need no checking.

@@ -7,12 +7,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // parameters are those of one statement, in the order of their first use.
@@ -26,14 +27,14 @@ type parameters struct {
 // would take for an operator, replaced by a $0 of the same length.
 func (p *parameters) hideNames(statement sqlparse.Statement) string {
 	p.names = map[diag.Pos]string{}
-	text, tokens := []byte(statement.Text), sqlparse.Tokens(statement.Text)
+	text, tokens := []byte(statement.Text), slices.Collect(sqltext.Tokens(statement.Text))
 	for i := 1; i+1 < len(tokens); i++ {
 		before, at, name := tokens[i-1], tokens[i], tokens[i+1]
 		first, _ := utf8.DecodeRuneInString(name.Text)
-		isName := name.Kind == sqlparse.Word && (unicode.IsLetter(first) || first == '_')
+		isName := name.Kind == sqltext.Word && (unicode.IsLetter(first) || first == '_')
 		endsOperator := before.End() == at.Start && before.Is("<", "@", "^")
 		if at.Is("@") && at.End() == name.Start && isName && !endsOperator {
-			p.names[statement.At(at.Start)] = name.Name()
+			p.names[statement.At(at.Start)] = name.Value()
 			copy(text[at.Start:], "$0"+strings.Repeat(" ", len(name.Text)-1))
 		}
 	}

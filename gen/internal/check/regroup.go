@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 )
 
@@ -81,7 +82,7 @@ func (r regrouper) determined(e *ir.Expr, from source, inSubquery bool) *ir.Expr
 	}
 	switch {
 	case len(from.primaryKey) > 0 && !slices.ContainsFunc(from.primaryKey, ungrouped):
-		call := &ir.AggregateCall{Column: ir.Define(e.Column.Name, e).Column, Name: "any_value", Args: []*ir.Expr{ir.RefTo(e.Column)}}
+		call := &ir.AggregateCall{Column: ir.Define(e.Column.Name, e).Column, Func: builtin.AnyValue, Args: []*ir.Expr{ir.RefTo(e.Column)}}
 		return r.inherit(r.addCall(call), e)
 	case inSubquery:
 		panic(fail(r.pos(e), `subquery uses ungrouped column "%s" from outer query`, from.label))

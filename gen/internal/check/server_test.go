@@ -18,8 +18,8 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
 	"github.com/pgspecialize/specialize/internal/pgtest"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 func readFile(t testing.TB, name string) *diag.File {
@@ -157,7 +157,7 @@ func (o oracle) sweep(t *testing.T) {
 			try(format, true, a)
 		}
 		for kind := sqltype.Bool; kind <= sqltype.JSONB; kind++ {
-			try(`"%s"(%s)`, false, kind.CatalogName(), a)
+			try(`"%s"(%s)`, false, kind.Describe().Name, a)
 		}
 		for _, b := range operands {
 			for _, format := range []string{"%s < %s", "coalesce(%s, %s)", "nullif(%s, %s)"} {

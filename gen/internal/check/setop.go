@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 )
 
@@ -35,7 +36,7 @@ func (s *scope) setOperation(n *pgquery.SelectStmt) result {
 	node.Sources = [][]*ir.Expr{append(node.Sources[0], ir.Bool(true)), append(node.Sources[1], ir.Bool(false))}
 	var calls []*ir.AggregateCall
 	ask := func(aggregate, answer string) *ir.Expr {
-		call := &ir.AggregateCall{Column: &ir.Column{Name: answer, Type: boolType}, Name: aggregate, Args: []*ir.Expr{ir.RefTo(isLeft)}}
+		call := &ir.AggregateCall{Column: &ir.Column{Name: answer, Type: boolType}, Func: builtin.Must(aggregate, boolType).Aggregate, Args: []*ir.Expr{ir.RefTo(isLeft)}}
 		calls = append(calls, call)
 		return ir.RefTo(call.Column)
 	}

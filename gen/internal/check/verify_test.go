@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // verifier checks that every column is defined once and read only where it is

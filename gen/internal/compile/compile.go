@@ -2,26 +2,14 @@
 package compile
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/api"
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
-	"github.com/pgspecialize/specialize/gen/internal/emit"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
-)
-
-// Formats is a set of the ways in which sources store rows.
-type Formats = emit.Formats
-
-// The formats that have deformers of their own.
-const (
-	Heap   = emit.Heap
-	Text   = emit.Text
-	Binary = emit.Binary
 )
 
 // Input is all that generated code depends on.
@@ -31,8 +19,8 @@ type Input struct {
 	Catalog *catalog.Catalog
 	Queries []*ir.Query
 
-	// Formats are those to write deformers for. Zero means all of them.
-	Formats Formats
+	// NoHeap leaves out the deformers of heap pages, for a source that has none.
+	NoHeap bool
 	// Program asks for the queries of a main package, not for a library.
 	Program bool
 	// Forced overrides the planner's choices, by the name of the query.
@@ -52,7 +40,7 @@ func Files(input Input) (_ map[string][]byte, err error) {
 	}
 	p := api.Package{
 		Name: input.Package, Sources: input.Sources, Catalog: input.Catalog, Queries: plans,
-		Formats: cmp.Or(input.Formats, Heap|Text|Binary),
+		NoHeap: input.NoHeap,
 	}
 	if input.Program {
 		return api.Program(p)

@@ -10,7 +10,8 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // scannedTables plans a scan of each table that can be read and is not a partition.
@@ -45,7 +46,7 @@ func canSelect(cat *catalog.Catalog, table *catalog.Table, columns ...*catalog.C
 func selectFrom(cat *catalog.Catalog, table *catalog.Table, columns []*catalog.Column) (*ir.Query, error) {
 	var names []string
 	for _, column := range columns {
-		names = append(names, catalog.Quote(column.Name))
+		names = append(names, sqltext.Quote(column.Name))
 	}
 	text := "SELECT " + strings.Join(names, ", ") + " FROM " + table.QuotedName()
 	return check.Statement(cat, &diag.File{Name: table.Name, Text: text}, check.Options{})
@@ -53,13 +54,11 @@ func selectFrom(cat *catalog.Catalog, table *catalog.Table, columns []*catalog.C
 
 // storedColumns returns what the scan under some projections reads.
 func storedColumns(node ir.Node) (columns []*catalog.Column) {
-	switch node := node.(type) {
-	case *ir.Project:
-		return storedColumns(node.Input)
-	case *ir.Scan:
-		for _, column := range node.Columns {
-			columns = append(columns, column.Stored)
-		}
+	if project, ok := node.(*ir.Project); ok {
+		return storedColumns(project.Input)
+	}
+	for _, column := range node.(*ir.Scan).Columns {
+		columns = append(columns, column.Stored)
 	}
 	return columns
 }

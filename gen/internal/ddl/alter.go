@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	"github.com/sqlc-dev/oliphant"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 )
@@ -14,6 +15,7 @@ import (
 var passes = map[pgquery.AlterTableType]int{
 	pgquery.AlterTableType_AT_DropColumn:      1,
 	pgquery.AlterTableType_AT_DropConstraint:  1,
+	pgquery.AlterTableType_AT_AlterConstraint: 1,
 	pgquery.AlterTableType_AT_DropNotNull:     1,
 	pgquery.AlterTableType_AT_DropExpression:  1,
 	pgquery.AlterTableType_AT_AlterColumnType: 2,
@@ -66,6 +68,11 @@ func (b *builder) alter(table *catalog.Table, action *pgquery.AlterTableCmd, rel
 		return b.addConstraint(table, action.Def.GetConstraint(), relation.Inh)
 	case pgquery.AlterTableType_AT_DropConstraint:
 		b.dropConstraint(table, action.Name, relation.Inh)
+	case pgquery.AlterTableType_AT_AlterConstraint:
+		// One that stops being inherited promises nothing of descendants.
+		if c := action.Def.GetAtalterConstraint(); c.AlterInheritability && c.Noinherit {
+			b.dropConstraint(table, c.Conname, relation.Inh)
+		}
 	case pgquery.AlterTableType_AT_AddInherit, pgquery.AlterTableType_AT_DropInherit:
 		parent, err := b.relation(action.Def.GetRangeVar())
 		if err != nil {
@@ -196,7 +203,7 @@ func (b *builder) renameColumn(table *catalog.Table, s *pgquery.RenameStmt) erro
 				continue
 			}
 			for _, reference := range columnReferences(other.Generated.Node, s.Subname) {
-				reference.Fields = []*pgquery.Node{pgquery.MakeStrNode(s.Newname)}
+				reference.Fields = []*pgquery.Node{oliphant.MakeStrNode(s.Newname)}
 			}
 		}
 	})

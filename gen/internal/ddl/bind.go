@@ -3,7 +3,8 @@ package ddl
 import (
 	"slices"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	"github.com/sqlc-dev/oliphant"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
@@ -127,8 +128,8 @@ func (v *viewState) rebind(item *pgquery.Node, old binding) {
 	}
 	for i, column := range old.columns {
 		if !column.Dropped && v.mayUse(old.names[i]) {
-			value := pgquery.MakeColumnRefNode([]*pgquery.Node{pgquery.MakeStrNode(column.Name)}, relation.Location)
-			subquery.TargetList = append(subquery.TargetList, pgquery.MakeResTargetNodeWithNameAndVal(old.names[i], value, relation.Location))
+			value := oliphant.MakeColumnRefNode([]*pgquery.Node{oliphant.MakeStrNode(column.Name)}, relation.Location)
+			subquery.TargetList = append(subquery.TargetList, oliphant.MakeResTargetNodeWithNameAndVal(old.names[i], value, relation.Location))
 		}
 	}
 	item.Node = &pgquery.Node_RangeSubselect{RangeSubselect: &pgquery.RangeSubselect{

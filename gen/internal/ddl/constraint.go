@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
@@ -27,11 +27,10 @@ func defers(node *pgquery.Node) bool {
 }
 
 func (b *builder) constrainColumn(table *catalog.Table, column *catalog.Column, c *pgquery.Constraint, deferrable bool) {
-	virtual := b.disguises[c.GetLocation()] == virtualColumn
 	switch kind := c.GetContype(); {
-	case virtual || kind == pgquery.ConstrType_CONSTR_GENERATED:
-		column.Generated, column.Virtual = b.syntax(c.RawExpr), virtual
-	case kind == pgquery.ConstrType_CONSTR_NOTNULL:
+	case kind == pgquery.ConstrType_CONSTR_GENERATED:
+		column.Generated, column.Virtual = b.syntax(c.RawExpr), c.GeneratedKind == "v"
+	case kind == pgquery.ConstrType_CONSTR_NOTNULL && !c.IsNoInherit: // which promises nothing of descendants
 		b.setNotNull(table, column, c.Conname)
 	case kind == pgquery.ConstrType_CONSTR_IDENTITY:
 		b.setNotNull(table, column, "")
@@ -57,8 +56,7 @@ func (b *builder) addConstraint(table *catalog.Table, c *pgquery.Constraint, rec
 	primary := c.GetContype() == pgquery.ConstrType_CONSTR_PRIMARY
 	isKey := primary || c.GetContype() == pgquery.ConstrType_CONSTR_UNIQUE
 	names, notNull, notNullName := sqlparse.Names(c.GetKeys()), primary, ""
-	if c != nil && b.disguises[c.Location] == notNullConstraint {
-		names = sqlparse.Names(c.RawExpr.GetColumnRef().GetFields())
+	if c.GetContype() == pgquery.ConstrType_CONSTR_NOTNULL {
 		notNull, notNullName = !c.SkipValidation && !c.IsNoInherit, c.Conname
 	}
 	var columns []*catalog.Column

@@ -9,7 +9,7 @@ import (
 	"errors"
 	"fmt"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
@@ -69,7 +69,6 @@ type builder struct {
 
 	// The statement being applied.
 	statement sqlparse.Statement
-	disguises map[int32]disguise
 }
 
 type tableState struct {
@@ -91,13 +90,8 @@ func (b *builder) errorAt(location int32, format string, args ...any) error {
 }
 
 func (b *builder) run(statement sqlparse.Statement) error {
-	head := headOf(statement.Text)
-	if !head.matters() && !statement.Unterminated {
+	if !headOf(statement.Text).matters() && !statement.Unterminated {
 		return nil
-	}
-	b.disguises = nil
-	if head.object == "table" {
-		statement.Text, b.disguises = downgrade(statement.Text)
 	}
 	node, _, err := statement.Parse()
 	if err != nil {

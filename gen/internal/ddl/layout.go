@@ -9,15 +9,15 @@ import (
 	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
-	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // readComments applies what a source says in the comments of a CREATE TABLE.
 func (b *builder) readComments(table *catalog.Table) error {
-	for _, token := range sqlparse.Tokens(b.statement.Text) {
+	for token := range sqltext.Tokens(b.statement.Text) {
 		words := strings.Fields(strings.TrimPrefix(token.Text, "--"))
-		if token.Kind != sqlparse.Comment || len(words) == 0 {
+		if token.Kind != sqltext.Comment || len(words) == 0 {
 			continue
 		}
 		var err error

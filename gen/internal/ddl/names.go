@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	"github.com/sqlc-dev/oliphant"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
+	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/internal/suggest"
 )
 
@@ -21,7 +23,7 @@ func nameOf(parts []*pgquery.Node) catalog.Name {
 }
 
 func nameNodes(name catalog.Name) []*pgquery.Node {
-	return []*pgquery.Node{pgquery.MakeStrNode(name.Schema), pgquery.MakeStrNode(name.Name)}
+	return []*pgquery.Node{oliphant.MakeStrNode(name.Schema), oliphant.MakeStrNode(name.Name)}
 }
 
 func relationName(relation *pgquery.RangeVar) catalog.Name {
@@ -137,9 +139,9 @@ func (b *builder) runSelect(node *pgquery.Node) error {
 			continue
 		}
 		var schemas []string
-		for _, token := range sqlparse.Tokens(stringConstant(call.Args[1])) {
+		for token := range sqltext.Tokens(stringConstant(call.Args[1])) {
 			if !token.Is(",") {
-				schemas = append(schemas, token.Name())
+				schemas = append(schemas, token.Value())
 			}
 		}
 		b.setSearchPath(schemas)

@@ -2,10 +2,10 @@ package ddl
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
+	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/internal/suggest"
 )
 
@@ -24,12 +24,8 @@ var (
 // headBytes is room for the longest head, and spares scanning a long INSERT.
 const headBytes = 2048
 
-func codeTokens(text string) []sqlparse.Token {
-	return slices.DeleteFunc(sqlparse.Tokens(text), func(t sqlparse.Token) bool { return t.Kind == sqlparse.Comment })
-}
-
 func headOf(text string) head {
-	tokens := codeTokens(text[:min(len(text), headBytes)])
+	tokens := sqltext.NewCursor(text[:min(len(text), headBytes)])
 	next := func(skipped ...string) string {
 		for len(tokens) > 0 && tokens[0].Is(skipped...) {
 			tokens = tokens[1:]
@@ -37,7 +33,7 @@ func headOf(text string) head {
 		if len(tokens) == 0 {
 			return ""
 		}
-		word := tokens[0].Name()
+		word := tokens[0].Value()
 		tokens = tokens[1:]
 		return word
 	}
@@ -70,7 +66,7 @@ func (h head) matters() bool {
 }
 
 func (h head) has(words ...string) bool {
-	return slices.ContainsFunc(sqlparse.Tokens(h.text), func(t sqlparse.Token) bool { return t.Is(words...) })
+	return slices.ContainsFunc(sqltext.NewCursor(h.text), func(t sqltext.Token) bool { return t.Is(words...) })
 }
 
 // committed leaves out the statements that a ROLLBACK undoes.
@@ -91,8 +87,8 @@ func committed(statements []sqlparse.Statement) []sqlparse.Statement {
 			}
 		case "rollback", "abort":
 			savepoint := ""
-			if tokens := codeTokens(h.text); h.has("to") {
-				savepoint = tokens[len(tokens)-1].Name()
+			if tokens := sqltext.NewCursor(h.text); h.has("to") {
+				savepoint = tokens[len(tokens)-1].Value()
 			}
 			if mark, ok := marks[savepoint]; ok {
 				kept = kept[:min(mark, len(kept))]
@@ -112,14 +108,14 @@ func committed(statements []sqlparse.Statement) []sqlparse.Statement {
 // and one that fails is taken to have been skipped.
 func (b *builder) runBlock() {
 	block := b.statement
-	for _, body := range sqlparse.Tokens(block.Text) {
-		if body.Kind != sqlparse.String || body.Text[0] != '$' {
+	for body := range sqltext.Tokens(block.Text) {
+		if body.Kind != sqltext.String || body.Text[0] != '$' {
 			continue
 		}
-		tagLength := strings.IndexByte(body.Text[1:], '$') + 2
-		text := body.Text[tagLength : len(body.Text)-tagLength]
+		text := body.Value()
+		tagLength := (len(body.Text) - len(text)) / 2
 		start := -1
-		for _, token := range sqlparse.Tokens(text) {
+		for token := range sqltext.Tokens(text) {
 			switch {
 			case start < 0 && token.Is(verbs...):
 				start = token.Start

@@ -12,8 +12,8 @@ import (
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
 	"github.com/pgspecialize/specialize/internal/pgtest"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // serverCatalog prints what describeCatalog does.
@@ -69,7 +69,7 @@ func describeColumn(c *catalog.Column) string {
 	if def := c.Type.Def; def != nil {
 		text = strings.Join(append([]string{def.Name}, def.Labels...), "/")
 	} else {
-		text = c.Type.Kind.CatalogName()
+		text = c.Type.Kind.Describe().Name
 	}
 	when := func(condition bool, word string) {
 		if condition {

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // pinType writes into name the schema that the search path finds it in, and

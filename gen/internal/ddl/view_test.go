@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	"github.com/sqlc-dev/oliphant"
 
 	"github.com/pgspecialize/specialize/internal/pgtest"
 )
@@ -39,7 +39,7 @@ CREATE TABLE t (a int, b int);
 func TestViewsKeepTheirMeaning(t *testing.T) {
 	server := pgtest.Start(t)
 	server.Run(t, viewHistory)
-	parsed, err := pgquery.Parse("SELECT")
+	parsed, err := oliphant.Parse("SELECT")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +50,7 @@ func TestViewsKeepTheirMeaning(t *testing.T) {
 		}
 		views++
 		parsed.Stmts[0].Stmt = table.View.Query.Node
-		query, err := pgquery.Deparse(parsed)
+		query, err := oliphant.Deparse(parsed)
 		if err != nil || table.Unusable != "" {
 			t.Fatal(table.Name, err, table.Unusable)
 		}

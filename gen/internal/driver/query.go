@@ -2,9 +2,7 @@ package driver
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -35,30 +33,26 @@ func Query(ctx context.Context, source Source, sql string) error {
 		return err
 	}
 	live := runflags.IsURL(source.Location)
-	inputs := []string{found.Schema, sql, toolchain.Tags(), fmt.Sprint(formatsOf(found), found.StoredGenerated, live)}
-	build := func(scratch, output string) error {
+	inputs := []string{found.Schema, sql, toolchain.Tags(), fmt.Sprint(found.Heap, found.StoredGenerated, live)}
+	program, err := cache.Program(inputs, func() (buildcache.Recipe, error) {
 		input, err := checkStatement(found, sql)
 		if err != nil {
-			return err
+			return buildcache.Recipe{}, err
 		}
 		p, err := programOf(input, live)
-		if err != nil {
-			return err
-		}
 		p.RunsHere = true
-		defer time.AfterFunc(slowBuild, explainDelay).Stop()
-		return p.Build(ctx, scratch, output)
+		return buildcache.Recipe{Code: append(p.Code(), toolchain.Tags()), Build: func(scratch, output string) error {
+			defer time.AfterFunc(slowBuild, explainDelay).Stop()
+			return p.Build(ctx, scratch, output)
+		}}, err
+	})
+	if err != nil {
+		return err
 	}
+	defer program.Close()
 	command := commandFor(source, found)
-	for range 3 { // another run may evict the program before it starts
-		if command.Path, err = cache.Program(inputs, build); err != nil {
-			return err
-		}
-		if err = command.Run(ctx); !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-	}
-	return err
+	command.Path = program.Name()
+	return command.Run(ctx)
 }
 
 // slowBuild is longer than a query takes to build once Go's cache has the runtime.
@@ -105,21 +99,7 @@ func checkStatement(found *runflags.Inspection, sql string) (compile.Input, erro
 		return compile.Input{}, err
 	}
 	query, err := check.Statement(cat, &diag.File{Name: "query", Text: sql}, check.Options{StoredGenerated: found.StoredGenerated})
-	return compile.Input{Catalog: cat, Queries: []*ir.Query{query}, Formats: formatsOf(found)}, err
-}
-
-func formatsOf(found *runflags.Inspection) compile.Formats {
-	var formats compile.Formats
-	if found.Heap {
-		formats |= compile.Heap
-	}
-	if found.Text {
-		formats |= compile.Text
-	}
-	if found.Binary {
-		formats |= compile.Binary
-	}
-	return formats
+	return compile.Input{Catalog: cat, Queries: []*ir.Query{query}, NoHeap: !found.Heap}, err
 }
 
 // programOf generates the main package that runs the queries.

@@ -19,16 +19,11 @@ type Source struct {
 }
 
 // NewFlags returns run flags that have yet to be defined, and can open any kind of source.
-func NewFlags() runflags.Flags { return runflags.New(program.Connect(live.Open, live.Database)) }
+func NewFlags() runflags.Flags { return program.NewFlags(program.Connect(live.Open, live.Database)) }
 
 // Schema returns a source's tables, types and views as DDL.
 func Schema(ctx context.Context, source Source) (string, error) {
-	db, err := source.Flags.Open(ctx, source.Location)
-	if err != nil {
-		return "", err
-	}
-	defer db.Close()
-	return db.Schema(ctx)
+	return source.Flags.Schema(ctx, source.Location)
 }
 
 // sourceSchemaName stands in messages for the text that Schema returns.

@@ -6,7 +6,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // scannedGroups is how many groups a linear search looks through.
@@ -14,13 +14,13 @@ const scannedGroups = 8
 
 var groupsParam = field("groups", gocode.Runtime("*engine.Groups"))
 
-// aggregation emits where groups live. What their states mean is up to states.
+// aggregation emits where groups live. What their states mean is up to aggStates.
 type aggregation struct {
 	*query
 	node   *plan.Aggregate
 	group  *record
 	keys   []*ir.Expr
-	states *states
+	states *aggStates
 	find   string
 	part   gocode.Expr
 	only   gocode.Expr // the worker's one group, if there are no keys
@@ -35,7 +35,7 @@ func (q *query) aggregate(b *gocode.Block, n *plan.Aggregate, consume func(*scop
 		slots = append(slots, &slot{expr: ir.RefTo(key.Column), typ: key.Column.Type, nullable: q.plan.Nullable(key.Expr), name: key.Column.Name})
 	}
 	a.group = q.declareRecord(n.Step+" entry", "is one group: its key and its states. The zero states are those of no rows.", slots)
-	a.states = newStates(q, a.group.Struct, n.Calls)
+	a.states = newAggStates(q, a.group.Struct, n)
 	a.find = q.member("find " + n.Step)
 	hash, merge := q.typeName("hash "+n.Step), q.member("merge "+n.Step)
 	var operator gocode.Expr
@@ -86,6 +86,7 @@ func (a *aggregation) config() gocode.Expr {
 				cells *= cellsOf(slot)
 			}
 			fields = append(fields, field("Cells", gocode.Int(cells)))
+		case plan.Adaptive, plan.Streaming:
 		}
 		if a.node.Groups > 0 {
 			fields = append(fields, field("Groups", gocode.Int(a.node.Groups)))
@@ -139,7 +140,7 @@ func (a *aggregation) locate(s *scope, keys []value) gocode.Expr {
 			b.Update(cell, "+=", gocode.Int(1))
 			b.Set(group, inCell(cell))
 		})
-	default:
+	case plan.Adaptive, plan.Hash, plan.Radix, plan.Streaming:
 		return s.b.Define("group", find)
 	}
 	s.b.If(missing(group), func(b *gocode.Block) {
@@ -164,10 +165,9 @@ func (a *aggregation) directCell(s *scope, keys []value) gocode.Expr {
 		slot := a.group.slots[i]
 		domain := gocode.Int(plan.Domain(slot.typ))
 		digit := call("engine.CharCell", key.code)
-		switch classOf(slot.typ) {
-		case truth:
+		if class := slot.typ.Class(); class == sqltype.BoolClass {
 			digit = call("uint", call("engine.Bit", key.code))
-		case integer:
+		} else if class == sqltype.IntegerClass {
 			digit = call("engine.Cell", call("uint", key.code), domain)
 		}
 		if slot.nullable && !key.null.Is(gocode.False) {

@@ -4,7 +4,8 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/gen/internal/plan"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 var comparisons = map[ir.Op]string{
@@ -13,7 +14,7 @@ var comparisons = map[ir.Op]string{
 
 // significant returns the code of v without what comparisons ignore.
 func significant(v value) gocode.Expr {
-	if classOf(v.typ) == padded {
+	if v.typ.Class() == sqltype.PaddedClass {
 		return call("text.TrimPad", v.code)
 	}
 	return v.general().code
@@ -21,11 +22,12 @@ func significant(v value) gocode.Expr {
 
 // equal is SQL's = for values that are not NULL.
 func (q *query) equal(a, b value) gocode.Expr {
-	switch classOf(a.typ) {
-	case integer, truth, bytewise, padded:
+	switch a.typ.Class() {
+	case sqltype.IntegerClass, sqltype.BoolClass, sqltype.BytesClass, sqltype.PaddedClass:
 		return significant(a).Op("==", significant(b))
-	case float:
+	case sqltype.FloatClass:
 		return call("arith.EqualFloat", a.code, b.code)
+	case sqltype.NumericClass, sqltype.CodecClass:
 	}
 	return q.bytewiseOrder(a, b).Op("==", gocode.Int(0))
 }
@@ -38,17 +40,17 @@ func (q *query) sameGroup(a, b value) gocode.Expr {
 // bytewiseOrder returns the sign of a - b, with no regard to collation.
 func (q *query) bytewiseOrder(a, b value) gocode.Expr {
 	compare := gocode.Imported("cmp", "Compare")
-	switch classOf(a.typ) {
-	case integer:
-	case bytewise, padded:
+	switch a.typ.Class() {
+	case sqltype.IntegerClass:
+	case sqltype.BytesClass, sqltype.PaddedClass:
 		compare = gocode.Imported("strings", "Compare")
-	case truth:
+	case sqltype.BoolClass:
 		compare = gocode.Runtime("arith.CompareBool")
-	case float:
+	case sqltype.FloatClass:
 		compare = gocode.Runtime("arith.CompareFloat")
-	case decimal:
+	case sqltype.NumericClass:
 		compare = gocode.Runtime("numeric.Compare")
-	case byCodec:
+	case sqltype.CodecClass:
 		compare = q.Codec(a.typ).Dot("Compare")
 	}
 	return compare.Call(significant(a), significant(b))
@@ -56,8 +58,8 @@ func (q *query) bytewiseOrder(a, b value) gocode.Expr {
 
 // compare applies a Go comparison operator to values that are not NULL.
 func (s *scope) compare(a value, op string, b value, collation catalog.Collation) gocode.Expr {
-	if left, right, ok := alignScales(a, b); ok {
-		return left.code.Op(op, right.code)
+	if common := plan.Align(a.scaled, b.scaled); common != nil {
+		return a.times(common.Operands[0].Factor).Op(op, b.times(common.Operands[1].Factor))
 	}
 	var order gocode.Expr
 	switch t := a.typ; {
@@ -65,9 +67,9 @@ func (s *scope) compare(a value, op string, b value, collation catalog.Collation
 		return s.equal(a, b)
 	case op == "!=":
 		return gocode.Not(s.equal(a, b))
-	case classOf(t) == integer:
+	case t.Class() == sqltype.IntegerClass:
 		return a.code.Op(op, b.code)
-	case classOf(t) == float:
+	case t.Class() == sqltype.FloatClass:
 		if op == ">" || op == "<=" {
 			a, b = b, a
 		}
@@ -121,17 +123,18 @@ func (s *scope) hash(keys []value) gocode.Expr {
 
 // hashWord reduces a value to 64 bits, and says whether they are a good hash already.
 func (q *query) hashWord(v value) (word gocode.Expr, mixed bool) {
-	switch classOf(v.typ) {
-	case integer:
+	switch v.typ.Class() {
+	case sqltype.IntegerClass:
 		return call("uint64", v.code), false
-	case truth:
+	case sqltype.BoolClass:
 		return call("engine.Bit", v.code), false
-	case float:
+	case sqltype.FloatClass:
 		return call("arith.HashFloat", v.code), false
-	case bytewise, padded:
+	case sqltype.BytesClass, sqltype.PaddedClass:
 		return call("engine.HashString", significant(v)), true
-	case decimal:
+	case sqltype.NumericClass:
 		return call("numeric.Hash", significant(v)), false
+	case sqltype.CodecClass:
 	}
 	return q.Codec(v.typ).Method("Hash", v.code), false
 }

@@ -7,8 +7,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
-	"github.com/pgspecialize/specialize/runtime/v1/numeric"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 var page = gocode.Name("page")
@@ -26,7 +25,7 @@ type deformer struct {
 // with no NULL up to the last column read, and one for those with some.
 func (q *query) emitPageLoop(n *plan.Scan, method, generic string, consume func(*scope)) {
 	doc := method + " deforms each tuple only as far, and as late, as it must."
-	q.workerMethod(doc, method, takes(field("page", gocode.Runtime("*engine.Page"))), func(s *scope) {
+	q.workerMethod(doc, method, takes(field("page", gocode.Runtime("*engine.Page")), field("rows", gocode.Runtime("*engine.Cursor"))), func(s *scope) {
 		var columns []*catalog.Column
 		var filled gocode.Expr
 		if len(n.Columns) > 0 {
@@ -40,7 +39,7 @@ func (q *query) emitPageLoop(n *plan.Scan, method, generic string, consume func(
 					s.skip = (*gocode.Block).Continue
 					s.tuple = &deformer{newWalk(s.b, t, columns, nulls, exit), n, map[*ir.Column]bool{}}
 					if n.Eager {
-						s.deform(refs(n.Columns)...)
+						s.deform(ir.Refs(n.Columns)...)
 					}
 					s.filterScan(n, consume)
 					s.b.Continue()
@@ -56,7 +55,7 @@ func (q *query) emitPageLoop(n *plan.Scan, method, generic string, consume func(
 				path(gocode.And(complete, allPresent(t, columns, true)), true)
 			}
 			b.Mark(exit)
-			b.Do(self.Method(generic, page.Method("Generic", t)))
+			b.Do(self.Method(generic, gocode.Name("rows").Method("Over", page, t)))
 		})
 	})
 }
@@ -94,31 +93,21 @@ func (d *deformer) load(s *scope, columns []*ir.Column) {
 }
 
 func (d *deformer) decodeUnlessNull(s *scope, c *ir.Column, span span) value {
-	v := value{typ: c.Type, null: span.null, scaled: storedScaling(c)}
+	v := value{typ: c.Type, null: span.null, scaled: d.scan.Scaling(c)}
 	v.code = s.b.Var(c.Name, v.goType())
 	s.when(gocode.Not(span.null), func(s *scope) { s.b.Set(v.code, d.decode(s, c, span).code) })
 	return v
 }
 
-// storedScaling returns how a column is read as an integer, or nil if it is not.
-func storedScaling(c *ir.Column) *scaling {
-	const decodedDigits = 16
-	precision, scale, ok := c.Stored.Type.NumericScale()
-	if !ok || scale < 0 || scale > numeric.MaxDecodedScale {
-		return nil
-	}
-	return &scaling{scale, sizeOfDigits(min(precision, decodedDigits))}
-}
-
 // decode returns a column's value, which is not NULL.
 func (d *deformer) decode(s *scope, c *ir.Column, span span) value {
 	at, storage := span.start.code(), c.Stored.Storage
-	if scaled := storedScaling(c); scaled != nil {
+	if scaled := d.scan.Scaling(c); scaled != nil {
 		head := s.b.Define(c.Name+" head", d.t.Method("Head", at))
-		shape := s.b.Define(c.Name+" shape", s.decoder(scaled.scale).Method("Shape", head))
+		shape := s.b.Define(c.Name+" shape", s.decoder(scaled.Scale).Method("Shape", head))
 		d.leaveIf(s.b, gocode.Not(shape.Method("Fits", head)))
 		digits := d.t.Method("Word", span.start.plus(3).code())
-		return value{c.Type, shape.Method("Scaled", digits, gocode.Int(scaled.scale)), gocode.False, scaled}
+		return value{c.Type, shape.Method("Scaled", digits, gocode.Int(scaled.Scale)), gocode.False, scaled}
 	}
 	if code, ok := d.machineWord(c.Type, at, storage.Length); ok {
 		return notNull(c.Type, code)
@@ -132,7 +121,7 @@ func (d *deformer) decode(s *scope, c *ir.Column, span span) value {
 		d.leaveIf(s.b, at.Op(">", span.end.code()))
 	}
 	bytes := d.t.Method("Bytes", at, span.end.code())
-	if c.Type.Is(sqltype.Text, sqltype.Varchar, sqltype.Bpchar, sqltype.Bytea, sqltype.JSON) {
+	if c.Type.Has(sqltype.Verbatim) {
 		return notNull(c.Type, bytes)
 	}
 	return notNull(c.Type, s.Codec(c.Type).Method("Load", page.Method("Env"), bytes))
@@ -140,12 +129,12 @@ func (d *deformer) decode(s *scope, c *ir.Column, span span) value {
 
 // machineWord loads the types that Go holds just as they are stored.
 func (d *deformer) machineWord(t sqltype.Type, at gocode.Expr, length int) (gocode.Expr, bool) {
-	switch c := classOf(t); {
-	case c == truth:
+	switch c := t.Class(); {
+	case c == sqltype.BoolClass:
 		return d.t.Method("Bool", at), true
-	case c == float || t.Is(sqltype.Int2, sqltype.Int4, sqltype.Int8):
+	case c == sqltype.FloatClass || t.IsInteger():
 		return d.t.Method(gocode.Exported(t.GoType()), at), true
-	case c == integer && t.Kind != sqltype.Enum:
+	case c == sqltype.IntegerClass && t.Kind != sqltype.Enum:
 		return goType(t).Call(d.t.Method(map[int]string{4: "Int32", 8: "Int64"}[length], at)), true
 	}
 	return gocode.Expr{}, false

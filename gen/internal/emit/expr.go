@@ -1,13 +1,14 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // eval returns the value of e. Whatever can fail is emitted at once, so errors
@@ -22,6 +23,7 @@ func (s *scope) eval(e *ir.Expr) value {
 	if e.Op != ir.Parameter && e.IsFixed() && !s.inline {
 		return s.hoist(e)
 	}
+	s.nameOperands(e)
 	v := s.compute(e)
 	if v.scaled == nil {
 		v.typ = e.Type
@@ -51,7 +53,7 @@ func literal(e *ir.Expr) (value, bool) {
 	case e.Type.Is(sqltype.Bool):
 		b, err := strconv.ParseBool(e.Text)
 		return notNull(e.Type, gocode.Bool(b)), err == nil
-	case e.Type.Is(sqltype.Int2, sqltype.Int4, sqltype.Int8):
+	case e.Type.IsInteger():
 		// Go would refuse to convert a negative constant to an unsigned type.
 		n, err := strconv.ParseInt(e.Text, 10, 8*e.Type.Storage().Length)
 		return notNull(e.Type, goType(e.Type).Call(gocode.Int(n))), err == nil && n >= 0
@@ -64,13 +66,17 @@ func (q *query) hoist(e *ir.Expr) value {
 	if v, ok := q.constants[q.key(e)]; ok {
 		return v
 	}
-	name := q.addSharedField("constant", resultType(e), abridged(e.String()))
+	name := q.addSharedField(cmp.Or(q.roles[e], nameOfConstant(e)), resultType(e), abridged(e.String()))
 	hoisted := notNull(e.Type, self.Dot(name))
 	if q.plan.Nullable(e) {
 		hoisted.null = self.Dot(q.addSharedField(name+" null", gocode.Name("bool"), ""))
 	}
 	q.constants[q.key(e)] = hoisted
 	q.preparations = append(q.preparations, func(s *scope) {
+		if e.Op == ir.Const {
+			s.b.Set(hoisted.code, s.parse(e))
+			return
+		}
 		v := s.eval(e).general()
 		if hoisted.null.Is(gocode.False) {
 			s.b.Set(hoisted.code, v.code)
@@ -96,19 +102,19 @@ func (s *scope) compute(e *ir.Expr) value {
 	case ir.Parameter:
 		return notNull(e.Type, self.Dot(s.params[e.Param]))
 	case ir.Const:
-		return s.finish(e, s.Codec(e.Type).Method("Parse", s.env, gocode.String(e.Text), gocode.Int(e.Type.Modifier)), gocode.False)
+		return s.finish(e, s.parse(e), gocode.False)
 	case ir.Call:
 		return s.call(e)
 	case ir.Fit:
 		v := s.eval(e.Args[0]).general()
-		return s.finish(e, s.Codec(e.Type).Method("Fit", s.env, v.code, gocode.Int(e.Type.Modifier), gocode.Bool(e.Explicit)), v.null)
+		return s.finish(e, s.Codec(e.Type).Method("Fit", s.env, v.code, s.Modifier(e.Type), gocode.Bool(e.Explicit)), v.null)
 	case ir.ViaText:
 		v := s.eval(e.Args[0]).general()
-		if !v.typ.Is(sqltype.Text, sqltype.Varchar, sqltype.Bpchar, sqltype.Name) {
+		if v.typ.Category() != sqltype.StringCategory {
 			v.code = s.Codec(v.typ).Method("Text", s.env, v.code)
 		}
 		if !e.Type.Is(sqltype.Text) {
-			v.code = s.Codec(e.Type).Method("Parse", s.env, v.code, gocode.Int(e.Type.Modifier))
+			v.code = s.Codec(e.Type).Method("Parse", s.env, v.code, s.Modifier(e.Type))
 		}
 		return s.finish(e, v.code, v.null)
 	case ir.Case, ir.Coalesce:
@@ -119,13 +125,37 @@ func (s *scope) compute(e *ir.Expr) value {
 		return s.extreme(e)
 	case ir.MakeArray, ir.MapArray:
 		return s.buildArray(e)
+	case ir.Null:
+		return nullOf(e.Type)
+	case ir.Not:
+		v := s.eval(e.Args[0])
+		return boolean(gocode.Not(v.code), v.null)
+	case ir.IsNull:
+		return boolean(s.eval(e.Args[0]).null, gocode.False)
+	case ir.NotDistinct:
+		values := s.evalAll(e.Args)
+		return boolean(s.sameGroup(values[0], values[1]), gocode.False)
+	case ir.Equal, ir.NotEqual, ir.Less, ir.LessEqual, ir.Greater, ir.GreaterEqual:
+		values := s.operands(e.Args)
+		return boolean(s.compare(values[0], comparisons[e.Op], values[1], e.Collation), anyNull(values...))
+	case ir.And, ir.Or:
+		return s.connective(e)
+	case ir.In:
+		return s.in(e)
+	case ir.AnyElement:
+		return s.anyElement(e)
+	case ir.Exists, ir.Scalar, ir.AnyRow: // planning makes joins of these
 	}
-	return s.condition(e)
+	panic(fmt.Sprintf("the plan holds an expression that cannot be emitted: %s", e))
+}
+
+func (s *scope) parse(literal *ir.Expr) gocode.Expr {
+	return s.Codec(literal.Type).Method("Parse", s.env, gocode.String(literal.Text), s.Modifier(literal.Type))
 }
 
 func (q *query) definition(c *ir.Column) *ir.Expr {
-	definition, ok := q.definitions[c]
-	if !ok {
+	definition := q.plan.Definition(c)
+	if definition == nil {
 		panic(fmt.Sprintf("the plan reads column %q where no operator produces it", c.Name))
 	}
 	return definition
@@ -146,7 +176,7 @@ func (s *scope) finish(e *ir.Expr, code, null gocode.Expr) value {
 func (s *scope) call(e *ir.Expr) value {
 	f := e.Func
 	var values []value
-	if _, arithmetic := foldable[f.Go]; arithmetic {
+	if f.Has(builtin.Adds | builtin.Subtracts | builtin.Multiplies) {
 		values = s.operands(e.Args)
 	} else {
 		values = s.evalAll(e.Args)

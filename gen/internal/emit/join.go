@@ -31,19 +31,19 @@ func (q *query) join(b *gocode.Block, n *plan.Join, consume func(*scope)) {
 	for _, key := range n.Keys {
 		j.buildKeys, j.probeKeys = append(j.buildKeys, key.Build), append(j.probeKeys, key.Probe)
 	}
-	j.built = q.declareRecord(n.Step+" built", "is a row of the build side.", q.slotsFor(j.buildKeys, refs(n.BuildCarry)), linkField)
-	j.deferred = q.declareRecord(n.Step+" deferred", "is a probe row that has been set aside.", q.slotsFor(j.probeKeys, refs(n.ProbeCarry)), linkField)
+	j.built = q.declareRecord(n.Step+" built", "is a row of the build side.", q.slotsFor(n.BuildRecord), linkField)
+	j.deferred = q.declareRecord(n.Step+" deferred", "is a probe row that has been set aside.", q.slotsFor(n.ProbeRecord), linkField)
 	var operator gocode.Expr
 	operator, j.part = q.addOperator(n.Step, gocode.Runtime("engine.Join").Index(j.built.Type, j.deferred.Type), "*engine.Joiner", func(*gocode.Block) []gocode.Expr {
 		return []gocode.Expr{gocode.String(n.Step), gocode.Bool(n.Filtered)}
 	})
 	q.joins[n] = j.part
 	if j.is(plan.ProbeOuter, plan.BuildOuter, plan.FullOuter, plan.Single) {
-		j.output = q.outline("after", n.Step, "takes a joined row, with or without a match.", q.slotsFor(refs(n.Output)), consume)
+		j.output = q.outline("after", n.Step, "takes a joined row, with or without a match.", q.slotsFor(ir.Refs(n.Output)), consume)
 	}
 
 	build := b.Func(takes(), func(b *gocode.Block) { q.produce(b, n.Build, j.build) })
-	probe := q.outline("probe", n.Step, "finds the matches of a row.", q.slotsFor(j.probeKeys, refs(n.ProbeCarry)), j.probe)
+	probe := q.outline("probe", n.Step, "finds the matches of a row.", q.slotsFor(n.ProbeRecord), j.probe)
 	resume := q.consumer(j.deferred, "resume "+n.Step, "probes with a row that was set aside.", probe)
 	resumeType, visitType := takes(j.deferred.param("")), takes(j.built.param(""))
 	visit := gocode.Nil
@@ -175,8 +175,9 @@ func (j *hashJoin) settle(s *scope, outcome, nullKey gocode.Expr) {
 		}
 		s.remember(ir.RefTo(j.node.Mark), mark)
 		j.output(s)
-	default:
+	case plan.ProbeOuter, plan.FullOuter, plan.ProbeAnti, plan.Single:
 		s.require(gocode.Not(found), func(s *scope) { j.outputWithNulls(s, j.node.BuildCarry) })
+	case plan.Inner, plan.BuildOuter, plan.BuildSemi, plan.BuildAnti: // a probe row is nothing by itself
 	}
 }
 

@@ -1,13 +1,12 @@
 package emit
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // is returns the Go condition that e is true, or that it is false. Asking one
@@ -31,32 +30,6 @@ func (s *scope) is(e *ir.Expr, want bool) gocode.Expr {
 
 // isPlain reports whether the operands of AND or OR may all be evaluated.
 func isPlain(e *ir.Expr) bool { return !slices.ContainsFunc(e.Args[1:], (*ir.Expr).CanFail) }
-
-// condition evaluates the operations whose result is a boolean.
-func (s *scope) condition(e *ir.Expr) value {
-	switch e.Op {
-	case ir.Not:
-		v := s.eval(e.Args[0])
-		return boolean(gocode.Not(v.code), v.null)
-	case ir.IsNull:
-		return boolean(s.eval(e.Args[0]).null, gocode.False)
-	case ir.NotDistinct:
-		values := s.evalAll(e.Args)
-		return boolean(s.sameGroup(values[0], values[1]), gocode.False)
-	case ir.And, ir.Or:
-		return s.connective(e)
-	case ir.In:
-		return s.in(e)
-	case ir.AnyElement:
-		return s.anyElement(e)
-	}
-	op, ok := comparisons[e.Op]
-	if !ok {
-		panic(fmt.Sprintf("the plan holds an expression that cannot be emitted: %s", e))
-	}
-	values := s.operands(betweenDates(e).Args)
-	return boolean(s.compare(values[0], op, values[1], e.Collation), anyNull(values...))
-}
 
 // verdict is an OR, or with its sense reversed an AND, being worked out in steps.
 type verdict struct{ decided, unknown gocode.Expr }
@@ -121,7 +94,7 @@ func (s *scope) anyElement(e *ir.Expr) value {
 func (s *scope) in(e *ir.Expr) value {
 	if search := s.plan.SearchFor(e); search != plan.Linear && !s.inline {
 		operand := s.eval(e.Args[0]).general()
-		set := self.Dot(s.addSet(e.Args[1:], search))
+		set := self.Dot(s.addSet(nameOf(e.Args[0]), e.Args[1:], search))
 		found := s.b.Define("found", gocode.And(gocode.Not(operand.null), set.Method("Contains", operand.code)))
 		if slices.ContainsFunc(e.Args[1:], s.plan.Nullable) {
 			operand.null = gocode.Or(operand.null, gocode.And(set.Method("HasNull"), gocode.Not(found)))
@@ -130,7 +103,7 @@ func (s *scope) in(e *ir.Expr) value {
 	}
 	values := s.operands(e.Args)
 	operand, matches := s.bind(nameOf(e.Args[0]), values[0]), gocode.False
-	if classOf(operand.typ) == padded {
+	if operand.typ.Class() == sqltype.PaddedClass {
 		operand = s.bind("trimmed", value{typ: sqltype.Of(sqltype.Text), code: significant(operand), null: operand.null})
 	}
 	for _, item := range values[1:] {
@@ -149,9 +122,9 @@ var searches = map[plan.Search]string{
 }
 
 // addSet adds a field that holds a set of values that read no column.
-func (q *query) addSet(items []*ir.Expr, search plan.Search) string {
+func (q *query) addSet(operand string, items []*ir.Expr, search plan.Search) string {
 	typ := items[0].Type
-	name := q.addSharedField("set", gocode.Runtime("engine.Set").Index(goType(typ)).Pointer(), "")
+	name := q.addSharedField(operand+" list", gocode.Runtime("engine.Set").Index(goType(typ)).Pointer(), "")
 	q.preparations = append(q.preparations, func(s *scope) {
 		set := self.Dot(name)
 		s.b.Set(set, call("engine.NewSet", q.Codec(typ), gocode.Runtime(searches[search])))

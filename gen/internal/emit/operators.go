@@ -21,10 +21,10 @@ func (q *query) produce(b *gocode.Block, node plan.Node, consume func(*scope)) {
 	case *plan.Project:
 		q.produce(b, n.Input, consume) // its columns are computed from their definitions
 	case *plan.Expand:
-		next := q.outline("take", n.Step, "takes one of the rows that each input row becomes.", q.slotsFor(refs(n.Columns)), consume)
+		next := q.outline("take", n.Step, "takes one of the rows that each input row becomes.", q.slotsFor(ir.Refs(n.Columns)), consume)
 		q.produce(b, n.Input, func(s *scope) { s.renameEach(n.Columns, n.Rows, next) })
 	case *plan.Union:
-		next := q.outline("take", n.Step, "takes a row of any input.", q.slotsFor(refs(n.Columns)), consume)
+		next := q.outline("take", n.Step, "takes a row of any input.", q.slotsFor(ir.Refs(n.Columns)), consume)
 		for i, input := range n.Inputs {
 			q.produce(b, input, func(s *scope) { s.renameEach(n.Columns, n.Sources[i:i+1], next) })
 		}
@@ -96,7 +96,7 @@ func (s *scope) valueOr(e *ir.Expr, fallback gocode.Expr) gocode.Expr {
 
 func (q *query) gather(b *gocode.Block, n *plan.Gather, consume func(*scope)) {
 	q.gathers++
-	message := q.declareRecord(n.Step+" message", "is a row on its way from a worker.", q.slotsFor(refs(n.Carry)))
+	message := q.declareRecord(n.Step+" message", "is a row on its way from a worker.", q.slotsFor(ir.Refs(n.Carry)))
 	operator, part := q.addOperator(n.Step, gocode.Runtime("engine.Gather").Index(message.Type), "*engine.Sender", func(*gocode.Block) []gocode.Expr {
 		return []gocode.Expr{gocode.String(n.Step), gocode.Int(n.PublishShift)}
 	})

@@ -9,34 +9,30 @@ package emit
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
-)
-
-// Formats is a set of the formats that deformers are emitted for.
-type Formats uint8
-
-// The formats.
-const (
-	Heap Formats = 1 << iota
-	Text
-	Binary
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // Package holds the declarations that the queries of one Go package share.
 type Package struct {
-	file     *gocode.File
-	formats  Formats
-	tables   map[*catalog.Table]gocode.Expr
-	codecs   map[sqltype.Type]gocode.Expr
-	decoders map[int]gocode.Expr
+	file      *gocode.File
+	noHeap    bool
+	tables    map[*catalog.Table]gocode.Expr
+	codecs    map[sqltype.Type]gocode.Expr
+	decoders  map[int]gocode.Expr
+	modifiers map[sqltype.Type]gocode.Expr
 }
 
 // NewPackage returns a package that declares what is shared in schemaFile, on first use.
-func NewPackage(schemaFile *gocode.File, formats Formats) *Package {
-	return &Package{schemaFile, formats, map[*catalog.Table]gocode.Expr{}, map[sqltype.Type]gocode.Expr{}, map[int]gocode.Expr{}}
+// With noHeap, its scans have no deformer for heap pages.
+func NewPackage(schemaFile *gocode.File, noHeap bool) *Package {
+	return &Package{
+		file: schemaFile, noHeap: noHeap, tables: map[*catalog.Table]gocode.Expr{}, codecs: map[sqltype.Type]gocode.Expr{},
+		decoders: map[int]gocode.Expr{}, modifiers: map[sqltype.Type]gocode.Expr{},
+	}
 }
 
 func (p *Package) declare(hint, doc string, value gocode.Expr) gocode.Expr {
@@ -49,7 +45,7 @@ func (p *Package) declare(hint, doc string, value gocode.Expr) gocode.Expr {
 func (p *Package) Codec(t sqltype.Type) gocode.Expr {
 	t = t.Plain()
 	if !t.Array && t.Kind != sqltype.Enum {
-		return gocode.Runtime(t.Kind.Codec())
+		return gocode.Runtime(t.Kind.Describe().Codec)
 	}
 	if codec, ok := p.codecs[t]; ok {
 		return codec
@@ -58,13 +54,25 @@ func (p *Package) Codec(t sqltype.Type) gocode.Expr {
 	if t.Array {
 		p.codecs[t] = p.declare(t.String()+" array type", doc, call("array.Of", p.Codec(t.Element())))
 	} else {
-		args := []gocode.Expr{gocode.String(t.Def.Schema + "." + t.Def.Name)}
+		args := []gocode.Expr{gocode.String(t.CodecName())}
 		for _, label := range t.Def.Labels {
 			args = append(args, gocode.String(label))
 		}
 		p.codecs[t] = p.declare(t.Def.Name+" enum type", doc, call("enum.New", args...))
 	}
 	return p.codecs[t]
+}
+
+// Modifier returns t's type modifier.
+func (p *Package) Modifier(t sqltype.Type) gocode.Expr {
+	t = t.Element()
+	if t.Modifier == sqltype.NoModifier {
+		return gocode.Runtime("codec.NoModifier")
+	}
+	if _, ok := p.modifiers[t]; !ok {
+		p.modifiers[t] = p.declare(strings.ReplaceAll(t.SQL(), ",", "x"), "is a type modifier.", call("engine.Modifier", gocode.String(t.SQL())))
+	}
+	return p.modifiers[t]
 }
 
 func (p *Package) decoder(scale int) gocode.Expr {
@@ -98,7 +106,7 @@ func (p *Package) columnFields(c *catalog.Column) []gocode.Field {
 	if !c.Dropped {
 		fields = append(fields, field("Name", gocode.String(c.Name)))
 		if c.Type.Kind != sqltype.Opaque {
-			fields = append(fields, field("Type", p.Codec(c.Type)), field("Modifier", gocode.Int(c.Type.Modifier)))
+			fields = append(fields, field("Type", p.Codec(c.Type)), field("Modifier", p.Modifier(c.Type)))
 		}
 		fields = appendFlag(fields, "NotNull", alwaysStored(c))
 		fields = appendFlag(fields, "Generated", c.Generated != nil)

@@ -52,13 +52,13 @@ type query struct {
 	starts                 []func(*gocode.Block)
 	preparations           []func(*scope)
 
-	definitions map[*ir.Column]*ir.Expr // of projected columns
-	keys        map[*ir.Expr]string
-	params      map[*ir.Param]string
-	constants   map[string]value
-	collators   map[string]gocode.Expr
-	joins       map[*plan.Join]gocode.Expr // each one's field in a worker
-	limits      map[*plan.Limit]string
+	keys      map[*ir.Expr]string
+	params    map[*ir.Param]string
+	constants map[string]value
+	roles     map[*ir.Expr]string // what to name an expression, if it is hoisted
+	collators map[string]gocode.Expr
+	joins     map[*plan.Join]gocode.Expr // each one's field in a worker
+	limits    map[*plan.Limit]string
 
 	scans              []gocode.Expr
 	operators, gathers int
@@ -68,8 +68,8 @@ type query struct {
 func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer Consumer) *Query {
 	q := &query{
 		Package: p, file: file, plan: pl, prefix: name,
-		definitions: pl.Definitions(), keys: map[*ir.Expr]string{}, params: map[*ir.Param]string{},
-		constants: map[string]value{}, collators: map[string]gocode.Expr{},
+		keys: map[*ir.Expr]string{}, params: map[*ir.Param]string{},
+		constants: map[string]value{}, roles: map[*ir.Expr]string{}, collators: map[string]gocode.Expr{},
 		joins: map[*plan.Join]gocode.Expr{}, limits: map[*plan.Limit]string{},
 	}
 	sharedName, workerName := q.typeName("query"), q.typeName("worker")
@@ -88,7 +88,7 @@ func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer 
 		b.Do(shared.Method("start", running))
 		q.produce(b, pl.Root, func(s *scope) {
 			var values []Value
-			for _, v := range s.boundValues(refs(pl.Output)) {
+			for _, v := range s.boundValues(ir.Refs(pl.Output)) {
 				values = append(values, Value{v.code, v.null})
 			}
 			consumer.Row(s.b, workerEnv, self.Dot(consumerField), values)
@@ -206,14 +206,6 @@ func (q *query) key(e *ir.Expr) string {
 		q.keys[e] = e.Key()
 	}
 	return q.keys[e]
-}
-
-func refs(columns []*ir.Column) []*ir.Expr {
-	exprs := make([]*ir.Expr, len(columns))
-	for i, c := range columns {
-		exprs[i] = ir.RefTo(c)
-	}
-	return exprs
 }
 
 func indented(text string) string {

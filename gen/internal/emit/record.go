@@ -6,7 +6,7 @@ import (
 
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // slot is one SQL value in a generated struct.
@@ -18,10 +18,10 @@ type slot struct {
 }
 
 // slotsFor returns a slot for each different expression.
-func (q *query) slotsFor(lists ...[]*ir.Expr) []*slot {
+func (q *query) slotsFor(exprs []*ir.Expr) []*slot {
 	var slots []*slot
 	seen := map[string]bool{}
-	for _, e := range slices.Concat(lists...) {
+	for _, e := range exprs {
 		if !seen[q.key(e)] {
 			seen[q.key(e)] = true
 			slots = append(slots, &slot{expr: e, typ: e.Type, nullable: q.plan.Nullable(e), name: nameOf(e)})
@@ -53,20 +53,22 @@ func addSlots(to *gocode.Struct, slots []*slot, typeOf func(sqltype.Type) gocode
 }
 
 func fieldAlignment(t sqltype.Type) int {
-	if classOf(t) == decimal {
+	if t.Class() == sqltype.NumericClass {
 		return 8
 	}
 	return t.Storage().Align
 }
 
 // in returns the slot's value in a struct that holds it as it is.
-func (slot *slot) in(holder gocode.Expr) value {
-	v := notNull(slot.typ, holder.Dot(slot.name))
+func (slot *slot) in(owner gocode.Expr) value {
+	v := notNull(slot.typ, owner.Dot(slot.name))
 	if slot.nullable {
-		v.null = holder.Dot(slot.null)
+		v.null = owner.Dot(slot.null)
 	}
 	return v
 }
+
+const fieldsOnALine = 3
 
 // outline emits consume once, as a method that takes the row in a struct, and
 // returns the way to call it. It is for code that would otherwise be repeated.
@@ -94,7 +96,11 @@ func (q *query) outline(verb, step, doc string, slots []*slot, consume func(*sco
 				fields = append(fields, field(slots[i].null, v.null))
 			}
 		}
-		s.b.Do(self.Method(method, row.Type.TallLiteral(fields...).Address()))
+		literal := row.Type.Literal
+		if len(fields) > fieldsOnALine {
+			literal = row.Type.TallLiteral
+		}
+		s.b.Do(self.Method(method, literal(fields...).Address()))
 	}
 }
 
@@ -105,13 +111,15 @@ type record struct {
 	slots []*slot
 }
 
-func isVariable(slot *slot) bool { return isString(slot.typ) || classOf(slot.typ) == decimal }
+func isVariable(slot *slot) bool {
+	return isString(slot.typ) || slot.typ.Class() == sqltype.NumericClass
+}
 
 func recordType(t sqltype.Type) gocode.Expr {
 	switch {
 	case isString(t):
 		return gocode.Runtime("engine.Text")
-	case classOf(t) == decimal:
+	case t.Class() == sqltype.NumericClass:
 		return gocode.Runtime("engine.Numeric")
 	}
 	return goType(t)
@@ -162,7 +170,7 @@ func (r *record) write(s *scope, values []value, allocator gocode.Expr, args ...
 		if tails[i] = values[i].code; !isVariable(slot) || values[i].scaled != nil {
 			continue
 		}
-		if classOf(slot.typ) == decimal {
+		if slot.typ.Class() == sqltype.NumericClass {
 			tails[i] = s.b.Define(slot.name+" wide", call("engine.WideForm", s.env, values[i].code))
 		}
 		if size := call("len", tails[i]); extra.Exists() {
@@ -175,8 +183,7 @@ func (r *record) write(s *scope, values []value, allocator gocode.Expr, args ...
 		extra = gocode.Int(0)
 	}
 	size := gocode.Runtime("engine.SizeOf").Index(r.Type).Call(extra)
-	room := s.b.Define("room", allocator.Call(append(args, size)...))
-	at := s.b.Define("added", gocode.Runtime("engine.New").Index(r.Type).Call(room))
+	at := s.b.Define("added", gocode.Runtime("engine.New").Index(r.Type).Call(allocator.Call(append(args, size)...)))
 	if slices.ContainsFunc(r.slots, isVariable) {
 		s.b.Do(call("engine.Begin", at))
 	}
@@ -184,8 +191,8 @@ func (r *record) write(s *scope, values []value, allocator gocode.Expr, args ...
 		v, target := values[i], at.Dot(slot.name)
 		switch {
 		case v.scaled != nil:
-			s.b.Do(target.Method("SetScaled", v.code, gocode.Int(v.scaled.scale)))
-		case classOf(slot.typ) == decimal:
+			s.b.Do(target.Method("SetScaled", v.code, gocode.Int(v.scaled.Scale)))
+		case slot.typ.Class() == sqltype.NumericClass:
 			s.b.Do(at.Dot("header").Method("PutNumeric", target.Address(), v.code, tails[i]))
 		case isString(slot.typ):
 			s.b.Do(at.Dot("header").Method("Put", target.Address(), v.code))

@@ -1,198 +1,74 @@
 package emit
 
 import (
-	"math"
-	"math/bits"
-
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
-	"github.com/pgspecialize/specialize/runtime/pg"
-	"github.com/pgspecialize/specialize/runtime/v1/numeric"
+	"github.com/pgspecialize/specialize/gen/internal/plan"
 )
-
-// scaling is what is known of a numeric that a heap deformer holds as an int64.
-// Arithmetic on such values needs no check while their sizes prove that it
-// fits. Where they do not, a row that overflows goes to the generic deformer.
-type scaling struct {
-	scale int
-	size  int // the magnitude is at most 2^size
-}
-
-const (
-	maxSize  = 62
-	maxScale = 18
-)
-
-func scaledValue(code, null gocode.Expr, scale, size int) value {
-	return value{sqltype.Of(sqltype.Numeric), code, null, &scaling{scale, size}}
-}
-
-func sizeOfDigits(digits int) int { return int(math.Ceil(float64(digits) * math.Log2(10))) }
-
-func symbolOf(e *ir.Expr) string {
-	if e.Op != ir.Call {
-		return ""
-	}
-	return e.Func.Go
-}
-
-// staticScale returns the scale that every finite value of a numeric has, if there is one.
-func (q *query) staticScale(e *ir.Expr) (scale int, ok bool) {
-	if _, scale, ok := e.Type.NumericScale(); ok {
-		return max(scale, 0), true
-	}
-	if constant, ok := scaledConstant(e); ok {
-		return constant.scale, true
-	}
-	switch symbol := symbolOf(e); symbol {
-	case "numeric.FromInt":
-		return 0, true
-	case "numeric.Neg":
-		return q.staticScale(e.Args[0])
-	case "numeric.Add", "numeric.Sub", "numeric.Mul":
-		left, leftOK := q.staticScale(e.Args[0])
-		right, rightOK := q.staticScale(e.Args[1])
-		if symbol == "numeric.Mul" {
-			return left + right, leftOK && rightOK && left+right <= maxScale
-		}
-		return max(left, right), leftOK && rightOK
-	}
-	if definition, ok := q.definitions[e.Column]; ok && e.Op == ir.Ref {
-		return q.staticScale(definition)
-	}
-	return 0, false
-}
-
-type constant struct {
-	coefficient int64
-	scale       int
-}
-
-// scaledConstant folds sums and products of numeric literals.
-func scaledConstant(e *ir.Expr) (constant, bool) {
-	v, ok := foldNumeric(e)
-	hi, lo, scale, finite := numeric.Wide(v)
-	fits := hi == int64(lo)>>63 && numeric.Small(int64(lo), maxSize) && scale <= maxScale
-	return constant{int64(lo), int(scale)}, ok && finite && fits
-}
-
-var foldable = map[string]func(a, b numeric.Value) numeric.Value{
-	"numeric.Add": numeric.Add, "numeric.Sub": numeric.Sub, "numeric.Mul": numeric.Mul,
-}
-
-func foldNumeric(e *ir.Expr) (numeric.Value, bool) {
-	if e.Op == ir.Const && e.Type.Is(sqltype.Numeric) && e.Type.Modifier == sqltype.NoModifier {
-		v, err := pg.ParseNumeric(e.Text)
-		_, _, scale, small := numeric.Wide(v)
-		return v, err == nil && small && scale <= maxScale // so that folding cannot overflow
-	}
-	fold, ok := foldable[symbolOf(e)]
-	if !ok {
-		return numeric.Value{}, false
-	}
-	left, leftOK := foldNumeric(e.Args[0])
-	right, rightOK := foldNumeric(e.Args[1])
-	if !leftOK || !rightOK {
-		return numeric.Value{}, false
-	}
-	v := fold(left, right)
-	_, _, scale, small := numeric.Wide(v)
-	return v, small && scale <= maxScale
-}
-
-func (c constant) value() value {
-	return scaledValue(gocode.Int(c.coefficient), gocode.False, c.scale, bits.Len64(uint64(max(c.coefficient, -c.coefficient))))
-}
 
 // operands evaluates the arguments of a numeric operation. Beside a scaled one,
 // a constant is scaled too.
 func (s *scope) operands(exprs []*ir.Expr) []value {
 	values := make([]value, len(exprs))
+	isConstant := func(e *ir.Expr) bool { return s.plan.Scaling(e) != nil && s.plan.Scaling(e).Constant != nil }
 	scaled := false
 	for i, e := range exprs {
-		if _, isConstant := scaledConstant(e); !isConstant {
+		if !isConstant(e) {
 			values[i] = s.eval(e)
 			scaled = scaled || values[i].scaled != nil
 		}
 	}
 	for i, e := range exprs {
-		if c, isConstant := scaledConstant(e); isConstant && scaled {
-			values[i] = c.value()
-		} else if isConstant {
+		if scaling := s.plan.Scaling(e); isConstant(e) && scaled {
+			values[i] = value{e.Type, gocode.Int(*scaling.Constant), gocode.False, scaling}
+		} else if isConstant(e) {
 			values[i] = s.eval(e)
 		}
 	}
 	return values
 }
 
-// alignScales brings two scaled values to one scale, if that cannot overflow.
-func alignScales(a, b value) (left, right value, ok bool) {
-	if a.scaled == nil || b.scaled == nil {
-		return a, b, false
+// times returns the coefficient of a scaled value, multiplied by a power of ten.
+func (v value) times(factor int64) gocode.Expr {
+	switch {
+	case factor == 1:
+		return v.code
+	case v.code.Is(gocode.Int(1)):
+		return gocode.Int(factor)
 	}
-	scale := max(a.scaled.scale, b.scaled.scale)
-	left, right = a.rescaled(scale), b.rescaled(scale)
-	return left, right, (left.scaled == a.scaled || left.scaled.size <= maxSize) && (right.scaled == b.scaled || right.scaled.size <= maxSize)
+	return v.code.Op("*", gocode.Int(factor))
 }
 
-func (v value) rescaled(scale int) value {
-	digits := scale - v.scaled.scale
-	if digits == 0 {
-		return v
-	}
-	factor := gocode.Int(int64(math.Pow10(digits)))
-	code := v.code.Op("*", factor)
-	if v.code.Is(gocode.Int(1)) {
-		code = factor
-	}
-	return scaledValue(code, v.null, scale, v.scaled.size+sizeOfDigits(digits))
-}
-
-// scaledCall returns the result of a numeric operation as a scaled value, if it can be one.
-func (s *scope) scaledCall(e *ir.Expr, args []value) (value, bool) {
-	symbol, null := symbolOf(e), anyNull(args...)
-	if s.tuple == nil {
-		return value{}, false
-	}
-	if symbol == "numeric.FromInt" {
-		return scaledValue(call("int64", args[0].code), null, 0, 8*args[0].typ.Storage().Length-1), true
-	}
-	for _, arg := range args {
-		if arg.scaled == nil {
-			return value{}, false
-		}
-	}
-	switch symbol {
-	case "numeric.Add", "numeric.Sub":
-		left, right, ok := alignScales(args[0], args[1])
-		if !ok {
-			return value{}, false
-		}
-		left, right = s.within(left, maxSize-1), s.within(right, maxSize-1)
-		return scaledValue(left.code.Op(e.Func.Name, right.code), null, left.scaled.scale, max(left.scaled.size, right.scaled.size)+1), true
-	case "numeric.Mul":
-		scale, size := args[0].scaled.scale+args[1].scaled.scale, args[0].scaled.size+args[1].scaled.size
-		if scale > maxScale {
-			return value{}, false
-		}
-		if size <= maxSize {
-			return scaledValue(args[0].code.Op("*", args[1].code), null, scale, size), true
-		}
+// scaledCall returns the result of a numeric operation as a scaled value, if the plan has it so.
+func (s *scope) scaledCall(e *ir.Expr, args []value) (result value, ok bool) {
+	result = value{typ: e.Type, null: anyNull(args...), scaled: s.plan.Scaling(e)}
+	switch {
+	case result.scaled == nil || s.tuple == nil || !s.tuple.scan.Scaled:
+		return result, false
+	case e.Func.Has(builtin.FromInteger):
+		result.code = call("int64", args[0].code)
+	case args[0].scaled == nil || args[1].scaled == nil:
+		return result, false
+	case !e.Func.Has(builtin.Multiplies):
+		result.code = s.term(args[0], result.scaled.Operands[0]).Op(e.Func.Name, s.term(args[1], result.scaled.Operands[1]))
+	case !result.scaled.Checked:
+		result.code = args[0].code.Op("*", args[1].code)
+	default:
 		left, right := s.bind(nameOf(e.Args[0]), args[0]), s.bind(nameOf(e.Args[1]), args[1])
 		results := s.b.DefineAll([]string{"product", "fits"}, call("numeric.MulScaled", left.code, right.code))
 		s.tuple.leaveIf(s.b, gocode.Not(results[1]))
-		return scaledValue(results[0], null, scale, 63), true
+		result.code = results[0]
 	}
-	return value{}, false
+	return result, true
 }
 
-// within checks that a scaled value has at most this size.
-func (s *scope) within(v value, size int) value {
-	if v.scaled.size <= size {
-		return v
+// term readies a scaled value to be added or subtracted.
+func (s *scope) term(v value, how plan.Operand) gocode.Expr {
+	v.code = v.times(how.Factor)
+	if how.Limit > 0 {
+		v = s.bind("term", v)
+		s.tuple.leaveIf(s.b, gocode.Not(call("numeric.Small", v.code, gocode.Int(how.Limit))))
 	}
-	v = s.bind("term", v)
-	s.tuple.leaveIf(s.b, gocode.Not(call("numeric.Small", v.code, gocode.Int(size))))
-	return scaledValue(v.code, v.null, v.scaled.scale, size)
+	return v.code
 }

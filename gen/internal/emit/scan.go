@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
@@ -9,49 +8,17 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/plan"
 )
 
-// cursorFormat is a format whose fields the runtime finds, and generated code decodes.
-type cursorFormat struct {
-	format           Formats
-	deformer, cursor string // the field of engine.Deformers, and its parameter's type
-	decode           string // the function of the codec
-	doc              string
-}
-
-var cursorFormats = []cursorFormat{
-	{Heap, "Datums", "*engine.Datums", "Load", "takes whatever the generated heap deformer does not, from the generic one."},
-	{Text, "Text", "*engine.TextRows", "Parse", "parses the fields that it needs of COPY text or CSV."},
-	{Binary, "Binary", "*engine.BinaryRows", "Receive", "decodes the fields that it needs of binary COPY data."},
-}
-
 func (q *query) scan(b *gocode.Block, n *plan.Scan, consume func(*scope)) {
 	spec := q.declareScan(n)
-	var page, datums string
-	var deformers []gocode.Field
-	if q.formats&Heap != 0 {
-		page, datums = q.member("scan "+n.Step+" page"), q.member("scan "+n.Step+" datums")
-		q.emitPageLoop(n, page, datums, consume)
-		deformers = append(deformers, field("Page", self.Dot(page)))
+	methods := q.workerType.Type.Pointer()
+	pageLoop, cursorLoop := gocode.Nil, q.member("scan "+n.Step+" rows")
+	if !q.noHeap {
+		name := q.member("scan " + n.Step + " page")
+		q.emitPageLoop(n, name, cursorLoop, consume)
+		pageLoop = methods.Dot(name)
 	}
-	next := consume
-	if bits.OnesCount8(uint8(q.formats)) > 1 {
-		next = q.outline("take", n.Step, "takes a row that has passed the scan's filters.", q.slotsFor(refs(n.Output)), consume)
-	}
-	for _, format := range cursorFormats {
-		if q.formats&format.format == 0 {
-			continue
-		}
-		method := datums
-		if format.format != Heap {
-			method = q.member("scan " + n.Step + " " + format.deformer)
-		}
-		q.emitCursorLoop(n, method, format, next)
-		deformers = append(deformers, field(format.deformer, self.Dot(method)))
-	}
-	deformersType := gocode.Runtime("engine.Deformers")
-	b.Do(running.Method("Scan", spec, q.restriction(n), b.Func(returning(takes(workerParam), deformersType), func(b *gocode.Block) {
-		b.SetNew(self, shared.Method("newWorker", worker))
-		b.Return(deformersType.TallLiteral(deformers...))
-	})))
+	q.emitCursorLoop(n, cursorLoop, consume)
+	b.Do(call("engine.ScanTable", running, spec, q.restriction(n), shared.Dot("newWorker"), pageLoop, methods.Dot(cursorLoop)))
 }
 
 func attributeOf(n *plan.Scan, c *ir.Column) int { return slices.Index(n.Table.Columns, c.Stored) }
@@ -73,23 +40,15 @@ func (q *query) declareScan(n *plan.Scan) gocode.Expr {
 	return gocode.Name(name)
 }
 
-func (q *query) emitCursorLoop(n *plan.Scan, method string, format cursorFormat, consume func(*scope)) {
+func (q *query) emitCursorLoop(n *plan.Scan, method string, consume func(*scope)) {
 	rows := gocode.Name("rows")
-	q.workerMethod(method+" "+format.doc, method, takes(field("rows", gocode.Runtime(format.cursor))), func(s *scope) {
-		var env gocode.Expr
-		if len(n.Columns) > 0 {
-			env = s.b.Define("env", rows.Method("Env"))
-		}
+	q.workerMethod(method+" decodes the fields that it needs, of rows in any format.", method, takes(field("rows", gocode.Runtime("*engine.Cursor"))), func(s *scope) {
 		s.b.While(rows.Method("Next"), func(b *gocode.Block) {
 			s := s.nested(b)
 			s.skip = (*gocode.Block).Continue
 			for i, c := range n.Columns {
 				s.provide(ir.RefTo(c), func(s *scope) value {
-					args := []gocode.Expr{env, rows.Method("Field", gocode.Int(i))}
-					if format.format != Heap {
-						args = append(args, gocode.Int(c.Stored.Type.Modifier))
-					}
-					v := notNull(c.Type, q.Codec(c.Type).Method(format.decode, args...))
+					v := notNull(c.Type, call("engine.Field", rows, gocode.Int(i), q.Codec(c.Type)))
 					if !alwaysStored(c.Stored) {
 						v.null = rows.Method("Null", gocode.Int(i))
 					}
@@ -127,7 +86,7 @@ func (q *query) restriction(n *plan.Scan) gocode.Expr {
 
 func (q *query) restrictionBuilder(r *plan.Restriction) func(*scope) gocode.Expr {
 	column := gocode.String(r.Column)
-	switch r.Op {
+	switch r.Op { //nolint:exhaustive // a Restriction has only these and comparisons
 	case ir.And, ir.Or:
 		var builders []func(*scope) gocode.Expr
 		for _, arg := range r.Args {
@@ -143,7 +102,7 @@ func (q *query) restrictionBuilder(r *plan.Restriction) func(*scope) gocode.Expr
 	case ir.IsNull:
 		return func(*scope) gocode.Expr { return call("engine.IsNull", column) }
 	case ir.In:
-		set := self.Dot(q.addSet(r.Values, r.Search))
+		set := self.Dot(q.addSet(r.Column, r.Values, r.Search))
 		return func(*scope) gocode.Expr { return call("engine.Within", column, set) }
 	}
 	return func(s *scope) gocode.Expr {

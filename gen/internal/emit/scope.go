@@ -53,7 +53,7 @@ func (s *scope) filter(conditions []*ir.Expr, rest func(*scope)) {
 		return
 	}
 	count := 1
-	if len(conditions) > 1 && s.isRange(conditions[0], conditions[1]) {
+	if len(conditions) > 1 && s.plan.IsRange(conditions[0], conditions[1]) {
 		count = 2
 	}
 	for _, condition := range conditions[:count] {
@@ -109,7 +109,7 @@ func (s *scope) deform(exprs ...*ir.Expr) {
 func (q *query) storedColumns(found []*ir.Column, exprs []*ir.Expr) []*ir.Column {
 	for _, e := range exprs {
 		for _, c := range e.Columns() {
-			if definition, ok := q.definitions[c]; ok {
+			if definition := q.plan.Definition(c); definition != nil {
 				found = q.storedColumns(found, []*ir.Expr{definition})
 			} else {
 				found = append(found, c)

@@ -6,11 +6,10 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
-// sortKey is a key and the slot that is compared for it. Text is compared by a
-// collation key of its own, so that comparing needs no collator.
+// sortKey is a key and the slot that is compared for it.
 type sortKey struct {
 	ir.SortKey
 	slot *slot
@@ -48,17 +47,11 @@ func (q *query) sort(b *gocode.Block, n *plan.Sort, consume func(*scope)) {
 }
 
 func (q *query) sortSlots(n *plan.Sort) ([]*slot, []sortKey) {
-	exprs := refs(n.Carry)
-	for _, key := range n.Keys {
-		if !key.Expr.Type.Collatable() {
-			exprs = append(exprs, key.Expr)
-		}
-	}
-	slots := q.slotsFor(exprs)
+	slots := q.slotsFor(n.Record)
 	keys := make([]sortKey, len(n.Keys))
 	for i, key := range n.Keys {
 		at := slices.IndexFunc(slots, func(s *slot) bool { return s.expr != nil && q.key(s.expr) == q.key(key.Expr) })
-		if key.Expr.Type.Collatable() {
+		if slices.Contains(n.Collated, i) {
 			typ := sqltype.Of(sqltype.Text)
 			typ.Array = key.Expr.Type.Array
 			at, slots = len(slots), append(slots, &slot{typ: typ, nullable: q.plan.Nullable(key.Expr), name: nameOf(key.Expr) + " key"})
@@ -137,17 +130,18 @@ func (key sortKey) returnPrefix(b *gocode.Block) {
 }
 
 func prefixOf(v value) (gocode.Expr, bool) {
-	switch classOf(v.typ) {
-	case integer:
+	switch v.typ.Class() {
+	case sqltype.IntegerClass:
 		return call("engine.IntPrefix", convert(v, "int64")), true
-	case truth:
+	case sqltype.BoolClass:
 		return call("engine.Bit", v.code), true
-	case float:
+	case sqltype.FloatClass:
 		return call("engine.FloatPrefix", convert(v, "float64")), true
-	case bytewise:
+	case sqltype.BytesClass:
 		return call("engine.StringPrefix", v.code), true
-	case decimal:
+	case sqltype.NumericClass:
 		return call("engine.NumericPrefix", v.code), true
+	case sqltype.PaddedClass, sqltype.CodecClass:
 	}
 	return gocode.Expr{}, false
 }

@@ -1,11 +1,9 @@
 package emit
 
 import (
-	"unicode"
-
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
-	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/gen/internal/plan"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // value is a SQL value in generated code.
@@ -15,7 +13,7 @@ type value struct {
 	code gocode.Expr
 	null gocode.Expr // gocode.False if it cannot be NULL, which then costs no branch
 	// scaled is set if code is the int64 coefficient of a numeric.
-	scaled *scaling
+	scaled *plan.Scaling
 }
 
 func notNull(typ sqltype.Type, code gocode.Expr) value {
@@ -39,7 +37,7 @@ func (v value) is(want bool) gocode.Expr {
 // general returns v in its type's own representation.
 func (v value) general() value {
 	if v.scaled != nil {
-		v.code, v.scaled = call("numeric.FromScaled", v.code, gocode.Int(v.scaled.scale)), nil
+		v.code, v.scaled = call("numeric.FromScaled", v.code, gocode.Int(v.scaled.Scale)), nil
 	}
 	return v
 }
@@ -96,75 +94,17 @@ func (s *scope) assign(variable, v value) {
 
 func goType(t sqltype.Type) gocode.Expr { return gocode.Runtime(t.GoType()) }
 
-// class is a way of holding and comparing values that several types share.
-type class uint8
-
-const (
-	byCodec class = iota
-	integer
-	truth
-	float
-	bytewise
-	padded // char(n), whose trailing spaces do not count
-	decimal
-)
-
-func classOf(t sqltype.Type) class {
-	switch {
-	case t.Is(sqltype.Int2, sqltype.Int4, sqltype.Int8, sqltype.OID, sqltype.Money, sqltype.Enum,
-		sqltype.Date, sqltype.Time, sqltype.Timestamp, sqltype.TimestampTZ):
-		return integer
-	case t.Is(sqltype.Bool):
-		return truth
-	case t.Is(sqltype.Float4, sqltype.Float8):
-		return float
-	case t.Is(sqltype.Text, sqltype.Varchar, sqltype.Name, sqltype.Bytea):
-		return bytewise
-	case t.Is(sqltype.Bpchar):
-		return padded
-	case t.Is(sqltype.Numeric):
-		return decimal
-	}
-	return byCodec
-}
-
 func isString(t sqltype.Type) bool { return t.GoType() == "string" }
 
 func zeroOf(t sqltype.Type) gocode.Expr {
-	switch c := classOf(t); {
+	switch c := t.Class(); {
 	case isString(t):
 		return gocode.String("")
-	case c == truth:
+	case c == sqltype.BoolClass:
 		return gocode.False
-	case c == integer || c == float:
+	case c == sqltype.IntegerClass || c == sqltype.FloatClass:
 		return goType(t).Call(gocode.Int(0))
 	}
 	// In the head of an if, a literal would need parentheses.
 	return call("new", goType(t)).Pointer()
-}
-
-var operatorNames = map[string]string{"+": "sum", "-": "difference", "*": "product", "/": "quotient", "%": "remainder", "||": "joined"}
-
-// nameOf suggests a name for a variable or field that holds e.
-func nameOf(e *ir.Expr) string {
-	switch e.Op {
-	case ir.Ref:
-		return e.Column.Name
-	case ir.Call:
-		if name, ok := operatorNames[e.Func.Name]; ok {
-			return name
-		}
-		if e.Func.IsCast {
-			return nameOf(e.Args[0])
-		}
-		if unicode.IsLetter(rune(e.Func.Name[0])) {
-			return e.Func.Name
-		}
-	case ir.Fit, ir.ViaText:
-		return nameOf(e.Args[0])
-	}
-	if e.Type.Is(sqltype.Bool) {
-		return "holds"
-	}
-	return "value"
 }

@@ -3,7 +3,7 @@ package ir
 import (
 	"strconv"
 
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // RefTo returns an expression that reads a column.
@@ -34,4 +34,13 @@ func Define(name string, e *Expr) Computed {
 		column.Collation = e.Collation
 	}
 	return Computed{Column: column, Expr: e}
+}
+
+// Refs returns an expression for each of the columns.
+func Refs(columns []*Column) []*Expr {
+	exprs := make([]*Expr, len(columns))
+	for i, c := range columns {
+		exprs[i] = RefTo(c)
+	}
+	return exprs
 }

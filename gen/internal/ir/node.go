@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 )
@@ -24,6 +25,8 @@ type Output struct {
 
 // Node is a relational operator. Nodes form a tree: a view or WITH query that
 // is used twice appears twice, with columns of its own each time.
+//
+//sumtype:decl
 type Node interface{ node() }
 
 // Scan reads a table, and unless Only, its descendants.
@@ -70,10 +73,7 @@ type Aggregate struct {
 // AggregateCall is one use of an aggregate function.
 type AggregateCall struct {
 	Column *Column // the result
-	// Name is one of count, sum, avg, min, max, bool_and, bool_or, var_samp,
-	// var_pop, stddev_samp, stddev_pop, string_agg, array_agg, percentile_cont
-	// and percentile_disc, or any_value for a column that the keys determine.
-	Name string
+	Func   *builtin.Aggregate
 	// Args are cast to the overload's types. count(*) has none; a percentile
 	// has the value that it orders by, and Fraction.
 	Args      []*Expr

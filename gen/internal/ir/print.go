@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // maxText is about where String stops, since a shared expression can stand for a huge one.
@@ -18,29 +18,6 @@ var infixes = map[Op]string{
 var formNames = map[Op]string{
 	Coalesce: "coalesce", Greatest: "greatest", Least: "least", MakeArray: "array", AnyElement: "any_element",
 	MapArray: "map_array", Exists: "exists", Scalar: "subquery", AnyRow: "any_row",
-}
-
-// intervalFields has the bit of each field in an interval's modifier, largest field first.
-var intervalFields = []struct {
-	bit  int32
-	name string
-}{{1 << 18, "year"}, {1 << 17, "month"}, {1 << 19, "day"}, {1 << 26, "hour"}, {1 << 27, "minute"}, {1 << 28, "second"}}
-
-// intervalUnit returns what follows the literal in interval '90' day, or in '1 2' day to hour.
-func intervalUnit(modifier int32) string {
-	var names []string
-	for _, field := range intervalFields {
-		if modifier&field.bit != 0 {
-			names = append(names, field.name)
-		}
-	}
-	switch len(names) {
-	case 0, len(intervalFields):
-		return ""
-	case 1:
-		return " " + names[0]
-	}
-	return " " + names[0] + " to " + names[len(names)-1]
 }
 
 var oneLine = strings.NewReplacer("\n", `\n`, "\r", `\r`)
@@ -74,7 +51,7 @@ func (p *printer) write(s string) {
 // shown skips the conversions that a reader does not need to see.
 func shown(e *Expr) *Expr {
 	for e.Op == Call && len(e.Args) == 1 && (e.Func.Go == "" || e.Type.Kind == sqltype.Prepared ||
-		e.Func.IsCast && !e.Raises() && !e.Type.Is(sqltype.Date, sqltype.Time) || strings.HasPrefix(e.Func.Name, "comparable_")) {
+		e.Func.IsCast && !e.Raises() && !e.Type.Is(sqltype.Date, sqltype.Time) || e.Func.Has(builtin.Compares)) {
 		e = e.Args[0]
 	}
 	return e
@@ -125,7 +102,8 @@ func (p *printer) expr(e *Expr) {
 	case e.Op == Const:
 		p.write("'" + strings.ReplaceAll(e.Text, "'", "''") + "'")
 		if e.Type.Is(sqltype.Interval) {
-			p.write(intervalUnit(e.Type.Modifier))
+			fields, _, _ := strings.Cut(e.Type.ModifierSQL(), "(")
+			p.write(fields)
 		}
 	case e.Op == Null:
 		p.write("NULL")

@@ -3,8 +3,8 @@ package plan
 import (
 	"slices"
 
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
 )
 
 // aggregate reduces grouping sets, DISTINCT and ORDER BY to plain Aggregates.
@@ -29,15 +29,9 @@ func (b *builder) aggregate(n *ir.Aggregate, conditions []*ir.Expr) Node {
 
 // dependsOnOrder reports whether the order of a call's input can change its result.
 func dependsOnOrder(call *ir.AggregateCall) bool {
-	switch call.Name {
-	case "string_agg", "array_agg", "percentile_cont", "percentile_disc":
-		return true
-	case "any_value":
-		return len(call.OrderBy) > 0
-	case "count", "min", "max":
-		return false
-	}
-	return call.Args[0].Type.Is(sqltype.Float4, sqltype.Float8)
+	return slices.ContainsFunc(call.Func.States(), func(s *builtin.State) bool {
+		return s.Has(builtin.Ordered|builtin.Rounds) || s.Kind == builtin.First && len(call.OrderBy) > 0
+	})
 }
 
 func isPlain(call *ir.AggregateCall) bool { return !call.Distinct && len(call.OrderBy) == 0 }
@@ -50,7 +44,7 @@ func simplifyCall(call *ir.AggregateCall) {
 	if !dependsOnOrder(call) {
 		call.OrderBy = nil
 	}
-	if slices.Contains([]string{"min", "max", "bool_and", "bool_or"}, call.Name) {
+	if call.Func.Has(builtin.IgnoresDuplicates) {
 		call.Distinct = false
 	}
 }
@@ -159,8 +153,8 @@ func (b *builder) groupTwice(input Node, keys []ir.Computed, calls []*ir.Aggrega
 			own.redirect(call, hasTag(tag, 0))
 			result := call.Column
 			call.Column = new(*result)
-			pick := &ir.AggregateCall{Column: result, Name: "any_value", Args: []*ir.Expr{ir.RefTo(call.Column)}, Filter: isFirst}
-			if call.Name == "count" {
+			pick := &ir.AggregateCall{Column: result, Func: builtin.AnyValue, Args: []*ir.Expr{ir.RefTo(call.Column)}, Filter: isFirst}
+			if call.Func.Has(builtin.CountsRows) {
 				pick.Column = new(*result)
 				counts = append(counts, ir.Computed{Column: result, Expr: orZero(pick.Column)})
 			}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // This file has the choices that leave the shape of a plan alone.
@@ -43,6 +43,7 @@ func (b *builder) chooseAlgorithms() {
 		case *Gather:
 			p := point[int]{n.Step, "publish", []alternative[int]{{"1/2", 1}, {"1/4", 2}, {"1/16", 4}, {"1/64", 6}}, "1/4", "a quarter of the ring keeps both ends busy"}
 			n.PublishShift = p.choose(b)
+		case *OneRow, *Filter, *Project, *Expand, *Union, *Limit:
 		}
 		b.chooseSearches(step, expressions(n))
 	})
@@ -58,6 +59,10 @@ func (b *builder) chooseForScan(s *Scan) {
 	slices.SortStableFunc(s.JoinFilters, func(x, y JoinFilter) int { return cmp.Compare(b.matchShare(x.Join), b.matchShare(y.Join)) })
 	if len(s.Filters) > 0 && len(s.Columns) > 1 {
 		s.Eager = either(s.Step, "deform", "early", "late", false, "a row that fails a filter needs no more columns").choose(b)
+	}
+	s.Scaled = true
+	if s.scaledColumns() != nil {
+		s.Scaled = either(s.Step, "numerics", "scaled", "general", true, "values of a declared scale mostly fit an integer").choose(b)
 	}
 	n := 0
 	s.Restriction.walk(func(r *Restriction) {
@@ -107,7 +112,7 @@ func Domain(t sqltype.Type) int {
 		return 2
 	case t.Is(sqltype.Enum):
 		return len(t.Def.Labels)
-	case t.Is(sqltype.Int2, sqltype.Int4, sqltype.Int8):
+	case t.IsInteger():
 		return directIntegers
 	}
 	return 0

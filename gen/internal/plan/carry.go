@@ -39,6 +39,7 @@ func carry(place *Node, read columnSet) {
 		read.addReads(n.Conditions...)
 		read.addReads(n.Test)
 		n.ProbeCarry, n.BuildCarry = wanted(n.Probe), wanted(n.Build)
+	case *OneRow, *Filter, *Limit:
 	}
 	read.addReads(expressions(*place)...)
 	for _, input := range inputs(*place) {

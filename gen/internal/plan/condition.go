@@ -3,8 +3,9 @@ package plan
 import (
 	"slices"
 
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // conjuncts splits a condition at its ANDs, and takes out of each OR what all
@@ -85,7 +86,8 @@ func (p padding) isNull(e *ir.Expr) bool {
 		result = p.isNull(e.Args[0])
 	case ir.And, ir.Or, ir.Coalesce:
 		result = all(e.Args, p.isNull)
-	default:
+	case ir.Const, ir.Null, ir.Parameter, ir.NotDistinct, ir.IsNull, ir.Case, ir.Greatest, ir.Least,
+		ir.MakeArray, ir.AnyElement, ir.MapArray, ir.Exists, ir.Scalar, ir.AnyRow:
 	}
 	p.known[e] = result
 	return result
@@ -98,7 +100,7 @@ func widens(e *ir.Expr) bool {
 	}
 	from, to := e.Args[0].Type, e.Type
 	switch {
-	case e.Func.Name == "comparable_timestamp":
+	case e.Func.Has(builtin.DateAsTimestamp):
 		return true
 	case e.Func.Go == "":
 		return from.Is(sqltype.Text, sqltype.Varchar) && to.Is(sqltype.Text, sqltype.Varchar)
@@ -117,9 +119,7 @@ func bare(e *ir.Expr) *ir.Expr {
 // interchangeable reports whether b may stand for a wherever they are equal.
 // It may not for numeric, say, where 1.0 equals 1.00 but prints differently.
 func interchangeable(a, b *ir.Expr) bool {
-	return a.Type == b.Type && a.Type.Is(sqltype.Bool, sqltype.Int2, sqltype.Int4, sqltype.Int8, sqltype.OID, sqltype.Money,
-		sqltype.Text, sqltype.Varchar, sqltype.Bytea, sqltype.UUID, sqltype.Enum,
-		sqltype.Date, sqltype.Time, sqltype.Timestamp, sqltype.TimestampTZ)
+	return a.Type == b.Type && a.Type.Has(sqltype.Identical)
 }
 
 // sides returns the operands of an equality such that they pass the two tests.

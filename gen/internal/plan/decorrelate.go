@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 )
@@ -79,6 +80,7 @@ func (d decorrelator) pull(n ir.Node) pulled {
 		return d.limit(n)
 	case *ir.Join:
 		return d.join(n)
+	case *ir.Union, *ir.Scan, *ir.OneRow: // of which only the first can be correlated
 	}
 	d.refuse(d.pos, "a correlated subquery with an outer column inside a set operation or VALUES")
 	return pulled{node: n}
@@ -169,7 +171,7 @@ func (d decorrelator) aggregate(n *ir.Aggregate) pulled {
 	p := pulled{node: n, oneRow: len(n.Keys) == 0}
 	p.ties = d.groupByTies(n, input, "an aggregate or DISTINCT")
 	for _, call := range n.Calls {
-		if result := call.Column; p.oneRow && call.Name == "count" {
+		if result := call.Column; p.oneRow && call.Func.Has(builtin.CountsRows) {
 			call.Column = new(*result)
 			p.lifted = append(p.lifted, ir.Computed{Column: result, Expr: orZero(call.Column)})
 		}
@@ -197,7 +199,7 @@ func (d decorrelator) limit(n *ir.Limit) pulled {
 		a.Keys = []ir.Computed{ir.Define("found", ir.Bool(true))}
 	}
 	first := func(name string, e *ir.Expr) *ir.Expr {
-		call := &ir.AggregateCall{Column: ir.Define(name, e).Column, Name: "any_value", Args: []*ir.Expr{e}, OrderBy: slices.Clone(order)}
+		call := &ir.AggregateCall{Column: ir.Define(name, e).Column, Func: builtin.AnyValue, Args: []*ir.Expr{e}, OrderBy: slices.Clone(order)}
 		a.Calls = append(a.Calls, call)
 		return ir.RefTo(call.Column)
 	}
@@ -217,6 +219,7 @@ func topSort(n ir.Node) *ir.Sort {
 		return n
 	case *ir.Filter, *ir.Project, *ir.Limit:
 		return topSort(*children(n)[0])
+	case *ir.Scan, *ir.OneRow, *ir.Aggregate, *ir.Join, *ir.Union:
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // The only statistics are tables' sizes and keys. The rest is guesswork, which affects speed alone.
@@ -149,7 +149,7 @@ func (b *builder) keeps(e *ir.Expr, depth int) float64 {
 	if depth == 0 {
 		return keepsOther
 	}
-	switch e.Op {
+	switch e.Op { //nolint:exhaustive // a guess affects speed only
 	case ir.And, ir.Or:
 		every, none := 1.0, 1.0
 		for _, arg := range e.Args {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -138,21 +139,44 @@ func (x *explainer) describe(n Node) (title string, details []string) {
 		if len(n.Keys) > 0 {
 			details = []string{"by " + list(n.Keys, x.computed)}
 		}
-		return title, append(details, mapped(n.Calls, x.call)...)
+		return title, slices.Concat(details, mapped(n.Calls, x.call), stores(x.states(n)))
 	case *Sort:
 		title = fmt.Sprintf("Sort %q", n.Step)
 		if n.Bound != nil {
 			title += ", keeping the first rows"
 		}
-		return title, []string{"by " + list(n.Keys, x.sortKey)}
+		collated := mapped(n.Collated, func(i int) string { return "the collation key of " + x.expr(n.Keys[i].Expr) })
+		return title, append([]string{"by " + list(n.Keys, x.sortKey)}, stores(append(mapped(n.Record, x.expr), collated...))...)
 	case *Limit:
 		return fmt.Sprintf("Limit %q", n.Step), append(x.labelled("count", n.Count), x.labelled("offset", n.Offset)...)
 	case *Gather:
 		return fmt.Sprintf("Gather %q", n.Step), nil
 	case *Join:
 		return x.join(n)
+	case *OneRow:
+		title = "One row"
 	}
-	return "One row", nil
+	return title, nil
+}
+
+func stores(items []string) []string {
+	if len(items) == 0 {
+		return nil
+	}
+	return []string{"stores " + strings.Join(items, ", ")}
+}
+
+func (x *explainer) states(a *Aggregate) (names []string) {
+	for _, input := range a.Inputs {
+		for _, state := range input.States {
+			name := state.Name + "(" + cmp.Or(list(state.Args, x.expr), "*") + ")"
+			if state.FixedScale {
+				name += fmt.Sprint(" at scale ", state.Scale)
+			}
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (x *explainer) scan(s *Scan) (title string, details []string) {
@@ -169,6 +193,9 @@ func (x *explainer) scan(s *Scan) (title string, details []string) {
 	for _, f := range s.JoinFilters {
 		details = append(details, fmt.Sprintf("where %q may have %s", f.Join.Step, list(f.Keys, x.expr)))
 	}
+	if scaled := s.scaledColumns(); scaled != nil {
+		details = append(details, "holds "+list(scaled, x.column)+" as scaled integers")
+	}
 	if s.Table.Partitioning != nil && !s.Only {
 		details = append(details, describePartitions(s))
 	}
@@ -183,7 +210,7 @@ func (x *explainer) join(j *Join) (title string, details []string) {
 	for _, key := range j.Keys {
 		details = append(details, "on "+x.expr(key.condition()))
 	}
-	details = slices.Concat(details, x.labelled("where", j.Conditions...), x.labelled("test", j.Test))
+	details = slices.Concat(details, x.labelled("where", j.Conditions...), x.labelled("test", j.Test), stores(mapped(j.BuildRecord, x.expr)))
 	return fmt.Sprintf("%s %q, %s", method, j.Step, joinNames[j.Kind]), details
 }
 
@@ -197,7 +224,7 @@ func (x *explainer) call(c Call) string {
 	case c.Fraction != nil:
 		args = x.expr(c.Fraction) + " of " + args
 	}
-	return strings.Join(append([]string{c.Name + "(" + args + ")"}, x.labelled("where", c.Filter)...), " ")
+	return strings.Join(append([]string{c.Func.Name + "(" + args + ")"}, x.labelled("where", c.Filter)...), " ")
 }
 
 func (x *explainer) sortKey(key ir.SortKey) string {

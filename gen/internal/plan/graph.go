@@ -112,9 +112,9 @@ func (g *graph) growth(rel *relation) float64 {
 		return min(matches, 0.9)
 	case ir.AntiJoin:
 		return 1 - min(matches, keepsOther)
-	default:
-		return 1
+	case ir.InnerJoin, ir.RightJoin, ir.FullJoin, ir.SingleJoin, ir.MarkJoin:
 	}
+	return 1
 }
 
 // correlate makes up for counting the columns of one key as independent links.

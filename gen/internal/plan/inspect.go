@@ -46,15 +46,5 @@ func (p *Plan) Reach(c *Choice) (steps []string) {
 	return steps
 }
 
-// Definitions returns the expression of every column that a Project adds.
-func (p *Plan) Definitions() map[*ir.Column]*ir.Expr {
-	definitions := map[*ir.Column]*ir.Expr{}
-	walk(p.Root, func(n Node) {
-		if project, ok := n.(*Project); ok {
-			for _, c := range project.Columns {
-				definitions[c.Column] = c.Expr
-			}
-		}
-	})
-	return definitions
-}
+// Definition returns the expression of a column that a Project adds, or nil.
+func (p *Plan) Definition(c *ir.Column) *ir.Expr { return p.definitions[c] }

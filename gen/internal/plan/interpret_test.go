@@ -9,57 +9,58 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // This file runs plans over small tables of integers as plainly as it can, so
 // that many can be compared with a server without compiling any.
 
-// datum is NULL, or a number, which is 0 or 1 for a truth value, or text.
-type datum struct {
+// cell is NULL, or a number, which is 0 or 1 for a truth value, or text.
+type cell struct {
 	valid bool
 	n     float64
 	text  string
 }
 
-func number(n float64) datum { return datum{valid: true, n: n} }
+func number(n float64) cell { return cell{valid: true, n: n} }
 
-func truth(b bool) datum {
+func truth(b bool) cell {
 	if b {
 		return number(1)
 	}
 	return number(0)
 }
 
-func (d datum) String() string {
+func (d cell) String() string {
 	if !d.valid {
 		return "NULL"
 	}
 	return cmp.Or(d.text, strconv.FormatFloat(d.n+0, 'f', -1, 64))
 }
 
-type row map[*ir.Column]datum
+type row map[*ir.Column]cell
 
 // dataError is what a query raises.
 type dataError string
 
 type interpreter struct {
 	*Plan
-	tables      map[string][]map[string]datum
+	tables      map[string][]map[string]cell
 	definitions map[*ir.Column]*ir.Expr
 	built       map[*Join][]row
 }
 
-func (in interpreter) values(r row, exprs []*ir.Expr) []datum {
-	return mapped(exprs, func(e *ir.Expr) datum { return in.eval(r, e) })
+func (in interpreter) values(r row, exprs []*ir.Expr) []cell {
+	return mapped(exprs, func(e *ir.Expr) cell { return in.eval(r, e) })
 }
 
 func (in interpreter) holds(r row, conditions ...*ir.Expr) bool {
 	return all(conditions, func(e *ir.Expr) bool { return e == nil || in.eval(r, e) == truth(true) })
 }
 
-func (in interpreter) eval(r row, e *ir.Expr) datum {
+func (in interpreter) eval(r row, e *ir.Expr) cell {
 	d := in.compute(r, e)
 	if !d.valid && !in.Nullable(e) {
 		panic("unexpected NULL from " + e.String())
@@ -68,7 +69,7 @@ func (in interpreter) eval(r row, e *ir.Expr) datum {
 }
 
 // anyOf is OR if decisive is true, and AND if it is false.
-func anyOf[T any](decisive bool, items []T, test func(T) datum) datum {
+func anyOf[T any](decisive bool, items []T, test func(T) cell) cell {
 	result := truth(!decisive)
 	for _, item := range items {
 		if d := test(item); d == truth(decisive) {
@@ -80,15 +81,15 @@ func anyOf[T any](decisive bool, items []T, test func(T) datum) datum {
 	return result
 }
 
-func equal(a, b datum) datum {
+func equal(a, b cell) cell {
 	if !a.valid || !b.valid {
-		return datum{}
+		return cell{}
 	}
 	return truth(a == b)
 }
 
-func (in interpreter) compute(r row, e *ir.Expr) datum {
-	arg := func(i int) datum { return in.eval(r, e.Args[i]) }
+func (in interpreter) compute(r row, e *ir.Expr) cell {
+	arg := func(i int) cell { return in.eval(r, e.Args[i]) }
 	switch e.Op {
 	case ir.Ref:
 		if d, ok := r[e.Column]; ok {
@@ -99,15 +100,15 @@ func (in interpreter) compute(r row, e *ir.Expr) datum {
 		if e.Type.Is(sqltype.Bool) {
 			return truth(e.Text == "true")
 		} else if e.Type.Collatable() {
-			return datum{valid: true, text: e.Text}
+			return cell{valid: true, text: e.Text}
 		}
 		return number(must(strconv.ParseFloat(e.Text, 64)))
 	case ir.Null:
-		return datum{}
+		return cell{}
 	case ir.And, ir.Or:
-		return anyOf(e.Op == ir.Or, e.Args, func(arg *ir.Expr) datum { return in.eval(r, arg) })
+		return anyOf(e.Op == ir.Or, e.Args, func(arg *ir.Expr) cell { return in.eval(r, arg) })
 	case ir.In:
-		return anyOf(true, e.Args[1:], func(item *ir.Expr) datum { return equal(arg(0), in.eval(r, item)) })
+		return anyOf(true, e.Args[1:], func(item *ir.Expr) cell { return equal(arg(0), in.eval(r, item)) })
 	case ir.IsNull:
 		return truth(!arg(0).valid)
 	case ir.NotDistinct:
@@ -131,13 +132,13 @@ func (in interpreter) compute(r row, e *ir.Expr) datum {
 	}
 }
 
-func strict(e *ir.Expr, args []datum) datum {
-	if slices.Contains(args, datum{}) {
-		return datum{}
+func strict(e *ir.Expr, args []cell) cell {
+	if slices.Contains(args, cell{}) {
+		return cell{}
 	}
 	a, b := args[0].n, args[len(args)-1].n
 	if e.Op != ir.Call {
-		return map[ir.Op]datum{
+		return map[ir.Op]cell{
 			ir.Not: truth(a == 0), ir.Equal: truth(a == b), ir.NotEqual: truth(a != b), ir.Less: truth(a < b), ir.Greater: truth(a > b),
 			ir.LessEqual: truth(a <= b), ir.GreaterEqual: truth(a >= b), ir.ViaText: {true, a, args[0].String()},
 		}[e.Op]
@@ -211,7 +212,7 @@ func (in interpreter) run(n Node) (rows []row) {
 	return rows
 }
 
-func compareBy(key ir.SortKey, a, b datum) int {
+func compareBy(key ir.SortKey, a, b cell) int {
 	switch {
 	case a == b:
 		return 0
@@ -248,7 +249,7 @@ func (in interpreter) join(j *Join) (rows []row) {
 	padded := func(r row, columns []*ir.Column) row {
 		r = maps.Clone(r)
 		for _, column := range columns {
-			r[column] = datum{}
+			r[column] = cell{}
 		}
 		return r
 	}
@@ -269,7 +270,7 @@ func (in interpreter) join(j *Join) (rows []row) {
 		case j.Kind == Single && len(matches) > 1:
 			panic(dataError("more than one row"))
 		case j.Mark != nil:
-			probe[j.Mark] = anyOf(true, matches, func(r row) datum { return in.eval(r, test) })
+			probe[j.Mark] = anyOf(true, matches, func(r row) cell { return in.eval(r, test) })
 			rows = append(rows, probe)
 		case j.Kind == ProbeSemi && matches != nil, j.Kind == ProbeAnti && matches == nil:
 			rows = append(rows, probe)
@@ -316,30 +317,30 @@ func (in interpreter) aggregate(a *Aggregate, rows []row) []row {
 	})
 }
 
-func (in interpreter) fold(call Call, whole []row) datum {
+func (in interpreter) fold(call Call, whole []row) cell {
 	group := those(whole, func(r row) bool { return in.holds(r, call.Filter) })
 	if len(call.Args) == 0 {
 		return number(float64(len(group)))
 	}
-	values := those(mapped(group, func(r row) datum { return in.eval(r, call.Args[0]) }), func(d datum) bool { return d.valid })
+	values := those(mapped(group, func(r row) cell { return in.eval(r, call.Args[0]) }), func(d cell) bool { return d.valid })
 	if call.Distinct {
 		values = slices.Compact(values)
 	}
-	numbers, sum := mapped(values, func(d datum) float64 { return d.n }), 0.0
+	numbers, sum := mapped(values, func(d cell) float64 { return d.n }), 0.0
 	for _, n := range numbers {
 		sum += n
 	}
 	switch {
-	case call.Name == "count":
+	case call.Func.Has(builtin.CountsRows):
 		return number(float64(len(values)))
 	case values == nil:
-		return datum{}
+		return cell{}
 	case call.Fraction != nil:
 		return values[int(math.Ceil(in.fold(Call{AggregateCall: call.Total}, whole).n*in.eval(nil, call.Fraction).n))-1]
 	}
-	return map[string]datum{
+	return map[string]cell{
 		"sum": number(sum), "min": number(slices.Min(numbers)), "max": number(slices.Max(numbers)), "any_value": values[0],
 		"bool_and": number(slices.Min(numbers)), "bool_or": number(slices.Max(numbers)),
-		"string_agg": {valid: true, text: strings.Join(mapped(values, datum.String), ",")},
-	}[call.Name]
+		"string_agg": {valid: true, text: strings.Join(mapped(values, cell.String), ",")},
+	}[call.Func.Name]
 }

@@ -146,6 +146,7 @@ func filterTargets(n Node, keys []*ir.Expr) (targets []filterTarget) {
 		}
 	case *Join:
 		return joinFilterTargets(n, keys)
+	case *OneRow, *Expand, *Limit, *Gather:
 	}
 	return targets
 }

@@ -67,5 +67,3 @@ func (s columnSet) touches(e *ir.Expr) bool { return slices.ContainsFunc(e.Colum
 func columnOf(c ir.Computed) *ir.Column { return c.Column }
 
 func exprOf(c ir.Computed) *ir.Expr { return c.Expr }
-
-func sortExpr(key ir.SortKey) *ir.Expr { return key.Expr }

@@ -30,8 +30,10 @@ func (b *builder) lower(n ir.Node, conditions []*ir.Expr, ordered bool) Node {
 		return b.union(n, conditions, ordered)
 	case *ir.Join:
 		return b.joins(n, conditions)
+	case *ir.OneRow:
+		return b.filter(b.sized(&OneRow{}, 1), conditions)
 	}
-	return b.filter(b.sized(&OneRow{}, 1), conditions)
+	panic("plan: there is no operator to lower")
 }
 
 func (b *builder) scan(n *ir.Scan, conditions []*ir.Expr) Node {
@@ -86,13 +88,10 @@ func (b *builder) limit(n *ir.Limit) Node {
 	for project, ok := input.(*Project); ok; project, ok = project.Input.(*Project) {
 		place = &project.Input
 	}
-	switch source := (*place).(type) {
-	case *Sort:
-		if n.Count != nil {
-			source.Bound = limit
-		}
-	case *Scan:
-		source.Serial = len(source.Filters) == 0
+	if sort, ok := (*place).(*Sort); ok && n.Count != nil {
+		sort.Bound = limit
+	} else if scan, ok := (*place).(*Scan); ok {
+		scan.Serial = len(scan.Filters) == 0
 	}
 	*place = b.gathered(*place)
 	limit.Input = input
@@ -129,6 +128,7 @@ func isSorted(n Node) bool {
 		return true
 	case *Filter, *Project, *Limit, *Union, *Expand:
 		return slices.ContainsFunc(inputs(n), func(input *Node) bool { return isSorted(*input) })
+	case *Scan, *OneRow, *Aggregate, *Gather, *Join:
 	}
 	return false
 }

@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 )
@@ -16,6 +17,8 @@ import (
 //
 // Step names an operator that has state or workers. It is unique in its query,
 // stable, and reads well as words: "lineitem", "groups", "orders join".
+//
+//sumtype:decl
 type Node interface{ node() }
 
 // Scan reads a table.
@@ -30,7 +33,9 @@ type Scan struct {
 	Filters     []*ir.Expr // in the order to test them
 	JoinFilters []JoinFilter
 	// Eager deforms every column before the first filter, not each when first used.
-	Eager       bool
+	Eager bool
+	// Scaled has the heap deformer hold numerics as integers: see Scaling.
+	Scaled      bool
 	Restriction *Restriction // nil if no partition can be pruned
 }
 
@@ -114,6 +119,7 @@ type Aggregate struct {
 	Input    Node
 	Keys     []ir.Computed
 	Calls    []Call
+	Inputs   []*AggregateInput // of the states that the calls need
 	Grouping Grouping
 	Groups   int // how many to size the table for at first; zero starts small
 }
@@ -125,16 +131,20 @@ type Aggregate struct {
 // streaming with its values in order, after every row that Total counts.
 type Call struct {
 	*ir.AggregateCall
-	Total *ir.AggregateCall // of a percentile: a count of its values, among the same Calls
+	Total  *ir.AggregateCall // of a percentile: a count of its values, among the same Calls
+	States map[*builtin.State]*State
 }
 
-// Sort orders rows. Keys that order by a collation are given one by the emitter.
+// Sort orders rows.
 type Sort struct {
 	Step  string
 	Input Node
 	Keys  []ir.SortKey
 	Carry []*ir.Column // those that operators above it read
-	Bound *Limit       // set if only Projects lie between it and this Limit
+	// Record is what it stores of a row, and Collated the keys whose collation keys it stores too.
+	Record   []*ir.Expr
+	Collated []int
+	Bound    *Limit // set if only Projects lie between it and this Limit
 }
 
 // Limit is LIMIT and OFFSET.
@@ -186,6 +196,8 @@ type Join struct {
 	// ProbeCarry and BuildCarry are the columns of each side that Conditions,
 	// Test or operators above read. Output is those that operators above read, Mark included.
 	ProbeCarry, BuildCarry, Output []*ir.Column
+	// BuildRecord is what the table stores of a row, and ProbeRecord what a deferred row does.
+	BuildRecord, ProbeRecord []*ir.Expr
 	// Filtered is whether a JoinFilter refers to this join.
 	Filtered bool
 	// Batched gathers probe rows and prefetches their buckets before probing.

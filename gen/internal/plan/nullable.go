@@ -29,9 +29,9 @@ func (p *Plan) nullableGiven(e *ir.Expr, nullable func(*ir.Expr) bool) bool {
 	case ir.Ref:
 		may, known := p.nullable[e.Column]
 		return may || !known // an array's element
-	case ir.Null, ir.AnyElement:
+	case ir.Null, ir.AnyElement, ir.Scalar, ir.AnyRow:
 		return true
-	case ir.IsNull, ir.NotDistinct, ir.MakeArray:
+	case ir.Const, ir.Parameter, ir.IsNull, ir.NotDistinct, ir.MakeArray, ir.Exists:
 		return false
 	case ir.MapArray:
 		return nullable(e.Args[0])
@@ -44,9 +44,9 @@ func (p *Plan) nullableGiven(e *ir.Expr, nullable func(*ir.Expr) bool) bool {
 			}
 		}
 		return nullable(e.Args[len(e.Args)-1])
-	default:
-		return e.Op == ir.Call && e.Func.Has(builtin.MayBeNull) || slices.ContainsFunc(e.Args, nullable)
+	case ir.Call, ir.Fit, ir.ViaText, ir.Equal, ir.NotEqual, ir.Less, ir.LessEqual, ir.Greater, ir.GreaterEqual, ir.In, ir.And, ir.Or, ir.Not:
 	}
+	return e.Op == ir.Call && e.Func.Has(builtin.MayBeNull) || slices.ContainsFunc(e.Args, nullable)
 }
 
 func (p *Plan) findNullable(n Node) {
@@ -80,6 +80,7 @@ func (p *Plan) findNullable(n Node) {
 		if n.Kind.padsBuild() {
 			p.nullable.add(produced(n.Build)...)
 		}
+	case *OneRow, *Filter, *Sort, *Limit, *Gather:
 	}
 }
 
@@ -106,12 +107,13 @@ func (p *Plan) mergeNulls(columns []*ir.Column, rows [][]*ir.Expr) {
 
 func (p *Plan) nullableCall(call Call, grouped bool) bool {
 	switch {
-	case call.Name == "count":
+	case call.Func.Has(builtin.CountsRows):
 		return false
-	case !grouped || call.Filter != nil || call.Name == "var_samp" || call.Name == "stddev_samp":
+	case !grouped || call.Filter != nil || call.Func.MinRows > 1:
 		return true
-	case call.Name == "array_agg":
+	case call.Func.States()[0].Has(builtin.KeepsNulls):
 		return false
 	}
-	return p.Nullable(call.Args[0]) || call.Fraction != nil && p.Nullable(call.Fraction)
+	inputs, values := inputsOf(call.Func.States()[0].Input, call.Args)
+	return slices.ContainsFunc(inputs[:values], p.Nullable) || call.Fraction != nil && p.Nullable(call.Fraction)
 }

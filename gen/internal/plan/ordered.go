@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 )
@@ -19,7 +20,7 @@ func (b *builder) groupSorted(input Node, keys []ir.Computed, calls []*ir.Aggreg
 	for _, call := range ordered {
 		orderByArguments(call)
 		if call.Fraction != nil {
-			totals[call] = &ir.AggregateCall{Column: &ir.Column{Name: "total", Type: int8Type}, Name: "count", Args: slices.Clone(call.Args), Filter: call.Filter}
+			totals[call] = &ir.AggregateCall{Column: &ir.Column{Name: "total", Type: int8Type}, Func: builtin.Count, Args: slices.Clone(call.Args), Filter: call.Filter}
 			plain, calls = append(plain, totals[call]), append(calls, totals[call])
 		}
 	}

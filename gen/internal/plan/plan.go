@@ -18,11 +18,14 @@ type Plan struct {
 	// BlockSize is the bytes in an arena's block. Zero derives it from the memory budget.
 	BlockSize int
 
-	nullable columnSet
-	searches map[string]Search // by the Key of an In
-	rows     map[Node]float64  // estimates
-	notes    map[Node][]remark // what was derived or dropped, for String
-	tables   map[*ir.Column]string
+	nullable    columnSet
+	searches    map[string]Search // by the Key of an In
+	definitions map[*ir.Column]*ir.Expr
+	scalings    map[*ir.Expr]*Scaling
+	ranges      map[[2]*ir.Expr]bool
+	rows        map[Node]float64  // estimates
+	notes       map[Node][]remark // what was derived or dropped, for String
+	tables      map[*ir.Column]string
 }
 
 // builder holds what planning one query needs and its plan does not.
@@ -40,6 +43,7 @@ type builder struct {
 func Build(query *ir.Query, options Options) (*Plan, error) {
 	p := &Plan{
 		Query: query, nullable: columnSet{}, searches: map[string]Search{},
+		definitions: map[*ir.Column]*ir.Expr{}, scalings: map[*ir.Expr]*Scaling{}, ranges: map[[2]*ir.Expr]bool{},
 		rows: map[Node]float64{}, notes: map[Node][]remark{}, tables: map[*ir.Column]string{},
 	}
 	p.Output = mapped(query.Output, func(o ir.Output) *ir.Column { return o.Column })
@@ -55,7 +59,9 @@ func Build(query *ir.Query, options Options) (*Plan, error) {
 	p.Root = b.gathered(b.lower(tree, nil, true))
 	carry(&p.Root, setOf(p.Output))
 	p.findNullable(p.Root)
+	b.roundDateBounds()
 	b.chooseAlgorithms()
+	b.represent()
 	b.reportUnknown()
 	return p, nil
 }

@@ -5,20 +5,14 @@ import (
 	"regexp"
 	"strconv"
 
-	pgquery "github.com/pganalyze/pg_query_go/v6"
+	pgquery "github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
-	"github.com/pgspecialize/specialize/runtime/v1/arith"
-	"github.com/pgspecialize/specialize/runtime/v1/codec"
-	"github.com/pgspecialize/specialize/runtime/v1/datetime"
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/v1/datum"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
-	"github.com/pgspecialize/specialize/runtime/v1/enum"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
-	"github.com/pgspecialize/specialize/runtime/v1/numeric"
-	"github.com/pgspecialize/specialize/runtime/v1/text"
-	"github.com/pgspecialize/specialize/runtime/v1/uuid"
 )
 
 // This file asks the runtime which of the declared partitions a scan would
@@ -70,46 +64,21 @@ func (p *preview) restriction(r *Restriction) engine.Restriction {
 	case r.Op == ir.IsNull:
 		return engine.IsNull(r.Column)
 	}
-	t := r.Values[0].Type
-	test := previewed[t.Kind]
-	if t.Is(sqltype.Enum) {
-		test = previewAs(enum.New(typeName(t), t.Def.Labels...))
-	}
-	if test == nil || !all(r.Values, isLiteral) {
+	if !all(r.Values, isLiteral) {
 		p.incomplete = true
 		return nil
 	}
-	return test(&p.env, r)
-}
-
-var previewed = map[sqltype.Kind]func(*eval.Env, *Restriction) engine.Restriction{
-	sqltype.Bool: previewAs(arith.BoolType), sqltype.Int2: previewAs(arith.Int2Type), sqltype.Int4: previewAs(arith.Int4Type),
-	sqltype.Int8: previewAs(arith.Int8Type), sqltype.Numeric: previewAs(numeric.Type), sqltype.UUID: previewAs(uuid.Type),
-	sqltype.Text: previewAs(text.Type), sqltype.Varchar: previewAs(text.VarcharType), sqltype.Bpchar: previewAs(text.BpcharType),
-	sqltype.Date: previewAs(datetime.DateType), sqltype.Timestamp: previewAs(datetime.TimestampType),
-	sqltype.TimestampTZ: previewAs(datetime.TimestampTZType),
-}
-
-func previewAs[T any](typ *codec.Type[T]) func(*eval.Env, *Restriction) engine.Restriction {
-	return func(env *eval.Env, r *Restriction) engine.Restriction {
-		values := mapped(r.Values, func(e *ir.Expr) T { return typ.Parse(env, bare(e).Text, bare(e).Type.Modifier) })
-		if r.Op != ir.In {
-			return engine.Compared(r.Column, operators[r.Op], typ, values[0], false)
-		}
-		set := engine.NewSet(typ, engine.BinarySearch)
-		for _, value := range values {
-			set.Add(value, false)
-		}
-		set.Seal()
-		return engine.Within(r.Column, set)
+	typ := datum.Codec(r.Values[0].Type)
+	values := mapped(r.Values, func(e *ir.Expr) string { return typ.Parse(&p.env, bare(e).Text, bare(e).Type.Modifier) })
+	if r.Op != ir.In {
+		return engine.Compared(r.Column, operators[r.Op], typ, values[0], false)
 	}
-}
-
-func typeName(t sqltype.Type) string {
-	if t.Def != nil {
-		return t.Def.Schema + "." + t.Def.Name
+	set := engine.NewSet(typ, engine.BinarySearch)
+	for _, value := range values {
+		set.Add(value, false)
 	}
-	return t.Kind.CatalogName()
+	set.Seal()
+	return engine.Within(r.Column, set)
 }
 
 var strategies = map[pgquery.PartitionStrategy]engine.PartitionStrategy{
@@ -130,7 +99,7 @@ func relationOf(table *catalog.Table) *engine.Relation {
 	for i, column := range table.Partitioning.Columns {
 		if column != nil {
 			r.Key.Columns[i] = column.Name
-			r.Columns = append(r.Columns, engine.RelationColumn{Name: column.Name, Type: typeName(column.Type), Modifier: column.Type.Modifier})
+			r.Columns = append(r.Columns, engine.RelationColumn{Name: column.Name, Type: column.Type.CodecName(), Modifier: column.Type.Modifier})
 		}
 	}
 	r.Children = mapped(table.Children, relationOf)

@@ -67,6 +67,7 @@ func (p pruner) trimmed(n ir.Node) ir.Node {
 	case *ir.Union:
 		columns, sources := p.read.keepColumns(n.Columns, n.Sources)
 		return &ir.Union{Inputs: slices.Clone(n.Inputs), Columns: columns, Sources: sources}
+	case *ir.OneRow:
 	}
 	return n
 }

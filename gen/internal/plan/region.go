@@ -103,6 +103,7 @@ func (r *region) add(n ir.Node) {
 			r.addJoin(n)
 			return
 		}
+	case *ir.Scan, *ir.OneRow, *ir.Aggregate, *ir.Limit, *ir.Union:
 	}
 	r.addRelation(&relation{source: n})
 }

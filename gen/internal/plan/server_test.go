@@ -21,14 +21,14 @@ var (
 
 const queriesPerRound = 150
 
-func randomTables(random *rand.Rand) (schema, inserts string, tables map[string][]map[string]datum) {
-	tables = map[string][]map[string]datum{}
+func randomTables(random *rand.Rand) (schema, inserts string, tables map[string][]map[string]cell) {
+	tables = map[string][]map[string]cell{}
 	for i, rows := range []int{7, 5, 4, random.IntN(3)} {
 		name := fmt.Sprint("t", i)
 		schema += fmt.Sprintf("CREATE TABLE %s(\n-- specialize:rows %d\na int NOT NULL, b int, c int8);\n", name, 1<<random.IntN(20))
 		for range rows {
-			value := func() datum { return []datum{{}, number(0), number(1), number(2), number(3)}[random.IntN(5)] }
-			r := map[string]datum{"a": number(float64(random.IntN(4))), "b": value(), "c": value()}
+			value := func() cell { return []cell{{}, number(0), number(1), number(2), number(3)}[random.IntN(5)] }
+			r := map[string]cell{"a": number(float64(random.IntN(4))), "b": value(), "c": value()}
 			tables[name] = append(tables[name], r)
 			inserts += fmt.Sprintf("INSERT INTO %s VALUES (%s, %s, %s);\n", name, r["a"], r["b"], r["c"])
 		}
@@ -40,11 +40,11 @@ func ask(t *testing.T, conn *pgx.Conn, sql string) ([]string, error) {
 	t.Helper()
 	result := conn.PgConn().ExecParams(t.Context(), sql, nil, nil, nil, nil).Read()
 	return mapped(result.Rows, func(values [][]byte) string {
-		return list(values, func(value []byte) string { return datum{valid: value != nil, text: string(value)}.String() })
+		return list(values, func(value []byte) string { return cell{valid: value != nil, text: string(value)}.String() })
 	}), result.Err
 }
 
-func answer(p *Plan, tables map[string][]map[string]datum) (lines []string, raised dataError) {
+func answer(p *Plan, tables map[string][]map[string]cell) (lines []string, raised dataError) {
 	defer func() {
 		if r := recover(); r != nil {
 			if raised, _ = r.(dataError); raised == "" {
@@ -53,7 +53,7 @@ func answer(p *Plan, tables map[string][]map[string]datum) (lines []string, rais
 		}
 	}()
 	in := interpreter{p, tables, map[*ir.Column]*ir.Expr{}, map[*Join][]row{}}
-	return mapped(in.run(p.Root), func(r row) string { return list(in.values(r, mapped(p.Output, ir.RefTo)), datum.String) }), ""
+	return mapped(in.run(p.Root), func(r row) string { return list(in.values(r, mapped(p.Output, ir.RefTo)), cell.String) }), ""
 }
 
 // Random queries must get the server's answers, with default choices and with random ones.
@@ -86,7 +86,7 @@ func TestAgainstServer(t *testing.T) {
 	}
 }
 
-func compareWith(t *testing.T, w *writer, query *ir.Query, tables map[string][]map[string]datum, want []string, ordered bool) string {
+func compareWith(t *testing.T, w *writer, query *ir.Query, tables map[string][]map[string]cell, want []string, ordered bool) string {
 	t.Helper()
 	forced := map[string]Forced{}
 	for range 3 {

@@ -25,6 +25,7 @@ func children(n ir.Node) []*ir.Node {
 		return []*ir.Node{&n.Left, &n.Right}
 	case *ir.Union:
 		return places(n.Inputs)
+	case *ir.Scan, *ir.OneRow:
 	}
 	return nil
 }
@@ -39,22 +40,26 @@ func places[T any](items []T) []*T {
 
 // slots returns the places that hold a node's expressions. Some hold nil.
 func slots(n ir.Node) []**ir.Expr {
-	computed := func(c *ir.Computed) **ir.Expr { return &c.Expr }
 	switch n := n.(type) {
 	case *ir.Filter:
 		return []**ir.Expr{&n.Condition}
 	case *ir.Project:
-		return mapped(places(n.Columns), computed)
+		return computedSlots(n.Columns)
 	case *ir.Aggregate:
-		return append(mapped(places(n.Keys), computed), slices.Concat(mapped(n.Calls, callSlots)...)...)
+		return append(computedSlots(n.Keys), slices.Concat(mapped(n.Calls, callSlots)...)...)
 	case *ir.Sort:
 		return sortSlots(n.Keys)
 	case *ir.Join:
 		return []**ir.Expr{&n.On, &n.Test}
 	case *ir.Union:
 		return slices.Concat(mapped(n.Sources, places)...)
+	case *ir.Scan, *ir.OneRow, *ir.Limit:
 	}
 	return nil
+}
+
+func computedSlots(columns []ir.Computed) []**ir.Expr {
+	return mapped(places(columns), func(c *ir.Computed) **ir.Expr { return &c.Expr })
 }
 
 func sortSlots(keys []ir.SortKey) []**ir.Expr {
@@ -94,6 +99,7 @@ func visible(n ir.Node) []*ir.Column {
 		} else if n.Kind == ir.SemiJoin || n.Kind == ir.AntiJoin {
 			return visible(n.Left)
 		}
+	case *ir.OneRow, *ir.Filter, *ir.Sort, *ir.Limit:
 	}
 	return slices.Concat(mapped(children(n), func(child *ir.Node) []*ir.Column { return visible(*child) })...)
 }

@@ -58,7 +58,7 @@ func (u *unnester) node(n ir.Node) ir.Node {
 		for i := range n.Inputs {
 			u.site(&n.Inputs[i]).rewriteAll(places(n.Sources[i]))
 		}
-	default:
+	case *ir.Scan, *ir.OneRow, *ir.Project, *ir.Aggregate, *ir.Sort, *ir.Limit:
 		u.site(children(n)...).rewriteAll(slots(n))
 	}
 	return n
@@ -162,7 +162,7 @@ func (s *site) rewrite(e *ir.Expr) *ir.Expr {
 func (s *site) join(e *ir.Expr, kind ir.JoinKind) *ir.Expr {
 	var value *ir.Expr
 	query := s.node(e.Query)
-	switch e.Op {
+	switch e.Op { //nolint:exhaustive // e is one of the three kinds of subquery
 	case ir.Scalar:
 		value = ir.RefTo(e.Column)
 	case ir.AnyRow:
@@ -195,7 +195,7 @@ func (s *site) join(e *ir.Expr, kind ir.JoinKind) *ir.Expr {
 	case ir.MarkJoin:
 		j.Test, j.Mark = value, &ir.Column{Name: "matched", Type: boolType}
 		value = ir.RefTo(j.Mark)
-	default:
+	case ir.SemiJoin, ir.AntiJoin, ir.InnerJoin, ir.LeftJoin, ir.RightJoin, ir.FullJoin:
 		j.On, value = conjunction(j.On, value), nil
 	}
 	s.attach(j)
@@ -211,9 +211,9 @@ func valueOfOneRow(kind ir.JoinKind, having, value *ir.Expr) *ir.Expr {
 		return ir.Predicate(ir.Not, isTrue(having))
 	case ir.SemiJoin:
 		return conjunction(having, value)
-	default:
-		return conjunction(isTrue(having), value)
+	case ir.MarkJoin, ir.InnerJoin, ir.LeftJoin, ir.RightJoin, ir.FullJoin:
 	}
+	return conjunction(isTrue(having), value)
 }
 
 // attach puts j over the input that it reads, or if it reads none, over the first.
@@ -253,6 +253,7 @@ func atMostOneRow(n ir.Node) bool {
 		return literalCount(n.Count) == 1
 	case *ir.Filter, *ir.Project, *ir.Sort:
 		return atMostOneRow(*children(n)[0])
+	case *ir.Scan, *ir.OneRow, *ir.Join, *ir.Union:
 	}
 	return false
 }

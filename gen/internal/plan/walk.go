@@ -29,6 +29,7 @@ func inputs(n Node) []*Node {
 		return []*Node{&n.Probe, &n.Build}
 	case *Union:
 		return places(n.Inputs)
+	case *Scan, *OneRow:
 	}
 	return nil
 }
@@ -68,37 +69,49 @@ func stepOf(n Node) string {
 		return n.Step
 	case *Union:
 		return n.Step
+	case *OneRow, *Filter, *Project:
 	}
 	return ""
 }
 
-// expressions returns what a node evaluates for each row. Some may be nil.
-func expressions(n Node) (exprs []*ir.Expr) {
+// expressionSlots returns the places that hold what a node evaluates for each row. Some hold nil.
+func expressionSlots(n Node) (slots []**ir.Expr) {
 	switch n := n.(type) {
 	case *Scan:
-		return slices.Concat(n.Filters, slices.Concat(mapped(n.JoinFilters, func(f JoinFilter) []*ir.Expr { return f.Keys })...))
+		slots = places(n.Filters)
+		for _, filter := range n.JoinFilters {
+			slots = append(slots, places(filter.Keys)...)
+		}
 	case *Filter:
-		return n.Conditions
+		slots = places(n.Conditions)
 	case *Project:
-		return mapped(n.Columns, exprOf)
+		slots = computedSlots(n.Columns)
 	case *Expand:
-		return slices.Concat(n.Rows...)
+		slots = slices.Concat(mapped(n.Rows, places)...)
 	case *Union:
-		return slices.Concat(n.Sources...)
+		slots = slices.Concat(mapped(n.Sources, places)...)
 	case *Sort:
-		return mapped(n.Keys, sortExpr)
+		slots = sortSlots(n.Keys)
 	case *Aggregate:
-		exprs = mapped(n.Keys, exprOf)
+		slots = computedSlots(n.Keys)
 		for _, call := range n.Calls {
-			exprs = append(append(exprs, call.Filter), call.Args...)
+			slots = append(append(slots, &call.Filter), places(call.Args)...)
+		}
+		for _, input := range n.Inputs {
+			slots = append(append(slots, &input.Filter), places(input.Args)...)
 		}
 	case *Join:
-		exprs = append(slices.Clone(n.Conditions), n.Test)
-		for _, key := range n.Keys {
-			exprs = append(exprs, key.Probe, key.Build)
+		slots = append(places(n.Conditions), &n.Test)
+		for _, key := range places(n.Keys) {
+			slots = append(slots, &key.Probe, &key.Build)
 		}
+	case *OneRow, *Limit, *Gather:
 	}
-	return exprs
+	return slots
+}
+
+func expressions(n Node) []*ir.Expr {
+	return mapped(expressionSlots(n), func(slot **ir.Expr) *ir.Expr { return *slot })
 }
 
 // returnsProbe reports whether a join's rows have the probe side's columns.
@@ -139,6 +152,7 @@ func produced(n Node) (columns []*ir.Column) {
 		return columns
 	case *OneRow:
 		return nil
+	case *Filter, *Sort, *Limit, *Gather:
 	}
 	return produced(*inputs(n)[0])
 }
@@ -152,6 +166,7 @@ func isSerial(n Node) bool {
 		return n.Grouping == Streaming
 	case *Filter, *Project, *Expand, *Union:
 		return all(inputs(n), func(input *Node) bool { return isSerial(*input) })
+	case *OneRow, *Sort, *Limit, *Gather:
 	}
 	return true
 }

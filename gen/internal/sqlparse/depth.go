@@ -1,7 +1,9 @@
 package sqlparse
 
-// maxDepth bounds the depth of parse trees, which the parser writes out by
-// recursion in C, where running out of stack would end the process.
+import "github.com/pgspecialize/specialize/internal/sqltext"
+
+// maxDepth bounds the depth of parse trees, which every stage walks by
+// recursion: running out of stack would end the process.
 const maxDepth = 2000
 
 // bracketDepth is what a pair of brackets adds: a subquery is several nodes deep.
@@ -20,7 +22,7 @@ type level struct {
 
 func (l *level) depth() int { return l.chained + max(l.deepest, l.tokens+l.inner) }
 
-func (l *level) add(token Token) {
+func (l *level) add(token sqltext.Token) {
 	switch {
 	case token.Is("union", "intersect", "except", "join"):
 		l.chained++
@@ -45,11 +47,11 @@ func (l *level) endItem() {
 func findExcessDepth(text string) (offset int, found bool) {
 	var outer []level
 	var current level
-	var last Token
-	for token, ok := nextToken(text, 0); ok; token, ok = nextToken(text, token.End()) {
-		isName := token.Kind == Word && last.Is(".", "as")
+	var last sqltext.Token
+	for token := range sqltext.Tokens(text) {
+		isName := token.Kind == sqltext.Word && last.Is(".", "as")
 		switch {
-		case token.Kind == Comment:
+		case token.Kind == sqltext.Comment:
 			continue
 		case isName:
 		case token.Is("(", "[", "case"):

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/pgspecialize/specialize/gen/internal/diag"
+	"github.com/pgspecialize/specialize/internal/sqltext"
 )
 
 // Statement is one statement of a script, from its first token to its last.
@@ -18,7 +19,7 @@ type Statement struct {
 	// positions stay true as long as its bytes stay in place.
 	Text string
 	// Comments are those since the previous statement, at their offsets in the file.
-	Comments []Token
+	Comments []sqltext.Token
 	// Unterminated marks a statement that swallowed the rest of the script.
 	Unterminated bool
 }
@@ -29,7 +30,7 @@ func Split(file *diag.File) []Statement {
 	s := splitter{file: file}
 	at := len(file.Text) - len(strings.TrimPrefix(file.Text, "\uFEFF"))
 	for {
-		token, ok := nextToken(file.Text, at)
+		token, ok := sqltext.Next(file.Text, at)
 		if !ok {
 			s.finish()
 			return s.statements
@@ -45,11 +46,11 @@ type splitter struct {
 	file       *diag.File
 	statements []Statement
 
-	comments     []Token
-	head         []Token // the statement's first few tokens
-	last         Token
-	metaCommands []Token // in the midst of the statement
-	depth        int     // of constructs that may hold semicolons
+	comments     []sqltext.Token
+	head         []sqltext.Token // the statement's first few tokens
+	last         sqltext.Token
+	metaCommands []sqltext.Token // in the midst of the statement
+	depth        int             // of constructs that may hold semicolons
 	fromStdin    bool
 }
 
@@ -59,13 +60,13 @@ var copyMetaCommand = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^\\copy\s.*\bfrom\s+stdin\b`)
 })
 
-func (s *splitter) add(token Token) (dataFollows bool) {
+func (s *splitter) add(token sqltext.Token) (dataFollows bool) {
 	switch {
-	case token.Kind == Comment:
+	case token.Kind == sqltext.Comment:
 		if len(s.head) == 0 {
 			s.comments = append(s.comments, token)
 		}
-	case token.Kind == MetaCommand:
+	case token.Kind == sqltext.MetaCommand:
 		if command, _, _ := strings.Cut(token.Text, " "); slices.Contains([]string{`\g`, `\gx`, `\gset`, `\gexec`}, command) {
 			return s.finish()
 		}
@@ -86,7 +87,7 @@ func (s *splitter) add(token Token) (dataFollows bool) {
 // track follows the two constructs that hold whole statements: the actions of
 // a rule, and BEGIN ATOMIC. Other brackets are not counted, so that one left
 // open spoils one statement only.
-func (s *splitter) track(token Token) {
+func (s *splitter) track(token sqltext.Token) {
 	switch {
 	case s.head[0].Is("copy"):
 		s.fromStdin = s.fromStdin || s.last.Is("from") && token.Is("stdin")
@@ -107,7 +108,7 @@ func (s *splitter) track(token Token) {
 	}
 }
 
-func isRoutine(t Token) bool { return t.Is("function", "procedure") }
+func isRoutine(t sqltext.Token) bool { return t.Is("function", "procedure") }
 
 func (s *splitter) finish() (dataFollows bool) {
 	if len(s.head) == 0 {
@@ -120,7 +121,7 @@ func (s *splitter) finish() (dataFollows bool) {
 			text = Blank(text, command.Start-start, command.End()-start)
 		}
 	}
-	statement := Statement{s.file.At(start), text, s.comments, s.last.Kind == Unterminated || s.depth > 0}
+	statement := Statement{s.file.At(start), text, s.comments, s.last.Kind == sqltext.Unterminated || s.depth > 0}
 	dataFollows = s.fromStdin
 	*s = splitter{file: s.file, statements: append(s.statements, statement)}
 	return dataFollows

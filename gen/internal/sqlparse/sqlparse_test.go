@@ -36,11 +36,12 @@ func TestSplit(t *testing.T) {
 
 func TestErrorsHavePositions(t *testing.T) {
 	for script, want := range map[string]string{
-		"SELECT 1;\nSELECT 'é€', FROM t": `f.sql:2:14: syntax error at or near "FROM"`,
-		"SELECT (1;":                     "f.sql:1:10: syntax error at end of input",
-		"SELECT 'a\nb; c":                `f.sql:1:8: unterminated quoted string at or near "'a..."`,
-		"SELECT '\x00'":                  `f.sql:1:9: invalid byte sequence for encoding "UTF8": 0x00`,
-		"SELECT '\xe9'":                  `f.sql:1:9: invalid byte sequence for encoding "UTF8": 0xe9`,
+		"SELECT 1;\nSELECT 'é€', FROM t":                 `f.sql:2:14: syntax error at or near "FROM"`,
+		"SELECT * FROM (SELECT a FROM (SELECT 1 +) u) t": `f.sql:1:41: syntax error at or near ")"`,
+		"SELECT (1;":      "f.sql:1:10: syntax error at end of input",
+		"SELECT 'a\nb; c": `f.sql:1:8: unterminated quoted string at or near "'a..."`,
+		"SELECT '\x00'":   `f.sql:1:9: invalid byte sequence for encoding "UTF8": 0x00`,
+		"SELECT '\xe9'":   `f.sql:1:9: invalid byte sequence for encoding "UTF8": 0xe9`,
 	} {
 		statements := split(script)
 		if _, _, err := statements[len(statements)-1].Parse(); err == nil || err.Error() != want {

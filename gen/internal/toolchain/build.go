@@ -6,22 +6,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"go/scanner"
+	"go/token"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
-
-	"github.com/pgspecialize/specialize"
 )
 
 // Program is a main package to build against the runtime that this binary carries.
 type Program struct {
 	Files   map[string][]byte
 	Profile string // for profile-guided optimization, if not empty
-	// RunsHere overrides the user's GOOS and GOARCH.
+	// RunsHere is for a program that stays on this machine. It overrides the user's GOOS and GOARCH.
 	RunsHere bool
 }
 
@@ -52,12 +53,12 @@ func (p Program) Build(ctx context.Context, scratch, output string) error {
 		}
 	}
 	module := filepath.Join(scratch, "module")
-	if err := p.writeModule(module); err != nil {
+	flags, err := p.writeModule(module)
+	if err != nil {
 		return err
 	}
-	// With -trimpath, Go's build cache knows the runtime in whatever folder it lies.
-	cmd := exec.CommandContext(ctx, goCommand, "build", "-trimpath", "-ldflags=-s -w", "-gcflags=all=-dwarf=false",
-		"-tags="+Tags(), "-pgo="+cmp.Or(p.Profile, "off"), "-o", output, "./query")
+	flags = append(flags, "-ldflags=-s -w", "-tags="+Tags(), "-pgo="+cmp.Or(p.Profile, "off"), "-o", output, "./query")
+	cmd := exec.CommandContext(ctx, goCommand, append([]string{"build"}, flags...)...)
 	cmd.Dir, cmd.WaitDelay = module, time.Second
 	// An empty GOFLAGS would not override the one that `go env -w` stored.
 	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0", "GOWORK=off", "GO111MODULE=on", "GOFLAGS=-buildvcs=false", "GOTMPDIR="+scratch)
@@ -70,22 +71,15 @@ func (p Program) Build(ctx context.Context, scratch, output string) error {
 	return nil
 }
 
-func (p Program) writeModule(dir string) error {
-	err := fs.WalkDir(specialize.Sources, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || strings.HasSuffix(name, "_test.go"):
-			return err
-		case entry.Name() == "testdata" || name == "templates":
-			return fs.SkipDir
-		case entry.IsDir():
-			return os.Mkdir(filepath.Join(dir, name), 0o700)
+// Code returns what decides the executable: the files, without their comments.
+func (p Program) Code() []string {
+	var code []string
+	for _, name := range slices.Sorted(maps.Keys(p.Files)) {
+		var s scanner.Scanner
+		s.Init(token.NewFileSet().AddFile(name, -1, len(p.Files[name])), p.Files[name], nil, 0)
+		for _, kind, text := s.Scan(); kind != token.EOF; _, kind, text = s.Scan() {
+			code = append(code, cmp.Or(text, kind.String()))
 		}
-		text, err := specialize.Sources.ReadFile(name)
-		return cmp.Or(err, os.WriteFile(filepath.Join(dir, name), text, 0o600))
-	})
-	errs := []error{err, os.Mkdir(filepath.Join(dir, "query"), 0o700)}
-	for name, text := range p.Files {
-		errs = append(errs, os.WriteFile(filepath.Join(dir, "query", name), text, 0o600))
 	}
-	return cmp.Or(errs...)
+	return code
 }

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 const (
@@ -68,6 +68,7 @@ func finalOrder(node ir.Node) []ir.SortKey {
 		return finalOrder(n.Input)
 	case *ir.Project:
 		return finalOrder(n.Input)
+	case *ir.Scan, *ir.OneRow, *ir.Filter, *ir.Aggregate, *ir.Join, *ir.Union:
 	}
 	return nil
 }

@@ -25,7 +25,7 @@ const (
 // The arenas belong to no step, so their choice is charged their package's time.
 const (
 	arenaChoice  = "query.block"
-	arenaPackage = "/runtime/internal/memory."
+	arenaPackage = "/memory." // whose folder differs in older profiles
 )
 
 // ReadProfile reads a CPU profile.

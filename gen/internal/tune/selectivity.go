@@ -6,10 +6,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
-	"github.com/pgspecialize/specialize/gen/internal/sqltype"
 	"github.com/pgspecialize/specialize/gen/internal/tuning"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // tally counts the rows that pass a scan's filters. It is a query of its own,
@@ -29,7 +30,7 @@ func talliesOf(p *plan.Plan, newName func() string) (tallies []tally) {
 			rows = &ir.Filter{Input: rows, Condition: condition}
 		}
 		count, query := &ir.Column{Name: "count", Type: sqltype.Of(sqltype.Int8)}, *p.Query
-		query.Root = &ir.Aggregate{Input: rows, Calls: []*ir.AggregateCall{{Column: count, Name: "count"}}}
+		query.Root = &ir.Aggregate{Input: rows, Calls: []*ir.AggregateCall{{Column: count, Func: builtin.Count}}}
 		query.Output = []ir.Output{{Name: count.Name, Column: count}}
 		tallies = append(tallies, tally{Variant{Name: newName(), Query: &query}, scan.Step})
 	}

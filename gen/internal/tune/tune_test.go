@@ -199,7 +199,7 @@ func TestProductionRanksTheWork(t *testing.T) {
 	plans := []*plan.Plan{planOf(cat, "Rare", grouping), planOf(cat, "HotOne", grouping), planOf(cat, "Absent", grouping)}
 	production := profileOf(
 		sample{100, "Rare", "t", []string{"example.com/reports.(*rareWorker).scanTPage"}},
-		sample{400, "HotOne", "t", []string{"x/runtime/internal/memory.(*Pool).Get", "example.com/reports.(*hotOneWorker).findGroups", "example.com/reports.(*hotOneWorker).scanTPage"}},
+		sample{400, "HotOne", "t", []string{"x/runtime/internal/base/memory.(*Pool).Get", "example.com/reports.(*hotOneWorker).findGroups", "example.com/reports.(*hotOneWorker).scanTPage"}},
 		sample{100, "HotOne", "groups", []string{"runtime.memmove"}},
 		sample{200, "", "", []string{"example.com/reports.(*hotOneWorker).scanTPage-fm"}},
 		sample{200, "", "", []string{"net/http.(*conn).serve"}},

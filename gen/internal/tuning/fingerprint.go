@@ -48,7 +48,7 @@ func describeTable(h hash.Hash, table *catalog.Table) {
 }
 
 // layout matches what varies in a parse tree's JSON when its meaning does not.
-var layout = regexp.MustCompile(`"location":\s*-?\d+|[\s,]`)
+var layout = regexp.MustCompile(`"(location|(rexpr_)?list_(start|end))":\s*-?\d+|[\s,]`)
 
 // describeViews covers the views that text names, and those that they name.
 // Plans do not remember views, so a column of the same name counts too.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pgspecialize/specialize/runtime/internal/memory"
+	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 )
 
 // Set is the options of one run. Zero values mean the defaults.

@@ -8,12 +8,12 @@ import (
 	"os"
 	"sync/atomic"
 
-	"github.com/pgspecialize/specialize/runtime/internal/copyin"
-	"github.com/pgspecialize/specialize/runtime/internal/copyin/copyfile"
-	"github.com/pgspecialize/specialize/runtime/internal/decompress"
-	"github.com/pgspecialize/specialize/runtime/internal/readers"
+	"github.com/pgspecialize/specialize/runtime/internal/base/tempfile"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin/copyfile"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/decompress"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
-	"github.com/pgspecialize/specialize/runtime/internal/tempfile"
 )
 
 // copyData is COPY or CSV data, possibly compressed.

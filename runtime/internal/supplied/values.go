@@ -6,8 +6,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/pgspecialize/specialize/runtime/internal/heap"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/heap"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 

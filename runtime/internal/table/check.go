@@ -3,9 +3,11 @@ package table
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/heap"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 )
 
 // Check returns an error if a wanted column of t is not the same in relation.
@@ -49,15 +51,10 @@ func (e *Expected) difference(actual *Column) string {
 }
 
 func typeName(name string, modifier int32) string {
-	const varlenaHeader = 4 // which some modifiers count
-	bits := modifier - varlenaHeader
-	switch {
-	case modifier < 0:
-		return name
-	case name == "numeric":
-		return fmt.Sprintf("numeric(%d,%d)", bits>>16, (bits&0x7ff^1024)-1024)
-	case name == "varchar" || name == "bpchar":
-		return fmt.Sprintf("%s(%d)", name, bits)
+	element, isArray := strings.CutSuffix(name, "[]")
+	t, _ := sqltype.Builtin(element)
+	if t.Modifier = modifier; isArray {
+		return element + t.ModifierSQL() + "[]"
 	}
-	return fmt.Sprintf("%s with type modifier %d", name, modifier)
+	return element + t.ModifierSQL()
 }

@@ -4,9 +4,9 @@ package table
 import (
 	"context"
 
-	"github.com/pgspecialize/specialize/runtime/internal/fields"
-	"github.com/pgspecialize/specialize/runtime/internal/heap"
-	"github.com/pgspecialize/specialize/runtime/internal/memory"
+	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
+	"github.com/pgspecialize/specialize/runtime/internal/table/fields"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )

@@ -1,6 +1,6 @@
 package accum
 
-import "github.com/pgspecialize/specialize/runtime/internal/record"
+import "github.com/pgspecialize/specialize/runtime/internal/operators/record"
 
 // Joined is the state of string_agg. Every value is kept with the delimiter
 // before it, so that two states merge by concatenation.

@@ -8,7 +8,7 @@ package accum
 import (
 	"math/bits"
 
-	"github.com/pgspecialize/specialize/runtime/internal/record"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/record"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 )
 

@@ -3,9 +3,9 @@ package arith
 import (
 	"math"
 
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/hashing"
-	"github.com/pgspecialize/specialize/runtime/internal/numtext"
+	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
 )
 
 var (

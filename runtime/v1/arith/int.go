@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/numtext"
+	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
 )
 
 // errIntRange is indexed by a quarter of the type's size.

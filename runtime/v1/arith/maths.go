@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/numtext"
-	"github.com/pgspecialize/specialize/runtime/internal/precise"
+	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
+	"github.com/pgspecialize/specialize/runtime/internal/values/precise"
 )
 
 const radiansPerDegree = math.Pi / 180

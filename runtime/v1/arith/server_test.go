@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	ct "github.com/pgspecialize/specialize/internal/codectest"
+	ct "github.com/pgspecialize/specialize/runtime/internal/values/codectest"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )

@@ -10,8 +10,10 @@ import (
 	"strconv"
 	"unsafe"
 
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/hashing"
+	"github.com/pgspecialize/specialize/runtime/internal/values/typeinfo"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -27,7 +29,7 @@ type word interface{ Int | uint32 }
 
 // BoolType describes boolean.
 var BoolType = &codec.Type[bool]{
-	Info:  codec.Info{Name: "bool", OID: 16, Length: 1, Align: 1},
+	Info:  typeinfo.Of(sqltype.Bool),
 	Parse: parseBool, Append: appendBool, AppendJSON: appendBoolJSON,
 	Receive: receiveBool, Load: loadBool, Store: storeBool,
 	Compare: CompareBool, Hash: hashBool,
@@ -35,7 +37,7 @@ var BoolType = &codec.Type[bool]{
 
 // Int2Type describes smallint.
 var Int2Type = &codec.Type[int16]{
-	Info:  codec.Info{Name: "int2", OID: 21, Length: 2, Align: 2},
+	Info:  typeinfo.Of(sqltype.Int2),
 	Parse: parseInt[int16], Append: appendWord[int16], AppendJSON: appendWord[int16],
 	Receive: receiveWord[int16], Load: loadWord[int16], Store: storeWord[int16],
 	Compare: cmp.Compare[int16], Hash: hashWord[int16],
@@ -43,7 +45,7 @@ var Int2Type = &codec.Type[int16]{
 
 // Int4Type describes integer.
 var Int4Type = &codec.Type[int32]{
-	Info:  codec.Info{Name: "int4", OID: 23, Length: 4, Align: 4},
+	Info:  typeinfo.Of(sqltype.Int4),
 	Parse: parseInt[int32], Append: appendWord[int32], AppendJSON: appendWord[int32],
 	Receive: receiveWord[int32], Load: loadWord[int32], Store: storeWord[int32],
 	Compare: cmp.Compare[int32], Hash: hashWord[int32],
@@ -51,7 +53,7 @@ var Int4Type = &codec.Type[int32]{
 
 // Int8Type describes bigint.
 var Int8Type = &codec.Type[int64]{
-	Info:  codec.Info{Name: "int8", OID: 20, Length: 8, Align: 8},
+	Info:  typeinfo.Of(sqltype.Int8),
 	Parse: parseInt[int64], Append: appendWord[int64], AppendJSON: appendWord[int64],
 	Receive: receiveWord[int64], Load: loadWord[int64], Store: storeWord[int64],
 	Compare: cmp.Compare[int64], Hash: hashWord[int64],
@@ -59,7 +61,7 @@ var Int8Type = &codec.Type[int64]{
 
 // OIDType describes oid.
 var OIDType = &codec.Type[uint32]{
-	Info:  codec.Info{Name: "oid", OID: 26, Length: 4, Align: 4},
+	Info:  typeinfo.Of(sqltype.OID),
 	Parse: parseOID, Append: appendWord[uint32],
 	Receive: receiveWord[uint32], Load: loadWord[uint32], Store: storeWord[uint32],
 	Compare: cmp.Compare[uint32], Hash: hashWord[uint32],
@@ -67,7 +69,7 @@ var OIDType = &codec.Type[uint32]{
 
 // Float4Type describes real.
 var Float4Type = &codec.Type[float32]{
-	Info:  codec.Info{Name: "float4", OID: 700, Length: 4, Align: 4},
+	Info:  typeinfo.Of(sqltype.Float4),
 	Parse: parseFloat[float32], Append: appendFloat[float32], AppendJSON: appendFloatJSON[float32],
 	Receive: func(env *eval.Env, field string, modifier int32) float32 {
 		return math.Float32frombits(receiveWord[uint32](env, field, modifier))
@@ -79,7 +81,7 @@ var Float4Type = &codec.Type[float32]{
 
 // Float8Type describes double precision.
 var Float8Type = &codec.Type[float64]{
-	Info:  codec.Info{Name: "float8", OID: 701, Length: 8, Align: 8},
+	Info:  typeinfo.Of(sqltype.Float8),
 	Parse: parseFloat[float64], Append: appendFloat[float64], AppendJSON: appendFloatJSON[float64],
 	Receive: func(env *eval.Env, field string, modifier int32) float64 {
 		return math.Float64frombits(uint64(receiveWord[int64](env, field, modifier)))

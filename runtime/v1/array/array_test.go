@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pgspecialize/specialize/internal/codectest"
-	"github.com/pgspecialize/specialize/internal/functest"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/codectest"
+	"github.com/pgspecialize/specialize/runtime/internal/values/functest"
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
 	"github.com/pgspecialize/specialize/runtime/v1/array"

@@ -1,23 +1,17 @@
 package array
 
 import (
-	"github.com/pgspecialize/specialize/runtime/internal/arrayio"
-	"github.com/pgspecialize/specialize/runtime/internal/chars"
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/hashing"
+	"github.com/pgspecialize/specialize/runtime/internal/values/arrayio"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 // Types made by users, such as domains, have OIDs from here up.
 const firstUserOID = 10000
-
-// arrayOIDs pairs each built-in element type with its array type.
-var arrayOIDs = [...][2]uint32{
-	{16, 1000}, {17, 1001}, {19, 1003}, {20, 1016}, {21, 1005}, {23, 1007}, {25, 1009}, {26, 1028}, {114, 199},
-	{650, 651}, {700, 1021}, {701, 1022}, {790, 791}, {869, 1041}, {1042, 1014}, {1043, 1015}, {1082, 1182},
-	{1083, 1183}, {1114, 1115}, {1184, 1185}, {1186, 1187}, {1266, 1270}, {1700, 1231}, {2950, 2951}, {3802, 3807},
-}
 
 // of has the codec functions for arrays of one element type.
 type of[T any] struct{ element *codec.Type[T] }
@@ -34,10 +28,8 @@ func Of[T any](element *codec.Type[T]) *codec.Type[string] {
 		Load:       o.load,
 		Store:      func(dst []byte, a string) []byte { return append(dst, a...) },
 	}
-	for _, pair := range arrayOIDs {
-		if pair[0] == element.OID {
-			t.OID = pair[1]
-		}
+	if builtin, ok := sqltype.Builtin(element.Name); ok {
+		t.OID = builtin.Kind.Describe().ArrayOID
 	}
 	if element.Fit != nil {
 		t.Fit = o.fit

@@ -3,8 +3,8 @@ package array
 import (
 	"slices"
 
-	"github.com/pgspecialize/specialize/runtime/internal/arrayio"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/arrayio"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )

@@ -1,8 +1,8 @@
 package array
 
 import (
-	"github.com/pgspecialize/specialize/runtime/internal/arrayio"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/arrayio"
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"

@@ -7,9 +7,9 @@
 package array
 
 import (
-	"github.com/pgspecialize/specialize/runtime/internal/arrayio"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/stored"
+	"github.com/pgspecialize/specialize/runtime/internal/values/arrayio"
+	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 )
 

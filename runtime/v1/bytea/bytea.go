@@ -7,9 +7,11 @@ import (
 	"encoding/hex"
 	"strings"
 
-	"github.com/pgspecialize/specialize/runtime/internal/chars"
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/hashing"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/values/typeinfo"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -18,7 +20,7 @@ const hexPrefix = `\x`
 
 // Type is bytea.
 var Type = &codec.Type[string]{
-	Info:    codec.Info{Name: "bytea", OID: 17, Length: codec.Varlena, Align: 4},
+	Info:    typeinfo.Of(sqltype.Bytea),
 	Parse:   parse,
 	Append:  appendText,
 	Receive: func(_ *eval.Env, field string, _ int32) string { return field },

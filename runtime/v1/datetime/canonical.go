@@ -1,8 +1,8 @@
 package datetime
 
 import (
-	"github.com/pgspecialize/specialize/runtime/internal/calendar"
-	"github.com/pgspecialize/specialize/runtime/internal/datetext"
+	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/datetext"
 )
 
 // This file reads the forms that PostgreSQL itself writes, eight bytes at a

@@ -3,14 +3,16 @@ package datetime
 import (
 	"cmp"
 
-	"github.com/pgspecialize/specialize/runtime/internal/calendar"
-	"github.com/pgspecialize/specialize/runtime/internal/hashing"
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
+	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/typeinfo"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 )
 
 // DateType is date.
 var DateType = &codec.Type[Date]{
-	Info:    codec.Info{Name: "date", OID: 1082, Length: 4, Align: 4},
+	Info:    typeinfo.Of(sqltype.Date),
 	Parse:   parseDate,
 	Append:  appendDate,
 	Receive: receiveDate,
@@ -22,7 +24,7 @@ var DateType = &codec.Type[Date]{
 
 // TimeType is time without time zone.
 var TimeType = &codec.Type[Time]{
-	Info:    codec.Info{Name: "time", OID: 1083, Length: 8, Align: 8},
+	Info:    typeinfo.Of(sqltype.Time),
 	Parse:   parseTime,
 	Append:  appendTime,
 	Receive: receiveTime,
@@ -35,7 +37,7 @@ var TimeType = &codec.Type[Time]{
 
 // TimeTZType is time with time zone.
 var TimeTZType = &codec.Type[TimeTZ]{
-	Info:    codec.Info{Name: "timetz", OID: 1266, Length: 12, Align: 8},
+	Info:    typeinfo.Of(sqltype.TimeTZ),
 	Parse:   parseTimeTZ,
 	Append:  appendTimeTZ,
 	Receive: receiveTimeTZ,
@@ -48,7 +50,7 @@ var TimeTZType = &codec.Type[TimeTZ]{
 
 // TimestampType is timestamp without time zone.
 var TimestampType = &codec.Type[Timestamp]{
-	Info:       codec.Info{Name: "timestamp", OID: 1114, Length: 8, Align: 8},
+	Info:       typeinfo.Of(sqltype.Timestamp),
 	Parse:      parseTimestamp,
 	Append:     appendTimestamp,
 	AppendJSON: appendTimestampJSON,
@@ -62,7 +64,7 @@ var TimestampType = &codec.Type[Timestamp]{
 
 // TimestampTZType is timestamp with time zone.
 var TimestampTZType = &codec.Type[TimestampTZ]{
-	Info:       codec.Info{Name: "timestamptz", OID: 1184, Length: 8, Align: 8},
+	Info:       typeinfo.Of(sqltype.TimestampTZ),
 	Parse:      parseTimestampTZ,
 	Append:     appendTimestampTZ,
 	AppendJSON: appendTimestampTZJSON,
@@ -76,7 +78,7 @@ var TimestampTZType = &codec.Type[TimestampTZ]{
 
 // IntervalType is interval.
 var IntervalType = &codec.Type[Interval]{
-	Info:    codec.Info{Name: "interval", OID: 1186, Length: 16, Align: 8},
+	Info:    typeinfo.Of(sqltype.Interval),
 	Parse:   parseInterval,
 	Append:  appendInterval,
 	Receive: receiveInterval,

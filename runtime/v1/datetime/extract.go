@@ -3,8 +3,8 @@ package datetime
 import (
 	"math"
 
-	"github.com/pgspecialize/specialize/runtime/internal/calendar"
-	"github.com/pgspecialize/specialize/runtime/internal/datetext"
+	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/datetext"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 )

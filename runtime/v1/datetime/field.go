@@ -1,8 +1,8 @@
 package datetime
 
 import (
-	"github.com/pgspecialize/specialize/runtime/internal/calendar"
-	"github.com/pgspecialize/specialize/runtime/internal/datetext"
+	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/datetext"
 )
 
 // The functions here return a field as a whole number. For the units that have

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"testing"
 
-	"github.com/pgspecialize/specialize/internal/codectest"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/codectest"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 

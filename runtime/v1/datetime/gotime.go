@@ -3,7 +3,7 @@ package datetime
 import (
 	"time"
 
-	"github.com/pgspecialize/specialize/runtime/internal/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
 )
 
 // Time returns the date's midnight in UTC. An infinity gives a time beyond every finite date.

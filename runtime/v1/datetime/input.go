@@ -3,9 +3,9 @@ package datetime
 import (
 	"errors"
 
-	"github.com/pgspecialize/specialize/runtime/internal/calendar"
-	"github.com/pgspecialize/specialize/runtime/internal/datetext"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/datetext"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 

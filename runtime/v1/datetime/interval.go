@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/pgspecialize/specialize/runtime/internal/calendar"
-	"github.com/pgspecialize/specialize/runtime/internal/numtext"
+	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
 )
 
 // narrow builds the result of a calculation, which must not overflow, even into an infinity.

@@ -1,8 +1,8 @@
 package datetime
 
 import (
-	"github.com/pgspecialize/specialize/runtime/internal/calendar"
-	"github.com/pgspecialize/specialize/runtime/internal/zone"
+	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/zone"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 

@@ -6,9 +6,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/pgspecialize/specialize/runtime/internal/calendar"
-	"github.com/pgspecialize/specialize/runtime/internal/datetext"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/datetext"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 

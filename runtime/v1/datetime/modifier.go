@@ -1,7 +1,8 @@
 package datetime
 
 import (
-	"github.com/pgspecialize/specialize/runtime/internal/datetext"
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/internal/values/datetext"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -37,44 +38,25 @@ func fitStamp[T stamp](_ *eval.Env, t T, modifier int32, _ bool) T {
 	return T(round(int64(t), modifier))
 }
 
-// An interval's modifier has a bit for each field above a 16-bit precision.
-const (
-	monthBit  = 1 << (16 + 1)
-	yearBit   = 1 << (16 + 2)
-	dayBit    = 1 << (16 + 3)
-	hourBit   = 1 << (16 + 10)
-	minuteBit = 1 << (16 + 11)
-	secondBit = 1 << (16 + 12)
-
-	precisionBits = 1<<16 - 1
-)
+var fieldUnits = [...]datetext.Unit{
+	sqltype.Year: datetext.Year, sqltype.Month: datetext.Month, sqltype.Day: datetext.Day,
+	sqltype.Hour: datetext.Hour, sqltype.Minute: datetext.Minute, sqltype.Second: datetext.Second,
+}
 
 func intervalFields(modifier int32) datetext.Fields {
-	last := datetext.Second
-	switch {
-	case modifier&secondBit != 0:
-	case modifier&minuteBit != 0:
-		last = datetext.Minute
-	case modifier&hourBit != 0:
-		last = datetext.Hour
-	case modifier&dayBit != 0:
-		last = datetext.Day
-	case modifier&monthBit != 0:
-		last = datetext.Month
-	case modifier&yearBit != 0:
-		last = datetext.Year
-	}
-	return datetext.Fields{Last: last, MinutesFirst: modifier&^precisionBits == minuteBit|secondBit}
+	first, last, _ := sqltype.SplitInterval(modifier)
+	return datetext.Fields{Last: fieldUnits[last], MinutesFirst: first == sqltype.Minute && last == sqltype.Second}
 }
 
 func fitInterval(_ *eval.Env, v Interval, modifier int32, _ bool) Interval {
 	if modifier < 0 || !v.IsFinite() {
 		return v
 	}
-	if last := intervalFields(modifier).Last; last != datetext.Second {
-		return v.truncate(last)
+	_, last, digits := sqltype.SplitInterval(modifier)
+	if last != sqltype.Second {
+		return v.truncate(fieldUnits[last])
 	}
-	rounded := round(v.Microseconds, modifier&precisionBits)
+	rounded := round(v.Microseconds, digits)
 	if rounded != 0 && rounded^v.Microseconds < 0 {
 		panic(errIntervalRange)
 	}

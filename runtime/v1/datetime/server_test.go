@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pgspecialize/specialize/internal/codectest"
-	"github.com/pgspecialize/specialize/runtime/internal/calendar"
-	"github.com/pgspecialize/specialize/runtime/internal/zone"
+	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/codectest"
+	"github.com/pgspecialize/specialize/runtime/internal/values/zone"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )

@@ -1,10 +1,10 @@
 package datetime
 
 import (
-	"github.com/pgspecialize/specialize/runtime/internal/calendar"
-	"github.com/pgspecialize/specialize/runtime/internal/datetext"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/zone"
+	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/datetext"
+	"github.com/pgspecialize/specialize/runtime/internal/values/zone"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 

@@ -7,8 +7,8 @@ package datetime
 import (
 	"math"
 
-	"github.com/pgspecialize/specialize/runtime/internal/calendar"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
 )
 
 // Date is a day, counted from 2000-01-01. Its extremes are the infinities.

@@ -3,8 +3,8 @@ package datetime
 import (
 	"strings"
 
-	"github.com/pgspecialize/specialize/runtime/internal/datetext"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/datetext"
 )
 
 // Unit is the prepared first argument of date_trunc, extract or date_part. A

@@ -1,6 +1,6 @@
 package datetime
 
-import "github.com/pgspecialize/specialize/runtime/internal/datetext"
+import "github.com/pgspecialize/specialize/runtime/internal/values/datetext"
 
 // Valid returns a value that a caller made, or raises an error if PostgreSQL could not hold it.
 func Valid[T Date | Time | TimeTZ | Timestamp | TimestampTZ](value T) T {

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/pgspecialize/specialize/runtime/internal/agg"
-	"github.com/pgspecialize/specialize/runtime/internal/invariants"
+	"github.com/pgspecialize/specialize/runtime/internal/base/invariants"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/agg"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 )
 

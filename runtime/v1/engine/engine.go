@@ -9,8 +9,8 @@ import (
 	"errors"
 	"iter"
 
-	"github.com/pgspecialize/specialize/runtime/internal/exec"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/exec"
 	"github.com/pgspecialize/specialize/runtime/internal/options"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/run"

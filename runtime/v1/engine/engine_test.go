@@ -13,9 +13,9 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/pgspecialize/specialize/runtime/internal/base/tempfile"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/spill"
-	"github.com/pgspecialize/specialize/runtime/internal/tempfile"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/spill"
 	"github.com/pgspecialize/specialize/runtime/run"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"
 )

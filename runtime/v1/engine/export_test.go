@@ -1,5 +1,5 @@
 package engine
 
-import "github.com/pgspecialize/specialize/runtime/internal/exec"
+import "github.com/pgspecialize/specialize/runtime/internal/operators/exec"
 
 func (r *Run) Inner() *exec.Run { return &r.run }

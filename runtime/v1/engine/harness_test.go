@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pgspecialize/specialize/runtime/internal/exec"
-	"github.com/pgspecialize/specialize/runtime/internal/invariants"
+	"github.com/pgspecialize/specialize/runtime/internal/base/invariants"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/exec"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/run"
 	"github.com/pgspecialize/specialize/runtime/v1/engine"

@@ -2,7 +2,7 @@ package engine
 
 import (
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/join"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/join"
 )
 
 // The parts of a join.

@@ -3,9 +3,9 @@ package engine
 import (
 	"unsafe"
 
-	"github.com/pgspecialize/specialize/runtime/internal/agg"
-	"github.com/pgspecialize/specialize/runtime/internal/gather"
-	"github.com/pgspecialize/specialize/runtime/internal/sorter"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/agg"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/gather"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/sorter"
 )
 
 // Grouping describes an aggregation.

@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"github.com/pgspecialize/specialize/runtime/internal/prune"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/prune"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )

@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"github.com/pgspecialize/specialize/runtime/internal/prune"
-	"github.com/pgspecialize/specialize/runtime/internal/search"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/prune"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/search"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 )
 

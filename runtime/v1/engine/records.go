@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/pgspecialize/specialize/runtime/internal/hashing"
-	"github.com/pgspecialize/specialize/runtime/internal/record"
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/record"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 )

@@ -1,11 +1,11 @@
 package engine
 
 import (
-	"github.com/pgspecialize/specialize/runtime/internal/exec"
-	"github.com/pgspecialize/specialize/runtime/internal/fields"
-	"github.com/pgspecialize/specialize/runtime/internal/heap"
-	"github.com/pgspecialize/specialize/runtime/internal/invariants"
+	"github.com/pgspecialize/specialize/runtime/internal/base/invariants"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/exec"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/internal/table/fields"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 )
 
 // Checking is true in builds that compare each generated deform with the generic one.

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 
-	"github.com/pgspecialize/specialize/runtime/internal/chars"
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/hashing"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/values/typeinfo"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -19,7 +21,7 @@ const (
 
 // Type is inet.
 var Type = &codec.Type[Value]{
-	Info:    codec.Info{Name: "inet", OID: 869, Length: codec.Varlena, Align: 4},
+	Info:    typeinfo.Of(sqltype.Inet),
 	Parse:   func(_ *eval.Env, text string, _ int32) Value { return parse(text, false) },
 	Append:  func(_ *eval.Env, dst []byte, v Value) []byte { return FromCIDR(v).append(dst) },
 	Receive: func(_ *eval.Env, field string, _ int32) Value { return receive(field, false) },
@@ -31,7 +33,7 @@ var Type = &codec.Type[Value]{
 
 // CIDRType is cidr.
 var CIDRType = &codec.Type[Value]{
-	Info:    codec.Info{Name: "cidr", OID: 650, Length: codec.Varlena, Align: 4},
+	Info:    typeinfo.Of(sqltype.CIDR),
 	Parse:   func(_ *eval.Env, text string, _ int32) Value { return parse(text, true) },
 	Append:  func(_ *eval.Env, dst []byte, v Value) []byte { return Network(v).append(dst) },
 	Receive: func(_ *eval.Env, field string, _ int32) Value { return receive(field, true) },

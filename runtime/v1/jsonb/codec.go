@@ -3,8 +3,10 @@ package jsonb
 import (
 	"strings"
 
-	"github.com/pgspecialize/specialize/runtime/internal/chars"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/values/typeinfo"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
@@ -12,7 +14,7 @@ import (
 
 // Type is jsonb.
 var Type = &codec.Type[string]{
-	Info:       codec.Info{Name: "jsonb", OID: 3802, Length: codec.Varlena, Align: 4},
+	Info:       typeinfo.Of(sqltype.JSONB),
 	Parse:      func(env *eval.Env, text string, _ int32) string { return FromText(env, text) },
 	Append:     appendValue,
 	AppendJSON: appendValue,
@@ -25,7 +27,7 @@ var Type = &codec.Type[string]{
 
 // TextType is json.
 var TextType = &codec.Type[string]{
-	Info:       codec.Info{Name: "json", OID: 114, Length: codec.Varlena, Align: 4},
+	Info:       typeinfo.Of(sqltype.JSON),
 	Parse:      func(_ *eval.Env, text string, _ int32) string { return validated(text) },
 	Append:     appendVerbatim,
 	AppendJSON: appendVerbatim,

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/numtext"
+	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
 	"github.com/pgspecialize/specialize/runtime/v1/array"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"

@@ -7,10 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pgspecialize/specialize/runtime/internal/chars"
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/hashing"
-	"github.com/pgspecialize/specialize/runtime/internal/numtext"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
+	"github.com/pgspecialize/specialize/runtime/internal/values/typeinfo"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -18,7 +20,7 @@ import (
 
 // Type describes money.
 var Type = &codec.Type[Value]{
-	Info:  codec.Info{Name: "money", OID: 790, Length: 8, Align: 8},
+	Info:  typeinfo.Of(sqltype.Money),
 	Parse: parse, Append: appendText,
 	Receive: func(env *eval.Env, field string, modifier int32) Value {
 		return Value(arith.Int8Type.Receive(env, field, modifier))

@@ -1,10 +1,14 @@
 package numeric
 
-import "github.com/pgspecialize/specialize/runtime/v1/codec"
+import (
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/internal/values/typeinfo"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
+)
 
 // Type describes numeric.
 var Type = &codec.Type[Value]{
-	Info:  codec.Info{Name: "numeric", OID: 1700, Length: codec.Varlena, Align: 4},
+	Info:  typeinfo.Of(sqltype.Numeric),
 	Parse: parse, Append: appendText, AppendJSON: appendJSON,
 	Receive: receive, Load: load, Store: store,
 	Fit: fit, Compare: Compare, Hash: Hash,

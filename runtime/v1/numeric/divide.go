@@ -3,7 +3,7 @@ package numeric
 import (
 	"math/big"
 
-	"github.com/pgspecialize/specialize/runtime/internal/numtext"
+	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
 )
 

@@ -1,21 +1,15 @@
 package numeric
 
-import "github.com/pgspecialize/specialize/runtime/v1/eval"
-
-// modifierBase is added to every type modifier; anything lower means none.
-const modifierBase = 4
-
-// splitModifier returns p and s of numeric(p, s). The scale is 11 bits, signed.
-func splitModifier(modifier int32) (precision, scale int32) {
-	modifier -= modifierBase
-	return modifier >> 16, modifier << 21 >> 21
-}
+import (
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
 
 func fit(_ *eval.Env, v Value, modifier int32, _ bool) Value {
-	if modifier < modifierBase || v.IsNaN() {
+	precision, scale, declared := sqltype.SplitNumeric(modifier)
+	if !declared || v.IsNaN() {
 		return v
 	}
-	precision, scale := splitModifier(modifier)
 	v = RoundTo(v, scale)
 	if !v.isFinite() || !v.hasAtMost(int(precision+v.scale-scale)) {
 		panic(errFieldOverflow)

@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/pgspecialize/specialize/runtime/internal/numtext"
-	"github.com/pgspecialize/specialize/runtime/internal/precise"
+	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
+	"github.com/pgspecialize/specialize/runtime/internal/values/precise"
 )
 
 // The functions in this file take their scale from an estimate of the result's

@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pgspecialize/specialize/runtime/internal/numtext"
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -34,10 +35,7 @@ func parse(_ *eval.Env, text string, modifier int32) Value {
 	if point >= 0 {
 		v.scale = int32(len(s) - 1 - point)
 	}
-	if modifier < modifierBase {
-		return v
-	}
-	if precision, scale := splitModifier(modifier); scale == v.scale && c < pow10[min(precision, wordDigits)] {
+	if precision, scale, declared := sqltype.SplitNumeric(modifier); !declared || scale == v.scale && c < pow10[min(precision, wordDigits)] {
 		return v
 	}
 	return fit(nil, v, modifier, false)
@@ -114,8 +112,7 @@ func scanDecimal(s, text string) decimal {
 // affect rounding to the modifier, so that no input makes it slow.
 func (d decimal) value(modifier int32) Value {
 	count := len(d.head) + len(d.tail)
-	if modifier >= modifierBase {
-		precision, scale := splitModifier(modifier)
+	if precision, scale, declared := sqltype.SplitNumeric(modifier); declared {
 		if count > 0 && count+d.exponent > int(precision-scale) {
 			panic(errFieldOverflow)
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	ct "github.com/pgspecialize/specialize/internal/codectest"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	ct "github.com/pgspecialize/specialize/runtime/internal/values/codectest"
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 )

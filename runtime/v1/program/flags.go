@@ -1,7 +1,6 @@
 package program
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,16 +12,13 @@ import (
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/internal/suggest"
-	"github.com/pgspecialize/specialize/runtime/internal/memory"
+	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/run"
-	"github.com/pgspecialize/specialize/runtime/source"
 )
 
-func init() {
-	runflags.New = func(connect func(context.Context, string, string) (*source.DB, error)) runflags.Flags {
-		return &flags{connect: connect}
-	}
-}
+// NewFlags returns run flags that reach live servers through connect. It is for
+// the specialize command only, which shares them with the programs that it builds.
+func NewFlags(connect Connector) runflags.Flags { return &flags{connect: connect} }
 
 // flags implements runflags.Flags.
 type flags struct {

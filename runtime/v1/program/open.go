@@ -36,6 +36,15 @@ func (f *flags) Open(ctx context.Context, location string) (*source.DB, error) {
 	})
 }
 
+func (f *flags) Schema(ctx context.Context, location string) (string, error) {
+	db, err := f.Open(ctx, location)
+	if err != nil {
+		return "", err
+	}
+	defer db.Close()
+	return db.Schema(ctx)
+}
+
 func hasScheme(location string) bool {
 	scheme, _, found := strings.Cut(location, "://")
 	return found && len(scheme) > 1 && !strings.Contains(scheme, "/") // C://dumps is a path
@@ -84,7 +93,7 @@ func (f *flags) Inspect(ctx context.Context, location string) (*runflags.Inspect
 		return nil, err
 	}
 	formats := table.SourceOf(db).Formats()
-	found.Heap, found.Text, found.Binary = formats&table.Heap != 0, formats&table.Text != 0, formats&table.Binary != 0
+	found.Heap = formats&table.Heap != 0
 	found.StoredGenerated = len(f.tables) == 0 && (formats == table.Heap || runflags.IsURL(location))
 	found.Schema, err = db.Schema(ctx)
 	return &found, errors.Join(err, db.Close())

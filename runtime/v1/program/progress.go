@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/pgspecialize/specialize/internal/progress"
-	"github.com/pgspecialize/specialize/runtime/internal/memory"
+	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/pgspecialize/specialize/runtime/internal/tempfile"
+	"github.com/pgspecialize/specialize/runtime/internal/base/tempfile"
 )
 
 // replay reads a stream again from its start. What the first reader consumed

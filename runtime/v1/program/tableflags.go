@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pgspecialize/specialize/internal/exit"
-	"github.com/pgspecialize/specialize/runtime/internal/copyin/copyfile"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin/copyfile"
 	"github.com/pgspecialize/specialize/runtime/source"
 )
 

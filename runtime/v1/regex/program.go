@@ -11,9 +11,9 @@ import (
 	"sync/atomic"
 	"unicode/utf8"
 
-	"github.com/pgspecialize/specialize/runtime/internal/chars"
-	"github.com/pgspecialize/specialize/runtime/internal/ctype"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/values/ctype"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/text"
 )

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/rangetable"
 
-	"github.com/pgspecialize/specialize/runtime/internal/ctype"
+	"github.com/pgspecialize/specialize/runtime/internal/values/ctype"
 )
 
 // set is a set of characters, as ranges in any order. Sets are spelled out for

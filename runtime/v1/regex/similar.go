@@ -3,7 +3,7 @@ package regex
 import (
 	"strings"
 
-	"github.com/pgspecialize/specialize/runtime/internal/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
-	"github.com/pgspecialize/specialize/runtime/internal/chars"
-	"github.com/pgspecialize/specialize/runtime/internal/ctype"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/values/ctype"
 )
 
 const caseCount = unicode.MaxCase

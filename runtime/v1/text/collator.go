@@ -5,8 +5,8 @@ import (
 
 	"golang.org/x/text/cases"
 
-	"github.com/pgspecialize/specialize/runtime/internal/chars"
-	"github.com/pgspecialize/specialize/runtime/internal/ctype"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/values/ctype"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 

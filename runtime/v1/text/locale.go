@@ -5,8 +5,8 @@ import (
 
 	"golang.org/x/text/language"
 
-	"github.com/pgspecialize/specialize/runtime/internal/ctype"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/ctype"
 )
 
 const icuSuffix = "-x-icu"

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/collate"
 
-	"github.com/pgspecialize/specialize/runtime/internal/ctype"
+	"github.com/pgspecialize/specialize/runtime/internal/values/ctype"
 )
 
 // terminator ends a level of a sort key. It is lower than any weight.

@@ -7,16 +7,17 @@ package text
 import (
 	"strings"
 
-	"github.com/pgspecialize/specialize/runtime/internal/chars"
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/hashing"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/values/typeinfo"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 const (
-	modifierBias = 4 // the modifier of varchar(n) and char(n) is n plus this
-	nameSize     = 64
+	nameSize = 64
 
 	rightTruncation = "22001"
 	nameTooLong     = "42622"
@@ -24,7 +25,7 @@ const (
 
 // Type is text.
 var Type = &codec.Type[string]{
-	Info:    codec.Info{Name: "text", OID: 25, Length: codec.Varlena, Align: 4},
+	Info:    typeinfo.Of(sqltype.Text),
 	Parse:   parseText,
 	Append:  appendText,
 	Receive: receiveText,
@@ -36,7 +37,7 @@ var Type = &codec.Type[string]{
 
 // VarcharType is character varying.
 var VarcharType = &codec.Type[string]{
-	Info:    codec.Info{Name: "varchar", OID: 1043, Length: codec.Varlena, Align: 4},
+	Info:    typeinfo.Of(sqltype.Varchar),
 	Parse:   parseVarchar,
 	Append:  appendText,
 	Receive: receiveVarchar,
@@ -49,7 +50,7 @@ var VarcharType = &codec.Type[string]{
 
 // BpcharType is character. Its values keep their padding.
 var BpcharType = &codec.Type[string]{
-	Info:    codec.Info{Name: "bpchar", OID: 1042, Length: codec.Varlena, Align: 4},
+	Info:    typeinfo.Of(sqltype.Bpchar),
 	Parse:   parseBpchar,
 	Append:  appendText,
 	Receive: receiveBpchar,
@@ -62,7 +63,7 @@ var BpcharType = &codec.Type[string]{
 
 // NameType is name.
 var NameType = &codec.Type[string]{
-	Info:    codec.Info{Name: "name", OID: 19, Length: nameSize, Align: 1},
+	Info:    typeinfo.Of(sqltype.Name),
 	Parse:   parseName,
 	Append:  appendText,
 	Receive: receiveName,
@@ -96,7 +97,7 @@ func receiveVarchar(env *eval.Env, field string, modifier int32) string {
 }
 
 func fitVarchar(env *eval.Env, s string, modifier int32, explicit bool) string {
-	limit := int(modifier) - modifierBias
+	limit := sqltype.Characters(modifier)
 	if limit < 0 || len(s) <= limit {
 		return s
 	}
@@ -121,7 +122,7 @@ func receiveBpchar(env *eval.Env, field string, modifier int32) string {
 }
 
 func fitBpchar(env *eval.Env, s string, modifier int32, explicit bool) string {
-	width := int(modifier) - modifierBias
+	width := sqltype.Characters(modifier)
 	if width < 0 {
 		return s
 	}

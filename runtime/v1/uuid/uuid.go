@@ -10,9 +10,11 @@ import (
 	"encoding/hex"
 	"strings"
 
-	"github.com/pgspecialize/specialize/runtime/internal/chars"
+	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/hashing"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/values/typeinfo"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -24,7 +26,7 @@ type Value [size]byte
 
 // Type is uuid.
 var Type = &codec.Type[Value]{
-	Info:    codec.Info{Name: "uuid", OID: 2950, Length: size, Align: 1},
+	Info:    typeinfo.Of(sqltype.UUID),
 	Parse:   func(_ *eval.Env, text string, _ int32) Value { return parse(text) },
 	Append:  func(_ *eval.Env, dst []byte, v Value) []byte { return v.append(dst) },
 	Receive: func(_ *eval.Env, field string, _ int32) Value { return fromBytes(field, fault.InvalidBinary) },

@@ -3,7 +3,7 @@ package uuid_test
 import (
 	"testing"
 
-	"github.com/pgspecialize/specialize/internal/codectest"
+	"github.com/pgspecialize/specialize/runtime/internal/values/codectest"
 	"github.com/pgspecialize/specialize/runtime/v1/uuid"
 )
 

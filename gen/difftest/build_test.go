@@ -1,0 +1,117 @@
+package difftest
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"runtime/debug"
+	"testing"
+
+	"github.com/pgspecialize/specialize/gen/difftest/internal/sqlgen"
+	"github.com/pgspecialize/specialize/gen/internal/check"
+	"github.com/pgspecialize/specialize/gen/internal/compile"
+	"github.com/pgspecialize/specialize/gen/internal/ddl"
+	"github.com/pgspecialize/specialize/gen/internal/diag"
+	"github.com/pgspecialize/specialize/gen/internal/driver"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/gen/internal/plan"
+	"github.com/pgspecialize/specialize/gen/internal/templates"
+	"github.com/pgspecialize/specialize/gen/internal/toolchain"
+)
+
+// trial is one query on its way to being compared.
+type trial struct {
+	sqlgen.Query
+	name   string
+	origin string     // how to run it again
+	random *rand.Rand // for its plan and its run flags
+
+	checked *ir.Query
+	forced  map[string]plan.Forced
+	program string
+	err     error // from generating or compiling it
+}
+
+// inputFor reads a source's schema, for a program that reads that source, or if portable, any.
+func inputFor(t *testing.T, s source, portable bool) (compile.Input, check.Options) {
+	found, err := driver.NewFlags().Inspect(t.Context(), s.location)
+	if err != nil {
+		t.Fatal(err)
+	}
+	input := compile.Input{Package: "main", Program: true, NoHeap: !found.Heap && !portable}
+	stored := found.StoredGenerated && !portable
+	input.Catalog, err = ddl.Build([]*diag.File{{Name: "schema", Text: found.Schema}},
+		ddl.Options{FromSource: true, StoredGenerated: stored, Describe: check.Describe})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return input, check.Options{StoredGenerated: stored}
+}
+
+// build gives each trial a program or an error.
+func build(t *testing.T, schemaFrom source, portable bool, trials []*trial) {
+	input, options := inputFor(t, schemaFrom, portable)
+	var sound []*trial
+	for _, tr := range trials {
+		if tr.err = catchPanic(func() error { return tr.prepare(input, options) }); tr.err == nil {
+			sound = append(sound, tr)
+		}
+	}
+	link(t, input, schemaFrom.kind == "live" || portable, sound)
+}
+
+func catchPanic(work func() error) (err error) {
+	defer func() {
+		if raised := recover(); raised != nil {
+			err = fmt.Errorf("panic: %v\n%s", raised, debug.Stack())
+		}
+	}()
+	return work()
+}
+
+// prepare checks the query, and for some overrides the planner's choices.
+func (tr *trial) prepare(input compile.Input, options check.Options) (err error) {
+	if tr.checked, err = check.Statement(input.Catalog, &diag.File{Name: "query", Text: tr.SQL}, options); err != nil {
+		return err
+	}
+	tr.checked.Name, tr.forced = tr.name, map[string]plan.Forced{}
+	// One at a time, since each choice may change which others there are.
+	for left := tr.random.IntN(3) * 3; ; left-- {
+		p, err := plan.Build(tr.checked, plan.Options{Forced: tr.forced})
+		if err != nil || left == 0 || len(p.Choices) == 0 {
+			return err
+		}
+		choice := p.Choices[tr.random.IntN(len(p.Choices))]
+		tr.forced[choice.Name] = plan.Forced{Value: choice.Alternatives[tr.random.IntN(len(choice.Alternatives))]}
+	}
+}
+
+// link compiles the trials into one program. If that fails, it halves them to find the cause.
+func link(t *testing.T, input compile.Input, withLive bool, trials []*trial) {
+	if len(trials) == 0 {
+		return
+	}
+	input.Queries, input.Forced = nil, map[string]map[string]plan.Forced{}
+	for _, tr := range trials {
+		input.Queries, input.Forced[tr.name] = append(input.Queries, tr.checked), tr.forced
+	}
+	path := filepath.Join(t.TempDir(), "program")
+	err := catchPanic(func() error {
+		files, err := compile.Files(input)
+		if err != nil {
+			return err
+		}
+		if files["specialize.main.go"], err = templates.Render("main.go", templates.Data{Live: withLive}); err != nil {
+			return err
+		}
+		return toolchain.Program{Files: files, RunsHere: true}.Build(t.Context(), t.TempDir(), path)
+	})
+	if err != nil && len(trials) > 1 {
+		link(t, input, withLive, trials[:len(trials)/2])
+		link(t, input, withLive, trials[len(trials)/2:])
+		return
+	}
+	for _, tr := range trials {
+		tr.program, tr.err = path, err
+	}
+}

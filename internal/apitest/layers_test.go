@@ -1,0 +1,58 @@
+package apitest
+
+import (
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// layers lists the module's folders from the bottom up. A package belongs to the
+// longest folder that holds it. It may import its own folder and those of lower layers.
+var layers = [][]string{
+	{"internal"},
+	{"runtime/internal/fault", "runtime/ring"},
+	{"runtime/internal/base"},
+	{"runtime/internal/options", "runtime/v1/eval"},
+	{"runtime/v1/codec"},
+	{"runtime/internal/values"},
+	{"runtime/v1"}, // the types and their functions, with runtime/pg
+	{"runtime/internal/table"},
+	{"runtime/internal/sources", "runtime/internal/operators"},
+	{"runtime/internal/supplied"},
+	{"runtime/source", "runtime/run"},
+	{"runtime/v1/engine", "runtime/v1/accum", "runtime/v1/program", "runtime/live", "runtime/pgxconv"},
+	{"gen"},
+}
+
+func placeOf(path string) (layer int, folder string) {
+	if path = strings.TrimPrefix(path, modulePath+"/"); path == "runtime/pg" {
+		path = "runtime/v1"
+	}
+	for i, folders := range layers {
+		for _, f := range folders {
+			if strings.HasPrefix(path+"/", f+"/") && len(f) > len(folder) {
+				layer, folder = i, f
+			}
+		}
+	}
+	return layer, folder
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports}, modulePath+"/runtime/...", modulePath+"/internal/...")
+	if err != nil || len(loaded) == 0 {
+		t.Fatal("cannot load the module: ", err)
+	}
+	for _, p := range loaded {
+		layer, folder := placeOf(p.PkgPath)
+		if folder == "" {
+			t.Errorf("%s is in no layer", p.PkgPath)
+		}
+		for path := range p.Imports {
+			if below, other := placeOf(path); strings.HasPrefix(path, modulePath) && other != folder && below >= layer {
+				t.Errorf("%s must not import %s", p.PkgPath, path)
+			}
+		}
+	}
+}

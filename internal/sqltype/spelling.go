@@ -1,0 +1,131 @@
+package sqltype
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pgspecialize/specialize/internal/sqltext"
+)
+
+// SQL returns the type as a declaration spells it, with its modifier.
+func (t Type) SQL() string {
+	switch d := t.Kind.Describe(); {
+	case t.Array:
+		return t.Element().SQL() + "[]"
+	case t.Def != nil && t.Def.Schema == sqltext.Catalog && t.Modifier >= 0: // bit or varbit
+		return t.Def.Name + t.ModifierSQL()
+	case t.Def != nil:
+		return sqltext.Name{Schema: t.Def.Schema, Name: t.Def.Name}.String()
+	case d.modifiers == noModifiers:
+		return d.Display
+	case t.Kind == Bpchar && t.Modifier >= headerSize: // a bare char would mean char(1)
+		return "char" + t.ModifierSQL()
+	default:
+		return d.Name + t.ModifierSQL()
+	}
+}
+
+// ModifierSQL returns what follows the type's name, such as "(10,2)" or " day to second(3)".
+func (t Type) ModifierSQL() string {
+	if precision, scale, ok := t.NumericScale(); ok {
+		return fmt.Sprintf("(%d,%d)", precision, scale)
+	}
+	text, number := "", t.Modifier
+	if length, ok := t.MaxCharacters(); ok {
+		number = int32(length)
+	} else if t.Kind == Interval {
+		var first, last IntervalField
+		first, last, number = SplitInterval(t.Modifier)
+		if first == last {
+			text = " " + fieldNames[last]
+		} else if first != Year || last != Second {
+			text = " " + fieldNames[first] + " to " + fieldNames[last]
+		}
+	}
+	if number >= 0 {
+		text += fmt.Sprintf("(%d)", number)
+	}
+	return text
+}
+
+// Read consumes a type as SQL or pg_dump spells it. It asks defined about each
+// name that has a schema of the user's.
+func Read(c *sqltext.Cursor, defined func(sqltext.Name) Type) Type {
+	var t Type
+	quoted := c.Peek().Kind == sqltext.QuotedName
+	switch name := c.Name(); {
+	case name.Schema != "" && name.Schema != sqltext.Catalog:
+		c.List() // an extension's type may take arguments
+		t = defined(name)
+	case quoted:
+		t = modified(name.Name, readArguments(c))
+	case name.Name == "interval":
+		t = modified(name.Name, append([]int32{readFields(c)}, readArguments(c)...))
+	default:
+		t = readKeywords(name.Name, c)
+	}
+	if c.Accept("[ ]") {
+		t.Array = true
+	}
+	return t
+}
+
+// readKeywords consumes the rest of a type that SQL spells in its own way.
+func readKeywords(name string, c *sqltext.Cursor) Type {
+	for _, word := range []string{"precision", "varying"} {
+		if c.Accept(word) {
+			name += " " + word
+		}
+	}
+	arguments := readArguments(c)
+	for _, zone := range []string{"without time zone", "with time zone"} {
+		if c.Accept(zone) {
+			name += " " + zone
+		}
+	}
+	for t := range Builtins {
+		if d := t.Kind.Describe(); name == d.Display || name == "char" && t.Kind == Bpchar {
+			return modified(d.Name, arguments)
+		}
+	}
+	return modified(strings.Replace(name, "bit varying", "varbit", 1), arguments)
+}
+
+// modified leaves out a modifier that the server would refuse.
+func modified(name string, arguments []int32) Type {
+	t := Named(sqltext.Name{Schema: sqltext.Catalog, Name: name})
+	if len(arguments) == 0 {
+		return t
+	}
+	if t.Kind == Opaque {
+		t.Modifier = arguments[0]
+	} else if modifier, err := t.Kind.Modifier(arguments); err == nil {
+		t.Modifier = modifier
+	}
+	return t
+}
+
+func readArguments(c *sqltext.Cursor) []int32 {
+	var arguments []int32
+	for _, element := range c.List() {
+		arguments = append(arguments, element.Integer())
+	}
+	return arguments
+}
+
+// readFields consumes the likes of DAY TO SECOND, and returns their mask.
+func readFields(c *sqltext.Cursor) (mask int32) {
+	first := slices.IndexFunc(fieldNames[:], c.Accept)
+	if first < 0 {
+		return allIntervalFields
+	}
+	last := first
+	if c.Accept("to") {
+		last = slices.IndexFunc(fieldNames[:], c.Accept)
+	}
+	for i := first; i <= last; i++ {
+		mask |= fieldBits[i]
+	}
+	return mask
+}

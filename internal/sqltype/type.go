@@ -1,0 +1,184 @@
+// Package sqltype is the one table of SQL types, for the compiler and the runtime.
+package sqltype
+
+import "github.com/pgspecialize/specialize/internal/sqltext"
+
+// Kind is a base type, without modifier, array dimension or domain.
+type Kind uint8
+
+// The kinds. Those from Bool on are built-in types, each with a row in the table.
+const (
+	Unknown  Kind = iota // a literal or parameter that its context has yet to type
+	Enum                 // defined by Type.Def
+	Opaque               // any other column type: stepped over, and refused where a query uses it
+	Prepared             // text compiled for a function, such as a pattern; never stored or returned
+
+	Bool
+	Int2
+	Int4
+	Int8
+	Float4
+	Float8
+	Numeric
+	Money
+	OID
+	Text
+	Varchar
+	Bpchar
+	Name
+	Bytea
+	Date
+	Time
+	TimeTZ
+	Timestamp
+	TimestampTZ
+	Interval
+	UUID
+	Inet
+	CIDR
+	JSON
+	JSONB
+)
+
+// NoModifier is the modifier of a type written without one.
+const NoModifier = -1
+
+// Type is a resolved SQL type. A domain is its base type. Types compare with ==.
+type Type struct {
+	Kind     Kind
+	Array    bool
+	Modifier int32 // PostgreSQL's typmod; an array's applies to its elements
+	Def      *Def  // for Enum, Opaque and Prepared
+}
+
+// Def defines a type that Kind alone does not. There is one for each such type.
+type Def struct {
+	Schema, Name string
+	Labels       []string // of an Enum, in order
+	Storage      Storage  // of an Opaque
+}
+
+// Storage is how values lie in a heap tuple.
+type Storage struct {
+	Length int // bytes, or Varlena
+	Align  int // bytes
+}
+
+// Varlena is the Length of values that carry their own.
+const Varlena = -1
+
+// Of returns the plain type of a built-in kind.
+func Of(kind Kind) Type { return Type{Kind: kind, Modifier: NoModifier} }
+
+// Is reports whether t is a scalar of one of the kinds.
+func (t Type) Is(kinds ...Kind) bool {
+	for _, kind := range kinds {
+		if t.Kind == kind && !t.Array {
+			return true
+		}
+	}
+	return false
+}
+
+// Plain returns t without its modifier.
+func (t Type) Plain() Type {
+	t.Modifier = NoModifier
+	return t
+}
+
+// Element returns the type of an array's elements.
+func (t Type) Element() Type {
+	t.Array = false
+	return t
+}
+
+// ArrayOf returns the type of arrays of t.
+func (t Type) ArrayOf() Type {
+	t.Array = true
+	return t
+}
+
+// Collatable reports whether values of t order by a collation.
+func (t Type) Collatable() bool { return t.Element().Category() == StringCategory }
+
+// arrays describes every array type.
+var arrays = Description{Category: ArrayCategory, Go: "string"}
+
+func (t Type) describe() *Description {
+	if t.Array {
+		return &arrays
+	}
+	return t.Kind.Describe()
+}
+
+// Category returns the group that t is resolved within.
+func (t Type) Category() Category { return t.describe().Category }
+
+// Class returns how values of t are held and compared.
+func (t Type) Class() Class { return t.describe().Class }
+
+// Has reports whether t has a trait.
+func (t Type) Has(trait Traits) bool { return t.describe().Traits&trait != 0 }
+
+// GoType names the type that generated code holds t in, relative to runtime/v1.
+func (t Type) GoType() string { return t.describe().Go }
+
+// IsInteger reports whether t is smallint, integer or bigint.
+func (t Type) IsInteger() bool { return t.Is(Int2, Int4, Int8) }
+
+// Storage returns how values of t lie in a heap tuple.
+func (t Type) Storage() Storage {
+	storage := t.Kind.Describe().Storage
+	if t.Kind == Opaque {
+		storage = t.Def.Storage
+	}
+	if t.Array {
+		return Storage{Varlena, max(storage.Align, 4)}
+	}
+	return storage
+}
+
+// String returns the name that PostgreSQL's messages use, without the modifier.
+func (t Type) String() string {
+	switch {
+	case t.Array:
+		return t.Element().String() + "[]"
+	case t.Def != nil:
+		return t.Def.Name
+	}
+	return t.Kind.Describe().Display
+}
+
+// CodecName returns the name that codec.Info has: pg_type's, with its schema unless it is built in.
+func (t Type) CodecName() string {
+	switch {
+	case t.Array:
+		return t.Element().CodecName() + "[]"
+	case t.Def == nil:
+		return t.Kind.Describe().Name
+	case t.Def.Schema == sqltext.Catalog:
+		return t.Def.Name
+	}
+	return t.Def.Schema + "." + t.Def.Name
+}
+
+// Labels returns those of an enum, or of an array of one.
+func (t Type) Labels() []string {
+	if t.Kind != Enum {
+		return nil
+	}
+	return t.Def.Labels
+}
+
+// Named returns the type that has a name in pg_type, taking it to be no enum.
+func Named(name sqltext.Name) Type {
+	if t, ok := Builtin(name.Name); ok && name.Schema == sqltext.Catalog {
+		return t
+	}
+	return Type{Kind: Opaque, Modifier: NoModifier, Def: &Def{Schema: name.Schema, Name: name.Name}}
+}
+
+// EnumOf returns a new enum type.
+func EnumOf(name sqltext.Name, labels []string) Type {
+	return Type{Kind: Enum, Modifier: NoModifier, Def: &Def{Schema: name.Schema, Name: name.Name, Labels: labels}}
+}

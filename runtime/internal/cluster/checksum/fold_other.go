@@ -1,7 +1,0 @@
-//go:build !amd64 || purego
-
-package checksum
-
-import "github.com/pgspecialize/specialize/runtime/internal/heap"
-
-func fold(page *heap.Block, start *[lanes]uint32) uint32 { return foldGo(page, start) }

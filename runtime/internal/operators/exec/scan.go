@@ -1,0 +1,97 @@
+package exec
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/prune"
+	"github.com/pgspecialize/specialize/runtime/internal/table"
+)
+
+// A scan gets another worker for this many bytes. A small table thus keeps its
+// row order, as it does in the server, unless the caller asks for workers.
+const (
+	bytesPerWorker          = 4 * mB
+	bytesPerRequestedWorker = 64 * kB
+)
+
+// ScanSpec is one generated scan.
+type ScanSpec struct {
+	Step   string
+	Table  *table.Table
+	Wanted []int // indexes into Table.Columns
+	Only   bool  // leave out descendants
+	Serial bool  // keep the stored order
+}
+
+// Scan feeds a table to the deformers that start makes for each worker.
+// Partitions in which no row can meet the restriction, if any, are not read.
+func (r *Run) Scan(spec *ScanSpec, restriction prune.Restriction, start func(*Worker) table.Deformers) {
+	root, err := r.snapshot.Lookup(r.ctx, spec.Table.Name)
+	fault.Check(err)
+	relations := prune.Relations(r.NewWorker(0).Env, root, spec.Only, restriction)
+	for _, relation := range append([]*table.Relation{root}, relations...) {
+		fault.Check(spec.Table.Check(relation, spec.Wanted))
+	}
+	scan, err := r.snapshot.Open(r.ctx, &table.Request{
+		Table: spec.Table, Wanted: spec.Wanted, Relations: relations,
+		Settings: r.settings, Workers: r.Sizes.Workers, BufferSize: r.Sizes.ScanBuffer,
+	})
+	fault.Check(err)
+	for _, name := range scan.Generic() {
+		if !slices.Contains(r.generic, name.String()) {
+			r.generic = append(r.generic, name.String())
+		}
+	}
+	r.progress.restart(scan.Size())
+	err = guard(func() {
+		r.Parallel(spec.Step, r.scanWorkers(spec, scan.Size()), func(r *Run, w *Worker) {
+			deformers := start(w)
+			deformers.Flush = func() { r.Flush(w) }
+			rows, err := scan.Work(r.ctx, &deformers)
+			r.rowsRead.Add(rows)
+			fault.Check(err)
+		})
+	})
+	if closeErr := scan.Close(); err == nil && closeErr != nil {
+		err = fmt.Errorf("table %s: %w", spec.Table.Name, closeErr)
+	}
+	fault.Check(err)
+}
+
+func (r *Run) scanWorkers(spec *ScanSpec, size int64) int {
+	switch {
+	case spec.Serial:
+		return 1
+	case size < 0:
+		return r.Sizes.Workers
+	case r.options.Workers > 0:
+		return int(min(int64(r.Sizes.Workers), 1+size/bytesPerRequestedWorker))
+	}
+	return int(min(int64(r.Sizes.Workers), 1+size/bytesPerWorker))
+}
+
+// progress adds up what the workers of the current scan have read.
+type progress struct {
+	report      func(done, total int64)
+	mu          sync.Mutex
+	done, total int64
+}
+
+func (p *progress) restart(total int64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done, p.total = 0, total
+}
+
+func (p *progress) advance(bytes int64) {
+	if p.report == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done += bytes
+	p.report(p.done, p.total)
+}

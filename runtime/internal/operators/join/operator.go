@@ -1,0 +1,136 @@
+package join
+
+import (
+	"unsafe"
+
+	"github.com/pgspecialize/specialize/runtime/internal/operators/exec"
+	"github.com/pgspecialize/specialize/runtime/internal/operators/record"
+)
+
+// blocksPerPiece is how much of the build side a worker takes at a time.
+const blocksPerPiece = 16
+
+// Operator is one join, over all workers.
+type Operator struct {
+	Step         string
+	Build, Probe record.Layout
+	Filtered     bool // whether Excludes is used
+
+	grant   *exec.Grant
+	parts   []*Part
+	shared  lookup
+	spilled bool
+
+	newResume func(*exec.Worker) func(unsafe.Pointer) // set by Batch
+}
+
+// Consumer is one worker's generated code for the end of a join.
+type Consumer struct {
+	// Resume probes with a record that was deferred.
+	Resume func(unsafe.Pointer)
+	// Visit, if set, gets each build record once no probe row can match it.
+	Visit func(unsafe.Pointer)
+}
+
+// Start readies an operator whose exported fields are set.
+func (o *Operator) Start(r *exec.Run) {
+	o.grant = r.NewGrant()
+	o.parts, o.shared, o.spilled = make([]*Part, r.Sizes.Workers), lookup{}, false
+	for i := range o.parts {
+		o.parts[i] = &Part{op: o, account: o.grant.NewAccount(), final: true}
+	}
+}
+
+// Part returns a worker's part.
+func (o *Operator) Part(w *exec.Worker) *Part {
+	p := o.parts[w.ID]
+	if p.batch.active && p.batch.worker != w {
+		p.batch.worker, p.batch.resume = w, nil
+		exec.OnFlush(w, p.resumeBatch)
+	}
+	return p
+}
+
+// Run runs build, which adds records, and probe, which looks for them. Then it
+// finishes with the consumers that start makes, and frees the operator.
+func (o *Operator) Run(r *exec.Run, build, probe func(), start func(*exec.Worker) Consumer) {
+	defer o.release()
+	build()
+	o.seal(r)
+	probe()
+	o.endBatches(r)
+	switch {
+	case o.spilled:
+		o.joinSpilled(r, start)
+	case start(r.NewWorker(0)).Visit != nil:
+		o.eachBuildRecord(r, func(w *exec.Worker) func(unsafe.Pointer) { return start(w).Visit })
+	}
+}
+
+func (o *Operator) seal(r *exec.Run) {
+	rows, nullKey := 0, false
+	for _, p := range o.parts {
+		rows, nullKey, o.spilled = rows+p.Rows, nullKey || p.NullKey, o.spilled || p.build != nil
+	}
+	if o.spilled {
+		r.Parallel(o.Step, len(o.parts), func(_ *exec.Run, w *exec.Worker) {
+			p := o.parts[w.ID]
+			if p.setLimit(); p.build == nil {
+				p.partitionBuild()
+			}
+			p.build.Spill()
+			p.probe = p.newPartitions(&o.Probe, 0)
+		})
+	} else {
+		o.shared = newLookup(&o.parts[0].account, rows, o.Filtered)
+		o.eachBuildRecord(r, func(*exec.Worker) func(unsafe.Pointer) {
+			return func(rec unsafe.Pointer) { o.shared.insert(&o.Build, rec) }
+		})
+	}
+	held := 0
+	for id, p := range o.parts {
+		p.batch.active = o.newResume != nil && !o.spilled
+		p.lookup, p.Rows, p.NullKey, p.Deferring = o.shared, rows, nullKey, o.spilled || p.batch.active
+		if held += p.account.Held; p.batch.active {
+			held += p.account.BlockSize
+			p.batch.worker = r.NewWorker(id)
+		}
+	}
+	if !o.spilled {
+		o.grant.Keep(held)
+	}
+}
+
+func (o *Operator) eachBuildRecord(r *exec.Run, start func(*exec.Worker) func(unsafe.Pointer)) {
+	var blocks [][]byte
+	for _, p := range o.parts {
+		blocks = append(blocks, p.records.Blocks()...)
+	}
+	r.Divide(o.Step, (len(blocks)+blocksPerPiece-1)/blocksPerPiece, func(_ *exec.Run, w *exec.Worker) func(int) {
+		visit := start(w)
+		return func(piece int) {
+			for _, block := range blocks[piece*blocksPerPiece : min((piece+1)*blocksPerPiece, len(blocks))] {
+				o.Build.Each(block[record.BlockHeader:], visit)
+			}
+		}
+	})
+}
+
+func (o *Operator) joinSpilled(r *exec.Run, start func(*exec.Worker) Consumer) {
+	var all sides
+	r.Parallel(o.Step, len(o.parts), func(_ *exec.Run, w *exec.Worker) { o.parts[w.ID].probe.Spill() })
+	for _, p := range o.parts {
+		all.build, all.probe = append(all.build, p.build), append(all.probe, p.probe)
+	}
+	r.Divide(o.Step, all.build[0].Len(), func(r *exec.Run, w *exec.Worker) func(int) {
+		j := &spilledJoin{Part: o.parts[w.ID], run: r, consumer: start(w)}
+		return func(i int) { j.join(all, i, exec.Unlimited) }
+	})
+}
+
+func (o *Operator) release() {
+	for _, p := range o.parts {
+		p.batch.count = 0 // a worker that outlives the join may still be flushed
+	}
+	o.grant.Release()
+}

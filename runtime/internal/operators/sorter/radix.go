@@ -1,0 +1,106 @@
+package sorter
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/pgspecialize/specialize/runtime/internal/operators/exec"
+)
+
+// insertionLimit is the most entries that are quicker to sort by insertion.
+const insertionLimit = 32
+
+// radixSort orders entries by prefix, a byte at a time from the first bit in
+// which they differ, and only then looks at the records of equal prefixes. It is stable.
+type radixSort struct {
+	run    *exec.Run
+	op     *Operator
+	blocks [][]byte
+}
+
+func (s *radixSort) compare(a, b entry) int {
+	if a.prefix != b.prefix {
+		return cmp.Compare(a.prefix, b.prefix)
+	}
+	if order := s.op.order(recordAt(s.blocks, a), recordAt(s.blocks, b)); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.place, b.place)
+}
+
+// sort takes entries that have the prefixes of one key, and agree on the keys before it.
+func (s *radixSort) sort(entries, scratch []entry, key int) {
+	if len(entries) <= insertionLimit {
+		s.insert(entries)
+		return
+	}
+	s.run.Check()
+	var differing uint64
+	for _, e := range entries {
+		differing |= e.prefix ^ entries[0].prefix
+	}
+	if differing == 0 {
+		s.breakTies(entries, scratch, key)
+		return
+	}
+	shift := uint(max(bits.Len64(differing)-8, 0)) & 63
+	var ends [256]int
+	for _, e := range entries {
+		ends[uint8(e.prefix>>shift)]++
+	}
+	total := 0
+	for i, count := range ends {
+		ends[i], total = total, total+count
+	}
+	for _, e := range entries {
+		bucket := &ends[uint8(e.prefix>>shift)]
+		scratch[*bucket] = e
+		*bucket++
+	}
+	copy(entries, scratch)
+	start := 0
+	for _, end := range ends {
+		if end-start > 1 {
+			s.sort(entries[start:end], scratch[start:end], key)
+		}
+		start = end
+	}
+}
+
+// breakTies goes on to the first key on which the entries differ. If that is
+// the one whose prefixes are equal, only comparing can tell them apart.
+func (s *radixSort) breakTies(entries, scratch []entry, key int) {
+	first, next := recordAt(s.blocks, entries[0]), math.MaxInt
+	for _, e := range entries[1:] {
+		if order, deciding := s.op.Compare(first, recordAt(s.blocks, e)); order != 0 {
+			next = min(next, deciding)
+		}
+		if next == key {
+			slices.SortFunc(entries, s.compare)
+			return
+		}
+	}
+	if next == math.MaxInt {
+		return
+	}
+	for i, e := range entries {
+		entries[i].prefix = s.op.Prefix(recordAt(s.blocks, e), next)
+	}
+	s.sort(entries, scratch, next)
+}
+
+func (s *radixSort) insert(entries []entry) {
+	for i := 1; i < len(entries); i++ {
+		e, at := entries[i], i
+		for ; at > 0; at-- {
+			before := entries[at-1]
+			if before.prefix < e.prefix || (before.prefix == e.prefix && s.compare(before, e) < 0) {
+				break
+			}
+			entries[at] = before
+		}
+		entries[at] = e
+	}
+}

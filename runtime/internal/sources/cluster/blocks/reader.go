@@ -1,0 +1,89 @@
+package blocks
+
+import (
+	"errors"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
+)
+
+// Reader reads blocks for one goroutine, with one relation open at a time.
+// Its zero value is ready to use.
+type Reader struct {
+	relation Relation
+	fetcher  Fetcher
+}
+
+// Close closes any relation that is open.
+func (r *Reader) Close() {
+	if r.fetcher != nil {
+		r.fetcher.Close()
+	}
+	*r = Reader{}
+}
+
+func (r *Reader) read(relation Relation, first uint32, buffer []byte) error {
+	if r.relation != relation {
+		r.Close()
+		*r = Reader{relation, relation.NewFetcher()}
+	}
+	return r.fetcher.Fetch(buffer, first)
+}
+
+// Block reads one block and verifies its checksum.
+func (r *Reader) Block(relation Relation, block uint32, page *heap.Block) error {
+	if block >= relation.Blocks() {
+		return relation.At(block, errors.New("the file is truncated or missing, or an index is damaged: no such block"))
+	}
+	if err := r.read(relation, block, page[:]); err != nil {
+		return err
+	}
+	if err := relation.Verify(page, block); err != nil {
+		return relation.At(block, err)
+	}
+	return nil
+}
+
+// Scanner reads runs of a table's pages into one reused buffer.
+type Scanner struct {
+	Reader
+	pages  *heap.Reader
+	buffer []byte
+}
+
+// NewScanner returns a scanner that reads up to a number of blocks at a time.
+func NewScanner(pages *heap.Reader, blocks int) *Scanner {
+	return &Scanner{pages: pages, buffer: make([]byte, blocks*heap.PageSize+heap.Slack)}
+}
+
+// Scan visits the pages from a block on, as many as the buffer holds, and
+// returns the number of visible tuples. It returns what visit raises, with the
+// place if stored data is the cause.
+func (s *Scanner) Scan(relation Relation, first uint32, visit func(*heap.Page)) (tuples int64, err error) {
+	count := min(uint32((len(s.buffer)-heap.Slack)/heap.PageSize), relation.Blocks()-first)
+	if err := s.read(relation, first, s.buffer[:count*heap.PageSize]); err != nil {
+		return 0, err
+	}
+	block, visiting := first, false
+	err = fault.Catch(func() {
+		for buffer := s.buffer; block < first+count; block, buffer = block+1, buffer[heap.PageSize:] {
+			// Verifying a page just before its use also brings it into the nearest cache.
+			fault.Check(relation.Verify((*heap.Block)(buffer), block))
+			if page := s.pages.Load(buffer); len(page.Items()) > 0 {
+				tuples += int64(len(page.Items()))
+				visiting = true
+				visit(page)
+				visiting = false
+			}
+		}
+	})
+	if err != nil && (!visiting || blamesStorage(err)) {
+		err = relation.At(block, err)
+	}
+	return tuples, err
+}
+
+func blamesStorage(err error) bool {
+	cause, ok := errors.AsType[*fault.Error](err)
+	return ok && (cause.Code == fault.DataCorrupted || cause.Code == heap.NotNullViolation)
+}

@@ -1,0 +1,110 @@
+package cluster_test
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/pgspecialize/specialize/internal/pgtest"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
+)
+
+func TestUnsafeClustersAreRefused(t *testing.T) {
+	server := pgtest.Start(t)
+	refuses := func(parts ...string) {
+		t.Helper()
+		_, err := cluster.Open(files.Local(server.DataDir), "")
+		wantError(t, err, parts...)
+	}
+	if !cluster.Is(files.Local(server.DataDir)) || cluster.Is(files.Local(server.Home)) {
+		t.Error("Is does not tell a data directory from another folder")
+	}
+	refuses("not cleanly shut down", "pg_ctl stop")
+
+	backup := *server
+	backup.DataDir = filepath.Join(server.Home, "backup")
+	server.Run(t, "CREATE TABLE t AS SELECT 1 AS a")
+	check(t, backup.Admin("pg_basebackup", "-cfast", "-N", "-d", server.URL("postgres")))
+	_, err := cluster.Open(files.Local(backup.DataDir), "")
+	wantError(t, err, "not cleanly shut down", "postgres --single")
+	check(t, backup.Recover())
+	if rows, err := readAfresh(t.Context(), backup.DataDir, "t"); rows != "1\n" {
+		t.Errorf("the recovered backup gave %q and error %v", rows, err)
+	}
+
+	check(t, server.Crash())
+	refuses("not cleanly shut down", "crashed")
+	standby := filepath.Join(server.DataDir, "standby.signal")
+	check(t, os.WriteFile(standby, nil, 0o600))
+	check(t, os.Chmod(standby, 0o666))
+	check(t, server.Start())
+	check(t, server.Stop())
+	refuses("not cleanly shut down", "standby", "promote")
+	check(t, server.Start())
+	check(t, server.Admin("pg_ctl", "promote", "-w"))
+	check(t, server.Stop())
+	if rows, err := readAfresh(t.Context(), server.DataDir, "t"); rows != "1\n" {
+		t.Errorf("after the remedy, got %q and error %v", rows, err)
+	}
+
+	for _, c := range []struct {
+		file, problem string
+		change        func([]byte) []byte
+	}{
+		{"PG_VERSION", "PostgreSQL 13 are not supported", func([]byte) []byte { return []byte("13\n") }},
+		{"PG_VERSION", "PostgreSQL 9.6 are not supported", func([]byte) []byte { return []byte("9.6\n") }},
+		{"global/pg_control", "checksum does not match", func(b []byte) []byte { b[100]++; return b }},
+		{"global/pg_control", "truncated", func(b []byte) []byte { return b[:100] }},
+		{"global/pg_control", "block size of 16384", func(b []byte) []byte {
+			binary.LittleEndian.PutUint32(b[216:], 16384)
+			return binary.LittleEndian.AppendUint32(b[:292], crc32.Checksum(b[:292], crc32.MakeTable(crc32.Castagnoli)))
+		}},
+		{"global/pg_filenode.map", "damaged", func(b []byte) []byte { b[20]++; return b }},
+	} {
+		path := filepath.Join(server.DataDir, c.file)
+		restore := alter(t, path, c.change)
+		refuses(path, c.problem)
+		restore()
+	}
+}
+
+func TestDatabases(t *testing.T) {
+	server := pgtest.Start(t)
+	server.Run(t, `CREATE TABLESPACE elsewhere LOCATION '';
+		CREATE DATABASE western TEMPLATE template0 ENCODING 'WIN1252' TABLESPACE elsewhere`)
+	_, err := server.Psql("western", `CREATE TYPE "é" AS ENUM ('€');
+		CREATE TABLE "café"(s text, e "é") PARTITION BY LIST (s);
+		CREATE TABLE part PARTITION OF "café" FOR VALUES IN ('ñ');
+		INSERT INTO "café" VALUES ('ñ', '€')`)
+	check(t, err)
+	check(t, server.Stop())
+	if rows, err := readAfresh(t.Context(), server.DataDir, "café"); rows != "ñ|€\n" {
+		t.Errorf("the only user database gave %q and error %v", rows, err)
+	}
+
+	check(t, server.Start())
+	server.Run(t, "CREATE DATABASE eastern TEMPLATE template0 ENCODING 'KOI8R'")
+	check(t, server.Stop())
+	for name, problem := range map[string]string{
+		"": "eastern, western with --db", "eastern": "encoding KOI8R", "westren": `did you mean "western"`,
+	} {
+		_, err := cluster.Open(files.Local(server.DataDir), name)
+		wantError(t, err, problem)
+	}
+}
+
+func BenchmarkOpen(b *testing.B) {
+	server := pgtest.Start(b)
+	server.Run(b, "CREATE TABLE t(a int PRIMARY KEY, b text NOT NULL)")
+	check(b, server.Stop())
+	b.ReportAllocs()
+	for b.Loop() {
+		source, err := cluster.Open(files.Local(server.DataDir), "")
+		check(b, err)
+		_, err = source.DDL(b.Context())
+		check(b, err)
+	}
+}

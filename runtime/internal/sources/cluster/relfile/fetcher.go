@@ -1,0 +1,50 @@
+package relfile
+
+import (
+	"errors"
+	"io"
+
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
+)
+
+// fetcher has at most one segment open.
+type fetcher struct {
+	relation *relation
+	file     files.File
+	segment  uint32
+}
+
+func (r *relation) NewFetcher() blocks.Fetcher { return &fetcher{relation: r} }
+
+func (r *fetcher) Close() {
+	if r.file != nil {
+		_ = r.file.Close() // only read
+		r.file = nil
+	}
+}
+
+func (r *fetcher) Fetch(buffer []byte, block uint32) (err error) {
+	relation := r.relation
+	for len(buffer) > 0 {
+		segment, first := block/relation.segmentBlocks, block%relation.segmentBlocks
+		if r.file == nil || r.segment != segment {
+			r.Close()
+			if r.file, err = relation.segmentPath(segment).Open(); err != nil {
+				return relation.At(block, err)
+			}
+			r.segment = segment
+		}
+		want := min(int64(len(buffer)), int64(relation.segmentBlocks-first)*heap.PageSize)
+		size, err := r.file.ReadAt(buffer[:want], int64(first)*heap.PageSize)
+		block, buffer = block+uint32(size/heap.PageSize), buffer[size:]
+		if errors.Is(err, io.EOF) {
+			err = errors.New("the file is truncated: it ends before this block")
+		}
+		if err != nil {
+			return relation.At(block, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/syscat"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/toast"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/xact"
+	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+// maxMorselSize keeps what was just read in the core's own cache.
+const maxMorselSize = 256 << 10
+
+type scan struct {
+	catalog      *syscat.Catalog
+	query        *table.Query
+	settings     eval.Settings
+	targets      []target // those that have blocks
+	generic      []table.Name
+	size         int64
+	morselBlocks int64
+	morsels      int64
+	claimed      atomic.Int64
+}
+
+func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan, error) {
+	s.requests = append(s.requests, request)
+	sc := &scan{catalog: s.catalog, query: s.query, settings: request.Settings}
+	sc.settings.Encoding, sc.settings.EnumLabels = s.catalog.Encoding, s.catalog.EnumLabels
+	err := fault.Catch(func() {
+		for _, relation := range request.Relations {
+			fault.Check(ctx.Err())
+			if class := s.find(relation.Name); class.Kind != syscat.PartitionedTable {
+				sc.add(relation.Name, s.newTarget(class, request))
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	sc.divide(request.BufferSize)
+	return sc, nil
+}
+
+func (s *scan) add(name table.Name, t target) {
+	if !t.specialized {
+		s.generic = append(s.generic, name)
+	}
+	if t.blocks.Blocks() > 0 {
+		s.targets = append(s.targets, t)
+		s.size += int64(t.blocks.Blocks()) * heap.PageSize
+	}
+}
+
+// divide numbers the morsels. None is in two relations.
+func (s *scan) divide(bufferSize int) {
+	s.morselBlocks = max(1, min(int64(bufferSize), maxMorselSize, s.size)/heap.PageSize)
+	for i := range s.targets {
+		t := &s.targets[i]
+		t.firstMorsel = s.morsels
+		s.morsels += (int64(t.blocks.Blocks()) + s.morselBlocks - 1) / s.morselBlocks
+		t.endMorsel = s.morsels
+	}
+}
+
+func (s *scan) Size() int64           { return s.size }
+func (s *scan) Generic() []table.Name { return s.generic }
+func (s *scan) Close() error          { return nil }
+
+func (s *scan) Work(ctx context.Context, deformers *table.Deformers) (rows int64, err error) {
+	if s.claimed.Load() >= s.morsels {
+		return 0, ctx.Err()
+	}
+	bufferSize := int(s.morselBlocks) * heap.PageSize
+	if err := s.query.Budget.Reserve(bufferSize); err != nil {
+		return 0, err
+	}
+	defer s.query.Budget.Release(bufferSize)
+	transactions, detoaster := xact.New(s.catalog.Dir, s.catalog.Control), toast.NewReader(s.catalog.ToastTable)
+	defer transactions.Close()
+	defer detoaster.Close()
+	pages := heap.NewReader(&eval.Env{Settings: s.settings}, transactions, detoaster)
+	w := worker{scan: s, deformers: deformers, pages: pages, scanner: blocks.NewScanner(pages, int(s.morselBlocks))}
+	defer w.scanner.Close()
+
+	err = fault.Catch(func() { w.run(ctx) })
+	// A server that was started meanwhile explains any error, and voids any answer.
+	return w.rows, cmp.Or(checkUnchanged(s.catalog), err)
+}
+
+type worker struct {
+	*scan
+	deformers *table.Deformers
+	pages     *heap.Reader
+	scanner   *blocks.Scanner
+	rows      int64
+}
+
+func (w *worker) run(ctx context.Context) {
+	datums := func(*heap.Page) { w.deformers.Datums(w.pages.Rows()) }
+	for remaining := w.targets; ; {
+		fault.Check(ctx.Err())
+		morsel := w.claimed.Add(1) - 1
+		if morsel >= w.morsels {
+			return
+		}
+		for morsel >= remaining[0].endMorsel {
+			remaining = remaining[1:]
+		}
+		t, visit := &remaining[0], w.deformers.Page
+		if !t.specialized || visit == nil {
+			if visit = datums; w.deformers.Datums == nil {
+				fault.Check(fmt.Errorf("the query was generated without a reader for the tables of %s", w.catalog.Dir))
+			}
+		}
+		w.read(t, (morsel-t.firstMorsel)*w.morselBlocks, visit)
+	}
+}
+
+func (w *worker) read(t *target, first int64, visit func(*heap.Page)) {
+	w.pages.SetLayout(t.layout)
+	rows, err := w.scanner.Scan(t.blocks, uint32(first), visit)
+	w.rows += rows
+	fault.Check(err)
+	if w.deformers.Flush != nil {
+		w.deformers.Flush()
+	}
+	if w.query.Progress != nil {
+		w.query.Progress(min(w.morselBlocks, int64(t.blocks.Blocks())-first) * heap.PageSize)
+	}
+}

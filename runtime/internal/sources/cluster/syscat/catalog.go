@@ -1,0 +1,82 @@
+// Package syscat reads the system catalogs of one database in a data directory.
+// Apart from Open, its functions raise their errors.
+package syscat
+
+import (
+	"sync"
+
+	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/relfile"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+// FirstUserOID is above the OID of everything that initdb makes.
+const FirstUserOID = 16384
+
+// Cluster is a cluster at one consistent moment.
+type Cluster struct {
+	Dir     files.Path // for the files that are no relation's
+	Control control.File
+	Blocks  blocks.Store
+}
+
+// Stopped returns the cluster in a data directory that was cleanly shut down.
+func Stopped(dir files.Path) (Cluster, error) {
+	file, err := control.Read(dir)
+	return Cluster{dir, file, relfile.Store{Control: file}}, err
+}
+
+// Catalog is the schema of one database. Several goroutines may use it.
+type Catalog struct {
+	Cluster
+	Name string
+	// Settings has the database's Encoding, Collation and EnumLabels.
+	eval.Settings
+	// Relations are the users' tables and views, by OID.
+	Relations []*Class
+
+	oid     uint32
+	fileMap fileMap
+	schemas map[uint32]string
+	classes map[uint32]*Class
+	types   map[uint32]*storedType
+
+	// Few queries need these, so they are read on first use.
+	primaryKeys   func() map[uint32]primaryKey
+	partitionKeys func() map[uint32]*PartitionKey
+}
+
+// Open reads the catalogs that every query needs. An empty name means the default database.
+func Open(cluster Cluster, name string) (*Catalog, error) {
+	c := &Catalog{Cluster: cluster}
+	c.primaryKeys, c.partitionKeys = sync.OnceValue(c.readPrimaryKeys), sync.OnceValue(c.readPartitionKeys)
+	return fault.Try(func() *Catalog {
+		chosen, err := chooseDatabase(c.readDatabases(), name)
+		fault.Check(err)
+		c.Encoding, err = chosen.readableEncoding()
+		fault.Check(err)
+		c.oid, c.Name, c.Collation = chosen.oid, chosen.name, chosen.collation
+		c.fileMap = readFileMap(c.folder(chosen.tablespace))
+		c.readClasses()
+		c.readAttributes()
+		c.readInheritance()
+		c.readTypes()
+		c.readEnums()
+		return c
+	})
+}
+
+func (c *Catalog) qualify(schema uint32, name string) sqltext.Name {
+	return sqltext.Name{Schema: c.schemas[schema], Name: name}
+}
+
+// names reads the name of each object in a catalog.
+func (c *Catalog) names(d definition, name, schema string) map[uint32]sqltext.Name {
+	names := map[uint32]sqltext.Name{}
+	c.each(d, func(r *row) { names[r.oid("oid")] = c.qualify(r.oid(schema), r.text(name)) })
+	return names
+}

@@ -1,0 +1,103 @@
+package syscat
+
+import (
+	"encoding/binary"
+	"math"
+	"strings"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/toast"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/xact"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+// maxValue bounds one catalog value, such as the definition of a view.
+const maxValue = 256 << 20
+
+// each visits the visible rows of one of the database's catalogs.
+func (c *Catalog) each(d definition, visit func(*row)) { c.eachIn(c.pathOf(d), d, visit) }
+
+func (c *Catalog) pathOf(d definition) files.Path { return c.path(c.mustClass(d.oid)) }
+
+func (c *Catalog) eachIn(path files.Path, d definition, visit func(*row)) {
+	const blocksAtOnce = 4 // a small buffer is quicker to get than more reads are to make
+	relation := c.tableAt(path)
+	transactions, detoaster := xact.New(c.Dir, c.Control), toast.NewReader(nil)
+	if d.toasts {
+		detoaster = toast.NewReader(c.ToastTable)
+	}
+	defer transactions.Close()
+	defer detoaster.Close()
+
+	layout, columns := d.layout(c.Control.Major)
+	pages := heap.NewReader(&eval.Env{Settings: eval.Settings{Encoding: c.Encoding, MaxValue: maxValue}}, transactions, detoaster)
+	pages.SetLayout(layout)
+	scanner := blocks.NewScanner(pages, int(min(blocksAtOnce, relation.Blocks())))
+	defer scanner.Close()
+	r := &row{columns: columns}
+	for block := uint32(0); block < relation.Blocks(); block += blocksAtOnce {
+		_, err := scanner.Scan(relation, block, func(*heap.Page) {
+			for r.rows = pages.Rows(); r.rows.Next(); {
+				visit(r)
+			}
+		})
+		fault.Check(err)
+	}
+}
+
+// row is the current row of a catalog. A column that is NULL, or that this
+// version lacks, reads as a zero value.
+type row struct {
+	rows    *heap.Rows
+	columns []heap.Attribute
+}
+
+// datum borrows a column's stored bytes.
+func (r *row) datum(column string) string {
+	for i := range r.columns {
+		if r.columns[i].Name == column && !r.rows.Null(i) {
+			return r.rows.Field(i)
+		}
+	}
+	return ""
+}
+
+func (r *row) oid(column string) uint32 {
+	var word [4]byte
+	copy(word[:], r.datum(column))
+	return binary.LittleEndian.Uint32(word[:])
+}
+
+func (r *row) int4(column string) int32     { return int32(r.oid(column)) }
+func (r *row) int2(column string) int16     { return int16(r.oid(column)) }
+func (r *row) char(column string) byte      { return byte(r.oid(column)) }
+func (r *row) flag(column string) bool      { return r.oid(column) != 0 }
+func (r *row) float4(column string) float32 { return math.Float32frombits(r.oid(column)) }
+
+// text returns a copy of a name or text.
+func (r *row) text(column string) string {
+	text, _, _ := strings.Cut(r.datum(column), "\x00")
+	return strings.Clone(r.rows.Env().Decode(text))
+}
+
+// elements borrows the data of an array that has one dimension and no NULLs.
+func (r *row) elements(column string) string {
+	const headerSize = 20
+	array := r.datum(column)
+	return array[min(headerSize, len(array)):]
+}
+
+func vector[T uint16 | uint32](r *row, column string) []T {
+	data := []byte(r.elements(column))
+	items := make([]T, len(data)/binary.Size(T(0)))
+	_, err := binary.Decode(data, binary.LittleEndian, items)
+	fault.Check(err)
+	return items
+}
+
+func corrupt(format string, args ...any) *fault.Error {
+	return fault.Newf(fault.DataCorrupted, "damaged catalog: "+format, args...)
+}

@@ -1,0 +1,81 @@
+package toast
+
+import (
+	"encoding/binary"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/relfile"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
+	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+const maxValue = 1 << 20
+
+func detoast(r *Reader, varlena string) ([]byte, error) {
+	defer r.Close()
+	return fault.Try(func() []byte { return r.Detoast(&eval.Env{Settings: eval.Settings{MaxValue: maxValue}}, nil, varlena) })
+}
+
+func FuzzCompressed(f *testing.F) {
+	f.Add("\x19\x00\x00\x00\x04ab\x0f\x02\x05")
+	f.Add("\x03\x00\x00\x40\x30abc")
+	f.Fuzz(func(t *testing.T, data string) {
+		if payload, err := detoast(NewReader(nil), "\x02\x00\x00\x00"+data); err == nil && len(payload) != int(stored.Word(data, 0)&sizeMask) {
+			t.Errorf("got %d bytes", len(payload))
+		}
+	})
+}
+
+// page returns one with a single entry, and the given bytes at its very end.
+func page(entry, end string) []byte {
+	b, put := make([]byte, heap.PageSize), binary.LittleEndian.PutUint16
+	const at = 32
+	put(b[12:], 28)
+	put(b[14:], at)
+	put(b[16:], uint16(heap.PageSize-len(end)))
+	put(b[18:], heap.PageSize|4)
+	binary.LittleEndian.PutUint32(b[24:], at|1<<15|uint32(len(entry))<<17)
+	copy(b[at:], entry)
+	copy(b[heap.PageSize-len(end):], end)
+	return b
+}
+
+// FuzzPointer varies a pointer and the ends of the pages that it leads to.
+func FuzzPointer(f *testing.F) {
+	const pointer, ends = "\x07\x00\x00\x00\x03\x00\x00\x00\x09\x00\x00\x00\x01\x00\x00\x00", 64
+	meta := page("\x01", string(make([]byte, 16)))
+	binary.LittleEndian.PutUint32(meta[metaMagicOffset:], metaMagic)
+	leaf := page("\x00\x00\x00\x00\x01\x00\x10\x00\x09\x00\x00\x00\x00\x00\x00\x00", string(make([]byte, 12))+"\x01\x00\x00\x00")
+	chunks := page("\x02"+string(make([]byte, 21))+"\x18\x00\x09\x00\x00\x00\x00\x00\x00\x00\x09abc", "")
+	dir := f.TempDir()
+	read := func(pointer string, index, chunks []byte) ([]byte, error) {
+		file := func(name string, data []byte) blocks.Relation {
+			fault.Check(os.WriteFile(filepath.Join(dir, name), data, 0o600))
+			relation, err := relfile.Store{Control: control.File{SegmentBlocks: 16}}.Index(files.Local(dir).Join(name))
+			fault.Check(err)
+			return relation
+		}
+		return detoast(NewReader(func(uint32) Table { return Table{file("chunks", chunks), file("index", index)} }), "\x01\x12"+pointer)
+	}
+	if payload, err := read(pointer, append(meta, leaf...), chunks); string(payload) != "abc" {
+		f.Fatalf("the seed gives %q and error %v", payload, err)
+	}
+	f.Add(pointer, leaf[:ends], leaf[special:], chunks[:2*ends])
+	f.Fuzz(func(t *testing.T, pointer string, leafStart, leafEnd, chunksStart []byte) {
+		index, chunks := make([]byte, 2*heap.PageSize), make([]byte, heap.PageSize)
+		copy(index, meta)
+		copy(index[heap.PageSize:], leafStart)
+		copy(index[heap.PageSize+special:], leafEnd)
+		copy(chunks, chunksStart)
+		if payload, err := read(pointer, index, chunks); err == nil && len(payload) != int(stored.Word(pointer, 0))-stored.HeaderSize {
+			t.Errorf("got %d bytes", len(payload))
+		}
+	})
+}

@@ -1,0 +1,119 @@
+package toast
+
+import (
+	"encoding/binary"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+// Table is the files of a TOAST table.
+type Table struct{ Chunks, Index blocks.Relation }
+
+// Reader is one goroutine's heap.Detoaster. It finds chunks through their
+// table's index, so it holds a few pages and two files whatever the table's size.
+type Reader struct {
+	locate func(oid uint32) Table
+
+	oid        uint32
+	table      Table
+	chunkFile  blocks.Reader
+	chunkPage  cachedPage
+	index      index
+	compressed []byte
+}
+
+// keptSize bounds the buffer that is kept for compressed bytes.
+const keptSize = 32 << 10
+
+// NewReader returns a reader that finds TOAST tables with locate, which raises
+// its errors. If locate is nil, no value may be out of line.
+func NewReader(locate func(oid uint32) Table) *Reader { return &Reader{locate: locate} }
+
+// Close closes any file that is open.
+func (r *Reader) Close() {
+	r.chunkFile.Close()
+	r.index.file.Close()
+}
+
+// Detoast implements heap.Detoaster.
+func (r *Reader) Detoast(env *eval.Env, buffer []byte, varlena string) []byte {
+	if varlena[0] != 1 {
+		return decompress(env, buffer, varlena[stored.HeaderSize:])
+	}
+	p := parsePointer(varlena)
+	if r.locate == nil {
+		panic(corrupt("damaged tuple: unexpected TOAST pointer"))
+	}
+	if r.table.Chunks == nil || r.oid != p.table {
+		r.table, r.oid = r.locate(p.table), p.table
+	}
+	if p.storedSize/heap.PageSize > int(r.table.Chunks.Blocks()) {
+		fault.Check(r.table.Chunks.At(r.table.Chunks.Blocks(), corrupt("the file ends before toast value %d can", p.value)))
+	}
+	if p.storedSize == p.size {
+		return r.fetch(sized(env, buffer, p.size), p.value)
+	}
+	data := r.fetch(sized(env, r.compressed, p.storedSize), p.value)
+	if cap(data) <= keptSize {
+		r.compressed = data
+	}
+	if len(data) < 4 || int(binary.LittleEndian.Uint32(data)&sizeMask) != p.size {
+		panic(corrupt("toast value %d and its pointer disagree on its size", p.value))
+	}
+	return decompress(env, buffer, chars.View(data))
+}
+
+// fetch fills into with the chunks of a value, which the index lists in order.
+func (r *Reader) fetch(into []byte, value uint32) []byte {
+	rest, sequence := into, uint32(0)
+	for r.index.seek(r.table.Index, value); len(rest) > 0; {
+		at, ok := r.index.next()
+		if !ok {
+			fault.Check(r.index.page.damaged("missing chunk number %d for toast value %d", sequence, value))
+		}
+		r.chunkPage.load(&r.chunkFile, r.table.Chunks, at.block)
+		c, ok := r.chunkPage.chunk(at.item)
+		if !ok || c.value != value { // the index may outlive a dead chunk
+			continue
+		}
+		if want := min(len(rest), control.ToastChunkSize); c.sequence != sequence || len(c.data) != want {
+			fault.Check(r.chunkPage.damaged("unexpected chunk number %d of size %d (expected %d of size %d) for toast value %d",
+				c.sequence, len(c.data), sequence, want, value))
+		}
+		rest, sequence = rest[copy(rest, c.data):], sequence+1
+	}
+	return into
+}
+
+type chunk struct {
+	value, sequence uint32
+	data            string
+}
+
+// chunk reads a row of a TOAST table. The row that points to it is visible, so
+// only an insertion that is marked as undone hides it.
+func (p *cachedPage) chunk(item int) (c chunk, visible bool) {
+	const infomaskOffset, startOffset, keySize = 20, 22, 8
+	const xminCommitted, xminInvalid = 0x0100, 0x0200
+	tuple, normal := p.entry(item)
+	if !normal {
+		return chunk{}, false
+	}
+	if len(tuple) > startOffset && int(tuple[startOffset])+keySize < len(tuple) {
+		hints, row := binary.LittleEndian.Uint16(tuple[infomaskOffset:]), chars.View(tuple[tuple[startOffset]:])
+		if hints&xminCommitted == 0 && (hints&xminInvalid != 0 || binary.LittleEndian.Uint32(tuple) == 0) {
+			return chunk{}, false
+		}
+		if data, size := stored.Varlena(row[keySize:]); size > 0 {
+			return chunk{stored.Word(row, 0), stored.Word(row, 4), data}, true
+		}
+	}
+	fault.Check(p.damaged("damaged tuple: item %d is not a TOAST chunk", item))
+	return chunk{}, false
+}

@@ -1,0 +1,91 @@
+package copyin
+
+import (
+	"bytes"
+	"math"
+	"strings"
+
+	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin/marks"
+	"github.com/pgspecialize/specialize/runtime/internal/table/fields"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+// extract fills w.spans with the wanted fields of rows. It returns the rows
+// before the first bad one, and that one's error. Going a column at a time
+// keeps the branches predictable.
+func (w *worker) extract(rows []row, breaks []uint32) ([]row, error) {
+	var rowErr error
+	b, width := &w.block, len(w.block.wanted)
+	// A null marker with an escape in it is noticed without looking at sizes.
+	nullSize := uint32(len(b.Null))
+	if strings.IndexByte(b.Null, b.escape()) >= 0 {
+		nullSize = math.MaxUint32
+	}
+	for i := range b.wanted {
+		c, bounds := &b.wanted[i], breaks[b.wanted[i].field:]
+		for r := 0; r < len(rows); r++ {
+			if c.tidy == nil {
+				if r += w.window.plainFields(w.spans[r*width+i:], width, rows[r:], bounds, nullSize); r == len(rows) {
+					break
+				}
+			}
+			start, end := bounds[rows[r].start]+1, bounds[rows[r].start+1]
+			value, isNull, err := w.settle(c, b.data[start:end:end])
+			switch {
+			case err != nil:
+				rows, rowErr = rows[:r], b.failField(b.place(rows[r]), c, string(value), err)
+			case isNull:
+				w.spans[r*width+i] = fields.NullSpan
+			default:
+				w.spans[r*width+i] = fields.Span{Start: start, Size: uint32(len(value))}
+			}
+		}
+	}
+	return rows, rowErr
+}
+
+// plainFields stores one field of each row, width spans apart, until it meets
+// one that may not be usable as it stands. It returns the number stored.
+func (w *window) plainFields(spans []fields.Span, width int, rows []row, bounds []uint32, nullSize uint32) int {
+	for r, current := range rows {
+		start := bounds[current.start] + 1
+		size := bounds[current.start+1] - start
+		if size == nullSize || start < w.start || !w.plain && w.marked(start-w.start, size) {
+			return r
+		}
+		spans[r*width] = fields.Span{Start: start, Size: size}
+	}
+	return len(rows)
+}
+
+// marked reports whether some bytes may include an escape or an unusual one.
+func (w *window) marked(offset, size uint32) bool {
+	pair, shift := w.words[offset/marks.WordSize:][:2], offset%marks.WordSize
+	found := (pair[0].Escapes|pair[0].Unusual)>>shift | (pair[1].Escapes|pair[1].Unusual)<<1<<(shift^63)
+	return size >= marks.WordSize || found&(1<<(size&63)-1) != 0
+}
+
+// settle turns a field into its value, in place.
+func (w *worker) settle(c *column, field []byte) (value []byte, isNull bool, err error) {
+	b := &w.block
+	value = field
+	if string(field) == b.Null {
+		isNull = c.bareIsNull
+	} else if bytes.IndexByte(field, b.escape()) >= 0 {
+		if value, err = b.unescape(field); err != nil {
+			return nil, false, err
+		}
+		isNull = c.quotedIsNull && string(value) == b.Null
+	}
+	if isNull {
+		if c.NotNull {
+			return value, true, c.NullViolation(b.table)
+		}
+		return nil, true, nil
+	}
+	if err := checkEncoding(value, w.env.Encoding == eval.SQLASCII); err != nil || c.tidy == nil {
+		return value, false, err
+	}
+	value, err = c.tidy(value)
+	return value, false, err
+}

@@ -1,0 +1,114 @@
+package dump
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/script"
+	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
+)
+
+// catalog is what a dump says of one database apart from its rows.
+type catalog struct {
+	schema   *declared.Schema
+	syntax   script.Syntax
+	database declared.Database // as much as is known of it
+	hasData  bool
+	sawAll   bool // statements after the data are in the schema too
+	guessed  bool // the database is the first of a cluster that could be the default
+
+	// textSizes has the rough size of each section as text, where that is cheap to know.
+	textSizes map[label]int64
+	// sampleSizes, if set, can stand in for textSizes.
+	sampleSizes func() map[label]int64
+	// listed has every section, in formats that list them ahead.
+	listed map[label]bool
+
+	notDumped bool   // pg_dump did not write it
+	script    string // all of it, in that case
+}
+
+// label is a table's name as a plain dump has it in the heading of its section.
+type label table.Name
+
+var lineBreaks = strings.NewReplacer("\n", " ", "\r", " ")
+
+func labelOf(name table.Name) label {
+	return label{lineBreaks.Replace(name.Schema), lineBreaks.Replace(name.Table)}
+}
+
+func (l label) String() string { return table.Name(l).String() }
+
+func errTwice(l label) error { return fmt.Errorf("the dump has data for table %s twice", l) }
+
+func (c *catalog) dataOnly() bool { return c.hasData && c.schema.Empty() }
+
+// render returns the DDL, with row estimates where there are any.
+func (c *catalog) render() string {
+	if c.notDumped {
+		return c.script
+	}
+	sizes := c.textSizes
+	if sizes == nil && c.sampleSizes != nil {
+		sizes = c.sampleSizes()
+	}
+	return c.schema.DDL(func(name table.Name) (int64, bool) {
+		size, known := sizes[labelOf(name)]
+		return size, known
+	})
+}
+
+func (c *catalog) settings() eval.Settings {
+	encoding, known := table.EncodingNamed(c.database.Encoding)
+	if !known || encoding == eval.SQLASCII || c.syntax.Encoding == eval.SQLASCII {
+		encoding = c.syntax.Encoding
+	}
+	return eval.Settings{Encoding: encoding, Collation: c.database.Collation}
+}
+
+func (c *catalog) lookup(name table.Name) (*table.Relation, error) {
+	switch {
+	case c.notDumped && strings.Contains(c.script, dumpHeading):
+		return nil, fmt.Errorf("no rows for table %s: the dump has been edited (text before its heading, "+
+			"spaces at the ends of lines, or CR line ends), which can change its data: use the file that pg_dump wrote", name)
+	case c.notDumped:
+		return nil, fmt.Errorf("no rows for table %s: the file lacks pg_dump's heading, so it serves as a schema only "+
+			"(supply the rows with --table, or load it into PostgreSQL and dump that)", name)
+	case c.dataOnly():
+		return &table.Relation{Name: name}, nil
+	}
+	return c.schema.Lookup(name)
+}
+
+// errNoData explains why a table has no section.
+func (c *catalog) errNoData(name table.Name) error {
+	switch {
+	case c.schema.IsForeign(name):
+		return fmt.Errorf("%s is a foreign table, and the dump holds no rows for it", name)
+	case !c.hasData:
+		return fmt.Errorf("the dump has no data for table %s or any other: it is a schema-only dump", name)
+	}
+	return fmt.Errorf("the dump has no data for table %s: it was left out", name)
+}
+
+// setSyntax follows the SET statements that change how the rest is read.
+func setSyntax(syntax *script.Syntax, statement string) error {
+	if !strings.HasPrefix(statement, "SET ") {
+		return nil
+	}
+	switch t := sqltext.NewCursor(statement); {
+	case t.Accept("set standard_conforming_strings ="):
+		syntax.Escapes = t.Take().Value() == "off"
+	case t.Accept("set client_encoding ="):
+		name := t.Take().Value()
+		encoding, known := table.EncodingNamed(name)
+		if !known {
+			return fmt.Errorf("encoding %s cannot be read: make the dump with --encoding=UTF8", name)
+		}
+		syntax.Encoding = encoding
+	}
+	return nil
+}

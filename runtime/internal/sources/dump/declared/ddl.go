@@ -1,0 +1,44 @@
+package declared
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
+	"github.com/pgspecialize/specialize/runtime/internal/table"
+)
+
+// DDL returns the statements that shape tables, types, collations and views.
+// dataSize gives the rough bytes of a table's rows as text.
+func (s *Schema) DDL(dataSize func(table.Name) (size int64, known bool)) string {
+	var ddl strings.Builder
+	for _, statement := range s.statements {
+		if s.unfinished[statement.placeholder] {
+			continue // it would give a row of NULLs for an answer
+		}
+		if ddl.Len() > 0 {
+			ddl.WriteByte('\n')
+		}
+		text := statement.text
+		if r := statement.table; r != nil && r.listStart > 0 {
+			if size, known := dataSize(schema.TableName(r.Name)); known {
+				text = fmt.Sprintf("%s\n    -- specialize:rows %d\n%s",
+					text[:r.listStart], r.estimateRows(size), strings.TrimPrefix(text[r.listStart:], "\n"))
+			}
+		}
+		ddl.WriteString(strings.ToValidUTF8(text, "\uFFFD"))
+		ddl.WriteByte('\n')
+	}
+	return ddl.String()
+}
+
+// estimateRows is coarse on purpose, so that tonight's dump has the same DDL as
+// last night's and finds the same compiled queries.
+func (r *relation) estimateRows(dataSize int64) int64 {
+	const fieldSize, least = 8, 256
+	rows, estimate := dataSize/(fieldSize*int64(max(1, len(r.Columns)))), int64(least)
+	for estimate < rows-rows/3 {
+		estimate *= 2
+	}
+	return estimate
+}
