@@ -4,6 +4,7 @@ package decompress
 import (
 	"bufio"
 	"bytes"
+	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
@@ -21,11 +22,14 @@ type Method string
 
 // The methods.
 const (
-	None Method = ""
-	Gzip Method = "gzip"
-	Zlib Method = "zlib" // inside custom archives only, so never detected
-	Zstd Method = "zstd"
-	LZ4  Method = "lz4"
+	None  Method = ""
+	Gzip  Method = "gzip"
+	Zlib  Method = "zlib" // inside custom archives only, so never detected
+	Zstd  Method = "zstd"
+	LZ4   Method = "lz4"
+	XZ    Method = "xz"
+	Bzip2 Method = "bzip2"
+	Zip   Method = "zip" // of one file
 )
 
 const (
@@ -44,8 +48,8 @@ var magics = []struct {
 	{"\x28\xb5\x2f\xfd", Zstd},
 	{"\x50\x2a\x4d\x18", Zstd}, // the skippable frame that pzstd starts with
 	{"\x04\x22\x4d\x18", LZ4},
-	{"\xfd7zXZ\x00", "xz"},
-	{"PK\x03\x04", "zip"},
+	{"\xfd7zXZ\x00", XZ},
+	{"PK\x03\x04", Zip},
 	{"7z\xbc\xaf\x27\x1c", "7z"},
 }
 
@@ -58,7 +62,7 @@ func Detect(head []byte) Method {
 		}
 	}
 	if len(head) >= MagicSize && string(head[:3]) == "BZh" && string(head[4:6]) == "1A" {
-		return "bzip2"
+		return Bzip2
 	}
 	return None
 }
@@ -72,11 +76,20 @@ func Sniff(stream io.Reader, prompt bool) (io.ReadCloser, error) {
 		return nil, err
 	}
 	method := Detect(head)
-	content, err := NewReader(method, buffered)
+	content, err := Open(method, buffered, stream)
 	if err == nil && method != None && prompt {
 		content = Ahead(content)
 	}
 	return content, err
+}
+
+// Open is NewReader for any method that Detect finds. It reads from buffered,
+// which has looked at the start of stream.
+func Open(method Method, buffered *bufio.Reader, stream io.Reader) (io.ReadCloser, error) {
+	if method == Zip {
+		return unzip(buffered, readers.Whole(stream))
+	}
+	return NewReader(method, buffered)
 }
 
 // NewReader returns a stream's content. It starts no goroutine, and closing it
@@ -97,13 +110,17 @@ func NewReader(method Method, stream io.Reader) (io.ReadCloser, error) {
 		r.content, err = zlib.NewReader(buffered)
 	case LZ4:
 		r.content = lz4.NewReader(buffered)
+	case XZ:
+		r.content, err = newXZReader(buffered)
+	case Bzip2:
+		r.content = bzip2.NewReader(buffered)
 	case Zstd:
 		var decoder *zstd.Decoder
 		decoder, err = zstd.NewReader(buffered,
 			zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(false), zstd.WithDecoderMaxWindow(maxWindow))
 		r.content, r.release = decoder, decoder.Close
 	default:
-		return nil, fmt.Errorf("%s compression cannot be read: decompress it first, or use gzip, zstd or lz4", method)
+		return nil, fmt.Errorf("%s compression cannot be read: decompress it first, or use gzip, zstd, lz4, xz, bzip2 or zip", method)
 	}
 	if err != nil {
 		return nil, r.explain(err)

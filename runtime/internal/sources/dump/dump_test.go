@@ -85,7 +85,7 @@ func (s *shop) testRefusals(t *testing.T) {
 		"id,name\n1,a\n":                                       "--table",
 		"":                                                     "empty",
 		"\xff\xfe-\x00-\x00":                                   "UTF-16",
-		"\xfd7zXZ\x00...":                                      "xz",
+		"\xfd7zXZ\x00...":                                      "the xz data is cut short",
 	} {
 		fromFile(save(t, []byte(content)), "").expectError(t, message, zone)
 		fromStream([]byte(content), "").expectError(t, message, zone)

@@ -162,7 +162,7 @@ func (p *pass) openSequence(stream io.Reader, database string, whole bool) error
 		}
 		switch kindOf(head) {
 		case compressed:
-			content, err := decompress.NewReader(decompress.Detect(head), buffered)
+			content, err := decompress.Open(decompress.Detect(head), buffered, stream)
 			if err != nil {
 				return err
 			}

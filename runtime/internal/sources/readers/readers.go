@@ -31,17 +31,22 @@ type Func func([]byte) (int, error)
 func (f Func) Read(p []byte) (int, error) { return f(p) }
 
 // Over returns a stream under the meter.
-func (m Meter) Over(stream io.Reader) io.Reader {
-	return Func(func(p []byte) (int, error) {
-		if err := m.Context.Err(); err != nil {
-			return 0, err
-		}
-		n, err := stream.Read(p)
-		if m.Progress != nil && n > 0 {
-			m.Progress(int64(n))
-		}
-		return n, err
-	})
+func (m Meter) Over(stream io.Reader) io.Reader { return metered{m, stream} }
+
+type metered struct {
+	Meter
+	stream io.Reader
+}
+
+func (m metered) Read(p []byte) (int, error) {
+	if err := m.Context.Err(); err != nil {
+		return 0, err
+	}
+	n, err := m.stream.Read(p)
+	if m.Progress != nil && n > 0 {
+		m.Progress(int64(n))
+	}
+	return n, err
 }
 
 // Interruptible stops waiting for a stream once ctx is done. Since a Read cannot
