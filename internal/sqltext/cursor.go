@@ -1,6 +1,7 @@
 package sqltext
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -41,6 +42,12 @@ func (t *Cursor) Accept(phrase string) bool {
 	return true
 }
 
+// AcceptAny consumes the first of the phrases that comes next.
+func (t *Cursor) AcceptAny(phrases ...string) bool { return slices.ContainsFunc(phrases, t.Accept) }
+
+// Has reports whether a phrase is to come, outside parentheses.
+func (t *Cursor) Has(phrase string) bool { return new(*t).Find(phrase) }
+
 // Find consumes everything up to and including a phrase outside parentheses.
 func (t *Cursor) Find(phrase string) bool {
 	for rest := *t; len(rest) > 0; {
@@ -48,13 +55,13 @@ func (t *Cursor) Find(phrase string) bool {
 			*t = rest
 			return true
 		}
-		rest.skip()
+		rest.Skip()
 	}
 	return false
 }
 
-// skip consumes one token, or one whole group in parentheses or brackets.
-func (t *Cursor) skip() {
+// Skip consumes one token, or one whole group in parentheses or brackets.
+func (t *Cursor) Skip() {
 	for depth := 0; len(*t) > 0; {
 		switch token := t.Take(); {
 		case token.Is("(", "["):
@@ -102,16 +109,31 @@ func (t *Cursor) List() []Cursor {
 	if !t.Accept("(") {
 		return nil
 	}
+	elements := t.Elements()
+	t.Accept(")")
+	return elements
+}
+
+// Elements is List without the parentheses. It stops at a closing one, or at a semicolon.
+func (t *Cursor) Elements() []Cursor {
 	var elements []Cursor
-	for len(*t) > 0 && !t.Accept(")") {
+	for more := true; more; more = t.Accept(",") {
 		start := *t
-		for len(*t) > 0 && !t.Peek().Is(",", ")") {
-			t.skip()
+		for len(*t) > 0 && !t.Peek().Is(",", ")", ";") {
+			t.Skip()
 		}
 		if size := len(start) - len(*t); size > 0 {
 			elements = append(elements, start[:size])
 		}
-		t.Accept(",")
 	}
 	return elements
+}
+
+// Values consumes a list in parentheses, and returns what the first token of each element spells.
+func (t *Cursor) Values() []string {
+	var values []string
+	for _, element := range t.List() {
+		values = append(values, element[0].Value())
+	}
+	return values
 }

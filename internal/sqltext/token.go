@@ -46,9 +46,6 @@ func (t Token) Is(texts ...string) bool {
 	return false
 }
 
-// unescaper knows the only escapes that pg_dump writes.
-var unescaper = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `''`, `'`)
-
 // Value returns what t spells: a word in lower case, or a name or string without its quoting.
 func (t Token) Value() string {
 	switch text := t.Text; {
@@ -60,7 +57,7 @@ func (t Token) Value() string {
 		tag := strings.IndexByte(text[1:], '$') + 2
 		return text[tag : len(text)-tag]
 	case text[0]|0x20 == 'e':
-		return unescaper.Replace(text[2 : len(text)-1])
+		return unescape(text[2 : len(text)-1])
 	default:
 		return strings.ReplaceAll(text[1:len(text)-1], text[:1]+text[:1], text[:1])
 	}

@@ -1,6 +1,7 @@
 package sqltype
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,25 +51,41 @@ func (t Type) ModifierSQL() string {
 }
 
 // Read consumes a type as SQL or pg_dump spells it. It asks defined about each
-// name that has a schema of the user's.
+// name that is not built in, which may lack a schema.
 func Read(c *sqltext.Cursor, defined func(sqltext.Name) Type) Type {
 	var t Type
+	c.Accept("national")
 	quoted := c.Peek().Kind == sqltext.QuotedName
-	switch name := c.Name(); {
+	name := c.Name()
+	switch {
 	case name.Schema != "" && name.Schema != sqltext.Catalog:
 		c.List() // an extension's type may take arguments
 		t = defined(name)
-	case quoted:
-		t = modified(name.Name, readArguments(c))
 	case name.Name == "interval":
 		t = modified(name.Name, append([]int32{readFields(c)}, readArguments(c)...))
+	case quoted:
+		t = modified(name.Name, readArguments(c))
 	default:
 		t = readKeywords(name.Name, c)
 	}
-	if c.Accept("[ ]") {
+	if t.Kind == Opaque && name.Schema == "" {
+		if element, found := Builtin(strings.TrimPrefix(name.Name, "_")); found {
+			t = element.ArrayOf()
+		} else if _, builtIn := SteppedOver(t.Def.Name); !builtIn {
+			t = defined(name)
+		}
+	}
+	for c.Peek().Is("array", "[") { // the server heeds neither the number of dimensions nor their sizes
+		c.Skip()
 		t.Array = true
 	}
 	return t
+}
+
+// synonyms has the keywords for types that differ from both their Name and their Display.
+var synonyms = map[string]string{
+	"int": "int4", "dec": "numeric", "decimal": "numeric", "float": "float8", "bit varying": "varbit",
+	"char": "bpchar", "nchar": "bpchar", "char varying": "varchar", "nchar varying": "varchar",
 }
 
 // readKeywords consumes the rest of a type that SQL spells in its own way.
@@ -84,12 +101,19 @@ func readKeywords(name string, c *sqltext.Cursor) Type {
 			name += " " + zone
 		}
 	}
+	const realBits = 24
+	switch {
+	case name == "float" && len(arguments) > 0 && arguments[0] <= realBits:
+		return Of(Float4)
+	case len(arguments) == 0 && (name == "char" || name == "character" || name == "nchar"):
+		arguments = []int32{1}
+	}
 	for t := range Builtins {
-		if d := t.Kind.Describe(); name == d.Display || name == "char" && t.Kind == Bpchar {
+		if d := t.Kind.Describe(); name == d.Display {
 			return modified(d.Name, arguments)
 		}
 	}
-	return modified(strings.Replace(name, "bit varying", "varbit", 1), arguments)
+	return modified(cmp.Or(synonyms[name], name), arguments)
 }
 
 // modified leaves out a modifier that the server would refuse.

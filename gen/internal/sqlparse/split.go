@@ -3,10 +3,8 @@
 package sqlparse
 
 import (
-	"regexp"
-	"slices"
+	"cmp"
 	"strings"
-	"sync"
 
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/internal/sqltext"
@@ -47,82 +45,42 @@ type splitter struct {
 	statements []Statement
 
 	comments     []sqltext.Token
-	head         []sqltext.Token // the statement's first few tokens
-	last         sqltext.Token
+	first, last  sqltext.Token
 	metaCommands []sqltext.Token // in the midst of the statement
-	depth        int             // of constructs that may hold semicolons
-	fromStdin    bool
+	progress     sqltext.Statement
 }
-
-const headLength = 4 // enough for CREATE OR REPLACE RULE
-
-var copyMetaCommand = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\\copy\s.*\bfrom\s+stdin\b`)
-})
 
 func (s *splitter) add(token sqltext.Token) (dataFollows bool) {
 	switch {
+	case s.progress.EndsAt(token):
+		return s.finish()
 	case token.Kind == sqltext.Comment:
-		if len(s.head) == 0 {
+		if s.first.Text == "" {
 			s.comments = append(s.comments, token)
 		}
 	case token.Kind == sqltext.MetaCommand:
-		if command, _, _ := strings.Cut(token.Text, " "); slices.Contains([]string{`\g`, `\gx`, `\gset`, `\gexec`}, command) {
-			return s.finish()
-		}
 		s.metaCommands = append(s.metaCommands, token)
-		return copyMetaCommand().MatchString(token.Text)
-	case token.Is(";") && s.depth <= 0:
-		return s.finish()
+		statement, copies := sqltext.CopyCommand(token.Text)
+		return copies && sqltext.ReadsStdin(statement)
 	default:
-		if len(s.head) < headLength {
-			s.head = append(s.head, token)
-		}
-		s.track(token)
-		s.last = token
+		s.first, s.last = cmp.Or(s.first, token), token
 	}
 	return false
 }
 
-// track follows the two constructs that hold whole statements: the actions of
-// a rule, and BEGIN ATOMIC. Other brackets are not counted, so that one left
-// open spoils one statement only.
-func (s *splitter) track(token sqltext.Token) {
-	switch {
-	case s.head[0].Is("copy"):
-		s.fromStdin = s.fromStdin || s.last.Is("from") && token.Is("stdin")
-	case !s.head[0].Is("create"):
-	case len(s.head) == headLength && (s.head[1].Is("rule") || s.head[1].Is("or") && s.head[3].Is("rule")):
-		if token.Is("(") {
-			s.depth++
-		} else if token.Is(")") {
-			s.depth--
-		}
-	case s.last.Is("begin") && token.Is("atomic") && slices.ContainsFunc(s.head, isRoutine):
-		s.depth++
-	case s.depth == 0 || s.last.Is(".", "as"):
-	case token.Is("case"):
-		s.depth++
-	case token.Is("end"):
-		s.depth--
-	}
-}
-
-func isRoutine(t sqltext.Token) bool { return t.Is("function", "procedure") }
-
 func (s *splitter) finish() (dataFollows bool) {
-	if len(s.head) == 0 {
+	if s.first.Text == "" {
 		return false
 	}
-	start, end := s.head[0].Start, s.last.End()
+	start, end := s.first.Start, s.last.End()
 	text := s.file.Text[start:end]
 	for _, command := range s.metaCommands {
 		if start < command.Start && command.Start < end {
 			text = Blank(text, command.Start-start, command.End()-start)
 		}
 	}
-	statement := Statement{s.file.At(start), text, s.comments, s.last.Kind == sqltext.Unterminated || s.depth > 0}
-	dataFollows = s.fromStdin
+	statement := Statement{s.file.At(start), text, s.comments, s.last.Kind == sqltext.Unterminated || s.progress.Open()}
+	dataFollows = s.progress.FromStdin
 	*s = splitter{file: s.file, statements: append(s.statements, statement)}
 	return dataFollows
 }

@@ -2,8 +2,39 @@ package copyin
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 )
+
+// Split returns the values of a row, with nil for each NULL. It works in
+// place, and is for callers that need every field, one row at a time.
+func (d *Dialect) Split(row []byte) (values [][]byte, _ error) {
+	start, quoted := 0, false
+	for i := 0; i <= len(row); i++ {
+		switch {
+		case i == len(row) && quoted:
+			return nil, ErrOpenQuote
+		case i == len(row) || row[i] == d.Delimiter && !quoted:
+			values, start = append(values, row[start:i:i]), i+1
+		case d.Format != CSV && row[i] == '\\', quoted && row[i] == d.Escape && d.Escape != d.Quote:
+			i = min(i+1, len(row)-1)
+		case d.Format == CSV && row[i] == d.Quote:
+			quoted = !quoted
+		}
+	}
+	for i, field := range values {
+		var err error
+		if string(field) == d.Null {
+			values[i] = nil
+		} else if values[i], err = d.unescape(field); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+// ErrOpenQuote says that a row of CSV goes on in the next line.
+var ErrOpenQuote = errors.New("unterminated CSV quoted field")
 
 // unescape removes a field's quotes or backslash escapes, in place.
 func (d *Dialect) unescape(field []byte) ([]byte, error) {
