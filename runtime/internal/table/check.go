@@ -44,6 +44,8 @@ func (e *Expected) difference(actual *Column) string {
 	case actual.Type != info.Name || actual.Modifier != e.Modifier:
 		return fmt.Sprintf("has type %s in the source, but the code was generated for %s",
 			typeName(actual.Type, actual.Modifier), typeName(info.Name, e.Modifier))
+	case actual.Labels == nil && info.Labels != nil:
+		return fmt.Sprintf("has type %s, which the source does not define as an enum (if pg_dump -t left it out, declare it with --schema)", actual.Type)
 	case !slices.Equal(actual.Labels, info.Labels):
 		return fmt.Sprintf("has the labels %q in the source, but the code was generated for %q", actual.Labels, info.Labels)
 	}

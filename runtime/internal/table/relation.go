@@ -42,6 +42,8 @@ type PartitionKey struct {
 	// Columns has an empty name for a part that cannot be pruned by: an
 	// expression, or a column with its own collation or operator class.
 	Columns []string
+	// EncodingUnknown says that the server may have hashed text in another encoding than the source's.
+	EncodingUnknown bool
 }
 
 // Bound says which of its parent's rows a partition holds.

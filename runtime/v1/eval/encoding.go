@@ -10,19 +10,57 @@ import (
 
 const untranslatable = "22P05"
 
-var encodingNames = [...]string{UTF8: "UTF8", SQLASCII: "SQL_ASCII", Latin1: "LATIN1", Win1252: "WIN1252"}
+// encodings has the named constants first, and then PostgreSQL's other single-byte encodings.
+var encodings = [...]struct {
+	name  string
+	table *charmap.Charmap
+}{
+	UTF8: {name: "UTF8"}, SQLASCII: {name: "SQL_ASCII"},
+	Latin1: {"LATIN1", charmap.ISO8859_1}, Win1252: {"WIN1252", charmap.Windows1252},
+	{"LATIN2", charmap.ISO8859_2}, {"LATIN3", charmap.ISO8859_3}, {"LATIN4", charmap.ISO8859_4},
+	{"LATIN5", charmap.ISO8859_9}, {"LATIN6", charmap.ISO8859_10}, {"LATIN7", charmap.ISO8859_13},
+	{"LATIN8", charmap.ISO8859_14}, {"LATIN9", charmap.ISO8859_15}, {"LATIN10", charmap.ISO8859_16},
+	{"ISO_8859_5", charmap.ISO8859_5}, {"ISO_8859_6", charmap.ISO8859_6},
+	{"ISO_8859_7", charmap.ISO8859_7}, {"ISO_8859_8", charmap.ISO8859_8},
+	{"WIN866", charmap.CodePage866}, {"WIN874", charmap.Windows874},
+	{"WIN1250", charmap.Windows1250}, {"WIN1251", charmap.Windows1251}, {"WIN1253", charmap.Windows1253},
+	{"WIN1254", charmap.Windows1254}, {"WIN1255", charmap.Windows1255}, {"WIN1256", charmap.Windows1256},
+	{"WIN1257", charmap.Windows1257}, {"WIN1258", charmap.Windows1258},
+	{"KOI8R", charmap.KOI8R}, {"KOI8U", charmap.KOI8U},
+}
 
-// String returns PostgreSQL's name for the encoding.
-func (e Encoding) String() string { return encodingNames[e] }
+// String returns PostgreSQL's name for the encoding, or "" past the last one.
+func (e Encoding) String() string {
+	if int(e) >= len(encodings) {
+		return ""
+	}
+	return encodings[e].name
+}
 
 // Converted reports whether stored text differs from text in a running query.
 func (e Encoding) Converted() bool { return e >= Latin1 }
 
-func (e Encoding) charmap() *charmap.Charmap {
-	if e == Latin1 {
-		return charmap.ISO8859_1
+// Reordered reports whether the order of stored bytes is not that of their code points.
+func (e Encoding) Reordered() bool { return e > Latin1 }
+
+// Rune returns what a byte of a converted encoding stands for, or utf8.RuneError.
+func (e Encoding) Rune(c byte) rune {
+	table := encodings[e].table
+	if table == charmap.KOI8U && (c == 0xae || c == 0xbe) { // where the web's table has Belarusian letters
+		table = charmap.KOI8R
 	}
-	return charmap.Windows1252
+	return table.DecodeByte(c)
+}
+
+// Byte is the inverse of Rune.
+func (e Encoding) Byte(r rune) (c byte, ok bool) {
+	table := encodings[e].table
+	if c, ok = table.EncodeRune(r); table != charmap.KOI8U {
+		return c, ok
+	} else if !ok {
+		c, _ = charmap.KOI8R.EncodeRune(r)
+	}
+	return c, e.Rune(c) == r
 }
 
 // Decode converts text in the database's encoding for use in a query.
@@ -34,9 +72,9 @@ func (e *Env) Decode(stored string) string {
 }
 
 func (e *Env) decode(stored string) string {
-	b, table := e.Buffer(), e.Encoding.charmap()
+	b := e.Buffer()
 	for _, c := range []byte(stored) {
-		r := table.DecodeByte(c)
+		r := e.Encoding.Rune(c)
 		if r == utf8.RuneError {
 			panic(fault.Newf(untranslatable,
 				`character with byte sequence 0x%02x in encoding "%s" has no equivalent in encoding "UTF8"`, c, e.Encoding))
@@ -51,9 +89,9 @@ func (e *Env) Encode(text string) string {
 	if !e.Encoding.Converted() {
 		return text
 	}
-	b, table := e.Buffer(), e.Encoding.charmap()
+	b := e.Buffer()
 	for _, r := range text {
-		c, ok := table.EncodeRune(r)
+		c, ok := e.Encoding.Byte(r)
 		if !ok {
 			panic(fault.Newf(untranslatable,
 				`character with byte sequence % #02x in encoding "UTF8" has no equivalent in encoding "%s"`, string(r), e.Encoding))

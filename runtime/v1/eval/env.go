@@ -14,7 +14,7 @@ import (
 // except under SQLASCII, where each byte is a character.
 type Encoding uint8
 
-// The encodings that can be read.
+// The encodings that code refers to. The other single-byte ones follow them.
 const (
 	UTF8 Encoding = iota
 	SQLASCII

@@ -7,7 +7,6 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
-	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 var (
@@ -62,8 +61,8 @@ func (p *parser) bracketItem() set {
 		panic(errBadRange)
 	}
 	high, class := p.bracketElement()
-	if p.rules.Encoding == eval.Win1252 && high > unicode.MaxASCII {
-		panic(unsupported("a range beyond ASCII under WIN1252"))
+	if p.rules.Encoding.Reordered() && high > unicode.MaxASCII {
+		panic(unsupported("a range beyond ASCII under " + p.rules.Encoding.String()))
 	}
 	if class != nil {
 		panic(errBadRange)
@@ -140,7 +139,7 @@ func (p *parser) code(fewest, most int) rune {
 	switch p.rest = p.rest[digits:]; {
 	case digits < fewest:
 		panic(errBadEscape)
-	case code > utf8.MaxRune, code > unicode.MaxASCII && p.rules.Encoding == eval.Win1252:
+	case code > utf8.MaxRune, code > unicode.MaxASCII && p.rules.Encoding.Reordered():
 		panic(unsupported("an escape beyond the encoding's own characters"))
 	}
 	return rune(code)

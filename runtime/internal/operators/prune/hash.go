@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
-	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 // residues knows which hash partitions some values fall in.
@@ -19,12 +19,18 @@ type residues struct {
 
 func newResidues[T any](l *level, typ *codec.Type[T], values []T) residues {
 	r := residues{byModulus: map[int]map[int]bool{}}
-	input := hashInput(typ.Name, l.env.Encoding)
+	input := hashInput(typ.Name)
 	if input == nil || !l.hashesAs(&typ.Info) || !slices.ContainsFunc(l.regions, func(r region) bool { return r.kind == residue }) {
 		return r
 	}
 	for _, v := range values {
-		r.hashes = append(r.hashes, lookup3(input(typ.Store(nil, v)))+firstColumnOffset)
+		hashed := input(typ.Store(nil, v))
+		// Only ASCII has the same bytes in every encoding that a server may use.
+		if (isText(typ.Name) || typ.Name == "bpchar") && !l.inUTF8 && !chars.IsASCII(chars.View(hashed)) {
+			r.hashes = nil
+			break
+		}
+		r.hashes = append(r.hashes, lookup3(hashed)+firstColumnOffset)
 	}
 	return r
 }
@@ -42,13 +48,13 @@ func (r residues) mayHave(bound *table.Bound) bool {
 
 // hashInput returns the function from a stored value to the bytes that the
 // server hashes, or nil if there is none here.
-func hashInput(typeName string, encoding eval.Encoding) func(stored []byte) []byte {
+func hashInput(typeName string) func(stored []byte) []byte {
 	switch {
 	case isInteger(typeName), typeName == "date", typeName == "timestamp", typeName == "timestamptz":
 		return foldInteger
-	case typeName == "uuid", isText(typeName) && encoding == eval.UTF8:
+	case typeName == "uuid", isText(typeName):
 		return func(stored []byte) []byte { return stored }
-	case typeName == "bpchar" && encoding == eval.UTF8:
+	case typeName == "bpchar":
 		return func(stored []byte) []byte { return bytes.TrimRight(stored, " ") }
 	}
 	return nil

@@ -33,10 +33,11 @@ type level struct {
 	env     *eval.Env
 	column  table.Column // the first of the key; unnamed if it cannot be pruned by
 	regions []region
+	inUTF8  bool // the server is known to have hashed text in that encoding
 }
 
 func newLevel(env *eval.Env, parent *table.Relation) *level {
-	l := &level{env: env}
+	l := &level{env: env, inUTF8: env.Encoding == eval.UTF8 && !parent.Key.EncodingUnknown}
 	for _, column := range parent.Columns {
 		if len(parent.Key.Columns) > 0 && column.Name == parent.Key.Columns[0] {
 			l.column = column

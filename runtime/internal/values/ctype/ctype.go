@@ -5,8 +5,6 @@ package ctype
 import (
 	"unicode"
 
-	"golang.org/x/text/encoding/charmap"
-
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -48,10 +46,7 @@ func (r Rules) To(letterCase int, c rune) rune {
 
 // Storable reports whether a single-byte encoding has c.
 func (r Rules) Storable(c rune) bool {
-	if r.Encoding == eval.Latin1 {
-		return c <= unicode.MaxLatin1
-	}
-	_, ok := charmap.Windows1252.EncodeRune(c)
+	_, ok := r.Encoding.Byte(c)
 	return ok
 }
 
