@@ -51,586 +51,111 @@ func Q15(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 
 // q15Query is what the workers of one run share. Its plan is:
 //
-//	Sort "sort" (19204 rows)
-//	  | by s_suppkey
-//	  | stores s_suppkey, s_name, s_address, s_phone, total_revenue
-//	  Project (19204 rows)
-//	    | total_revenue = sum
-//	    Hash join "supplier join", inner (19204 rows)
-//	      | on l_suppkey = s_suppkey
-//	      | on sum = max
-//	      | stores s_suppkey, max, s_name, s_address, s_phone
-//	      probe: Aggregate "groups" (480097 rows)
-//	        | by lineitem.l_suppkey
-//	        | sum(lineitem.l_extendedprice * (1 - lineitem.l_discount))
-//	        | stores sum(lineitem.l_extendedprice * (1 - lineitem.l_discount)) at scale 4, count(*)
-//	        Scan "lineitem" (480097 rows)
-//	          | where lineitem.l_shipdate >= '1996-01-01'
-//	          | where lineitem.l_shipdate < ceiling_date('1996-01-01' + '3' month)
-//	          | holds lineitem.l_extendedprice, lineitem.l_discount as scaled integers
-//	      build: Nested loop "lineitem 2 join", single (10000 rows)
-//	        | stores max
-//	        probe: Scan "supplier" (10000 rows)
-//	        build: Aggregate "totals" (1 row)
-//	          | max(sum)
-//	          | stores max(sum)
-//	          Aggregate "groups 2" (480097 rows)
-//	            | by lineitem_2.l_suppkey
-//	            | sum(lineitem_2.l_extendedprice * (1 - lineitem_2.l_discount))
-//	            | stores sum(lineitem_2.l_extendedprice * (1 - lineitem_2.l_discount)) at scale 4, count(*)
-//	            Scan "lineitem 2" of lineitem (480097 rows)
-//	              | where lineitem_2.l_shipdate >= '1996-01-01'
-//	              | where lineitem_2.l_shipdate < ceiling_date('1996-01-01' + '3' month)
-//	              | holds lineitem_2.l_extendedprice, lineitem_2.l_discount as scaled integers
+//	Materialize "revenue" (19204 rows)
+//	  | stores l_suppkey, sum
+//	  then: Sort "sort" (19204 rows)
+//	    | by s_suppkey
+//	    | stores s_suppkey, s_name, s_address, s_phone, total_revenue
+//	    Project (19204 rows)
+//	      | total_revenue = sum
+//	      Hash join "supplier join", inner (19204 rows)
+//	        | on l_suppkey = s_suppkey
+//	        | on sum = max
+//	        | stores s_suppkey, max, s_name, s_address, s_phone
+//	        probe: Rescan "revenue rows" of "revenue" (480097 rows)
+//	        build: Nested loop "revenue rows 2 join", single (10000 rows)
+//	          | stores max
+//	          probe: Scan "supplier" (10000 rows)
+//	          build: Aggregate "totals" (1 row)
+//	            | max(sum)
+//	            | stores max(sum)
+//	            Rescan "revenue rows 2" of "revenue" (480097 rows)
+//	  first: Aggregate "groups" (480097 rows)
+//	    | by l_suppkey
+//	    | sum(l_extendedprice * (1 - l_discount))
+//	    | stores sum(l_extendedprice * (1 - l_discount)) at scale 4, count(*)
+//	    Scan "lineitem" (480097 rows)
+//	      | where l_shipdate >= '1996-01-01'
+//	      | where l_shipdate < ceiling_date('1996-01-01' + '3' month)
+//	      | holds l_extendedprice, l_discount as scaled integers
 //	Choices
-//	  joins.order = ((supplier lineitem_2) lineitem): the cheapest of all orders by estimated rows (or (supplier (lineitem lineitem_2)) | ((supplier lineitem) lineitem_2))
-//	  supplier_join.build = supplier: fewer bytes; lineitem has about 480097 rows and supplier 10000 rows (or lineitem)
+//	  joins.order = ((supplier revenue_rows_2) revenue_rows): the cheapest of all orders by estimated rows (or (supplier (revenue_rows revenue_rows_2)) | ((supplier revenue_rows) revenue_rows_2))
+//	  supplier_join.build = supplier: fewer bytes; revenue rows has about 480097 rows and supplier 10000 rows (or revenue rows)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
-//	  groups_2.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
-//	  groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
-//	  lineitem_2.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
-//	  lineitem_2.deform = late: a row that fails a filter needs no more columns (or early)
-//	  lineitem_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q15Query struct {
-	yield         func(Q15Row)
-	sort          engine.Sort[q15SortRecord]
-	supplierJoin  engine.Join[q15SupplierJoinBuilt, q15SupplierJoinDeferred]
-	lineitem2Join engine.Join[q15Lineitem2JoinBuilt, q15Lineitem2JoinDeferred]
-	totals        engine.Aggregate[q15TotalsEntry]
-	groups2       engine.Aggregate[q15Groups2Entry]
-	lShipdateMin  datetime.Date // '1996-01-01'
-	lShipdateMax  datetime.Date // ceiling_date('1996-01-01' + '3' month)
-	numeric1      numeric.Value // 1
-	groups        engine.Aggregate[q15GroupsEntry]
+	yield            func(Q15Row)
+	revenue          engine.Materialize[q15RevenueRecord]
+	groups           engine.Aggregate[q15GroupsEntry]
+	lShipdateMin     datetime.Date // '1996-01-01'
+	lShipdateMax     datetime.Date // ceiling_date('1996-01-01' + '3' month)
+	numeric1         numeric.Value // 1
+	sort             engine.Sort[q15SortRecord]
+	supplierJoin     engine.Join[q15SupplierJoinBuilt, q15SupplierJoinDeferred]
+	revenueRows2Join engine.Join[q15RevenueRows2JoinBuilt, q15RevenueRows2JoinDeferred]
+	totals           engine.Aggregate[q15TotalsEntry]
 }
 
 // q15Worker is one goroutine's part in a pipeline.
 type q15Worker struct {
 	*q15Query
-	env               *eval.Env
-	sortPart          *engine.Sorter
-	supplierJoinPart  *engine.Joiner
-	lineitem2JoinPart *engine.Joiner
-	totalsPart        *engine.Groups
-	totalsEntry       *q15TotalsEntry
-	groups2Part       *engine.Groups
-	groupsPart        *engine.Groups
+	env                  *eval.Env
+	revenuePart          *engine.RowStore
+	groupsPart           *engine.Groups
+	sortPart             *engine.Sorter
+	supplierJoinPart     *engine.Joiner
+	revenueRows2JoinPart *engine.Joiner
+	totalsPart           *engine.Groups
+	totalsEntry          *q15TotalsEntry
 }
 
 // execute runs the pipelines in turn.
 func (q *q15Query) execute(r *engine.Run) {
 	q.start(r)
-	q.supplierJoin.Run(r, func() {
-		q.lineitem2Join.Run(r, func() {
-			// Without GROUP BY there is a group even if there are no rows.
-			q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
-			engine.ScanTable(r, q15Lineitem2Scan, nil, q.newWorker, (*q15Worker).scanLineitem2Page, (*q15Worker).scanLineitem2Rows)
-			q.groups2.Each(r, func(w *engine.Worker) func(*q15Groups2Entry) {
-				return q.newWorker(w).finishGroups2
-			})
-			q.totals.Each(r, func(w *engine.Worker) func(*q15TotalsEntry) {
-				return q.newWorker(w).finishTotals
-			})
-		}, func() {
-			engine.ScanTable(r, q15SupplierScan, nil, q.newWorker, (*q15Worker).scanSupplierPage, (*q15Worker).scanSupplierRows)
-		}, func(w *engine.Worker) (func(*q15Lineitem2JoinDeferred), func(*q15Lineitem2JoinBuilt)) {
-			p := q.newWorker(w)
-			return p.resumeLineitem2Join, nil
-		})
-	}, func() {
+	q.revenue.Run(func() {
 		engine.ScanTable(r, q15LineitemScan, nil, q.newWorker, (*q15Worker).scanLineitemPage, (*q15Worker).scanLineitemRows)
 		q.groups.Each(r, func(w *engine.Worker) func(*q15GroupsEntry) {
 			return q.newWorker(w).finishGroups
 		})
-	}, func(w *engine.Worker) (func(*q15SupplierJoinDeferred), func(*q15SupplierJoinBuilt)) {
-		p := q.newWorker(w)
-		return p.resumeSupplierJoin, nil
+	}, func() {
+		q.supplierJoin.Run(r, func() {
+			q.revenueRows2Join.Run(r, func() {
+				// Without GROUP BY there is a group even if there are no rows.
+				q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
+				q.revenue.Each(r, "revenue rows 2", func(w *engine.Worker) func(*q15RevenueRecord) {
+					return q.newWorker(w).readRevenueRows2
+				})
+				q.totals.Each(r, func(w *engine.Worker) func(*q15TotalsEntry) {
+					return q.newWorker(w).finishTotals
+				})
+			}, func() {
+				engine.ScanTable(r, q15SupplierScan, nil, q.newWorker, (*q15Worker).scanSupplierPage, (*q15Worker).scanSupplierRows)
+			}, func(w *engine.Worker) (func(*q15RevenueRows2JoinDeferred), func(*q15RevenueRows2JoinBuilt)) {
+				p := q.newWorker(w)
+				return p.resumeRevenueRows2Join, nil
+			})
+		}, func() {
+			q.revenue.Each(r, "revenue rows", func(w *engine.Worker) func(*q15RevenueRecord) {
+				return q.newWorker(w).readRevenueRows
+			})
+		}, func(w *engine.Worker) (func(*q15SupplierJoinDeferred), func(*q15SupplierJoinBuilt)) {
+			p := q.newWorker(w)
+			return p.resumeSupplierJoin, nil
+		})
+		q.sort.Each(r, q.newWorker(r.NewWorker(0)).afterSort)
 	})
-	q.sort.Each(r, q.newWorker(r.NewWorker(0)).afterSort)
 }
 
-// q15SortRecord is a row being sorted.
-type q15SortRecord struct {
-	header       engine.Header
-	totalRevenue engine.Numeric
-	sSuppkey     int32
-	sName        engine.Text
-	sAddress     engine.Text
-	sPhone       engine.Text
-}
-
-// q15CompareSort returns the order of two rows, and the key that decides it.
-func q15CompareSort(a *q15SortRecord, b *q15SortRecord) (int, int) {
-	sSuppkeyOrder := cmp.Compare(a.sSuppkey, b.sSuppkey)
-	if sSuppkeyOrder != 0 {
-		return sSuppkeyOrder, 0
-	}
-	return 0, 0
-}
-
-// q15SortPrefix reduces a key to an integer in the same order.
-func q15SortPrefix(rec *q15SortRecord, key int) uint64 {
-	return engine.IntPrefix(int64(rec.sSuppkey))
-}
-
-// q15SupplierJoinBuilt is a row of the build side.
-type q15SupplierJoinBuilt struct {
+// q15RevenueRecord is a row that is kept to be read again.
+type q15RevenueRecord struct {
 	header   engine.Header
-	link     engine.Link
-	max      engine.Numeric
-	sSuppkey int32
-	sName    engine.Text
-	sAddress engine.Text
-	sPhone   engine.Text
-	maxNull  bool
-}
-
-// q15SupplierJoinDeferred is a probe row that has been set aside.
-type q15SupplierJoinDeferred struct {
-	header   engine.Header
-	link     engine.Link
 	sum      engine.Numeric
 	lSuppkey int32
-}
-
-// q15Lineitem2JoinBuilt is a row of the build side.
-type q15Lineitem2JoinBuilt struct {
-	header  engine.Header
-	link    engine.Link
-	max     engine.Numeric
-	maxNull bool
-}
-
-// q15Lineitem2JoinDeferred is a probe row that has been set aside.
-type q15Lineitem2JoinDeferred struct {
-	header   engine.Header
-	link     engine.Link
-	sSuppkey int32
-	sName    engine.Text
-	sAddress engine.Text
-	sPhone   engine.Text
-}
-
-// q15AfterLineitem2JoinRow is the argument of afterLineitem2Join.
-type q15AfterLineitem2JoinRow struct {
-	max      numeric.Value
-	sSuppkey int32
-	sName    string
-	sAddress string
-	sPhone   string
-	maxNull  bool
-}
-
-// afterLineitem2Join takes a joined row, with or without a match.
-func (p *q15Worker) afterLineitem2Join(row *q15AfterLineitem2JoinRow) {
-	if row.maxNull {
-		return
-	}
-	var keyWord uint64
-	if !row.maxNull {
-		keyWord = numeric.Hash(row.max)
-	}
-	hash := engine.HashPair(engine.HashWord(uint64(row.sSuppkey)), keyWord)
-	maxWide := engine.WideForm(p.env, row.max)
-	added := engine.New[q15SupplierJoinBuilt](p.supplierJoinPart.Add(hash, engine.SizeOf[q15SupplierJoinBuilt](len(maxWide)+len(row.sName)+len(row.sAddress)+len(row.sPhone))))
-	engine.Begin(added)
-	added.sSuppkey = row.sSuppkey
-	added.header.PutNumeric(&added.max, row.max, maxWide)
-	added.maxNull = row.maxNull
-	added.header.Put(&added.sName, row.sName)
-	added.header.Put(&added.sAddress, row.sAddress)
-	added.header.Put(&added.sPhone, row.sPhone)
-	added.link.SetHash(hash)
-}
-
-// q15TotalsEntry is one group: its key and its states. The zero states are those of no rows.
-type q15TotalsEntry struct {
-	maxSum    accum.Numeric
-	maxSumSet bool
-}
-
-// q15Groups2Entry is one group: its key and its states. The zero states are those of no rows.
-type q15Groups2Entry struct {
-	lSuppkey   int32
-	sumProduct accum.Sum
-	count      int64
-}
-
-var q15Lineitem2Scan = &engine.Scan{Step: "lineitem 2", Table: lineitemLayout, Wanted: []int{2, 5, 6, 10}}
-
-// scanLineitem2Page deforms each tuple only as far, and as late, as it must.
-func (p *q15Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
-	filled := page.Filled() >= 11
-	for _, item := range page.Items() {
-		t := page.Tuple(item)
-		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
-			start := t.Start()
-			// l_shipdate >= '1996-01-01'
-			// l_shipdate < ceiling_date('1996-01-01' + '3' month)
-			lQuantityHeader := t.Byte(start + 16)
-			lQuantityEnd := start + 16 + lQuantityHeader>>1
-			lExtendedpriceHeader := t.Byte(lQuantityEnd)
-			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
-			lDiscountHeader := t.Byte(lExtendedpriceEnd)
-			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
-			lTaxHeader := t.Byte(lDiscountEnd)
-			lTaxEnd := lDiscountEnd + lTaxHeader>>1
-			lReturnflagHeader := t.Byte(lTaxEnd)
-			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
-			lLinestatusHeader := t.Byte(lReturnflagEnd)
-			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
-			lShipdateAt := (lLinestatusEnd + 3) &^ 3
-			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto generic
-			}
-			if engine.Checking {
-				page.Verify(t, 10, lShipdateAt)
-			}
-			lShipdate := datetime.Date(t.Int32(lShipdateAt))
-			if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
-				continue
-			}
-			if engine.Checking {
-				page.Verify(t, 2, start+8)
-				page.Verify(t, 5, lQuantityEnd)
-				page.Verify(t, 6, lExtendedpriceEnd)
-			}
-			lSuppkey := t.Int32(start + 8)
-			lExtendedpriceHead := t.Head(lQuantityEnd)
-			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
-			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto generic
-			}
-			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
-			lDiscountHead := t.Head(lExtendedpriceEnd)
-			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
-			if !lDiscountShape.Fits(lDiscountHead) {
-				goto generic
-			}
-			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
-			difference := 100 - lDiscount
-			product, fits := numeric.MulScaled(lExtendedprice, difference)
-			if !fits {
-				goto generic
-			}
-			cell := engine.Cell(uint(lSuppkey), 4096)
-			group := engine.GroupInCell[q15Groups2Entry](p.groups2Part, cell)
-			if group == nil {
-				group = p.findGroups2(p.groups2Part, lSuppkey)
-				engine.SetCell(p.groups2Part, cell, group)
-			}
-			group.sumProduct.AddScaled(product)
-			group.count++
-			continue
-		}
-	generic:
-		p.scanLineitem2Rows(rows.Over(page, t))
-	}
-}
-
-// scanLineitem2Rows decodes the fields that it needs, of rows in any format.
-func (p *q15Worker) scanLineitem2Rows(rows *engine.Cursor) {
-	for rows.Next() {
-		// l_shipdate >= '1996-01-01'
-		// l_shipdate < ceiling_date('1996-01-01' + '3' month)
-		lShipdate := engine.Field(rows, 3, datetime.DateType)
-		if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
-			continue
-		}
-		lSuppkey := engine.Field(rows, 0, arith.Int4Type)
-		lExtendedprice := engine.Field(rows, 1, numeric.Type)
-		lDiscount := engine.Field(rows, 2, numeric.Type)
-		difference := numeric.Sub(p.numeric1, lDiscount)
-		product := numeric.Mul(lExtendedprice, difference)
-		cell := engine.Cell(uint(lSuppkey), 4096)
-		group := engine.GroupInCell[q15Groups2Entry](p.groups2Part, cell)
-		if group == nil {
-			group = p.findGroups2(p.groups2Part, lSuppkey)
-			engine.SetCell(p.groups2Part, cell, group)
-		}
-		group.sumProduct.AddAt(&p.groups2Part.Blobs, product, 4)
-		group.count++
-		p.groups2Part.Settle()
-	}
-}
-
-// findGroups2 returns the entry to add a key's row to, which may be a new one.
-func (p *q15Worker) findGroups2(groups *engine.Groups, lSuppkey int32) *q15Groups2Entry {
-	hash := engine.HashWord(uint64(lSuppkey))
-	at := groups.Start(hash)
-	for {
-		found, next := groups.Next(at, hash)
-		if found == nil {
-			added := engine.New[q15Groups2Entry](groups.Insert(next, hash, engine.SizeOf[q15Groups2Entry](0)))
-			added.lSuppkey = lSuppkey
-			return added
-		}
-		group := (*q15Groups2Entry)(found)
-		if group.lSuppkey == lSuppkey {
-			return group
-		}
-		at = next
-	}
-}
-
-func q15HashGroups2(group *q15Groups2Entry) uint64 {
-	return engine.HashWord(uint64(group.lSuppkey))
-}
-
-// mergeGroups2 adds groups from another worker, a partition or a spill file.
-func (p *q15Worker) mergeGroups2(groups *engine.Groups, sources []*q15Groups2Entry) {
-	for _, src := range sources {
-		groups.Preload(q15HashGroups2(src))
-	}
-	for _, src := range sources {
-		group := p.findGroups2(groups, src.lSuppkey)
-		group.sumProduct.MergeAt(&groups.Blobs, &src.sumProduct, 4)
-		group.count += src.count
-		groups.Settle()
-	}
-}
-
-// finishGroups2 takes a group that has seen all its rows.
-func (p *q15Worker) finishGroups2(rec *q15Groups2Entry) {
-	sumNull := rec.count < 1
-	var sum numeric.Value
-	if !sumNull {
-		sum = rec.sumProduct.ValueAt(4)
-	}
-	if p.totalsEntry == nil {
-		p.totalsEntry = p.findTotals(p.totalsPart)
-	}
-	group := p.totalsEntry
-	if !sumNull {
-		if !group.maxSumSet || numeric.Compare(sum, group.maxSum.Get()) >= 0 {
-			group.maxSum.Set(&p.totalsPart.Blobs, sum)
-			group.maxSumSet = true
-		}
-	}
-}
-
-// findTotals returns the entry to add a key's row to, which may be a new one.
-func (p *q15Worker) findTotals(groups *engine.Groups) *q15TotalsEntry {
-	at := groups.Start(0)
-	for {
-		found, next := groups.Next(at, 0)
-		if found == nil {
-			added := engine.New[q15TotalsEntry](groups.Insert(next, 0, engine.SizeOf[q15TotalsEntry](0)))
-			return added
-		}
-		group := (*q15TotalsEntry)(found)
-		return group
-	}
-}
-
-func q15HashTotals(group *q15TotalsEntry) uint64 {
-	return 0
-}
-
-// mergeTotals adds groups from another worker, a partition or a spill file.
-func (p *q15Worker) mergeTotals(groups *engine.Groups, sources []*q15TotalsEntry) {
-	for _, src := range sources {
-		group := p.findTotals(groups)
-		if src.maxSumSet {
-			if !group.maxSumSet || numeric.Compare(src.maxSum.Get(), group.maxSum.Get()) >= 0 {
-				group.maxSum.Set(&groups.Blobs, src.maxSum.Get())
-				group.maxSumSet = true
-			}
-		}
-	}
-}
-
-// finishTotals takes a group that has seen all its rows.
-func (p *q15Worker) finishTotals(rec *q15TotalsEntry) {
-	maxNull := !rec.maxSumSet
-	var max2 numeric.Value
-	if !maxNull {
-		max2 = rec.maxSum.Get()
-	}
-	maxWide := engine.WideForm(p.env, max2)
-	added := engine.New[q15Lineitem2JoinBuilt](p.lineitem2JoinPart.Add(0, engine.SizeOf[q15Lineitem2JoinBuilt](len(maxWide))))
-	engine.Begin(added)
-	added.header.PutNumeric(&added.max, max2, maxWide)
-	added.maxNull = maxNull
-	added.link.SetHash(0)
-}
-
-// q15ProbeLineitem2JoinRow is the argument of probeLineitem2Join.
-type q15ProbeLineitem2JoinRow struct {
-	sSuppkey int32
-	sName    string
-	sAddress string
-	sPhone   string
-}
-
-// probeLineitem2Join finds the matches of a row.
-func (p *q15Worker) probeLineitem2Join(row *q15ProbeLineitem2JoinRow) {
-	if p.lineitem2JoinPart.Deferring {
-		added := engine.New[q15Lineitem2JoinDeferred](p.lineitem2JoinPart.Defer(0, engine.SizeOf[q15Lineitem2JoinDeferred](len(row.sName)+len(row.sAddress)+len(row.sPhone))))
-		engine.Begin(added)
-		added.sSuppkey = row.sSuppkey
-		added.header.Put(&added.sName, row.sName)
-		added.header.Put(&added.sAddress, row.sAddress)
-		added.header.Put(&added.sPhone, row.sPhone)
-		added.link.SetHash(0)
-		return
-	}
-	outcome := p.lineitem2JoinPart.Earlier()
-	for candidate := (*q15Lineitem2JoinBuilt)(p.lineitem2JoinPart.First(0)); candidate != nil; candidate = (*q15Lineitem2JoinBuilt)(candidate.link.Next()) {
-		if outcome == engine.Matched {
-			engine.SecondRow()
-		}
-		outcome = engine.Matched
-		var max2 numeric.Value
-		if !candidate.maxNull {
-			max2 = candidate.max.Get()
-		}
-		p.afterLineitem2Join(&q15AfterLineitem2JoinRow{
-			sSuppkey: row.sSuppkey,
-			sName:    row.sName,
-			sAddress: row.sAddress,
-			sPhone:   row.sPhone,
-			max:      max2,
-			maxNull:  candidate.maxNull,
-		})
-	}
-	if !p.lineitem2JoinPart.Settled(outcome) {
-		return
-	}
-	if outcome == engine.Matched {
-		return
-	}
-	p.afterLineitem2Join(&q15AfterLineitem2JoinRow{
-		sSuppkey: row.sSuppkey,
-		sName:    row.sName,
-		sAddress: row.sAddress,
-		sPhone:   row.sPhone,
-		maxNull:  true,
-	})
-}
-
-// resumeLineitem2Join probes with a row that was set aside.
-func (p *q15Worker) resumeLineitem2Join(rec *q15Lineitem2JoinDeferred) {
-	p.probeLineitem2Join(&q15ProbeLineitem2JoinRow{
-		sSuppkey: rec.sSuppkey,
-		sName:    rec.sName.Get(),
-		sAddress: rec.sAddress.Get(),
-		sPhone:   rec.sPhone.Get(),
-	})
-}
-
-var q15SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 1, 2, 4}}
-
-// scanSupplierPage deforms each tuple only as far, and as late, as it must.
-func (p *q15Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
-	filled := page.Filled() >= 5
-	for _, item := range page.Items() {
-		t := page.Tuple(item)
-		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
-			start := t.Start()
-			sNameEnd := t.Skip(start+4, 4)
-			sAddressEnd := t.Skip(sNameEnd, 4)
-			sNationkeyAt := (sAddressEnd + 3) &^ 3
-			sPhoneEnd := t.Skip(sNationkeyAt+4, 4)
-			if sPhoneEnd > t.End() {
-				goto generic
-			}
-			if engine.Checking {
-				page.Verify(t, 0, start)
-				page.Verify(t, 1, start+4)
-				page.Verify(t, 2, sNameEnd)
-				page.Verify(t, 4, sNationkeyAt+4)
-			}
-			sSuppkey := t.Int32(start)
-			sNameStart := t.Payload(start+4, 4)
-			if sNameStart > sNameEnd {
-				goto generic
-			}
-			sName := t.Bytes(sNameStart, sNameEnd)
-			sAddressStart := t.Payload(sNameEnd, 4)
-			if sAddressStart > sAddressEnd {
-				goto generic
-			}
-			sAddress := t.Bytes(sAddressStart, sAddressEnd)
-			sPhoneStart := t.Payload(sNationkeyAt+4, 4)
-			if sPhoneStart > sPhoneEnd {
-				goto generic
-			}
-			sPhone := t.Bytes(sPhoneStart, sPhoneEnd)
-			p.probeLineitem2Join(&q15ProbeLineitem2JoinRow{
-				sSuppkey: sSuppkey,
-				sName:    sName,
-				sAddress: sAddress,
-				sPhone:   sPhone,
-			})
-			continue
-		}
-	generic:
-		p.scanSupplierRows(rows.Over(page, t))
-	}
-}
-
-// scanSupplierRows decodes the fields that it needs, of rows in any format.
-func (p *q15Worker) scanSupplierRows(rows *engine.Cursor) {
-	for rows.Next() {
-		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
-		sName := engine.Field(rows, 1, text.BpcharType)
-		sAddress := engine.Field(rows, 2, text.VarcharType)
-		sPhone := engine.Field(rows, 3, text.BpcharType)
-		p.probeLineitem2Join(&q15ProbeLineitem2JoinRow{
-			sSuppkey: sSuppkey,
-			sName:    sName,
-			sAddress: sAddress,
-			sPhone:   sPhone,
-		})
-	}
-}
-
-// q15ProbeSupplierJoinRow is the argument of probeSupplierJoin.
-type q15ProbeSupplierJoinRow struct {
-	sum      numeric.Value
-	lSuppkey int32
-}
-
-// probeSupplierJoin finds the matches of a row.
-func (p *q15Worker) probeSupplierJoin(row *q15ProbeSupplierJoinRow) {
-	hash := engine.HashPair(engine.HashWord(uint64(row.lSuppkey)), numeric.Hash(row.sum))
-	if p.supplierJoinPart.Deferring {
-		sumWide := engine.WideForm(p.env, row.sum)
-		added := engine.New[q15SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q15SupplierJoinDeferred](len(sumWide))))
-		engine.Begin(added)
-		added.lSuppkey = row.lSuppkey
-		added.header.PutNumeric(&added.sum, row.sum, sumWide)
-		added.link.SetHash(hash)
-		return
-	}
-	for candidate := (*q15SupplierJoinBuilt)(p.supplierJoinPart.First(hash)); candidate != nil; candidate = (*q15SupplierJoinBuilt)(candidate.link.Next()) {
-		if candidate.sSuppkey != row.lSuppkey || (candidate.maxNull || numeric.Compare(candidate.max.Get(), row.sum) != 0) {
-			continue
-		}
-		sName := candidate.sName.Get()
-		sAddress := candidate.sAddress.Get()
-		sPhone := candidate.sPhone.Get()
-		totalRevenueWide := engine.WideForm(p.env, row.sum)
-		added := engine.New[q15SortRecord](p.sortPart.Add(engine.SizeOf[q15SortRecord](len(sName) + len(sAddress) + len(sPhone) + len(totalRevenueWide))))
-		engine.Begin(added)
-		added.sSuppkey = candidate.sSuppkey
-		added.header.Put(&added.sName, sName)
-		added.header.Put(&added.sAddress, sAddress)
-		added.header.Put(&added.sPhone, sPhone)
-		added.header.PutNumeric(&added.totalRevenue, row.sum, totalRevenueWide)
-	}
-}
-
-// resumeSupplierJoin probes with a row that was set aside.
-func (p *q15Worker) resumeSupplierJoin(rec *q15SupplierJoinDeferred) {
-	p.probeSupplierJoin(&q15ProbeSupplierJoinRow{lSuppkey: rec.lSuppkey, sum: rec.sum.Get()})
 }
 
 // q15GroupsEntry is one group: its key and its states. The zero states are those of no rows.
@@ -781,7 +306,347 @@ func (p *q15Worker) finishGroups(rec *q15GroupsEntry) {
 	if !sumNull {
 		sum = rec.sumProduct.ValueAt(4)
 	}
-	p.probeSupplierJoin(&q15ProbeSupplierJoinRow{lSuppkey: rec.lSuppkey, sum: sum})
+	sumWide := engine.WideForm(p.env, sum)
+	added := engine.New[q15RevenueRecord](p.revenuePart.Add(engine.SizeOf[q15RevenueRecord](len(sumWide))))
+	engine.Begin(added)
+	added.lSuppkey = rec.lSuppkey
+	added.header.PutNumeric(&added.sum, sum, sumWide)
+}
+
+// q15SortRecord is a row being sorted.
+type q15SortRecord struct {
+	header       engine.Header
+	totalRevenue engine.Numeric
+	sSuppkey     int32
+	sName        engine.Text
+	sAddress     engine.Text
+	sPhone       engine.Text
+}
+
+// q15CompareSort returns the order of two rows, and the key that decides it.
+func q15CompareSort(a *q15SortRecord, b *q15SortRecord) (int, int) {
+	sSuppkeyOrder := cmp.Compare(a.sSuppkey, b.sSuppkey)
+	if sSuppkeyOrder != 0 {
+		return sSuppkeyOrder, 0
+	}
+	return 0, 0
+}
+
+// q15SortPrefix reduces a key to an integer in the same order.
+func q15SortPrefix(rec *q15SortRecord, key int) uint64 {
+	return engine.IntPrefix(int64(rec.sSuppkey))
+}
+
+// q15SupplierJoinBuilt is a row of the build side.
+type q15SupplierJoinBuilt struct {
+	header   engine.Header
+	link     engine.Link
+	max      engine.Numeric
+	sSuppkey int32
+	sName    engine.Text
+	sAddress engine.Text
+	sPhone   engine.Text
+	maxNull  bool
+}
+
+// q15SupplierJoinDeferred is a probe row that has been set aside.
+type q15SupplierJoinDeferred struct {
+	header   engine.Header
+	link     engine.Link
+	sum      engine.Numeric
+	lSuppkey int32
+}
+
+// q15RevenueRows2JoinBuilt is a row of the build side.
+type q15RevenueRows2JoinBuilt struct {
+	header  engine.Header
+	link    engine.Link
+	max     engine.Numeric
+	maxNull bool
+}
+
+// q15RevenueRows2JoinDeferred is a probe row that has been set aside.
+type q15RevenueRows2JoinDeferred struct {
+	header   engine.Header
+	link     engine.Link
+	sSuppkey int32
+	sName    engine.Text
+	sAddress engine.Text
+	sPhone   engine.Text
+}
+
+// q15AfterRevenueRows2JoinRow is the argument of afterRevenueRows2Join.
+type q15AfterRevenueRows2JoinRow struct {
+	max      numeric.Value
+	sSuppkey int32
+	sName    string
+	sAddress string
+	sPhone   string
+	maxNull  bool
+}
+
+// afterRevenueRows2Join takes a joined row, with or without a match.
+func (p *q15Worker) afterRevenueRows2Join(row *q15AfterRevenueRows2JoinRow) {
+	if row.maxNull {
+		return
+	}
+	var keyWord uint64
+	if !row.maxNull {
+		keyWord = numeric.Hash(row.max)
+	}
+	hash := engine.HashPair(engine.HashWord(uint64(row.sSuppkey)), keyWord)
+	maxWide := engine.WideForm(p.env, row.max)
+	added := engine.New[q15SupplierJoinBuilt](p.supplierJoinPart.Add(hash, engine.SizeOf[q15SupplierJoinBuilt](len(maxWide)+len(row.sName)+len(row.sAddress)+len(row.sPhone))))
+	engine.Begin(added)
+	added.sSuppkey = row.sSuppkey
+	added.header.PutNumeric(&added.max, row.max, maxWide)
+	added.maxNull = row.maxNull
+	added.header.Put(&added.sName, row.sName)
+	added.header.Put(&added.sAddress, row.sAddress)
+	added.header.Put(&added.sPhone, row.sPhone)
+	added.link.SetHash(hash)
+}
+
+// q15TotalsEntry is one group: its key and its states. The zero states are those of no rows.
+type q15TotalsEntry struct {
+	maxSum    accum.Numeric
+	maxSumSet bool
+}
+
+// readRevenueRows2 takes a row that was kept.
+func (p *q15Worker) readRevenueRows2(rec *q15RevenueRecord) {
+	sum := rec.sum.Get()
+	if p.totalsEntry == nil {
+		p.totalsEntry = p.findTotals(p.totalsPart)
+	}
+	group := p.totalsEntry
+	if !group.maxSumSet || numeric.Compare(sum, group.maxSum.Get()) >= 0 {
+		group.maxSum.Set(&p.totalsPart.Blobs, sum)
+		group.maxSumSet = true
+	}
+}
+
+// findTotals returns the entry to add a key's row to, which may be a new one.
+func (p *q15Worker) findTotals(groups *engine.Groups) *q15TotalsEntry {
+	at := groups.Start(0)
+	for {
+		found, next := groups.Next(at, 0)
+		if found == nil {
+			added := engine.New[q15TotalsEntry](groups.Insert(next, 0, engine.SizeOf[q15TotalsEntry](0)))
+			return added
+		}
+		group := (*q15TotalsEntry)(found)
+		return group
+	}
+}
+
+func q15HashTotals(group *q15TotalsEntry) uint64 {
+	return 0
+}
+
+// mergeTotals adds groups from another worker, a partition or a spill file.
+func (p *q15Worker) mergeTotals(groups *engine.Groups, sources []*q15TotalsEntry) {
+	for _, src := range sources {
+		group := p.findTotals(groups)
+		if src.maxSumSet {
+			if !group.maxSumSet || numeric.Compare(src.maxSum.Get(), group.maxSum.Get()) >= 0 {
+				group.maxSum.Set(&groups.Blobs, src.maxSum.Get())
+				group.maxSumSet = true
+			}
+		}
+	}
+}
+
+// finishTotals takes a group that has seen all its rows.
+func (p *q15Worker) finishTotals(rec *q15TotalsEntry) {
+	maxNull := !rec.maxSumSet
+	var max2 numeric.Value
+	if !maxNull {
+		max2 = rec.maxSum.Get()
+	}
+	maxWide := engine.WideForm(p.env, max2)
+	added := engine.New[q15RevenueRows2JoinBuilt](p.revenueRows2JoinPart.Add(0, engine.SizeOf[q15RevenueRows2JoinBuilt](len(maxWide))))
+	engine.Begin(added)
+	added.header.PutNumeric(&added.max, max2, maxWide)
+	added.maxNull = maxNull
+	added.link.SetHash(0)
+}
+
+// q15ProbeRevenueRows2JoinRow is the argument of probeRevenueRows2Join.
+type q15ProbeRevenueRows2JoinRow struct {
+	sSuppkey int32
+	sName    string
+	sAddress string
+	sPhone   string
+}
+
+// probeRevenueRows2Join finds the matches of a row.
+func (p *q15Worker) probeRevenueRows2Join(row *q15ProbeRevenueRows2JoinRow) {
+	if p.revenueRows2JoinPart.Deferring {
+		added := engine.New[q15RevenueRows2JoinDeferred](p.revenueRows2JoinPart.Defer(0, engine.SizeOf[q15RevenueRows2JoinDeferred](len(row.sName)+len(row.sAddress)+len(row.sPhone))))
+		engine.Begin(added)
+		added.sSuppkey = row.sSuppkey
+		added.header.Put(&added.sName, row.sName)
+		added.header.Put(&added.sAddress, row.sAddress)
+		added.header.Put(&added.sPhone, row.sPhone)
+		added.link.SetHash(0)
+		return
+	}
+	outcome := p.revenueRows2JoinPart.Earlier()
+	for candidate := (*q15RevenueRows2JoinBuilt)(p.revenueRows2JoinPart.First(0)); candidate != nil; candidate = (*q15RevenueRows2JoinBuilt)(candidate.link.Next()) {
+		if outcome == engine.Matched {
+			engine.SecondRow()
+		}
+		outcome = engine.Matched
+		var max2 numeric.Value
+		if !candidate.maxNull {
+			max2 = candidate.max.Get()
+		}
+		p.afterRevenueRows2Join(&q15AfterRevenueRows2JoinRow{
+			sSuppkey: row.sSuppkey,
+			sName:    row.sName,
+			sAddress: row.sAddress,
+			sPhone:   row.sPhone,
+			max:      max2,
+			maxNull:  candidate.maxNull,
+		})
+	}
+	if !p.revenueRows2JoinPart.Settled(outcome) {
+		return
+	}
+	if outcome == engine.Matched {
+		return
+	}
+	p.afterRevenueRows2Join(&q15AfterRevenueRows2JoinRow{
+		sSuppkey: row.sSuppkey,
+		sName:    row.sName,
+		sAddress: row.sAddress,
+		sPhone:   row.sPhone,
+		maxNull:  true,
+	})
+}
+
+// resumeRevenueRows2Join probes with a row that was set aside.
+func (p *q15Worker) resumeRevenueRows2Join(rec *q15RevenueRows2JoinDeferred) {
+	p.probeRevenueRows2Join(&q15ProbeRevenueRows2JoinRow{
+		sSuppkey: rec.sSuppkey,
+		sName:    rec.sName.Get(),
+		sAddress: rec.sAddress.Get(),
+		sPhone:   rec.sPhone.Get(),
+	})
+}
+
+var q15SupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 1, 2, 4}}
+
+// scanSupplierPage deforms each tuple only as far, and as late, as it must.
+func (p *q15Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
+	filled := page.Filled() >= 5
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+			start := t.Start()
+			sNameEnd := t.Skip(start+4, 4)
+			sAddressEnd := t.Skip(sNameEnd, 4)
+			sNationkeyAt := (sAddressEnd + 3) &^ 3
+			sPhoneEnd := t.Skip(sNationkeyAt+4, 4)
+			if sPhoneEnd > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+				page.Verify(t, 1, start+4)
+				page.Verify(t, 2, sNameEnd)
+				page.Verify(t, 4, sNationkeyAt+4)
+			}
+			sSuppkey := t.Int32(start)
+			sNameStart := t.Payload(start+4, 4)
+			if sNameStart > sNameEnd {
+				goto generic
+			}
+			sName := t.Bytes(sNameStart, sNameEnd)
+			sAddressStart := t.Payload(sNameEnd, 4)
+			if sAddressStart > sAddressEnd {
+				goto generic
+			}
+			sAddress := t.Bytes(sAddressStart, sAddressEnd)
+			sPhoneStart := t.Payload(sNationkeyAt+4, 4)
+			if sPhoneStart > sPhoneEnd {
+				goto generic
+			}
+			sPhone := t.Bytes(sPhoneStart, sPhoneEnd)
+			p.probeRevenueRows2Join(&q15ProbeRevenueRows2JoinRow{
+				sSuppkey: sSuppkey,
+				sName:    sName,
+				sAddress: sAddress,
+				sPhone:   sPhone,
+			})
+			continue
+		}
+	generic:
+		p.scanSupplierRows(rows.Over(page, t))
+	}
+}
+
+// scanSupplierRows decodes the fields that it needs, of rows in any format.
+func (p *q15Worker) scanSupplierRows(rows *engine.Cursor) {
+	for rows.Next() {
+		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
+		sName := engine.Field(rows, 1, text.BpcharType)
+		sAddress := engine.Field(rows, 2, text.VarcharType)
+		sPhone := engine.Field(rows, 3, text.BpcharType)
+		p.probeRevenueRows2Join(&q15ProbeRevenueRows2JoinRow{
+			sSuppkey: sSuppkey,
+			sName:    sName,
+			sAddress: sAddress,
+			sPhone:   sPhone,
+		})
+	}
+}
+
+// q15ProbeSupplierJoinRow is the argument of probeSupplierJoin.
+type q15ProbeSupplierJoinRow struct {
+	sum      numeric.Value
+	lSuppkey int32
+}
+
+// probeSupplierJoin finds the matches of a row.
+func (p *q15Worker) probeSupplierJoin(row *q15ProbeSupplierJoinRow) {
+	hash := engine.HashPair(engine.HashWord(uint64(row.lSuppkey)), numeric.Hash(row.sum))
+	if p.supplierJoinPart.Deferring {
+		sumWide := engine.WideForm(p.env, row.sum)
+		added := engine.New[q15SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q15SupplierJoinDeferred](len(sumWide))))
+		engine.Begin(added)
+		added.lSuppkey = row.lSuppkey
+		added.header.PutNumeric(&added.sum, row.sum, sumWide)
+		added.link.SetHash(hash)
+		return
+	}
+	for candidate := (*q15SupplierJoinBuilt)(p.supplierJoinPart.First(hash)); candidate != nil; candidate = (*q15SupplierJoinBuilt)(candidate.link.Next()) {
+		if candidate.sSuppkey != row.lSuppkey || (candidate.maxNull || numeric.Compare(candidate.max.Get(), row.sum) != 0) {
+			continue
+		}
+		sName := candidate.sName.Get()
+		sAddress := candidate.sAddress.Get()
+		sPhone := candidate.sPhone.Get()
+		totalRevenueWide := engine.WideForm(p.env, row.sum)
+		added := engine.New[q15SortRecord](p.sortPart.Add(engine.SizeOf[q15SortRecord](len(sName) + len(sAddress) + len(sPhone) + len(totalRevenueWide))))
+		engine.Begin(added)
+		added.sSuppkey = candidate.sSuppkey
+		added.header.Put(&added.sName, sName)
+		added.header.Put(&added.sAddress, sAddress)
+		added.header.Put(&added.sPhone, sPhone)
+		added.header.PutNumeric(&added.totalRevenue, row.sum, totalRevenueWide)
+	}
+}
+
+// resumeSupplierJoin probes with a row that was set aside.
+func (p *q15Worker) resumeSupplierJoin(rec *q15SupplierJoinDeferred) {
+	p.probeSupplierJoin(&q15ProbeSupplierJoinRow{lSuppkey: rec.lSuppkey, sum: rec.sum.Get()})
+}
+
+// readRevenueRows takes a row that was kept.
+func (p *q15Worker) readRevenueRows(rec *q15RevenueRecord) {
+	p.probeSupplierJoin(&q15ProbeSupplierJoinRow{lSuppkey: rec.lSuppkey, sum: rec.sum.Get()})
 }
 
 // afterSort takes each row in order.
@@ -801,17 +666,15 @@ func (p *q15Worker) afterSort(rec *q15SortRecord) {
 
 // start readies the operators and the constants.
 func (q *q15Query) start(r *engine.Run) {
-	q.sort.Start(r, "sort", q15CompareSort, q15SortPrefix)
-	q.supplierJoin.Start(r, "supplier join", false)
-	q.lineitem2Join.Start(r, "lineitem 2 join", false)
-	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q15HashTotals, func(w *engine.Worker) func(*engine.Groups, []*q15TotalsEntry) {
-		return q.newWorker(w).mergeTotals
-	})
-	q.groups2.Start(r, engine.Grouping{Step: "groups 2", Cells: 4096}, q15HashGroups2, func(w *engine.Worker) func(*engine.Groups, []*q15Groups2Entry) {
-		return q.newWorker(w).mergeGroups2
-	})
+	q.revenue.Start(r)
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q15HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q15GroupsEntry) {
 		return q.newWorker(w).mergeGroups
+	})
+	q.sort.Start(r, "sort", q15CompareSort, q15SortPrefix)
+	q.supplierJoin.Start(r, "supplier join", false)
+	q.revenueRows2Join.Start(r, "revenue rows 2 join", false)
+	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q15HashTotals, func(w *engine.Worker) func(*engine.Groups, []*q15TotalsEntry) {
+		return q.newWorker(w).mergeTotals
 	})
 	q.newWorker(r.NewWorker(0)).prepare()
 }
@@ -828,20 +691,20 @@ func (p *q15Worker) prepare() {
 
 func (q *q15Query) newWorker(w *engine.Worker) *q15Worker {
 	return &q15Worker{
-		q15Query:          q,
-		env:               w.Env,
-		sortPart:          q.sort.Part(w),
-		supplierJoinPart:  q.supplierJoin.Part(w),
-		lineitem2JoinPart: q.lineitem2Join.Part(w),
-		totalsPart:        q.totals.Part(w),
-		groups2Part:       q.groups2.Part(w),
-		groupsPart:        q.groups.Part(w),
+		q15Query:             q,
+		env:                  w.Env,
+		revenuePart:          q.revenue.Part(w),
+		groupsPart:           q.groups.Part(w),
+		sortPart:             q.sort.Part(w),
+		supplierJoinPart:     q.supplierJoin.Part(w),
+		revenueRows2JoinPart: q.revenueRows2Join.Part(w),
+		totalsPart:           q.totals.Part(w),
 	}
 }
 
 var q15Needs = &engine.Needs{
 	Name:      "Q15",
-	Scans:     []*engine.Scan{q15Lineitem2Scan, q15SupplierScan, q15LineitemScan},
+	Scans:     []*engine.Scan{q15LineitemScan, q15SupplierScan},
 	Operators: 6,
 	Gathers:   1,
 }

@@ -416,7 +416,7 @@ func (p *q20Worker) probePartsuppJoin2(row *q20ProbePartsuppJoin2Row) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q20PartsuppJoin2Built)(p.partsuppJoin2Part.First(hash)); candidate != nil; candidate = (*q20PartsuppJoin2Built)(candidate.link.Next()) {
+	for candidate := (*q20PartsuppJoin2Built)(p.partsuppJoin2Part.First(hash)); candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
 		if candidate.sSuppkey != row.psSuppkey {
 			continue
 		}

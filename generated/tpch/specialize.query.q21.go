@@ -673,7 +673,7 @@ func (p *q21Worker) probeL3Join(row *q21ProbeL3JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q21L3JoinBuilt)(p.l3JoinPart.First(hash)); candidate != nil; candidate = (*q21L3JoinBuilt)(candidate.link.Next()) {
+	for candidate := (*q21L3JoinBuilt)(p.l3JoinPart.First(hash)); candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
 		if candidate.lOrderkey != row.lOrderkey {
 			continue
 		}
@@ -795,7 +795,7 @@ func (p *q21Worker) probeL2Join(row *q21ProbeL2JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q21L2JoinBuilt)(p.l2JoinPart.First(hash)); candidate != nil; candidate = (*q21L2JoinBuilt)(candidate.link.Next()) {
+	for candidate := (*q21L2JoinBuilt)(p.l2JoinPart.First(hash)); candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
 		if candidate.lOrderkey != row.lOrderkey {
 			continue
 		}

@@ -504,7 +504,7 @@ func (p *q22Worker) probeOrdersJoin(row *q22ProbeOrdersJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q22OrdersJoinBuilt)(p.ordersJoinPart.First(hash)); candidate != nil; candidate = (*q22OrdersJoinBuilt)(candidate.link.Next()) {
+	for candidate := (*q22OrdersJoinBuilt)(p.ordersJoinPart.First(hash)); candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
 		if candidate.cCustkey != row.oCustkey {
 			continue
 		}

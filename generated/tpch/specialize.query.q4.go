@@ -238,7 +238,7 @@ func (p *q4Worker) probeLineitemJoin(row *q4ProbeLineitemJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q4LineitemJoinBuilt)(p.lineitemJoinPart.First(hash)); candidate != nil; candidate = (*q4LineitemJoinBuilt)(candidate.link.Next()) {
+	for candidate := (*q4LineitemJoinBuilt)(p.lineitemJoinPart.First(hash)); candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
 		if candidate.oOrderkey != row.lOrderkey {
 			continue
 		}

@@ -79,7 +79,7 @@ func (s *scope) rangeVar(n *pgquery.RangeVar) fromItem {
 			continue
 		}
 		if known = append(known, owner.with.definition.Ctename); known[len(known)-1] == n.Relname {
-			r := owner.expandWith()
+			r := owner.readWith()
 			return s.item(pos, r.node, relation{name: n.Relname, fields: r.fields}, n.Alias, nil)
 		}
 	}

@@ -74,6 +74,8 @@ func (v verifier) node(n ir.Node, outer []*ir.Column) (columns []*ir.Column) {
 	case *ir.Join:
 		columns = slices.Concat(v.node(n.Left, outer), v.node(n.Right, outer))
 		v.exprs(slices.Concat(outer, columns), n.On)
+	case *ir.WithScan:
+		columns = v.node(n.Inlined, outer)
 	case *ir.Union:
 		for i, input := range n.Inputs {
 			v.exprs(slices.Concat(outer, v.node(input, outer)), n.Sources[i]...)

@@ -3,6 +3,7 @@ package check
 import (
 	pgquery "github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
 )
 
@@ -10,6 +11,7 @@ import (
 type withQuery struct {
 	definition *pgquery.CommonTableExpr
 	unused     *result // from checking the definition, until the first use takes it
+	shared     *ir.With
 }
 
 // withQueries returns a scope inside s that sees the clause's queries.
@@ -29,18 +31,31 @@ func (s *scope) withQueries(n *pgquery.WithClause) *scope {
 		}
 		names[definition.Ctename] = true
 		s = s.child()
-		s.with = &withQuery{definition: definition}
+		s.with = &withQuery{definition: definition, shared: &ir.With{Name: definition.Ctename, Pos: pos}}
 		s.with.unused = new(s.expandWith())
 	}
 	return s
 }
 
+// readWith returns one reading of the scope's WITH query.
+func (s *scope) readWith() result {
+	columns := func(r result) []*ir.Column {
+		return mapped(r.fields, func(f field) *ir.Column { return f.value.Column })
+	}
+	w, own := s.with, s.with.unused
+	if own == nil {
+		own = new(s.expandWith())
+		if w.shared.Root == nil && w.definition.Ctematerialized != pgquery.CTEMaterialize_CTEMaterializeNever {
+			shared := s.expandWith()
+			w.shared.Root, w.shared.Output = shared.node, columns(shared)
+		}
+	}
+	w.unused = nil
+	return result{&ir.WithScan{With: w.shared, Inlined: own.node, Columns: columns(*own)}, own.fields}
+}
+
 // expandWith returns the scope's WITH query, with columns of its own.
 func (s *scope) expandWith() result {
-	if r := s.with.unused; r != nil {
-		s.with.unused = nil
-		return *r
-	}
 	definition, inner := s.with.definition, s.parent.child()
 	inner.start = s.at(definition.Location)
 	r := inner.subquery(definition.Ctequery)

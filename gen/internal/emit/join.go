@@ -111,6 +111,11 @@ func (j *hashJoin) probe(s *scope) {
 	s.when(gocode.Not(nullKey), func(s *scope) {
 		asBuilt := j.built.Type.Pointer()
 		next := func(candidate gocode.Expr) gocode.Expr { return asBuilt.Call(candidate.Dot("link").Method("Next")) }
+		if j.is(plan.BuildSemi, plan.BuildAnti) {
+			next = func(candidate gocode.Expr) gocode.Expr {
+				return call("engine.NextUnmatched", candidate, candidate.Dot("link").Address())
+			}
+		}
 		s.b.Chain("candidate", asBuilt.Call(j.part.Method("First", hash)), next, func(b *gocode.Block, candidate gocode.Expr) {
 			s := s.nested(b)
 			s.skip = (*gocode.Block).Continue

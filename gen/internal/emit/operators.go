@@ -38,6 +38,10 @@ func (q *query) produce(b *gocode.Block, node plan.Node, consume func(*scope)) {
 		q.gather(b, n, consume)
 	case *plan.Join:
 		q.join(b, n, consume)
+	case *plan.Materialize:
+		q.materialize(b, n, consume)
+	case *plan.Rescan:
+		q.rescan(b, n, consume)
 	}
 }
 

@@ -59,6 +59,7 @@ type query struct {
 	collators map[string]gocode.Expr
 	joins     map[*plan.Join]gocode.Expr // each one's field in a worker
 	limits    map[*plan.Limit]string
+	stored    map[*plan.Materialize]storedRows
 
 	scans              []gocode.Expr
 	operators, gathers int
@@ -70,7 +71,7 @@ func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer 
 		Package: p, file: file, plan: pl, prefix: name,
 		keys: map[*ir.Expr]string{}, params: map[*ir.Param]string{},
 		constants: map[string]value{}, roles: map[*ir.Expr]string{}, collators: map[string]gocode.Expr{},
-		joins: map[*plan.Join]gocode.Expr{}, limits: map[*plan.Limit]string{},
+		joins: map[*plan.Join]gocode.Expr{}, limits: map[*plan.Limit]string{}, stored: map[*plan.Materialize]storedRows{},
 	}
 	sharedName, workerName := q.typeName("query"), q.typeName("worker")
 	q.sharedType = file.Struct(sharedName+" is what the workers of one run share. Its plan is:\n\n"+indented(pl.String()), sharedName)

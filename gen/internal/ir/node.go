@@ -137,6 +137,26 @@ type Union struct {
 	Sources [][]*Expr // for each input, the value of each column
 }
 
+// With is a WITH query, which the server runs once however often it is read.
+type With struct {
+	Name string
+	Pos  diag.Pos
+	// Root and Output are a copy of the query that no reader has. Root is nil if
+	// the query is read only once, or is NOT MATERIALIZED.
+	Root   Node
+	Output []*Column
+}
+
+// WithScan reads a WITH query.
+type WithScan struct {
+	With *With
+	// Inlined is the reader's own copy of the query, which produces Columns.
+	// Planning keeps either it or the WithScan.
+	Inlined Node
+	Columns []*Column // parallel to With.Output; planning makes those that nothing reads nil
+}
+
+func (*WithScan) node()  {}
 func (*Scan) node()      {}
 func (*OneRow) node()    {}
 func (*Filter) node()    {}

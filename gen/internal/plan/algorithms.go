@@ -38,12 +38,12 @@ func (b *builder) chooseAlgorithms() {
 				reason := "the build side has about " + count(b.rows[n.Build])
 				n.Batched = either(n.Step, "probe", "batched", "fused", b.rows[n.Build] > cachedRows, reason).choose(b)
 			}
-		case *Sort:
+		case *Sort, *Materialize:
 			usesArena = true
 		case *Gather:
 			p := point[int]{n.Step, "publish", []alternative[int]{{"1/2", 1}, {"1/4", 2}, {"1/16", 4}, {"1/64", 6}}, "1/4", "a quarter of the ring keeps both ends busy"}
 			n.PublishShift = p.choose(b)
-		case *OneRow, *Filter, *Project, *Expand, *Union, *Limit:
+		case *OneRow, *Filter, *Project, *Expand, *Union, *Limit, *Rescan:
 		}
 		b.chooseSearches(step, expressions(n))
 	})

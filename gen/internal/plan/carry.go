@@ -39,6 +39,15 @@ func carry(place *Node, read columnSet) {
 		read.addReads(n.Conditions...)
 		read.addReads(n.Test)
 		n.ProbeCarry, n.BuildCarry = wanted(n.Probe), wanted(n.Build)
+	case *Materialize:
+		carry(&n.Then, read)
+		n.Columns = wanted(n.Input)
+		carry(&n.Input, read)
+		return
+	case *Rescan:
+		columns, stored := read.keepColumns(n.Columns, [][]*ir.Expr{ir.Refs(n.Stored)})
+		n.Columns, n.Stored = columns, mapped(stored[0], func(e *ir.Expr) *ir.Column { return e.Column })
+		read.add(n.Stored...)
 	case *OneRow, *Filter, *Limit:
 	}
 	read.addReads(expressions(*place)...)

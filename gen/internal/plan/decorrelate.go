@@ -80,7 +80,7 @@ func (d decorrelator) pull(n ir.Node) pulled {
 		return d.limit(n)
 	case *ir.Join:
 		return d.join(n)
-	case *ir.Union, *ir.Scan, *ir.OneRow: // of which only the first can be correlated
+	case *ir.Union, *ir.Scan, *ir.WithScan, *ir.OneRow: // of which only the first can be correlated
 	}
 	d.refuse(d.pos, "a correlated subquery with an outer column inside a set operation or VALUES")
 	return pulled{node: n}
@@ -219,7 +219,7 @@ func topSort(n ir.Node) *ir.Sort {
 		return n
 	case *ir.Filter, *ir.Project, *ir.Limit:
 		return topSort(*children(n)[0])
-	case *ir.Scan, *ir.OneRow, *ir.Aggregate, *ir.Join, *ir.Union:
+	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Aggregate, *ir.Join, *ir.Union:
 	}
 	return nil
 }

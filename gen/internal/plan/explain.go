@@ -79,6 +79,8 @@ func (x *explainer) node(n Node, indent, role string, notes ...remark) {
 		role := ""
 		if _, ok := n.(*Join); ok {
 			role = []string{"probe: ", "build: "}[i]
+		} else if _, ok := n.(*Materialize); ok {
+			role = []string{"then: ", "first: "}[i]
 		}
 		x.node(*input, indent+"  ", role)
 	}
@@ -153,6 +155,13 @@ func (x *explainer) describe(n Node) (title string, details []string) {
 		return fmt.Sprintf("Gather %q", n.Step), nil
 	case *Join:
 		return x.join(n)
+	case *Materialize:
+		return fmt.Sprintf("Materialize %q", n.Step), stores(mapped(n.Columns, x.column))
+	case *Rescan:
+		title = fmt.Sprintf("Rescan %q of %q", n.Step, n.Source.Step)
+		if n.Serial {
+			title += ", in order"
+		}
 	case *OneRow:
 		title = "One row"
 	}

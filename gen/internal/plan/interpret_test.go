@@ -178,6 +178,8 @@ func (in interpreter) run(n Node) (rows []row) {
 		return in.scan(n)
 	case *Join:
 		return in.join(n)
+	case *Rescan:
+		return mapped(in.run(n.Source.Input), func(r row) row { return in.rowOf(r, n.Columns, ir.Refs(n.Stored)) })
 	case *Union:
 		for i, input := range n.Inputs {
 			rows = append(rows, mapped(in.run(input), func(r row) row { return in.rowOf(r, n.Columns, n.Sources[i]) })...)

@@ -29,12 +29,20 @@ func buildsRight(kind ir.JoinKind) bool { return len(joinKinds[kind]) == 1 }
 
 func (b *builder) fullJoin(n *ir.Join) Node {
 	left, right := b.lower(n.Left, nil, false), b.lower(n.Right, nil, false)
-	j := b.join(side{left, b.nameOfRows(n.Left), b.rows[left]}, side{right, b.nameOfRows(n.Right), b.rows[right]}, &relation{kind: n.Kind, on: conjuncts(n.On)})
+	j := b.hashJoin(side{left, b.nameOfRows(n.Left), b.rows[left]}, side{right, b.nameOfRows(n.Right), b.rows[right]}, &relation{kind: n.Kind, on: conjuncts(n.On)})
 	return b.sized(j, max(b.rows[left], b.rows[right], b.rows[left]*b.rows[right]/b.keyValues(j.Keys)))
 }
 
 // join joins two sides as rel says. The result is named after the right one.
-func (b *builder) join(left, right side, rel *relation) *Join {
+func (b *builder) join(left, right side, rel *relation) Node {
+	if node := b.rowIn(left, right, rel); node != nil {
+		return node
+	}
+	right, rel = b.extremesOnly(left, right, rel)
+	return b.hashJoin(left, right, rel)
+}
+
+func (b *builder) hashJoin(left, right side, rel *relation) *Join {
 	j := &Join{Step: b.step(right.name + " join"), Kind: joinKinds[rel.kind][0], Probe: left.node, Build: right.node, Mark: rel.mark}
 	if !buildsRight(rel.kind) {
 		if left.name == right.name {
@@ -47,7 +55,7 @@ func (b *builder) join(left, right side, rel *relation) *Join {
 	}
 	probe, build := setOf(produced(j.Probe)), setOf(produced(j.Build))
 	// A part of the test that is never NULL merely says which rows match.
-	tests, matches := b.splitNullable(j, operands(ir.And, rel.test))
+	tests, matches := splitNullable(j.Probe, j.Build, operands(ir.And, rel.test))
 	j.Test = conjunction(tests...)
 	j.Keys, j.Conditions = joinKeys(unique(append(slices.Clone(rel.on), matches...)), probe.owns, build.owns)
 	if len(tests) == 1 && len(rel.on)+len(matches) == 0 && j.Test.Op == ir.Equal {
@@ -59,11 +67,11 @@ func (b *builder) join(left, right side, rel *relation) *Join {
 	return j
 }
 
-func (b *builder) splitNullable(j *Join, exprs []*ir.Expr) (nullable, others []*ir.Expr) {
+func splitNullable(left, right Node, exprs []*ir.Expr) (nullable, others []*ir.Expr) {
 	soFar := &Plan{nullable: columnSet{}}
 	if len(exprs) > 0 {
-		soFar.findNullable(j.Probe)
-		soFar.findNullable(j.Build)
+		soFar.findNullable(left)
+		soFar.findNullable(right)
 	}
 	return split(exprs, soFar.Nullable)
 }
@@ -146,7 +154,9 @@ func filterTargets(n Node, keys []*ir.Expr) (targets []filterTarget) {
 		}
 	case *Join:
 		return joinFilterTargets(n, keys)
-	case *OneRow, *Expand, *Limit, *Gather:
+	case *Materialize:
+		return filterTargets(n.Then, keys)
+	case *OneRow, *Expand, *Limit, *Gather, *Rescan:
 	}
 	return targets
 }

@@ -58,6 +58,12 @@ func (s columnSet) addReads(exprs ...*ir.Expr) {
 
 func (s columnSet) has(column *ir.Column) bool { return s[column] }
 
+// lists reports whether s says anything of a column, even that it is no member.
+func (s columnSet) lists(column *ir.Column) bool {
+	_, ok := s[column]
+	return ok
+}
+
 // covers reports whether e reads only columns of s.
 func (s columnSet) covers(e *ir.Expr) bool { return all(e.Columns(), s.has) }
 

@@ -13,6 +13,10 @@ func (b *builder) lower(n ir.Node, conditions []*ir.Expr, ordered bool) Node {
 	switch n := n.(type) {
 	case *ir.Scan:
 		return b.scan(n, conditions)
+	case *ir.WithScan:
+		rows := b.rescan(b.stores[n.With], n.Columns, n.With.Output, ordered)
+		b.scanSteps[n] = stepOf(rows)
+		return b.filter(rows, conditions)
 	case *ir.Filter:
 		return b.lower(n.Input, append(conjuncts(n.Condition), conditions...), ordered)
 	case *ir.Project:
@@ -123,9 +127,13 @@ func (b *builder) union(n *ir.Union, conditions []*ir.Expr, ordered bool) Node {
 
 // isSorted reports whether a node's rows come in an order that the query asked for.
 func isSorted(n Node) bool {
-	switch n.(type) {
+	switch n := n.(type) {
 	case *Sort:
 		return true
+	case *Rescan:
+		return n.Serial
+	case *Materialize:
+		return isSorted(n.Then)
 	case *Filter, *Project, *Limit, *Union, *Expand:
 		return slices.ContainsFunc(inputs(n), func(input *Node) bool { return isSorted(*input) })
 	case *Scan, *OneRow, *Aggregate, *Gather, *Join:

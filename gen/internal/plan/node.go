@@ -11,8 +11,8 @@ import (
 // Node is a physical operator. Its expressions hold no subquery.
 //
 // A node is serial if its rows all come from the goroutine that runs it: OneRow,
-// Sort, Gather, Limit and a streaming Aggregate, or a Filter, Project, Expand or
-// Union over serial inputs. The rest make rows on workers. The root, and the
+// Sort, Gather, Limit, a streaming Aggregate and a serial Rescan, or a Filter, Project,
+// Expand, Union or Materialize that passes on the rows of serial inputs. The rest make rows on workers. The root, and the
 // input of a Limit or a streaming Aggregate, must be serial.
 //
 // Step names an operator that has state or workers. It is unique in its query,
@@ -163,6 +163,22 @@ type Gather struct {
 	PublishShift int
 }
 
+// Materialize stores the rows of Input, and then makes those of Then, in which Rescans read them.
+type Materialize struct {
+	Step        string
+	Input, Then Node
+	Columns     []*ir.Column // those of Input that it stores
+}
+
+// Rescan reads the rows that a Materialize has stored.
+type Rescan struct {
+	Step    string
+	Source  *Materialize
+	Columns []*ir.Column
+	Stored  []*ir.Column // parallel to Columns: which of the source's each one is
+	Serial  bool         // the rows keep the order in which they were stored
+}
+
 // JoinKind says which rows a Join returns.
 type JoinKind uint8
 
@@ -210,14 +226,16 @@ type JoinKey struct {
 	NullsEqual   bool
 }
 
-func (*Scan) node()      {}
-func (*OneRow) node()    {}
-func (*Filter) node()    {}
-func (*Project) node()   {}
-func (*Expand) node()    {}
-func (*Union) node()     {}
-func (*Aggregate) node() {}
-func (*Sort) node()      {}
-func (*Limit) node()     {}
-func (*Gather) node()    {}
-func (*Join) node()      {}
+func (*Materialize) node() {}
+func (*Rescan) node()      {}
+func (*Scan) node()        {}
+func (*OneRow) node()      {}
+func (*Filter) node()      {}
+func (*Project) node()     {}
+func (*Expand) node()      {}
+func (*Union) node()       {}
+func (*Aggregate) node()   {}
+func (*Sort) node()        {}
+func (*Limit) node()       {}
+func (*Gather) node()      {}
+func (*Join) node()        {}

@@ -80,7 +80,12 @@ func (p *Plan) findNullable(n Node) {
 		if n.Kind.padsBuild() {
 			p.nullable.add(produced(n.Build)...)
 		}
-	case *OneRow, *Filter, *Sort, *Limit, *Gather:
+	case *Rescan:
+		if !all(n.Stored, p.nullable.lists) {
+			p.findNullable(n.Source.Input)
+		}
+		p.inheritNulls(definitions(n.Columns, ir.Refs(n.Stored)))
+	case *OneRow, *Filter, *Sort, *Limit, *Gather, *Materialize:
 	}
 }
 

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 )
@@ -36,7 +37,8 @@ type builder struct {
 	// origins holds the expression that a column copies, for estimates.
 	origins   map[*ir.Column]*ir.Expr
 	scans     map[*ir.Column]*Scan
-	scanSteps map[*ir.Scan]string
+	scanSteps map[ir.Node]string
+	stores    map[*ir.With]*Materialize
 }
 
 // Build plans a query, which it leaves unchanged. Its error is a *diag.Error.
@@ -49,14 +51,13 @@ func Build(query *ir.Query, options Options) (*Plan, error) {
 	p.Output = mapped(query.Output, func(o ir.Output) *ir.Column { return o.Column })
 	b := &builder{
 		Plan: p, options: options, steps: map[string]bool{},
-		origins: map[*ir.Column]*ir.Expr{}, scans: map[*ir.Column]*Scan{}, scanSteps: map[*ir.Scan]string{},
+		origins: map[*ir.Column]*ir.Expr{}, scans: map[*ir.Column]*Scan{}, scanSteps: map[ir.Node]string{},
+		stores: map[*ir.With]*Materialize{},
 	}
 
-	tree, err := unnest(prune(query.Root, p.Output))
-	if err != nil {
+	if err := b.lowerQuery(); err != nil {
 		return nil, err
 	}
-	p.Root = b.gathered(b.lower(tree, nil, true))
 	carry(&p.Root, setOf(p.Output))
 	p.findNullable(p.Root)
 	b.roundDateBounds()
@@ -64,6 +65,30 @@ func Build(query *ir.Query, options Options) (*Plan, error) {
 	b.represent()
 	b.reportUnknown()
 	return p, nil
+}
+
+func (b *builder) lowerQuery() error {
+	shared, err := sharedQueries(b.Query.Root)
+	if err != nil {
+		return err
+	}
+	root, shared := prune(b.Query.Root, b.Output, shared)
+	for _, w := range shared {
+		tree, err := unnest(w.Root)
+		if err != nil {
+			return err
+		}
+		b.stores[w] = b.materialize(w.Name, b.lower(tree, nil, true))
+	}
+	tree, err := unnest(root)
+	if err != nil {
+		return err
+	}
+	b.Root = b.gathered(b.lower(tree, nil, true))
+	for _, w := range slices.Backward(shared) {
+		b.Root = b.before(b.stores[w], b.Root)
+	}
+	return nil
 }
 
 // step returns an unused name for an operator.

@@ -7,15 +7,26 @@ import (
 )
 
 // prune returns a copy of a tree without the columns that nothing reads, which
-// must not be evaluated. Later passes change the copy in place.
-func prune(root ir.Node, output []*ir.Column) ir.Node {
-	return pruner{setOf(output), map[*ir.Expr]*ir.Expr{}}.node(root)
+// must not be evaluated. Later passes change the copy in place. It inlines all
+// WITH queries but the shared ones, and returns copies of those that are read.
+func prune(root ir.Node, output []*ir.Column, shared []*ir.With) (ir.Node, []*ir.With) {
+	p := pruner{setOf(output), map[*ir.Expr]*ir.Expr{}, shared, map[*ir.With]*ir.With{}}
+	root = p.node(root)
+	var read []*ir.With
+	for _, w := range slices.Backward(shared) {
+		if copied := p.copies[w]; copied != nil {
+			copied.Root, read = p.node(w.Root), slices.Insert(read, 0, copied)
+		}
+	}
+	return root, read
 }
 
 // pruner works from the root down, so it sees every reader of a column before its source.
 type pruner struct {
 	read       columnSet
 	subqueries map[*ir.Expr]*ir.Expr
+	shared     []*ir.With
+	copies     map[*ir.With]*ir.With
 }
 
 func (p pruner) node(original ir.Node) ir.Node {
@@ -67,9 +78,28 @@ func (p pruner) trimmed(n ir.Node) ir.Node {
 	case *ir.Union:
 		columns, sources := p.read.keepColumns(n.Columns, n.Sources)
 		return &ir.Union{Inputs: slices.Clone(n.Inputs), Columns: columns, Sources: sources}
+	case *ir.WithScan:
+		return p.withScan(n)
 	case *ir.OneRow:
 	}
 	return n
+}
+
+func (p pruner) withScan(n *ir.WithScan) ir.Node {
+	if !slices.Contains(p.shared, n.With) {
+		return p.trimmed(n.Inlined)
+	}
+	if p.copies[n.With] == nil {
+		p.copies[n.With] = new(*n.With)
+	}
+	scan := &ir.WithScan{With: p.copies[n.With], Columns: make([]*ir.Column, len(n.Columns))}
+	for i, column := range n.Columns {
+		if p.read[column] {
+			scan.Columns[i] = column
+			p.read.add(n.With.Output[i])
+		}
+	}
+	return scan
 }
 
 // keepColumns narrows a table of values to the columns in s.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -103,7 +104,7 @@ func (r *region) add(n ir.Node) {
 			r.addJoin(n)
 			return
 		}
-	case *ir.Scan, *ir.OneRow, *ir.Aggregate, *ir.Limit, *ir.Union:
+	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Aggregate, *ir.Limit, *ir.Union:
 	}
 	r.addRelation(&relation{source: n})
 }
@@ -216,8 +217,5 @@ func (b *builder) nameOfRows(n ir.Node) string {
 	for len(children(n)) > 0 {
 		n = *children(n)[0]
 	}
-	if scan, ok := n.(*ir.Scan); ok {
-		return b.scanSteps[scan]
-	}
-	return "values"
+	return cmp.Or(b.scanSteps[n], "values")
 }

@@ -25,6 +25,10 @@ func children(n ir.Node) []*ir.Node {
 		return []*ir.Node{&n.Left, &n.Right}
 	case *ir.Union:
 		return places(n.Inputs)
+	case *ir.WithScan:
+		if n.Inlined != nil {
+			return []*ir.Node{&n.Inlined}
+		}
 	case *ir.Scan, *ir.OneRow:
 	}
 	return nil
@@ -53,7 +57,7 @@ func slots(n ir.Node) []**ir.Expr {
 		return []**ir.Expr{&n.On, &n.Test}
 	case *ir.Union:
 		return slices.Concat(mapped(n.Sources, places)...)
-	case *ir.Scan, *ir.OneRow, *ir.Limit:
+	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Limit:
 	}
 	return nil
 }
@@ -83,6 +87,8 @@ func visible(n ir.Node) []*ir.Column {
 	switch n := n.(type) {
 	case *ir.Scan:
 		return slices.Clone(n.Columns)
+	case *ir.WithScan:
+		return those(n.Columns, func(c *ir.Column) bool { return c != nil })
 	case *ir.Project:
 		return append(visible(n.Input), mapped(n.Columns, columnOf)...)
 	case *ir.Aggregate:

@@ -58,7 +58,7 @@ func (u *unnester) node(n ir.Node) ir.Node {
 		for i := range n.Inputs {
 			u.site(&n.Inputs[i]).rewriteAll(places(n.Sources[i]))
 		}
-	case *ir.Scan, *ir.OneRow, *ir.Project, *ir.Aggregate, *ir.Sort, *ir.Limit:
+	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Project, *ir.Aggregate, *ir.Sort, *ir.Limit:
 		u.site(children(n)...).rewriteAll(slots(n))
 	}
 	return n
@@ -253,7 +253,7 @@ func atMostOneRow(n ir.Node) bool {
 		return literalCount(n.Count) == 1
 	case *ir.Filter, *ir.Project, *ir.Sort:
 		return atMostOneRow(*children(n)[0])
-	case *ir.Scan, *ir.OneRow, *ir.Join, *ir.Union:
+	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Join, *ir.Union:
 	}
 	return false
 }

@@ -78,6 +78,12 @@ func (v verifier) node(n Node) []*ir.Column {
 		return v.define(n.Columns...)
 	case *Join:
 		return v.join(n)
+	case *Materialize:
+		v.carried(v.node(n.Input), n.Columns)
+		return v.node(n.Then)
+	case *Rescan:
+		v.require(v.steps[n.Source.Step] && all(n.Stored, setOf(n.Source.Columns).has), "a rescan reads what is not stored")
+		return v.define(n.Columns...)
 	}
 	have := v.node(*inputs(n)[0])
 	v.reads(have, expressions(n)...)

@@ -29,7 +29,9 @@ func inputs(n Node) []*Node {
 		return []*Node{&n.Probe, &n.Build}
 	case *Union:
 		return places(n.Inputs)
-	case *Scan, *OneRow:
+	case *Materialize:
+		return []*Node{&n.Then, &n.Input}
+	case *Scan, *Rescan, *OneRow:
 	}
 	return nil
 }
@@ -69,6 +71,10 @@ func stepOf(n Node) string {
 		return n.Step
 	case *Union:
 		return n.Step
+	case *Materialize:
+		return n.Step
+	case *Rescan:
+		return n.Step
 	case *OneRow, *Filter, *Project:
 	}
 	return ""
@@ -105,7 +111,7 @@ func expressionSlots(n Node) (slots []**ir.Expr) {
 		for _, key := range places(n.Keys) {
 			slots = append(slots, &key.Probe, &key.Build)
 		}
-	case *OneRow, *Limit, *Gather:
+	case *OneRow, *Limit, *Gather, *Materialize, *Rescan:
 	}
 	return slots
 }
@@ -152,7 +158,9 @@ func produced(n Node) (columns []*ir.Column) {
 		return columns
 	case *OneRow:
 		return nil
-	case *Filter, *Sort, *Limit, *Gather:
+	case *Rescan:
+		return slices.Clone(n.Columns)
+	case *Filter, *Sort, *Limit, *Gather, *Materialize:
 	}
 	return produced(*inputs(n)[0])
 }
@@ -166,6 +174,10 @@ func isSerial(n Node) bool {
 		return n.Grouping == Streaming
 	case *Filter, *Project, *Expand, *Union:
 		return all(inputs(n), func(input *Node) bool { return isSerial(*input) })
+	case *Materialize:
+		return isSerial(n.Then)
+	case *Rescan:
+		return n.Serial
 	case *OneRow, *Sort, *Limit, *Gather:
 	}
 	return true

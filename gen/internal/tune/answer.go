@@ -68,6 +68,8 @@ func finalOrder(node ir.Node) []ir.SortKey {
 		return finalOrder(n.Input)
 	case *ir.Project:
 		return finalOrder(n.Input)
+	case *ir.WithScan:
+		return finalOrder(n.Inlined)
 	case *ir.Scan, *ir.OneRow, *ir.Filter, *ir.Aggregate, *ir.Join, *ir.Union:
 	}
 	return nil

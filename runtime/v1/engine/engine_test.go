@@ -207,7 +207,7 @@ func TestRefusedOptions(t *testing.T) {
 
 func TestRowLargerThanTheBudget(t *testing.T) {
 	_, err := setups[1].try(t.Context(), t, func(r *engine.Run) { sortRows(r, []row{{key: padded(0, mB)}}, 1, func(*numbered) {}) })
-	if !strings.Contains(fmt.Sprint(err), "does not fit in the memory budget of 512kB") {
+	if !strings.Contains(fmt.Sprint(err), "does not fit in the 508kB left of the memory budget of 512kB") {
 		t.Errorf("got %v", err)
 	}
 }

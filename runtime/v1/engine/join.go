@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"unsafe"
+
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/join"
 )
@@ -56,3 +58,9 @@ func (j *Join[B, P]) Run(r *Run, build, probe func(), start func(*Worker) (resum
 func SecondRow() { panic(errSecondRow) }
 
 var errSecondRow = fault.Newf("21000", "more than one row returned by a subquery used as an expression")
+
+// NextUnmatched is Link.Next for a join that needs one match of each build
+// record. link is rec's own.
+func NextUnmatched[B any](rec *B, link *Link) *B {
+	return (*B)(join.NextUnmatched(link, uintptr(unsafe.Pointer(link))-uintptr(unsafe.Pointer(rec))))
+}

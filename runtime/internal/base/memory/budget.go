@@ -31,8 +31,8 @@ func (b *Budget) Reserve(size int) error {
 		used := b.used.Load()
 		next := used + int64(size)
 		if next > b.limit {
-			return fmt.Errorf("a single row or value needs %s, which does not fit in the memory budget of %s: raise --memory or lower --workers",
-				Size(size), Size(b.limit))
+			return fmt.Errorf("a single row or value needs %s, which does not fit in the %s left of the memory budget of %s: raise --memory or lower --workers",
+				Size(size), Size(b.limit-used), Size(b.limit))
 		}
 		if b.used.CompareAndSwap(used, next) {
 			b.raisePeak(next)

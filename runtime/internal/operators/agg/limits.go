@@ -44,6 +44,9 @@ func (o *Operator) baseLimits(total, fanout int) limits {
 
 // scanLimits are for the tables that rows are first added to.
 func (o *Operator) scanLimits() limits {
+	if o.stream != nil {
+		o.grant.Shrink(0) // it holds one group, and passes rows on as it fills
+	}
 	total, compaction := o.grant.PerWorker(), 0
 	if total >= cacheLimit {
 		compaction = total / 8

@@ -133,7 +133,9 @@ func (o *Operator) mergePartitions(r *exec.Run, tables []*Table, start func(*exe
 		held = max(held, t.account.Held)
 	}
 	first := tables[0].parts
-	limits := o.mergeLimits(share-held, first.NextShift(), all.estimate()/first.Len())
+	groups := all.estimate() / first.Len()
+	o.grant.Shrink(held + o.roomToMerge(tables, groups))
+	limits := o.mergeLimits(o.grant.PerWorker()-held, first.NextShift(), groups)
 	mergers := make([]*merger, r.Sizes.Workers)
 	r.Divide(o.Step, first.Len(), func(r *exec.Run, w *exec.Worker) func(int) {
 		m := o.newMerger(r, w, start(w))
@@ -151,6 +153,19 @@ func (o *Operator) mergePartitions(r *exec.Run, tables []*Table, start func(*exe
 			r.Groups.Add(int64(m.emitted))
 		}
 	}
+}
+
+// roomToMerge returns the memory in which a partition of about this many groups is merged in one pass.
+func (o *Operator) roomToMerge(tables []*Table, groups int) int {
+	entries, bytes := 1, 0
+	for _, t := range tables {
+		entries, bytes = entries+t.diverted, bytes+t.account.Held+t.parts.BytesOnDisk()
+	}
+	entry := max(bytes/entries, o.Layout.Size)
+	if len(o.Layout.Blobs) > 0 { // they grow as they merge
+		entry = blobCopies * bytes / max(groups*tables[0].parts.Len(), 1)
+	}
+	return groups*(entry+4*slotSize)*5/4 + leastMergeBlocks*o.run.Sizes.Block + copiesInMerge*int(o.largest.Load())
 }
 
 // narrowFanout has tables that never overflowed make no more partitions than

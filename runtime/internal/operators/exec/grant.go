@@ -7,12 +7,19 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/operators/spill"
 )
 
-// grants divides the operators' memory. Each takes an even share of what is
-// free when it starts, so what one leaves unused goes to those after it.
+// grants divides the operators' memory. Only one operator fills at a time, so it
+// takes most of what is free when its first row comes. Once full it keeps what it
+// needs to give its rows, and the rest is free for those that take them.
 type grants struct {
 	mu            sync.Mutex
 	free, pending int
+	least         int // what is kept free for each operator that has yet to start
 	all           []*Grant
+}
+
+func newGrants(sizes Sizes, operators int) grants {
+	even := sizes.Operators / max(operators, 1)
+	return grants{free: sizes.Operators, pending: operators, least: min(even, max(even/4, sizes.Workers*workerMinimum))}
 }
 
 // Grant is one operator's share of the memory, and all that it holds.
@@ -42,7 +49,8 @@ func (g *Grant) PerWorker() int {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if !g.taken {
-		g.taken, g.size = true, all.free/max(all.pending, 1)
+		others := max(all.pending-1, 0)
+		g.taken, g.size = true, max(all.free/(others+1), min(all.free-others*all.least, all.free/4*3))
 		all.free -= g.size
 		all.pending--
 	}
@@ -58,6 +66,17 @@ func (g *Grant) Keep(size int) {
 	size = min(size, g.size)
 	all.free += g.size - size
 	g.size = size
+}
+
+// Shrink is for an operator that could make do with less, at the cost of more
+// passes. It keeps what each worker needs to avoid them, and at least an even share.
+func (g *Grant) Shrink(needPerWorker int) {
+	g.PerWorker()
+	all := &g.query.grants
+	all.mu.Lock()
+	even := (all.free + g.size) / (all.pending + 1)
+	all.mu.Unlock()
+	g.Keep(max(even, needPerWorker*g.query.Sizes.Workers))
 }
 
 // Release frees the operator's blocks and files, once its workers have ended.

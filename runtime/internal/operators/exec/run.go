@@ -72,7 +72,7 @@ func Execute(ctx context.Context, source table.Source, needs *Needs, set options
 	q := &query{Sizes: sizes, needs: needs, options: set}
 	q.Pool = memory.NewPool(memory.NewBudget(sizes.Budget), sizes.Block)
 	q.Disk.Dir, q.progress.report = set.TempDir, set.Progress
-	q.grants = grants{free: sizes.Operators, pending: needs.Operators}
+	q.grants = newGrants(sizes, needs.Operators)
 	defer q.close(start)
 
 	if err := q.begin(ctx, source); err != nil {

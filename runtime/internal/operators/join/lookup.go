@@ -47,6 +47,24 @@ func (l *Link) Next() unsafe.Pointer {
 	return memory.Address(atomic.LoadUint64(&l.next) &^ matchedBit).Pointer()
 }
 
+// NextUnmatched is Next, but takes matched records out of the chain, so that no
+// later probe passes them. offset is that of a link in its record. No shortcut
+// leads past a record that is unmatched, whichever worker makes it.
+func NextUnmatched(l *Link, offset uintptr) unsafe.Pointer {
+	for {
+		old := atomic.LoadUint64(&l.next)
+		rec := memory.Address(old &^ matchedBit).Pointer()
+		if rec == nil {
+			return nil
+		}
+		after := atomic.LoadUint64(&(*Link)(unsafe.Add(rec, offset)).next)
+		if after&matchedBit == 0 {
+			return rec
+		}
+		atomic.CompareAndSwapUint64(&l.next, old, old&matchedBit|after&^matchedBit)
+	}
+}
+
 // Matched reports whether Match was called.
 func (l *Link) Matched() bool { return atomic.LoadUint64(&l.next)&matchedBit != 0 }
 

@@ -81,6 +81,7 @@ func (o *Operator) seal(r *exec.Run) {
 			p.build.Spill()
 			p.probe = p.newPartitions(&o.Probe, 0)
 		})
+		o.shrinkSpilled(rows)
 	} else {
 		o.shared = newLookup(&o.parts[0].account, rows, o.Filtered)
 		o.eachBuildRecord(r, func(*exec.Worker) func(unsafe.Pointer) {
@@ -98,6 +99,20 @@ func (o *Operator) seal(r *exec.Run) {
 	}
 	if !o.spilled {
 		o.grant.Keep(held)
+	}
+}
+
+// shrinkSpilled keeps the memory for the probe's partitions, or for one of the build side's.
+func (o *Operator) shrinkSpilled(rows int) {
+	size, fanout := rows*overhead, o.parts[0].build.Len()
+	for _, p := range o.parts {
+		size += p.build.BytesOnDisk()
+	}
+	block := o.parts[0].account.BlockSize
+	o.grant.Shrink(max(2*fanout*block, size/fanout*3/2) + spareBlocks*block)
+	for _, p := range o.parts {
+		p.limit = 0
+		p.setLimit()
 	}
 }
 

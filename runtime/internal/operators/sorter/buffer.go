@@ -148,9 +148,6 @@ func (b *Buffer) sorted(r *exec.Run) gather.Cursor {
 	if len(b.runs) == 0 {
 		return b.sortMemory(r)
 	}
-	if b.count > 0 {
-		b.spillRun(r)
-	}
 	fanIn := max(b.limit/b.largest-1, 2) // one block is for writing
 	for len(b.runs) > fanIn {
 		merged := spill.File{Files: b.file.Files}

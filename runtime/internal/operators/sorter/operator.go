@@ -2,6 +2,7 @@ package sorter
 
 import (
 	"cmp"
+	"slices"
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/internal/operators/exec"
@@ -48,6 +49,7 @@ func (o *Operator) Buffer(w *exec.Worker) *Buffer { return o.buffers[w.ID] }
 // Each passes the records to consume in order, and frees the operator.
 func (o *Operator) Each(r *exec.Run, consume func(unsafe.Pointer)) {
 	defer o.grant.Release()
+	o.settleOnDisk(r)
 	var used []*Buffer
 	need := 0
 	for _, b := range o.buffers {
@@ -68,6 +70,26 @@ func (o *Operator) Each(r *exec.Run, consume func(unsafe.Pointer)) {
 		return
 	}
 	gather.Streams(r, o.Step, &o.Layout, len(used), func(r *exec.Run, i int) gather.Cursor { return used[i].sorted(r) }, drain)
+}
+
+// settleOnDisk spills the rest of a sort that has not fitted, since merging runs takes little memory.
+func (o *Operator) settleOnDisk(r *exec.Run) {
+	if !slices.ContainsFunc(o.buffers, func(b *Buffer) bool { return len(b.runs) > 0 }) {
+		return
+	}
+	r.Parallel(o.Step, len(o.buffers), func(r *exec.Run, w *exec.Worker) {
+		if b := o.buffers[w.ID]; b.count > 0 {
+			b.spillRun(r)
+		}
+	})
+	need := 0
+	for _, b := range o.buffers {
+		need = max(need, (len(b.runs)+1)*b.largest+spareBlocks*b.account.BlockSize)
+	}
+	o.grant.Shrink(need)
+	for _, b := range o.buffers {
+		b.limit = o.grant.PerWorker() - spareBlocks*b.account.BlockSize
+	}
 }
 
 // head is the next record of one input to a merge.

@@ -45,6 +45,14 @@ func (p *Partitions) NextShift() uint { return p.shift + uint(bits.Len(uint(p.Le
 // Spilled reports whether anything is on disk.
 func (p *Partitions) Spilled() bool { return p.file.storage != nil }
 
+// BytesOnDisk returns the size of all that has been spilled and not drained.
+func (p *Partitions) BytesOnDisk() (bytes int) {
+	for _, stream := range p.streams {
+		bytes += int(stream.Bytes)
+	}
+	return bytes
+}
+
 // OnDisk describes what a partition has spilled.
 func (p *Partitions) OnDisk(i int) Stream { return p.streams[i] }
 
