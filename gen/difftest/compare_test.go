@@ -127,11 +127,7 @@ func difference(server, got answer, ordered bool) string {
 	case server.err != "" || got.err != "":
 		return fmt.Sprintf("want error %.200q, got error: %.2500s", server.err, got.err)
 	}
-	want, have := slices.Collect(strings.Lines(server.rows)), slices.Collect(strings.Lines(got.rows))
-	if !ordered {
-		slices.Sort(want)
-		slices.Sort(have)
-	}
+	want, have := server.lines(ordered), got.lines(ordered)
 	for i := range max(len(want), len(have)) {
 		if wanted, had := want[min(i, len(want)):min(i+1, len(want))], have[min(i, len(have)):min(i+1, len(have))]; !slices.Equal(wanted, had) {
 			return fmt.Sprintf("want %d rows, got %d; row %d:\nwant %.400q\ngot  %.400q", len(want), len(have), i+1, wanted, had)

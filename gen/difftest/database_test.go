@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,6 +57,14 @@ func (o *oracle) classify(err error) (_ sqlgen.Outcome, message string) {
 type answer struct {
 	rows, err string
 	spilled   bool
+}
+
+// lines returns the rows, sorted if their order means nothing.
+func (a answer) lines(ordered bool) []string {
+	if ordered {
+		return slices.Collect(strings.Lines(a.rows))
+	}
+	return slices.Sorted(strings.Lines(a.rows))
 }
 
 // ask returns the server's answer, and whether it is one to compare with.

@@ -3,25 +3,26 @@ package difftest
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"golang.org/x/tools/txtar"
 
 	"github.com/pgspecialize/specialize/gen/difftest/internal/sqlgen"
+	"github.com/pgspecialize/specialize/internal/pgtest/recorded"
 )
 
 // finalOrder matches a query whose last ORDER BY is outside any parentheses.
 var finalOrder = regexp.MustCompile(`ORDER BY [^()]*$`)
 
-// readCases joins the scripts in testdata, and returns a trial for each line of their queries.
-func readCases(t *testing.T) (script string, trials []*trial) {
-	paths, err := filepath.Glob("testdata/*.txtar")
-	if err != nil {
-		t.Fatal(err)
-	}
+const fixedZone = "America/New_York"
+
+// readCases joins the scripts of some files, and returns a trial for each line of their queries.
+func readCases(t *testing.T, paths ...string) (script string, trials []*trial) {
 	for _, path := range paths {
 		archive, err := txtar.ParseFile(path)
 		if err != nil || len(archive.Files) != 2 {
@@ -43,8 +44,12 @@ func readCases(t *testing.T) (script string, trials []*trial) {
 // TestFixed runs one program on every source of every version.
 func TestFixed(t *testing.T) {
 	t.Parallel()
-	script, trials := readCases(t)
-	o, counts := newOracle(t, script, "America/New_York"), newTally(t)
+	paths, err := filepath.Glob("testdata/*.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	script, trials := readCases(t, paths...)
+	o, counts := newOracle(t, script, fixedZone), newTally(t)
 	var all []source
 	for _, install := range versions(t) {
 		server := install.Start(t, "--wal-segsize=1")
@@ -59,5 +64,31 @@ func TestFixed(t *testing.T) {
 		if !tr.compare(t, o, counts, all...) {
 			t.Error("the server rejects", tr.SQL)
 		}
+	}
+}
+
+// TestRecorded needs no server. It runs the fixed cases whose tables are small enough to keep a dump of.
+func TestRecorded(t *testing.T) {
+	t.Parallel()
+	script, trials := readCases(t, "testdata/joins.txtar", "testdata/storage.txtar", "testdata/values.txtar")
+	session := recorded.Open(t)
+	session.Run(t, script)
+	session.Exec(t, "SET timezone = '"+fixedZone+"'")
+	dump := source{"recorded dump", filepath.Join(t.TempDir(), "dump.sql")}
+	if err := os.WriteFile(dump.location, []byte(session.Dump(t)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	build(t, dump, false, trials)
+	for _, tr := range trials {
+		t.Run(tr.name, func(t *testing.T) {
+			want := session.Ask(t, tr.SQL, func(conn *pgx.Conn) []string {
+				a, ok := (&oracle{t: t, conn: conn.PgConn()}).ask(tr.SQL)
+				if !ok {
+					t.Fatal("the server rejects", tr.SQL)
+				}
+				return []string{strings.Join(a.lines(tr.Ordered), ""), a.err}
+			})
+			tr.judge(t, answer{rows: want[0], err: want[1]}, nil, fixedZone, []source{dump})
+		})
 	}
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -32,7 +34,25 @@ func TestMain(m *testing.M) {
 
 var zones = []string{"UTC", "America/New_York", "Asia/Kolkata", "Europe/London", "Australia/Lord_Howe"}
 
-func TestRandom(t *testing.T) {
+// TestRandom runs the same rounds every time, unless flags ask for others.
+func TestRandom(t *testing.T) { runRounds(t, *firstSeed, *rounds) }
+
+// TestCommit runs a round that no earlier commit has run.
+func TestCommit(t *testing.T) {
+	commit, err := exec.Command("git", "rev-parse", "--verify", "HEAD").Output()
+	if err != nil {
+		commit = fmt.Appendf(nil, "%08x", rand.Uint32())
+		t.Log("there is no commit, so the seed is random")
+	}
+	seed, err := strconv.ParseUint(string(commit[:8]), 16, 32)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("seed %d, from %s", seed, commit[:8])
+	runRounds(t, seed, 1)
+}
+
+func runRounds(t *testing.T, first, count uint64) {
 	installs, counts := versions(t), newTally(t)
 	if *version != 0 {
 		install, err := pgtest.Find(*version)
@@ -41,7 +61,7 @@ func TestRandom(t *testing.T) {
 		}
 		installs = []pgtest.Installation{install}
 	}
-	for seed := *firstSeed; seed < *firstSeed+*rounds; seed++ {
+	for seed := first; seed < first+count; seed++ {
 		install := installs[seed%uint64(len(installs))]
 		t.Run(fmt.Sprintf("seed%d-pg%d", seed, install.Major), func(t *testing.T) {
 			t.Parallel()

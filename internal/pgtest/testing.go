@@ -14,7 +14,7 @@ func Start(t testing.TB, initdbArgs ...string) *Server {
 	t.Helper()
 	install, err := Find(Newest)
 	if err != nil {
-		missing(t, err.Error())
+		Missing(t, err.Error())
 	}
 	return install.Start(t, initdbArgs...)
 }
@@ -38,14 +38,15 @@ func (i Installation) Start(t testing.TB, initdbArgs ...string) *Server {
 func EachVersion(t *testing.T, test func(*testing.T, Installation)) {
 	t.Helper()
 	if len(Installations()) == 0 {
-		missing(t, "no PostgreSQL found: list bin folders in SPECIALIZE_TEST_PG")
+		Missing(t, "no PostgreSQL found: list bin folders in SPECIALIZE_TEST_PG")
 	}
 	for _, install := range Installations() {
 		t.Run("pg"+strconv.Itoa(install.Major), func(t *testing.T) { test(t, install) })
 	}
 }
 
-func missing(t testing.TB, reason string) {
+// Missing ends a test that needs a server: it is skipped, or fails if CI is set.
+func Missing(t testing.TB, reason string) {
 	t.Helper()
 	if os.Getenv("CI") != "" {
 		t.Fatal(reason)

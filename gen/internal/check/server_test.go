@@ -18,7 +18,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
-	"github.com/pgspecialize/specialize/internal/pgtest"
+	"github.com/pgspecialize/specialize/internal/pgtest/recorded"
 	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
@@ -52,25 +52,19 @@ func statement(t testing.TB, cat *catalog.Catalog, sql string) (*ir.Query, error
 
 // oracle describes statements both ways.
 type oracle struct {
-	conn  *pgx.Conn
-	cat   *catalog.Catalog
-	types map[uint32]string
+	session *recorded.Session
+	cat     *catalog.Catalog
+	types   map[uint32]string
 }
 
 func TestAgainstServer(t *testing.T) {
-	server := pgtest.Start(t)
-	server.Run(t, readFile(t, "schema.sql").Text)
-	o := oracle{server.Connect(t), schema(t), map[uint32]string{}}
-	var oid uint32
-	var name string
-	rows, _ := o.conn.Query(t.Context(), "SELECT oid, format_type(oid, NULL) FROM pg_type")
-	if _, err := pgx.ForEachRow(rows, []any{&oid, &name}, func() error { o.types[oid] = name; return nil }); err != nil {
-		t.Fatal(err)
-	}
+	o := oracle{session: recorded.Open(t), cat: schema(t)}
+	o.session.Run(t, readFile(t, "schema.sql").Text)
+	o.session.Scan(t, &o.types, "SELECT json_object_agg(oid, format_type(oid, NULL) ORDER BY oid) FROM pg_type")
 	for _, file := range []string{"expressions.sql", "queries.sql", "tpch.sql"} {
 		t.Run(file, func(t *testing.T) {
 			for _, s := range sqlparse.Split(readFile(t, file)) {
-				got, want := o.ours(t, s.Text), o.theirs(t, s.Text)
+				got, want := o.ours(t, s.Text), o.theirs(t, s.Text)[0]
 				message, failed := strings.CutPrefix(want, "error: ")
 				if got != want && (!failed || !strings.Contains(got, message)) {
 					t.Errorf("%s: %s\n got %s\nwant %s", s.Pos, s.Text, got, want)
@@ -99,8 +93,17 @@ func (o oracle) ours(t *testing.T, sql string) string {
 	return strings.Join(parts, ", ")
 }
 
-func (o oracle) theirs(t *testing.T, sql string) string {
-	description, err := o.conn.PgConn().Prepare(t.Context(), "", sql, nil)
+func (o oracle) theirs(t *testing.T, statements ...string) []string {
+	return o.session.AskEach(t, statements, func(conn *pgx.Conn, statements []string) (descriptions []string) {
+		for _, sql := range statements {
+			descriptions = append(descriptions, o.describe(t, conn, sql))
+		}
+		return descriptions
+	})
+}
+
+func (o oracle) describe(t *testing.T, conn *pgx.Conn, sql string) string {
+	description, err := conn.PgConn().Prepare(t.Context(), "", sql, nil)
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return "error: " + failure.Message
 	} else if err != nil {
@@ -120,13 +123,22 @@ func (o oracle) theirs(t *testing.T, sql string) string {
 func (o oracle) compareModifiers(t *testing.T, s sqlparse.Statement) {
 	tree, origin, parseErr := s.Parse()
 	columns, checkErr := check.Describe(o.cat, &catalog.Table{View: &catalog.View{Query: catalog.Syntax{Node: tree, Origin: origin}}})
-	description, serverErr := o.conn.PgConn().Prepare(t.Context(), "", s.Text, nil)
-	if err := errors.Join(parseErr, checkErr, serverErr); err != nil {
+	if err := errors.Join(parseErr, checkErr); err != nil {
 		t.Fatal(err)
 	}
-	for i, field := range description.Fields {
-		if got := columns[i].Type.Modifier; got != field.TypeModifier {
-			t.Errorf("%s: column %d has modifier %d, want %d", s.Pos, i+1, got, field.TypeModifier)
+	modifiers := o.session.Ask(t, "modifiers of "+s.Text, func(conn *pgx.Conn) (modifiers []string) {
+		description, err := conn.PgConn().Prepare(t.Context(), "", s.Text, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, field := range description.Fields {
+			modifiers = append(modifiers, fmt.Sprint(field.TypeModifier))
+		}
+		return modifiers
+	})
+	for i, want := range modifiers {
+		if got := fmt.Sprint(columns[i].Type.Modifier); got != want {
+			t.Errorf("%s: column %d has modifier %s, want %s", s.Pos, i+1, got, want)
 		}
 	}
 }
@@ -138,7 +150,7 @@ func (o oracle) sweep(t *testing.T) {
 	for _, column := range o.cat.Table("", "typed").Columns {
 		operands, casts = append(operands, column.Name), append(casts, "%s::"+column.Type.String())
 	}
-	accepted := 0
+	var statements, descriptions []string
 	try := func(format string, complete bool, args ...any) {
 		sql := "SELECT " + fmt.Sprintf(format, args...) + " FROM typed"
 		got := o.ours(t, sql)
@@ -147,10 +159,7 @@ func (o oracle) sweep(t *testing.T) {
 		if failed && (!complete || lateOnServer || strings.Contains(got, "not supported")) {
 			return
 		}
-		accepted++
-		if want := o.theirs(t, sql); got != want && (!failed || !strings.HasPrefix(want, "error: ")) {
-			t.Errorf("%s: got %s, want %s", sql, got, want)
-		}
+		statements, descriptions = append(statements, sql), append(descriptions, got)
 	}
 	for _, a := range operands {
 		for _, format := range casts {
@@ -180,7 +189,12 @@ func (o oracle) sweep(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d expressions compared", accepted)
+	for i, want := range o.theirs(t, statements...) {
+		if got := descriptions[i]; got != want && (!strings.HasPrefix(got, "error: ") || !strings.HasPrefix(want, "error: ")) {
+			t.Errorf("%s: got %s, want %s", statements[i], got, want)
+		}
+	}
+	t.Logf("%d expressions compared", len(statements))
 }
 
 // candidates returns the lists of operands that resolve for name, which spares

@@ -13,6 +13,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/internal/pgtest"
+	"github.com/pgspecialize/specialize/internal/pgtest/recorded"
 	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
@@ -103,6 +104,23 @@ func readFile(t testing.TB, path string) string {
 	return string(text)
 }
 
+func compareCatalog(t *testing.T, what, printed, script string) {
+	t.Helper()
+	want := slices.Sorted(strings.SplitSeq(strings.TrimSpace(printed), "\n"))
+	if diff := cmp.Diff(want, describeCatalog(build(t, script))); diff != "" {
+		t.Errorf("%s (-server +ours):\n%s", what, diff)
+	}
+}
+
+func TestCatalogMatchesRecording(t *testing.T) {
+	session, script := recorded.Open(t), readFile(t, "testdata/history.sql")+readFile(t, "testdata/version18.sql")
+	session.Run(t, script)
+	compareCatalog(t, "migrations", session.Psql(t, serverCatalog), script)
+	dump := session.Dump(t, "--schema-only", "--clean", "--if-exists")
+	session.Run(t, "CREATE DATABASE restored;\n\\c restored\n"+dump)
+	compareCatalog(t, "pg_dump", session.Psql(t, "\\c restored\n"+serverCatalog), dump)
+}
+
 func TestCatalogMatchesServer(t *testing.T) {
 	pgtest.EachVersion(t, func(t *testing.T, install pgtest.Installation) {
 		server := install.Start(t)
@@ -116,10 +134,7 @@ func TestCatalogMatchesServer(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			want := slices.Sorted(strings.SplitSeq(strings.TrimSpace(printed), "\n"))
-			if diff := cmp.Diff(want, describeCatalog(build(t, script))); diff != "" {
-				t.Errorf("%s (-server +ours):\n%s", what, diff)
-			}
+			compareCatalog(t, what, printed, script)
 		}
 		compare("migrations", "postgres", script)
 

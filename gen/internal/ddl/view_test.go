@@ -8,7 +8,7 @@ import (
 
 	"github.com/sqlc-dev/oliphant"
 
-	"github.com/pgspecialize/specialize/internal/pgtest"
+	"github.com/pgspecialize/specialize/internal/pgtest/recorded"
 )
 
 const viewHistory = `
@@ -37,7 +37,7 @@ CREATE TABLE t (a int, b int);
 
 // The server runs each view's query as we keep it, beside its own.
 func TestViewsKeepTheirMeaning(t *testing.T) {
-	server := pgtest.Start(t)
+	server := recorded.Open(t)
 	server.Run(t, viewHistory)
 	parsed, err := oliphant.Parse("SELECT")
 	if err != nil {
@@ -58,7 +58,7 @@ func TestViewsKeepTheirMeaning(t *testing.T) {
 		if len(table.View.Aliases) > 0 {
 			query += "(" + strings.Join(table.View.Aliases, ", ") + ")"
 		}
-		got, want := server.Run(t, "SELECT to_json(v) FROM "+query), server.Run(t, "SELECT to_json(v) FROM "+table.Name+" v")
+		got, want := server.Psql(t, "SELECT to_json(v) FROM "+query), server.Psql(t, "SELECT to_json(v) FROM "+table.Name+" v")
 		if got != want {
 			t.Errorf("%s: %s gives\n%swant\n%s", table.Name, query, got, want)
 		}

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/internal/pgtest"
+	"github.com/pgspecialize/specialize/internal/pgtest/recorded"
 )
 
 var (
@@ -36,12 +37,15 @@ func randomTables(random *rand.Rand) (schema, inserts string, tables map[string]
 	return schema, inserts, tables
 }
 
-func ask(t *testing.T, conn *pgx.Conn, sql string) ([]string, error) {
+func ask(t *testing.T, session *recorded.Session, sql string) (rows []string, ok bool) {
 	t.Helper()
-	result := conn.PgConn().ExecParams(t.Context(), sql, nil, nil, nil, nil).Read()
-	return mapped(result.Rows, func(values [][]byte) string {
-		return list(values, func(value []byte) string { return cell{valid: value != nil, text: string(value)}.String() })
-	}), result.Err
+	answer := session.Ask(t, sql, func(conn *pgx.Conn) []string {
+		result := conn.PgConn().ExecParams(t.Context(), sql, nil, nil, nil, nil).Read()
+		return append([]string{strconv.FormatBool(result.Err == nil)}, mapped(result.Rows, func(values [][]byte) string {
+			return list(values, func(value []byte) string { return cell{valid: value != nil, text: string(value)}.String() })
+		})...)
+	})
+	return answer[1:], answer[0] == "true"
 }
 
 func answer(p *Plan, tables map[string][]map[string]cell) (lines []string, raised dataError) {
@@ -58,19 +62,18 @@ func answer(p *Plan, tables map[string][]map[string]cell) (lines []string, raise
 
 // Random queries must get the server's answers, with default choices and with random ones.
 func TestAgainstServer(t *testing.T) {
-	server := pgtest.Start(t)
-	conn := server.Connect(t)
-	must(conn.Exec(t.Context(), "SET jit = off"))
+	session := recorded.Open(t)
+	session.Exec(t, "SET jit = off")
 	outcomes := map[string]int{}
 	for round := range uint64(*rounds) {
 		w := &writer{Rand: rand.New(rand.NewPCG(*seed+round, 0))}
 		ddl, inserts, tables := randomTables(w.Rand)
-		must(conn.Exec(t.Context(), "DROP TABLE IF EXISTS t0, t1, t2, t3;"+ddl+inserts))
+		session.Exec(t, "DROP TABLE IF EXISTS t0, t1, t2, t3;"+ddl+inserts)
 		schema := schemaOf(ddl)
 		for range queriesPerRound {
 			sql, ordered := w.statement()
-			want, err := ask(t, conn, sql)
-			if err != nil {
+			want, ok := ask(t, session, sql)
+			if !ok {
 				outcomes["failed on the server"]++
 				continue
 			}
@@ -78,7 +81,9 @@ func TestAgainstServer(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%s: %v", sql, err)
 			}
-			outcomes[compareWith(t, w, query, tables, want, ordered)]++
+			// The queries must not depend on how many choices the planner has.
+			choosing := &writer{Rand: rand.New(rand.NewPCG(w.Uint64(), 0))}
+			outcomes[compareWith(t, choosing, query, tables, want, ordered)]++
 		}
 	}
 	if t.Log(outcomes); outcomes["same"] < *rounds*queriesPerRound/2 {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/pgspecialize/specialize/internal/pgtest"
+	"github.com/pgspecialize/specialize/internal/pgtest/recorded"
 	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/record"
@@ -25,7 +25,7 @@ import (
 // oracle compares aggregates of lists of values with the server's.
 type oracle struct {
 	*testing.T
-	conn *pgx.Conn
+	session *recorded.Session
 }
 
 // lists returns seeded lists of the usual values, some with a few odd ones.
@@ -46,12 +46,17 @@ func lists(usual func(*rand.Rand) string, odd ...string) [][]string {
 
 func compare[T any](o oracle, typ *codec.Type[T], call string, all [][]string, ours func([]T) T) {
 	o.Helper()
-	for _, list := range all {
-		var want string
-		query := fmt.Sprintf("SELECT (%s)::text FROM unnest($1::text[]::%s[]) x", call, typ.Name)
-		if err := o.conn.QueryRow(o.Context(), query, list).Scan(&want); err != nil {
-			want = err.Error()
+	wanted := o.session.Ask(o, fmt.Sprintf("%s %s %q", call, typ.Name, all), func(conn *pgx.Conn) []string {
+		query, wanted := fmt.Sprintf("SELECT (%s)::text FROM unnest($1::text[]::%s[]) x", call, typ.Name), make([]string, len(all))
+		for i, list := range all {
+			if err := conn.QueryRow(o.Context(), query, list).Scan(&wanted[i]); err != nil {
+				wanted[i] = err.Error()
+			}
 		}
+		return wanted
+	})
+	for n, list := range all {
+		want := wanted[n]
 		env := new(eval.Env)
 		values := make([]T, len(list))
 		for i, text := range list {
@@ -65,9 +70,9 @@ func compare[T any](o oracle, typ *codec.Type[T], call string, all [][]string, o
 }
 
 func TestAgainstServer(t *testing.T) {
-	conn := pgtest.Start(t).Connect(t)
-	t.Run("numeric", func(t *testing.T) { testNumeric(oracle{t, conn}) })
-	t.Run("float", func(t *testing.T) { testFloat(oracle{t, conn}) })
+	session := recorded.Open(t)
+	t.Run("numeric", func(t *testing.T) { testNumeric(oracle{t, session}) })
+	t.Run("float", func(t *testing.T) { testFloat(oracle{t, session}) })
 }
 
 func testNumeric(o oracle) {
@@ -143,7 +148,7 @@ func testFloat(o oracle) {
 		}
 		return m.Variance(true, true)
 	})
-	o.run("CREATE AGGREGATE state(float8) (sfunc = float8_accum, stype = float8[], initcond = '{0,0,0}')")
+	o.session.Exec(o, "CREATE AGGREGATE state(float8) (sfunc = float8_accum, stype = float8[], initcond = '{0,0,0}')")
 	compare(o, arith.Float8Type, "float8_var_samp(float8_combine(state(x), state(x / 2)))", all, func(values []float64) float64 {
 		m := moments(values)
 		for i := range values {
@@ -168,11 +173,5 @@ func testFloat(o oracle) {
 		compare(o, arith.Float8Type, "percentile_disc"+rest, all[:40], func(values []float64) float64 {
 			return values[accum.DiscRank(fraction, sorted(values))]
 		})
-	}
-}
-
-func (o oracle) run(statement string) {
-	if _, err := o.conn.Exec(o.Context(), statement); err != nil {
-		o.Fatal(err)
 	}
 }

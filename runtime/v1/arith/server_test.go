@@ -134,6 +134,7 @@ func exactMathsCases() []ct.Case {
 
 // checkRoundedMaths allows for the error of the server's C library, which it logs.
 func checkRoundedMaths(t *testing.T, o *ct.Oracle) {
+	o.Varies(t)
 	random := rand.New(rand.NewPCG(2, 2))
 	sample := func(n int, draw func() float64) ct.Args[float64] {
 		args := ct.ArgsOf(arith.Float8Type, slices.Clone(float8s.Literals)...)

@@ -71,9 +71,7 @@ func TestAgainstServer(t *testing.T) {
 	t.Run("enums", func(t *testing.T) {
 		o.Exec(t, "CREATE TYPE level AS ENUM ('low', 'high', ''); ALTER TYPE level ADD VALUE 'mid' BEFORE 'high'")
 		const labels = "SELECT json_object_agg(oid, enumlabel) FROM pg_enum"
-		if err := o.Conn.QueryRow(t.Context(), labels).Scan(&o.Env.EnumLabels); err != nil {
-			t.Fatal(err)
-		}
+		o.Scan(t, &o.Env.EnumLabels, labels)
 		level := enum.New("public.level", "low", "mid", "high", "")
 		codectest.CheckType(t, o, level, "level", "high", "mid", "low", "", "LOW")
 		checkElement(t, o, level, "level", "mid", "high")

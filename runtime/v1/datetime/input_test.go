@@ -119,9 +119,7 @@ hour to minute|hour to second|minute to second`) {
 		var modifier int32
 		o.Exec(t, "DROP TABLE IF EXISTS spans; CREATE TABLE spans(v interval "+fields+")")
 		const query = "SELECT atttypmod FROM pg_attribute WHERE attrelid = to_regclass($1) AND attnum = 1"
-		if err := o.Conn.QueryRow(t.Context(), query, "spans").Scan(&modifier); err != nil {
-			t.Fatal(err)
-		}
+		o.Scan(t, &modifier, query, "spans")
 		for _, text := range intervals {
 			cases = append(cases, codectest.Case{
 				SQL: "interval " + codectest.Quote(text) + " " + fields,

@@ -28,11 +28,10 @@ var testZones = []string{"UTC", "america/new_york", "Australia/Lord_Howe", "Amer
 
 func TestAgainstServer(t *testing.T) {
 	o := codectest.Start(t)
+	o.Varies(t) // with the day and the zone database
 	// One transaction keeps now() still.
 	o.Exec(t, "BEGIN")
-	if err := o.Conn.QueryRow(t.Context(), "SELECT now()").Scan(&o.Env.Now); err != nil {
-		t.Fatal(err)
-	}
+	o.Scan(t, &o.Env.Now, "SELECT now()")
 	g := &generator{Rand: rand.New(rand.NewPCG(*seed, 0))}
 	for _, name := range testZones {
 		t.Run(name, func(t *testing.T) {

@@ -119,6 +119,7 @@ const rounds = 8000
 
 func TestClassesFollowTheCollation(t *testing.T) {
 	o := codectest.Start(t)
+	o.Varies(t) // with the server's locales
 	var characters []rune
 	for _, block := range [][2]rune{{1, 0x24F}, {0x370, 0x52F}, {0x660, 0x669}, {0x2000, 0x206F}, {0x20A0, 0x20BF}, {0x2160, 0x2189}, {0x3000, 0x30FF}, {0x4E00, 0x4E10}, {0x1F600, 0x1F610}} {
 		for c := block[0]; c <= block[1]; c++ {
@@ -133,9 +134,7 @@ func TestClassesFollowTheCollation(t *testing.T) {
 			(?i)[[:upper:]] (?i)[k-s] (?i)[À-Þ] (?i)σ|ς|ǅ|ı|İ|ß|K`) {
 			var matched []int32
 			query := `SELECT array_agg(c) FROM unnest($1::int[]) c WHERE chr(c) COLLATE "` + collation + `" ~ $2`
-			if err := o.Conn.QueryRow(t.Context(), query, characters, source).Scan(&matched); err != nil {
-				t.Fatal(err)
-			}
+			o.Scan(t, &matched, query, characters, source)
 			var wrong []rune
 			for _, r := range characters {
 				if regex.Like(c, string(r), regex.Compile(source)) != strings.ContainsRune(string(matched), r) {

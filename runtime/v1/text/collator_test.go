@@ -32,9 +32,7 @@ var samples = []struct {
 func disagreement(t *testing.T, o *codectest.Oracle, collation string, sample []string) float64 {
 	var sorted []string
 	query := `SELECT array_agg(s ORDER BY s COLLATE "` + collation + `") FROM (SELECT DISTINCT unnest($1::text[])) u(s)`
-	if err := o.Conn.QueryRow(t.Context(), query, sample).Scan(&sorted); err != nil {
-		t.Fatal(err)
-	}
+	o.Scan(t, &sorted, query, sample)
 	c := text.NewCollator(o.Env, collation)
 	keys, wrong := make([]string, len(sorted)), 0
 	for i, s := range sorted {
@@ -56,6 +54,7 @@ func requireCollation(t *testing.T, o *codectest.Oracle, collation string) {
 
 func TestOrder(t *testing.T) {
 	o := codectest.Start(t)
+	o.Varies(t) // with the server's locales
 	// The most disagreement allowed for each sample, in percent.
 	for collation, limits := range map[string][]float64{
 		"C": {0, 0, 0, 0, 0, 0}, "C.utf8": {0, 0, 0, 0, 0, 0}, "ucs_basic": {0, 0, 0, 0, 0, 0}, "pg_unicode_fast": {0, 0, 0, 0, 0, 0},
@@ -131,6 +130,7 @@ func TestRefusesUnknownLocales(t *testing.T) {
 
 func TestCase(t *testing.T) {
 	o := codectest.Start(t)
+	o.Varies(t) // with the server's locales
 	words := functest.Of(text.Type, append(randomStrings(300, 7, alphabet("aBiIsSéÉßΣσ19 _-'.,:中")...),
 		"o'neil mcDONALD-smith", "ǆemal ǅ", "ΟΔΟΣ ΟΔΟΣ.", "İstanbul ıI", "ﬁn ÿµ", "привет МИР", "e\u0301cole", "john.doe@example.com")...)
 	for _, collation := range []string{"C", "ucs_basic", "C.utf8", "en_US.utf8", "pg_c_utf8", "pg_unicode_fast", "en-US-x-icu", "tr-x-icu"} {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/pgspecialize/specialize/internal/pgtest"
+	"github.com/pgspecialize/specialize/internal/pgtest/recorded"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -35,27 +35,19 @@ EXCEPTION WHEN OTHERS THEN
 	RETURN '` + ErrorPrefix + `' || SQLERRM;
 END $$`
 
-// Oracle is a session on a server. One serves any number of subtests, in turn.
+// Oracle is a session on a server, or its recording. One serves any number of subtests, in turn.
 type Oracle struct {
-	Conn *pgx.Conn
+	*recorded.Session
 	// Env is given to the code under test. Keep it in step with the session's settings.
 	Env *eval.Env
 }
 
-// Start runs a server of the newest version until the test ends.
+// Start opens the one session of a test.
 func Start(t testing.TB, initdbArgs ...string) *Oracle {
 	t.Helper()
-	o := &Oracle{Conn: pgtest.Start(t, initdbArgs...).Connect(t), Env: new(eval.Env)}
+	o := &Oracle{Session: recorded.Open(t, initdbArgs...), Env: new(eval.Env)}
 	o.Exec(t, setup)
 	return o
-}
-
-// Exec runs statements in the session, such as SET or CREATE TYPE.
-func (o *Oracle) Exec(t testing.TB, statements string) {
-	t.Helper()
-	if _, err := o.Conn.Exec(t.Context(), statements); err != nil {
-		t.Fatal(err)
-	}
 }
 
 // Outcomes evaluates expressions in one round trip. Each outcome is the output
@@ -63,11 +55,12 @@ func (o *Oracle) Exec(t testing.TB, statements string) {
 func (o *Oracle) Outcomes(t testing.TB, expressions []string) []string {
 	t.Helper()
 	const query = `SELECT array_agg(pg_temp.outcome(e) ORDER BY n) FROM unnest($1::text[]) WITH ORDINALITY u(e, n)`
-	var outcomes []string
-	if err := o.Conn.QueryRow(t.Context(), query, expressions).Scan(&outcomes); err != nil {
-		t.Fatal(err)
-	}
-	return outcomes
+	return o.AskEach(t, expressions, func(conn *pgx.Conn, expressions []string) (outcomes []string) {
+		if err := conn.QueryRow(t.Context(), query, expressions).Scan(&outcomes); err != nil {
+			t.Fatal(err)
+		}
+		return outcomes
+	})
 }
 
 // Case is one expression, in SQL and in Go.
