@@ -100,16 +100,17 @@ func (l *library) declareRow(file *gocode.File, doc, name string, pl *plan.Plan)
 // yieldRow hands a row of the result to the caller.
 func (l *library) yieldRow(b *gocode.Block, env, yield gocode.Expr, row rowType, values []emit.Value) {
 	result := b.Var("row", row.typ)
-	for i, field := range row.fields {
+	b.Each(len(values), func(b *gocode.Block, i int) {
+		field := row.fields[i]
 		target, value := result.Dot(field.name), values[i]
 		if !field.nullable {
 			b.Set(target, l.toCaller(b, env, field.column.Type, value.Code))
-			continue
+			return
 		}
 		b.If(gocode.Not(value.Null), func(b *gocode.Block) {
 			b.SetAll([]gocode.Expr{target.Dot("V"), target.Dot("Valid")}, l.toCaller(b, env, field.column.Type, value.Code), gocode.True)
 		})
-	}
+	})
 	b.Do(yield.Call(result))
 }
 

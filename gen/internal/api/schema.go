@@ -115,8 +115,8 @@ func (l *library) declareConstructor(doc, name string, t Table, row rowType) {
 	signature := gocode.Signature{Params: []gocode.Field{rows}, Results: []gocode.Expr{public("source", "Table")}}
 	l.schema.Func(doc, name, signature, func(b *gocode.Block) {
 		store := b.Func(gocode.Signature{Params: []gocode.Field{builder, record}}, func(b *gocode.Block) {
-			for _, column := range t.Columns {
-				switch {
+			b.Each(len(t.Columns), func(b *gocode.Block, i int) {
+				switch column := t.Columns[i]; {
 				case column.Dropped:
 				case slices.Contains(t.Read, column):
 					l.storeField(b, nameOf(builder), nameOf(record), row.fields[outputIndex(t, column)], column.Type)
@@ -124,7 +124,7 @@ func (l *library) declareConstructor(doc, name string, t Table, row rowType) {
 					b.Comment("No query reads " + column.Name + ".")
 					b.Do(nameOf(builder).Method("AppendNull"))
 				}
-			}
+			})
 		})
 		b.Return(gocode.Runtime("engine.Supply").Call(l.emitter.Table(t.Table), nameOf(rows), store))
 	})

@@ -24,6 +24,7 @@ type aggregation struct {
 	find   string
 	part   gocode.Expr
 	only   gocode.Expr // the worker's one group, if there are no keys
+	sought []value     // where the worker puts the key to find, if it is too wide for parameters
 }
 
 func (q *query) aggregate(b *gocode.Block, n *plan.Aggregate, consume func(*scope)) {
@@ -35,6 +36,9 @@ func (q *query) aggregate(b *gocode.Block, n *plan.Aggregate, consume func(*scop
 		slots = append(slots, &slot{expr: ir.RefTo(key.Column), typ: key.Column.Type, nullable: q.plan.Nullable(key.Expr), name: key.Column.Name})
 	}
 	a.group = q.declareRecord(n.Step+" entry", "is one group: its key and its states. The zero states are those of no rows.", slots)
+	if isWide(len(slots)) {
+		a.sought = q.addWideRow(n.Step+" key", cloneSlots(slots))
+	}
 	a.states = newAggStates(q, a.group.Struct, n)
 	a.find = q.member("find " + n.Step)
 	hash, merge := q.typeName("hash "+n.Step), q.member("merge "+n.Step)
@@ -107,7 +111,11 @@ func (a *aggregation) step(s *scope) {
 	}
 }
 
-func (a *aggregation) findCall(groups gocode.Expr, keys []value) gocode.Expr {
+func (a *aggregation) findCall(s *scope, groups gocode.Expr, keys []value) gocode.Expr {
+	if a.sought != nil {
+		s.each(len(keys), func(s *scope, i int) { s.store(a.sought[i], keys[i]) })
+		return self.Method(a.find, groups)
+	}
 	args := []gocode.Expr{groups}
 	for i, key := range keys {
 		if args = append(args, key.code); a.group.slots[i].nullable {
@@ -119,7 +127,7 @@ func (a *aggregation) findCall(groups gocode.Expr, keys []value) gocode.Expr {
 
 // locate returns the group of some keys, by the plan's choice of table.
 func (a *aggregation) locate(s *scope, keys []value) gocode.Expr {
-	find := a.findCall(a.part, keys)
+	find := a.findCall(s, a.part, keys)
 	missing := func(group gocode.Expr) gocode.Expr { return group.Op("==", gocode.Nil) }
 	inCell := func(cell gocode.Expr) gocode.Expr {
 		return gocode.Runtime("engine.GroupInCell").Index(a.group.Type).Call(a.part, cell)
@@ -136,7 +144,7 @@ func (a *aggregation) locate(s *scope, keys []value) gocode.Expr {
 	case plan.Scanned:
 		cell = s.b.Var("cell", gocode.Name("uint"))
 		group = s.b.Define("group", inCell(cell))
-		s.b.While(gocode.And(gocode.Not(missing(group)), gocode.Not(a.hasKeys(group, keys))), func(b *gocode.Block) {
+		s.b.While(gocode.And(gocode.Not(missing(group)), gocode.Not(a.hasKeys(s.b, group, keys))), func(b *gocode.Block) {
 			b.Update(cell, "+=", gocode.Int(1))
 			b.Set(group, inCell(cell))
 		})
@@ -191,12 +199,12 @@ func (a *aggregation) keysIn(group gocode.Expr) []value {
 	return keys
 }
 
-func (a *aggregation) hasKeys(group gocode.Expr, keys []value) gocode.Expr {
-	same := gocode.True
+func (a *aggregation) hasKeys(b *gocode.Block, group gocode.Expr, keys []value) gocode.Expr {
+	same := make([]gocode.Expr, len(keys))
 	for i, stored := range a.keysIn(group) {
-		same = gocode.And(same, a.sameGroup(stored, keys[i]))
+		same[i] = a.sameGroup(stored, keys[i])
 	}
-	return same
+	return b.All(same)
 }
 
 // emitFind emits the one probe loop, which scans and merges share.
@@ -204,8 +212,8 @@ func (a *aggregation) emitFind() {
 	groups, signature := gocode.Name("groups"), returning(takes(groupsParam), a.group.Type.Pointer())
 	names := a.file.Names.Inner()
 	names.Reserve("p", "groups")
-	var keys []value
-	for _, slot := range a.group.slots {
+	keys := a.sought
+	for _, slot := range a.group.slots[len(keys):] {
 		param := func(hint string, typ sqltype.Type) gocode.Expr {
 			name := names.Unique(hint)
 			signature.Params = append(signature.Params, field(name, goType(typ)))
@@ -226,7 +234,7 @@ func (a *aggregation) emitFind() {
 				s.b.Return(a.group.write(s, append([]value(nil), keys...), groups.Dot("Insert"), found[1], hash))
 			})
 			group := b.Define("group", a.group.Type.Pointer().Call(found[0]))
-			b.If(a.hasKeys(group, keys), func(b *gocode.Block) { b.Return(group) })
+			b.If(a.hasKeys(b, group, keys), func(b *gocode.Block) { b.Return(group) })
 			b.Set(at, found[1])
 		})
 	})
@@ -249,7 +257,7 @@ func (a *aggregation) emitMerge(name, hash string) {
 			})
 		}
 		s.b.Range("src", sources, func(b *gocode.Block, src gocode.Expr) {
-			group := b.Define("group", a.findCall(groups, a.keysIn(src)))
+			group := b.Define("group", a.findCall(s.nested(b), groups, a.keysIn(src)))
 			if grew := a.states.merge(s.nested(b), group, src, groups.Dot("Blobs").Address()); grew && len(a.keys) > 0 {
 				b.Do(groups.Method("Settle"))
 			}

@@ -101,14 +101,17 @@ func (q *query) guardJSONOrder(t sqltype.Type) {
 
 // hash returns a hash that is equal for keys in the same group.
 func (s *scope) hash(keys []value) gocode.Expr {
+	if isWide(len(keys)) {
+		hash := s.b.Var("hash", gocode.Name("uint64"))
+		s.each(len(keys), func(s *scope, i int) {
+			word, _ := s.keyWord(keys[i])
+			s.b.Set(hash, call("engine.HashPair", hash, word))
+		})
+		return hash
+	}
 	hash := gocode.Int(0)
 	for i, key := range keys {
-		word, mixed := s.hashWord(key)
-		if !key.null.Is(gocode.False) {
-			variable := s.b.Var("key word", gocode.Name("uint64"))
-			s.b.If(gocode.Not(key.null), func(b *gocode.Block) { b.Set(variable, word) })
-			word = variable
-		}
+		word, mixed := s.keyWord(key)
 		switch {
 		case i > 0:
 			hash = call("engine.HashPair", hash, word)
@@ -119,6 +122,17 @@ func (s *scope) hash(keys []value) gocode.Expr {
 		}
 	}
 	return hash
+}
+
+// keyWord is hashWord for a value that may be NULL.
+func (s *scope) keyWord(key value) (word gocode.Expr, mixed bool) {
+	word, mixed = s.hashWord(key)
+	if key.null.Is(gocode.False) {
+		return word, mixed
+	}
+	variable := s.b.Var("key word", gocode.Name("uint64"))
+	s.b.If(gocode.Not(key.null), func(b *gocode.Block) { b.Set(variable, word) })
+	return variable, mixed
 }
 
 // hashWord reduces a value to 64 bits, and says whether they are a good hash already.

@@ -161,33 +161,14 @@ func (r *record) provide(s *scope, at gocode.Expr) {
 // write emits a new record. allocator is an operator's method that takes args
 // and then a size, and returns that much room.
 func (r *record) write(s *scope, values []value, allocator gocode.Expr, args ...gocode.Expr) gocode.Expr {
-	var extra gocode.Expr
-	tails := make([]gocode.Expr, len(values))
-	for i, slot := range r.slots {
-		if isVariable(slot) || !values[i].null.Is(gocode.False) {
-			values[i] = s.bind(slot.name, values[i])
-		}
-		if tails[i] = values[i].code; !isVariable(slot) || values[i].scaled != nil {
-			continue
-		}
-		if slot.typ.Class() == sqltype.NumericClass {
-			tails[i] = s.b.Define(slot.name+" wide", call("engine.WideForm", s.env, values[i].code))
-		}
-		if size := call("len", tails[i]); extra.Exists() {
-			extra = extra.Op("+", size)
-		} else {
-			extra = size
-		}
-	}
-	if !extra.Exists() {
-		extra = gocode.Int(0)
-	}
+	extra, tails := r.measure(s, values)
 	size := gocode.Runtime("engine.SizeOf").Index(r.Type).Call(extra)
 	at := s.b.Define("added", gocode.Runtime("engine.New").Index(r.Type).Call(allocator.Call(append(args, size)...)))
 	if slices.ContainsFunc(r.slots, isVariable) {
 		s.b.Do(call("engine.Begin", at))
 	}
-	for i, slot := range r.slots {
+	s.each(len(r.slots), func(s *scope, i int) {
+		slot := r.slots[i]
 		v, target := values[i], at.Dot(slot.name)
 		switch {
 		case v.scaled != nil:
@@ -202,8 +183,44 @@ func (r *record) write(s *scope, values []value, allocator gocode.Expr, args ...
 		if slot.nullable && !v.null.Is(gocode.False) {
 			s.b.Set(at.Dot(slot.null), v.null)
 		}
-	}
+	})
 	return at
+}
+
+// measure binds a record's values, and returns the bytes that follow its struct: their count, and each field's.
+func (r *record) measure(s *scope, values []value) (extra gocode.Expr, tails []gocode.Expr) {
+	tails = make([]gocode.Expr, len(values))
+	wide := isWide(len(values))
+	var sizes []gocode.Expr
+	for i, slot := range r.slots {
+		if isVariable(slot) || !values[i].null.Is(gocode.False) {
+			values[i] = s.bind(slot.name, values[i])
+		}
+		tails[i] = values[i].code
+		if !isVariable(slot) || values[i].scaled != nil {
+			continue
+		}
+		if slot.typ.Class() == sqltype.NumericClass {
+			tails[i] = call("engine.WideForm", s.env, values[i].code)
+			if !wide {
+				tails[i] = s.b.Define(slot.name+" wide", tails[i])
+			}
+		}
+		sizes = append(sizes, call("len", tails[i]))
+	}
+	switch {
+	case sizes == nil:
+		return gocode.Int(0), tails
+	case wide:
+		extra = s.b.Var("extra", gocode.Name("int"))
+		s.b.Each(len(sizes), func(b *gocode.Block, i int) { b.Update(extra, "+=", sizes[i]) })
+		return extra, tails
+	}
+	extra = sizes[0]
+	for _, size := range sizes[1:] {
+		extra = extra.Op("+", size)
+	}
+	return extra, tails
 }
 
 // consumer emits consume as a method that takes one record, and returns its name.

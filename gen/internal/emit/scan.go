@@ -12,7 +12,7 @@ func (q *query) scan(b *gocode.Block, n *plan.Scan, consume func(*scope)) {
 	spec := q.declareScan(n)
 	methods := q.workerType.Type.Pointer()
 	pageLoop, cursorLoop := gocode.Nil, q.member("scan "+n.Step+" rows")
-	if !q.noHeap {
+	if !q.noHeap && !n.Wide {
 		name := q.member("scan " + n.Step + " page")
 		q.emitPageLoop(n, name, cursorLoop, consume)
 		pageLoop = methods.Dot(name)

@@ -123,6 +123,7 @@ func (q *query) storedColumns(found []*ir.Column, exprs []*ir.Expr) []*ir.Column
 // hand to the generic deformer has happened by the time it returns.
 func (s *scope) values(exprs []*ir.Expr) []value {
 	s.deform(exprs...)
+	s.stage(exprs)
 	return s.evalAll(exprs)
 }
 

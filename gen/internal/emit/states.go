@@ -71,24 +71,33 @@ const blobType = "engine.Blob"
 func (a *aggStates) inputs() []*ir.Expr {
 	var exprs []*ir.Expr
 	for _, input := range a.node.Inputs {
-		exprs = append(append(exprs, input.Args...), input.Filter)
+		exprs = append(append(exprs, input.Filter), guardedArgs(input)...)
 	}
 	return exprs
+}
+
+// guardedArgs returns an input's arguments, which raise no error for a row that it filters out.
+func guardedArgs(input *plan.AggregateInput) []*ir.Expr {
+	args := slices.Clone(input.Args)
+	for i, arg := range args {
+		if input.Filter != nil && arg.CanFail() {
+			args[i] = &ir.Expr{Op: ir.Case, Type: arg.Type, Args: []*ir.Expr{input.Filter, arg, ir.NullOf(arg.Type)}}
+		}
+	}
+	return args
 }
 
 // evaluate emits the arguments, and returns what then emits the steps. That
 // reports whether a blob may have grown.
 func (a *aggStates) evaluate(s *scope) func(s *scope, group, blobs gocode.Expr) bool {
 	conditions, args := make([]gocode.Expr, len(a.node.Inputs)), make([][]value, len(a.node.Inputs))
+	s.stage(a.inputs())
 	for i, input := range a.node.Inputs {
 		conditions[i] = gocode.True
 		if input.Filter != nil {
 			conditions[i] = s.b.Bind("wanted", s.is(input.Filter, true))
 		}
-		for _, arg := range input.Args {
-			if input.Filter != nil && arg.CanFail() {
-				arg = &ir.Expr{Op: ir.Case, Type: arg.Type, Args: []*ir.Expr{input.Filter, arg, ir.NullOf(arg.Type)}}
-			}
+		for _, arg := range guardedArgs(input) {
 			v := s.bind(nameOf(arg), s.eval(arg))
 			if !input.KeepsNulls {
 				conditions[i], v.null = gocode.And(conditions[i], gocode.Not(v.null)), gocode.False
@@ -97,9 +106,9 @@ func (a *aggStates) evaluate(s *scope) func(s *scope, group, blobs gocode.Expr) 
 		}
 	}
 	return func(s *scope, group, blobs gocode.Expr) (grew bool) {
-		for i, input := range a.node.Inputs {
-			(&groupUpdate{s, group, blobs, &grew}).when(conditions[i], func(u *groupUpdate) { a.step(u, input, args[i]) })
-		}
+		s.each(len(a.node.Inputs), func(s *scope, i int) {
+			(&groupUpdate{s, group, blobs, &grew}).when(conditions[i], func(u *groupUpdate) { a.step(u, a.node.Inputs[i], args[i]) })
+		})
 		return grew
 	}
 }
@@ -122,11 +131,11 @@ func (a *aggStates) step(u *groupUpdate, input *plan.AggregateInput, args []valu
 
 // merge emits the merge of src into group, and reports whether a blob may have grown.
 func (a *aggStates) merge(s *scope, group, src, blobs gocode.Expr) (grew bool) {
-	for _, input := range a.node.Inputs {
-		for _, state := range input.States {
+	s.each(len(a.node.Inputs), func(s *scope, i int) {
+		for _, state := range a.node.Inputs[i].States {
 			a.codes[state].merge(&groupUpdate{s, group, blobs, &grew}, src)
 		}
-	}
+	})
 	return grew
 }
 

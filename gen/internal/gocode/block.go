@@ -20,9 +20,6 @@ type Block struct {
 // Child returns a block to be nested in b.
 func (b *Block) Child() *Block { return &Block{names: b.names.Inner()} }
 
-// Ended reports whether the last statement leaves the block.
-func (b *Block) Ended() bool { return b.ended }
-
 // Empty reports whether the block has no statement.
 func (b *Block) Empty() bool { return len(b.statements) == 0 }
 

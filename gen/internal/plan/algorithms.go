@@ -13,9 +13,10 @@ import (
 // This file has the choices that leave the shape of a plan alone.
 
 const (
-	maxDirectSlots  = 20000
-	directIntegers  = 4096
-	maxLinearSearch = 8
+	maxDirectSlots     = 20000
+	directIntegers     = 4096
+	maxLinearSearch    = 8
+	maxDeformedColumns = 100
 	// cachedRows is about how many build rows stay in a core's cache.
 	cachedRows = 50000
 	// maxPromoted bounds the filter orders that are offered.
@@ -57,7 +58,8 @@ func (b *builder) chooseAlgorithms() {
 func (b *builder) chooseForScan(s *Scan) {
 	s.Filters = b.filterOrders(s).choose(b)
 	slices.SortStableFunc(s.JoinFilters, func(x, y JoinFilter) int { return cmp.Compare(b.matchShare(x.Join), b.matchShare(y.Join)) })
-	if len(s.Filters) > 0 && len(s.Columns) > 1 {
+	s.Wide = len(s.Columns) > maxDeformedColumns
+	if len(s.Filters) > 0 && len(s.Columns) > 1 && !s.Wide {
 		s.Eager = either(s.Step, "deform", "early", "late", false, "a row that fails a filter needs no more columns").choose(b)
 	}
 	s.Scaled = true

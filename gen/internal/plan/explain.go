@@ -198,6 +198,9 @@ func (x *explainer) scan(s *Scan) (title string, details []string) {
 	if s.Serial {
 		title += ", on one worker"
 	}
+	if s.Wide {
+		title += ", too wide for a deformer of its own"
+	}
 	details = x.labelled("where", s.Filters...)
 	for _, f := range s.JoinFilters {
 		details = append(details, fmt.Sprintf("where %q may have %s", f.Join.Step, list(f.Keys, x.expr)))

@@ -43,7 +43,7 @@ func (p *Plan) Scaling(e *ir.Expr) *Scaling { return p.scalings[e] }
 // Scaling returns how the scan's heap deformer holds a column, or nil if it is not scaled.
 func (s *Scan) Scaling(c *ir.Column) *Scaling {
 	precision, scale, ok := c.Stored.Type.NumericScale()
-	if !s.Scaled || !ok || scale < 0 || scale > numeric.MaxDecodedScale {
+	if !s.Scaled || s.Wide || !ok || scale < 0 || scale > numeric.MaxDecodedScale {
 		return nil
 	}
 	return &Scaling{Scale: scale, Bits: bitsOfDigits(min(precision, decodedDigits))}
