@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
@@ -93,8 +94,14 @@ func (c *classes) constant(e *ir.Expr) *ir.Expr {
 	return nil
 }
 
-func (c *classes) equal(a, b *ir.Expr) bool {
-	return a.Key() == b.Key() || c.of(a) != nil && c.of(a) == c.of(b)
+func (c *classes) equal(a, b *ir.Expr) bool { return c.identity(a) == c.identity(b) }
+
+// identity returns a key that is the same for expressions that are equal.
+func (c *classes) identity(e *ir.Expr) string {
+	if class := c.of(e); class != nil {
+		return class.members[0].Key()
+	}
+	return e.Key()
 }
 
 // facts returns conditions that all of a node's rows meet, and a function that
@@ -168,14 +175,15 @@ func (b *builder) orderBy(input Node, keys []ir.SortKey) Node {
 func (b *builder) essentialKeys(input Node, keys []ir.Computed) (kept, implied []ir.Computed) {
 	conditions, restate := facts(input)
 	known := findClasses(conditions)
+	first := map[string]*ir.Column{}
 	for i, key := range keys {
 		e := restate(key.Expr)
-		value := known.constant(e)
-		if j := slices.IndexFunc(kept, func(other ir.Computed) bool { return known.equal(e, restate(other.Expr)) }); j >= 0 {
-			value = ir.RefTo(kept[j].Column)
+		value, identity := known.constant(e), known.identity(e)
+		if column := first[identity]; column != nil {
+			value = ir.RefTo(column)
 		}
 		if value == nil || !interchangeable(e, value) || kept == nil && i == len(keys)-1 {
-			kept = append(kept, key)
+			kept, first[identity] = append(kept, key), cmp.Or(first[identity], key.Column)
 			continue
 		}
 		implied = append(implied, ir.Computed{Column: key.Column, Expr: value})
