@@ -35,6 +35,7 @@ func (m *merger) merge(depth int, l limits, feed func(into *Table, visit spill.B
 	t := m.tables[depth]
 	t.begin(l)
 	feed(t, func(block []byte, flat bool) { m.addBlock(t, block, flat) })
+	t.check()
 	if t.shared {
 		t.scatter()
 	}

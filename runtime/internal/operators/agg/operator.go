@@ -98,6 +98,7 @@ func (o *Operator) mergeIfSmall(r *exec.Run) []*Table {
 	var used []*Table
 	groups, small := 0, true
 	for _, t := range o.tables {
+		t.check()
 		if t.count > 0 || t.parts != nil {
 			used = append(used, t)
 			groups += t.count

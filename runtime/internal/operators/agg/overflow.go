@@ -33,6 +33,7 @@ type overflow struct {
 }
 
 func (t *Table) close() {
+	t.check()
 	if t.parts == nil {
 		t.parts = spill.NewPartitions(&t.op.Layout, &t.account, &t.op.grant.Files, t.limits.shift, t.limits.fanout)
 		t.sketch, t.compactAt = new(sketch), compactFrom

@@ -180,6 +180,7 @@ func (t *Table) makeRoom(size int) bool {
 		t.heldAtOpen -= before - t.account.Held
 	}
 	if t.count >= t.growAt {
+		t.check()
 		t.resize(2 * slots)
 	}
 	if !t.entries.Fits(size) {
