@@ -142,7 +142,7 @@ func (g groups) value(weight int, scale int32, negative bool) Value {
 
 func (g groups) wideValue(exponent int, scale int32, negative bool) Value {
 	count := len(g.bytes) / 2
-	m, ok := uint128{}, exponent > -groupDigits
+	m, ok := uint128{}, exponent > -groupDigits && count*groupDigits < wideDigits+2*groupDigits
 	for i := 0; ok && i < count; i++ {
 		cut := 0
 		if i == count-1 {
@@ -165,14 +165,19 @@ func (g groups) wideValue(exponent int, scale int32, negative bool) Value {
 	return fromBig(shift(c, max(exponent, 0)), scale)
 }
 
-// integer joins a range of groups by halves, which is faster than one by one.
+// integer joins a range of groups: a long one by halves, which is faster than one by one.
 func (g groups) integer(from, to int) *big.Int {
-	if (to-from)*groupDigits <= narrowDigits {
-		var c uint64
-		for i := from; i < to; i++ {
-			c = c*groupBase + g.at(i)
+	const long, inWord = 256, 4
+	if to-from < long {
+		c, part := newInt(), new(big.Int)
+		for ; from < to; from += inWord {
+			count, word := min(inWord, to-from), uint64(0)
+			for i := range count {
+				word = word*groupBase + g.at(from+i)
+			}
+			c.Add(c.Mul(c, bigPow10(count*groupDigits)), part.SetUint64(word))
 		}
-		return new(big.Int).SetUint64(c)
+		return c
 	}
 	middle := (from + to) / 2
 	c := shift(g.integer(from, middle), (to-middle)*groupDigits)

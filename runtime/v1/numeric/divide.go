@@ -1,8 +1,6 @@
 package numeric
 
 import (
-	"math/big"
-
 	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
 )
@@ -79,7 +77,7 @@ func DivTrunc(a, b Value) Value {
 		return FromInt(x / y)
 	}
 	scale := max(a.scale, b.scale)
-	return fromBig(new(big.Int).Quo(a.scaledTo(scale), b.scaledTo(scale)), 0)
+	return fromBig(newInt().Quo(a.scaledTo(scale), b.scaledTo(scale)), 0)
 }
 
 // Mod is a % b, which has the sign of a.
@@ -96,7 +94,7 @@ func Mod(a, b Value) Value {
 	if x, y, ok := alignNarrow(a, b); ok {
 		return FromScaled(x%y, scale)
 	}
-	return fromBig(new(big.Int).Rem(a.scaledTo(scale), b.scaledTo(scale)), scale)
+	return fromBig(newInt().Rem(a.scaledTo(scale), b.scaledTo(scale)), scale)
 }
 
 // alignNarrow returns both coefficients at the larger scale, if they fit.
@@ -113,7 +111,7 @@ func GCD(a, b Value) Value {
 		return nan
 	}
 	scale := max(a.scale, b.scale)
-	return fromBig(new(big.Int).GCD(nil, nil, a.scaledTo(scale), b.scaledTo(scale)), scale)
+	return fromBig(newInt().GCD(nil, nil, a.scaledTo(scale), b.scaledTo(scale)), scale)
 }
 
 // LCM is the least common multiple.

@@ -2,9 +2,11 @@ package numeric
 
 import (
 	"encoding/binary"
+	"math"
 	"math/big"
 	"math/bits"
 	"strconv"
+	"sync"
 )
 
 // The most decimal digits that always fit in an int64, a uint64 and an int128.
@@ -71,8 +73,9 @@ func (m uint128) appendDigits(dst []byte) []byte {
 	}
 	high, low := m.quoRem(pow10[wordDigits])
 	dst = strconv.AppendUint(dst, high.lo, 10)
-	for place := wordDigits - 1; place >= 0; place-- {
-		dst = append(dst, '0'+byte(low/pow10[place]%10))
+	dst = append(dst, make([]byte, wordDigits)...)
+	for i := range wordDigits {
+		dst[len(dst)-1-i], low = '0'+byte(low%10), low/10
 	}
 	return dst
 }
@@ -81,7 +84,16 @@ func (m uint128) toBig() *big.Int {
 	var bytes [16]byte
 	binary.BigEndian.PutUint64(bytes[:], m.hi)
 	binary.BigEndian.PutUint64(bytes[8:], m.lo)
-	return new(big.Int).SetBytes(bytes[:])
+	return newInt().SetBytes(bytes[:])
+}
+
+// newInt returns a zero that has room for some 150 digits, in one allocation.
+func newInt() *big.Int {
+	both := new(struct {
+		big.Int
+		words [8]big.Word
+	})
+	return both.SetBits(both.words[:0])
 }
 
 // magnitudeOfBig needs c to have 128 bits at most.
@@ -91,24 +103,57 @@ func magnitudeOfBig(c *big.Int) uint128 {
 	return uint128{binary.BigEndian.Uint64(bytes[:]), binary.BigEndian.Uint64(bytes[8:])}
 }
 
+var bigPowersOfTen = sync.OnceValue(func() *[200]big.Int {
+	table := new([200]big.Int)
+	table[0].SetInt64(1)
+	for n := 1; n < len(table); n++ {
+		table[n].Mul(&table[n-1], big.NewInt(10))
+	}
+	return table
+})
+
+// bigPow10 returns 10^n, which must not be changed.
 func bigPow10(n int) *big.Int {
-	if n <= wordDigits {
-		return new(big.Int).SetUint64(pow10[n])
+	if table := bigPowersOfTen(); n < len(table) {
+		return &table[n]
 	}
 	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil)
 }
 
-// shift returns a new c * 10^n, rounded if n is negative.
+// wholeRoot is big.Int's Sqrt, from a first guess that saves it most of its divisions.
+func wholeRoot(n *big.Int) *big.Int {
+	const guessedBits = 48
+	if n.Sign() == 0 {
+		return n
+	}
+	dropped := uint(max(n.BitLen()/2-guessedBits, 0))
+	var next, remainder big.Int
+	top, _ := next.Rsh(n, 2*dropped).Float64()
+	root := big.NewInt(int64(math.Sqrt(top)) + 2)
+	root.Lsh(root, dropped)
+	for { // from above, Newton's method falls to the root
+		next.QuoRem(n, root, &remainder)
+		if next.Rsh(next.Add(&next, root), 1).Cmp(root) >= 0 {
+			return root
+		}
+		root.Set(&next)
+	}
+}
+
+// shift returns c * 10^n, rounded if n is negative. That may be c itself.
 func shift(c *big.Int, n int) *big.Int {
+	if n == 0 {
+		return c
+	}
 	if n < 0 {
 		return quoRound(c, bigPow10(-n))
 	}
-	return new(big.Int).Mul(c, bigPow10(n))
+	return newInt().Mul(c, bigPow10(n))
 }
 
 // quoRound returns a new a / b, with halves rounded away from zero.
 func quoRound(a, b *big.Int) *big.Int {
-	quotient, remainder := new(big.Int).QuoRem(a, b, new(big.Int))
+	quotient, remainder := newInt().QuoRem(a, b, newInt())
 	if remainder.Lsh(remainder, 1).CmpAbs(b) >= 0 {
 		quotient.Add(quotient, big.NewInt(int64(a.Sign()*b.Sign())))
 	}

@@ -2,9 +2,7 @@ package numeric
 
 import (
 	"cmp"
-	"math/big"
 	"math/bits"
-	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 )
@@ -32,8 +30,7 @@ func addBig(a, b Value) Value {
 	switch {
 	case a.isFinite() && b.isFinite():
 		scale := max(a.scale, b.scale)
-		sum := a.scaledTo(scale)
-		return fromBig(sum.Add(sum, b.scaledTo(scale)), scale)
+		return fromBig(newInt().Add(a.scaledTo(scale), b.scaledTo(scale)), scale)
 	case a.isFinite():
 		return b
 	case b.isFinite() || a == b:
@@ -89,7 +86,7 @@ func negBig(v Value) Value {
 	case !v.isFinite():
 		return infinity(-v.Sign())
 	}
-	return fromBig(new(big.Int).Neg(v.coefficient()), v.scale)
+	return fromBig(newInt().Neg(v.coefficient()), v.scale)
 }
 
 // Abs is the absolute value.
@@ -121,7 +118,7 @@ func mulWide(a, b Value) Value {
 	}
 	switch {
 	case a.isFinite() && b.isFinite():
-		c, kept := new(big.Int).Mul(a.coefficient(), b.coefficient()), min(scale, maxScale)
+		c, kept := newInt().Mul(a.coefficient(), b.coefficient()), min(scale, maxScale)
 		return fromBig(shift(c, int(kept-scale)), kept)
 	case a.IsNaN() || b.IsNaN() || a.isZero() || b.isZero():
 		return nan
@@ -205,10 +202,18 @@ func TrimScale(v Value) Value {
 			}
 			v = fromMagnitude(m, v.hi < 0, v.scale-1)
 		}
-	case v.scale > 0 && v.big.Bit(0) == 0:
-		digits := v.big.String()
-		zeros := int32(len(digits) - len(strings.TrimRight(digits, "0")))
-		return RoundTo(v, max(v.scale-zeros, 0))
+	case v.isFinite():
+		// The zeros are no more than the factors of two, and their count is found bit by bit.
+		c, scale, most := v.big, v.scale, min(int32(v.big.TrailingZeroBits()), v.scale)
+		for zeros := int32(1) << bits.Len32(uint32(most)); zeros > 0; zeros /= 2 {
+			if zeros > most {
+				continue
+			}
+			if quotient, remainder := newInt().QuoRem(c, bigPow10(int(zeros)), newInt()); remainder.Sign() == 0 {
+				c, scale, most = quotient, scale-zeros, most-zeros
+			}
+		}
+		return fromBig(c, scale)
 	}
 	return v
 }

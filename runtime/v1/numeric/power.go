@@ -31,8 +31,11 @@ func Sqrt(v Value) Value {
 
 // sqrt rounds the root of a finite value that is not negative once, to scale.
 func sqrt(v Value, scale int32) Value {
+	if root, certain := fromEstimate(v.estimate().Sqrt(), scale); certain {
+		return root
+	}
 	exact := max(scale+1, (v.scale+1)/2) // digits cut off beyond these cannot change the rounding
-	root := new(big.Int).Sqrt(v.scaledTo(2 * exact))
+	root := wholeRoot(v.scaledTo(2 * exact))
 	return fromBig(shift(root, int(scale-exact)), scale)
 }
 
@@ -53,6 +56,9 @@ func Exp(v Value) Value {
 	if x == -expLimit {
 		return Value{scale: scale}
 	}
+	if power, certain := fromEstimate(v.estimate().Exp(), scale); certain {
+		return power
+	}
 	return fromReal(realExp(v.toReal(bitsFor(exponent+int(scale)))), scale)
 }
 
@@ -63,7 +69,14 @@ func Ln(v Value) Value {
 		return v
 	}
 	exponent := v.lnExponent()
-	scale := resultScale(exponent, v.scale)
+	return v.ln(exponent, resultScale(exponent, v.scale))
+}
+
+// ln rounds the logarithm of a finite, positive value, which is near 10^exponent, to scale.
+func (v Value) ln(exponent int, scale int32) Value {
+	if log, certain := fromEstimate(v.estimate().Ln(), scale); certain {
+		return log
+	}
 	return fromReal(v.realLn(bitsFor(exponent+int(scale))), scale)
 }
 
@@ -90,6 +103,9 @@ func Log(base, v Value) Value {
 	}
 	exponent := v.lnExponent() - base.lnExponent()
 	scale := resultScale(exponent, max(base.scale, v.scale))
+	if log, certain := fromEstimate(v.estimate().Ln().Div(base.estimate().Ln()), scale); certain {
+		return log
+	}
 	precision := bitsFor(exponent + int(scale))
 	return fromReal(new(big.Float).Quo(v.realLn(precision), base.realLn(precision)), scale)
 }
@@ -117,7 +133,8 @@ func (v Value) lnExponent() int {
 
 // approximate cuts a nonzero value to its first groups, as mantissa * 10^exponent, unsigned.
 func (v Value) approximate(groups int) (mantissa, exponent float64) {
-	digits := v.appendDigits(nil)
+	var buffer [wideDigits + 1]byte
+	digits := v.appendDigits(buffer[:0])
 	whole := len(digits) - int(v.scale)
 	digits = bytes.TrimRight(digits, "0")
 	start := (whole-1)&3 + 1 - groupDigits
@@ -176,16 +193,31 @@ func wholePower(base Value, power int64, inputScale int32) Value {
 	}
 	scale := resultScale(int(exponent), inputScale)
 	base = TrimScale(base)
-	c, count := base.coefficient(), max(power, -power)
-	if int64(c.BitLen())*count > maxExactBits {
+	count := max(power, -power)
+	exactBits := int64(base.bitLen()) * count
+	if exactBits >= 128 {
+		if result, certain := fromEstimate(base.estimate().Pow(power), scale); certain {
+			return result
+		}
+	}
+	if exactBits > maxExactBits {
 		return fromReal(realPower(base.toReal(bitsFor(int(exponent)+int(scale))), power), scale)
 	}
 	// A short result can lie exactly halfway, which only exact arithmetic rounds reliably.
-	above, below := new(big.Int).Exp(c, big.NewInt(count), nil), bigPow10(int(int64(base.scale)*count))
 	if power < 0 {
-		above, below = below, above
+		return divide(one, exactPower(base, count), scale)
 	}
-	return fromBig(quoRound(shift(above, int(scale)), below), scale)
+	return RoundTo(exactPower(base, count), scale)
+}
+
+func exactPower(base Value, count int64) Value {
+	switch count {
+	case 0:
+		return one
+	case 1:
+		return base
+	}
+	return Mul(exactPower(Mul(base, base), count/2), exactPower(base, count%2))
 }
 
 func realValuedPower(base, v Value) Value {
@@ -193,9 +225,9 @@ func realValuedPower(base, v Value) Value {
 	if base.isZero() {
 		return Value{scale: resultDigits}
 	}
-	roughScale := int32(min(max(roughDigits-base.lnExponent(), 0), maxScale))
-	roughLn := fromReal(base.realLn(bitsFor(roughDigits)), roughScale)
-	rough := RoundTo(Mul(roughLn, v), roughScale).Float64()
+	lnExponent := base.lnExponent()
+	roughScale := int32(min(max(roughDigits-lnExponent, 0), maxScale))
+	rough := RoundTo(Mul(base.ln(lnExponent, roughScale), v), roughScale).Float64()
 	if rough*digitsPerLn < -maxResultScale-2 {
 		return Value{scale: maxResultScale}
 	}
@@ -204,6 +236,9 @@ func realValuedPower(base, v Value) Value {
 	}
 	exponent := int(rough * digitsPerLn)
 	scale := resultScale(exponent, max(base.scale, v.scale))
+	if power, certain := fromEstimate(base.estimate().Ln().Mul(v.estimate()).Exp(), scale); certain {
+		return power
+	}
 	precision := bitsFor(exponent + int(scale))
 	x := new(big.Float).Mul(base.realLn(precision), v.toReal(precision))
 	if x.Cmp(big.NewFloat(expLimit)) >= 0 {

@@ -6,7 +6,8 @@ import (
 )
 
 // This file approximates in binary floating point, with enough spare bits that
-// the decimal result is the correctly rounded one.
+// the decimal result is the correctly rounded one. It is for the results that an
+// estimate cannot settle: long ones, and the few that lie almost halfway.
 
 // guardBits absorb the error of every step, of up to 2^31 multiplications.
 const guardBits = 96
@@ -15,12 +16,8 @@ func bitsFor(digits int) uint { return uint(float64(max(digits, 0))*math.Ln10/ma
 
 func newReal(precision uint) *big.Float { return new(big.Float).SetPrec(precision) }
 
-func realRatio(a, b *big.Int, precision uint) *big.Float {
-	return newReal(precision).Quo(new(big.Float).SetInt(a), new(big.Float).SetInt(b))
-}
-
 func (v Value) toReal(precision uint) *big.Float {
-	return realRatio(v.coefficient(), bigPow10(int(v.scale)), precision)
+	return newReal(precision).Quo(new(big.Float).SetInt(v.coefficient()), new(big.Float).SetInt(bigPow10(int(v.scale))))
 }
 
 // fromReal rounds x to scale.
@@ -38,37 +35,43 @@ func isNegligible(term, total *big.Float) bool {
 // realExp sums the Taylor series for a small fraction of x, and squares the result back.
 func realExp(x *big.Float) *big.Float {
 	const smallness = 12 // in bits
-	halvings := max(x.MantExp(nil)+smallness, 0)
-	small := new(big.Float).SetMantExp(x, -halvings)
-	total, term := newReal(x.Prec()).SetInt64(1), newReal(x.Prec()).SetInt64(1)
-	for n := new(big.Float).SetInt64(1); !isNegligible(term, total); n.Add(n, big.NewFloat(1)) {
-		total.Add(total, term.Quo(term.Mul(term, small), n))
+	halvings, point := max(x.MantExp(nil)+smallness, 0), x.Prec()
+	// The series is in fixed point, where a step allocates nothing.
+	small, _ := new(big.Float).SetMantExp(x, int(point)-halvings).Int(nil)
+	var total, term, product, n, remainder big.Int
+	total.Set(term.SetBit(&term, int(point), 1))
+	for i := int64(1); term.Sign() != 0; i++ {
+		term.QuoRem(product.Rsh(product.Mul(&term, small), point), n.SetInt64(i), &remainder)
+		total.Add(&total, &term)
 	}
+	power, square := newReal(point).SetInt(&total), newReal(point)
+	power.SetMantExp(power, -int(point))
 	for range halvings {
-		total.Mul(total, total)
+		power, square = square.Mul(power, power), power
 	}
-	return total
+	return power
 }
 
 // realLn returns the logarithm of a positive value, as precise near 1 as elsewhere.
+// To a guess it adds the logarithm of what is left, x, as 2 * atanh((x-1) / (x+1)).
 func (v Value) realLn(precision uint) *big.Float {
 	c, unit := v.coefficient(), bigPow10(int(v.scale))
-	doublings := c.BitLen() - unit.BitLen()
-	if doublings >= -1 && doublings <= 1 {
-		return lnRatio(c, unit, precision)
+	offset := new(big.Int).Sub(c, unit)
+	if offset.Sign() == 0 {
+		return newReal(precision)
 	}
-	near := lnRatio(new(big.Int).Lsh(c, uint(max(-doublings, 0))), unit.Lsh(unit, uint(max(doublings, 0))), precision)
-	far := lnRatio(big.NewInt(2), big.NewInt(1), precision)
-	return near.Add(near, far.Mul(far, big.NewFloat(float64(doublings))))
-}
-
-// lnRatio returns ln(a/b) for a ratio near 1, as 2 * atanh((a-b) / (a+b)).
-func lnRatio(a, b *big.Int, precision uint) *big.Float {
-	power := realRatio(new(big.Int).Sub(a, b), new(big.Int).Add(a, b), precision)
-	square, total := new(big.Float).Mul(power, power), new(big.Float).Set(power)
+	precision += uint(max(unit.BitLen()-offset.BitLen(), 0))
+	x := v.toReal(precision)
+	var mantissa big.Float
+	doublings := x.MantExp(&mantissa)
+	fraction, _ := mantissa.Float64()
+	guess := math.Log(fraction) + float64(float64(doublings)*math.Ln2)
+	x.Mul(x, realExp(newReal(precision).SetFloat64(-guess)))
+	power := new(big.Float).Quo(new(big.Float).Sub(x, big.NewFloat(1)), new(big.Float).Add(x, big.NewFloat(1)))
+	square, total := new(big.Float).Mul(power, power), new(big.Float).Add(power, big.NewFloat(guess/2))
 	var term, odd big.Float
-	for n := int64(3); !isNegligible(power, total); n += 2 {
-		total.Add(total, term.Quo(power.Mul(power, square), odd.SetInt64(n)))
+	for n := int64(3); !isNegligible(power.Mul(power, square), total); n += 2 {
+		total.Add(total, term.Quo(power, odd.SetInt64(n)))
 	}
 	return total.Add(total, total)
 }

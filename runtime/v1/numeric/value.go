@@ -6,6 +6,7 @@ package numeric
 
 import (
 	"math/big"
+	"math/bits"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
@@ -99,7 +100,19 @@ func (v Value) coefficient() *big.Int {
 	return c
 }
 
-// scaledTo returns the coefficient at another scale, rounded if that is smaller.
+// bitLen returns the length of a finite value's coefficient, unsigned.
+func (v Value) bitLen() int {
+	if v.big != nil {
+		return v.big.BitLen()
+	}
+	m := v.magnitude()
+	if m.hi == 0 {
+		return bits.Len64(m.lo)
+	}
+	return 64 + bits.Len64(m.hi)
+}
+
+// scaledTo returns the coefficient at another scale, rounded if that is smaller. It must not be changed.
 func (v Value) scaledTo(scale int32) *big.Int { return shift(v.coefficient(), int(scale-v.scale)) }
 
 // fromBig keeps c, and raises an error if the value is beyond the format's limits.
@@ -119,7 +132,7 @@ func fromBig(c *big.Int, scale int32) Value {
 // appendDigits appends the digits of a finite value's coefficient, unsigned.
 func (v Value) appendDigits(dst []byte) []byte {
 	if v.big != nil {
-		return append(dst, new(big.Int).Abs(v.big).String()...)
+		return new(big.Int).SetBits(v.big.Bits()).Append(dst, 10)
 	}
 	return v.magnitude().appendDigits(dst)
 }

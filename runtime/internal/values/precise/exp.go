@@ -16,9 +16,15 @@ func expm1(x pair) pair {
 	return e
 }
 
+// expParts returns e^x as mantissa * 2^n.
+func expParts(x pair) (mantissa pair, n int) {
+	doublings := math.Round(x.hi / math.Ln2)
+	return expm1(x.sub(ln2.mul(exact(doublings)))).add(exact(1)), int(doublings)
+}
+
 func exp(x pair) float64 {
-	n := math.Round(x.hi / math.Ln2)
-	return expm1(x.sub(ln2.mul(exact(n)))).add(exact(1)).scaled(int(n))
+	mantissa, n := expParts(x)
+	return mantissa.scaled(n)
 }
 
 // log improves math.Log by one step of Newton's method.
@@ -37,6 +43,9 @@ func isOrdinary(x float64) bool { return x != 0 && math.Abs(x) <= math.MaxFloat6
 
 // Exp is math.Exp, correctly rounded.
 func Exp(x float64) float64 {
+	if result, certain := quickExp(exact(x), 0); certain {
+		return result
+	}
 	if math.Abs(x) < expLimit {
 		return exp(exact(x))
 	}
@@ -45,10 +54,14 @@ func Exp(x float64) float64 {
 
 // Log is math.Log, correctly rounded.
 func Log(x float64) float64 {
-	if x > 0 && isOrdinary(x) {
-		return log(x).hi
+	if x < 0 || !isOrdinary(x) {
+		return math.Log(x)
 	}
-	return math.Log(x)
+	attempt := quickLog(x)
+	if result, certain := attempt.rounded(math.Abs(attempt.hi) * quickLogError); certain {
+		return result
+	}
+	return log(x).hi
 }
 
 // Log10 is math.Log10, rounded at the same steps as glibc's. It is exact for powers of ten.
@@ -77,11 +90,16 @@ func Pow(x, y float64) float64 {
 		return math.Pow(x, y)
 	case y == 2:
 		return float64(x * x)
-	case x < 0 && math.Mod(y, 2) != 0:
+	case x < 0 && y/2 != math.Trunc(y/2):
 		return -Pow(-x, y)
 	case x < 0:
 		return Pow(-x, y)
-	case isWhole && math.Abs(y) <= maxMultiplied:
+	}
+	attempt := quickLog(x).mul(exact(y))
+	if result, certain := quickExp(attempt, math.Abs(attempt.hi)*quickLogError); certain {
+		return result
+	}
+	if isWhole && math.Abs(y) <= maxMultiplied {
 		return multiply(x, int(y))
 	}
 	exponent := log(x)
@@ -91,7 +109,7 @@ func Pow(x, y float64) float64 {
 	return exp(exponent.mul(exact(y)))
 }
 
-// multiply is faster than exp and log, and exact when the power lies halfway between two floats.
+// multiply is exact when the power lies halfway between two floats.
 func multiply(x float64, power int) float64 {
 	m, n := math.Frexp(x)
 	result, factor := exact(1), exact(m)

@@ -1,4 +1,4 @@
-// Package precise computes elementary functions to about 100 bits and rounds
+// Package precise computes elementary functions to as many as 100 bits and rounds
 // them once. Package math is often off by one in the last bit, and differs
 // between processors; C libraries come close to the correctly rounded result.
 package precise
@@ -35,6 +35,11 @@ func normal(a, b float64) pair {
 	return pair{s, b - (s - a)}
 }
 
+func product(a, b float64) pair {
+	p := float64(a * b) // the conversion forbids fusing
+	return pair{p, math.FMA(a, b, -p)}
+}
+
 func (a pair) neg() pair { return pair{-a.hi, -a.lo} }
 
 func (a pair) add(b pair) pair {
@@ -46,13 +51,14 @@ func (a pair) add(b pair) pair {
 func (a pair) sub(b pair) pair { return a.add(b.neg()) }
 
 func (a pair) mul(b pair) pair {
-	p := float64(a.hi * b.hi) // the conversion forbids fusing
-	return normal(p, math.FMA(a.hi, b.lo, math.FMA(a.lo, b.hi, math.FMA(a.hi, b.hi, -p))))
+	p := product(a.hi, b.hi)
+	return normal(p.hi, math.FMA(a.hi, b.lo, math.FMA(a.lo, b.hi, p.lo)))
 }
 
 func (a pair) div(b pair) pair {
 	q := a.hi / b.hi
-	return normal(q, a.sub(b.mul(exact(q))).hi/b.hi)
+	back := product(q, b.hi)
+	return normal(q, math.FMA(-q, b.lo, a.hi-back.hi-back.lo+a.lo)/b.hi)
 }
 
 func (a pair) sqrt() pair {

@@ -55,6 +55,9 @@ func Sin(x float64) float64 {
 	if !isOrdinary(x) {
 		return math.Sin(x)
 	}
+	if result, certain := quickTrig(steppedAngle.sin, x); certain {
+		return result
+	}
 	return math.Copysign(1, x) * sine(reduce(math.Abs(x))).hi
 }
 
@@ -62,6 +65,9 @@ func Sin(x float64) float64 {
 func Cos(x float64) float64 {
 	if !isOrdinary(x) {
 		return math.Cos(x)
+	}
+	if result, certain := quickTrig(steppedAngle.cos, x); certain {
+		return result
 	}
 	quarters, angle := reduce(math.Abs(x))
 	return sine(quarters+1, angle).hi
@@ -71,6 +77,9 @@ func Cos(x float64) float64 {
 func Tan(x float64) float64 {
 	if !isOrdinary(x) {
 		return math.Tan(x)
+	}
+	if result, certain := quickTrig(steppedAngle.tan, x); certain {
+		return result
 	}
 	quarters, angle := reduce(math.Abs(x))
 	return math.Copysign(1, x) * sine(quarters, angle).div(sine(quarters+1, angle)).hi
@@ -94,9 +103,18 @@ func atan2(y, x pair) float64 {
 		return -atan2(y.neg(), x)
 	}
 	guess := math.Atan2(y.hi, x.hi)
+	stepped := inSteps(guess)
+	sin, sinMargin := stepped.sin()
+	cos, cosMargin := stepped.cos()
+	if result, certain := (pair{guess, angleLeft(y, x, sin, cos)}).rounded(sinMargin + sin.hi*cosMargin); certain {
+		return result
+	}
 	quarters, angle := reduce(guess)
-	sin, cos := sine(quarters, angle), sine(quarters+1, angle)
-	return guess + y.mul(cos).sub(x.mul(sin)).hi/x.mul(cos).add(y.mul(sin)).hi
+	return guess + angleLeft(y, x, sine(quarters, angle), sine(quarters+1, angle))
+}
+
+func angleLeft(y, x, sin, cos pair) float64 {
+	return y.mul(cos).sub(x.mul(sin)).hi / (x.hi*cos.hi + y.hi*sin.hi)
 }
 
 // Asin is math.Asin from -1 to 1, correctly rounded.
