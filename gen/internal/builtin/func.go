@@ -29,7 +29,8 @@ type preparedRow struct {
 	name    string
 	goType  string // relative to runtime/v1, with a * if it is a pointer
 	compile string // a function from string to goType
-	flags   Flags  // of compile
+	perRow  string // takes the place of compile for an argument that varies, if it is set
+	flags   Flags  // of both
 	// check raises the error that using a literal would, so that it is
 	// reported when generating. It may be nil.
 	check func(literal string)

@@ -140,8 +140,11 @@ func Signatures(name string) []string {
 	return signatures
 }
 
-// Prepare returns the function that compiles text into a Prepared type.
-func Prepare(t sqltype.Type) *Func {
+// Prepare returns the function that compiles text into a Prepared type: once if the text is fixed, or else for each row.
+func Prepare(t sqltype.Type, fixed bool) *Func {
 	r := parsed().prepared[t.Def]
+	if !fixed && r.perRow != "" {
+		r.compile = r.perRow
+	}
 	return &Func{Name: r.name, Args: []sqltype.Type{sqltype.Of(sqltype.Text)}, Result: t, Go: r.compile, Flags: r.flags, GoResult: r.goType}
 }

@@ -1,7 +1,7 @@
 package builtin
 
 var numericPrepared = []preparedRow{
-	{"numberformat", "*numeric.Format", "numeric.CompileFormat", 0, checkNumberFormat},
+	{name: "numberformat", goType: "*numeric.Format", compile: "numeric.CompileFormat", check: checkNumberFormat},
 }
 
 // numericRows has the operators, functions and casts of numeric.

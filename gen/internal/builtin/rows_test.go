@@ -30,7 +30,8 @@ func allFuncs(t *testing.T) (funcs []*Func) {
 		funcs = append(funcs, MustCast(key.from, key.to))
 	}
 	for _, def := range x.defs {
-		funcs = append(funcs, Prepare(sqltype.Type{Kind: sqltype.Prepared, Def: def}))
+		prepared := sqltype.Type{Kind: sqltype.Prepared, Def: def}
+		funcs = append(funcs, Prepare(prepared, true), Prepare(prepared, false))
 	}
 	for _, r := range slices.Concat(tables...) {
 		name, _, _ := strings.Cut(r.signature, "(")

@@ -67,7 +67,7 @@ var textRows = []row{
 }
 
 var patternTypes = []preparedRow{
-	{name: "likepattern", goType: "*text.Pattern", compile: "text.CompileLike"},
+	{name: "likepattern", goType: "*text.Pattern", compile: "text.CompileLike", perRow: "text.LikeOnce"},
 	{name: "regex", goType: "*regex.Pattern", compile: "regex.Compile", check: checkRegex},
 	{name: "regexextent", goType: "*regex.Pattern", compile: "regex.Compile", check: checkRegexExtent},
 	{name: "regexgroups", goType: "*regex.Pattern", compile: "regex.Compile", check: checkRegexGroups},

@@ -171,7 +171,7 @@ func (c *checker) prepare(pos diag.Pos, t sqltype.Type, text *ir.Expr, siblings 
 			panic(fail(c.pos(text), "%v", err))
 		}
 	}
-	e := &ir.Expr{Op: ir.Call, Type: t, Func: builtin.Prepare(t), Args: []*ir.Expr{text}}
+	e := &ir.Expr{Op: ir.Call, Type: t, Func: builtin.Prepare(t, text.IsFixed()), Args: []*ir.Expr{text}}
 	if e.Func.Has(builtin.UsesCollator) {
 		e.Collation = c.collationFor(pos, siblings...)
 	}

@@ -33,7 +33,7 @@ func NotILike(c *text.Collator, s string, p *Pattern) bool { return !LikeWith(c,
 // LikeWith is regexp_like with flags.
 func LikeWith(c *text.Collator, s string, p *Pattern, flags string) bool {
 	g := p.single(c, flags, "regexp_like")
-	return g.whole.MatchString(g.widen(s))
+	return g.automaton.matches(g.widen(s), 0)
 }
 
 // Substring is substring(s FROM p): the first group if there is one, else the whole match.
@@ -86,7 +86,7 @@ func Count(c *text.Collator, s string, p *Pattern) (n int32) {
 		if match == nil {
 			break
 		}
-		from = after(s, match)
+		from = after(s, match[0], match[1])
 	}
 	return n
 }
@@ -109,7 +109,7 @@ func ReplaceWith(env *eval.Env, c *text.Collator, s string, p *Pattern, replacem
 		}
 		b = g.expand(env, append(b, g.narrow(s[copied:match[0]])...), replacement, s, match)
 		env.CheckSize(len(b))
-		if copied, from = match[1], after(s, match); !global {
+		if copied, from = match[1], after(s, match[0], match[1]); !global {
 			break
 		}
 	}

@@ -1,7 +1,6 @@
 package regex
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -13,6 +12,7 @@ const (
 	maxNesting = 100
 	maxSize    = 1 << 20 // of a translation, where one class may take 15 kB
 	maxSteps   = 1 << 17 // of a program, in which each repeat is spelled out
+	maxCopies  = 1000    // that nested repeats make, as in Go
 	unbounded  = -1
 
 	invalidRegex = "2201B"
@@ -30,29 +30,6 @@ var (
 	errTooLong       = unsupported("so great a length")
 	errTooRepetitive = unsupported("so much repetition")
 )
-
-type operator uint8
-
-const (
-	leaf operator = iota // a set of characters
-	anchor
-	sequence
-	choice
-	group
-	repeat
-)
-
-// node is part of a parsed expression.
-type node struct {
-	op       operator
-	children []*node
-	source   string // in Go's syntax
-	number   int    // of a capturing group
-	max      int    // of a repeat
-	min      int
-	steps    int  // roughly, the instructions that it compiles to
-	captures bool // it is or holds a capturing group
-}
 
 // features are what decides whether Go's engine picks the match that PostgreSQL's does.
 type features struct {
@@ -105,17 +82,6 @@ func (p *parser) parse() *node {
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
-func join(op operator, separator string, children []*node) *node {
-	n := &node{op: op, children: children, steps: 1}
-	sources := make([]string, len(children))
-	for i, child := range children {
-		sources[i], n.captures = child.source, n.captures || child.captures
-		n.steps += child.steps
-	}
-	n.source = "(?:" + strings.Join(sources, separator) + ")"
-	return n
-}
-
 func (p *parser) choice(depth int) *node {
 	if depth > maxNesting {
 		panic(unsupported("nesting so deep"))
@@ -127,7 +93,7 @@ func (p *parser) choice(depth int) *node {
 	if len(branches) == 1 {
 		return branches[0]
 	}
-	return join(choice, "|", branches)
+	return join(choice, branches)
 }
 
 func (p *parser) sequence(depth int) *node {
@@ -138,12 +104,10 @@ func (p *parser) sequence(depth int) *node {
 		if item == nil {
 			item = p.quantified(p.atom(depth))
 		}
-		if len(item.children) == 0 || item.op == repeat && item.children[0].op == leaf {
-			p.grow(len(item.source))
-		}
+		p.grow(len("(?:)"))
 		items = append(items, item)
 	}
-	return join(sequence, "", items)
+	return join(sequence, items)
 }
 
 // grow accounts for more bytes of translation.
@@ -154,14 +118,14 @@ func (p *parser) grow(size int) {
 }
 
 func (p *parser) anchor() *node {
-	start, end := `\A`, `\z`
+	start, end := textStart, textEnd
 	if p.lineAnchors {
-		start, end = `(?m:^)`, `(?m:$)`
+		start, end = lineStart, lineEnd
 	}
 	for i, spelling := range [...]string{"^", `\A`, "$", `\Z`} {
 		if p.accept(spelling) {
 			p.looksBack = p.looksBack || i < 2
-			return &node{op: anchor, steps: 1, source: [...]string{start, `\A`, end, `\z`}[i]}
+			return &node{op: anchor, steps: 1, anchor: [...]position{start, textStart, end, textEnd}[i]}
 		}
 	}
 	return nil
@@ -188,7 +152,8 @@ func (p *parser) atom(depth int) *node {
 			members = p.character(c)
 		}
 	}
-	return &node{op: leaf, steps: 1, source: members.String()}
+	p.grow(len(members) * len(`\x{000}-\x{000}`))
+	return &node{op: leaf, steps: 1, members: members}
 }
 
 func (p *parser) group(depth int) *node {
@@ -209,7 +174,7 @@ func (p *parser) group(depth int) *node {
 	if number == 0 {
 		return inner
 	}
-	return &node{op: group, children: []*node{inner}, source: "(" + inner.source + ")", number: number, steps: inner.steps + 2, captures: true}
+	return &node{op: group, children: []*node{inner}, number: number, steps: inner.steps + 2, copies: inner.copies, captures: true}
 }
 
 func (p *parser) quantified(atom *node) *node {
@@ -228,13 +193,11 @@ func (p *parser) quantified(atom *node) *node {
 	if n.steps = (atom.steps + 1) * max(n.min, n.max, 1); n.steps > maxSteps {
 		panic(errTooRepetitive)
 	}
-	upper := ""
-	if n.max != unbounded {
-		upper = strconv.Itoa(n.max)
+	if n.copies = max(atom.copies, 1) * max(n.min, n.max, 1); n.copies > maxCopies {
+		panic(errTooRepetitive)
 	}
-	n.source = atom.source + "{" + strconv.Itoa(n.min) + "," + upper + "}"
 	if p.accept("?") {
-		n.source, p.lazy = n.source+"?", true
+		n.lazy, p.lazy = true, true
 	}
 	p.repeats++
 	p.repeatsGroup = p.repeatsGroup || atom.op != leaf

@@ -1,5 +1,5 @@
-// Package regex runs PostgreSQL's regular expressions on Go's engine. It
-// refuses by name whatever that engine cannot match in the same way.
+// Package regex runs PostgreSQL's regular expressions: on an automaton, with Go's
+// engine for groups. It refuses by name whatever they cannot match in the same way.
 //
 // Like everything under runtime/v1, it is for generated code only.
 package regex
@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
@@ -50,24 +49,21 @@ func (o *options) set(flag rune) bool {
 
 // Pattern is a regular expression. Goroutines may share one. It is translated
 // on first use, when its collation and flags are known.
-type Pattern struct {
-	source string
-	last   atomic.Pointer[program]
-}
+type Pattern struct{ source string }
 
 // Compile returns the pattern with this text.
-func Compile(source string) *Pattern { return &Pattern{source: source} }
+func Compile(source string) *Pattern { return &Pattern{source} }
 
 type programKey struct {
 	source string
 	options
 }
 
-// cache spares patterns that come from a column being translated for each row.
-var cache struct {
-	sync.Mutex
-	programs map[programKey]*program
-	size     int
+// cache holds the programs of one collator, and so of one goroutine.
+type cache struct {
+	programs     map[programKey]*program
+	last         *program
+	size, states int // in bytes: of the programs, and of their automata's states
 }
 
 func (p *Pattern) program(c *text.Collator, flags string) (_ *program, global bool) {
@@ -79,47 +75,44 @@ func (p *Pattern) program(c *text.Collator, flags string) (_ *program, global bo
 			panic(fault.Newf(fault.InvalidParameter, `invalid regular expression option: "%c"`, flag))
 		}
 	}
-	g := p.last.Load()
-	if g == nil || g.options != o {
-		g = cached(programKey{p.source, o})
-		p.last.Store(g)
-	}
-	return g, global
+	return ctype.Attached[cache](c).program(programKey{p.source, o}), global
 }
 
-func cached(key programKey) *program {
-	cache.Lock()
-	defer cache.Unlock()
-	g := cache.programs[key]
-	if g == nil {
-		if cache.programs == nil || len(cache.programs) == maxCached || cache.size > maxCachedSize {
-			cache.programs, cache.size = map[programKey]*program{}, 0
-		}
-		key.source = strings.Clone(key.source)
-		g = translate(key)
-		cache.programs[key] = g
-		cache.size += g.size
+func (c *cache) program(key programKey) *program {
+	if c.last != nil && c.last.programKey == key {
+		return c.last
 	}
-	return g
+	if c.last = c.programs[key]; c.last == nil {
+		if c.programs == nil || len(c.programs) == maxCached || c.size > maxCachedSize {
+			*c = cache{programs: make(map[programKey]*program, len(c.programs))}
+		}
+		c.last = translate(programKey{strings.Clone(key.source), key.options}, &c.states)
+		c.programs[c.last.programKey] = c.last
+		c.size += c.last.size
+	}
+	return c.last
 }
 
 // program is a translated pattern.
 type program struct {
-	options
+	programKey
 	features
-	size  int // a measure of the memory that it holds
-	whole *regexp.Regexp
+	size      int // a measure of the memory that it holds
+	automaton *automaton
+	// whole is for what the automaton cannot tell: groups, and the end of a non-greedy match.
+	whole func() *regexp.Regexp
 	// resumed matches one character of context and then the pattern.
 	resumed func() *regexp.Regexp
 	// splitter places the groups where Go's engine might do so differently. Else it is nil.
 	splitter func() *splitter
 }
 
-func translate(key programKey) *program {
+func translate(key programKey, states *int) *program {
 	p := parser{options: key.options, rest: key.widen(key.source)}
 	tree := p.parse()
-	g := &program{options: key.options, features: p.features, size: p.size + 8*tree.steps, whole: compile(tree.source, !p.lazy)}
-	g.resumed = sync.OnceValue(func() *regexp.Regexp { return compile("(?s:.)"+tree.source, !g.lazy) })
+	g := &program{programKey: key, features: p.features, size: p.size + 32*tree.steps, automaton: newAutomaton(tree, states)}
+	g.whole = sync.OnceValue(func() *regexp.Regexp { return compile(tree.source(), !g.lazy) })
+	g.resumed = sync.OnceValue(func() *regexp.Regexp { return compile("(?s:.)"+tree.source(), !g.lazy) })
 	// Among repeats of single characters, one match is longest at every step, and both engines take it.
 	if g.alternatives || g.repeatsGroup {
 		g.splitter = sync.OnceValue(func() *splitter { return newSplitter(withoutOuterAnchors(tree)) })
@@ -187,30 +180,14 @@ func (g *program) find(s string, from int, withGroups bool) []int {
 	if withGroups {
 		g.requireGroups()
 	}
-	re, context := g.whole, 0
-	if from > 0 && g.looksBack {
-		_, context = utf8.DecodeLastRuneInString(s[:from])
-		re, from = g.resumed(), from-context
-	}
-	var match []int
-	if withGroups && g.splitter == nil {
-		match = re.FindStringSubmatchIndex(s[from:])
-	} else {
-		match = re.FindStringIndex(s[from:])
-	}
-	if match == nil {
+	if !g.automaton.matches(s, from) {
 		return nil
 	}
-	for i := range match {
-		if match[i] >= 0 {
-			match[i] += from
-		}
+	if withGroups && g.splitter == nil {
+		return g.search(s, from, (*regexp.Regexp).FindStringSubmatchIndex)
 	}
-	if context > 0 {
-		_, context = utf8.DecodeRuneInString(s[match[0]:])
-		match[0] += context
-	}
-	if withGroups && g.splitter != nil {
+	match := g.extent(s, from)
+	if withGroups {
 		for range 2 * g.groups {
 			match = append(match, -1)
 		}
@@ -219,11 +196,40 @@ func (g *program) find(s string, from int, withGroups bool) []int {
 	return match
 }
 
-// after returns where to look for the match that follows one.
-func after(s string, match []int) int {
-	if match[0] < match[1] {
-		return match[1]
+// extent returns the bounds of the first match, given that there is one.
+func (g *program) extent(s string, from int) []int {
+	if !g.lazy {
+		if start, end, ok := g.automaton.longest(s, from); ok {
+			return []int{start, end}
+		}
 	}
-	_, size := utf8.DecodeRuneInString(s[match[1]:])
-	return match[1] + max(size, 1)
+	return g.search(s, from, (*regexp.Regexp).FindStringIndex)
+}
+
+// search has Go's engine find the first match, given that there is one.
+func (g *program) search(s string, from int, find func(*regexp.Regexp, string) []int) []int {
+	re, context := g.whole, 0
+	if from > 0 && g.looksBack {
+		_, context = utf8.DecodeLastRuneInString(s[:from])
+		re, from = g.resumed, from-context
+	}
+	match := find(re(), s[from:])
+	for i := range match {
+		if match[i] >= 0 {
+			match[i] += from
+		}
+	}
+	if context > 0 && match != nil {
+		match[0] = after(s, match[0], match[0])
+	}
+	return match
+}
+
+// after returns where to look for the match that follows one.
+func after(s string, start, end int) int {
+	if start < end {
+		return end
+	}
+	_, size := utf8.DecodeRuneInString(s[end:])
+	return end + max(size, 1)
 }

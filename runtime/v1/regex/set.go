@@ -42,10 +42,10 @@ type classKey struct {
 	class ctype.Class
 }
 
-// class returns the members of a class such as "alpha".
+// class returns the members of a class such as "alpha", which must not be changed.
 func (o options) class(name string) set {
 	if fixed, ok := fixedClasses[name]; ok {
-		return slices.Clone(fixed)
+		return slices.Clip(fixed)
 	}
 	switch {
 	case name == "word":
@@ -68,7 +68,7 @@ func (o options) class(name string) set {
 	if !ok {
 		found, _ = members.LoadOrStore(key, key.list())
 	}
-	return slices.Clone(found.(set))
+	return slices.Clip(found.(set))
 }
 
 // list tests each character that could be in the class.
@@ -92,6 +92,15 @@ func (k classKey) list() (s set) {
 		})
 	}
 	return s
+}
+
+func (s set) has(c rune) bool {
+	for _, r := range s {
+		if r.low <= c && c <= r.high {
+			return true
+		}
+	}
+	return false
 }
 
 func (s set) with(c rune) set {
@@ -125,6 +134,7 @@ func (o options) between(low, high rune) set {
 }
 
 func (s set) complement() (rest set) {
+	s = slices.Clone(s)
 	slices.SortFunc(s, func(a, b span) int { return cmp.Compare(a.low, b.low) })
 	next := rune(0)
 	for _, r := range s {

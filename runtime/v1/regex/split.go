@@ -28,7 +28,7 @@ func withoutOuterAnchors(tree *node) *node {
 	for len(items) > 0 && items[len(items)-1].op == anchor {
 		items = items[:len(items)-1]
 	}
-	return join(sequence, "", items)
+	return join(sequence, items)
 }
 
 func hasAnchor(n *node) bool { return n.op == anchor || slices.ContainsFunc(n.children, hasAnchor) }
@@ -44,14 +44,14 @@ func newSplitter(n *node) *splitter {
 	case n.op == sequence && len(children) > 1:
 		// A run of items without groups counts as one part.
 		first := max(slices.IndexFunc(children, func(n *node) bool { return n.captures }), 1)
-		children = []*node{join(sequence, "", children[:first]), join(sequence, "", children[first:])}
+		children = []*node{join(sequence, children[:first]), join(sequence, children[first:])}
 	}
 	for _, child := range children {
 		if hasAnchor(child) {
 			panic(unsupported("extracting groups beside an inner anchor and alternatives"))
 		}
 		part := newSplitter(child)
-		part.exact, part.prefix = compile(`\A`+child.source+`\z`, false), compile(`\A`+child.source, true)
+		part.exact, part.prefix = compile(`\A`+child.source()+`\z`, false), compile(`\A`+child.source(), true)
 		s.parts = append(s.parts, part)
 	}
 	return s

@@ -26,7 +26,6 @@ type Collator struct {
 	// These are built on first use.
 	language *languageOrder
 	casers   [caseCount]*cases.Caser
-	folded   map[string]*Pattern // ILIKE patterns, in lower case
 }
 
 type carrier = ctype.Carrier

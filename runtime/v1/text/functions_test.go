@@ -117,6 +117,8 @@ func checkLike(t *testing.T, o *codectest.Oracle) {
 	patterns := randomStrings(160, 5, "a", "a", "B", "b", "é", "%", "%", "%", "_", "_", `\`)
 	compiled := functest.Prepared(func(_ *eval.Env, p string) *text.Pattern { return text.CompileLike(p) }, patterns...)
 	functest.Check(t, o, "%s LIKE %s", text.Like, boolean, subjects, compiled)
+	once := functest.Prepared(func(_ *eval.Env, p string) *text.Pattern { return text.LikeOnce(p) }, patterns...)
+	functest.Check(t, o, "%s NOT LIKE %s", text.NotLike, boolean, subjects, once)
 	few := functest.Of(text.Type, patterns[:70]...)
 	functest.Check(t, o, "%s NOT ILIKE %s", text.NotILike, boolean, functest.Fixed(text.NewCollator(o.Env, "")), subjects, few)
 	functest.Check(t, o, "like_escape(%s, %s)", text.LikeEscape, texts, few, functest.Of(text.Type, "", "a", "é", `\`, "%", "ab"))
@@ -140,6 +142,7 @@ func TestNoAllocationPerRow(t *testing.T) {
 	allocations := testing.AllocsPerRun(1000, func() {
 		text.BpcharType.Parse(env, "ab", 12)
 		text.Like(env, text.Upper(c, "abcd"), pattern)
+		text.Like(env, "abcd", text.LikeOnce(text.Concat(env, "%b", "c%")))
 		text.ILike(c, text.InitCap(c, "ab cd"), "%B%")
 		c.Compare("café", "cafe") // x/text allocates for a letter that may start a contraction, such as l
 		c.Key("café")

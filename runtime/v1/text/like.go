@@ -8,81 +8,32 @@ import (
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
-const (
-	invalidEscape = "22025"
+const invalidEscape = "22025"
 
-	maxFoldedPatterns = 64
-)
-
-// Pattern is a compiled LIKE pattern. Goroutines may share one.
+// Pattern is a LIKE pattern. Goroutines may share one.
 type Pattern struct {
-	// A pattern is segments with a % between each two.
-	segments []segment
-	// literal is set if no segment has an _, and then holds their text.
+	source string
+	// literal, if set, is all of the pattern: some texts with a % between each two.
 	literal []string
-	// dangling means that the pattern ends in an escape, which is an error
-	// only for text that matches up to it.
-	dangling bool
 }
 
-// segment is the part of a pattern between two %.
-type segment []piece
-
-// piece is some text, and then perhaps an _.
-type piece struct {
-	text     string
-	wildcard bool
-}
-
-// CompileLike compiles a pattern whose escape character is the backslash.
+// CompileLike studies a pattern that many rows will use. Its escape character is the backslash.
 func CompileLike(pattern string) *Pattern {
-	p := &Pattern{}
-	var current segment
-	var text []byte
-	endPiece := func(wildcard bool) {
-		current, text = append(current, piece{string(text), wildcard}), text[:0]
+	if strings.ContainsAny(pattern, `_\`) {
+		return LikeOnce(pattern)
 	}
-	endSegment := func() {
-		endPiece(false)
-		p.segments, current = append(p.segments, current), nil
-	}
-	for i := 0; i < len(pattern); i++ {
-		switch c := pattern[i]; {
-		case c == '%':
-			endSegment()
-		case c == '_':
-			endPiece(true)
-		case c != '\\':
-			text = append(text, c)
-		case i+1 < len(pattern):
-			i++
-			text = append(text, pattern[i])
-		default:
-			// The server gets here if a character is left, or by way of %_.
-			p.dangling = true
-			if run := pattern[len(strings.TrimRight(pattern[:i], "%_")):i]; !strings.Contains(run, "%_") {
-				endPiece(true)
-			}
-			endSegment()
-		}
-	}
-	endSegment()
-	for _, s := range p.segments {
-		if len(s) > 1 || p.dangling {
-			p.literal = nil
-			break
-		}
-		p.literal = append(p.literal, s[0].text)
-	}
-	return p
+	return &Pattern{pattern, strings.Split(pattern, "%")}
 }
+
+// LikeOnce is CompileLike for a pattern of one row. It costs nothing.
+func LikeOnce(pattern string) *Pattern { return &Pattern{source: pattern} }
 
 // Like is s LIKE p.
 func Like(env *eval.Env, s string, p *Pattern) bool {
 	parts := p.literal
 	switch len(parts) {
 	case 0:
-		return p.matchWildcards(env, s)
+		return matchLike(env, s, p.source)
 	case 1:
 		return s == parts[0]
 	}
@@ -104,73 +55,81 @@ func Like(env *eval.Env, s string, p *Pattern) bool {
 // NotLike is s NOT LIKE p.
 func NotLike(env *eval.Env, s string, p *Pattern) bool { return !Like(env, s, p) }
 
-// ILike is s ILIKE pattern. What the pattern matches depends on the collation,
-// so the collator keeps the compiled form.
+// ILike is s ILIKE pattern.
 func ILike(c *Collator, s, pattern string) bool {
-	p := c.folded[pattern]
-	if p == nil {
-		if c.folded == nil || len(c.folded) == maxFoldedPatterns {
-			c.folded = map[string]*Pattern{}
-		}
-		p = CompileLike(Lower(c, pattern))
-		c.folded[strings.Clone(pattern)] = p
-	}
-	return Like(c.env, Lower(c, s), p)
+	return matchLike(c.env, Lower(c, s), Lower(c, pattern))
 }
 
 // NotILike is s NOT ILIKE pattern.
 func NotILike(c *Collator, s, pattern string) bool { return !ILike(c, s, pattern) }
 
-// matchWildcards never backtracks: the earliest place for a segment leaves the most for the rest.
-func (p *Pattern) matchWildcards(env *eval.Env, s string) bool {
-	s, ok := p.segments[0].cutPrefix(env, s)
-	last := len(p.segments) - 1
-	if last == 0 {
-		return ok && s == ""
+// matchLike takes the pattern by segments, the parts between two %. It never
+// goes back to an earlier one: the first place for a segment leaves the most for the rest.
+func matchLike(env *eval.Env, s, pattern string) bool {
+	s, pattern, ok := cutSegment(env, s, pattern)
+	for ok && pattern != "" {
+		if s == "" {
+			return strings.TrimLeft(pattern, "%") == ""
+		}
+		for ; pattern != "" && (pattern[0] == '%' || pattern[0] == '_'); pattern = pattern[1:] {
+			if pattern[0] == '_' {
+				if s == "" {
+					return false
+				}
+				s = s[chars.Width(env, s):]
+			}
+		}
+		if pattern == "" {
+			return true
+		}
+		s, pattern, ok = findSegment(env, s, pattern)
 	}
-	for i := 1; ok && i < last; i++ {
-		s, ok = p.segments[i].cutThrough(env, s)
+	return ok && s == ""
+}
+
+// cutSegment matches the pattern's first segment at the start of s, and returns what follows in both.
+func cutSegment(env *eval.Env, s, pattern string) (_, _ string, ok bool) {
+	for ; pattern != "" && pattern[0] != '%'; pattern = pattern[1:] {
+		if s == "" {
+			return "", "", false
+		}
+		if pattern[0] == '_' {
+			s = s[chars.Width(env, s):]
+			continue
+		}
+		if pattern = unescaped(pattern); pattern[0] != s[0] {
+			return "", "", false
+		}
+		s = s[1:]
 	}
-	if ok {
-		_, ok = p.segments[last].cutPrefix(env, s[lastOffset(env, s, p.segments[last].length(env)):])
+	return s, pattern, true
+}
+
+// findSegment is cutSegment anywhere in s, for a segment that does not start with _.
+func findSegment(env *eval.Env, s, pattern string) (_, _ string, ok bool) {
+	plain, length := unescaped(pattern), 1
+	for length < len(plain) && plain[length] != '%' && plain[length] != '_' && plain[length] != '\\' {
+		length++
 	}
-	if ok && p.dangling {
+	for {
+		i := strings.Index(s, plain[:length])
+		if i < 0 {
+			return "", "", false
+		}
+		if rest, more, ok := cutSegment(env, s[i+length:], plain[length:]); ok && (more != "" || rest == "") {
+			return rest, more, true
+		}
+		s = s[i+1:]
+	}
+}
+
+// unescaped drops an escape from the start of a pattern. As on the server, one
+// at the end is an error only for text that matches up to it.
+func unescaped(pattern string) string {
+	if pattern == `\` {
 		panic(fault.Newf(invalidEscape, "LIKE pattern must not end with escape character"))
 	}
-	return ok
-}
-
-func (g segment) length(env *eval.Env) (n int) {
-	for _, p := range g {
-		n += chars.Count(env, p.text)
-	}
-	return n + len(g) - 1
-}
-
-func (g segment) cutPrefix(env *eval.Env, s string) (rest string, ok bool) {
-	for _, p := range g {
-		if s, ok = strings.CutPrefix(s, p.text); !ok || p.wildcard && s == "" {
-			return "", false
-		}
-		if p.wildcard {
-			s = s[chars.Width(env, s):]
-		}
-	}
-	return s, true
-}
-
-// cutThrough returns what follows the first match of g in s.
-func (g segment) cutThrough(env *eval.Env, s string) (rest string, ok bool) {
-	for {
-		i := strings.Index(s, g[0].text)
-		if i < 0 {
-			return "", false
-		}
-		if rest, ok = g.cutPrefix(env, s[i:]); ok || i == len(s) {
-			return rest, ok
-		}
-		s = s[i+chars.Width(env, s[i:]):]
-	}
+	return strings.TrimPrefix(pattern, `\`)
 }
 
 // LikeEscape is like_escape: it rewrites a pattern to have the backslash as its escape character.

@@ -4,6 +4,8 @@ package datepattern
 
 import (
 	"strings"
+	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
@@ -96,15 +98,19 @@ func unsupported(what, function string) *fault.Error {
 
 // cut removes a keyword, in its own case or in lower case, from the start of s.
 func cut(s, name string) (spelled, rest string) {
-	if len(s) >= len(name) && s[0]|0x20 == name[0]|0x20 && (s[:len(name)] == name || s[:len(name)] == strings.ToLower(name)) {
-		return s[:len(name)], s[len(name):]
+	if len(s) < len(name) || s[0]|0x20 != name[0]|0x20 {
+		return "", s
+	}
+	spelled = s[:len(name)]
+	if spelled == name || strings.EqualFold(spelled, name) && !strings.ContainsFunc(spelled, unicode.IsUpper) {
+		return spelled, s[len(name):]
 	}
 	return "", s
 }
 
 // Compile reads a format of to_char, or raises an error.
 func Compile(format string) Template {
-	var t Template
+	t := make(Template, 0, len(format)*2/3+1)
 	for format != "" {
 		if localized, _ := cut(format, "TM"); localized != "" {
 			panic(unsupported(localized, "date formats"))
@@ -124,8 +130,20 @@ func Compile(format string) Template {
 	return t
 }
 
-func cutKeyword(format string) (s step, rest string, ok bool) {
+// byInitial keeps a format that is computed for each row from being tried against every keyword.
+var byInitial = sync.OnceValue(func() *[256][]keyword {
+	index := new([256][]keyword)
 	for _, k := range &keywords {
+		index[k.name[0]|0x20] = append(index[k.name[0]|0x20], k)
+	}
+	return index
+})
+
+func cutKeyword(format string) (s step, rest string, ok bool) {
+	if format == "" {
+		return step{}, "", false
+	}
+	for _, k := range byInitial()[format[0]|0x20] {
 		if k.name, rest = cut(format, k.name); k.name != "" {
 			return step{keyword: k}, rest, true
 		}
