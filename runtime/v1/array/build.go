@@ -62,14 +62,7 @@ func assemble(env *eval.Env, element *codec.Info, packed string, shape *arrayio.
 		dataStart = dataOffset - stored.HeaderSize
 	}
 
-	b := stored.Zeros(env.Sized(dataStart+dataSize), dataStart+dataSize)
-	binary.LittleEndian.PutUint32(b, uint32(shape.Dims))
-	binary.LittleEndian.PutUint32(b[4:], uint32(dataOffset))
-	binary.LittleEndian.PutUint32(b[8:], element.OID)
-	for i := range shape.Dims {
-		binary.LittleEndian.PutUint32(b[fixedSize+4*i:], uint32(shape.Lengths[i]))
-		binary.LittleEndian.PutUint32(b[fixedSize+4*(shape.Dims+i):], uint32(shape.Lower[i]))
-	}
+	b := stored.Zeros(appendHeader(env.Sized(dataStart+dataSize), element, shape, dataOffset), dataStart+dataSize-bitmapStart)
 	at := dataStart
 	for i := range count {
 		datum, packed = unpack(element, packed)
@@ -79,6 +72,19 @@ func assemble(env *eval.Env, element *codec.Info, packed string, shape *arrayio.
 		at += stored.Align(copy(b[at:], datum), int(element.Align))
 	}
 	return env.Keep(b)
+}
+
+// appendHeader appends what precedes an array's bitmap and data.
+func appendHeader(dst []byte, element *codec.Info, shape *arrayio.Shape, dataOffset int) []byte {
+	for _, word := range [...]uint32{uint32(shape.Dims), uint32(dataOffset), element.OID} {
+		dst = binary.LittleEndian.AppendUint32(dst, word)
+	}
+	for _, numbers := range [...][]int32{shape.Lengths[:shape.Dims], shape.Lower[:shape.Dims]} {
+		for _, n := range numbers {
+			dst = binary.LittleEndian.AppendUint32(dst, uint32(n))
+		}
+	}
+	return dst
 }
 
 // Builder collects the elements of one array.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/values/arrayio"
+	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -59,6 +60,10 @@ func joined[T any](env *eval.Env, element *codec.Type[T], a, b string, shape *ar
 	if shape.Count() < 0 {
 		panic(arrayio.ErrTooLarge)
 	}
+	if x, y := newCursor(&element.Info, a), newCursor(&element.Info, b); x.isDense() && y.isDense() {
+		header := appendHeader(env.Sized(len(a)+len(b)+fixedSize), &element.Info, shape, 0)
+		return env.Keep(append(append(header, x.data...), y.data...))
+	}
 	result := NewBuilder(env, element)
 	for _, part := range [...]string{a, b} {
 		for it := Elements(element, part); it.Next(); {
@@ -66,6 +71,11 @@ func joined[T any](env *eval.Env, element *codec.Type[T], a, b string, shape *ar
 		}
 	}
 	return result.finish(shape)
+}
+
+// isDense reports whether a new cursor's data is just its elements, all of one length and none NULL.
+func (c *cursor) isDense() bool {
+	return c.present == "" && c.length > 0 && len(c.data) == c.count*stored.Align(c.length, c.align)
 }
 
 // Position is array_position, with its value as for Append.

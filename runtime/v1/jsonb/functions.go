@@ -187,23 +187,3 @@ func ToFloat4(v string) (_ float32, null bool) { return toNumber(v, "real", nume
 func ToFloat8(v string) (_ float64, null bool) {
 	return toNumber(v, "double precision", numeric.ToFloat8)
 }
-
-// Concat is a || b: two objects are merged, and anything else joins into an array.
-func Concat(env *eval.Env, a, b string) string {
-	x, y := root(a), root(b)
-	joined, brackets := arrayKind, "[]"
-	if x.kind == objectKind && y.kind == objectKind {
-		joined, brackets = objectKind, "{}"
-	}
-	var parts [2]string
-	for i, n := range [...]node{x, y} {
-		if parts[i] = env.Keep(n.append(env, env.Buffer(), 0)); n.kind == joined {
-			parts[i] = parts[i][1 : len(parts[i])-1]
-		}
-	}
-	source := append(append(env.Buffer(), brackets[0]), parts[0]...)
-	if parts[0] != "" && parts[1] != "" {
-		source = append(source, ',')
-	}
-	return FromText(env, env.Keep(append(append(source, parts[1]...), brackets[1])))
-}

@@ -75,25 +75,44 @@ func (d *document) pushChildren(parent int) (header uint32) {
 }
 
 func (d *document) appendContainer(dst []byte, header uint32, children []int) []byte {
+	return appendChildren(d.env, dst, header, len(children), func(dst []byte, n int) ([]byte, kind) {
+		return d.appendData(dst, children[n]), d.tokens[children[n]].kind
+	})
+}
+
+// appendChildren appends a container, given a function that appends each child's data.
+func appendChildren(env *eval.Env, dst []byte, header uint32, count int, appendChild func(dst []byte, n int) ([]byte, kind)) []byte {
 	dst = binary.LittleEndian.AppendUint32(dst, header)
 	entries := len(dst)
-	dst = stored.Zeros(dst, wordSize*len(children))
+	dst = stored.Zeros(dst, wordSize*count)
 	data := len(dst)
-	for n, child := range children {
+	for n := range count {
+		var childKind kind
 		start := len(dst)
-		dst = d.appendData(dst, child)
+		dst, childKind = appendChild(dst, n)
 		if len(dst) > sizeMask {
 			panic(fault.Newf(fault.LimitExceeded, "total size of jsonb elements exceeds the maximum of %d bytes", sizeMask))
 		}
-		d.env.CheckSize(len(dst))
+		env.CheckSize(len(dst))
 		entry := uint32(len(dst) - start)
 		if n%offsetStride == 0 {
 			entry = offsetFlag | uint32(len(dst)-data)
 		}
-		entry |= uint32(min(d.tokens[child].kind, arrayKind)) << typeShift
+		entry |= uint32(min(childKind, arrayKind)) << typeShift
 		binary.LittleEndian.PutUint32(dst[entries+wordSize*n:], entry)
 	}
 	return dst
+}
+
+// appendData appends n as a container's child. The whole value starts at dst[0].
+func (n node) appendData(dst []byte) []byte {
+	if n.kind == numberKind || n.isContainer() {
+		dst = stored.Zeros(dst, stored.Align(len(dst), wordSize)-len(dst))
+	}
+	if n.kind == numberKind {
+		dst = binary.LittleEndian.AppendUint32(dst, uint32(stored.HeaderSize+len(n.data))<<2)
+	}
+	return append(dst, n.data...)
 }
 
 // value returns n as a jsonb of its own. A container already is one.
@@ -102,11 +121,7 @@ func (n node) value(env *eval.Env) string {
 		return n.data
 	}
 	b := binary.LittleEndian.AppendUint32(env.Sized(3*wordSize+len(n.data)), arrayFlag|scalarFlag|1)
-	b = stored.Zeros(b, wordSize)
-	if n.kind == numberKind {
-		b = binary.LittleEndian.AppendUint32(b, uint32(stored.HeaderSize+len(n.data))<<2)
-	}
-	b = append(b, n.data...)
+	b = n.appendData(stored.Zeros(b, wordSize))
 	binary.LittleEndian.PutUint32(b[wordSize:], offsetFlag|uint32(n.kind)<<typeShift|uint32(len(b)-2*wordSize))
 	return env.Keep(b)
 }
