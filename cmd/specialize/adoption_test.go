@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -41,6 +43,7 @@ func newNewcomer(t *testing.T) newcomer {
 	// The commit has a fixed date so that its version, and with it Go's build cache, changes only with the files.
 	caches := strings.Split(bash(t, "../..", []string{"CLONE=" + user.clone}, `
 		go mod download
+		go mod tidy -diff >&2 # which downloads what the tests of dependencies import
 		go env GOCACHE GOMODCACHE
 		mkdir "$CLONE"
 		git ls-files -co --exclude-standard | while read -r name; do [ ! -e "$name" ] || echo "$name"; done |
@@ -49,14 +52,27 @@ func newNewcomer(t *testing.T) newcomer {
 		export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_{NAME=test,EMAIL=test@example.com,DATE=2026-01-01T00:00:00Z}
 		git init -q && git add . && git commit -q -m clone`), "\n")
 	user.env = []string{
-		"GOCACHE=" + caches[0], "GOPROXY=file://" + caches[1] + "/cache/download", "GOSUMDB=off",
+		"GOCACHE=" + caches[0], "GOPROXY=" + startProxy(t, caches[1]), "GOSUMDB=off",
 		"GOMODCACHE=" + filepath.Join(home, "modules"), "GOFLAGS=-modcacherw -trimpath -gcflags=all=-dwarf=false -buildvcs=false", "CGO_ENABLED=0",
 		"SPECIALIZE_CACHE=" + filepath.Join(home, "cache"),
-		// The module's path leads to the clone, and never to the network.
-		"GOPRIVATE=github.com/pgspecialize", "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
-		"GIT_CONFIG_KEY_0=url.file://" + user.clone + ".insteadOf", "GIT_CONFIG_VALUE_0=https://github.com/pgspecialize/specialize",
+		"GOPRIVATE=", "GONOPROXY=",
 	}
 	return user
+}
+
+// startProxy serves a module cache. Nobody may ask it for specialize, which is not published.
+func startProxy(t *testing.T, moduleCache string) (url string) {
+	files := http.FileServer(http.Dir(filepath.Join(moduleCache, "cache", "download")))
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.URL.Path, "pgspecialize") {
+			t.Errorf("the module proxy was asked for %s", r.URL.Path)
+			http.Error(w, "refused", http.StatusForbidden)
+			return
+		}
+		files.ServeHTTP(w, r)
+	}))
+	t.Cleanup(proxy.Close)
+	return proxy.URL
 }
 
 func bash(t *testing.T, dir string, env []string, script string) string {

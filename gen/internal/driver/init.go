@@ -14,6 +14,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/outdir"
 	"github.com/pgspecialize/specialize/gen/internal/templates"
+	"github.com/pgspecialize/specialize/gen/internal/toolchain"
 	"github.com/pgspecialize/specialize/internal/runflags"
 )
 
@@ -78,7 +79,7 @@ func nextSteps(goMod string) string {
 		steps += "  go mod init MODULE\n"
 	}
 	if !strings.Contains(goMod, gocode.Module) {
-		steps += "  go get -tool " + gocode.Module + "/cmd/specialize\n"
+		return steps + toolchain.RequireSteps + "  go generate\nCHECKOUT is the folder of specialize's source: a checkout, or an unpacked release.\n"
 	}
 	return steps + "  go generate\n"
 }

@@ -66,7 +66,7 @@ func (p Program) Build(ctx context.Context, scratch, output string) error {
 		cmd.Env = append(cmd.Env, "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
 	}
 	if messages, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("go build: %w\n%s", err, strings.TrimSpace(string(messages)))
+		return cmp.Or(explainSetup(string(messages)), fmt.Errorf("go build: %w\n%s", err, strings.TrimSpace(string(messages))))
 	}
 	return nil
 }

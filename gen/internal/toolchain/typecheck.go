@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,7 +42,8 @@ func TypeCheck(ctx context.Context, dir string, files map[string][]byte) error {
 		}
 	}
 	if err := imports.load(ctx, dir, positions); err != nil {
-		return fmt.Errorf("%s must be in a Go module that requires %s (add it with `go get -tool %[2]s/cmd/specialize`): %w", dir, gocode.Module, err)
+		return cmp.Or(explainSetup(err.Error()), fmt.Errorf("%s must be in a Go module that requires %s. With CHECKOUT as the folder of its source, run:\n%sGo said: %w",
+			dir, gocode.Module, RequireSteps, err))
 	}
 	var errs []error
 	checker := types.Config{
@@ -75,15 +77,18 @@ func (i importer) load(ctx context.Context, dir string, positions *token.FileSet
 	for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
 		dir = filepath.Dir(dir) // it has yet to be made
 	}
-	config := &packages.Config{Context: ctx, Dir: dir, Fset: positions, Mode: packages.NeedName | packages.NeedTypes}
+	config := &packages.Config{Context: ctx, Dir: dir, Fset: positions, Mode: packages.NeedName | packages.NeedTypes | packages.NeedImports}
 	loaded, err := packages.Load(config, slices.Sorted(maps.Keys(i))...)
 	if err != nil {
 		return err
 	}
-	for _, p := range loaded {
+	// A dependency comes first, and its error is the cause of the others.
+	for p := range packages.Postorder(loaded) {
 		if len(p.Errors) > 0 {
 			return errors.New(p.Errors[0].Msg)
 		}
+	}
+	for _, p := range loaded {
 		i[p.PkgPath] = p.Types
 	}
 	if len(loaded) == 0 {
