@@ -9,6 +9,8 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"github.com/pgspecialize/specialize/internal/printable"
 )
 
 // Status is an error that has been reported already, and only sets the exit status.
@@ -59,7 +61,7 @@ func Run(name string, work func(context.Context) error) {
 		if located, ok := errors.AsType[Located](err); !ok || !located.Located() {
 			fmt.Fprint(os.Stderr, name, ": ")
 		}
-		fmt.Fprintln(os.Stderr, err)
+		fmt.Fprintln(printable.Lines(os.Stderr), err)
 	}
 	os.Exit(int(status))
 }

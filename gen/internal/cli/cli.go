@@ -3,11 +3,15 @@ package cli
 
 import (
 	"context"
+	"io"
+	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/printable"
 )
 
 // version is set by the linker in a release.
@@ -42,6 +46,14 @@ data directories and COPY data directly, and gives PostgreSQL's answers.
 		return exit.Usagef("%v\nUsage: %s\nSee '%s --help'.", err, cmd.UseLine(), cmd.CommandPath())
 	}
 	return err
+}
+
+// verbatimOutput is standard output for text that a file must get unchanged. Only for a terminal is it escaped.
+func verbatimOutput() io.Writer {
+	if term.IsTerminal(int(os.Stdout.Fd())) {
+		return printable.Lines(os.Stdout)
+	}
+	return os.Stdout
 }
 
 func buildVersion() string {

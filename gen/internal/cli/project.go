@@ -58,7 +58,7 @@ func diffCommand() *cobra.Command {
 		Args:    noArgs,
 	}
 	config := configFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return driver.Diff(*config, cmd.OutOrStdout()) }
+	cmd.RunE = func(*cobra.Command, []string) error { return driver.Diff(*config, verbatimOutput()) }
 	return cmd
 }
 

@@ -2,10 +2,12 @@ package cli
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pgspecialize/specialize/gen/internal/driver"
+	"github.com/pgspecialize/specialize/internal/printable"
 )
 
 const sourceHelp = `SOURCE is a stopped data directory, a pg_dump file or folder, a postgres:// URL,
@@ -39,7 +41,11 @@ func schemaCommand() *cobra.Command {
 		Example: `  specialize schema /backups/pgdata --db shop > schema.sql`,
 		Args:    oneSource,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return printResult(driver.Schema(cmd.Context(), driver.Source{Location: args[0], Flags: flags}))
+			schema, err := driver.Schema(cmd.Context(), driver.Source{Location: args[0], Flags: flags})
+			if err == nil {
+				_, err = fmt.Fprint(verbatimOutput(), schema)
+			}
+			return err
 		},
 	}
 	flags.DefineSource(cmd.Flags())
@@ -64,17 +70,17 @@ func explainCommand() *cobra.Command {
 	config := configFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
-			return printResult(driver.Explain(*config))
+			return printPlans(driver.Explain(*config))
 		}
-		return printResult(driver.ExplainQuery(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, args[1]))
+		return printPlans(driver.ExplainQuery(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, args[1]))
 	}
 	flags.Define(cmd.Flags())
 	return cmd
 }
 
-func printResult(text string, err error) error {
+func printPlans(text string, err error) error {
 	if err == nil {
-		_, err = fmt.Print(text)
+		_, err = fmt.Fprint(printable.Lines(os.Stdout), text)
 	}
 	return err
 }

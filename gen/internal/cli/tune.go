@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/pgspecialize/specialize/gen/internal/driver"
 	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/printable"
 	"github.com/pgspecialize/specialize/internal/runflags"
 )
 
@@ -35,13 +37,13 @@ generate and build. With --profile and no SOURCE, it only ranks the choices.`,
 		case options.Time <= 0:
 			return exit.Usagef("--time must be positive, such as 90s or 5m")
 		case len(args) == 1:
-			return driver.Tune(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, options, cmd.OutOrStdout())
+			return driver.Tune(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, options, printable.Lines(os.Stdout))
 		case len(options.Profiles) == 0:
 			return exit.Usagef("tune needs a SOURCE, or --profile FILE")
 		case options.HTML != "":
 			return exit.Usagef("--html charts measurements, so it needs a SOURCE")
 		}
-		return driver.Rank(options, cmd.OutOrStdout())
+		return driver.Rank(options, printable.Lines(os.Stdout))
 	}
 	return cmd
 }

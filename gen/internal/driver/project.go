@@ -19,6 +19,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/tune"
 	"github.com/pgspecialize/specialize/gen/internal/tuning"
 	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/printable"
 )
 
 // project is a config file with its schema and queries, checked.
@@ -40,7 +41,7 @@ func loadProject(configPath string) (*project, error) {
 	var warnings []string
 	p.input.Forced, warnings = record.Forced(p.input.Catalog, p.input.Queries)
 	for _, warning := range warnings {
-		fmt.Fprintln(os.Stderr, "specialize: warning:", warning)
+		fmt.Fprintln(printable.Lines(os.Stderr), "specialize: warning:", warning)
 	}
 	return p, nil
 }

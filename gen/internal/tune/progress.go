@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pgspecialize/specialize/internal/printable"
 	"github.com/pgspecialize/specialize/internal/progress"
 )
 
@@ -67,7 +68,7 @@ func (p *Progress) draw() {
 
 // Warn implements Observer.
 func (p *Progress) Warn(message string) {
-	fmt.Fprintln(p.line.Around(p.stderr), "specialize: warning:", message)
+	fmt.Fprintln(printable.Lines(p.line.Around(p.stderr)), "specialize: warning:", message)
 }
 
 // Close erases the bar.

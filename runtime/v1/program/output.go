@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/pgspecialize/specialize/internal/printable"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin"
 	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
@@ -35,7 +36,7 @@ type Output struct {
 	prefixes []string   // what goes before each column's value
 	ending   string     // of a row
 	null     string     // a NULL's text
-	special  *[256]bool // the bytes that make a value need escaping
+	special  *[256]bool // the bytes for which a value may need escaping
 	table    *textTable // lays out the rows of the table format
 
 	buffer  []byte
@@ -58,7 +59,10 @@ func newOutput(writer io.Writer, format format, columns []Column) *Output {
 			o.ending = "{}\n"
 		}
 	case tableFormat:
-		separator, special, o.table = cellSeparator, controlBytes, newTextTable(columns)
+		separator, o.table = cellSeparator, newTextTable(columns)
+		for c := range o.special {
+			o.special[c] = c < ' ' || c > '~'
+		}
 	}
 	for _, c := range []byte(special) {
 		o.special[c] = true
@@ -187,7 +191,9 @@ func (o *Output) rewrite(start int) {
 				o.buffer[start+i] = ' '
 			}
 		}
-	default:
+	case tableFormat:
+		o.buffer = printable.Append(dst, o.scratch)
+	case copyFormat:
 		o.buffer = appendEscaped(dst, o.scratch, o.special)
 	}
 }
@@ -204,17 +210,15 @@ func appendQuoted(dst, value []byte) []byte {
 }
 
 func appendEscaped(dst, value []byte, special *[256]bool) []byte {
-	const letters, hex = "btnvfr", "0123456789abcdef"
+	const letters = "btnvfr"
 	for _, c := range value {
 		switch {
 		case !special[c]:
 			dst = append(dst, c)
 		case c == '\\':
 			dst = append(dst, c, c)
-		case '\b' <= c && c <= '\r':
-			dst = append(dst, '\\', letters[c-'\b'])
 		default:
-			dst = append(dst, '\\', 'x', hex[c>>4], hex[c&15])
+			dst = append(dst, '\\', letters[c-'\b'])
 		}
 	}
 	return dst

@@ -22,6 +22,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/printable"
 	"github.com/pgspecialize/specialize/internal/progress"
 	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/internal/suggest"
@@ -139,6 +140,7 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 			stdout = bar.Around(stdout)
 		}
 	}
+	stderr = printable.Lines(stderr)
 	out := newOutput(stdout, *cmp.Or(p.flags.format, &format), query.Columns)
 	if raised := fault.Catch(func() { err = query.Run(ctx, db, params, out, options...) }); raised != nil || err != nil {
 		return p.flags.explainOptions(cmp.Or(raised, err))

@@ -11,9 +11,7 @@ import (
 )
 
 const (
-	// controlBytes are escaped in a table, so that data cannot steer the terminal.
-	controlBytes = "\x00\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r\x0e\x0f" +
-		"\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f\x7f"
+	// cellSeparator is in no cell, since control characters are escaped.
 	cellSeparator = "\x00"
 
 	// maxPadding keeps one huge value from widening every row.
