@@ -157,7 +157,7 @@ func (g groups) wideValue(exponent int, scale int32, negative bool) Value {
 	}
 	c := g.integer(0, count)
 	if exponent < 0 {
-		c.Quo(c, bigPow10(-exponent))
+		c = quo(c, bigPow10(-exponent))
 	}
 	if negative {
 		c.Neg(c)
@@ -167,17 +167,25 @@ func (g groups) wideValue(exponent int, scale int32, negative bool) Value {
 
 // integer joins a range of groups: a long one by halves, which is faster than one by one.
 func (g groups) integer(from, to int) *big.Int {
-	const long, inWord = 256, 4
+	const long, inWord = 256, bits.UintSize / 16
 	if to-from < long {
-		c, part := newInt(), new(big.Int)
+		c := newInt()
+		words := c.Bits()
 		for ; from < to; from += inWord {
-			count, word := min(inWord, to-from), uint64(0)
-			for i := range count {
-				word = word*groupBase + g.at(from+i)
+			factor, carry := uint(1), uint(0)
+			for i := from; i < min(from+inWord, to); i++ {
+				factor, carry = factor*groupBase, carry*groupBase+uint(g.at(i))
 			}
-			c.Add(c.Mul(c, bigPow10(count*groupDigits)), part.SetUint64(word))
+			for i, word := range words {
+				hi, lo := bits.Mul(uint(word), factor)
+				lo, bit := bits.Add(lo, carry, 0)
+				words[i], carry = big.Word(lo), hi+bit
+			}
+			if carry != 0 {
+				words = append(words, big.Word(carry))
+			}
 		}
-		return c
+		return c.SetBits(words)
 	}
 	middle := (from + to) / 2
 	c := shift(g.integer(from, middle), (to-middle)*groupDigits)

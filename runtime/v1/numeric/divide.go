@@ -1,6 +1,8 @@
 package numeric
 
 import (
+	"math"
+
 	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
 )
@@ -22,6 +24,15 @@ func resultScale(exponent int, inputScale int32) int32 {
 func (v Value) leading() (group, weight int) {
 	if v.isZero() {
 		return 0, 0
+	}
+	if v.big != nil { // which would take long to print
+		highest := int(float64(v.big.BitLen()) * (math.Ln2 / math.Ln10))
+		if v.big.CmpAbs(bigPow10(highest)) < 0 {
+			highest--
+		}
+		exponent := highest - int(v.scale)
+		group = int(quo(v.big, bigPow10(highest-exponent&3)).Int64())
+		return max(group, -group), exponent >> 2
 	}
 	var buffer [wideDigits + 1]byte
 	digits := v.appendDigits(buffer[:0])
@@ -77,7 +88,7 @@ func DivTrunc(a, b Value) Value {
 		return FromInt(x / y)
 	}
 	scale := max(a.scale, b.scale)
-	return fromBig(newInt().Quo(a.scaledTo(scale), b.scaledTo(scale)), 0)
+	return fromBig(quo(a.scaledTo(scale), b.scaledTo(scale)), 0)
 }
 
 // Mod is a % b, which has the sign of a.
@@ -94,7 +105,8 @@ func Mod(a, b Value) Value {
 	if x, y, ok := alignNarrow(a, b); ok {
 		return FromScaled(x%y, scale)
 	}
-	return fromBig(newInt().Rem(a.scaledTo(scale), b.scaledTo(scale)), scale)
+	_, remainder := quoRem(a.scaledTo(scale), b.scaledTo(scale))
+	return fromBig(remainder, scale)
 }
 
 // alignNarrow returns both coefficients at the larger scale, if they fit.

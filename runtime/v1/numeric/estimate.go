@@ -1,8 +1,6 @@
 package numeric
 
 import (
-	"math/big"
-
 	"github.com/pgspecialize/specialize/runtime/internal/values/precise"
 )
 
@@ -16,7 +14,7 @@ func (v Value) estimate() precise.Estimate {
 	m, dropped := v.magnitude(), 0
 	if v.big != nil {
 		dropped = length - 127
-		m = magnitudeOfBig(new(big.Int).Rsh(v.big, uint(dropped)))
+		m = magnitudeOfBig(newInt().Rsh(v.big, uint(dropped)))
 	}
 	e := precise.Whole(m.hi, m.lo, dropped).Div(precise.PowerOfTen(int(v.scale)))
 	if v.hi < 0 {

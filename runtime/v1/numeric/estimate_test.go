@@ -40,6 +40,19 @@ func TestEstimatesAreCertainOnlyWhenRight(t *testing.T) {
 	}
 }
 
+func TestWholeRoot(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		root := big.NewInt(1 + r.Int64N(1<<(1+r.IntN(62))))
+		root.Exp(root, big.NewInt(1+r.Int64N(20)), nil)
+		n := new(big.Int).Mul(root, root)
+		n.Add(n, big.NewInt(r.Int64N(3)-1))
+		if got, want := wholeRoot(n), new(big.Int).Sqrt(n); got.Cmp(want) != 0 {
+			t.Fatalf("the root of %s is %s, not %s", n, want, got)
+		}
+	}
+}
+
 func TestEverydayPowersAllocateNothing(t *testing.T) {
 	price, rate := FromScaled(1234567, 2), FromScaled(10042, 4)
 	if allocations := testing.AllocsPerRun(10, func() {

@@ -1,7 +1,6 @@
 package numeric
 
 import (
-	"encoding/binary"
 	"math"
 	"math/big"
 	"math/bits"
@@ -81,10 +80,11 @@ func (m uint128) appendDigits(dst []byte) []byte {
 }
 
 func (m uint128) toBig() *big.Int {
-	var bytes [16]byte
-	binary.BigEndian.PutUint64(bytes[:], m.hi)
-	binary.BigEndian.PutUint64(bytes[8:], m.lo)
-	return newInt().SetBytes(bytes[:])
+	c := newInt()
+	if bits.UintSize == 32 {
+		return c.SetBits(append(c.Bits(), big.Word(m.lo), big.Word(m.lo>>32), big.Word(m.hi), big.Word(m.hi>>32)))
+	}
+	return c.SetBits(append(c.Bits(), big.Word(m.lo), big.Word(m.hi)))
 }
 
 // newInt returns a zero that has room for some 150 digits, in one allocation.
@@ -98,13 +98,15 @@ func newInt() *big.Int {
 
 // magnitudeOfBig needs c to have 128 bits at most.
 func magnitudeOfBig(c *big.Int) uint128 {
-	var bytes [16]byte
-	c.FillBytes(bytes[:])
-	return uint128{binary.BigEndian.Uint64(bytes[:]), binary.BigEndian.Uint64(bytes[8:])}
+	var halves [2]uint64
+	for i, word := range c.Bits() {
+		halves[i*bits.UintSize/64] |= uint64(word) << (i * bits.UintSize % 64)
+	}
+	return uint128{halves[1], halves[0]}
 }
 
-var bigPowersOfTen = sync.OnceValue(func() *[200]big.Int {
-	table := new([200]big.Int)
+var bigPowersOfTen = sync.OnceValue(func() *[400]big.Int {
+	table := new([400]big.Int)
 	table[0].SetInt64(1)
 	for n := 1; n < len(table); n++ {
 		table[n].Mul(&table[n-1], big.NewInt(10))
@@ -127,17 +129,22 @@ func wholeRoot(n *big.Int) *big.Int {
 		return n
 	}
 	dropped := uint(max(n.BitLen()/2-guessedBits, 0))
-	var next, remainder big.Int
+	next, remainder := newInt(), newInt()
 	top, _ := next.Rsh(n, 2*dropped).Float64()
-	root := big.NewInt(int64(math.Sqrt(top)) + 2)
+	root := newInt().SetInt64(int64(math.Sqrt(top)) + 2)
 	root.Lsh(root, dropped)
-	for { // from above, Newton's method falls to the root
-		next.QuoRem(n, root, &remainder)
-		if next.Rsh(next.Add(&next, root), 1).Cmp(root) >= 0 {
-			return root
+	// From above, each step of Newton's method doubles the bits that are right, and stays above.
+	for right := guessedBits - 2; ; right *= 2 {
+		next.QuoRem(n, root, remainder)
+		root.Rsh(root.Add(root, next), 1)
+		if 2*right >= root.BitLen() {
+			break
 		}
-		root.Set(&next)
 	}
+	for next.Mul(root, root).Cmp(n) > 0 {
+		root.Sub(root, big.NewInt(1))
+	}
+	return root
 }
 
 // shift returns c * 10^n, rounded if n is negative. That may be c itself.
@@ -151,11 +158,19 @@ func shift(c *big.Int, n int) *big.Int {
 	return newInt().Mul(c, bigPow10(n))
 }
 
+// quoRem returns a new a / b, cut towards zero, and its remainder.
+func quoRem(a, b *big.Int) (quotient, remainder *big.Int) { return newInt().QuoRem(a, b, newInt()) }
+
+func quo(a, b *big.Int) *big.Int {
+	quotient, _ := quoRem(a, b)
+	return quotient
+}
+
 // quoRound returns a new a / b, with halves rounded away from zero.
 func quoRound(a, b *big.Int) *big.Int {
-	quotient, remainder := newInt().QuoRem(a, b, newInt())
+	quotient, remainder := quoRem(a, b)
 	if remainder.Lsh(remainder, 1).CmpAbs(b) >= 0 {
-		quotient.Add(quotient, big.NewInt(int64(a.Sign()*b.Sign())))
+		quotient.Add(quotient, remainder.SetInt64(int64(a.Sign()*b.Sign())))
 	}
 	return quotient
 }

@@ -195,22 +195,23 @@ func TrimScale(v Value) Value {
 		}
 		return FromScaled(c, scale)
 	case v.big == nil:
-		for v.scale > 0 {
-			m, digit := v.magnitude().quoRem(10)
-			if digit != 0 {
-				break
+		for zeros := int32(16); zeros > 0 && v.scale > 0; {
+			if m, rest := v.magnitude().quoRem(pow10[zeros]); rest == 0 && zeros <= v.scale {
+				v = fromMagnitude(m, v.hi < 0, v.scale-zeros)
+			} else {
+				zeros /= 2
 			}
-			v = fromMagnitude(m, v.hi < 0, v.scale-1)
 		}
 	case v.isFinite():
 		// The zeros are no more than the factors of two, and their count is found bit by bit.
-		c, scale, most := v.big, v.scale, min(int32(v.big.TrailingZeroBits()), v.scale)
+		c, quotient, remainder := newInt().Set(v.big), newInt(), newInt()
+		scale, most := v.scale, min(int32(c.TrailingZeroBits()), v.scale)
 		for zeros := int32(1) << bits.Len32(uint32(most)); zeros > 0; zeros /= 2 {
 			if zeros > most {
 				continue
 			}
-			if quotient, remainder := newInt().QuoRem(c, bigPow10(int(zeros)), newInt()); remainder.Sign() == 0 {
-				c, scale, most = quotient, scale-zeros, most-zeros
+			if quotient.QuoRem(c, bigPow10(int(zeros)), remainder); remainder.Sign() == 0 {
+				c, quotient, scale, most = quotient, c, scale-zeros, most-zeros
 			}
 		}
 		return fromBig(c, scale)

@@ -23,13 +23,8 @@ func (v Value) toReal(precision uint) *big.Float {
 // fromReal rounds x to scale.
 func fromReal(x *big.Float, scale int32) Value {
 	scaled := new(big.Float).Mul(x, new(big.Float).SetInt(bigPow10(int(scale))))
-	c, _ := scaled.Add(scaled, big.NewFloat(float64(x.Sign())/2)).Int(nil)
-	return fromBig(c, scale)
-}
-
-// isNegligible reports whether adding term cannot change total.
-func isNegligible(term, total *big.Float) bool {
-	return term.Sign() == 0 || term.MantExp(nil) < total.MantExp(nil)-int(total.Prec())
+	halves, _ := scaled.SetMantExp(scaled, 1).Int(newInt())
+	return fromBig(quoRound(halves, big.NewInt(2)), scale)
 }
 
 // realExp sums the Taylor series for a small fraction of x, and squares the result back.
@@ -38,13 +33,13 @@ func realExp(x *big.Float) *big.Float {
 	halvings, point := max(x.MantExp(nil)+smallness, 0), x.Prec()
 	// The series is in fixed point, where a step allocates nothing.
 	small, _ := new(big.Float).SetMantExp(x, int(point)-halvings).Int(nil)
-	var total, term, product, n, remainder big.Int
-	total.Set(term.SetBit(&term, int(point), 1))
+	total, term, product, n, remainder := newInt(), newInt(), newInt(), newInt(), newInt()
+	total.Set(term.SetBit(term, int(point), 1))
 	for i := int64(1); term.Sign() != 0; i++ {
-		term.QuoRem(product.Rsh(product.Mul(&term, small), point), n.SetInt64(i), &remainder)
-		total.Add(&total, &term)
+		term.QuoRem(product.Rsh(product.Mul(term, small), point), n.SetInt64(i), remainder)
+		total.Add(total, term)
 	}
-	power, square := newReal(point).SetInt(&total), newReal(point)
+	power, square := newReal(point).SetInt(total), newReal(point)
 	power.SetMantExp(power, -int(point))
 	for range halvings {
 		power, square = square.Mul(power, power), power
@@ -53,27 +48,38 @@ func realExp(x *big.Float) *big.Float {
 }
 
 // realLn returns the logarithm of a positive value, as precise near 1 as elsewhere.
-// To a guess it adds the logarithm of what is left, x, as 2 * atanh((x-1) / (x+1)).
 func (v Value) realLn(precision uint) *big.Float {
+	const nearOne = 6 // in bits
 	c, unit := v.coefficient(), bigPow10(int(v.scale))
-	offset := new(big.Int).Sub(c, unit)
-	if offset.Sign() == 0 {
-		return newReal(precision)
+	if closeness := unit.BitLen() - newInt().Sub(c, unit).BitLen(); closeness >= nearOne {
+		return lnRatio(c, unit, precision+uint(closeness))
 	}
-	precision += uint(max(unit.BitLen()-offset.BitLen(), 0))
-	x := v.toReal(precision)
+	// A guess is taken out, which leaves a ratio very near 1.
+	x := v.toReal(precision + nearOne)
 	var mantissa big.Float
 	doublings := x.MantExp(&mantissa)
 	fraction, _ := mantissa.Float64()
-	guess := math.Log(fraction) + float64(float64(doublings)*math.Ln2)
-	x.Mul(x, realExp(newReal(precision).SetFloat64(-guess)))
-	power := new(big.Float).Quo(new(big.Float).Sub(x, big.NewFloat(1)), new(big.Float).Add(x, big.NewFloat(1)))
-	square, total := new(big.Float).Mul(power, power), new(big.Float).Add(power, big.NewFloat(guess/2))
-	var term, odd big.Float
-	for n := int64(3); !isNegligible(power.Mul(power, square), total); n += 2 {
-		total.Add(total, term.Quo(power, odd.SetInt64(n)))
+	guess := newReal(x.Prec()).SetFloat64(math.Log(fraction) + float64(float64(doublings)*math.Ln2))
+	x.Mul(x, realExp(new(big.Float).Neg(guess)))
+	left, _ := x.SetMantExp(x, int(x.Prec())).Int(newInt())
+	return guess.Add(guess, lnRatio(left, newInt().Lsh(big.NewInt(1), x.Prec()), x.Prec()))
+}
+
+// lnRatio returns ln(a/b) for a ratio near 1, as 2 * atanh((a-b) / (a+b)), to so many bits after the point.
+func lnRatio(a, b *big.Int, point uint) *big.Float {
+	total, square, term, product, odd, remainder := newInt(), newInt(), newInt(), newInt(), newInt(), newInt()
+	power := quo(product.Lsh(term.Abs(term.Sub(a, b)), point), square.Add(a, b))
+	square.Rsh(square.Mul(power, power), point)
+	for n := int64(1); power.Sign() != 0; n += 2 {
+		term.QuoRem(power, odd.SetInt64(n), remainder)
+		total.Add(total, term)
+		power.Rsh(product.Mul(power, square), point)
 	}
-	return total.Add(total, total)
+	if a.Cmp(b) < 0 {
+		total.Neg(total)
+	}
+	log := newReal(point).SetInt(total)
+	return log.SetMantExp(log, 1-int(point))
 }
 
 // realPower raises x to a whole power by squaring, and uses x up.

@@ -35,7 +35,7 @@ func rescale(v Value, places int32, round bool) Value {
 	if round || dropped <= 0 {
 		c = v.scaledTo(places)
 	} else {
-		c = new(big.Int).Quo(v.coefficient(), bigPow10(dropped))
+		c = quo(v.coefficient(), bigPow10(dropped))
 	}
 	return fromBig(shift(c, int(scale-places)), scale)
 }
