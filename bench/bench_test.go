@@ -39,6 +39,31 @@ func TestRaceTakesTurnsAndSortsOutFailures(t *testing.T) {
 	}
 }
 
+func TestOwnClocksAreComparedWithEachOther(t *testing.T) {
+	var out strings.Builder
+	b := &bench{options: options{runs: 1}, report: &report{out: &out}, ctx: t.Context()}
+	stats, timer := run.Stats{Elapsed: 40 * time.Millisecond}.String(), "1\nRun Time (s): real 0.010 user 0.02 sys 0.00\n"
+	b.comparison(duckDBOwnClock)("Q", b.race("Q",
+		contender{name: usOwnClock, timed: func() (time.Duration, error) { return reportedTime(statsTime, stats) }},
+		contender{name: duckDBOwnClock, timed: func() (time.Duration, error) { return reportedTime(timerTime, timer) }}))
+	if !strings.HasSuffix(out.String(), "| Q | – | 40 | 10 | 0.25x |\n") {
+		t.Errorf("got %s", &out)
+	}
+}
+
+func TestLimitStopsAProcess(t *testing.T) {
+	b := &bench{ctx: t.Context(), limit: time.Millisecond}
+	if err := b.discard("sleep", "60"); err == nil || !strings.Contains(err.Error(), "stopped after 1ms") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFirstCommandIsAQuery(t *testing.T) {
+	if script, err := firstCommand(checkout); err != nil || !strings.HasPrefix(script, "go run ./cmd/specialize query") {
+		t.Errorf("got %q, %v", script, err)
+	}
+}
+
 func TestAverages(t *testing.T) {
 	if odd, even := median([]time.Duration{9, 1, 5}), median([]time.Duration{9, 1}); odd != 5 || even != 1 {
 		t.Errorf("medians: %d and %d", odd, even)

@@ -36,15 +36,17 @@ var suites = []suite{
 	{"dumps", "Dumps and CSV", (*bench).dumps},
 	{"tpch", "TPC-H", (*bench).tpch},
 	{"tpch-check", "TPC-H answers", (*bench).tpchCheck},
+	{"cliffs", "Cliffs", (*bench).cliffs},
+	{"first-answer", "The first answer", (*bench).firstAnswer},
 	{"growth", "Ten times the data", (*bench).growth},
 	{"tuning", "Tuning", (*bench).tuning},
 }
 
 type options struct {
-	data, command, duckDB, floor, queries string
-	scale                                 float64
-	runs                                  int
-	onlyUs, allBudgets                    bool
+	data, command, duckDB, floor, queries, baseline string
+	scale                                           float64
+	runs                                            int
+	onlyUs, allBudgets                              bool
 }
 
 // bench is one run of the harness.
@@ -53,6 +55,7 @@ type bench struct {
 	*report
 	ctx    context.Context
 	opened []*dataset
+	limit  time.Duration // on each process, if not the usual one
 }
 
 func main() {
@@ -78,6 +81,7 @@ func parseFlags() (options, []suite) {
 	flag.StringVar(&o.duckDB, "duckdb", duckDB, "the DuckDB `program`")
 	flag.StringVar(&o.floor, "floor", "", "a reference `program`, run as: floor q1|q6|wide|hashagg FILE WORKERS")
 	flag.StringVar(&o.queries, "queries", "", "the TPC-H queries of the tpch suites, as in Q3,Q9 (default all)")
+	flag.StringVar(&o.baseline, "baseline", "", "another checkout's `folder`, for first-answer to compare with")
 	flag.BoolVar(&o.onlyUs, "only-us", false, "skip the peers")
 	flag.BoolVar(&o.allBudgets, "all-budgets", false, "run the peers and the long stream at all ten budgets")
 	flag.Usage = func() {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -32,14 +33,21 @@ func memoryFlag(budget size) []string {
 
 // duckOnTables returns DuckDB reading its own format, loaded beforehand.
 func (d *dataset) duckOnTables(sql string, budget size) contender {
+	return d.duck(sql, d.duckTables(budget))
+}
+
+// duckSetUp returns the arguments that give DuckDB its tables.
+type duckSetUp func() ([]string, error)
+
+func (d *dataset) duckTables(budget size) duckSetUp {
 	var settings string
 	if budget > 0 {
 		settings = fmt.Sprintf("SET memory_limit = '%.0fB';", float64(budget))
 	}
-	return d.duck(sql, func() ([]string, error) {
+	return func() ([]string, error) {
 		database, err := d.file("duck.db", d.loadDuck)
 		return []string{"-readonly", database, "-c", settings + "SET temp_directory = " + quote(d.bench.path("tmp/duck"))}, err
-	})
+	}
 }
 
 // duckOnCSV returns DuckDB reading one table as CSV, with its column types given.
@@ -50,17 +58,22 @@ func (d *dataset) duckOnCSV(sql, table string) contender {
 	})
 }
 
-func (d *dataset) duck(sql string, setUp func() ([]string, error)) contender {
+// duckCommand returns DuckDB's command line. The last arguments come just before the query.
+func (d *dataset) duckCommand(sql string, setUp duckSetUp, last ...string) ([]string, error) {
+	if d.duckDB == "" {
+		d.note("DuckDB was not found.")
+		return nil, errAbsent
+	}
+	args, err := setUp()
+	// COPY prints much faster than the shell does.
+	return slices.Concat([]string{d.duckDB, "-bail"}, args, []string{"-c", "SET preserve_insertion_order = false"}, last,
+		[]string{"-c", "COPY (" + sql + ") TO '/dev/stdout' (FORMAT csv, USE_TMP_FILE false)"}), err
+}
+
+func (d *dataset) duck(sql string, setUp duckSetUp) contender {
 	var argv []string
-	prepare := func() error {
-		if d.duckDB == "" {
-			d.note("DuckDB was not found.")
-			return errAbsent
-		}
-		args, err := setUp()
-		// COPY prints much faster than the shell does.
-		argv = append(append([]string{d.duckDB, "-bail"}, args...), "-c",
-			"SET preserve_insertion_order = false; COPY ("+sql+") TO '/dev/stdout' (FORMAT csv, USE_TMP_FILE false)")
+	prepare := func() (err error) {
+		argv, err = d.duckCommand(sql, setUp)
 		return err
 	}
 	return contender{name: duckDB, peer: true, prepare: prepare, run: func() error {

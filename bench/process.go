@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -19,14 +20,15 @@ const processLimit = 5 * time.Minute
 
 // execute runs a program to its end and returns its standard error.
 func (b *bench) execute(stdin io.Reader, stdout io.Writer, argv ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(b.ctx, processLimit)
+	limit := cmp.Or(b.limit, processLimit)
+	ctx, cancel := context.WithTimeoutCause(b.ctx, limit, fmt.Errorf("stopped after %s", limit))
 	defer cancel()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdin, stdout, &stderr, time.Second
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // which printRSS can pass on
 	if err := cmd.Run(); err != nil {
-		return "", fmt.Errorf("%s: %w: %.1500s", filepath.Base(argv[0]), err, bytes.TrimSpace(stderr.Bytes()))
+		return "", fmt.Errorf("%s: %w: %.1500s", filepath.Base(argv[0]), cmp.Or(context.Cause(ctx), err), bytes.TrimSpace(stderr.Bytes()))
 	}
 	return stderr.String(), nil
 }
@@ -43,10 +45,13 @@ const rssMode = "-rss-of"
 // printRSS runs a program and adds its peak resident size to standard error.
 // Linux starts a child's peak at its parent's, so the parent must be a fresh process.
 func printRSS(argv []string) error {
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	// The group holds the compilers that the program has started.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	if err := cmd.Run(); err != nil {
 		return err
 	}

@@ -27,6 +27,8 @@ type contender struct {
 	peer bool
 	// prepare is not timed, and may be nil.
 	prepare, run func() error
+	// timed takes the place of run for a contender that has its own clock.
+	timed func() (time.Duration, error)
 }
 
 // timing is a contender's result. The zero value is "not measured".
@@ -103,9 +105,14 @@ func (e *entry) takeTurn() {
 		return
 	}
 	start := time.Now()
-	e.err = e.run()
-	elapsed := time.Since(start)
-	e.times, e.total = append(e.times, elapsed), e.total+elapsed
+	var elapsed time.Duration
+	if e.timed != nil {
+		elapsed, e.err = e.timed()
+	} else {
+		e.err = e.run()
+		elapsed = time.Since(start)
+	}
+	e.times, e.total = append(e.times, elapsed), e.total+time.Since(start)
 }
 
 func (b *bench) result(label string, e *entry) timing {

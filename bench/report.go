@@ -85,18 +85,26 @@ func figure(value float64, unit string) string {
 }
 
 // comparison starts a table of us beside the named peers, and returns the
-// function that adds a row to it.
+// function that adds a row to it. DuckDB's own clock is set against ours.
 func (r *report) comparison(peers ...string) func(label string, results map[string]timing) {
 	header := []string{"Work", us}
 	for _, peer := range peers {
+		if peer == duckDBOwnClock {
+			header = append(header, usOwnClock)
+		}
 		header = append(header, peer, "÷ ours")
 	}
 	r.table(header...)
 	return func(label string, results map[string]timing) {
 		cells := []string{label, results[us].String()}
 		for _, peer := range peers {
-			ratio := figure(results[peer].over(results[us]), "x")
-			if results[peer].atLeast && results[us].median > 0 {
+			ours := results[us]
+			if peer == duckDBOwnClock {
+				ours = results[usOwnClock]
+				cells = append(cells, ours.String())
+			}
+			ratio := figure(results[peer].over(ours), "x")
+			if results[peer].atLeast && ours.median > 0 {
 				ratio = "> " + ratio
 			}
 			cells = append(cells, results[peer].String(), ratio)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -42,7 +43,7 @@ func (b *bench) scan() error {
 	if err != nil {
 		return err
 	}
-	add := b.comparison(postgres, duckDB, floor, oneWorker)
+	add := b.comparison(postgres, duckDB, floor, oneWorker, duckDBOwnClock)
 	for _, c := range []struct {
 		label            string
 		data             *dataset
@@ -55,7 +56,7 @@ func (b *bench) scan() error {
 		{"Sum of the 16th integer", wide, wideSum, "wide", "wide", []float64{3}},
 	} {
 		contenders := append(c.data.everyone(c.query, 0), c.data.floorOn(c.floorWork, c.table))
-		results := b.race(c.label, append(contenders, c.data.workerCounts(c.query)...)...)
+		results := b.race(c.label, slices.Concat(contenders, c.data.workerCounts(c.query), c.data.ownClocks(c.query))...)
 		add(c.label, results)
 		for _, goal := range c.goals {
 			b.speedup(c.label+" against PostgreSQL", results[postgres].over(results[us]), goal)

@@ -43,10 +43,10 @@ func (b *bench) tpch() error {
 	if err != nil {
 		return err
 	}
-	add := b.comparison(postgres, duckDB)
+	add := b.comparison(postgres, duckDB, duckDBOwnClock)
 	var all, finished []map[string]timing
 	for _, q := range queries {
-		results := b.race(q.name, d.everyone(q, 0)...)
+		results := b.race(q.name, append(d.everyone(q, 0), d.ownClocks(q)...)...)
 		add(q.name, results)
 		if all = append(all, results); !results[postgres].atLeast {
 			finished = append(finished, results)
@@ -65,7 +65,7 @@ func (b *bench) tpch() error {
 // meanTimings returns the geometric mean of each system that has every timing.
 func meanTimings(races []map[string]timing) map[string]timing {
 	means := map[string]timing{}
-	for _, name := range []string{us, postgres, duckDB} {
+	for _, name := range []string{us, postgres, duckDB, usOwnClock, duckDBOwnClock} {
 		var times []float64
 		var atLeast bool
 		for _, results := range races {

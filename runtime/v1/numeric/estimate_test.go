@@ -31,7 +31,7 @@ func TestEstimatesAreCertainOnlyWhenRight(t *testing.T) {
 			"power": {v.estimate().Ln().Mul(small.estimate()).Exp(), realExp(newReal(precision).Mul(v.realLn(precision), small.toReal(precision)))},
 			"whole": {v.estimate().Pow(count), realPower(v.toReal(precision), count)},
 		} {
-			for scale := int32(0); scale <= 40; scale++ {
+			for scale := range int32(41) {
 				if got, certain := fromEstimate(c.estimate, scale); certain && Compare(got, fromReal(c.real, scale)) != 0 {
 					t.Fatalf("%s of %s, %s, %d = %s, want %s", name, v, small, count, got, fromReal(c.real, scale))
 				}
