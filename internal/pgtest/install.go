@@ -14,6 +14,9 @@ import (
 // Newest is the major version whose answers specialize gives.
 const Newest = 18
 
+// oldest is the first version whose files can be read.
+const oldest = 14
+
 // Installation is one major version of PostgreSQL on this machine.
 type Installation struct {
 	Major int
@@ -27,7 +30,12 @@ var versionPattern = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
 
 // Installations returns the supported versions, oldest first: those in the bin
 // folders listed in SPECIALIZE_TEST_PG, or if it is unset, in the usual places.
-var Installations = sync.OnceValue(func() []Installation {
+func Installations() []Installation {
+	return slices.DeleteFunc(slices.Clone(installed()), func(i Installation) bool { return i.Major < oldest })
+}
+
+// installed has older versions too, for the tests that ask for one.
+var installed = sync.OnceValue(func() []Installation {
 	folders := filepath.SplitList(os.Getenv("SPECIALIZE_TEST_PG"))
 	if len(folders) == 0 {
 		folders = usualFolders()
@@ -39,7 +47,7 @@ var Installations = sync.OnceValue(func() []Installation {
 		if err != nil || match == nil {
 			continue
 		}
-		if major, _ := strconv.Atoi(string(match[1])); major >= 14 && major <= Newest {
+		if major, _ := strconv.Atoi(string(match[1])); major <= Newest {
 			found = append(found, Installation{major, bin})
 		}
 	}
@@ -63,7 +71,7 @@ func usualFolders() []string {
 
 // Find returns the installation of a major version.
 func Find(major int) (Installation, error) {
-	for _, install := range Installations() {
+	for _, install := range installed() {
 		if install.Major == major {
 			return install, nil
 		}

@@ -20,7 +20,6 @@ timezone = 'UTC'
 max_prepared_transactions = 5
 max_parallel_workers_per_gather = 0
 synchronize_seqscans = off
-allow_in_place_tablespaces = on
 `
 
 // Server is a cluster that listens on a socket in its own temporary folder.
@@ -53,7 +52,11 @@ func (s *Server) initialize(initdbArgs []string) error {
 	if err := s.Admin("initdb", args...); err != nil {
 		return err
 	}
-	if err := s.Configure(settings + "unix_socket_directories = '" + s.Home + "'"); err != nil {
+	lines := settings + "unix_socket_directories = '" + s.Home + "'"
+	if s.Major >= oldest {
+		lines += "\nallow_in_place_tablespaces = on"
+	}
+	if err := s.Configure(lines); err != nil {
 		return err
 	}
 	return s.Start()

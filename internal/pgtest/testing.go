@@ -12,11 +12,17 @@ import (
 // Start runs a server of the newest version until the test ends.
 func Start(t testing.TB, initdbArgs ...string) *Server {
 	t.Helper()
-	install, err := Find(Newest)
+	return Version(t, Newest).Start(t, initdbArgs...)
+}
+
+// Version returns the installation of one major version, which may be older than EachVersion goes.
+func Version(t testing.TB, major int) Installation {
+	t.Helper()
+	install, err := Find(major)
 	if err != nil {
 		Missing(t, err.Error())
 	}
-	return install.Start(t, initdbArgs...)
+	return install
 }
 
 // Start runs a server of this version until the test ends.

@@ -1,40 +1,40 @@
--- Describes the relation $1.$2 and its descendants, or with empty names every
--- relation of the users'. The keys are the fields of the Go type relation.
+-- Describes the relations whose OIDs $1 lists, and their descendants. It follows
+-- collationsSQL and readsSQL. The keys are the fields of the Go type relation.
 -- Columns that only some versions have are read through to_jsonb.
-WITH RECURSIVE chosen(oid) AS (
-    SELECT c.oid
-    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-    WHERE c.relkind IN ('r', 'p', 'm', 'f', 'v') AND CASE $2::text
-        WHEN '' THEN n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
-        ELSE n.nspname = $1::text AND c.relname = $2 END
+chosen(oid) AS (
+    SELECT json_array_elements_text($1)::oid
     UNION
     SELECT c.oid
     FROM chosen JOIN pg_inherits i ON i.inhparent = chosen.oid JOIN pg_class c ON c.oid = i.inhrelid
-    WHERE c.relpersistence <> 't' AND NOT i.inhdetachpending
-), collations AS NOT MATERIALIZED (
-    SELECT l.oid, json_build_object(
-        'Name', json_build_object('Schema', n.nspname, 'Name', l.collname),
-        'Provider', ascii(l.collprovider::text),
-        'Locale', coalesce(to_jsonb(l)->>'colllocale', to_jsonb(l)->>'colliculocale', l.collcollate::text),
-        'Ctype', l.collctype,
-        'Rules', to_jsonb(l)->>'collicurules',
-        'Nondeterministic', NOT l.collisdeterministic) AS description
-    FROM pg_collation l JOIN pg_namespace n ON n.oid = l.collnamespace
-    WHERE l.collprovider <> 'd'
+    WHERE c.relpersistence <> 't' AND to_jsonb(i)->>'inhdetachpending' IS DISTINCT FROM 'true'
+), below(top, oid) AS (
+    SELECT oid, oid FROM chosen
+    UNION
+    SELECT top, reads.oid FROM below JOIN reads ON reader = below.oid
+), depths AS MATERIALIZED (
+    SELECT top AS oid,
+        bool_and(has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(c.relnamespace, 'USAGE')
+            AND NOT row_security_active(c.oid)) AS readable,
+        bool_or(c.relkind = 'v' AND EXISTS (SELECT FROM reads WHERE reader = c.oid AND filtered)) AS secured,
+        bool_or(c.relkind = 'v' AND EXISTS ( -- 1184 is timestamptz
+            SELECT FROM pg_rewrite WHERE ev_class = c.oid AND ev_action::text ~ 'type 1184 |SQLVALUEFUNCTION')) AS uses_clock
+    FROM below JOIN pg_class c USING (oid) GROUP BY top
 )
 SELECT json_build_object(
     'ID', c.oid::int8,
     'Name', json_build_object('Schema', n.nspname, 'Name', c.relname),
     'Rows', c.reltuples,
     'BoundSQL', pg_get_expr(c.relpartbound, c.oid),
-    'KeySQL', pg_get_partkeydef(c.oid),
-    'Query', CASE WHEN c.relkind = 'v' THEN pg_get_viewdef(c.oid) END,
+    'KeySQL', CASE WHEN c.relkind = 'p' THEN pg_get_partkeydef(c.oid) END,
+    'Readable', readable,
+    'Secured', secured,
+    'UsesClock', uses_clock,
+    'PartlyReadable', has_any_column_privilege(c.oid, 'SELECT'),
+    'IsView', c.relkind = 'v',
     'ParentIDs', ARRAY(
-        SELECT inhparent::int8 FROM pg_inherits WHERE inhrelid = c.oid AND NOT inhdetachpending ORDER BY inhseqno),
-    'ReadIDs', ARRAY(
-        SELECT DISTINCT d.refobjid::int8
-        FROM pg_rewrite r JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
-        WHERE r.ev_class = c.oid AND d.refclassid = 'pg_class'::regclass ORDER BY 1),
+        SELECT inhparent::int8 FROM pg_inherits i
+        WHERE inhrelid = c.oid AND to_jsonb(i)->>'inhdetachpending' IS DISTINCT FROM 'true' ORDER BY inhseqno),
+    'ReadIDs', ARRAY(SELECT DISTINCT oid::int8 FROM reads WHERE reader = c.oid ORDER BY 1),
     'Collations', ARRAY(
         SELECT l.description
         FROM pg_rewrite r JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
@@ -89,5 +89,5 @@ SELECT json_build_object(
             ORDER BY depth DESC LIMIT 1
         ) base ON true
         WHERE a.attrelid = c.oid AND a.attnum > 0 ORDER BY a.attnum))
-FROM chosen JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = c.relnamespace
+FROM depths JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = c.relnamespace
 ORDER BY n.nspname, c.relname

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,23 +14,33 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
+	"github.com/pgspecialize/specialize/runtime/internal/options"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 // copySQL turns conversion off around the COPY, since codecs expect the
 // database's own encoding. The savepoint lets a scan stop early.
-const copySQL = `SAVEPOINT scanning; SET LOCAL client_encoding = SQL_ASCII;
-COPY (SELECT %s FROM ONLY %s) TO STDOUT (FORMAT binary);
-SET LOCAL client_encoding = UTF8; RELEASE scanning`
+const copySQL = `SAVEPOINT scanning; %s SET LOCAL client_encoding = SQL_ASCII;
+COPY (SELECT %s FROM %s) TO STDOUT (FORMAT binary);
+SET LOCAL client_encoding = UTF8;` + ownSettingsSQL + `RELEASE scanning`
 
 func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan, error) {
 	if err := s.abandonCopy(ctx); err != nil {
 		return nil, err
 	}
-	// Reading partitions directly would get round their parent's row security.
-	if err := s.exec(ctx, "SELECT FROM ONLY "+quoteName(request.Table.Name)+" LIMIT 0"); err != nil {
+	var settings string
+	whole := s.whole[request.Table.Name]
+	if whole != nil && whole.IsView {
+		settings = s.viewSettings(whole, &request.Settings)
+	} else if err := s.exec(ctx, "SELECT FROM ONLY "+quoteName(request.Table.Name)+" LIMIT 0"); err != nil {
+		// Reading partitions directly would get round their parent's row security.
 		return nil, fmt.Errorf("database %s: table %s: %w", s.database, request.Table.Name, err)
+	}
+	only := "ONLY "
+	if whole != nil && !request.Only {
+		only = ""
 	}
 	names, quoted := make([]string, len(request.Wanted)), make([]string, len(request.Wanted))
 	for i, index := range request.Wanted {
@@ -39,17 +50,28 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 	left := request.Relations
 	next := func(ctx context.Context) (*copyin.Part, error) {
 		if len(left) == 0 {
-			return nil, io.EOF
+			return nil, cmp.Or(s.checkFresh(ctx), io.EOF)
 		}
 		name := left[0].Name
 		left = left[1:]
-		stream := s.startCopy(ctx, fmt.Sprintf(copySQL, strings.Join(quoted, ", "), quoteName(name)))
+		stream := s.startCopy(ctx, fmt.Sprintf(copySQL, settings, strings.Join(quoted, ", "), only+quoteName(name)))
 		return &copyin.Part{
 			Data: stream, Close: stream.close, File: "database " + s.database, Table: name,
 			Columns: names, Dialect: copyin.NewDialect(copyin.Binary),
 		}, nil
 	}
 	return copyin.NewScan(s.query, request, copyin.Input{Next: next, Size: -1, Prompt: true}), nil
+}
+
+// viewSettings returns the SQL that has the server evaluate a view as this query would.
+func (s *snapshot) viewSettings(view *relation, settings *eval.Settings) string {
+	if view.UsesClock && settings.DoubtZone != nil {
+		settings.DoubtZone()
+	}
+	if s.query.TimeZone == options.SourceZone {
+		return asSessionSQL
+	}
+	return asSessionSQL + "SET LOCAL TimeZone = " + sqltext.Literal(cmp.Or(s.query.TimeZone, "UTC")) + ";"
 }
 
 // copyStream reads the data of a COPY straight from the connection. It ends

@@ -2,52 +2,92 @@ package live
 
 import (
 	"context"
+	"slices"
 	"strings"
 
+	"github.com/pgspecialize/specialize/internal/runflags/focus"
+	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
-	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
+// enumsSQL takes a list of names, or null for all.
 const enumsSQL = `SELECT json_build_object('Schema', nspname, 'Name', typname,
 	'Labels', ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder))
-FROM pg_type t JOIN pg_namespace n ON n.oid = typnamespace WHERE typtype = 'e' AND nspname !~ '^pg_'`
+FROM pg_type t JOIN pg_namespace n ON n.oid = typnamespace
+WHERE typtype = 'e' AND nspname !~ '^pg_' AND ($1::jsonb = 'null' OR $1 ? typname::text)`
 
-func (s *snapshot) ddl(ctx context.Context) (string, error) {
-	relations, err := s.relations(ctx, table.Name{})
-	if err != nil {
-		return "", err
-	}
-	var database schema.Database
-	if database.Enums, err = fetch[*sqltype.Def](ctx, s, enumsSQL); err != nil {
-		return "", err
-	}
-	views := map[uint32]*relation{}
-	for _, r := range relations {
-		if r.Query != "" {
-			views[r.ID] = r
-		}
-	}
-	for _, r := range relations {
-		if r.Query != "" {
-			addView(&database, views, r.ID)
-		} else {
-			database.Tables = append(database.Tables, &r.Table)
-		}
-	}
-	return database.Render(), nil
+const viewSQL = `SELECT to_json(pg_get_viewdef($1::oid))`
+
+// describer builds the schema of some relations and of all that they need.
+type describer struct {
+	*snapshot
+	result  schema.Database
+	known   map[uint32]*relation
+	added   map[uint32]bool
+	focused bool
 }
 
-// addView moves a view from pending to the database, after those that it reads.
-func addView(database *schema.Database, pending map[uint32]*relation, id uint32) {
-	r, ok := pending[id]
-	if !ok {
-		return
+func (s *snapshot) ddl(ctx context.Context) (string, error) {
+	d := &describer{snapshot: s, known: map[uint32]*relation{}, added: map[uint32]bool{}, focused: focus.Of(ctx) != nil}
+	d.result.SearchPath = strings.Trim(sqltext.Identifiers(append(s.searchPath, sqltext.Catalog)), "()")
+	if d.focused {
+		return d.describeFor(ctx, focus.Of(ctx))
 	}
-	delete(pending, id)
-	for _, read := range r.ReadIDs {
-		addView(database, pending, read)
+	entries, err := s.entries(ctx, nil)
+	if err == nil {
+		err = d.add(ctx, idsOf(entries))
 	}
-	database.Collations = append(database.Collations, r.Collations...)
-	database.Views = append(database.Views, schema.View{Name: r.Name, Query: strings.TrimSuffix(strings.TrimSpace(r.Query), ";")})
+	if err == nil {
+		d.result.Enums, err = fetch[*sqltype.Def](ctx, s, enumsSQL, "null")
+	}
+	return d.result.Render(), err
+}
+
+// add describes relations and their descendants.
+func (d *describer) add(ctx context.Context, ids []uint32) error {
+	var fresh []*relation
+	if unknown := slices.DeleteFunc(slices.Clone(ids), func(id uint32) bool { return d.known[id] != nil }); len(unknown) > 0 {
+		found, err := d.relations(ctx, unknown, d.known)
+		if err != nil {
+			return err
+		}
+		fresh = found
+	}
+	for _, id := range ids {
+		fresh = append(fresh, d.known[id])
+	}
+	for _, r := range fresh {
+		if r == nil || d.added[r.ID] {
+			continue
+		}
+		if d.added[r.ID] = true; !r.IsView || d.leftToServer(r) {
+			d.result.Tables = append(d.result.Tables, &r.Table)
+		} else if err := d.addView(ctx, r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// leftToServer reports whether a view is declared as a table, so that the server
+// evaluates it with its owner's rights. A role that may not read it at all is
+// told so by the server, but can still print the schema.
+func (d *describer) leftToServer(view *relation) bool {
+	return view.Secured || !view.Readable && (view.PartlyReadable || d.focused)
+}
+
+// addView adds a view after all that it reads.
+func (d *describer) addView(ctx context.Context, r *relation) error {
+	if err := d.add(ctx, r.ReadIDs); err != nil {
+		return err
+	}
+	queries, err := fetch[string](ctx, d.snapshot, viewSQL, decimal(r.ID))
+	if err != nil {
+		return inRelation(r.Name, err)
+	}
+	query := strings.TrimSuffix(strings.TrimSpace(strings.Join(queries, "")), ";")
+	d.result.Collations = append(d.result.Collations, r.Collations...)
+	d.result.Views = append(d.result.Views, schema.View{Name: r.Name, Query: query})
+	return nil
 }

@@ -7,12 +7,6 @@ package live
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"strings"
-
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/source"
@@ -36,47 +30,21 @@ func Open(ctx context.Context, url string, options ...Option) (*source.DB, error
 	for _, option := range options {
 		option(&chosen)
 	}
-	config, err := parseURL(url)
+	connector, err := newConnector(url, chosen.database)
 	if err != nil {
 		return nil, err
 	}
-	if chosen.database != "" {
-		config.Database = chosen.database
-	}
-	if config.RuntimeParams["application_name"] == "" {
-		config.RuntimeParams["application_name"] = "specialize"
-	}
-	config.RuntimeParams["client_encoding"] = "UTF8"
-	conn, err := pgconn.ConnectConfig(ctx, config)
+	s := server{connector}
+	conn, err := s.dial(ctx)
 	if err != nil {
 		return nil, err
 	}
-	hangUp(conn)
-	return table.NewDB(server{config}), nil
-}
-
-// parseURL quotes no part of a bad URL, since any part of one may be a password.
-func parseURL(url string) (*pgconn.Config, error) {
-	invalid := errors.New("the connection URL or a PG* variable is not valid " +
-		"(expected postgres://user:password@host:port/database, with any @, /, ? or % in the password percent-encoded)")
-	if _, rest, isURL := strings.Cut(url, "://"); isURL {
-		// Otherwise half a password would be shown as the host or the database.
-		rest, _, _ = strings.Cut(rest, "?")
-		if at := strings.LastIndexByte(rest, '@'); at >= 0 && strings.ContainsAny(rest[:at], "@/") {
-			return nil, invalid
-		}
-	}
-	config, err := pgconn.ParseConfig(url)
-	if fileErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("connection settings: %w", fileErr)
-	} else if err != nil {
-		return nil, invalid
-	}
-	return config, nil
+	hangUp(conn, false)
+	return table.NewDB(s), nil
 }
 
 // server is the table.Source of a running server. It holds no connection between queries.
-type server struct{ config *pgconn.Config }
+type server struct{ *connector }
 
 func (server) Formats() table.Format { return table.Binary }
 

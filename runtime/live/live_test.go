@@ -50,9 +50,15 @@ type session struct {
 	table.Snapshot
 }
 
-func begin(t *testing.T, url string) session {
+func as(role string, server *pgtest.Server) string {
+	return strings.Replace(server.URL("postgres"), "user=postgres", "user="+role, 1)
+}
+
+func begin(t *testing.T, url string, tables ...string) session {
 	r := scantest.New(scantest.Typed("id", arith.Int4Type), scantest.Typed("Café", text.Type))
-	r.Query.Tables = []table.Name{public("t"), public("big"), public("absent")}
+	for _, name := range tables {
+		r.Query.Tables = append(r.Query.Tables, public(name))
+	}
 	view := must(table.SourceOf(must(live.Open(t.Context(), url, live.Database("shop")))).Begin(t.Context(), r.Query))
 	t.Cleanup(func() { view.Close() })
 	r.Request.Settings = view.Settings()
@@ -83,20 +89,29 @@ func wantError(t *testing.T, err error, want string) {
 }
 
 func TestServer(t *testing.T) {
-	pgtest.EachVersion(t, func(t *testing.T, install pgtest.Installation) {
-		server := install.Start(t)
-		server.Run(t, "CREATE DATABASE shop ENCODING LATIN1 TEMPLATE template0")
-		must(server.Psql("shop", schema))
-		for name, test := range map[string]func(*testing.T, *pgtest.Server){
-			"lookup": testLookup, "ddl": testDDL, "snapshot": testSnapshot, "failures": testFailures,
-		} {
-			t.Run(name, func(t *testing.T) { test(t, server) })
-		}
+	pgtest.EachVersion(t, testVersion)
+	t.Run("pg12", func(t *testing.T) { testVersion(t, pgtest.Version(t, 12)) })
+	t.Run("pg13", func(t *testing.T) { testVersion(t, pgtest.Version(t, 13)) })
+	t.Run("pg11", func(t *testing.T) {
+		_, err := live.Open(t.Context(), pgtest.Version(t, 11).Start(t).URL("postgres"))
+		wantError(t, err, "must be 12 or later")
 	})
 }
 
+func testVersion(t *testing.T, install pgtest.Installation) {
+	server := install.Start(t)
+	server.Run(t, "CREATE DATABASE shop ENCODING LATIN1 TEMPLATE template0")
+	must(server.Psql("shop", schema))
+	for name, test := range map[string]func(*testing.T, *pgtest.Server){
+		"lookup": testLookup, "ddl": testDDL, "snapshot": testSnapshot, "failures": testFailures,
+		"races": testRaces, "timeouts": testTimeouts,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, server) })
+	}
+}
+
 func testLookup(t *testing.T, server *pgtest.Server) {
-	s := begin(t, server.URL("postgres"))
+	s := begin(t, server.URL("postgres"), "t", "absent")
 	columns := []table.Column{
 		{Name: "id", Type: "int4", Modifier: -1}, {Name: "Café", Type: "text", Modifier: -1},
 		{Name: "moods", Type: "public.mood[]", Modifier: -1, Labels: []string{"sad", "ok", "glad"}},
@@ -138,7 +153,7 @@ func testDDL(t *testing.T, server *pgtest.Server) {
 }
 
 func testSnapshot(t *testing.T, server *pgtest.Server) {
-	s := begin(t, server.URL("postgres"))
+	s := begin(t, server.URL("postgres"), "t", "big")
 	must(server.Psql("shop", "INSERT INTO t VALUES (2)"))
 	defer func() { must(server.Psql("shop", "DELETE FROM t WHERE id = 2")) }()
 
@@ -159,10 +174,10 @@ func testSnapshot(t *testing.T, server *pgtest.Server) {
 
 func testFailures(t *testing.T, server *pgtest.Server) {
 	for name, want := range map[string]string{"t": "row-level security", "big": "permission denied"} {
-		_, err := begin(t, strings.Replace(server.URL("postgres"), "user=postgres", "user=clerk", 1)).read(t, name)
+		_, err := begin(t, as("clerk", server)).read(t, name)
 		wantError(t, err, want)
 	}
-	s, dropped := begin(t, server.URL("postgres")), false
+	s, dropped := begin(t, server.URL("postgres"), "big"), false
 	scan := must(s.open(t, "big"))
 	defer scan.Close()
 	_, err := scan.Work(t.Context(), s.Deformers(func(string) {

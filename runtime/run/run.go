@@ -38,11 +38,13 @@ func Workers(n int) Option { return func(s *options.Set) { s.Workers = n } }
 // TempDir sets the folder for spill files. The default is the system's.
 func TempDir(dir string) Option { return func(s *options.Set) { s.TempDir = dir } }
 
-// TimeZone is PostgreSQL's setting of that name. The default is UTC.
+// TimeZone is PostgreSQL's setting of that name, or "source" for the one that the
+// source records. The default is UTC, with a warning if the answer depends on
+// it and the source has another or none.
 func TimeZone(name string) Option { return func(s *options.Set) { s.TimeZone = name } }
 
 // Collation sets the database's default collation, such as "en_US.UTF-8", for
-// a source that does not say. The default is C.
+// a source that does not say. The default is C, with a warning if the answer depends on it.
 func Collation(locale string) Option { return func(s *options.Set) { s.Collation = locale } }
 
 // Warnings has each warning passed to report, once. The default logs them with log/slog.

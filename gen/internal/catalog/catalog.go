@@ -18,12 +18,20 @@ type Catalog struct {
 	Types      Namespace[*UserType]
 	Collations Namespace[Collation]
 
+	// SearchPath is the database's setting, or nil if it is not known.
+	SearchPath []string
+	// FromSource says that the DDL is a source's, and not the user's own.
+	FromSource bool
+
 	opaque map[Name]*sqltype.Def // made on first use, so that equal types compare equal
 }
 
 // New returns an empty catalog.
 func New() *Catalog {
-	return &Catalog{Namespace[*Table]{}, Namespace[*UserType]{}, Namespace[Collation]{}, map[Name]*sqltype.Def{}}
+	return &Catalog{
+		Relations: Namespace[*Table]{}, Types: Namespace[*UserType]{}, Collations: Namespace[Collation]{},
+		opaque: map[Name]*sqltype.Def{},
+	}
 }
 
 // Namespace holds the objects of one kind.
@@ -49,14 +57,28 @@ func (n Namespace[T]) Find(schema, name string) (Name, bool) {
 	return full, true
 }
 
+// Along returns the full name of the first object of a name in some schemas.
+func (n Namespace[T]) Along(schemas []string, name string) (Name, bool) {
+	for _, schema := range schemas {
+		full := Name{Schema: schema, Name: name}
+		if _, ok := n[full]; ok {
+			return full, true
+		}
+	}
+	return Name{}, false
+}
+
 // Names returns the objects' names, ordered by schema and then name.
 func (n Namespace[T]) Names() []Name {
 	return slices.SortedFunc(maps.Keys(n), Name.Compare)
 }
 
-// Table returns the table or view that Namespace.Find finds, or nil.
+// Table returns the table or view that Namespace.Find finds, or else the search path, or nil.
 func (c *Catalog) Table(schema, name string) *Table {
-	full, _ := c.Relations.Find(schema, name)
+	full, found := c.Relations.Find(schema, name)
+	if !found && schema == "" {
+		full, _ = c.Relations.Along(c.SearchPath, name)
+	}
 	return c.Relations[full]
 }
 

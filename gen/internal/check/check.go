@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	pgquery "github.com/sqlc-dev/oliphant/ast"
+
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
@@ -61,6 +63,17 @@ func Statement(cat *catalog.Catalog, file *diag.File, options Options) (*ir.Quer
 		return nil, err
 	}
 	return query, nil
+}
+
+// Parse returns the trees of those of a file's statements that parse.
+func Parse(file *diag.File) (trees []*pgquery.Node) {
+	for _, statement := range sqlparse.Split(file) {
+		statement.Text = new(parameters).hideNames(statement)
+		if tree, _, err := statement.Parse(); err == nil {
+			trees = append(trees, tree)
+		}
+	}
+	return trees
 }
 
 // Describe returns the columns of a view, as a table made from it would have them.
@@ -123,6 +136,6 @@ func fill(query *ir.Query, cat *catalog.Catalog, statement sqlparse.Statement, o
 		each(result.fields, func(f field) {
 			query.Output = append(query.Output, ir.Output{Name: f.name, Column: f.read(c.pos(f.value)).Column})
 		})
-		query.Params = c.params.list(query.Pos)
+		query.Params, query.ViewReads, query.Warnings = c.params.list(query.Pos), c.viewReads, c.warnings
 	})...)
 }

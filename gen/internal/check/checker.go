@@ -26,6 +26,10 @@ type checker struct {
 
 	expanding map[*catalog.Table]bool // the views whose queries are being checked
 	selects   int                     // how many have been checked
+
+	innermost *catalog.Table // of those views
+	viewReads []ir.ViewRead
+	warnings  []string
 }
 
 func newChecker(cat *catalog.Catalog, options Options) *checker {

@@ -91,6 +91,8 @@ func (s *scope) rangeVar(n *pgquery.RangeVar) fromItem {
 		panic(fail(pos, "system catalog %s is not supported: `specialize schema` lists the tables", n.Relname))
 	case table == nil:
 		panic(s.noTable(pos, n, known))
+	case n.Schemaname == "":
+		s.noteSearchPath(table)
 	}
 	var r result
 	if table.View != nil {

@@ -23,6 +23,8 @@ func (s *scope) view(pos diag.Pos, view *catalog.Table) (r result) {
 	}
 	s.expanding[view] = true
 	defer delete(s.expanding, view)
+	defer func(outer *catalog.Table) { s.innermost = outer }(s.innermost)
+	s.innermost = view
 	what := `view "` + view.Name + `"`
 	if errs := attempt(func() { r = s.detached(view.View.Query.Origin).subquery(view.View.Query.Node) }); errs != nil {
 		panic(errs.within(pos, what))
@@ -48,6 +50,9 @@ func (s *scope) scan(pos diag.Pos, table *catalog.Table, alias string, only bool
 	tables := family(table, only)
 	for _, member := range tables {
 		requireUsable(pos, member)
+	}
+	if read := (ir.ViewRead{View: s.innermost, Table: table}); read.View != nil && !slices.Contains(s.viewReads, read) {
+		s.viewReads = append(s.viewReads, read)
 	}
 	columns := slices.DeleteFunc(slices.Clone(table.Columns), func(column *catalog.Column) bool { return column.Dropped })
 	fields := mapped(columns, storedField)

@@ -39,7 +39,15 @@ func (v *viewState) reads(table *catalog.Table) bool {
 
 func (b *builder) bind(query *pgquery.Node) *viewState {
 	state := &viewState{query: query, bindings: map[int32]binding{}, words: map[string]bool{}}
-	b.bindTables(state, query, nil)
+	eachTable(query, nil, func(n *pgquery.RangeVar) {
+		if table := b.lookup(relationName(n)); table != nil {
+			bound := binding{table: table, columns: liveColumns(table)}
+			for _, column := range bound.columns {
+				bound.names = append(bound.names, column.Name)
+			}
+			state.bindings[n.Location] = bound
+		}
+	})
 	walk(query, func(node proto.Message) bool {
 		switch n := node.(type) {
 		case *pgquery.String:
@@ -56,34 +64,35 @@ func (b *builder) bind(query *pgquery.Node) *viewState {
 	return state
 }
 
-// bindTables binds the table names in tree that no WITH query in scope hides.
-func (b *builder) bindTables(state *viewState, tree proto.Message, hidden []string) {
+// TablesRead returns the tables and views that a query names.
+func TablesRead(query *pgquery.Node) (names []catalog.Name) {
+	eachTable(query, nil, func(n *pgquery.RangeVar) { names = append(names, relationName(n)) })
+	slices.SortFunc(names, catalog.Name.Compare)
+	return slices.Compact(names)
+}
+
+// eachTable visits the table names in tree that no WITH query in scope hides.
+func eachTable(tree proto.Message, hidden []string, visit func(*pgquery.RangeVar)) {
 	walk(tree, func(node proto.Message) bool {
 		switch n := node.(type) {
 		case *pgquery.WithClause:
 			return false // done with its SELECT
 		case *pgquery.SelectStmt:
 			if n.WithClause != nil && node != tree {
-				b.bindTables(state, n, b.bindWith(state, n.WithClause, hidden))
+				eachTable(n, eachTableOfWith(n.WithClause, hidden, visit), visit)
 				return false
 			}
 		case *pgquery.RangeVar:
-			table := b.lookup(relationName(n))
-			if table == nil || n.Schemaname == "" && slices.Contains(hidden, n.Relname) {
-				break
+			if n.Schemaname != "" || !slices.Contains(hidden, n.Relname) {
+				visit(n)
 			}
-			bound := binding{table: table, columns: liveColumns(table)}
-			for _, column := range bound.columns {
-				bound.names = append(bound.names, column.Name)
-			}
-			state.bindings[n.Location] = bound
 		}
 		return true
 	})
 }
 
-// bindWith binds the queries of a WITH, and returns the names hidden after it.
-func (b *builder) bindWith(state *viewState, with *pgquery.WithClause, outer []string) []string {
+// eachTableOfWith goes through the queries of a WITH, and returns the names hidden after it.
+func eachTableOfWith(with *pgquery.WithClause, outer []string, visit func(*pgquery.RangeVar)) []string {
 	hidden := slices.Clone(outer)
 	for _, node := range with.Ctes {
 		hidden = append(hidden, node.GetCommonTableExpr().Ctename)
@@ -93,7 +102,7 @@ func (b *builder) bindWith(state *viewState, with *pgquery.WithClause, outer []s
 		if !with.Recursive {
 			visible = hidden[:len(outer)+i]
 		}
-		b.bindTables(state, node.GetCommonTableExpr().Ctequery, visible)
+		eachTable(node.GetCommonTableExpr().Ctequery, visible, visit)
 	}
 	return hidden
 }

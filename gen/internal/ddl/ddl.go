@@ -14,6 +14,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
+	"github.com/pgspecialize/specialize/internal/sqltext/rowsecurity"
 )
 
 // Options say where the DDL came from.
@@ -38,6 +39,7 @@ func Build(files []*diag.File, options Options) (*catalog.Catalog, error) {
 		bases:   map[*catalog.UserType]*catalog.UserType{},
 		rows:    map[*catalog.UserType]*catalog.Table{},
 	}
+	b.catalog.FromSource = options.FromSource
 	var errs []error
 	for _, file := range files {
 		b.searchPath = defaultSearchPath
@@ -60,6 +62,7 @@ type builder struct {
 	Options
 	catalog    *catalog.Catalog
 	searchPath []string
+	access     rowsecurity.Rules
 
 	// What later statements need to know, and queries do not.
 	tables  map[*catalog.Table]*tableState
@@ -76,6 +79,7 @@ type tableState struct {
 	typed   []*catalog.Table // for a composite type, the tables that are OF it
 	view    *viewState
 	foreign bool
+	access  rowsecurity.Relation
 }
 
 type columnState struct {
@@ -90,6 +94,7 @@ func (b *builder) errorAt(location int32, format string, args ...any) error {
 }
 
 func (b *builder) run(statement sqlparse.Statement) error {
+	defer b.followContext(statement)
 	if !headOf(statement.Text).matters() && !statement.Unterminated {
 		return nil
 	}

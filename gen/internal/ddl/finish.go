@@ -20,6 +20,7 @@ func (b *builder) finish() {
 				table.Unique = append(table.Unique, k.columns)
 			}
 		}
+		table.Unusable = cmp.Or(table.Unusable, b.policyRefusal(table))
 		if b.tables[table].foreign {
 			table.Unusable = "it is a foreign table, whose rows are kept elsewhere"
 		}

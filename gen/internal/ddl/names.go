@@ -47,13 +47,7 @@ func find[T any](b *builder, space catalog.Namespace[T], name catalog.Name) (cat
 	if name.Schema == "" {
 		schemas = append([]string{temporarySchema}, b.searchPath...)
 	}
-	for _, schema := range schemas {
-		full := catalog.Name{Schema: schema, Name: name.Name}
-		if _, ok := space[full]; ok {
-			return full, true
-		}
-	}
-	return catalog.Name{}, false
+	return space.Along(schemas, name.Name)
 }
 
 // newName gives a schema to an object about to be created.

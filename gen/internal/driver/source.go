@@ -8,6 +8,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/ddl"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/runflags/focus"
 	"github.com/pgspecialize/specialize/runtime/live"
 	"github.com/pgspecialize/specialize/runtime/v1/program"
 )
@@ -24,6 +25,16 @@ func NewFlags() runflags.Flags { return program.NewFlags(program.Connect(live.Op
 // Schema returns a source's tables, types and views as DDL.
 func Schema(ctx context.Context, source Source) (string, error) {
 	return source.Flags.Schema(ctx, source.Location)
+}
+
+// focusOn lets a source describe only what a statement needs.
+func focusOn(ctx context.Context, sql string) context.Context {
+	return focus.On(ctx, &focus.Statement{SQL: sql, Relations: func() (names []catalog.Name) {
+		for _, tree := range check.Parse(&diag.File{Text: sql}) {
+			names = append(names, ddl.TablesRead(tree)...)
+		}
+		return names
+	}})
 }
 
 // sourceSchemaName stands in messages for the text that Schema returns.

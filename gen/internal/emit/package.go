@@ -92,10 +92,9 @@ func (p *Package) Table(t *catalog.Table) gocode.Expr {
 	for _, c := range t.Columns {
 		columns = append(columns, gocode.Expr{}.Literal(p.columnFields(c)...))
 	}
-	name := gocode.Runtime("engine.TableName").Literal(field("Schema", gocode.String(t.Schema)), field("Table", gocode.String(t.Name)))
 	p.tables[t] = p.declare(t.Name+" layout", "is the layout that the deformers expect. It is checked against each source.",
 		gocode.Runtime("engine.Table").TallLiteral(
-			field("Name", name),
+			field("Name", tableName(t)),
 			field("Columns", gocode.Runtime("engine.Column").Slice().TallLiteral(gocode.Items(columns...)...)),
 		).Address())
 	return p.tables[t]
@@ -138,4 +137,8 @@ func takes(params ...gocode.Field) gocode.Signature { return gocode.Signature{Pa
 func returning(s gocode.Signature, results ...gocode.Expr) gocode.Signature {
 	s.Results = results
 	return s
+}
+
+func tableName(t *catalog.Table) gocode.Expr {
+	return gocode.Runtime("engine.TableName").Literal(field("Schema", gocode.String(t.Schema)), field("Table", gocode.String(t.Name)))
 }

@@ -137,6 +137,19 @@ func (q *query) emitNeeds() gocode.Expr {
 	if q.plan.BlockSize > 0 {
 		fields = append(fields, field("BlockSize", gocode.Int(q.plan.BlockSize)))
 	}
+	var reads, warnings []gocode.Expr
+	for _, read := range q.plan.Query.ViewReads {
+		reads = append(reads, gocode.Expr{}.Literal(field("View", tableName(read.View)), field("Table", tableName(read.Table))))
+	}
+	if reads != nil {
+		fields = append(fields, field("ViewReads", gocode.Runtime("engine.ViewRead").Slice().TallLiteral(gocode.Items(reads...)...)))
+	}
+	for _, warning := range q.plan.Query.Warnings {
+		warnings = append(warnings, gocode.String(warning))
+	}
+	if warnings != nil {
+		fields = append(fields, field("Warnings", gocode.Name("string").Slice().TallLiteral(gocode.Items(warnings...)...)))
+	}
 	name := q.typeName("needs")
 	q.file.Var("", name, gocode.Runtime("engine.Needs").TallLiteral(fields...).Address())
 	return gocode.Name(name)

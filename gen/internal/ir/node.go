@@ -15,7 +15,13 @@ type Query struct {
 	Params []*Param
 	Root   Node
 	Output []Output
+
+	ViewReads []ViewRead
+	Warnings  []string // for each run to repeat
 }
+
+// ViewRead is a table that a view reads, which the source's row security may forbid.
+type ViewRead struct{ View, Table *catalog.Table }
 
 // Output is one column of a query's result.
 type Output struct {

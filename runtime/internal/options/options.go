@@ -9,6 +9,9 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 )
 
+// SourceZone is the TimeZone that stands for the source's own.
+const SourceZone = "source"
+
 // Set is the options of one run. Zero values mean the defaults.
 type Set struct {
 	Memory    int64

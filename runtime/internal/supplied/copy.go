@@ -32,7 +32,7 @@ func File(name, path, options string) Table {
 	if err == nil && info.IsDir() {
 		err = fmt.Errorf("%s is a folder, not a COPY or CSV file", path)
 	} else if err == nil && info.Mode().IsRegular() {
-		data.size = info.Size()
+		data.size, data.open = info.Size(), func() (io.ReadCloser, error) { return openWhole(path, info) }
 	}
 	return data.table(name, options, err)
 }

@@ -10,9 +10,12 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 )
 
-// Check returns an error if a wanted column of t is not the same in relation.
+// Check returns an error if a wanted column of t is not the same in relation, or if that lacks its rows.
 // Generated code relies on a type's modifier and an enum's order too.
 func (t *Table) Check(relation *Relation, wanted []int) error {
+	if relation.Elsewhere != nil {
+		return fmt.Errorf("table %s: %w", t.Name, relation.Elsewhere)
+	}
 	if relation.Columns == nil {
 		return nil
 	}

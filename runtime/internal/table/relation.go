@@ -16,6 +16,8 @@ type Relation struct {
 	Children []*Relation
 	Key      *PartitionKey // set if partitioned; it then has no rows of its own
 	Bound    *Bound        // set for a partition, unless it could not be read
+	// Elsewhere is set if the source does not hold all its rows, and says where they are.
+	Elsewhere error
 }
 
 // Column is a column as a source has it, with domains resolved to base types.

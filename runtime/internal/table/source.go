@@ -3,6 +3,7 @@ package table
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/table/fields"
@@ -38,6 +39,9 @@ type Query struct {
 	// Tables has an entry for each scan to come, so that a source that can be
 	// read only once knows what to set aside. It stands for descendants too.
 	Tables []Name
+	// ViewReads are for the source to refuse, if row security would filter one.
+	ViewReads []ViewRead
+	TimeZone  string // as it was asked for, or empty
 
 	Budget  *memory.Budget // for buffers and indexes
 	TempDir string
@@ -46,9 +50,20 @@ type Query struct {
 	Progress func(bytes int64)
 }
 
+// ViewRead is a table that a query reads through a view, and so as the view's owner.
+type ViewRead struct{ View, Table Name }
+
+// Refusal adds the names to an error of package rowsecurity, or returns nil for none.
+func (r ViewRead) Refusal(reason error) error {
+	if reason == nil {
+		return nil
+	}
+	return fmt.Errorf("view %s reads table %s: %w", r.View, r.Table, reason)
+}
+
 // Snapshot is one query's view of a source. It has one scan open at a time.
 type Snapshot interface {
-	// Settings returns the database's Encoding, and its Collation if known.
+	// Settings returns the database's Encoding, and its Collation and SourceZone if known.
 	Settings() eval.Settings
 	// Lookup returns a table with its descendants, or an error that suggests a name.
 	Lookup(ctx context.Context, name Name) (*Relation, error)
@@ -61,6 +76,7 @@ type Request struct {
 	Table     *Table      // as the generated code expects it
 	Wanted    []int       // indexes into Table.Columns; deformers count in this order
 	Relations []*Relation // from Lookup, checked and pruned; read without descendants
+	Only      bool        // the query leaves out the table's descendants
 
 	Settings   eval.Settings // the start for the Env that rows are decoded with
 	Workers    int           // the most goroutines that will call Work

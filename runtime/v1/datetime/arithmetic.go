@@ -107,17 +107,17 @@ func TimestampMinus(t Timestamp, v Interval) Timestamp { return TimestampPlus(t,
 
 // TimestampTZPlus is timestamptz + interval.
 func TimestampTZPlus(env *eval.Env, t TimestampTZ, v Interval) TimestampTZ {
-	return advance(session(env), t, v)
+	return advance(sessionIf(env, v.Months|v.Days != 0), t, v)
 }
 
 // IntervalPlusTimestampTZ is interval + timestamptz.
 func IntervalPlusTimestampTZ(env *eval.Env, v Interval, t TimestampTZ) TimestampTZ {
-	return advance(session(env), t, v)
+	return advance(sessionIf(env, v.Months|v.Days != 0), t, v)
 }
 
 // TimestampTZMinus is timestamptz - interval.
 func TimestampTZMinus(env *eval.Env, t TimestampTZ, v Interval) TimestampTZ {
-	return advance(session(env), t, NegInterval(v))
+	return advance(sessionIf(env, v.Months|v.Days != 0), t, NegInterval(v))
 }
 
 // AddInZone is date_add with a zone.

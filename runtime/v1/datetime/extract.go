@@ -69,12 +69,12 @@ func PartTimestamp(u Unit, t Timestamp) (result float64, null bool) {
 
 // ExtractTimestampTZ is extract for a timestamptz.
 func ExtractTimestampTZ(env *eval.Env, u Unit, t TimestampTZ) (result numeric.Value, null bool) {
-	return extractStamp(u, timestampTZName, int64(t), offsetAt(session(env), t))
+	return extractStamp(u, timestampTZName, int64(t), offsetAt(sessionIf(env, u.variesByZone()), t))
 }
 
 // PartTimestampTZ is date_part for a timestamptz.
 func PartTimestampTZ(env *eval.Env, u Unit, t TimestampTZ) (result float64, null bool) {
-	return partStamp(u, timestampTZName, int64(t), offsetAt(session(env), t))
+	return partStamp(u, timestampTZName, int64(t), offsetAt(sessionIf(env, u.variesByZone()), t))
 }
 
 func extractStamp(u Unit, typeName string, t int64, offset int32) (result numeric.Value, null bool) {

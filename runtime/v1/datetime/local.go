@@ -6,7 +6,21 @@ import (
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
-func session(env *eval.Env) *zone.Zone { return zone.Of(env.Zone) }
+// session returns the session's zone, for a result that depends on it.
+func session(env *eval.Env) *zone.Zone {
+	if env.DoubtZone != nil {
+		env.DoubtZone()
+	}
+	return zone.Of(env.Zone)
+}
+
+// sessionIf is session for a result that only may depend on it.
+func sessionIf(env *eval.Env, matters bool) *zone.Zone {
+	if matters {
+		return session(env)
+	}
+	return zone.Of(env.Zone)
+}
 
 func offsetAt(z *zone.Zone, t TimestampTZ) int32 {
 	return z.Offset(calendar.FloorDiv(int64(t), calendar.Second))

@@ -15,7 +15,7 @@ type Zone struct {
 
 // PrepareZone finds an abbreviation, an IANA name or a POSIX offset.
 func PrepareZone(env *eval.Env, name string) Zone {
-	rules := zone.Abbreviated(session(env), name)
+	rules := zone.Abbreviated(zone.Of(env.Zone), name)
 	if rules == nil {
 		rules = zone.Named(name)
 	}

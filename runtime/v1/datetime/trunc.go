@@ -18,7 +18,9 @@ func Trunc(u Unit, t Timestamp) Timestamp {
 }
 
 // TruncTZ is date_trunc for a timestamptz.
-func TruncTZ(env *eval.Env, u Unit, t TimestampTZ) TimestampTZ { return truncIn(session(env), u, t) }
+func TruncTZ(env *eval.Env, u Unit, t TimestampTZ) TimestampTZ {
+	return truncIn(sessionIf(env, u.variesByZone()), u, t)
+}
 
 // TruncInZone is date_trunc with a zone.
 func TruncInZone(u Unit, t TimestampTZ, z Zone) TimestampTZ { return truncIn(z.resolve().Home(), u, t) }
@@ -116,3 +118,6 @@ func Bin[T stamp](stride Interval, t, origin T) T {
 	require(!sums.Overflowed, errStampRange)
 	return T(checkStamp(start))
 }
+
+// variesByZone takes every zone's offset to be whole minutes, as all have been since 1972.
+func (u Unit) variesByZone() bool { return u.kind > datetext.Second && u.kind != datetext.Epoch }

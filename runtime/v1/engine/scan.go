@@ -17,6 +17,8 @@ type (
 	Table = table.Table
 	// TableName is a schema-qualified name.
 	TableName = table.Name
+	// ViewRead is a table that a query reads through a view.
+	ViewRead = table.ViewRead
 	// Column is a column as generated code expects it.
 	Column = table.Expected
 	// Scan is one generated scan.

@@ -51,6 +51,12 @@ type Settings struct {
 
 	// Warn, if set, tells the user something once, however often it is called.
 	Warn func(message string)
+
+	// SourceZone is the name of the database's own time zone, if its source has it.
+	SourceZone string
+	// DoubtZone and DoubtCollation are set if that setting may not be the
+	// server's. They are to be called whenever a value depends on it.
+	DoubtZone, DoubtCollation func()
 }
 
 // Env is one goroutine's view of a run. Strings made through it are ordinary

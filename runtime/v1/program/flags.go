@@ -66,7 +66,7 @@ func (f *flags) Define(set *pflag.FlagSet) {
 		return nil
 	})
 	f.define(set, "temp-dir", "the `FOLDER` for temporary files", store(&f.tempDir))
-	f.define(set, "timezone", "the session's time `ZONE` (default: UTC)", f.option(run.TimeZone))
+	f.define(set, "timezone", "the session's time `ZONE`, or \"source\" for the database's own (default: UTC)", f.option(run.TimeZone))
 	f.define(set, "collation", "the default collation's `LOCALE`, where the source does not say (default: C)", f.option(run.Collation))
 	f.defineSwitch(set, "stats", "print rows, memory and time to standard error", func(on bool) { f.stats = on })
 	f.define(set, "cpuprofile", "write a CPU profile to `FILE`", store(&f.cpuProfile))

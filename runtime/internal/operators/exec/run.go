@@ -4,7 +4,7 @@ package exec
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -15,7 +15,6 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/operators/spill"
 	"github.com/pgspecialize/specialize/runtime/internal/options"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
-	"github.com/pgspecialize/specialize/runtime/internal/values/zone"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -26,6 +25,9 @@ type Needs struct {
 	Operators int // aggregates, sorts and joins, which share the memory
 	Gathers   int // sets of rings
 	BlockSize int // of arenas, if the budget allows it; zero derives it from the budget
+
+	ViewReads []table.ViewRead
+	Warnings  []string // about what the generator had to assume
 }
 
 // query is the state that all of a query's goroutines share.
@@ -97,13 +99,14 @@ func Execute(ctx context.Context, source table.Source, needs *Needs, set options
 }
 
 func (q *query) begin(ctx context.Context, source table.Source) (err error) {
-	location := time.UTC
-	if q.options.TimeZone != "" {
-		if location, err = zone.Setting(q.options.TimeZone); err != nil {
-			return fmt.Errorf("--timezone: %w", err)
-		}
+	location, err := q.askedZone()
+	if err != nil {
+		return err
 	}
-	request := &table.Query{Budget: q.Pool.Budget, TempDir: q.options.TempDir, Warn: q.warn, Progress: q.progress.advance}
+	request := &table.Query{
+		ViewReads: q.needs.ViewReads, TimeZone: q.options.TimeZone,
+		Budget: q.Pool.Budget, TempDir: q.options.TempDir, Warn: q.warn, Progress: q.progress.advance,
+	}
 	for _, scan := range q.needs.Scans {
 		request.Tables = append(request.Tables, scan.Table.Name)
 	}
@@ -115,8 +118,12 @@ func (q *query) begin(ctx context.Context, source table.Source) (err error) {
 		Zone: location, Now: time.Now(), Encoding: stored.Encoding, Collation: stored.Collation,
 		MaxValue: int(min(q.Sizes.Budget, 1<<30)), Warn: q.warn,
 	}
-	if q.settings.Collation == "" {
-		q.settings.Collation = q.options.Collation
+	q.settleCollation(stored.Collation)
+	if err := q.settleZone(stored.SourceZone); err != nil {
+		return errors.Join(err, q.snapshot.Close())
+	}
+	for _, warning := range q.needs.Warnings {
+		q.warn(warning)
 	}
 	return nil
 }

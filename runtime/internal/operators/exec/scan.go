@@ -36,7 +36,7 @@ func (r *Run) Scan(spec *ScanSpec, restriction prune.Restriction, start func(*Wo
 		fault.Check(spec.Table.Check(relation, spec.Wanted))
 	}
 	scan, err := r.snapshot.Open(r.ctx, &table.Request{
-		Table: spec.Table, Wanted: spec.Wanted, Relations: relations,
+		Table: spec.Table, Wanted: spec.Wanted, Relations: relations, Only: spec.Only,
 		Settings: r.settings, Workers: r.Sizes.Workers, BufferSize: r.Sizes.ScanBuffer,
 	})
 	fault.Check(err)

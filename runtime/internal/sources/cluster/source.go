@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/deparse"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/syscat"
@@ -91,6 +92,9 @@ func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot,
 		return nil, err
 	}
 	snapshot := newSnapshot(catalog, query)
+	if err := fault.Catch(func() { snapshot.checkPolicies(); snapshot.markElsewhere() }); err != nil {
+		return nil, err
+	}
 	if prepared, _ := catalog.Dir.Join("pg_twophase").List(); len(prepared) > 0 { // copies may omit it
 		snapshot.warn(fmt.Sprintf("%s has prepared transactions (%d): their changes are not committed, and are left out",
 			catalog.Dir, len(prepared)))

@@ -40,8 +40,28 @@ func (w *worker) extract(rows []row, breaks []uint32) ([]row, error) {
 				w.spans[r*width+i] = fields.Span{Start: start, Size: uint32(len(value))}
 			}
 		}
+		if c.watched.Load() {
+			w.findNullWord(i, rows, bounds)
+		}
 	}
 	return rows, rowErr
+}
+
+// findNullWord looks through the values of a wanted column. One that had quotes is shorter than its field.
+func (w *worker) findNullWord(i int, rows []row, bounds []uint32) {
+	const word = "NULL"
+	b, c := &w.block, &w.block.wanted[i]
+	for r, current := range rows {
+		span := w.spans[r*len(b.wanted)+i]
+		if span.Size != uint32(len(word)) && span.Size != uint32(len(NullField)) || span.Start+span.Size != bounds[current.start+1] {
+			continue
+		}
+		if value := b.data[span.Start:][:span.Size]; string(value) == word || string(value) == NullField {
+			c.watched.Store(false)
+			b.NullWord(c.Expected, string(value))
+			return
+		}
+	}
 }
 
 // plainFields stores one field of each row, width spans apart, until it meets

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/pgspecialize/specialize/internal/suggest"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
@@ -25,6 +26,8 @@ type column struct {
 	*table.Expected
 	field int
 	tidy  Tidy
+	// watched is set while Dialect.NullWord has yet to be told of this column.
+	watched *atomic.Bool
 	// What unquoted and quoted null markers mean in it.
 	bareIsNull, quotedIsNull bool
 }
@@ -65,6 +68,9 @@ func newLayout(part *Part, request *table.Request) (*layout, error) {
 		if l.Tidier != nil {
 			c.tidy = l.Tidier(expected)
 		}
+		c.watched = new(atomic.Bool)
+		c.watched.Store(l.NullWord != nil && !c.NotNull && c.Type != nil &&
+			slices.Contains([]string{"text", "varchar", "bpchar", "name"}, c.Type.Describe().Name))
 		l.wanted = append(l.wanted, c)
 	}
 	return l, nil

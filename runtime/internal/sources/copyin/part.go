@@ -60,6 +60,9 @@ type Dialect struct {
 	Tidier func(column *table.Expected) Tidy
 	// Advise, if set, may return a remedy to add to the error for a field.
 	Advise func(column *table.Expected, field string) string
+	// NullWord, if set, is told of a field of a nullable text column that is
+	// NULL or \N without quotes, and so may not have been meant as text.
+	NullWord func(column *table.Expected, field string)
 	// Stray, if set, picks out lines that are not rows. It is asked about
 	// those with the wrong number of fields or with nothing but delimiters.
 	Stray func(line []byte) bool

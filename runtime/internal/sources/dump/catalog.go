@@ -66,7 +66,7 @@ func (c *catalog) settings() eval.Settings {
 	if !known || encoding == eval.SQLASCII || c.syntax.Encoding == eval.SQLASCII {
 		encoding = c.syntax.Encoding
 	}
-	return eval.Settings{Encoding: encoding, Collation: c.database.Collation}
+	return eval.Settings{Encoding: encoding, Collation: c.database.Collation, SourceZone: c.schema.TimeZone}
 }
 
 func (c *catalog) lookup(name table.Name) (*table.Relation, error) {

@@ -64,7 +64,7 @@ func (c *contents) add(e *archive.Entry) error {
 	for {
 		statement, err := r.Next()
 		if errors.Is(err, io.EOF) {
-			return nil
+			return c.setOwner(e, r)
 		}
 		if err == nil {
 			err = cmp.Or(setSyntax(&c.syntax, statement), c.schema.Add(statement))
@@ -78,16 +78,33 @@ func (c *contents) add(e *archive.Entry) error {
 	}
 }
 
+func (c *contents) setOwner(e *archive.Entry, r *script.Reader) error {
+	if e.Kind != "TABLE" && e.Kind != "VIEW" {
+		return nil
+	}
+	name, err := nameOf(e, r)
+	c.schema.SetOwner(name, e.Owner)
+	return err
+}
+
+func nameOf(e *archive.Entry, r *script.Reader) (table.Name, error) {
+	schemaName, schemaErr := r.Decode(e.Schema)
+	tableName, tableErr := r.Decode(e.Name)
+	if err := cmp.Or(schemaErr, tableErr); err != nil {
+		return table.Name{}, fmt.Errorf("entry %d: %w", e.ID, err)
+	}
+	return table.Name{Schema: schemaName, Table: tableName}, nil
+}
+
 func (c *contents) addData(e *archive.Entry, r *script.Reader) error {
 	if !e.HasData {
 		return nil
 	}
-	schemaName, schemaErr := r.Decode(e.Schema)
-	tableName, tableErr := r.Decode(e.Name)
-	if err := cmp.Or(schemaErr, tableErr); err != nil {
-		return fmt.Errorf("entry %d: %w", e.ID, err)
+	name, err := nameOf(e, r)
+	if err != nil {
+		return err
 	}
-	l := labelOf(table.Name{Schema: schemaName, Table: tableName})
+	l := labelOf(name)
 	if c.listed[l] {
 		return errTwice(l)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/base/tempfile"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/script"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
@@ -43,7 +44,9 @@ type pass struct {
 	passed    []passed
 	err       error // that ended the sequence
 	scansLeft int
-	needs     map[label]int // by scans that have not started
+	needs     map[label]int    // by scans that have not started
+	unsettled []table.ViewRead // that row security may yet forbid
+	walked    *declared.Schema // with the statements that this pass has gone by
 	aside     *os.File
 	asideSize int64
 }
@@ -68,6 +71,7 @@ func newPass(ctx context.Context, input io.Reader, total int64, database string,
 	if err := p.openSequence(readers.Meter{Context: life, Progress: p.count}.Over(input), database, whole); err != nil {
 		return nil, errors.Join(cmp.Or(ctx.Err(), err), p.Close())
 	}
+	p.walked = p.schema
 	return p, nil
 }
 
@@ -159,7 +163,7 @@ func (p *pass) endScan() error {
 		p.err = p.advance()
 	}
 	if errors.Is(p.err, io.EOF) {
-		return nil
+		return p.settlePolicies()
 	}
 	return p.err
 }

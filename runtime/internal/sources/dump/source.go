@@ -44,14 +44,17 @@ func (s *source) DDL(context.Context) (string, error) {
 }
 
 func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot, error) {
-	if s.notDumped || len(query.Tables) == 0 { // a stream is not used up by a query on other tables
-		return &snapshot{source: s, query: query}, nil
+	view := &snapshot{source: s, query: query, settle: func() error { return nil }}
+	if !s.notDumped && len(query.Tables) > 0 { // a stream is not used up by a query on other tables
+		var err error
+		if view.sections, err = s.begin(ctx, query); err != nil {
+			return nil, s.blame(err)
+		}
 	}
-	sections, err := s.begin(ctx, query)
-	if err != nil {
-		return nil, s.blame(err)
+	if err := view.checkPolicies(ctx); err != nil {
+		return nil, errors.Join(s.blame(err), view.Close())
 	}
-	return &snapshot{source: s, query: query, sections: sections}, nil
+	return view, nil
 }
 
 func (s *source) Close() error {
@@ -72,7 +75,8 @@ func closeAll(closers []io.Closer) error {
 type snapshot struct {
 	source   *source
 	query    *table.Query
-	sections sections // nil until needed
+	sections sections     // nil until needed
+	settle   func() error // for checkPolicies
 }
 
 func (s *snapshot) Settings() eval.Settings { return s.source.settings() }
@@ -97,8 +101,9 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 }
 
 func (s *snapshot) Close() error {
+	err := s.settle()
 	if closer, ok := s.sections.(io.Closer); ok {
-		return closer.Close()
+		return errors.Join(err, closer.Close())
 	}
-	return nil
+	return err
 }

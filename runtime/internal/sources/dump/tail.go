@@ -30,7 +30,7 @@ func readTail(f file, w *walker, c *catalog) (intact bool, err error) {
 			return addStatements(after, c), nil
 		}
 	}
-	return true, nil
+	return !c.schema.Unsettled(), nil
 }
 
 // endsWith reports whether nothing of substance follows the last trailer.

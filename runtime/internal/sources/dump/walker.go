@@ -40,6 +40,8 @@ type walker struct {
 	walkState
 	// onStatement receives the chosen database's statements.
 	onStatement func(string) error
+	// onGlobal, if set, receives those that come before any database is chosen.
+	onGlobal func(string)
 	// staysInside ends the walk with the chosen database, in a file known to be whole.
 	staysInside bool
 
@@ -62,7 +64,12 @@ func startWalk(stream io.Reader, database string, whole bool) (*catalog, *walker
 	c := &catalog{schema: declared.New(), sawAll: whole}
 	w := &walker{Reader: script.NewReader(stream, 0, script.Syntax{}), seen: map[label]bool{}}
 	w.wanted, w.inside = database, true
-	w.onChoice = func() { c.schema = declared.New() }
+	w.onChoice = func() {
+		roles := c.schema.WithRoles()
+		c.schema = declared.New()
+		c.schema.Context = roles
+	}
+	w.onGlobal = func(statement string) { c.schema.Follow(statement) }
 	w.onStatement = func(statement string) error { return c.schema.Add(statement) }
 	w.SkipPrefix(byteOrderMark)
 	if w.arrive(); w.err != nil && !errors.Is(w.err, io.EOF) {
@@ -73,7 +80,10 @@ func startWalk(stream io.Reader, database string, whole bool) (*catalog, *walker
 	if whole {
 		return c, w, w.measure(c)
 	}
-	w.onStatement = refuseLateChildren
+	w.onStatement = func(statement string) error {
+		c.schema.Follow(statement)
+		return refuseLateChildren(statement)
+	}
 	return c, w, nil
 }
 
@@ -244,6 +254,9 @@ func (w *walker) followStatement(statement string) error {
 	err := setSyntax(&w.Syntax, statement)
 	switch {
 	case !w.inside:
+		if w.chosen == "" && w.onGlobal != nil {
+			w.onGlobal(statement)
+		}
 		w.Encoding = eval.SQLASCII // no other database's text is used, or can fail to convert
 		return nil
 	case err != nil:

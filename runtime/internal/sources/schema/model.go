@@ -17,6 +17,8 @@ type Database struct {
 
 	// Collations are those that only expressions and views name.
 	Collations []Collation
+	// SearchPath is the setting's text, or empty if it is not known.
+	SearchPath string
 }
 
 // Collation is a collation other than the database's default.
@@ -40,6 +42,8 @@ type Table struct {
 	Children []*Table
 	// Unreadable is why the table's columns are not known, if they are not.
 	Unreadable error
+	// Elsewhere is why its rows are not all in the source, if they are not.
+	Elsewhere error
 
 	Key      *table.PartitionKey
 	KeySQL   string       // such as RANGE (day)

@@ -27,7 +27,7 @@ func (t *Table) relation(known map[*Table]*table.Relation, depth int) (*table.Re
 	case depth > maxDepth:
 		return nil, fmt.Errorf("table %s inherits from itself, or is nested deeper than the limit of %d levels", t.Name, maxDepth)
 	}
-	r := &table.Relation{Name: TableName(t.Name), Columns: make([]table.Column, 0, len(t.Columns)), Key: t.Key, Bound: t.Bound}
+	r := &table.Relation{Name: TableName(t.Name), Columns: make([]table.Column, 0, len(t.Columns)), Key: t.Key, Bound: t.Bound, Elsewhere: t.Elsewhere}
 	for _, c := range t.Columns {
 		if !c.Dropped {
 			r.Columns = append(r.Columns, table.Column{Name: c.Name, Type: c.Type.CodecName(), Modifier: c.Type.Modifier, Labels: c.Type.Labels()})

@@ -47,7 +47,7 @@ func (d *Database) Render() string {
 	if len(statements) == 0 {
 		return ""
 	}
-	return strings.Join(statements, ";\n\n") + ";\n"
+	return d.searchPath() + strings.Join(statements, ";\n\n") + ";\n"
 }
 
 func (d *Database) usedCollations() []Collation {

@@ -43,6 +43,9 @@ func (r *momentReader) dateWord(name string) error {
 		}
 		return ErrSyntax
 	}
+	if r.settings.DoubtZone != nil {
+		r.settings.DoubtZone()
+	}
 	r.year, r.month, r.day = calendar.Civil(Now(r.settings).Days + shift)
 	return r.claim(hasDate)
 }

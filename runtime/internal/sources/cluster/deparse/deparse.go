@@ -40,7 +40,7 @@ type deparser struct {
 func Database(catalog *syscat.Catalog) (*schema.Database, error) {
 	d := newDeparser(catalog)
 	return fault.Try(func() *schema.Database {
-		d.result.Enums = catalog.Enums()
+		d.result.Enums, d.result.SearchPath = catalog.Enums(), catalog.SearchPath
 		added := map[*syscat.Class]bool{}
 		for _, class := range catalog.Relations {
 			if class.Kind == syscat.View {

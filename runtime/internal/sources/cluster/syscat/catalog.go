@@ -34,16 +34,17 @@ func Stopped(dir files.Path) (Cluster, error) {
 type Catalog struct {
 	Cluster
 	Name string
-	// Settings has the database's Encoding, Collation and EnumLabels.
+	// Settings has the database's Encoding, Collation, SourceZone and EnumLabels.
 	eval.Settings
+	SearchPath string // empty if it is not known
 	// Relations are the users' tables and views, by OID.
 	Relations []*Class
 
-	oid     uint32
-	fileMap fileMap
-	schemas map[uint32]string
-	classes map[uint32]*Class
-	types   map[uint32]*storedType
+	oid, owner         uint32
+	fileMap, sharedMap fileMap
+	schemas            map[uint32]string
+	classes            map[uint32]*Class
+	types              map[uint32]*storedType
 
 	// Few queries need these, so they are read on first use.
 	primaryKeys   func() map[uint32]primaryKey
@@ -55,17 +56,19 @@ func Open(cluster Cluster, name string) (*Catalog, error) {
 	c := &Catalog{Cluster: cluster}
 	c.primaryKeys, c.partitionKeys = sync.OnceValue(c.readPrimaryKeys), sync.OnceValue(c.readPartitionKeys)
 	return fault.Try(func() *Catalog {
+		c.sharedMap = readFileMap(c.Dir.Join("global"))
 		chosen, err := chooseDatabase(c.readDatabases(), name)
 		fault.Check(err)
 		c.Encoding, err = chosen.readableEncoding()
 		fault.Check(err)
-		c.oid, c.Name, c.Collation = chosen.oid, chosen.name, chosen.collation
+		c.oid, c.owner, c.Name, c.Collation = chosen.oid, chosen.owner, chosen.name, chosen.collation
 		c.fileMap = readFileMap(c.folder(chosen.tablespace))
 		c.readClasses()
 		c.readAttributes()
 		c.readInheritance()
 		c.readTypes()
 		c.readEnums()
+		c.readSettings()
 		return c
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/internal/sqltext/rowsecurity"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
 )
@@ -39,6 +40,7 @@ type Class struct {
 	Pages    int32
 	Rows     float32
 	Unlogged bool
+	Access   rowsecurity.Relation
 
 	schema, method, file, tablespace uint32
 	populated, isUsers               bool
@@ -97,6 +99,7 @@ func (c *Catalog) readClasses() {
 			}
 			class.isUsers, class.Unlogged, class.Attributes = true, persistence == 'u', make([]Attribute, count)
 			class.Pages, class.Rows, class.Bound = r.int4("relpages"), r.float4("reltuples"), r.text("relpartbound")
+			class.Access = readAccess(r)
 			c.Relations = append(c.Relations, class)
 		}
 	})

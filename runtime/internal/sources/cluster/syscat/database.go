@@ -11,22 +11,22 @@ import (
 )
 
 type database struct {
-	oid, tablespace   uint32
-	name, collation   string
-	encoding          int32
-	template, invalid bool
+	oid, tablespace, owner uint32
+	name, collation        string
+	encoding               int32
+	template, invalid      bool
 }
 
 func (c *Catalog) readDatabases() (databases []database) {
 	const beingDropped = -2
-	global := c.Dir.Join("global")
-	c.eachIn(readFileMap(global).path(pgDatabase.oid), pgDatabase, func(r *row) {
+	c.eachIn(c.sharedMap.path(pgDatabase.oid), pgDatabase, func(r *row) {
 		locale := table.Locale{
 			Provider: r.char("datlocprovider"), Name: cmp.Or(r.text("datlocale"), r.text("datcollate")),
 			Ctype: r.text("datctype"), Rules: r.text("daticurules"),
 		}
 		databases = append(databases, database{
-			oid: r.oid("oid"), tablespace: r.oid("dattablespace"), name: r.text("datname"), collation: locale.String(),
+			oid: r.oid("oid"), owner: r.oid("datdba"), tablespace: r.oid("dattablespace"),
+			name: r.text("datname"), collation: locale.String(),
 			encoding: r.int4("encoding"), template: r.flag("datistemplate"), invalid: r.int4("datconnlimit") == beingDropped,
 		})
 	})

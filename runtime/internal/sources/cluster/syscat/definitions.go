@@ -18,18 +18,18 @@ type definition struct {
 }
 
 var (
-	pgDatabase = definition{oid: 1262, columns: `oid oid, datname name, _datdba oid, encoding int4,
+	pgDatabase = definition{oid: 1262, columns: `oid oid, datname name, datdba oid, encoding int4,
 		datcollate name 14, datctype name 14, datlocprovider char 15-, datistemplate bool, _datallowconn bool,
 		_dathasloginevt bool 17-, datconnlimit int4, _datlastsysoid oid 14, _datfrozenxid oid, _datminmxid oid,
 		dattablespace oid, datcollate text 15-, datctype text 15-, datlocale text 15-, daticurules text 16-`}
 
 	pgClass = definition{oid: 1259, columns: `oid oid, relname name, relnamespace oid, _reltype oid, _reloftype oid,
-		_relowner oid, relam oid, relfilenode oid, reltablespace oid, relpages int4, reltuples float4,
+		relowner oid, relam oid, relfilenode oid, reltablespace oid, relpages int4, reltuples float4,
 		_relallvisible int4, _relallfrozen int4 18-, _reltoastrelid oid, _relhasindex bool, _relisshared bool,
 		relpersistence char, relkind char, relnatts int2, _relchecks int2, _relhasrules bool, _relhastriggers bool,
-		_relhassubclass bool, _relrowsecurity bool, _relforcerowsecurity bool, relispopulated bool,
+		_relhassubclass bool, relrowsecurity bool, relforcerowsecurity bool, relispopulated bool,
 		_relreplident char, _relispartition bool, _relrewrite oid, _relfrozenxid oid, _relminmxid oid,
-		_relacl array 14-15, _relacl array8 16-, _reloptions array, relpartbound text`}
+		_relacl array 14-15, _relacl array8 16-, reloptions array, relpartbound text`}
 
 	pgAttribute = definition{oid: 1249, columns: `attrelid oid, attname name, atttypid oid, _attstattarget int4 14-15,
 		attlen int2, attnum int2, _attndims int4 14-15, _attcacheoff int4 14-17, atttypmod int4, _attndims int2 16-,
@@ -79,6 +79,14 @@ var (
 	pgOperator = definition{oid: 2617, columns: `oid oid, oprname name, oprnamespace oid`}
 
 	pgProc = definition{oid: 1255, columns: `oid oid, proname name, pronamespace oid`}
+
+	pgAuthID = definition{oid: 1260, columns: `oid oid, _rolname name, rolsuper bool, rolinherit bool, _rolcreaterole bool,
+		_rolcreatedb bool, _rolcanlogin bool, _rolreplication bool, rolbypassrls bool`}
+
+	pgAuthMembers = definition{oid: 1261, columns: `_oid oid 16-, roleid oid, member oid, _grantor oid, _admin_option bool,
+		inherit_option bool 16-`}
+
+	pgDBRoleSetting = definition{oid: 2964, toasts: true, columns: `setdatabase oid, setrole oid, setconfig array`}
 
 	pgAm = definition{oid: 2601, columns: `oid oid, amname name`}
 )

@@ -58,7 +58,10 @@ func (c *Catalog) folder(tablespace uint32) files.Path {
 }
 
 func (c *Catalog) path(class *Class) files.Path {
+	const sharedTablespace = 1664
 	switch {
+	case class.tablespace == sharedTablespace:
+		return c.sharedMap.path(class.OID)
 	case class.file == 0:
 		return c.fileMap.path(class.OID)
 	case class.tablespace == 0:

@@ -11,6 +11,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/xact"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
+	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -88,6 +89,19 @@ func (r *row) elements(column string) string {
 	const headerSize = 20
 	array := r.datum(column)
 	return array[min(headerSize, len(array)):]
+}
+
+// texts returns the elements of such an array of text.
+func (r *row) texts(column string) (texts []string) {
+	const alignment = 4
+	for rest := r.elements(column); rest != ""; {
+		text, size := stored.Varlena(rest)
+		if size == 0 {
+			panic(corrupt("column %s has an invalid array", column))
+		}
+		texts, rest = append(texts, strings.Clone(text)), rest[min((size+alignment-1)&-alignment, len(rest)):]
+	}
+	return texts
 }
 
 func vector[T uint16 | uint32](r *row, column string) []T {

@@ -176,6 +176,11 @@ func (f *file) finish(part *copyin.Part) {
 	if d.Format != copyin.CSV {
 		return
 	}
+	if f.null == nil {
+		d.NullWord = func(c *table.Expected, field string) {
+			f.warnf("column %s has %s without quotes, which is read as text: if it means NULL, set null='%[2]s', and if not, null=''", c.Name, field)
+		}
+	}
 	if d.DateOrder == nil {
 		unknown := eval.UnknownOrder
 		d.DateOrder = &unknown

@@ -33,6 +33,7 @@ type Entry struct {
 	ID           int
 	Kind         string // such as "TABLE" or "TABLE DATA"
 	Schema, Name string
+	Owner        string
 	Definition   []byte
 	Copy         string // the statement that the data follows, unless that is INSERTs
 
@@ -111,7 +112,7 @@ func (r *Reader) entry(h Header) *Entry {
 	if h.version >= withRelationKind {
 		r.int()
 	}
-	r.bytes() // the owner
+	e.Owner = r.string()
 	r.bytes() // whether it has OIDs
 	for dependency := r.bytes(); dependency != nil; {
 		dependency = r.bytes()

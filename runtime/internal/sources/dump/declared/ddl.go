@@ -12,6 +12,9 @@ import (
 // dataSize gives the rough bytes of a table's rows as text.
 func (s *Schema) DDL(dataSize func(table.Name) (size int64, known bool)) string {
 	var ddl strings.Builder
+	if s.SearchPath != "" {
+		ddl.WriteString(schema.SearchPathComment(s.SearchPath))
+	}
 	for _, statement := range s.statements {
 		if s.unfinished[statement.placeholder] {
 			continue // it would give a row of NULLs for an answer

@@ -10,6 +10,7 @@ import (
 
 // Lookup returns a table with its descendants.
 func (s *Schema) Lookup(name table.Name) (*table.Relation, error) {
+	s.marked.Do(s.markElsewhere)
 	if r := s.tables[name]; r != nil {
 		return r.Relation()
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
@@ -19,6 +20,9 @@ const maxSize = 1 << 30
 
 // Schema is the tables of one database. Once built it is only read.
 type Schema struct {
+	Context
+	marked sync.Once // for markElsewhere
+
 	statements []statement
 	size       int
 
@@ -60,6 +64,7 @@ func (s *Schema) Add(text string) error {
 	if strings.HasPrefix(text, "SELECT pg_catalog.binary_upgrade_") {
 		return errors.New("a dump made with --binary-upgrade cannot be read: make one without")
 	}
+	s.Follow(text)
 	if !strings.HasPrefix(text, "CREATE ") && !strings.HasPrefix(text, "ALTER ") {
 		return nil
 	}

@@ -1,0 +1,36 @@
+package schema
+
+import (
+	"strings"
+
+	"github.com/pgspecialize/specialize/internal/sqltext"
+)
+
+// DefaultSearchPath is that of a server that sets none.
+const DefaultSearchPath = `"$user", public`
+
+// SearchPathComment tells the generator a database's search_path, given as the setting's text.
+func SearchPathComment(setting string) string {
+	var schemas []string
+	for _, token := range sqltext.NewCursor(setting) {
+		if !token.Is(",") {
+			schemas = append(schemas, sqltext.Quote(token.Value()))
+		}
+	}
+	return "-- specialize:search_path " + strings.NewReplacer("\n", " ", "\r", " ").Replace(strings.Join(schemas, ", ")) + "\n\n"
+}
+
+// searchPath returns the comment if it could matter, which takes two relations of one name.
+func (d *Database) searchPath() string {
+	names := map[string]bool{}
+	for _, t := range d.Tables {
+		names[t.Name.Name] = true
+	}
+	for _, v := range d.Views {
+		names[v.Name.Name] = true
+	}
+	if d.SearchPath == "" || len(names) == len(d.Tables)+len(d.Views) {
+		return ""
+	}
+	return SearchPathComment(d.SearchPath)
+}
