@@ -22,9 +22,10 @@ import (
 // trial is one query on its way to being compared.
 type trial struct {
 	sqlgen.Query
-	name   string
-	origin string     // how to run it again
-	random *rand.Rand // for its plan and its run flags
+	name     string
+	origin   string     // how to run it again
+	random   *rand.Rand // for its plan and its run flags
+	unforced bool       // whether the planner keeps all its choices
 
 	checked *ir.Query
 	forced  map[string]plan.Forced
@@ -78,7 +79,7 @@ func (tr *trial) prepare(input compile.Input, options check.Options) (err error)
 	// One at a time, since each choice may change which others there are.
 	for left := tr.random.IntN(3) * 3; ; left-- {
 		p, err := plan.Build(tr.checked, plan.Options{Forced: tr.forced})
-		if err != nil || left == 0 || len(p.Choices) == 0 {
+		if err != nil || left == 0 || tr.unforced || len(p.Choices) == 0 {
 			return err
 		}
 		choice := p.Choices[tr.random.IntN(len(p.Choices))]

@@ -64,8 +64,14 @@ func (tr *trial) compare(t *testing.T, o *oracle, counts *tally, on ...source) b
 
 const mismatch = "MISMATCH"
 
+// raceRuns is how often to run a query whose faults depend on timing.
+const raceRuns = 6
+
 func (tr *trial) judge(t *testing.T, want answer, params []string, zone string, on []source) (outcome string) {
 	outcome = "same rows"
+	if tr.Races {
+		on = slices.Repeat(on, raceRuns)
+	}
 	for _, s := range on {
 		got, flags := tr.answer(t, s, params, zone)
 		problem := difference(want, got, tr.Ordered)
@@ -91,6 +97,9 @@ func (tr *trial) answer(t *testing.T, s source, params []string, zone string) (g
 	}
 	memory := []string{"1kB", "1kB", "1kB", "3MB", "256MB"}[tr.random.IntN(5)]
 	workers := fmt.Sprint(1 + tr.random.IntN(4))
+	if tr.Races {
+		workers = fmt.Sprint(2 + tr.random.IntN(5))
+	}
 	for {
 		flags = []string{"--timezone=" + zone, "--workers=" + workers, "--memory=" + memory}
 		for i, value := range params {

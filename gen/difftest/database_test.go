@@ -94,13 +94,18 @@ type sources struct {
 	dumps           []source
 }
 
+func copyDirectory(t *testing.T, server *pgtest.Server) source {
+	directory := source{"data directory", filepath.Join(t.TempDir(), "data")}
+	if err := errors.Join(server.Stop(), os.CopyFS(directory.location, os.DirFS(server.DataDir)), server.Start()); err != nil {
+		t.Fatal(err)
+	}
+	return directory
+}
+
 // sourcesOf copies the data directory first, since reading rows sets their hint bits.
 func sourcesOf(t *testing.T, server *pgtest.Server) sources {
 	dir := t.TempDir()
-	s := sources{directory: source{"data directory", filepath.Join(dir, "data")}, live: source{"live", server.URL("postgres")}}
-	if err := errors.Join(server.Stop(), os.CopyFS(s.directory.location, os.DirFS(server.DataDir)), server.Start()); err != nil {
-		t.Fatal(err)
-	}
+	s := sources{directory: copyDirectory(t, server), live: source{"live", server.URL("postgres")}}
 	for _, kind := range dumpKinds {
 		dump := source{kind.name + " dump", filepath.Join(dir, kind.name)}
 		args := append(strings.Fields(kind.flags), "--no-sync", "-f", dump.location, s.live.location)

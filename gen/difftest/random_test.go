@@ -20,7 +20,7 @@ var (
 	rounds      = flag.Uint64("rounds", 2, "how many rounds to run, each with its own tables and the next version")
 	queries     = flag.Int("queries", 50, "how many queries each round makes")
 	only        = flag.Int("query", -1, "run only the query with this number")
-	queryKind   = flag.String("kind", "any", "what queries are about: any, calls or large")
+	queryKind   = flag.String("kind", "any", "what queries are about: any, calls, large or shared")
 	from        = flag.String("from", "directory,mixed,directory,live", "the sources that queries take in turn: directory, dump, mixed (both of those) or live")
 	largeRows   = flag.Int("large", 20000, "how many rows the largest table has")
 	version     = flag.Int("version", 0, "take the data from only this major version")

@@ -13,7 +13,7 @@ func (g *generator) alias() string {
 
 func (g *generator) baseTable() (string, *relation) {
 	t := pick(g.dice, g.schema.small)
-	if g.large && !g.oneIn(5) {
+	if (g.large || g.heavy) && !g.oneIn(5) {
 		t = pick(g.dice, g.schema.large)
 	}
 	r := &relation{g.alias(), t.columns, t}

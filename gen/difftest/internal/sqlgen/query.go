@@ -19,6 +19,8 @@ type Query struct {
 	MayFail []string
 	// MayBeRefused is set if the query might go beyond what is supported.
 	MayBeRefused bool
+	// Races is set if a fault would show only when several workers finish in another order.
+	Races bool
 }
 
 // Binding gives values to a query's parameters.
@@ -32,9 +34,11 @@ type Kind string
 
 // The kinds.
 const (
-	Any   Kind = "any"
-	Calls Kind = "calls" // functions and operators, and no more
-	Large Kind = "large" // the large tables
+	Any    Kind = "any"
+	Calls  Kind = "calls"  // functions and operators, and no more
+	Large  Kind = "large"  // the large tables
+	Shared Kind = "shared" // WITH queries that must be computed once
+	Heavy  Kind = "heavy"  // the large tables, joined in any way: for times, since the results may be huge
 )
 
 // Outcome is what the server makes of a statement.
@@ -54,6 +58,7 @@ type generator struct {
 
 	query      Query
 	large      bool // whether it reads the large tables, and so must join on unique keys
+	heavy      bool // whether it reads them without that care
 	subqueries int  // how many more it may have
 	aliases    int
 	with       []commonTable
@@ -67,9 +72,13 @@ type generator struct {
 func (s *Schema) Queries(n int, kind Kind, try func(sql string) Outcome) []Query {
 	g := &generator{dice: newDice(s.seed, uint64(n)+1), schema: s, try: try}
 	g.large, g.subqueries = kind == Large || kind == Any && g.oneIn(6), g.IntN(4)
-	if kind == Calls || !g.large && g.oneIn(6) {
+	g.heavy = kind == Heavy
+	switch {
+	case kind == Shared || kind == Any && g.oneIn(10):
+		g.query.SQL = g.shared()
+	case kind == Calls || !g.large && !g.heavy && g.oneIn(6):
 		g.query.SQL = g.calls()
-	} else {
+	default:
 		g.query.SQL = g.statement()
 	}
 	queries := []Query{g.parameterize(g.query)}

@@ -64,6 +64,11 @@ func NewSchema(seed uint64, major, largeRows int) *Schema {
 	return s
 }
 
+const primaryKey = "PRIMARY KEY (id), "
+
+// WithoutIndexes returns a script for the same rows, in tables that a server can only scan.
+func (s *Schema) WithoutIndexes() string { return strings.ReplaceAll(s.Script, primaryKey, "") }
+
 func (b *builder) run(format string, args ...any) { fmt.Fprintf(&b.script, format+";\n", args...) }
 
 func (b *builder) name(prefix string) string {
@@ -95,7 +100,7 @@ func (b *builder) table(types []*sqlType, rows int, large bool) *table {
 		b.run("CREATE TABLE %s (extra text, %s)", t.children[1], b.definitions(t))
 		b.run("ALTER TABLE %s INHERIT %s", t.children[1], b.either(t.name, t.children[0]))
 	default:
-		b.run("CREATE TABLE %s (%s%s)", t.name, b.either("", "unread point DEFAULT '(1,2)', ", "PRIMARY KEY (id), "), b.definitions(t))
+		b.run("CREATE TABLE %s (%s%s)", t.name, b.either("", "unread point DEFAULT '(1,2)', ", primaryKey), b.definitions(t))
 	}
 	b.history(t, rows)
 	return t
