@@ -21,6 +21,6 @@ var arrayRows = []row{
 	{"array_lower(anyarray, int4) int4", "array.Lower", MayBeNull},
 	{"array_upper(anyarray, int4) int4", "array.Upper", MayBeNull},
 	{"array_to_string(anyarray, text) text", "array.ToString", UsesEnv | UsesElement},
-	{"array_to_string(anyarray, text, text) text", "array.ToStringOr", UsesEnv | UsesElement},
-	{"string_to_array(text, text) text[]", "array.FromString", UsesEnv},
+	{"array_to_string(anyarray, text, text?) text", "array.Join", UsesEnv | UsesElement},
+	{"string_to_array(text, text?, text? = NULL) text[]", "array.Split", UsesEnv},
 }

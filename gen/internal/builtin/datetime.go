@@ -125,7 +125,8 @@ var datetimeFunctions = []row{
 	{"make_timestamp(int4, int4, int4, int4, int4, float8) timestamp", "datetime.MakeTimestamp", 0},
 	{"make_timestamptz(int4, int4, int4, int4, int4, float8) timestamptz", "datetime.MakeTimestampTZ", UsesEnv},
 	{"make_timestamptz(int4, int4, int4, int4, int4, float8, zone) timestamptz", "datetime.MakeTimestampInZone", 0},
-	{"make_interval(int4, int4, int4, int4, int4, int4, float8) interval", "datetime.MakeInterval", 0},
+	{"make_interval(years int4 = 0, months int4 = 0, weeks int4 = 0, days int4 = 0, hours int4 = 0, mins int4 = 0, secs float8 = 0) interval",
+		"datetime.MakeInterval", 0},
 	{"to_timestamp(float8) timestamptz", "datetime.FromUnixSeconds", 0},
 
 	{"to_char(timestamp, dateformat) text", "datetime.FormatTimestamp", UsesEnv | MayBeNull},

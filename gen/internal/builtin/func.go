@@ -14,6 +14,16 @@ import "github.com/pgspecialize/specialize/internal/sqltype"
 //
 // Types have their pg_type names, with [] for an array, or are anyarray,
 // anyelement or a prepared type. A cast is implicit, assignment or explicit.
+//
+// A function is strict: it is not called with a NULL argument, and the result is
+// then NULL. A parameter may be written in these ways too:
+//
+//	text?                 may be NULL, and is passed as a value and a bool
+//	days int4 = 0         has a name, or a default, or both
+//	variadic text[]       takes the remaining arguments, as one array
+//	variadic any/printed  takes the remaining arguments, of any types, as ...eval.Argument. The
+//	                      function printed makes text of each, and any later parameters take
+//	                      turns with this one. With ?, a VARIADIC array that is NULL is empty.
 type row struct {
 	signature string
 	// goFunc is a function under runtime/v1, a Go type to convert to, or empty
@@ -36,9 +46,8 @@ type preparedRow struct {
 	check func(literal string)
 }
 
-// Flags say how a runtime function is called. Every one is strict: it is not
-// called with a NULL argument, and the result is then NULL.
-type Flags uint16
+// Flags say how a runtime function is called.
+type Flags uint32
 
 // The flags.
 const (
@@ -47,6 +56,7 @@ const (
 	UsesElement                    // takes the *codec.Type of anyelement
 	MayBeNull                      // returns a second result, true for NULL
 	NeverFails                     // raises no error, so it may run early
+	Volatile                       // gives another result each time
 
 	// The rest name what a function is, for the planner's fast paths.
 
@@ -64,6 +74,7 @@ type Func struct {
 	Name    string // the SQL name or operator; for a cast, the target's pg_type name
 	IsCast  bool
 	Args    []sqltype.Type
+	Params  []Param // parallel to Args; nil for a cast
 	Result  sqltype.Type
 	Element sqltype.Type // what anyelement stands for, under UsesElement
 	Go      string       // as row.goFunc

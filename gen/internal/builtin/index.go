@@ -19,6 +19,7 @@ const (
 	anyArray
 	anyNonArray
 	anyEnum
+	anyType // unlike the others, it need not agree with them
 )
 
 var shapes = map[string]shape{"anyelement": anyElement, "anyarray": anyArray, "anynonarray": anyNonArray, "anyenum": anyEnum}
@@ -28,6 +29,7 @@ type param struct {
 	shape    shape
 	typ      sqltype.Type // what a concrete one accepts; text if it is prepared
 	prepared *sqltype.Def
+	passing
 }
 
 // overload is a parsed row.
@@ -76,8 +78,11 @@ func (x *index) add(r row) *overload {
 	name, rest, _ := strings.Cut(r.signature, "(")
 	args, result, _ := strings.Cut(rest, ") ")
 	o := &overload{row: r, name: name, result: x.param(r, result)}
-	for _, arg := range strings.Fields(strings.ReplaceAll(args, ",", " ")) {
-		o.args = append(o.args, x.param(r, arg))
+	for arg := range strings.FieldsFuncSeq(args, func(c rune) bool { return c == ',' }) {
+		how, typeName := parseParam(strings.TrimSpace(arg))
+		p := x.param(r, typeName)
+		p.passing = how
+		o.args = append(o.args, p)
 	}
 	if context, isCast := castContexts[name]; isCast {
 		o.context = context
@@ -91,6 +96,9 @@ func (x *index) add(r row) *overload {
 func (x *index) param(r row, name string) param {
 	if s, ok := shapes[name]; ok {
 		return param{shape: s}
+	}
+	if name == "any" {
+		return param{shape: anyType, typ: sqltype.Of(sqltype.Text)}
 	}
 	if name == "other" {
 		return param{typ: sqltype.Of(sqltype.Opaque)}
@@ -108,7 +116,7 @@ func (x *index) param(r row, name string) param {
 
 // hidden names the rows that only the generator's own rewriting may call.
 var hidden = []string{"comparable_timestamp", "comparable_timestamptz", "ceiling_date", "subscript", "slice", comparison,
-	"join_arrays", "append_element", "prepend_element", "find_element"}
+	"join_arrays", "append_element", "prepend_element", "find_element", "printed", "blank"}
 
 // Exists reports whether a query may call a function or operator of this name.
 func Exists(name string) bool {
@@ -131,9 +139,11 @@ func Signatures(name string) []string {
 		list, result, _ := strings.Cut(rest, ") ")
 		args := strings.Split(list, ", ")
 		for i, arg := range o.args {
+			_, typeName := parseParam(args[i])
 			if arg.prepared != nil {
-				args[i] = "text"
+				typeName = "text"
 			}
+			args[i] = arg.spell(typeName)
 		}
 		signatures = append(signatures, name+"("+strings.Join(args, ", ")+") "+result)
 	}

@@ -23,6 +23,8 @@ var jsonRows = []row{
 	{"@>(jsonb, jsonb) bool", "jsonb.Contains", 0},
 	{"<@(jsonb, jsonb) bool", "jsonb.ContainedBy", 0},
 	{"||(jsonb, jsonb) jsonb", "jsonb.Concat", UsesEnv},
+	{"jsonb_extract_path(from_json jsonb, variadic path_elems text[]) jsonb", "jsonb.Path", UsesEnv | MayBeNull},
+	{"jsonb_extract_path_text(from_json jsonb, variadic path_elems text[]) text", "jsonb.PathText", UsesEnv | MayBeNull},
 	{"jsonb_typeof(jsonb) text", "jsonb.TypeOf", 0},
 	{"jsonb_array_length(jsonb) int4", "jsonb.ArrayLength", 0},
 
@@ -32,6 +34,8 @@ var jsonRows = []row{
 	{"->>(json, int4) text", "jsonb.JSONElementText", UsesEnv | MayBeNull},
 	{"#>(json, text[]) json", "jsonb.JSONPath", UsesEnv | MayBeNull},
 	{"#>>(json, text[]) text", "jsonb.JSONPathText", UsesEnv | MayBeNull},
+	{"json_extract_path(from_json json, variadic path_elems text[]) json", "jsonb.JSONPath", UsesEnv | MayBeNull},
+	{"json_extract_path_text(from_json json, variadic path_elems text[]) text", "jsonb.JSONPathText", UsesEnv | MayBeNull},
 	{"json_typeof(json) text", "jsonb.JSONTypeOf", 0},
 	{"json_array_length(json) int4", "jsonb.JSONArrayLength", 0},
 }

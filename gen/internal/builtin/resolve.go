@@ -27,14 +27,24 @@ func Must(name string, args ...sqltype.Type) *Func {
 	return f
 }
 
-// Resolve picks a function's or operator's overload by the rules in the "Type
-// Conversion" chapter of PostgreSQL's manual. The caller casts the arguments.
+// Resolve is ResolveCall for a call with plain arguments.
 func Resolve(name string, args ...sqltype.Type) (*Func, error) {
-	args = slices.Clone(args)
+	return ResolveCall(Call{Name: name, Args: args})
+}
+
+// ResolveCall picks a function's or operator's overload by the rules in the "Type
+// Conversion" chapter of PostgreSQL's manual. The caller casts the arguments.
+func ResolveCall(call Call) (*Func, error) {
+	args := slices.Clone(call.Args)
 	for i, arg := range args {
 		args[i] = arg.Plain()
 	}
-	candidates := keep(parsed().overloads[name], func(o *overload) bool { return o.accepts(args) })
+	var candidates []*candidate
+	for _, o := range parsed().overloads[call.Name] {
+		if c := o.arrange(call); c != nil && c.accepts(args) {
+			candidates = append(candidates, c)
+		}
+	}
 	if len(candidates) == 0 {
 		return nil, ErrNoMatch
 	}
@@ -44,7 +54,7 @@ func Resolve(name string, args ...sqltype.Type) (*Func, error) {
 	if candidates[0].isRival() {
 		return nil, ErrNoMatch
 	}
-	return candidates[0].instantiate(args)
+	return candidates[0].instantiate(call, args)
 }
 
 func isUnknown(t sqltype.Type) bool { return t.Kind == sqltype.Unknown }
@@ -52,10 +62,10 @@ func isUnknown(t sqltype.Type) bool { return t.Kind == sqltype.Unknown }
 // IsOperator reports whether a name is an operator's and not a function's.
 func IsOperator(name string) bool { return name == comparison || name[0] < 'a' || name[0] > 'z' }
 
-func narrow(candidates []*overload, args []sqltype.Type) []*overload {
+func narrow(candidates []*candidate, args []sqltype.Type) []*candidate {
 	assumed, canAssume := assumeAlike(args)
 	if canAssume && len(args) == 2 && IsOperator(candidates[0].name) {
-		if exact := keep(candidates, func(o *overload) bool { return o.count(assumed, param.is) == 2 }); len(exact) == 1 {
+		if exact := keep(candidates, func(o *candidate) bool { return o.count(assumed, param.is) == 2 }); len(exact) == 1 {
 			return exact
 		}
 	}
@@ -65,7 +75,7 @@ func narrow(candidates []*overload, args []sqltype.Type) []*overload {
 	})
 	candidates = narrowByCategory(candidates, args)
 	if len(candidates) > 1 && canAssume {
-		return keep(candidates, func(o *overload) bool { return o.accepts(assumed) })
+		return keep(candidates, func(o *candidate) bool { return o.accepts(assumed) })
 	}
 	return candidates
 }
@@ -77,14 +87,14 @@ func assumeAlike(args []sqltype.Type) ([]sqltype.Type, bool) {
 }
 
 // narrowByCategory guesses a category for each unknown argument, leaning to strings.
-func narrowByCategory(candidates []*overload, args []sqltype.Type) []*overload {
+func narrowByCategory(candidates []*candidate, args []sqltype.Type) []*candidate {
 	kept := candidates
 	for i, arg := range args {
 		if !isUnknown(arg) {
 			continue
 		}
 		some := func(test func(param) bool) bool {
-			return slices.ContainsFunc(candidates, func(o *overload) bool { return test(o.args[i]) })
+			return slices.ContainsFunc(candidates, func(o *candidate) bool { return test(o.args[i]) })
 		}
 		guess := candidates[0].args[i].category()
 		if some(func(p param) bool { return p.category() == sqltype.StringCategory }) {
@@ -93,7 +103,7 @@ func narrowByCategory(candidates []*overload, args []sqltype.Type) []*overload {
 			return candidates
 		}
 		hasPreferred := some(func(p param) bool { return p.category() == guess && p.typ.Has(sqltype.Preferred) })
-		kept = keep(kept, func(o *overload) bool {
+		kept = keep(kept, func(o *candidate) bool {
 			return o.args[i].category() == guess && o.args[i].typ.Has(sqltype.Preferred) == hasPreferred
 		})
 	}
@@ -103,20 +113,20 @@ func narrowByCategory(candidates []*overload, args []sqltype.Type) []*overload {
 	return kept
 }
 
-func keep(candidates []*overload, test func(*overload) bool) []*overload {
-	return slices.DeleteFunc(slices.Clone(candidates), func(o *overload) bool { return !test(o) })
+func keep(candidates []*candidate, test func(*candidate) bool) []*candidate {
+	return slices.DeleteFunc(slices.Clone(candidates), func(o *candidate) bool { return !test(o) })
 }
 
 // keepBest keeps the candidates that suit the most known arguments.
-func keepBest(candidates []*overload, args []sqltype.Type, suits func(param, sqltype.Type) bool) []*overload {
+func keepBest(candidates []*candidate, args []sqltype.Type, suits func(param, sqltype.Type) bool) []*candidate {
 	best := 0
 	for _, o := range candidates {
 		best = max(best, o.count(args, suits))
 	}
-	return keep(candidates, func(o *overload) bool { return o.count(args, suits) == best })
+	return keep(candidates, func(o *candidate) bool { return o.count(args, suits) == best })
 }
 
-func (o *overload) count(args []sqltype.Type, suits func(param, sqltype.Type) bool) int {
+func (o *candidate) count(args []sqltype.Type, suits func(param, sqltype.Type) bool) int {
 	n := 0
 	for i, arg := range args {
 		if !isUnknown(arg) && suits(o.args[i], arg) {
@@ -135,10 +145,7 @@ func (p param) category() sqltype.Category {
 	return p.typ.Category()
 }
 
-func (o *overload) accepts(args []sqltype.Type) bool {
-	if len(args) != len(o.args) {
-		return false
-	}
+func (o *candidate) accepts(args []sqltype.Type) bool {
 	for i, p := range o.args {
 		if p.shape == concrete && !castsImplicitly(args[i], p.typ) {
 			return false
@@ -149,11 +156,11 @@ func (o *overload) accepts(args []sqltype.Type) bool {
 }
 
 // element returns what anyelement stands for, which is Unknown if no argument says.
-func (o *overload) element(args []sqltype.Type) (element sqltype.Type, ok bool) {
+func (o *candidate) element(args []sqltype.Type) (element sqltype.Type, ok bool) {
 	var seen []sqltype.Type
 	for i, p := range o.args {
 		switch arg := args[i]; {
-		case p.shape == concrete, isUnknown(arg):
+		case p.shape == concrete, p.shape == anyType, isUnknown(arg):
 		case p.shape == anyEnum && !arg.Is(sqltype.Enum), p.shape == anyArray && !arg.Array, p.shape == anyNonArray && arg.Array:
 			return element, false
 		case p.shape == anyArray:
@@ -169,19 +176,17 @@ func (o *overload) element(args []sqltype.Type) (element sqltype.Type, ok bool) 
 	return element, len(seen) <= 1 && !impossible
 }
 
-func (o *overload) uses(s shape) bool {
+func (o *candidate) uses(s shape) bool {
 	return o.result.shape == s || slices.ContainsFunc(o.args, func(p param) bool { return p.shape == s })
 }
 
-func (o *overload) instantiate(args []sqltype.Type) (*Func, error) {
+func (o *candidate) instantiate(call Call, args []sqltype.Type) (*Func, error) {
 	element, _ := o.element(args)
 	f := &Func{Name: o.name, Result: o.result.bind(element), Go: o.goFunc, Flags: o.flags, Aggregate: o.aggregate}
 	if f.Has(UsesElement) {
 		f.Element = element
 	}
-	for _, p := range o.args {
-		f.Args = append(f.Args, p.bind(element))
-	}
+	o.pass(f, call, func(p param) sqltype.Type { return p.bind(element) })
 	if slices.ContainsFunc(f.Args, isUnknown) {
 		return nil, ErrPolymorphic
 	}
@@ -192,7 +197,7 @@ func (p param) bind(element sqltype.Type) sqltype.Type {
 	switch {
 	case p.prepared != nil:
 		return sqltype.Type{Kind: sqltype.Prepared, Modifier: sqltype.NoModifier, Def: p.prepared}
-	case p.shape == concrete:
+	case p.shape == concrete, p.shape == anyType:
 		return p.typ
 	case p.shape == anyArray:
 		return element.ArrayOf()

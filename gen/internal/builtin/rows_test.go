@@ -35,11 +35,14 @@ func allFuncs(t *testing.T) (funcs []*Func) {
 	}
 	for _, r := range slices.Concat(tables...) {
 		name, _, _ := strings.Cut(r.signature, "(")
-		for _, o := range keep(x.overloads[name], func(o *overload) bool { return o.row == r }) {
+		for _, o := range slices.DeleteFunc(slices.Clone(x.overloads[name]), func(o *overload) bool { return o.row != r }) {
 			for _, element := range samples {
 				var args []sqltype.Type
 				for _, p := range o.args {
 					p.prepared = nil
+					if p.variadic {
+						p = p.ofElements()
+					}
 					args = append(args, p.bind(element))
 				}
 				f, err := Resolve(name, args...)
@@ -76,8 +79,16 @@ func caller(f *Func) string {
 	if f.Has(UsesElement) {
 		add("*codec.Type[" + goType(f.Element) + "]")
 	}
-	for _, t := range f.Args {
-		add(goType(t))
+	for i, t := range f.Args {
+		switch {
+		case f.IsStrictIn(i):
+			add(goType(t))
+		case f.Params[i].Form != "":
+			add("eval.Argument")
+		default:
+			add(goType(t))
+			add("bool")
+		}
 	}
 	results := goType(f.Result)
 	if f.Has(MayBeNull) {

@@ -16,6 +16,8 @@ var tables = [][]row{
 	inetRows,
 	arrayRows,
 	jsonRows,
+	variadicRows,
+	volatileRows,
 }
 
 // preparedTables lists every table of prepared types.

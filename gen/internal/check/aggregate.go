@@ -44,6 +44,8 @@ func (s *scope) aggregate(pos diag.Pos, name string, n *pgquery.FuncCall) *ir.Ex
 		call.OrderBy[0].Expr = call.Args[0]
 		if s.readsRow(call.Fraction) {
 			panic(refuse(s.pos(call.Fraction), "a fraction that depends on a column or subquery"))
+		} else if call.Fraction.IsVolatile() {
+			panic(refuse(s.pos(call.Fraction), "a volatile fraction"))
 		}
 	case n.AggWithinGroup:
 		panic(fail(pos, "%s is not an ordered-set aggregate, so it cannot have WITHIN GROUP", name))
@@ -106,8 +108,9 @@ func (s *scope) addCall(call *ir.AggregateCall) *ir.Column {
 	sameKey := func(a, b ir.SortKey) bool {
 		return s.same(a.Expr, b.Expr) && a.Descending == b.Descending && a.NullsFirst == b.NullsFirst
 	}
+	shareable := !slices.ContainsFunc(append([]*ir.Expr{call.Filter}, call.Args...), (*ir.Expr).IsVolatile)
 	for _, other := range s.grouping.calls {
-		if other.Func == call.Func && other.Distinct == call.Distinct && slices.EqualFunc(other.Args, call.Args, s.same) &&
+		if shareable && other.Func == call.Func && other.Distinct == call.Distinct && slices.EqualFunc(other.Args, call.Args, s.same) &&
 			s.same(other.Filter, call.Filter) && s.same(other.Fraction, call.Fraction) && slices.EqualFunc(other.OrderBy, call.OrderBy, sameKey) {
 			return other.Column
 		}

@@ -43,10 +43,3 @@ func (c *checker) callCompatible(pos diag.Pos, f *builtin.Func, args []*ir.Expr)
 	args[1-lone] = c.operation(ir.Coalesce, t, args[1-lone], constant(t, "{}"))
 	return c.callNamed(pos, []string{"prepend_element", "append_element"}[lone], args...)
 }
-
-// arrayToString leaves out NULL elements if the text for them is NULL.
-func (c *checker) arrayToString(pos diag.Pos, args []*ir.Expr) *ir.Expr {
-	f := resolveFunction(pos, "array_to_string", args)
-	args = c.arguments(f, args)
-	return c.operation(ir.Coalesce, textType, c.call(pos, f, args...), c.callNamed(pos, f.Name, args[:2]...))
-}

@@ -3,9 +3,7 @@ package check
 import (
 	"flag"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -33,11 +31,9 @@ func functionList() string {
 		})
 		fmt.Fprintf(list, "| `%s` | %s |\n", strings.ReplaceAll(name, "|", `\|`), strings.Join(overloads, "; "))
 	}
-	variadic := slices.DeleteFunc(slices.Sorted(maps.Keys(variadicForms)), builtin.Exists)
 	const header = "\n\n| Name | Overloads |\n|---|---|\n"
 	return "\n### Operators" + header + operators.String() +
 		"\n### Functions" + header + functions.String() +
-		"\nThese take any number of arguments: `" + strings.Join(variadic, "`, `") + "`.\n" +
 		"\n### Aggregates" + header + aggregates.String()
 }
 

@@ -25,8 +25,6 @@ func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 	switch {
 	case n.Over != nil:
 		panic(refuse(pos, "window function %s", last))
-	case n.FuncVariadic && !strings.Contains(last, "_extract_path"):
-		panic(refuse(pos, "VARIADIC"))
 	case last == "specialize_unsupported" && len(n.Args) == 1:
 		panic(refuse(pos, "%s", n.Args[0].GetAConst().GetSval().GetSval()))
 	case len(names) == 2 && names[0] == "sqlc":
@@ -39,14 +37,9 @@ func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 		return s.aggregate(pos, name, n)
 	case slices.Contains(setReturning, name):
 		panic(refuse(pos, "set-returning function %s", name))
-	case n.FuncVariadic:
-		requireScalarCall(pos, name, n)
-		return s.extractArrayPath(pos, name, s.exprs(n.Args))
-	case name == "make_interval":
-		requireScalarCall(pos, name, n)
-		return s.callNamed(pos, name, s.intervalArgs(pos, n.Args)...)
 	}
-	e := s.function(pos, name, s.exprs(n.Args))
+	call, args := s.callArguments(name, n)
+	e := s.function(pos, call, args)
 	requireScalarCall(pos, name, n)
 	return e
 }
@@ -71,21 +64,21 @@ func requireScalarCall(pos diag.Pos, name string, n *pgquery.FuncCall) {
 	panic(fail(pos, "%s specified, but %s is not an aggregate function", syntax, name))
 }
 
-func (c *checker) function(pos diag.Pos, name string, args []*ir.Expr) *ir.Expr {
-	if form, ok := variadicForms[name]; ok && len(args) >= form.minArgs {
-		return form.rewrite(c, pos, args)
-	}
-	if slices.Contains(compatibleFunctions, name) && len(args) == 2 {
+func (c *checker) function(pos diag.Pos, call builtin.Call, args []*ir.Expr) *ir.Expr {
+	name, positional := call.Name, call.Names == nil
+	if slices.Contains(compatibleFunctions, name) && len(args) == 2 && positional {
 		args = c.compatible(args)
 		return c.callCompatible(pos, resolveFunction(pos, name, args), args)
 	}
-	if cast := c.functionCast(name, args); cast != nil {
-		return cast
+	if positional {
+		if cast := c.functionCast(name, args); cast != nil {
+			return cast
+		}
 	}
 	if !builtin.Exists(name) || builtin.IsOperator(name) {
-		panic(functionError(pos, name, args, builtin.ErrNoMatch))
+		panic(functionError(pos, call, builtin.ErrNoMatch))
 	}
-	return c.callNamed(pos, name, args...)
+	return c.call(pos, resolveCall(pos, call), args...)
 }
 
 // functionCast returns the cast that a call such as date(x) stands for, or nil.
@@ -105,15 +98,19 @@ func (c *checker) callNamed(pos diag.Pos, name string, args ...*ir.Expr) *ir.Exp
 }
 
 func resolveFunction(pos diag.Pos, name string, args []*ir.Expr) *builtin.Func {
-	f, err := builtin.Resolve(name, mapped(args, typeOf)...)
+	return resolveCall(pos, builtin.Call{Name: name, Args: mapped(args, typeOf)})
+}
+
+func resolveCall(pos diag.Pos, call builtin.Call) *builtin.Func {
+	f, err := builtin.ResolveCall(call)
 	if err != nil {
-		panic(functionError(pos, name, args, err))
+		panic(functionError(pos, call, err))
 	}
 	return f
 }
 
-func functionError(pos diag.Pos, name string, args []*ir.Expr, err error) bailout {
-	spelling := name + "(" + strings.Join(mapped(args, func(e *ir.Expr) string { return e.Type.String() }), ", ") + ")"
+func functionError(pos diag.Pos, call builtin.Call, err error) bailout {
+	name, spelling := call.Name, spell(call)
 	switch {
 	case errors.Is(err, builtin.ErrAmbiguous):
 		return fail(pos, "function %s is not unique", spelling)
@@ -145,23 +142,11 @@ func (c *checker) call(pos diag.Pos, f *builtin.Func, args ...*ir.Expr) *ir.Expr
 	return e
 }
 
-// arguments casts args to the types that f takes, with text for those it takes prepared.
-func (c *checker) arguments(f *builtin.Func, args []*ir.Expr) []*ir.Expr {
-	cast := make([]*ir.Expr, len(args))
-	for i, t := range f.Args {
-		if t.Kind == sqltype.Prepared {
-			t = textType
-		}
-		cast[i] = c.coerce(args[i], t)
-	}
-	return cast
-}
-
 // consultsCollation reports whether PostgreSQL's function might. Those that
 // only match one text against another give other answers under a nondeterministic one.
 func consultsCollation(f *builtin.Func) bool {
 	texts := slices.DeleteFunc(slices.Clone(f.Args), func(t sqltype.Type) bool { return !t.Collatable() && t.Kind != sqltype.Prepared })
-	return f.Has(builtin.UsesCollator) || len(texts) > 1 && f.Name != "||"
+	return f.Has(builtin.UsesCollator) || len(texts) > 1 && f.Name != "||" && f.Params[len(f.Params)-1].Form == ""
 }
 
 // prepare compiles one of a call's arguments.

@@ -208,7 +208,13 @@ func (o oracle) candidates(name string, operands []string) (lists [][]string) {
 				types[i] = column.Type
 			}
 		}
-		if _, err := builtin.Resolve(name, types...); err == nil {
+		f, err := builtin.Resolve(name, types...)
+		if err != nil {
+			return
+		}
+		// Where any type will do, a few lists say all, and a parameter that the server cannot type is text.
+		takesAny := slices.ContainsFunc(f.Params, func(p builtin.Param) bool { return p.Form != "" })
+		if !takesAny || !slices.Contains(args, "$1") && (len(args) == 1 || len(args) == 2 && args[1] == "NULL") {
 			lists = append(lists, args)
 		}
 	}

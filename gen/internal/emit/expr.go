@@ -187,20 +187,8 @@ func (s *scope) call(e *ir.Expr) value {
 	if v, ok := s.scaledCall(e, values); ok {
 		return v
 	}
-	var args []gocode.Expr
-	if f.Has(builtin.UsesEnv) {
-		args = append(args, s.env)
-	}
-	if f.Has(builtin.UsesCollator) {
-		args = append(args, s.collator(e.Collation))
-	}
-	if f.Has(builtin.UsesElement) {
-		args = append(args, s.Codec(f.Element))
-	}
-	for _, v := range values {
-		args = append(args, v.general().code)
-	}
-	code, null := call(f.Go, args...), anyNull(values...)
+	args, null := s.arguments(e, values)
+	code := call(f.Go, args...)
 	switch {
 	case f.Has(builtin.MayBeNull):
 		result := s.variable(nameOf(e), e.Type, true)

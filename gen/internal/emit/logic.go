@@ -81,6 +81,7 @@ func (s *scope) anyElement(e *ir.Expr) value {
 	array := s.bind(nameOf(e.Args[0]), s.eval(e.Args[0]))
 	v := s.newVerdict(true)
 	s.when(gocode.Not(array.null), func(s *scope) {
+		s.pinOperands(e.Args[1], e.Column)
 		s.eachElement(array, e.Column, func(s *scope) {
 			v.weigh(s, s.eval(e.Args[1]), true)
 			s.b.If(v.decided, (*gocode.Block).Break)

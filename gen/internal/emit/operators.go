@@ -19,7 +19,10 @@ func (q *query) produce(b *gocode.Block, node plan.Node, consume func(*scope)) {
 	case *plan.Filter:
 		q.produce(b, n.Input, func(s *scope) { s.filter(n.Conditions, consume) })
 	case *plan.Project:
-		q.produce(b, n.Input, consume) // its columns are computed from their definitions
+		q.produce(b, n.Input, func(s *scope) {
+			s.pinColumns(n.Columns) // the others are computed from their definitions
+			consume(s)
+		})
 	case *plan.Expand:
 		next := q.outline("take", n.Step, "takes one of the rows that each input row becomes.", q.slotsFor(ir.Refs(n.Columns)), consume)
 		q.produce(b, n.Input, func(s *scope) { s.renameEach(n.Columns, n.Rows, next) })

@@ -155,6 +155,9 @@ func (e Expr) ArrayOf(length Expr) Expr {
 // Variadic returns the parameter type ...e.
 func (e Expr) Variadic() Expr { return compose(jen.Op("...").Add(e.code), primary, e) }
 
+// Spread returns the argument e....
+func (e Expr) Spread() Expr { return compose(jen.Add(e.code).Op("..."), primary, e) }
+
 var opposite = map[string]string{"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 // Op applies a binary operator. Floats must not be ordered with it.

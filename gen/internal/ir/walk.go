@@ -73,8 +73,25 @@ func (e *Expr) Columns() []*Column {
 	return columns
 }
 
-// IsFixed reports whether e is the same for every row: it reads no column.
-func (e *Expr) IsFixed() bool { return len(e.Columns()) == 0 }
+// IsFixed reports whether e is the same for every row: it reads no column, and is not volatile.
+func (e *Expr) IsFixed() bool { return len(e.Columns()) == 0 && !e.IsVolatile() }
+
+// IsVolatile reports whether e calls a function that gives another result each time.
+func (e *Expr) IsVolatile() bool {
+	found := false
+	e.Walk(func(part *Expr) { found = found || part.Op == Call && part.Func.Has(builtin.Volatile) })
+	return found
+}
+
+// StrictArgs returns the arguments of a Call that make it NULL if they are.
+func (e *Expr) StrictArgs() (args []*Expr) {
+	for i, arg := range e.Args {
+		if e.Func.IsStrictIn(i) {
+			args = append(args, arg)
+		}
+	}
+	return args
+}
 
 // CanFail reports whether evaluating e may raise an error.
 func (e *Expr) CanFail() bool {
@@ -106,6 +123,9 @@ func (e *Expr) Key() string {
 			e.Op, t.Kind, t.Array, t.Modifier, t.Def, e.Column, e.Param, e.Query, e.Text, e.Collation, e.Explicit)
 		if e.Func != nil {
 			text = fmt.Appendf(text, "%q %q ", e.Func.Name, e.Func.Go)
+		}
+		if e.Func != nil && e.Func.Has(builtin.Volatile) { // each call that was written has a Func of its own
+			text = fmt.Appendf(text, "%p ", e.Func)
 		}
 		for _, arg := range e.Args {
 			text = append(text, key(arg)...)

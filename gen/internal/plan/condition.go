@@ -80,7 +80,9 @@ func (p padding) isNull(e *ir.Expr) bool {
 	switch e.Op {
 	case ir.Ref:
 		result = p.columns[e.Column]
-	case ir.Call, ir.Fit, ir.ViaText, ir.Not, ir.Equal, ir.NotEqual, ir.Less, ir.LessEqual, ir.Greater, ir.GreaterEqual:
+	case ir.Call:
+		result = slices.ContainsFunc(e.StrictArgs(), p.isNull)
+	case ir.Fit, ir.ViaText, ir.Not, ir.Equal, ir.NotEqual, ir.Less, ir.LessEqual, ir.Greater, ir.GreaterEqual:
 		result = slices.ContainsFunc(e.Args, p.isNull)
 	case ir.In:
 		result = p.isNull(e.Args[0])

@@ -10,6 +10,9 @@ import (
 // lower plans the rows of n that meet the conditions, which it tests as early
 // as it can. ordered is whether anything above depends on the rows' order.
 func (b *builder) lower(n ir.Node, conditions []*ir.Expr, ordered bool) Node {
+	if above, below := split(conditions, func(e *ir.Expr) bool { return staysAbove(n, e) }); len(above) > 0 {
+		return b.filter(b.lower(n, below, ordered), above)
+	}
 	switch n := n.(type) {
 	case *ir.Scan:
 		return b.scan(n, conditions)

@@ -56,7 +56,7 @@ func isCostly(n ir.Node) bool {
 func mayVary(n ir.Node) bool {
 	_, isLimit := n.(*ir.Limit)
 	a, isAggregate := n.(*ir.Aggregate)
-	return isLimit || isAggregate && slices.ContainsFunc(a.Calls, dependsOnOrder)
+	return isLimit || isVolatile(n) || isAggregate && slices.ContainsFunc(a.Calls, dependsOnOrder)
 }
 
 // sharedQueries returns the WITH queries to store, each after those that it reads.
@@ -76,7 +76,7 @@ func sharedQueries(root ir.Node) (shared []*ir.With, err error) {
 			}
 			readers[w]++
 			if readers[w] > 1 && !stored[w] && hasNode(w.Root, mayVary) {
-				err = w.Pos.Errorf("a WITH query that reads an outer column, has a LIMIT or an order-dependent aggregate, and is read twice is not supported")
+				err = w.Pos.Errorf("a WITH query that reads an outer column, has a LIMIT, a volatile function or an order-dependent aggregate, and is read twice is not supported")
 			} else if readers[w] == 1 && stored[w] {
 				walkTree(w.Root, visit)
 				shared = append(shared, w)

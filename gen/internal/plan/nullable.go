@@ -44,9 +44,11 @@ func (p *Plan) nullableGiven(e *ir.Expr, nullable func(*ir.Expr) bool) bool {
 			}
 		}
 		return nullable(e.Args[len(e.Args)-1])
-	case ir.Call, ir.Fit, ir.ViaText, ir.Equal, ir.NotEqual, ir.Less, ir.LessEqual, ir.Greater, ir.GreaterEqual, ir.In, ir.And, ir.Or, ir.Not:
+	case ir.Call:
+		return e.Func.Has(builtin.MayBeNull) || slices.ContainsFunc(e.StrictArgs(), nullable)
+	case ir.Fit, ir.ViaText, ir.Equal, ir.NotEqual, ir.Less, ir.LessEqual, ir.Greater, ir.GreaterEqual, ir.In, ir.And, ir.Or, ir.Not:
 	}
-	return e.Op == ir.Call && e.Func.Has(builtin.MayBeNull) || slices.ContainsFunc(e.Args, nullable)
+	return slices.ContainsFunc(e.Args, nullable)
 }
 
 func (p *Plan) findNullable(n Node) {

@@ -74,7 +74,7 @@ func (p pruner) trimmed(n ir.Node) ir.Node {
 	case *ir.Limit:
 		return new(*n)
 	case *ir.Join:
-		return new(*n)
+		return withPlainJoin(new(*n))
 	case *ir.Union:
 		columns, sources := p.read.keepColumns(n.Columns, n.Sources)
 		return &ir.Union{Inputs: slices.Clone(n.Inputs), Columns: columns, Sources: sources}

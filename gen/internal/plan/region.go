@@ -84,6 +84,10 @@ func simplifyJoin(n *ir.Join, conditions []*ir.Expr) {
 }
 
 func (r *region) add(n ir.Node) {
+	if _, isJoin := n.(*ir.Join); !isJoin && isVolatile(n) {
+		r.addRelation(&relation{source: n})
+		return
+	}
 	switch n := n.(type) {
 	case *ir.Filter:
 		r.conditions = append(conjuncts(n.Condition), r.conditions...)
@@ -198,7 +202,7 @@ func (r *region) distribute(known *classes) {
 	for _, rel := range r.relations {
 		if rel.kind != ir.InnerJoin {
 			own := setOf(visible(rel.source))
-			alone, on := split(rel.on, own.covers)
+			alone, on := split(rel.on, func(e *ir.Expr) bool { return own.covers(e) && !e.IsVolatile() })
 			rel.filters, rel.on = append(rel.filters, alone...), on
 			// A constant crosses into the right side of a join, and never out of it.
 			for _, e := range rel.on {

@@ -39,11 +39,13 @@ var syntaxForms = forms{
 	"T[]": {"ARRAY[$T, $T]", "($T[])[$small:$small]", "($T[])[:$small]"},
 	"bool": {
 		"$T $compare $quantifier ($T[])", "$T $compare $quantifier (ARRAY[$T, $T])", "$text $like $pattern ESCAPE '!'", "$text SIMILAR TO $similar",
+		"random($int4, 2147483647) <= 2147483647 + random()",
 		"$text LIKE ANY (ARRAY[$pattern, $pattern])", `$text < $text COLLATE "C"`, "($T, $text) IS NULL",
 	},
 	"int4": {"position($text IN $text)", "num_nulls($T, $text)", "num_nonnulls($T, $int4)"},
 	"text": {
 		"format('%s: %-6L|%4s%%', $T, $text, $bool)",
+		"format($template, $small, $text, $T)", "concat_ws($text, VARIADIC $T[])", "format('%s%L', VARIADIC $T[])",
 		"concat($T, $text, $bool)", "concat_ws($text, $T, $int4)", "trim(BOTH $text FROM $text)", "substring($text FROM $small FOR $small)",
 		"overlay($text PLACING $text FROM $small)", "jsonb_extract_path_text($jsonb, $key, $key)", "json_extract_path_text($json, $key)",
 	},
@@ -82,6 +84,7 @@ var pools = map[string][]string{
 	"spanPattern":   literals("YYYY-MM-DD|HH24:MI:SS.US|FMDD HH12"),
 	"dateInput":     literals("YYYY-MM-DD|YYYY-MM-DD HH24:MI:SS|DD|YYYYMMDD"),
 	"numberPattern": literals("999|FM9990.00|9,999,999.99|S0000|999D9MI|FM999G999"),
+	"template":      literals(`%*s|%s%I%L|%2$-*1$s%s|%3$5L%%|%4$s|%d`),
 	"format":        literals("hex|base64|escape"),
 	"encoding":      literals("UTF8"),
 }
@@ -112,8 +115,9 @@ var poolArguments = [][2]string{
 }
 
 var (
-	// untested functions read the clock, or are reached through syntax.
-	untested = bars("now(|statement_timestamp(|transaction_timestamp(|age(timestamp)|age(timestamptz)|like_escape(|similar_to_escape(")
+	// untested functions are random, read the clock, or are reached through syntax.
+	untested = bars("random|gen_random_uuid(|uuidv|clock_timestamp(|" +
+		"now(|statement_timestamp(|transaction_timestamp(|age(timestamp)|age(timestamptz)|like_escape(|similar_to_escape(")
 	// inexact functions may differ from the server's C library in the last place.
 	inexact = strings.Fields("exp ln log log10 pow power ^ cbrt ||/ sin cos tan cot asin acos atan atan2")
 
@@ -134,11 +138,35 @@ var signatures = sync.OnceValue(func() (all []signature) {
 	for _, name := range builtin.Names() {
 		for _, text := range builtin.Signatures(name) {
 			args, result, _ := strings.Cut(polymorphic.Replace(text[len(name)+1:]), ") ")
-			all = append(all, signature{text, name, result, strings.Fields(strings.ReplaceAll(args, ",", ""))})
+			for _, types := range argumentLists(args) {
+				all = append(all, signature{text, name, result, types})
+			}
 		}
 	}
 	return all
 })
+
+// argumentLists returns the types that a call may have: with and without defaults, and with one or two variadic arguments.
+func argumentLists(params string) (lists [][]string) {
+	var types []string
+	for param := range strings.FieldsFuncSeq(params, func(c rune) bool { return c == ',' }) {
+		param, _, optional := strings.Cut(param, " = ")
+		if optional {
+			lists = append(lists, slices.Clone(types))
+		}
+		words := strings.Fields(param)
+		typ := words[len(words)-1]
+		if typ == "any" {
+			typ = "T"
+		}
+		if words[0] == "variadic" {
+			typ = strings.TrimSuffix(typ, "[]")
+			lists, types = append(lists, append(slices.Clone(types), typ)), append(types, typ)
+		}
+		types = append(types, typ)
+	}
+	return append(lists, types)
+}
 
 func (s signature) form() string {
 	args := mapped(s.args, func(arg string) string { return "$" + arg })

@@ -3,7 +3,6 @@ package deparse
 import (
 	"cmp"
 	"encoding/binary"
-	"slices"
 	"strings"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
@@ -74,11 +73,8 @@ func (s *scope) function(n *node) string {
 	if !n.Bool("funcvariadic") {
 		return name + s.args(n)
 	}
-	last := at(args, len(args)-1)
-	if last.Bool("multidims") || len(last.List("elements")) == 0 {
-		panic(unsupported("VARIADIC"))
-	}
-	return name + parenthesized(s.exprs(slices.Concat(args[:len(args)-1], last.List("elements"))))
+	last := "VARIADIC " + s.expr(at(args, len(args)-1))
+	return name + parenthesized(append(s.exprs(args[:len(args)-1]), last))
 }
 
 func (s *scope) namedArgument(n *node) string {
