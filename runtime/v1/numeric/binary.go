@@ -167,7 +167,7 @@ func (g groups) wideValue(exponent int, scale int32, negative bool) Value {
 
 // integer joins a range of groups: a long one by halves, which is faster than one by one.
 func (g groups) integer(from, to int) *big.Int {
-	const long, inWord = 256, bits.UintSize / 16
+	const long, inWord = 256, 4
 	if to-from < long {
 		c := newInt()
 		words := c.Bits()

@@ -2,6 +2,8 @@ package numeric
 
 import (
 	"math"
+	"math/big"
+	"math/bits"
 
 	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
@@ -31,13 +33,25 @@ func (v Value) leading() (group, weight int) {
 			highest--
 		}
 		exponent := highest - int(v.scale)
-		group = int(quo(v.big, bigPow10(highest-exponent&3)).Int64())
-		return max(group, -group), exponent >> 2
+		return shortQuo(v.big, bigPow10(highest-exponent&3)), exponent >> 2
 	}
 	var buffer [wideDigits + 1]byte
 	digits := v.appendDigits(buffer[:0])
 	exponent := len(digits) - 1 - int(v.scale)
 	return groupAt(digits, exponent&3+1-groupDigits), exponent >> 2
+}
+
+// shortQuo returns |a / b| for a quotient of one group. The top bits of both nearly always tell.
+func shortQuo(a, b *big.Int) int {
+	top := func(n *big.Int) float64 {
+		words := n.Bits()
+		high := math.Ldexp(float64(words[len(words)-1]), bits.UintSize) + float64(words[len(words)-2])
+		return math.Ldexp(high, (len(words)-len(b.Bits()))*bits.UintSize)
+	}
+	if whole, fraction := math.Modf(top(a) / top(b)); fraction > 1e-4 && fraction < 1-1e-4 {
+		return int(whole)
+	}
+	return int(quo(a, b).Bits()[0])
 }
 
 // Div is a / b.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 	"strconv"
 	"sync"
 )
@@ -81,9 +82,6 @@ func (m uint128) appendDigits(dst []byte) []byte {
 
 func (m uint128) toBig() *big.Int {
 	c := newInt()
-	if bits.UintSize == 32 {
-		return c.SetBits(append(c.Bits(), big.Word(m.lo), big.Word(m.lo>>32), big.Word(m.hi), big.Word(m.hi>>32)))
-	}
 	return c.SetBits(append(c.Bits(), big.Word(m.lo), big.Word(m.hi)))
 }
 
@@ -98,11 +96,9 @@ func newInt() *big.Int {
 
 // magnitudeOfBig needs c to have 128 bits at most.
 func magnitudeOfBig(c *big.Int) uint128 {
-	var halves [2]uint64
-	for i, word := range c.Bits() {
-		halves[i*bits.UintSize/64] |= uint64(word) << (i * bits.UintSize % 64)
-	}
-	return uint128{halves[1], halves[0]}
+	var words [2]big.Word
+	copy(words[:], c.Bits())
+	return uint128{uint64(words[1]), uint64(words[0])}
 }
 
 var bigPowersOfTen = sync.OnceValue(func() *[400]big.Int {
@@ -162,15 +158,35 @@ func shift(c *big.Int, n int) *big.Int {
 func quoRem(a, b *big.Int) (quotient, remainder *big.Int) { return newInt().QuoRem(a, b, newInt()) }
 
 func quo(a, b *big.Int) *big.Int {
-	quotient, _ := quoRem(a, b)
+	quotient, _ := quoHalf(a, b)
 	return quotient
+}
+
+// quoHalf is quo, and reports whether it cut off a half or more. The usual
+// divisor has one word, and then the remainder needs no allocation.
+func quoHalf(a, b *big.Int) (quotient *big.Int, half bool) {
+	if len(b.Bits()) != 1 {
+		quotient, remainder := quoRem(a, b)
+		return quotient, remainder.Lsh(remainder, 1).CmpAbs(b) >= 0
+	}
+	quotient = newInt().Set(a)
+	words, divisor, remainder := quotient.Bits(), uint(b.Bits()[0]), uint(0)
+	for i, word := range slices.Backward(words) {
+		var part uint
+		part, remainder = bits.Div(remainder, uint(word), divisor)
+		words[i] = big.Word(part)
+	}
+	if quotient.SetBits(words); a.Sign() != b.Sign() {
+		quotient.Neg(quotient)
+	}
+	return quotient, remainder >= divisor-remainder
 }
 
 // quoRound returns a new a / b, with halves rounded away from zero.
 func quoRound(a, b *big.Int) *big.Int {
-	quotient, remainder := quoRem(a, b)
-	if remainder.Lsh(remainder, 1).CmpAbs(b) >= 0 {
-		quotient.Add(quotient, remainder.SetInt64(int64(a.Sign()*b.Sign())))
+	quotient, half := quoHalf(a, b)
+	if half {
+		quotient.Add(quotient, big.NewInt(int64(a.Sign()*b.Sign())))
 	}
 	return quotient
 }
