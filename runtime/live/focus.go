@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/pgspecialize/specialize/internal/runflags/focus"
+	"github.com/pgspecialize/specialize/internal/focus"
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/pgspecialize/specialize/internal/rowsecurity"
 	"github.com/pgspecialize/specialize/internal/sqltext"
-	"github.com/pgspecialize/specialize/internal/sqltext/rowsecurity"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )

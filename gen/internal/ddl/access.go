@@ -9,8 +9,8 @@ import (
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
+	"github.com/pgspecialize/specialize/internal/rowsecurity"
 	"github.com/pgspecialize/specialize/internal/sqltext"
-	"github.com/pgspecialize/specialize/internal/sqltext/rowsecurity"
 )
 
 // followContext takes note of what shapes no table, but bears on answers.

@@ -14,7 +14,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
-	"github.com/pgspecialize/specialize/internal/sqltext/rowsecurity"
+	"github.com/pgspecialize/specialize/internal/rowsecurity"
 )
 
 // Options say where the DDL came from.

@@ -7,8 +7,8 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/check"
 	"github.com/pgspecialize/specialize/gen/internal/ddl"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
+	"github.com/pgspecialize/specialize/internal/focus"
 	"github.com/pgspecialize/specialize/internal/runflags"
-	"github.com/pgspecialize/specialize/internal/runflags/focus"
 	"github.com/pgspecialize/specialize/runtime/live"
 	"github.com/pgspecialize/specialize/runtime/v1/program"
 )

@@ -10,8 +10,8 @@ import (
 )
 
 // single is program for a function that takes no g flag.
-func (p *Pattern) single(c *text.Collator, flags, function string) *program {
-	g, global := p.program(c, flags)
+func (p *Pattern) single(c *text.Collator, s, flags, function string) *program {
+	g, global := p.program(c, s, flags)
 	if global {
 		panic(fault.Newf(fault.InvalidParameter, `%s() does not support the "global" option`, function))
 	}
@@ -32,20 +32,20 @@ func NotILike(c *text.Collator, s string, p *Pattern) bool { return !LikeWith(c,
 
 // LikeWith is regexp_like with flags.
 func LikeWith(c *text.Collator, s string, p *Pattern, flags string) bool {
-	g := p.single(c, flags, "regexp_like")
+	g := p.single(c, s, flags, "regexp_like")
 	return g.automaton.matches(g.widen(s), 0)
 }
 
 // Substring is substring(s FROM p): the first group if there is one, else the whole match.
 func Substring(c *text.Collator, s string, p *Pattern) (_ string, null bool) {
-	g, _ := p.program(c, "")
+	g, _ := p.program(c, s, "")
 	s = g.widen(s)
 	return g.group(s, g.find(s, 0, g.groups > 0), min(g.groups, 1))
 }
 
 // Substr is regexp_substr.
 func Substr(c *text.Collator, s string, p *Pattern) (_ string, null bool) {
-	g, _ := p.program(c, "")
+	g, _ := p.program(c, s, "")
 	s = g.widen(s)
 	return g.group(s, g.find(s, 0, false), 0)
 }
@@ -64,7 +64,7 @@ func Match(env *eval.Env, c *text.Collator, s string, p *Pattern) (_ string, nul
 
 // MatchWith is regexp_match with flags.
 func MatchWith(env *eval.Env, c *text.Collator, s string, p *Pattern, flags string) (_ string, null bool) {
-	g := p.single(c, flags, "regexp_match")
+	g := p.single(c, s, flags, "regexp_match")
 	s = g.widen(s)
 	match := g.find(s, 0, g.groups > 0)
 	if match == nil {
@@ -79,7 +79,7 @@ func MatchWith(env *eval.Env, c *text.Collator, s string, p *Pattern, flags stri
 
 // Count is regexp_count.
 func Count(c *text.Collator, s string, p *Pattern) (n int32) {
-	g, _ := p.program(c, "")
+	g, _ := p.program(c, s, "")
 	s = g.widen(s)
 	for from := 0; from <= len(s); n++ {
 		match := g.find(s, from, false)
@@ -98,7 +98,7 @@ func Replace(env *eval.Env, c *text.Collator, s string, p *Pattern, replacement 
 
 // ReplaceWith is regexp_replace with flags.
 func ReplaceWith(env *eval.Env, c *text.Collator, s string, p *Pattern, replacement, flags string) string {
-	g, global := p.program(c, flags)
+	g, global := p.program(c, s, flags)
 	s = g.widen(s)
 	withGroups := g.groups > 0 && strings.Contains(replacement, `\`) && strings.ContainsAny(replacement, "123456789")
 	b, copied := env.Buffer(), 0

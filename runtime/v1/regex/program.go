@@ -66,7 +66,8 @@ type cache struct {
 	size, states int // in bytes: of the programs, and of their automata's states
 }
 
-func (p *Pattern) program(c *text.Collator, flags string) (_ *program, global bool) {
+// program returns the program with which to search s.
+func (p *Pattern) program(c *text.Collator, s, flags string) (_ *program, global bool) {
 	o := options{rules: ctype.Of(c)}
 	for _, flag := range flags {
 		if flag == 'g' {
@@ -74,6 +75,9 @@ func (p *Pattern) program(c *text.Collator, flags string) (_ *program, global bo
 		} else if !o.set(flag) {
 			panic(fault.Newf(fault.InvalidParameter, `invalid regular expression option: "%c"`, flag))
 		}
+	}
+	if ctype.InDoubt(c) && p.byLocale(s, o.ignoreCase) {
+		ctype.Doubt(c)
 	}
 	return ctype.Attached[cache](c).program(programKey{p.source, o}), global
 }

@@ -21,6 +21,17 @@ func Upper(c *Collator, s string) string { return c.toCase(unicode.UpperCase, s)
 func Lower(c *Collator, s string) string { return c.toCase(unicode.LowerCase, s) }
 
 func (c *Collator) toCase(letterCase int, s string) string {
+	if c.inDoubt && hasCaseBeyondASCII(s) {
+		c.doubt()
+	}
+	return c.mapCase(letterCase, s)
+}
+
+func hasCaseBeyondASCII(s string) bool {
+	return !chars.IsASCII(s) && strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII && unicode.SimpleFold(r) != r })
+}
+
+func (c *Collator) mapCase(letterCase int, s string) string {
 	switch provider := c.ctype.Provider; {
 	case provider == ctype.ASCII || !c.turkic && chars.IsASCII(s):
 		return c.toASCIICase(letterCase, s)
@@ -90,6 +101,9 @@ func (c *Collator) caser(letterCase int) *cases.Caser {
 
 // InitCap is initcap.
 func InitCap(c *Collator, s string) string {
+	if c.inDoubt && !chars.IsASCII(s) {
+		c.doubt()
+	}
 	b := c.env.Sized(len(s))
 	for s != "" {
 		end := c.wordEnd(s)

@@ -19,6 +19,7 @@ type Collator struct {
 	ctype     ctype.Rules
 	codePoint bool // the order is that of the stored bytes
 	bytewise  bool // and that is the order of the bytes in a query too
+	inDoubt   bool // the user has yet to be warned that the server's may be another
 	turkic    bool // i and I are not a pair
 
 	icuLanguage string // empty under other providers
@@ -34,8 +35,9 @@ type carrier = ctype.Carrier
 // An empty name stands for the database's default. A libc locale may end in
 // ";ctype=" and another, which then gives characters their case and class.
 func NewCollator(env *eval.Env, locale string) *Collator {
+	var doubt func()
 	if locale == "" || locale == "default" {
-		locale = env.Collation
+		locale, doubt = env.Collation, env.DoubtCollation
 	}
 	locale, characters, split := strings.Cut(locale, ";ctype=")
 	c := &Collator{env: env, locale: locale}
@@ -55,12 +57,16 @@ func NewCollator(env *eval.Env, locale string) *Collator {
 	if c.ctype.Provider == ctype.ICU {
 		c.icuLanguage = languageCode(locale)
 	}
-	c.carrier = ctype.Carry(c.ctype)
+	c.carrier = ctype.Carry(c.ctype, doubt)
+	c.inDoubt = doubt != nil
 	return c
 }
 
 // Compare orders two strings. Only identical strings are equal.
 func (c *Collator) Compare(a, b string) int {
+	if c.inDoubt && a != b {
+		c.doubt()
+	}
 	if c.bytewise {
 		return strings.Compare(a, b)
 	}
@@ -77,13 +83,22 @@ func (c *Collator) Compare(a, b string) int {
 
 // Key returns a string whose bytewise order is the order that Compare gives s.
 func (c *Collator) Key(s string) string {
-	if c.bytewise {
+	if c.bytewise && !c.inDoubt {
 		return s
 	}
 	return c.key(s)
 }
 
+// doubt notes that a result depends on the collation.
+func (c *Collator) doubt() {
+	c.inDoubt = false
+	ctype.Doubt(c)
+}
+
 func (c *Collator) key(s string) string {
+	if c.inDoubt {
+		c.doubt()
+	}
 	last := c.tieBreaker(s)
 	if c.codePoint {
 		return last

@@ -2,6 +2,7 @@ package text
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
@@ -57,7 +58,10 @@ func NotLike(env *eval.Env, s string, p *Pattern) bool { return !Like(env, s, p)
 
 // ILike is s ILIKE pattern.
 func ILike(c *Collator, s, pattern string) bool {
-	return matchLike(c.env, Lower(c, s), Lower(c, pattern))
+	if c.inDoubt && hasCaseBeyondASCII(pattern) && hasCaseBeyondASCII(s) {
+		c.doubt()
+	}
+	return matchLike(c.env, c.mapCase(unicode.LowerCase, s), c.mapCase(unicode.LowerCase, pattern))
 }
 
 // NotILike is s NOT ILIKE pattern.

@@ -5,10 +5,11 @@ package ctype
 type Carrier struct {
 	carried  Rules
 	attached any
+	doubt    func()
 }
 
-// Carry returns the Carrier of r.
-func Carry(r Rules) Carrier { return Carrier{carried: r} }
+// Carry returns the Carrier of r. doubt is set if r may not be the server's.
+func Carry(r Rules, doubt func()) Carrier { return Carrier{carried: r, doubt: doubt} }
 
 func (c *Carrier) rules() Rules { return c.carried }
 
@@ -26,3 +27,18 @@ func Attached[T any](v interface{ attachment() *any }) *T {
 
 // Of returns the Rules of a value that embeds a Carrier.
 func Of(v interface{ rules() Rules }) Rules { return v.rules() }
+
+type doubter interface{ doubts() *func() }
+
+func (c *Carrier) doubts() *func() { return &c.doubt }
+
+// InDoubt reports whether a value that embeds a Carrier has yet to be told that a result depends on it.
+func InDoubt(v doubter) bool { return *v.doubts() != nil }
+
+// Doubt tells it so.
+func Doubt(v doubter) {
+	if doubt := v.doubts(); *doubt != nil {
+		(*doubt)()
+		*doubt = nil
+	}
+}

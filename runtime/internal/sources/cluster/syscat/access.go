@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgspecialize/specialize/internal/sqltext/rowsecurity"
+	"github.com/pgspecialize/specialize/internal/rowsecurity"
 )
 
 // readAccess reads what a row of pg_class says about row security. Roles go by their OIDs.

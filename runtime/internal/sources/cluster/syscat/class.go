@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgspecialize/specialize/internal/rowsecurity"
 	"github.com/pgspecialize/specialize/internal/sqltext"
-	"github.com/pgspecialize/specialize/internal/sqltext/rowsecurity"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
 )
