@@ -72,12 +72,41 @@ func (m uint128) appendDigits(dst []byte) []byte {
 		return strconv.AppendUint(dst, m.lo, 10)
 	}
 	high, low := m.quoRem(pow10[wordDigits])
-	dst = strconv.AppendUint(dst, high.lo, 10)
-	dst = append(dst, make([]byte, wordDigits)...)
-	for i := range wordDigits {
-		dst[len(dst)-1-i], low = '0'+byte(low%10), low/10
+	return appendPadded(strconv.AppendUint(dst, high.lo, 10), low)
+}
+
+// appendPadded appends a word below 10^wordDigits as that many digits.
+func appendPadded(dst []byte, word uint64) []byte {
+	var buffer [wordDigits]byte
+	digits := strconv.AppendUint(buffer[:0], word, 10)
+	return append(append(dst, "0000000000000000000"[len(digits):]...), digits...)
+}
+
+// appendWords appends the digits of a big.Int's words, which are not zero. A few need no allocation.
+func appendWords(dst []byte, words []big.Word) []byte {
+	var room [usualWords]big.Word
+	switch {
+	case len(words) == 1:
+		return strconv.AppendUint(dst, uint64(words[0]), 10)
+	case len(words) > len(room):
+		return append(dst, new(big.Int).SetBits(slices.Clone(words)).String()...)
 	}
-	return dst
+	high := room[:copy(room[:], words)]
+	low := divideWords(high, uint(pow10[wordDigits]))
+	if high[len(high)-1] == 0 {
+		high = high[:len(high)-1]
+	}
+	return appendPadded(appendWords(dst, high), uint64(low))
+}
+
+// divideWords divides a big.Int's words in place.
+func divideWords(words []big.Word, divisor uint) (remainder uint) {
+	for i, word := range slices.Backward(words) {
+		var part uint
+		part, remainder = bits.Div(remainder, uint(word), divisor)
+		words[i] = big.Word(part)
+	}
+	return remainder
 }
 
 func (m uint128) toBig() *big.Int {
@@ -85,11 +114,14 @@ func (m uint128) toBig() *big.Int {
 	return c.SetBits(append(c.Bits(), big.Word(m.lo), big.Word(m.hi)))
 }
 
-// newInt returns a zero that has room for some 150 digits, in one allocation.
+// usualWords hold some 150 digits.
+const usualWords = 8
+
+// newInt returns a zero that has room for usualWords, in one allocation.
 func newInt() *big.Int {
 	both := new(struct {
 		big.Int
-		words [8]big.Word
+		words [usualWords]big.Word
 	})
 	return both.SetBits(both.words[:0])
 }
@@ -170,12 +202,8 @@ func quoHalf(a, b *big.Int) (quotient *big.Int, half bool) {
 		return quotient, remainder.Lsh(remainder, 1).CmpAbs(b) >= 0
 	}
 	quotient = newInt().Set(a)
-	words, divisor, remainder := quotient.Bits(), uint(b.Bits()[0]), uint(0)
-	for i, word := range slices.Backward(words) {
-		var part uint
-		part, remainder = bits.Div(remainder, uint(word), divisor)
-		words[i] = big.Word(part)
-	}
+	words, divisor := quotient.Bits(), uint(b.Bits()[0])
+	remainder := divideWords(words, divisor)
 	if quotient.SetBits(words); a.Sign() != b.Sign() {
 		quotient.Neg(quotient)
 	}

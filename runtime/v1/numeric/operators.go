@@ -1,6 +1,7 @@
 package numeric
 
 import (
+	"bytes"
 	"cmp"
 	"math/bits"
 
@@ -202,19 +203,11 @@ func TrimScale(v Value) Value {
 				zeros /= 2
 			}
 		}
-	case v.isFinite():
-		// The zeros are no more than the factors of two, and their count is found bit by bit.
-		c, quotient, remainder := newInt().Set(v.big), newInt(), newInt()
-		scale, most := v.scale, min(int32(c.TrailingZeroBits()), v.scale)
-		for zeros := int32(1) << bits.Len32(uint32(most)); zeros > 0; zeros /= 2 {
-			if zeros > most {
-				continue
-			}
-			if quotient.QuoRem(c, bigPow10(int(zeros)), remainder); remainder.Sign() == 0 {
-				c, quotient, scale, most = quotient, c, scale-zeros, most-zeros
-			}
-		}
-		return fromBig(c, scale)
+	case v.isFinite() && v.scale > 0 && v.big.Bit(0) == 0:
+		var buffer [4 * wideDigits]byte
+		digits := v.appendDigits(buffer[:0])
+		zeros := int32(len(digits) - len(bytes.TrimRight(digits, "0")))
+		return TruncTo(v, max(v.scale-zeros, 0))
 	}
 	return v
 }

@@ -211,11 +211,13 @@ func wholePower(base Value, power int64, inputScale int32) Value {
 }
 
 func exactPower(base Value, count int64) Value {
-	switch count {
-	case 0:
+	switch {
+	case count == 0:
 		return one
-	case 1:
+	case count == 1:
 		return base
+	case int64(base.bitLen())*count >= 256:
+		return fromBig(new(big.Int).Exp(base.coefficient(), big.NewInt(count), nil), base.scale*int32(count))
 	}
 	return Mul(exactPower(Mul(base, base), count/2), exactPower(base, count%2))
 }

@@ -132,7 +132,7 @@ func fromBig(c *big.Int, scale int32) Value {
 // appendDigits appends the digits of a finite value's coefficient, unsigned.
 func (v Value) appendDigits(dst []byte) []byte {
 	if v.big != nil {
-		return new(big.Int).SetBits(v.big.Bits()).Append(dst, 10)
+		return appendWords(dst, v.big.Bits())
 	}
 	return v.magnitude().appendDigits(dst)
 }
