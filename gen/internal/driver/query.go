@@ -24,7 +24,7 @@ import (
 // Query compiles one statement for a source, unless the cache has it, and runs
 // it on this process's standard streams. On success it may not return.
 func Query(ctx context.Context, source Source, sql string) error {
-	found, err := source.Flags.Inspect(focusOn(ctx, sql), source.Location)
+	found, err := source.Flags.Inspect(source.focusOn(ctx, sql), source.Location)
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func commandFor(source Source, found *runflags.Inspection) launch.Command {
 
 // ExplainQuery returns the plan that Query would run.
 func ExplainQuery(ctx context.Context, source Source, sql string) (string, error) {
-	found, err := source.Flags.Inspect(focusOn(ctx, sql), source.Location)
+	found, err := source.Flags.Inspect(source.focusOn(ctx, sql), source.Location)
 	if err != nil {
 		return "", err
 	}

@@ -2,6 +2,8 @@ package driver
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/check"
@@ -27,8 +29,11 @@ func Schema(ctx context.Context, source Source) (string, error) {
 	return source.Flags.Schema(ctx, source.Location)
 }
 
-// focusOn lets a source describe only what a statement needs.
-func focusOn(ctx context.Context, sql string) context.Context {
+// focusOn lets a source describe only what a statement needs, unless added declarations may need more.
+func (s Source) focusOn(ctx context.Context, sql string) context.Context {
+	if slices.ContainsFunc(s.Flags.Args(), func(arg string) bool { return strings.HasPrefix(arg, "--schema=") }) {
+		return ctx
+	}
 	return focus.On(ctx, &focus.Statement{SQL: sql, Relations: func() (names []catalog.Name) {
 		for _, tree := range check.Parse(&diag.File{Text: sql}) {
 			names = append(names, ddl.TablesRead(tree)...)
