@@ -66,7 +66,7 @@ func timeRound(t *testing.T, seed uint64) {
 		theirs := serverTimes[tr]
 		ours, err := tr.time(t, directory, 10*theirs+3*time.Second)
 		if err != nil {
-			t.Logf("%s is not timed: %.200v", tr.name, err)
+			t.Logf("%s is not timed: %.200v\n%s", tr.name, err, tr.SQL)
 			continue
 		}
 		if timed++; ours > max(slowRatio*theirs, noticeable) {
