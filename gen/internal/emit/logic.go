@@ -114,7 +114,7 @@ func (s *scope) in(e *ir.Expr) value {
 	if unknown.Is(gocode.False) {
 		return boolean(matches, operand.null)
 	}
-	matches = s.b.Define("found", matches)
+	matches = s.b.Define("found", gocode.And(gocode.Not(operand.null), matches))
 	return boolean(matches, gocode.Or(operand.null, gocode.And(unknown, gocode.Not(matches))))
 }
 
