@@ -35,7 +35,7 @@ func (a *Aggregate) States() []*State { return a.Count.states(a.Final.states(nil
 
 // AggregateNamed returns one of the aggregates that have a name, or nil.
 func AggregateNamed(name string) *Aggregate {
-	for _, a := range aggregates {
+	for _, a := range allAggregates {
 		if name == a.Name || name == a.alias {
 			return a
 		}
@@ -68,6 +68,7 @@ const (
 	Greatest
 	First
 	Elements // an array of the values
+	Appended // the bytes that the function Go appends for each row, given each argument's codec, value and NULL flag
 	Rank     // the value at a fraction of the sorted input
 )
 
@@ -97,11 +98,12 @@ const (
 func (s *State) Has(flags StateFlags) bool { return s.Flags&flags != 0 }
 
 // Term is a step in computing a result: the value of State, its method Func, the
-// runtime's function Func, or with neither, the constant Flag.
+// runtime's function Func, or with neither, the *eval.Env or the constant Flag.
 type Term struct {
 	State *State
 	Func  string
 	Args  []Term
+	Env   bool
 	Flag  bool
 }
 

@@ -116,6 +116,9 @@ func (c *candidate) pass(f *Func, call Call, bind func(param) sqltype.Type) {
 	for place, p := range c.overload.args {
 		from := slices.Index(c.places, place)
 		if p.form == "" {
+			if p.shape == anyType && !isUnknown(call.Args[from]) {
+				p.typ = call.Args[from].Plain()
+			}
 			f.Args = append(f.Args, bind(p))
 			f.Params = append(f.Params, Param{From: from, Default: p.fallback, TakesNull: p.takesNull, Gathers: p.variadic && !call.Variadic})
 			continue
@@ -129,6 +132,8 @@ func (c *candidate) pass(f *Func, call Call, bind func(param) sqltype.Type) {
 			f.Args = append(f.Args, p.typ)
 			f.Params = append(f.Params, Param{From: from, TakesNull: true, Form: c.args[from].form})
 		}
+		// If a turn is cut short, it is for the function to say so.
+		f.Params[len(f.Params)-1].Form = c.overload.args[len(c.overload.args)-1].form
 		return
 	}
 }

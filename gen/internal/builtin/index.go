@@ -61,10 +61,10 @@ var parsed = sync.OnceValue(func() *index {
 		def := &sqltype.Def{Name: r.name}
 		x.defs[r.name], x.prepared[def] = def, r
 	}
-	for _, r := range slices.Concat(slices.Concat(tables...), rewrittenRows, rivalRows, comparisonRows()) {
+	for _, r := range slices.Concat(slices.Concat(tables...), rewrittenRows, validInputRows, rivalRows, comparisonRows()) {
 		x.add(r)
 	}
-	for _, a := range aggregates {
+	for _, a := range allAggregates {
 		for _, r := range spell(a.Name+" "+a.alias, a.signatures...) {
 			x.add(r).aggregate = a
 		}
@@ -116,7 +116,7 @@ func (x *index) param(r row, name string) param {
 
 // hidden names the rows that only the generator's own rewriting may call.
 var hidden = []string{"comparable_timestamp", "comparable_timestamptz", "ceiling_date", "subscript", "slice", comparison,
-	"join_arrays", "append_element", "prepend_element", "find_element", "printed", "blank"}
+	"join_arrays", "append_element", "prepend_element", "find_element", "printed", "blank", "json_text", "json_key", "is_valid_input"}
 
 // Exists reports whether a query may call a function or operator of this name.
 func Exists(name string) bool {

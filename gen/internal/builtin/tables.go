@@ -1,5 +1,7 @@
 package builtin
 
+import "slices"
+
 // tables lists every table of functions, operators and casts.
 var tables = [][]row{
 	intRows,
@@ -16,9 +18,16 @@ var tables = [][]row{
 	inetRows,
 	arrayRows,
 	jsonRows,
+	jsonBuilders,
 	variadicRows,
 	volatileRows,
 }
+
+// allAggregates joins every table of aggregates.
+var allAggregates = slices.Concat(
+	aggregates,
+	jsonAggregates(),
+)
 
 // preparedTables lists every table of prepared types.
 var preparedTables = [][]preparedRow{

@@ -14,6 +14,9 @@ var variadicRows = []row{
 	{"format(text, variadic any/printed?) text", "text.Format", UsesEnv},
 	{"num_nulls(variadic any/blank) int4", "text.CountNulls", NeverFails},
 	{"num_nonnulls(variadic any/blank) int4", "text.CountValues", NeverFails},
+	{"is_valid_input(text, int4, anyelement?) bool", "text.IsValidInput", UsesEnv | UsesElement},
 	{"quote_ident(text) text", "text.QuoteIdent", NeverFails},
 	{"quote_nullable(text?) text", "text.QuoteNullable", UsesEnv},
 }
+
+var validInputRows = spell("pg_input_is_valid", "(text, text) bool")

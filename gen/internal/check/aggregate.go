@@ -88,7 +88,9 @@ func (s *scope) outerReads() int {
 // compareArguments checks what a call needs in order to compare its inputs.
 func (c *checker) compareArguments(pos diag.Pos, call *ir.AggregateCall) {
 	if call.Distinct || call.Func.Has(builtin.OrderedSet|builtin.PicksInput) {
-		requireOrder(pos, "an equality operator", call.Args[0].Type)
+		for _, arg := range call.Args {
+			requireOrder(pos, "an equality operator", arg.Type)
+		}
 		call.Collation = c.collationFor(pos, call.Args...)
 	}
 	for _, key := range call.OrderBy {

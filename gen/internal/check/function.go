@@ -39,6 +39,10 @@ func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 		panic(refuse(pos, "set-returning function %s", name))
 	}
 	call, args := s.callArguments(name, n)
+	if name == "pg_input_is_valid" {
+		requireScalarCall(pos, name, n)
+		return s.validInput(pos, resolveCall(pos, call), args)
+	}
 	e := s.function(pos, call, args)
 	requireScalarCall(pos, name, n)
 	return e

@@ -201,6 +201,7 @@ func (o oracle) sweep(t *testing.T) {
 // parsing the many that do not. Past the second, operands are left unknown.
 func (o oracle) candidates(name string, operands []string) (lists [][]string) {
 	const maxArgs = 7
+	takesAny := strings.Contains(strings.Join(builtin.Signatures(name), ""), " any)")
 	add := func(args ...string) {
 		types := make([]sqltype.Type, len(args))
 		for i, arg := range args {
@@ -208,12 +209,10 @@ func (o oracle) candidates(name string, operands []string) (lists [][]string) {
 				types[i] = column.Type
 			}
 		}
-		f, err := builtin.Resolve(name, types...)
-		if err != nil {
+		if _, err := builtin.Resolve(name, types...); err != nil {
 			return
 		}
 		// Where any type will do, a few lists say all, and a parameter that the server cannot type is text.
-		takesAny := slices.ContainsFunc(f.Params, func(p builtin.Param) bool { return p.Form != "" })
 		if !takesAny || !slices.Contains(args, "$1") && (len(args) == 1 || len(args) == 2 && args[1] == "NULL") {
 			lists = append(lists, args)
 		}

@@ -54,6 +54,8 @@ func (a *aggStates) declare(state *plan.State) *stateCode {
 		})
 	case builtin.Elements:
 		return a.elements(hint, a.Codec(state.Args[0].Type))
+	case builtin.Appended:
+		return a.appended(hint, state)
 	case builtin.Rank:
 		return a.rank(hint, state)
 	}
@@ -138,21 +140,45 @@ func (a *aggStates) extreme(hint string, state *plan.State, op string) *stateCod
 	})
 }
 
-func (a *aggStates) elements(hint string, element gocode.Expr) *stateCode {
+// blob is bytes, to which each row adds those that write appends to a buffer. It is NULL while there are none.
+func (a *aggStates) blob(hint string, write func(s *scope, buffer gocode.Expr, args []value) gocode.Expr) *stateCode {
 	name := a.addField(hint, blobType)
-	add := func(u *groupUpdate, packed gocode.Expr) {
-		u.b.Do(u.growing().Method("Append", u.group.Dot(name).Address(), packed))
+	add := func(u *groupUpdate, bytes gocode.Expr) {
+		u.b.Do(u.growing().Method("Append", u.group.Dot(name).Address(), bytes))
 	}
 	return &stateCode{
 		step: func(u *groupUpdate, args []value) {
-			add(u, u.env.Method("Keep", call("array.AppendPacked", element, u.env.Method("Buffer"), args[0].general().code, args[0].null)))
+			add(u, u.env.Method("Keep", write(u.scope, u.env.Method("Buffer"), args)))
 		},
 		merge: func(u *groupUpdate, src gocode.Expr) { add(u, src.Dot(name).Method("Get")) },
-		read: func(s *scope, group gocode.Expr) value {
-			packed := group.Dot(name).Method("Get")
-			return value{code: call("array.FromPacked", s.env, element, packed), null: packed.Op("==", gocode.String(""))}
+		read: func(_ *scope, group gocode.Expr) value {
+			bytes := group.Dot(name).Method("Get")
+			return value{code: bytes, null: bytes.Op("==", gocode.String(""))}
 		},
 	}
+}
+
+func (a *aggStates) elements(hint string, element gocode.Expr) *stateCode {
+	code := a.blob(hint, func(_ *scope, buffer gocode.Expr, args []value) gocode.Expr {
+		return call("array.AppendPacked", element, buffer, args[0].general().code, args[0].null)
+	})
+	packed := code.read
+	code.read = func(s *scope, group gocode.Expr) value {
+		v := packed(s, group)
+		v.code = call("array.FromPacked", s.env, element, v.code)
+		return v
+	}
+	return code
+}
+
+func (a *aggStates) appended(hint string, state *plan.State) *stateCode {
+	return a.blob(hint, func(s *scope, buffer gocode.Expr, args []value) gocode.Expr {
+		codes := []gocode.Expr{s.env, buffer}
+		for i, arg := range args {
+			codes = append(codes, s.Codec(state.Args[i].Type), arg.general().code, arg.null)
+		}
+		return call(state.Go, codes...)
+	})
 }
 
 // rank sees its values in order, after their count is known, and keeps the one

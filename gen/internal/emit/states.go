@@ -156,8 +156,10 @@ func (a *aggStates) provide(s *scope, group gocode.Expr) {
 // term returns a step of a call's result, for the group at a pointer.
 func (a *aggStates) term(s *scope, group gocode.Expr, c plan.Call, t builtin.Term) value {
 	var args []gocode.Expr
+	null := gocode.False
 	for _, arg := range t.Args {
-		args = append(args, a.term(s, group, c, arg).code)
+		v := a.term(s, group, c, arg)
+		args, null = append(args, v.code), gocode.Or(null, v.null)
 	}
 	code := gocode.Bool(t.Flag)
 	switch state := a.codes[c.States[t.State]]; {
@@ -167,6 +169,8 @@ func (a *aggStates) term(s *scope, group gocode.Expr, c plan.Call, t builtin.Ter
 		code = group.Dot(state.field).Method(t.Func, args...)
 	case t.Func != "":
 		code = call(t.Func, args...)
+	case t.Env:
+		code = s.env
 	}
-	return value{code: code, null: gocode.False}
+	return value{code: code, null: null}
 }

@@ -1,3 +1,10 @@
+// Package jsonb implements jsonb and json.
+//
+// A json value is its text. A jsonb value is a string in PostgreSQL's on-disk
+// layout, read in place. Its strings stay in the database's encoding, as the
+// order of an object's keys depends on their stored length.
+//
+// Like everything under runtime/v1, it is for generated code only.
 package jsonb
 
 import (
@@ -9,7 +16,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/values/typeinfo"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
-	"github.com/pgspecialize/specialize/runtime/v1/numeric"
+	"github.com/pgspecialize/specialize/runtime/v1/internal/jsontree"
 )
 
 // Type is jsonb.
@@ -19,10 +26,10 @@ var Type = &codec.Type[string]{
 	Append:     appendValue,
 	AppendJSON: appendValue,
 	Receive:    receive,
-	Load:       func(_ *eval.Env, datum string) string { return outer(datum).data },
+	Load:       func(_ *eval.Env, datum string) string { return jsontree.Outer(datum).Data },
 	Store:      store,
-	Compare:    func(a, b string) int { return compare(strings.Compare, outer(a), outer(b), 0) },
-	Hash:       func(v string) uint64 { return root(v).hash(0) },
+	Compare:    func(a, b string) int { return compare(strings.Compare, jsontree.Outer(a), jsontree.Outer(b), 0) },
+	Hash:       func(v string) uint64 { return hash(jsontree.Root(v), 0) },
 }
 
 // TextType is json.
@@ -38,10 +45,12 @@ var TextType = &codec.Type[string]{
 
 func store(dst []byte, v string) []byte                       { return append(dst, v...) }
 func appendVerbatim(_ *eval.Env, dst []byte, v string) []byte { return append(dst, v...) }
-func appendValue(env *eval.Env, dst []byte, v string) []byte  { return root(v).append(env, dst, 0) }
+func appendValue(env *eval.Env, dst []byte, v string) []byte {
+	return jsontree.Root(v).Append(env, dst)
+}
 
 func validated(text string) string {
-	parse(nil, text).release()
+	jsontree.Parse(nil, text).Release()
 	return text
 }
 
@@ -56,35 +65,8 @@ func receive(env *eval.Env, field string, _ int32) string {
 	return FromText(env, chars.Receive(env, field[1:]))
 }
 
+// FromText is the cast from json, and the input function.
+func FromText(env *eval.Env, text string) string { return jsontree.FromText(env, text) }
+
 // ToText is the cast to json.
 func ToText(env *eval.Env, v string) string { return env.Keep(appendValue(env, env.Buffer(), v)) }
-
-func (n node) append(env *eval.Env, dst []byte, depth int) []byte {
-	switch n.kind {
-	case stringKind:
-		return chars.AppendJSON(dst, env.Decode(n.data))
-	case numberKind:
-		dst = numeric.Type.Append(env, dst, n.number())
-		env.CheckSize(len(dst)) // a few stored bytes can print as thousands of zeros
-		return dst
-	case falseKind, trueKind, nullKind:
-		return append(dst, literals[n.kind]...)
-	}
-	checkDepth(depth)
-	c, brackets := n.open(), "[]"
-	keys, values := c.from(0), c.from(0)
-	if n.kind == objectKind {
-		values, brackets = c.from(c.count), "{}"
-	}
-	dst = append(dst, brackets[0])
-	for i := range c.count {
-		if i > 0 {
-			dst = append(dst, ", "...)
-		}
-		if n.kind == objectKind {
-			dst = append(chars.AppendJSON(dst, env.Decode(keys.next().data)), ": "...)
-		}
-		dst = values.next().append(env, dst, depth+1)
-	}
-	return append(dst, brackets[1])
-}

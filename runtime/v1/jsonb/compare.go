@@ -7,17 +7,18 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
+	"github.com/pgspecialize/specialize/runtime/v1/internal/jsontree"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 	"github.com/pgspecialize/specialize/runtime/v1/text"
 )
 
 // rank orders values of different kinds.
-var rank = [...]uint8{nullKind: 0, stringKind: 1, numberKind: 2, falseKind: 3, trueKind: 4, arrayKind: 5, objectKind: 6}
+var rank = [...]uint8{jsontree.Null: 0, jsontree.String: 1, jsontree.Number: 2, jsontree.False: 3, jsontree.True: 4, jsontree.Array: 5, jsontree.Object: 6}
 
 // CompareCollated orders values as the server does: with their strings in the
 // database's default collation, which c must be.
 func CompareCollated(env *eval.Env, c *text.Collator, a, b string) int {
-	return compare(func(x, y string) int { return c.Compare(env.Decode(x), env.Decode(y)) }, outer(a), outer(b), 0)
+	return compare(func(x, y string) int { return c.Compare(env.Decode(x), env.Decode(y)) }, jsontree.Outer(a), jsontree.Outer(b), 0)
 }
 
 // RequireBytewise raises an error unless the default collation, which c must
@@ -28,36 +29,36 @@ func RequireBytewise(c *text.Collator) {
 	}
 }
 
-func compare(order func(x, y string) int, a, b node, depth int) int {
+func compare(order func(x, y string) int, a, b jsontree.Node, depth int) int {
 	switch {
-	case a.kind != b.kind:
-		return cmp.Compare(rank[a.kind], rank[b.kind])
-	case a.kind == stringKind:
-		return order(a.data, b.data)
-	case a.kind == numberKind:
-		return numeric.Type.Compare(a.number(), b.number())
-	case !a.isContainer():
+	case a.Kind != b.Kind:
+		return cmp.Compare(rank[a.Kind], rank[b.Kind])
+	case a.Kind == jsontree.String:
+		return order(a.Data, b.Data)
+	case a.Kind == jsontree.Number:
+		return numeric.Type.Compare(a.Number(), b.Number())
+	case !a.IsContainer():
 		return 0
 	}
-	checkDepth(depth)
-	x, y := a.open(), b.open()
+	jsontree.CheckDepth(depth)
+	x, y := a.Open(), b.Open()
 	switch {
-	case x.count != y.count: // even for a wrapper, so [] sorts before every scalar
-		return cmp.Compare(x.count, y.count)
-	case x.wrapper && !y.wrapper:
+	case x.Count != y.Count: // even for a wrapper, so [] sorts before every scalar
+		return cmp.Compare(x.Count, y.Count)
+	case x.Wrapper && !y.Wrapper:
 		return -1
-	case y.wrapper && !x.wrapper:
+	case y.Wrapper && !x.Wrapper:
 		return 1
 	}
-	xFirst, yFirst := x.from(0), y.from(0)
-	var xValues, yValues walker
-	if a.kind == objectKind {
-		xValues, yValues = x.from(x.count), y.from(y.count)
+	xFirst, yFirst := x.From(0), y.From(0)
+	var xValues, yValues jsontree.Walker
+	if a.Kind == jsontree.Object {
+		xValues, yValues = x.From(x.Count), y.From(y.Count)
 	}
-	for range x.count {
-		result := compare(order, xFirst.next(), yFirst.next(), depth+1)
-		if result == 0 && a.kind == objectKind {
-			result = compare(order, xValues.next(), yValues.next(), depth+1)
+	for range x.Count {
+		result := compare(order, xFirst.Next(), yFirst.Next(), depth+1)
+		if result == 0 && a.Kind == jsontree.Object {
+			result = compare(order, xValues.Next(), yValues.Next(), depth+1)
 		}
 		if result != 0 {
 			return result
@@ -66,49 +67,53 @@ func compare(order func(x, y string) int, a, b node, depth int) int {
 	return 0
 }
 
-func (n node) hash(depth int) uint64 {
+func hash(n jsontree.Node, depth int) uint64 {
 	switch {
-	case n.kind == numberKind:
-		return numeric.Type.Hash(n.number())
-	case !n.isContainer():
-		return hashing.Combine(hashing.String(n.data), uint64(n.kind))
+	case n.Kind == jsontree.Number:
+		return numeric.Type.Hash(n.Number())
+	case !n.IsContainer():
+		return hashing.Combine(hashing.String(n.Data), uint64(n.Kind))
 	}
-	checkDepth(depth)
-	c := n.open()
-	h, children := hashing.Word(uint64(n.kind)), c.from(0)
-	for range len(c.entries) / wordSize {
-		h = hashing.Combine(h, children.next().hash(depth+1))
+	jsontree.CheckDepth(depth)
+	c := n.Open()
+	h, children := hashing.Word(uint64(n.Kind)), c.From(0)
+	count := c.Count
+	if n.Kind == jsontree.Object {
+		count *= 2
+	}
+	for range count {
+		h = hashing.Combine(h, hash(children.Next(), depth+1))
 	}
 	return h
 }
 
 // Contains is a @> b. At the top level only, an array contains its own scalars.
 func Contains(a, b string) bool {
-	x, y := outer(a), outer(b)
-	return (!x.open().wrapper || y.open().wrapper) && x.contains(y, 0)
+	x, y := jsontree.Outer(a), jsontree.Outer(b)
+	return (!x.Open().Wrapper || y.Open().Wrapper) && contains(x, y, 0)
 }
 
 // ContainedBy is a <@ b.
 func ContainedBy(a, b string) bool { return Contains(b, a) }
 
-func (n node) contains(part node, depth int) bool {
-	if n.kind != part.kind || !n.isContainer() {
+func contains(n, part jsontree.Node, depth int) bool {
+	if n.Kind != part.Kind || !n.IsContainer() {
 		return compare(strings.Compare, n, part, depth) == 0
 	}
-	checkDepth(depth)
-	c := part.open()
-	first := c.from(0)
-	if n.kind == arrayKind {
-		for range c.count {
-			if !n.hasElement(first.next(), depth) {
+	jsontree.CheckDepth(depth)
+	c := part.Open()
+	first := c.From(0)
+	if n.Kind == jsontree.Array {
+		for range c.Count {
+			if !hasElement(n, first.Next(), depth) {
 				return false
 			}
 		}
 		return true
 	}
-	values := c.from(c.count)
-	for range c.count {
-		if value, found := n.field(first.next().data); !found || !value.contains(values.next(), depth+1) {
+	values := c.From(c.Count)
+	for range c.Count {
+		if value, found := n.Field(first.Next().Data); !found || !contains(value, values.Next(), depth+1) {
 			return false
 		}
 	}
@@ -116,11 +121,11 @@ func (n node) contains(part node, depth int) bool {
 }
 
 // hasElement reports whether some element of an array contains part.
-func (n node) hasElement(part node, depth int) bool {
-	c := n.open()
-	elements := c.from(0)
-	for range c.count {
-		if elements.next().contains(part, depth+1) {
+func hasElement(n, part jsontree.Node, depth int) bool {
+	c := n.Open()
+	elements := c.From(0)
+	for range c.Count {
+		if contains(elements.Next(), part, depth+1) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package jsonb
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -8,31 +9,32 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
 	"github.com/pgspecialize/specialize/runtime/v1/array"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
+	"github.com/pgspecialize/specialize/runtime/v1/internal/jsontree"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 	"github.com/pgspecialize/specialize/runtime/v1/text"
 )
 
 // Field is v -> key.
 func Field(env *eval.Env, v, key string) (_ string, null bool) {
-	n, found := outer(v).field(env.Encode(key))
+	n, found := jsontree.Outer(v).Field(env.Encode(key))
 	return asValue(env, n, found)
 }
 
 // FieldText is v ->> key.
 func FieldText(env *eval.Env, v, key string) (_ string, null bool) {
-	n, found := outer(v).field(env.Encode(key))
+	n, found := jsontree.Outer(v).Field(env.Encode(key))
 	return asText(env, n, found)
 }
 
 // Element is v -> index. A scalar passes for an array of itself.
 func Element(env *eval.Env, v string, index int32) (_ string, null bool) {
-	n, found := outer(v).element(int(index))
+	n, found := jsontree.Outer(v).Element(int(index))
 	return asValue(env, n, found)
 }
 
 // ElementText is v ->> index.
 func ElementText(env *eval.Env, v string, index int32) (_ string, null bool) {
-	n, found := outer(v).element(int(index))
+	n, found := jsontree.Outer(v).Element(int(index))
 	return asText(env, n, found)
 }
 
@@ -48,18 +50,18 @@ func PathText(env *eval.Env, v, path string) (_ string, null bool) {
 	return asText(env, n, found)
 }
 
-func follow(env *eval.Env, v, path string) (n node, found bool) {
-	n, found = root(v), true
+func follow(env *eval.Env, v, path string) (n jsontree.Node, found bool) {
+	n, found = jsontree.Root(v), true
 	steps := array.Elements(text.Type, path)
 	for found && steps.Next() {
 		step, null := steps.Value()
 		switch {
 		case null:
 			return n, false
-		case n.kind == arrayKind:
-			n, found = n.element(indexOf(step))
+		case n.Kind == jsontree.Array:
+			n, found = n.Element(indexOf(step))
 		default:
-			n, found = n.field(env.Encode(step))
+			n, found = n.Field(env.Encode(step))
 		}
 	}
 	return n, found
@@ -69,35 +71,35 @@ func follow(env *eval.Env, v, path string) (n node, found bool) {
 func indexOf(step string) int {
 	index, err := strconv.ParseInt(strings.TrimLeft(step, numtext.Spaces), 10, 32)
 	if err != nil {
-		return sizeMask + 1
+		return math.MaxInt32
 	}
 	return int(index)
 }
 
-func asValue(env *eval.Env, n node, found bool) (_ string, null bool) {
+func asValue(env *eval.Env, n jsontree.Node, found bool) (_ string, null bool) {
 	if !found {
 		return "", true
 	}
-	return n.value(env), false
+	return n.Value(env), false
 }
 
-func asText(env *eval.Env, n node, found bool) (_ string, null bool) {
+func asText(env *eval.Env, n jsontree.Node, found bool) (_ string, null bool) {
 	switch {
-	case !found || n.kind == nullKind:
+	case !found || n.Kind == jsontree.Null:
 		return "", true
-	case n.kind == stringKind:
-		return env.Decode(n.data), false
+	case n.Kind == jsontree.String:
+		return env.Decode(n.Data), false
 	}
-	return env.Keep(n.append(env, env.Buffer(), 0)), false
+	return env.Keep(n.Append(env, env.Buffer())), false
 }
 
 // Exists is v ? key.
 func Exists(env *eval.Env, v, key string) bool {
-	n, key := outer(v), env.Encode(key)
-	if n.kind == arrayKind {
-		return n.hasElement(node{stringKind, key}, 0)
+	n, key := jsontree.Outer(v), env.Encode(key)
+	if n.Kind == jsontree.Array {
+		return hasElement(n, jsontree.Node{Kind: jsontree.String, Data: key}, 0)
 	}
-	_, found := n.field(key)
+	_, found := n.Field(key)
 	return found
 }
 
@@ -119,28 +121,28 @@ func anyKey(env *eval.Env, v, keys string, exists bool) bool {
 }
 
 // TypeOf is jsonb_typeof.
-func TypeOf(v string) string { return kindNames[root(v).kind] }
+func TypeOf(v string) string { return jsontree.Root(v).Kind.String() }
 
 // ArrayLength is jsonb_array_length.
 func ArrayLength(v string) int32 {
-	n := root(v)
-	requireArray(n.kind)
-	return int32(n.open().count)
+	n := jsontree.Root(v)
+	requireArray(n.Kind)
+	return int32(n.Open().Count)
 }
 
-func requireArray(k kind) {
+func requireArray(k jsontree.Kind) {
 	switch k {
-	case arrayKind:
-	case objectKind:
+	case jsontree.Array:
+	case jsontree.Object:
 		panic(fault.Newf(fault.InvalidParameter, "cannot get array length of a non-array"))
 	default:
 		panic(fault.Newf(fault.InvalidParameter, "cannot get array length of a scalar"))
 	}
 }
 
-func cannotCast(k kind, target string) *fault.Error {
-	name := kindNames[k]
-	if k == numberKind {
+func cannotCast(k jsontree.Kind, target string) *fault.Error {
+	name := k.String()
+	if k == jsontree.Number {
 		name = "numeric"
 	}
 	return fault.Newf(fault.InvalidParameter, "cannot cast jsonb %s to type %s", name, target)
@@ -148,21 +150,21 @@ func cannotCast(k kind, target string) *fault.Error {
 
 // ToBool is the cast to boolean. In every cast, JSON's null becomes SQL's.
 func ToBool(v string) (_, null bool) {
-	k := root(v).kind
-	if k != trueKind && k != falseKind && k != nullKind {
+	k := jsontree.Root(v).Kind
+	if k != jsontree.True && k != jsontree.False && k != jsontree.Null {
 		panic(cannotCast(k, "boolean"))
 	}
-	return k == trueKind, k == nullKind
+	return k == jsontree.True, k == jsontree.Null
 }
 
 func toNumber[T any](v, target string, convert func(numeric.Value) T) (result T, null bool) {
-	switch n := root(v); n.kind {
-	case nullKind:
+	switch n := jsontree.Root(v); n.Kind {
+	case jsontree.Null:
 		return result, true
-	case numberKind:
-		return convert(n.number()), false
+	case jsontree.Number:
+		return convert(n.Number()), false
 	default:
-		panic(cannotCast(n.kind, target))
+		panic(cannotCast(n.Kind, target))
 	}
 }
 

@@ -42,6 +42,16 @@ func (g *generator) aggregate(s scope, t *sqlType) string {
 	case "array_agg":
 		return g.collect(s, f.name, t.element, "") + filter
 	}
+	if strings.Contains(f.name, "_object_agg") {
+		value := "(" + g.repeatable(s, g.likelyType(s, (*sqlType).sorts), 1) + ")"
+		if strings.Contains(f.name, "_unique") {
+			return fmt.Sprintf("%s(DISTINCT concat(%s), nullif(concat(%[2]s), '') ORDER BY concat(%[2]s))%s", f.name, value, filter)
+		}
+		return fmt.Sprintf("%s(concat(%s), %[2]s ORDER BY %[2]s IS NULL, concat(%[2]s))%s", f.name, value, filter)
+	}
+	if strings.HasPrefix(f.name, "json") {
+		return g.collect(s, f.name, g.likelyType(s, (*sqlType).sorts), "") + filter
+	}
 	return g.arithmetic(s, f.name, typeNamed(f.args[0]), filter)
 }
 

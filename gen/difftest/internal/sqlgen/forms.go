@@ -40,6 +40,7 @@ var syntaxForms = forms{
 	"bool": {
 		"$T $compare $quantifier ($T[])", "$T $compare $quantifier (ARRAY[$T, $T])", "$text $like $pattern ESCAPE '!'", "$text SIMILAR TO $similar",
 		"random($int4, 2147483647) <= 2147483647 + random()",
+		"pg_input_is_valid($text, 'numeric(3, 1)')", "pg_input_is_valid($T::text, 'jsonb')",
 		"$text LIKE ANY (ARRAY[$pattern, $pattern])", `$text < $text COLLATE "C"`, "($T, $text) IS NULL",
 	},
 	"int4": {"position($text IN $text)", "num_nulls($T, $text)", "num_nonnulls($T, $int4)"},
@@ -49,7 +50,7 @@ var syntaxForms = forms{
 		"concat($T, $text, $bool)", "concat_ws($text, $T, $int4)", "trim(BOTH $text FROM $text)", "substring($text FROM $small FOR $small)",
 		"overlay($text PLACING $text FROM $small)", "jsonb_extract_path_text($jsonb, $key, $key)", "json_extract_path_text($json, $key)",
 	},
-	"jsonb":       {"($jsonb)[$key]", "($jsonb)[$small]", "jsonb_extract_path($jsonb, $key)"},
+	"jsonb":       {"jsonb_set_lax($jsonb, $path, $jsonb, true, 'delete_key')", "($jsonb)[$key]", "($jsonb)[$small]", "jsonb_extract_path($jsonb, $key)"},
 	"timestamp":   {"$timestamptz AT TIME ZONE $zone"},
 	"timestamptz": {"$timestamp AT TIME ZONE $zone"},
 	"interval":    {"make_interval(days => $int4, secs => $float8)"},
@@ -111,12 +112,13 @@ var poolArguments = [][2]string{
 	{"encode|decode", "_ format"},
 	{"convert_", "_ encoding"},
 	{"->(jsonb, text|->(json, text|->>(jsonb, text|->>(json, text", "_ key"},
-	{"#>", "_ path"},
+	{"#>|#-|jsonb_set|jsonb_insert|jsonb_delete_path", "_ path"},
+	{"-(jsonb, text)", "_ key"},
 }
 
 var (
 	// untested functions are random, read the clock, or are reached through syntax.
-	untested = bars("random|gen_random_uuid(|uuidv|clock_timestamp(|" +
+	untested = bars("random|gen_random_uuid(|uuidv|clock_timestamp(|pg_input_is_valid(|jsonb_set_lax(|" +
 		"now(|statement_timestamp(|transaction_timestamp(|age(timestamp)|age(timestamptz)|like_escape(|similar_to_escape(")
 	// inexact functions may differ from the server's C library in the last place.
 	inexact = strings.Fields("exp ln log log10 pow power ^ cbrt ||/ sin cos tan cot asin acos atan atan2")

@@ -1,4 +1,4 @@
-package jsonb
+package jsontree
 
 import (
 	"strconv"
@@ -18,20 +18,20 @@ var (
 	errSyntax = &fault.Error{Code: fault.InvalidText, Message: "invalid input syntax for type json"}
 	errEscape = &fault.Error{Code: "22P05", Message: "unsupported Unicode escape sequence"}
 
-	documents = sync.Pool{New: func() any { return new(document) }}
+	documents = sync.Pool{New: func() any { return new(Document) }}
 )
 
-// token is a value or a key. A container's children follow it.
-type token struct {
-	kind  kind
-	raw   string // as written
-	text  string // of a string, unescaped
-	after int    // the index of the next token that is not inside this one
+// Token is a value or a key. A container's children follow it.
+type Token struct {
+	Kind  Kind
+	Raw   string // as written
+	Text  string // of a string, unescaped
+	After int    // the index of the next token that is not inside this one
 }
 
-// document is parsed JSON text. Its first token is the whole value.
-type document struct {
-	tokens []token
+// Document is parsed JSON text. Its first token is the whole value.
+type Document struct {
+	Tokens []Token
 	order  []int // scratch space for writing jsonb
 
 	env    *eval.Env // nil if escapes are only checked
@@ -39,11 +39,11 @@ type document struct {
 	at     int
 }
 
-// parse reads JSON text, and unescapes its strings unless env is nil. The
+// Parse reads JSON text, and unescapes its strings unless env is nil. The
 // caller releases the result. encoding/json is no use here: it differs on
 // surrogates and on text that is not UTF-8, and it allocates.
-func parse(env *eval.Env, source string) *document {
-	d := documents.Get().(*document)
+func Parse(env *eval.Env, source string) *Document {
+	d := documents.Get().(*Document)
 	d.env, d.source, d.at = env, source, 0
 	d.value(0)
 	d.skipSpace()
@@ -51,10 +51,11 @@ func parse(env *eval.Env, source string) *document {
 	return d
 }
 
-func (d *document) release() {
-	if len(d.tokens) <= maxPooledTokens {
-		clear(d.tokens)
-		*d = document{tokens: d.tokens[:0], order: d.order[:0]}
+// Release gives up d for reuse.
+func (d *Document) Release() {
+	if len(d.Tokens) <= maxPooledTokens {
+		clear(d.Tokens)
+		*d = Document{Tokens: d.Tokens[:0], order: d.order[:0]}
 		documents.Put(d)
 	}
 }
@@ -66,20 +67,20 @@ func require(ok bool) {
 }
 
 // peek returns the next byte, or at the end NUL, which is valid nowhere.
-func (d *document) peek() byte {
+func (d *Document) peek() byte {
 	if d.at < len(d.source) {
 		return d.source[d.at]
 	}
 	return 0
 }
 
-func (d *document) skipSpace() {
+func (d *Document) skipSpace() {
 	for c := d.peek(); c == ' ' || c == '\n' || c == '\t' || c == '\r'; c = d.peek() {
 		d.at++
 	}
 }
 
-func (d *document) accept(c byte) bool {
+func (d *Document) accept(c byte) bool {
 	if d.peek() != c {
 		return false
 	}
@@ -87,51 +88,51 @@ func (d *document) accept(c byte) bool {
 	return true
 }
 
-func (d *document) punctuation(c byte) bool {
+func (d *Document) punctuation(c byte) bool {
 	d.skipSpace()
 	return d.accept(c)
 }
 
-func (d *document) value(depth int) kind {
-	checkDepth(depth)
+func (d *Document) value(depth int) Kind {
+	CheckDepth(depth)
 	d.skipSpace()
-	index, start := len(d.tokens), d.at
-	d.tokens = append(d.tokens, token{})
-	var t token
+	index, start := len(d.Tokens), d.at
+	d.Tokens = append(d.Tokens, Token{})
+	var t Token
 	switch c := d.peek(); c {
 	case '{':
-		t.kind = objectKind
+		t.Kind = Object
 		d.children(depth, '}')
 	case '[':
-		t.kind = arrayKind
+		t.Kind = Array
 		d.children(depth, ']')
 	case '"':
-		t.kind, t.text = stringKind, d.string()
+		t.Kind, t.Text = String, d.string()
 	case 'f', 't', 'n':
-		t.kind = falseKind + kind(strings.IndexByte("ftn", c))
-		require(strings.HasPrefix(d.source[start:], literals[t.kind]))
-		d.at += len(literals[t.kind])
+		t.Kind = False + Kind(strings.IndexByte("ftn", c))
+		require(strings.HasPrefix(d.source[start:], literals[t.Kind]))
+		d.at += len(literals[t.Kind])
 	default:
-		t.kind = numberKind
+		t.Kind = Number
 		d.number()
 	}
-	t.raw, t.after = d.source[start:d.at], len(d.tokens)
-	d.tokens[index] = t
-	return t.kind
+	t.Raw, t.After = d.source[start:d.at], len(d.Tokens)
+	d.Tokens[index] = t
+	return t.Kind
 }
 
-func (d *document) children(depth int, closer byte) {
+func (d *Document) children(depth int, closer byte) {
 	d.at++
 	for first := true; !d.punctuation(closer); first = false {
 		require(first || d.accept(','))
 		if closer == '}' {
-			require(d.value(depth+1) == stringKind && d.punctuation(':'))
+			require(d.value(depth+1) == String && d.punctuation(':'))
 		}
 		d.value(depth + 1)
 	}
 }
 
-func (d *document) number() {
+func (d *Document) number() {
 	d.accept('-')
 	if !d.accept('0') {
 		d.digits()
@@ -145,7 +146,7 @@ func (d *document) number() {
 	}
 }
 
-func (d *document) digits() {
+func (d *Document) digits() {
 	start := d.at
 	for d.peek()-'0' <= 9 {
 		d.at++
@@ -155,7 +156,7 @@ func (d *document) digits() {
 
 const escapeLetters, escapedBytes = `"\/bfnrt`, "\"\\/\b\f\n\r\t"
 
-func (d *document) string() string {
+func (d *Document) string() string {
 	d.at++
 	start, escaped := d.at, false
 	for c := d.peek(); c != '"'; c = d.peek() {
