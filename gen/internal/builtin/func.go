@@ -76,6 +76,7 @@ type Func struct {
 	Args    []sqltype.Type
 	Params  []Param // parallel to Args; nil for a cast
 	Result  sqltype.Type
+	Outputs []Output     // if it returns a set; Result is then the first one's type
 	Element sqltype.Type // what anyelement stands for, under UsesElement
 	Go      string       // as row.goFunc
 	Flags   Flags

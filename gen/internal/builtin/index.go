@@ -38,6 +38,7 @@ type overload struct {
 	name      string
 	args      []param
 	result    param
+	outputs   []param // of a set
 	context   Context // of a cast
 	aggregate *Aggregate
 }
@@ -77,7 +78,8 @@ var castContexts = map[string]Context{"implicit cast": Implicit, "assignment cas
 func (x *index) add(r row) *overload {
 	name, rest, _ := strings.Cut(r.signature, "(")
 	args, result, _ := strings.Cut(rest, ") ")
-	o := &overload{row: r, name: name, result: x.param(r, result)}
+	o := &overload{row: r, name: name}
+	o.result, o.outputs = x.results(r, result)
 	for arg := range strings.FieldsFuncSeq(args, func(c rune) bool { return c == ',' }) {
 		how, typeName := parseParam(strings.TrimSpace(arg))
 		p := x.param(r, typeName)

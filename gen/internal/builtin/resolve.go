@@ -186,6 +186,9 @@ func (o *candidate) instantiate(call Call, args []sqltype.Type) (*Func, error) {
 	if f.Has(UsesElement) {
 		f.Element = element
 	}
+	for _, p := range o.outputs {
+		f.Outputs = append(f.Outputs, Output{p.name, p.bind(element)})
+	}
 	o.pass(f, call, func(p param) sqltype.Type { return p.bind(element) })
 	if slices.ContainsFunc(f.Args, isUnknown) {
 		return nil, ErrPolymorphic

@@ -90,11 +90,18 @@ func caller(f *Func) string {
 			add("bool")
 		}
 	}
-	results := goType(f.Result)
-	if f.Has(MayBeNull) {
-		results += ", bool"
+	outputs, call := f.Outputs, f.Go+"("+strings.Join(args, ", ")+")"
+	body := "var _ bool = new(" + call + ").Next(); return new(" + call + ").Value()"
+	if outputs == nil {
+		outputs, body = []Output{{Type: f.Result}}, "return "+call
 	}
-	return "func _(" + strings.Join(params, ", ") + ") (" + results + ") { return " + f.Go + "(" + strings.Join(args, ", ") + ") }"
+	var results []string
+	for _, output := range outputs {
+		if results = append(results, goType(output.Type)); f.Has(MayBeNull) {
+			results = append(results, "bool")
+		}
+	}
+	return "func _(" + strings.Join(params, ", ") + ") (" + strings.Join(results, ", ") + ") { " + body + " }"
 }
 
 type importer map[string]*types.Package

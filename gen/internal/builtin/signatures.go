@@ -23,6 +23,7 @@ var rewrittenRows = slices.Concat(
 // "other". They make a call resolve, or be ambiguous, as it does on the server.
 var rivalRows = slices.Concat(
 	spell("age trunc", "(other) other"),
+	spell("unnest", "(other) other"),
 	spell("substring", "(text, text, text) other"),
 	spell("?|", "(other, other) other"),
 	spell("percentile_cont percentile_disc", "(other, anyelement) other"),

@@ -19,6 +19,7 @@ var tables = [][]row{
 	arrayRows,
 	jsonRows,
 	jsonBuilders,
+	setRows,
 	variadicRows,
 	volatileRows,
 }

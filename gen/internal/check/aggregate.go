@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	pgquery "github.com/sqlc-dev/oliphant/ast"
@@ -17,7 +18,7 @@ const insideAggregate = "aggregate arguments"
 func (s *scope) aggregate(pos diag.Pos, name string, n *pgquery.FuncCall) *ir.Expr {
 	call := &ir.AggregateCall{Func: builtin.AggregateNamed(name), Distinct: n.AggDistinct}
 	var args []*ir.Expr
-	s.ownLevel(pos, "aggregate functions", func() {
+	owner := s.levelOf(pos, "aggregate functions", func() {
 		args = mapped(n.Args, func(arg *pgquery.Node) *ir.Expr { return s.in(insideAggregate, arg) })
 		for _, item := range n.AggOrder {
 			call.OrderBy = append(call.OrderBy, s.sortKey(item.GetSortBy(), s.settle(s.in(insideAggregate, item.GetSortBy().Node))))
@@ -59,30 +60,32 @@ func (s *scope) aggregate(pos diag.Pos, name string, n *pgquery.FuncCall) *ir.Ex
 	}
 	result := s.operation(ir.Ref, t, call.Args...)
 	call.Column = ir.Define(name, result).Column
-	return s.inherit(s.addCall(call), s.placed(result, pos))
+	return s.inherit(owner.addCall(call), s.placed(result, pos))
 }
 
-// ownLevel checks the arguments of an aggregate or GROUPING, and that it may stand here.
-// One that reads only an outer query's columns would belong to that query.
-func (s *scope) ownLevel(pos diag.Pos, kind string, checkArguments func()) {
-	own, outer := s.reads, s.outerReads()
+// levelOf checks the arguments of an aggregate or GROUPING, and that it may stand here. It
+// returns the level that it belongs to: the innermost one whose columns it reads, or else s.
+func (s *scope) levelOf(pos diag.Pos, kind string, checkArguments func()) *scope {
+	type counts struct{ reads, pending, uses int }
+	before := map[*scope]counts{}
+	for level := s; level != nil; level = level.parent {
+		before[level] = counts{level.reads, len(level.pending), level.grouping.uses}
+	}
 	checkArguments()
-	s.grouping.uses++
+	owner := s
+	for owner != nil && owner.reads == before[owner].reads {
+		owner = owner.parent
+	}
+	owner = cmp.Or(owner, s)
+	owner.pending = owner.pending[:before[owner].pending] // they read its input, and not its groups
 	switch {
-	case s.reads == own && s.outerReads() > outer:
-		panic(refuse(pos, "an aggregate of an outer query's columns"))
-	case s.clause == insideAggregate:
+	case owner.clause == insideAggregate || owner.grouping.uses > before[owner].uses:
 		panic(fail(pos, "aggregate function calls cannot be nested"))
-	case s.clause != "":
-		panic(fail(pos, "%s are not allowed in %s", kind, s.clause))
+	case owner.clause != "":
+		panic(fail(pos, "%s are not allowed in %s", kind, owner.clause))
 	}
-}
-
-func (s *scope) outerReads() int {
-	if s.parent == nil {
-		return 0
-	}
-	return s.parent.reads + s.parent.outerReads()
+	owner.grouping.uses++
+	return owner
 }
 
 // compareArguments checks what a call needs in order to compare its inputs.

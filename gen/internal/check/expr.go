@@ -11,7 +11,9 @@ import (
 )
 
 // expr checks an expression. A bare literal or parameter is left of unknown type.
-func (s *scope) expr(n *pgquery.Node) *ir.Expr { return s.placed(s.dispatch(n), s.locate(n)) }
+func (s *scope) expr(n *pgquery.Node) *ir.Expr {
+	return s.checkSets(n, s.placed(s.dispatch(n), s.locate(n)))
+}
 
 func (s *scope) exprs(nodes []*pgquery.Node) []*ir.Expr { return mapped(nodes, s.expr) }
 
@@ -61,7 +63,7 @@ var (
 	constructs = map[string]string{
 		"RowExpr": "a row value", "SetToDefault": "DEFAULT", "NamedArgExpr": "a named argument",
 		"XmlExpr": "XML", "XmlSerialize": "XML", "RangeTableFunc": "XMLTABLE", "JsonFuncExpr": "an SQL/JSON query function",
-		"JsonIsPredicate": "IS JSON", "RangeTableSample": "TABLESAMPLE", "RangeFunction": "a function in FROM",
+		"JsonIsPredicate": "IS JSON", "RangeTableSample": "TABLESAMPLE",
 		"VariableSetStmt": "SET", "VariableShowStmt": "SHOW",
 	}
 	wordStart = regexp.MustCompile(`\B[A-Z]`)

@@ -29,7 +29,7 @@ func (s *scope) from(nodes []*pgquery.Node) ir.Node {
 	}
 	var all fromItem
 	each(nodes, func(n *pgquery.Node) {
-		item := s.fromItem(n)
+		item := s.itemAfter(all, ir.InnerJoin, n)
 		if all.node != nil {
 			item.node = &ir.Join{Kind: ir.InnerJoin, Left: all.node, Right: item.node, Pos: item.pos}
 		}
@@ -51,21 +51,40 @@ func sideBySide(left, right fromItem) []relation {
 	return slices.Concat(left.relations, right.relations)
 }
 
+// itemAfter checks the right side of a join. What is lateral in it sees the left, if the join keeps no row without that.
+func (s *scope) itemAfter(left fromItem, kind ir.JoinKind, n *pgquery.Node) fromItem {
+	defer func(earlier []relation) { s.preceding = earlier }(s.preceding)
+	if kind == ir.InnerJoin || kind == ir.LeftJoin {
+		s.preceding = slices.Concat(s.preceding, left.relations)
+	}
+	return s.fromItem(n)
+}
+
+// showPreceding brings the earlier items of FROM into sight, until the result is called.
+func (s *scope) showPreceding() (hide func()) {
+	clause := s.clause
+	s.relations, s.clause = s.preceding, "FROM clause of their own query level"
+	return func() { s.relations, s.clause = nil, clause }
+}
+
 func (s *scope) fromItem(n *pgquery.Node) fromItem {
 	switch node := n.Node.(type) {
 	case *pgquery.Node_RangeVar:
 		return s.rangeVar(node.RangeVar)
 	case *pgquery.Node_JoinExpr:
 		return s.join(node.JoinExpr)
+	case *pgquery.Node_RangeFunction:
+		defer s.showPreceding()()
+		return s.rangeFunction(s.locate(n), node.RangeFunction)
 	case *pgquery.Node_RangeSubselect:
 		pos := s.start
 		if targets := node.RangeSubselect.Subquery.GetSelectStmt().GetTargetList(); len(targets) > 0 {
 			pos = s.locate(targets[0])
 		}
 		if node.RangeSubselect.Lateral {
-			panic(refuse(pos, "LATERAL"))
+			defer s.showPreceding()()
 		}
-		r := s.subquery(node.RangeSubselect.Subquery) // s has no relations yet, so they stay out of sight
+		r := s.subquery(node.RangeSubselect.Subquery) // otherwise s has no relations yet
 		return s.item(pos, r.node, relation{fields: r.fields}, node.RangeSubselect.Alias, nil)
 	}
 	panic(refuse(s.locate(n), "%s", construct(n)))
@@ -79,7 +98,7 @@ func (s *scope) rangeVar(n *pgquery.RangeVar) fromItem {
 			continue
 		}
 		if known = append(known, owner.with.definition.Ctename); known[len(known)-1] == n.Relname {
-			r := owner.readWith()
+			r := s.readWith(owner.with, n)
 			return s.item(pos, r.node, relation{name: n.Relname, fields: r.fields}, n.Alias, nil)
 		}
 	}
@@ -150,7 +169,7 @@ func aliased(pos diag.Pos, kind string, r relation, alias *pgquery.Alias) relati
 	if alias == nil {
 		return r
 	}
-	return relation{name: alias.Aliasname, fields: renamed(pos, kind+` "`+alias.Aliasname+`"`, r.fields, sqlparse.Names(alias.Colnames))}
+	return relation{name: alias.Aliasname, scalar: r.scalar, fields: renamed(pos, kind+` "`+alias.Aliasname+`"`, r.fields, sqlparse.Names(alias.Colnames))}
 }
 
 func renamed(pos diag.Pos, what string, fields []field, names []string) []field {

@@ -15,10 +15,6 @@ import (
 	"github.com/pgspecialize/specialize/internal/suggest"
 )
 
-var setReturning = strings.Fields(`unnest generate_series generate_subscripts regexp_matches regexp_split_to_table
-	string_to_table json_each json_each_text jsonb_each jsonb_each_text json_object_keys jsonb_object_keys jsonb_path_query
-	json_array_elements json_array_elements_text jsonb_array_elements jsonb_array_elements_text`)
-
 func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 	pos, names := s.at(n.Location), sqlparse.Names(n.Funcname)
 	last := names[len(names)-1]
@@ -35,8 +31,6 @@ func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 	switch {
 	case builtin.AggregateNamed(name) != nil:
 		return s.aggregate(pos, name, n)
-	case slices.Contains(setReturning, name):
-		panic(refuse(pos, "set-returning function %s", name))
 	}
 	call, args := s.callArguments(name, n)
 	if name == "pg_input_is_valid" {

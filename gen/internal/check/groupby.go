@@ -140,10 +140,18 @@ func (s *scope) groupingFunc(n *pgquery.GroupingFunc) *ir.Expr {
 		panic(fail(pos, "GROUPING must have fewer than %d arguments", maxGroupingArgs+1))
 	}
 	var args []*ir.Expr
-	s.ownLevel(pos, "grouping operations", func() { args = mapped(s.exprs(n.Args), s.settle) })
+	owner := s.levelOf(pos, "grouping operations", func() { args = mapped(s.exprs(n.Args), s.settle) })
+	e := ir.RefTo(owner.maskFor(args))
+	if owner != s {
+		owner.pending = append(owner.pending, e)
+	}
+	return e
+}
+
+func (s *scope) maskFor(args []*ir.Expr) *ir.Column {
 	for column, others := range s.grouping.masks {
 		if slices.EqualFunc(args, others, s.same) {
-			return ir.RefTo(column)
+			return column
 		}
 	}
 	if s.grouping.masks == nil {
@@ -151,5 +159,5 @@ func (s *scope) groupingFunc(n *pgquery.GroupingFunc) *ir.Expr {
 	}
 	column := &ir.Column{Name: "grouping", Type: int4Type}
 	s.grouping.masks[column] = args
-	return ir.RefTo(column)
+	return column
 }

@@ -17,7 +17,7 @@ var joinKinds = map[pgquery.JoinType]ir.JoinKind{
 
 func (s *scope) join(n *pgquery.JoinExpr) fromItem {
 	var left, right fromItem
-	together(func() { left = s.fromItem(n.Larg) }, func() { right = s.fromItem(n.Rarg) })
+	together(func() { left = s.fromItem(n.Larg) }, func() { right = s.itemAfter(left, joinKinds[n.Jointype], n.Rarg) })
 	node := &ir.Join{Kind: joinKinds[n.Jointype], Left: left.node, Right: right.node, Pos: right.pos}
 	parts := sideBySide(left, right)
 	names := sqlparse.Names(n.UsingClause)

@@ -32,6 +32,8 @@ func (s *scope) operatorExpr(n *pgquery.A_Expr) *ir.Expr {
 	switch {
 	case n.Lexpr == nil:
 		return s.operator(pos, name, s.expr(n.Rexpr))
+	case isRow(n.Lexpr) && n.Rexpr.GetSubLink().GetSubLinkType() == pgquery.SubLinkType_EXPR_SUBLINK:
+		return s.compareWithQuery(ir.Scalar, name, n.Lexpr, n.Rexpr.GetSubLink())
 	case isRow(n.Lexpr) && isRow(n.Rexpr):
 		return s.compareRows(pos, name, s.row(n.Lexpr), s.row(n.Rexpr))
 	}

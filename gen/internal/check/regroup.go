@@ -27,8 +27,14 @@ func (s *scope) group(input ir.Node, list *selectList, having *ir.Expr) ir.Node 
 		list.fields[i].value = r.rewrite(f.read(s.pos(f.value)), false)
 	}
 	if having != nil {
+		s.forbidSets("HAVING", having)
 		having = r.rewrite(having, false)
 	}
+	var keys []**ir.Expr
+	for i := range r.node.Keys {
+		keys = append(keys, &r.node.Keys[i].Expr)
+	}
+	r.node.Input = s.generate(input, keys)
 	r.node.Calls = s.grouping.calls
 	return filtered(r.node, having)
 }

@@ -22,6 +22,7 @@ type scope struct {
 
 	with      *withQuery
 	relations []relation
+	preceding []relation            // those that a lateral item of FROM sees
 	sources   map[*ir.Column]source // every column of the FROM clause
 	entries   []string              // every name in it, visible or not
 
@@ -41,6 +42,7 @@ type relation struct {
 	table  *catalog.Table // if name is the table's own
 	fields []field
 	joined bool // its fields are reached unqualified only through a join's
+	scalar bool // it is a function of one value, which is also its whole row
 }
 
 // field is a column that a name may refer to.

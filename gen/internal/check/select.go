@@ -71,7 +71,7 @@ func (s *scope) query(n *pgquery.SelectStmt, isOperand bool) result {
 			list.fields[i].value = s.settle(f.value)
 		}
 	}
-	r := level.project(level.group(input, list, having), list.fields)
+	r := level.project(level.generate(level.group(input, list, having), valuesOf(list.fields)), list.fields)
 	if len(n.DistinctClause) > 0 {
 		r = s.distinct(r, nil)
 	}
@@ -168,7 +168,7 @@ func (s *scope) limit(input ir.Node, n *pgquery.SelectStmt) ir.Node {
 	if count == nil && offset == nil {
 		return input
 	}
-	return &ir.Limit{Input: input, Count: count, Offset: offset}
+	return &ir.Limit{Input: input, Count: count, Offset: offset, Pos: s.start}
 }
 
 func (s *scope) rowCount(clause string, n *pgquery.Node) *ir.Expr {
@@ -179,9 +179,6 @@ func (s *scope) rowCount(clause string, n *pgquery.Node) *ir.Expr {
 	e := s.argument(clause, s.in(clause, n), int8Type)
 	if s.reads > reads {
 		panic(fail(s.pos(e), "argument of %s must not contain variables", clause))
-	}
-	if s.readsRow(e) {
-		panic(refuse(s.pos(e), "a subquery or outer column in %s", clause))
 	}
 	return e
 }

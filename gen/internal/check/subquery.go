@@ -1,36 +1,49 @@
 package check
 
 import (
+	"slices"
+
 	pgquery "github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
 )
 
 func (s *scope) subLink(n *pgquery.SubLink) *ir.Expr {
 	pos := s.at(n.Location)
-	if n.SubLinkType == pgquery.SubLinkType_ARRAY_SUBLINK {
-		panic(refuse(pos, "ARRAY(subquery)"))
+	if n.Testexpr != nil {
+		name := "="
+		if len(n.OperName) > 0 {
+			name = systemName(pos, "operator", sqlparse.Names(n.OperName))
+		}
+		return s.compareWithQuery(ir.AnyRow, name, n.Testexpr, n)
 	}
 	r := s.correlate(n)
-	e := &ir.Expr{Op: ir.Exists, Type: boolType, Query: r.node, Pos: pos}
 	if n.SubLinkType == pgquery.SubLinkType_EXISTS_SUBLINK {
 		s.subqueryLabels[n] = "exists"
-		return e
+		return &ir.Expr{Op: ir.Exists, Type: boolType, Query: r.node, Pos: pos}
 	}
-	values := mapped(r.fields, func(f field) *ir.Expr { return s.exported(f).read(s.pos(f.value)) })
-	if n.SubLinkType == pgquery.SubLinkType_EXPR_SUBLINK {
-		if len(values) != 1 {
-			panic(fail(pos, "subquery must return only one column"))
-		}
-		s.subqueryLabels[n] = r.fields[0].name
-		e.Op, e.Type, e.Column = ir.Scalar, values[0].Type, values[0].Column
-		return s.derive(e, values[0])
+	values := s.outputs(r)
+	if len(values) != 1 {
+		panic(fail(pos, "subquery must return only one column"))
 	}
-	name, left := "=", s.row(n.Testexpr)
-	if len(n.OperName) > 0 {
-		name = systemName(pos, "operator", sqlparse.Names(n.OperName))
+	if n.SubLinkType == pgquery.SubLinkType_ARRAY_SUBLINK {
+		s.subqueryLabels[n] = "array"
+		return s.arrayOfQuery(pos, r.node, values[0])
 	}
+	s.subqueryLabels[n] = r.fields[0].name
+	return s.derive(&ir.Expr{Op: ir.Scalar, Type: values[0].Type, Column: values[0].Column, Query: r.node, Pos: pos}, values[0])
+}
+
+func (c *checker) outputs(r result) []*ir.Expr {
+	return mapped(r.fields, func(f field) *ir.Expr { return c.exported(f).read(c.pos(f.value)) })
+}
+
+// compareWithQuery compares a value or a row with any row of a subquery, or with its only one.
+func (s *scope) compareWithQuery(op ir.Op, name string, operand *pgquery.Node, n *pgquery.SubLink) *ir.Expr {
+	pos, r := s.at(n.Location), s.correlate(n)
+	values, left := s.outputs(r), s.row(operand)
 	if len(values) > len(left) {
 		panic(fail(pos, "subquery has too many columns"))
 	}
@@ -38,20 +51,40 @@ func (s *scope) subLink(n *pgquery.SubLink) *ir.Expr {
 		panic(fail(pos, "subquery has too few columns"))
 	}
 	all := n.SubLinkType == pgquery.SubLinkType_ALL_SUBLINK
-	e.Op, e.Args = ir.AnyRow, []*ir.Expr{notIf(all, s.compareRows(pos, name, left, values))}
-	return notIf(all, e)
+	test := notIf(all, s.compareRows(pos, name, left, values))
+	if call := findSet(test); call != nil {
+		panic(fail(s.pos(call), "row comparison operator must not return a set"))
+	}
+	return notIf(all, &ir.Expr{Op: op, Type: boolType, Args: []*ir.Expr{test}, Query: r.node, Pos: pos})
+}
+
+// arrayOfQuery is ARRAY(subquery), which unlike array_agg makes an empty array of no rows.
+func (s *scope) arrayOfQuery(pos diag.Pos, query ir.Node, value *ir.Expr) *ir.Expr {
+	f := resolveFunction(pos, "array_agg", []*ir.Expr{value})
+	result := s.operation(ir.Ref, f.Result, value)
+	call := &ir.AggregateCall{Column: ir.Define("array", result).Column, Func: f.Aggregate, Args: []*ir.Expr{value}}
+	node := &ir.Aggregate{Input: query, Calls: []*ir.AggregateCall{call}}
+	if uses := s.correlated[query]; uses != nil {
+		s.correlated[node] = uses
+	}
+	elements := s.derive(&ir.Expr{Op: ir.Scalar, Type: f.Result, Column: call.Column, Query: node, Pos: pos}, value)
+	e := s.operation(ir.Coalesce, f.Result, elements, constant(f.Result, "{}"))
+	if s.declaring {
+		e.Type.Modifier = value.Type.Modifier
+	}
+	return e
 }
 
 // correlate checks a subquery, and notes its references to this level, which grouping may redirect.
 func (s *scope) correlate(n *pgquery.SubLink) result {
-	inner := s.child()
-	inner.start, s.pending = s.at(n.Location), nil
+	inner, earlier := s.child(), len(s.pending)
+	inner.start = s.at(n.Location)
 	r := inner.subquery(n.Subselect)
-	if len(s.pending) > 0 {
+	if len(s.pending) > earlier {
 		if s.correlated == nil {
 			s.correlated = map[ir.Node][]*ir.Expr{}
 		}
-		s.correlated[r.node] = s.pending
+		s.correlated[r.node], s.pending = slices.Clone(s.pending[earlier:]), s.pending[:earlier]
 	}
 	return r
 }

@@ -70,12 +70,28 @@ func (v verifier) node(n ir.Node, outer []*ir.Column) (columns []*ir.Column) {
 		v.exprs(columns, sortExprs(n.Keys)...)
 	case *ir.Limit:
 		columns = v.node(n.Input, outer)
-		v.exprs(nil, n.Count, n.Offset)
+		v.exprs(outer, n.Count, n.Offset)
 	case *ir.Join:
-		columns = slices.Concat(v.node(n.Left, outer), v.node(n.Right, outer))
+		columns = v.node(n.Left, outer)
+		columns = slices.Concat(columns, v.node(n.Right, slices.Concat(outer, columns)))
 		v.exprs(slices.Concat(outer, columns), n.On)
 	case *ir.WithScan:
-		columns = v.node(n.Inlined, outer)
+		if n.With.IsWork {
+			define(n.Columns...)
+		} else {
+			columns = v.node(n.Inlined, outer)
+		}
+	case *ir.Recursive:
+		columns = v.node(&n.Union, outer)
+	case *ir.Generate:
+		columns = v.node(n.Input, outer)
+		for _, call := range n.Calls {
+			v.exprs(slices.Concat(outer, columns), call.Call)
+			define(call.Columns...)
+		}
+		if n.Ordinal != nil {
+			define(n.Ordinal)
+		}
 	case *ir.Union:
 		for i, input := range n.Inputs {
 			v.exprs(slices.Concat(outer, v.node(input, outer)), n.Sources[i]...)
@@ -116,6 +132,9 @@ func (v verifier) expr(scope []*ir.Column, e *ir.Expr) {
 	}
 	switch e.Op {
 	case ir.Ref, ir.Scalar:
+		if e.Args != nil {
+			break
+		}
 		v.require(slices.Contains(scope, e.Column), "%s is out of scope", e.Column.Name)
 		v.require(e.Type == e.Column.Type, "%s is read as %s", e.Column.Name, e.Type)
 	case ir.Parameter:

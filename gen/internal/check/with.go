@@ -1,52 +1,61 @@
 package check
 
 import (
+	"slices"
+
 	pgquery "github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
 )
 
-// withQuery is one query of a WITH clause. It has a scope to itself, and sees that scope's parent.
+// withQuery is one query of a WITH clause. It has a scope to itself.
 type withQuery struct {
 	definition *pgquery.CommonTableExpr
+	home       *scope  // what its definition sees
 	unused     *result // from checking the definition, until the first use takes it
 	shared     *ir.With
+
+	mayRecur  bool       // it is in WITH RECURSIVE, and not known to be plain
+	recursion *recursion // while its definition is checked
 }
 
 // withQueries returns a scope inside s that sees the clause's queries.
 func (s *scope) withQueries(n *pgquery.WithClause) *scope {
-	if n.GetRecursive() {
-		panic(refuse(s.at(n.Location), "WITH RECURSIVE"))
-	}
-	names := map[string]bool{}
-	for _, item := range n.GetCtes() {
-		definition := item.GetCommonTableExpr()
+	var queries []*withQuery
+	for _, definition := range mapped(n.GetCtes(), (*pgquery.Node).GetCommonTableExpr) {
 		pos := s.at(definition.Location)
-		if names[definition.Ctename] {
+		if slices.ContainsFunc(queries, func(w *withQuery) bool { return w.shared.Name == definition.Ctename }) {
 			panic(fail(pos, `WITH query name "%s" specified more than once`, definition.Ctename))
 		}
-		if definition.SearchClause != nil || definition.CycleClause != nil {
-			panic(fail(pos, "WITH query is not recursive"))
+		w := &withQuery{definition: definition, home: s, shared: &ir.With{Name: definition.Ctename, Pos: pos}, mayRecur: n.Recursive}
+		s, queries = s.child(), append(queries, w)
+		s.with = w
+	}
+	for _, w := range queries {
+		if n.Recursive {
+			w.home = s
 		}
-		names[definition.Ctename] = true
-		s = s.child()
-		s.with = &withQuery{definition: definition, shared: &ir.With{Name: definition.Ctename, Pos: pos}}
-		s.with.unused = new(s.expandWith())
+	}
+	for _, w := range queries {
+		w.unused = new(w.expand())
 	}
 	return s
 }
 
-// readWith returns one reading of the scope's WITH query.
-func (s *scope) readWith() result {
+// readWith returns one reading of a WITH query.
+func (s *scope) readWith(w *withQuery, n *pgquery.RangeVar) result {
+	if w.recursion != nil {
+		return s.readWork(w, n)
+	}
 	columns := func(r result) []*ir.Column {
 		return mapped(r.fields, func(f field) *ir.Column { return f.value.Column })
 	}
-	w, own := s.with, s.with.unused
+	own := w.unused
 	if own == nil {
-		own = new(s.expandWith())
+		own = new(w.expand())
 		if w.shared.Root == nil && w.definition.Ctematerialized != pgquery.CTEMaterialize_CTEMaterializeNever {
-			shared := s.expandWith()
+			shared := w.expand()
 			w.shared.Root, w.shared.Output = shared.node, columns(shared)
 		}
 	}
@@ -54,11 +63,24 @@ func (s *scope) readWith() result {
 	return result{&ir.WithScan{With: w.shared, Inlined: own.node, Columns: columns(*own)}, own.fields}
 }
 
-// expandWith returns the scope's WITH query, with columns of its own.
-func (s *scope) expandWith() result {
-	definition, inner := s.with.definition, s.parent.child()
-	inner.start = s.at(definition.Location)
-	r := inner.subquery(definition.Ctequery)
-	r.fields = renamed(inner.start, `WITH query "`+definition.Ctename+`"`, r.fields, sqlparse.Names(definition.Aliascolnames))
-	return r
+// expand returns the query, with columns of its own.
+func (w *withQuery) expand() result {
+	s := w.home.child()
+	s.start = w.shared.Pos
+	if w.mayRecur {
+		return s.recursiveQuery(w)
+	}
+	return s.plainQuery(w)
+}
+
+func (s *scope) plainQuery(w *withQuery) result {
+	r := s.subquery(w.definition.Ctequery)
+	if w.definition.SearchClause != nil || w.definition.CycleClause != nil {
+		panic(fail(s.start, "WITH query is not recursive"))
+	}
+	return result{r.node, w.renamed(r.fields)}
+}
+
+func (w *withQuery) renamed(fields []field) []field {
+	return renamed(w.shared.Pos, `WITH query "`+w.shared.Name+`"`, fields, sqlparse.Names(w.definition.Aliascolnames))
 }

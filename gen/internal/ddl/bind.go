@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
+	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
 )
 
 // viewState records what a view's names meant when it was defined. The server
@@ -48,7 +49,7 @@ func (b *builder) bind(query *pgquery.Node) *viewState {
 			state.bindings[n.Location] = bound
 		}
 	})
-	walk(query, func(node proto.Message) bool {
+	sqlparse.Walk(query, func(node proto.Message) bool {
 		switch n := node.(type) {
 		case *pgquery.String:
 			state.words[n.Sval] = true
@@ -73,7 +74,7 @@ func TablesRead(query *pgquery.Node) (names []catalog.Name) {
 
 // eachTable visits the table names in tree that no WITH query in scope hides.
 func eachTable(tree proto.Message, hidden []string, visit func(*pgquery.RangeVar)) {
-	walk(tree, func(node proto.Message) bool {
+	sqlparse.Walk(tree, func(node proto.Message) bool {
 		switch n := node.(type) {
 		case *pgquery.WithClause:
 			return false // done with its SELECT

@@ -5,34 +5,15 @@ import (
 
 	pgquery "github.com/sqlc-dev/oliphant/ast"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
+	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
 )
-
-// walk visits a tree from the top, and goes below a node if visit returns true.
-func walk(tree proto.Message, visit func(proto.Message) bool) {
-	if !visit(tree) {
-		return
-	}
-	tree.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
-		switch {
-		case field.Message() == nil:
-		case field.IsList():
-			for i := range value.List().Len() {
-				walk(value.List().Get(i).Message().Interface(), visit)
-			}
-		default:
-			walk(value.Message().Interface(), visit)
-		}
-		return true
-	})
-}
 
 // collect returns the nodes of one type, in no fixed order.
 func collect[T proto.Message](tree proto.Message) []T {
 	var found []T
-	walk(tree, func(node proto.Message) bool {
+	sqlparse.Walk(tree, func(node proto.Message) bool {
 		if match, ok := node.(T); ok {
 			found = append(found, match)
 		}
@@ -61,7 +42,7 @@ func sameExpression(a, b *pgquery.Node) bool {
 // syntax keeps a tree of the current statement, with its types and collations
 // named so that the search path no longer matters.
 func (b *builder) syntax(tree *pgquery.Node) *catalog.Syntax {
-	walk(tree, func(node proto.Message) bool {
+	sqlparse.Walk(tree, func(node proto.Message) bool {
 		switch n := node.(type) {
 		case *pgquery.TypeName:
 			b.pinType(n)

@@ -34,6 +34,7 @@ func (q *query) join(b *gocode.Block, n *plan.Join, consume func(*scope)) {
 	j.built = q.declareRecord(n.Step+" built", "is a row of the build side.", q.slotsFor(n.BuildRecord), linkField)
 	j.deferred = q.declareRecord(n.Step+" deferred", "is a probe row that has been set aside.", q.slotsFor(n.ProbeRecord), linkField)
 	var operator gocode.Expr
+	firstStart, run := len(q.starts), "Run"
 	operator, j.part = q.addOperator(n.Step, gocode.Runtime("engine.Join").Index(j.built.Type, j.deferred.Type), "*engine.Joiner", func(*gocode.Block) []gocode.Expr {
 		return []gocode.Expr{gocode.String(n.Step), gocode.Bool(n.Filtered)}
 	})
@@ -43,6 +44,10 @@ func (q *query) join(b *gocode.Block, n *plan.Join, consume func(*scope)) {
 	}
 
 	build := b.Func(takes(), func(b *gocode.Block) { q.produce(b, n.Build, j.build) })
+	if n.KeptBy != nil {
+		q.keep(n, operator, firstStart)
+		run = "RunAgain"
+	}
 	probe := q.outline("probe", n.Step, "finds the matches of a row.", q.slotsFor(n.ProbeRecord), j.probe)
 	resume := q.consumer(j.deferred, "resume "+n.Step, "probes with a row that was set aside.", probe)
 	resumeType, visitType := takes(j.deferred.param("")), takes(j.built.param(""))
@@ -53,7 +58,7 @@ func (q *query) join(b *gocode.Block, n *plan.Join, consume func(*scope)) {
 	if n.Batched {
 		b.Do(operator.Method("Batch", forEachWorker(b, resume, resumeType)))
 	}
-	b.Do(operator.Method("Run", running, build,
+	b.Do(operator.Method(run, running, build,
 		b.Func(takes(), func(b *gocode.Block) { q.produce(b, n.Probe, probe) }),
 		b.Func(returning(takes(workerParam), resumeType.Type(), visitType.Type()), func(b *gocode.Block) {
 			b.SetNew(self, shared.Method("newWorker", worker))

@@ -43,6 +43,12 @@ func (q *query) produce(b *gocode.Block, node plan.Node, consume func(*scope)) {
 		q.join(b, n, consume)
 	case *plan.Materialize:
 		q.materialize(b, n, consume)
+	case *plan.Generate:
+		q.generate(b, n, consume)
+	case *plan.Recursive:
+		q.recursive(b, n, consume)
+	case *plan.WorkScan:
+		q.workScan(b, n, consume)
 	case *plan.Rescan:
 		q.rescan(b, n, consume)
 	}

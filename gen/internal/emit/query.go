@@ -52,14 +52,15 @@ type query struct {
 	starts                 []func(*gocode.Block)
 	preparations           []func(*scope)
 
-	keys      map[*ir.Expr]string
-	params    map[*ir.Param]string
-	constants map[string]value
-	roles     map[*ir.Expr]string // what to name an expression, if it is hoisted
-	collators map[string]gocode.Expr
-	joins     map[*plan.Join]gocode.Expr // each one's field in a worker
-	limits    map[*plan.Limit]string
-	stored    map[*plan.Materialize]storedRows
+	keys       map[*ir.Expr]string
+	params     map[*ir.Param]string
+	constants  map[string]value
+	roles      map[*ir.Expr]string // what to name an expression, if it is hoisted
+	collators  map[string]gocode.Expr
+	joins      map[*plan.Join]gocode.Expr // each one's field in a worker
+	limits     map[*plan.Limit]string
+	stored     map[*plan.Materialize]storedRows
+	recursions map[*plan.Recursive]*recursion
 
 	scans              []gocode.Expr
 	operators, gathers int
@@ -72,6 +73,7 @@ func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer 
 		keys: map[*ir.Expr]string{}, params: map[*ir.Param]string{},
 		constants: map[string]value{}, roles: map[*ir.Expr]string{}, collators: map[string]gocode.Expr{},
 		joins: map[*plan.Join]gocode.Expr{}, limits: map[*plan.Limit]string{}, stored: map[*plan.Materialize]storedRows{},
+		recursions: map[*plan.Recursive]*recursion{},
 	}
 	sharedName, workerName := q.typeName("query"), q.typeName("worker")
 	q.sharedType = file.Struct(sharedName+" is what the workers of one run share. Its plan is:\n\n"+indented(pl.String()), sharedName)

@@ -60,7 +60,7 @@ const (
 	MapArray   // an array, and the new element computed from Column
 
 	Exists // none; whether Query has a row
-	Scalar // none; Column in the only row of Query
+	Scalar // none, for Column in the only row of Query; or a value to compute from that row
 	AnyRow // a condition on the columns of Query, which is ORed over its rows
 )
 

@@ -104,10 +104,11 @@ type SortKey struct {
 	Collation  catalog.Collation
 }
 
-// Limit skips Offset rows and keeps Count. Each is nil or an int8 that reads no column.
+// Limit skips Offset rows and keeps Count. Each is nil or an int8 that reads no column of Input.
 type Limit struct {
 	Input         Node
 	Count, Offset *Expr
+	Pos           diag.Pos
 }
 
 // JoinKind says which rows a join returns.
@@ -127,6 +128,7 @@ const (
 )
 
 // Join pairs the rows for which On is true. A nil On pairs them all.
+// Right may read the columns of Left, unless the join is a right or full one.
 type Join struct {
 	Kind        JoinKind
 	Left, Right Node
@@ -143,6 +145,32 @@ type Union struct {
 	Sources [][]*Expr // for each input, the value of each column
 }
 
+// Generate makes several rows of each one. Its calls run in step until the last
+// has ended, and the columns of those that have are NULL.
+type Generate struct {
+	Input   Node
+	Calls   []SetCall
+	Ordinal *Column // if not nil, numbers the rows made of each one
+	// Outer and On come only from planning a left join: the rows for which On is
+	// true are kept, and an input row of which none is left stays, with NULLs.
+	Outer bool
+	On    *Expr
+}
+
+// SetCall is one use of a set-returning function.
+type SetCall struct {
+	Call    *Expr
+	Columns []*Column // parallel to the function's Outputs
+}
+
+// Recursive is a Union of two inputs. The second is run again and again on the
+// rows that came last, which it reads as Work, until none does.
+type Recursive struct {
+	Union
+	Work     *With
+	Distinct bool // a row that has come before does not come again
+}
+
 // With is a WITH query, which the server runs once however often it is read.
 type With struct {
 	Name string
@@ -151,6 +179,8 @@ type With struct {
 	// the query is read only once, or is NOT MATERIALIZED.
 	Root   Node
 	Output []*Column
+	// IsWork marks the working rows of a Recursive. They have no Root, and their readers no Inlined.
+	IsWork bool
 }
 
 // WithScan reads a WITH query.
@@ -162,6 +192,7 @@ type WithScan struct {
 	Columns []*Column // parallel to With.Output; planning makes those that nothing reads nil
 }
 
+func (*Generate) node()  {}
 func (*WithScan) node()  {}
 func (*Scan) node()      {}
 func (*OneRow) node()    {}

@@ -35,16 +35,16 @@ func (b *builder) chooseAlgorithms() {
 			usesArena = usesArena || len(n.Keys) > 0
 		case *Join:
 			usesArena = true
-			if len(n.Keys) > 0 {
+			if len(n.Keys) > 0 && !hasRounds(n.Probe) { // a batch would hold rows past the end of their round
 				reason := "the build side has about " + count(b.rows[n.Build])
 				n.Batched = either(n.Step, "probe", "batched", "fused", b.rows[n.Build] > cachedRows, reason).choose(b)
 			}
-		case *Sort, *Materialize:
+		case *Sort, *Materialize, *Recursive:
 			usesArena = true
 		case *Gather:
 			p := point[int]{n.Step, "publish", []alternative[int]{{"1/2", 1}, {"1/4", 2}, {"1/16", 4}, {"1/64", 6}}, "1/4", "a quarter of the ring keeps both ends busy"}
 			n.PublishShift = p.choose(b)
-		case *OneRow, *Filter, *Project, *Expand, *Union, *Limit, *Rescan:
+		case *OneRow, *Filter, *Project, *Expand, *Union, *Limit, *Rescan, *Generate, *WorkScan:
 		}
 		b.chooseSearches(step, expressions(n))
 	})

@@ -48,7 +48,11 @@ func carry(place *Node, read columnSet) {
 		columns, stored := read.keepColumns(n.Columns, [][]*ir.Expr{ir.Refs(n.Stored)})
 		n.Columns, n.Stored = columns, mapped(stored[0], func(e *ir.Expr) *ir.Column { return e.Column })
 		read.add(n.Stored...)
-	case *OneRow, *Filter, *Limit:
+	case *Generate:
+		n.Output = wanted(n)
+		read.addReads(expressions(n)...)
+		n.Carry = wanted(n.Input)
+	case *OneRow, *Filter, *Limit, *Recursive, *WorkScan:
 	}
 	read.addReads(expressions(*place)...)
 	for _, input := range inputs(*place) {

@@ -65,7 +65,7 @@ func (b *builder) rowIn(left, right side, rel *relation) Node {
 	on := slices.Concat(rel.on, matches)
 	ownLeft, ownRight := setOf(produced(left.node)), setOf(produced(right.node))
 	keys, others := joinKeys(tests, ownLeft.owns, ownRight.owns)
-	if len(keys) == 0 || len(keys)+len(on) < 2 || others != nil {
+	if len(keys) == 0 || len(keys)+len(on) < 2 || others != nil || b.roundOf(left.node) != nil {
 		return nil
 	}
 	read := columnSet{}

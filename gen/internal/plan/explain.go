@@ -155,6 +155,12 @@ func (x *explainer) describe(n Node) (title string, details []string) {
 		return fmt.Sprintf("Gather %q", n.Step), nil
 	case *Join:
 		return x.join(n)
+	case *Generate:
+		return x.generate(n)
+	case *Recursive:
+		return x.recursive(n)
+	case *WorkScan:
+		title = fmt.Sprintf("Scan %q of the last round", n.Step)
 	case *Materialize:
 		return fmt.Sprintf("Materialize %q", n.Step), stores(mapped(n.Columns, x.column))
 	case *Rescan:
@@ -223,6 +229,9 @@ func (x *explainer) join(j *Join) (title string, details []string) {
 		details = append(details, "on "+x.expr(key.condition()))
 	}
 	details = slices.Concat(details, x.labelled("where", j.Conditions...), x.labelled("test", j.Test), stores(mapped(j.BuildRecord, x.expr)))
+	if j.KeptBy != nil {
+		details = append(details, "built once for all rounds")
+	}
 	return fmt.Sprintf("%s %q, %s", method, j.Step, joinNames[j.Kind]), details
 }
 

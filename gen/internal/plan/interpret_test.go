@@ -50,6 +50,7 @@ type interpreter struct {
 	tables      map[string][]map[string]cell
 	definitions map[*ir.Column]*ir.Expr
 	built       map[*Join][]row
+	working     map[*Recursive][]row
 }
 
 func (in interpreter) values(r row, exprs []*ir.Expr) []cell {
@@ -178,6 +179,10 @@ func (in interpreter) run(n Node) (rows []row) {
 		return in.scan(n)
 	case *Join:
 		return in.join(n)
+	case *Recursive:
+		return in.recursive(n)
+	case *WorkScan:
+		return mapped(in.working[n.Source], func(r row) row { return in.rowOf(r, n.Columns, ir.Refs(n.Source.Columns)) })
 	case *Rescan:
 		return mapped(in.run(n.Source.Input), func(r row) row { return in.rowOf(r, n.Columns, ir.Refs(n.Stored)) })
 	case *Union:
@@ -198,6 +203,8 @@ func (in interpreter) run(n Node) (rows []row) {
 		return slices.Concat(mapped(rows, func(r row) []row {
 			return mapped(n.Rows, func(values []*ir.Expr) row { return in.rowOf(r, n.Columns, values) })
 		})...)
+	case *Generate:
+		return slices.Concat(mapped(in.carried(rows, n.Carry), func(r row) []row { return in.generate(n, r) })...)
 	case *Aggregate:
 		return in.aggregate(n, rows)
 	case *Sort:
@@ -209,7 +216,48 @@ func (in interpreter) run(n Node) (rows []row) {
 		slices.Reverse(rows) // workers keep no order
 		return in.carried(rows, n.Carry)
 	case *Limit:
+		rows = rows[min(len(rows), max(literalCount(n.Offset), 0)):]
 		return rows[:min(len(rows), literalCount(n.Count))]
+	}
+	return rows
+}
+
+// generate knows only generate_series.
+func (in interpreter) generate(n *Generate, input row) (rows []row) {
+	made := func(i float64) (r row, more bool) {
+		r = maps.Clone(input)
+		r[n.Ordinal] = number(i + 1)
+		for _, c := range n.Calls {
+			r[c.Columns[0]] = cell{}
+			if ends := in.values(input, c.Call.Args); ends[0].valid && ends[1].valid && ends[0].n+i <= ends[1].n {
+				r[c.Columns[0]], more = number(ends[0].n+i), true
+			}
+		}
+		return r, more
+	}
+	for i := 0.0; ; i++ {
+		r, more := made(i)
+		if !more && n.Outer && rows == nil {
+			r[n.Ordinal] = cell{}
+			return []row{r}
+		} else if !more {
+			return rows
+		} else if in.holds(r, n.Conditions...) {
+			rows = append(rows, r)
+		}
+	}
+}
+
+func (in interpreter) recursive(n *Recursive) (rows []row) {
+	seen := map[string]bool{}
+	for i := 0; i == 0 || in.working[n] != nil; i = 1 {
+		made := mapped(in.run(n.Inputs[i]), func(r row) row { return in.rowOf(r, n.Columns, n.Sources[i]) })
+		in.working[n] = those(made, func(r row) bool {
+			key := fmt.Sprint(in.values(r, ir.Refs(n.Columns)))
+			defer func() { seen[key] = n.Distinct }()
+			return !seen[key]
+		})
+		rows = append(rows, in.working[n]...)
 	}
 	return rows
 }

@@ -44,12 +44,16 @@ func (b *builder) join(left, right side, rel *relation) Node {
 
 func (b *builder) hashJoin(left, right side, rel *relation) *Join {
 	j := &Join{Step: b.step(right.name + " join"), Kind: joinKinds[rel.kind][0], Probe: left.node, Build: right.node, Mark: rel.mark}
-	if !buildsRight(rel.kind) {
+	if !b.keepBuild(j, rel.kind) && !buildsRight(rel.kind) {
 		if left.name == right.name {
 			left.name += " first"
 		}
 		reason := fmt.Sprintf("fewer bytes; %s has about %s and %s %s", left.name, count(b.rows[left.node]), right.name, count(b.rows[right.node]))
-		if either(j.Step, "build", left.name, right.name, left.burden < right.burden, reason).choose(b) {
+		buildsLeft := left.burden < right.burden
+		if b.limits > 0 && hasRounds(left.node) != hasRounds(right.node) {
+			buildsLeft, reason = hasRounds(right.node), "only LIMIT may end the recursion on the other side"
+		}
+		if either(j.Step, "build", left.name, right.name, buildsLeft, reason).choose(b) {
 			j.Kind, j.Probe, j.Build = joinKinds[rel.kind][1], right.node, left.node
 		}
 	}
@@ -63,7 +67,9 @@ func (b *builder) hashJoin(left, right side, rel *relation) *Join {
 			j.Kind, j.Test, j.Keys = MarkIn, nil, []JoinKey{{Probe: probeKey, Build: buildKey}}
 		}
 	}
-	b.pushFilter(j)
+	if b.roundOf(j) == nil {
+		b.pushFilter(j)
+	}
 	return j
 }
 
@@ -156,7 +162,9 @@ func filterTargets(n Node, keys []*ir.Expr) (targets []filterTarget) {
 		return joinFilterTargets(n, keys)
 	case *Materialize:
 		return filterTargets(n.Then, keys)
-	case *OneRow, *Expand, *Limit, *Gather, *Rescan:
+	case *Generate:
+		return filterTargets(n.Input, keys)
+	case *OneRow, *Expand, *Limit, *Gather, *Rescan, *Recursive, *WorkScan:
 	}
 	return targets
 }

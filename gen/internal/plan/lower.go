@@ -17,9 +17,11 @@ func (b *builder) lower(n ir.Node, conditions []*ir.Expr, ordered bool) Node {
 	case *ir.Scan:
 		return b.scan(n, conditions)
 	case *ir.WithScan:
-		rows := b.rescan(b.stores[n.With], n.Columns, n.With.Output, ordered)
-		b.scanSteps[n] = stepOf(rows)
-		return b.filter(rows, conditions)
+		return b.filter(b.withScan(n, ordered), conditions)
+	case *ir.Recursive:
+		return b.filter(b.recursive(n), conditions)
+	case *ir.Generate:
+		return b.generate(n, conditions, ordered)
 	case *ir.Filter:
 		return b.lower(n.Input, append(conjuncts(n.Condition), conditions...), ordered)
 	case *ir.Project:
@@ -29,6 +31,9 @@ func (b *builder) lower(n ir.Node, conditions []*ir.Expr, ordered bool) Node {
 	case *ir.Sort:
 		if !ordered {
 			return b.lower(n.Input, conditions, false)
+		}
+		if moved := sortBeforeSets(n); moved != nil {
+			return b.lower(moved, conditions, true)
 		}
 		return b.orderBy(b.lower(n.Input, conditions, false), n.Keys)
 	case *ir.Limit:
@@ -88,7 +93,9 @@ func (b *builder) gathered(n Node) Node {
 }
 
 func (b *builder) limit(n *ir.Limit) Node {
+	b.limits++
 	input := b.lower(n.Input, nil, true)
+	b.limits--
 	limit := &Limit{Step: b.step("limit"), Count: n.Count, Offset: n.Offset}
 	// A row past the limit must raise no error, so Projects wait for the Limit to ask.
 	place := &input
@@ -131,15 +138,15 @@ func (b *builder) union(n *ir.Union, conditions []*ir.Expr, ordered bool) Node {
 // isSorted reports whether a node's rows come in an order that the query asked for.
 func isSorted(n Node) bool {
 	switch n := n.(type) {
-	case *Sort:
+	case *Sort, *Recursive:
 		return true
 	case *Rescan:
 		return n.Serial
 	case *Materialize:
 		return isSorted(n.Then)
-	case *Filter, *Project, *Limit, *Union, *Expand:
+	case *Filter, *Project, *Limit, *Union, *Expand, *Generate:
 		return slices.ContainsFunc(inputs(n), func(input *Node) bool { return isSorted(*input) })
-	case *Scan, *OneRow, *Aggregate, *Gather, *Join:
+	case *Scan, *OneRow, *Aggregate, *Gather, *Join, *WorkScan:
 	}
 	return false
 }

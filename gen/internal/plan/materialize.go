@@ -32,15 +32,15 @@ func hasNode(root ir.Node, test func(ir.Node) bool) (found bool) {
 	return found
 }
 
-// readsOuter reports whether a tree reads a column of a query around it.
+// readsOuter reports whether a tree reads a column, or the working rows, of a query around it.
 func readsOuter(root ir.Node) bool {
-	own := columnSet{}
-	walkTree(root, func(n ir.Node) bool {
-		own.add(visible(n)...)
-		return true
-	})
-	return hasNode(root, func(n ir.Node) bool {
-		return !all(slots(n), func(slot **ir.Expr) bool { return own.covers(*slot) })
+	own := map[*ir.With]bool{}
+	return outerColumns(root) != nil || hasNode(root, func(n ir.Node) bool {
+		if r, ok := n.(*ir.Recursive); ok {
+			own[r.Work] = true
+		}
+		scan, ok := n.(*ir.WithScan)
+		return ok && scan.With.IsWork && !own[scan.With]
 	})
 }
 
@@ -49,7 +49,8 @@ func isCostly(n ir.Node) bool {
 	_, isUnion := n.(*ir.Union)
 	_, isJoin := n.(*ir.Join)
 	_, isAggregate := n.(*ir.Aggregate)
-	return isUnion || isJoin || isAggregate || mayVary(n)
+	_, isRecursive := n.(*ir.Recursive)
+	return isUnion || isRecursive || isJoin || isAggregate || mayVary(n)
 }
 
 // mayVary reports whether two runs of a node may give different rows.
@@ -104,6 +105,38 @@ func (b *builder) materialize(name string, input Node) *Materialize {
 func (b *builder) before(m *Materialize, then Node) Node {
 	m.Then = then
 	return b.sized(m, b.rows[then])
+}
+
+// beforeAll has stores, each of which may read those before it, come before a node.
+func (b *builder) beforeAll(stores []*Materialize, then Node) Node {
+	for _, m := range slices.Backward(stores) {
+		then = b.before(m, then)
+	}
+	return then
+}
+
+// store plans a stored query, to be run before the statement or before the round that changes its rows.
+func (b *builder) store(w *ir.With, tree ir.Node, ordered bool) {
+	m := b.materialize(w.Name, b.lower(tree, nil, ordered))
+	b.stores[w] = m
+	if r := b.roundOf(m.Input); r != nil {
+		r.stores = append(r.stores, m)
+	} else {
+		b.first = append(b.first, m)
+	}
+}
+
+func (b *builder) withScan(n *ir.WithScan, ordered bool) (rows Node) {
+	if n.With.IsWork {
+		rows = b.workScan(n)
+	} else {
+		if b.stores[n.With] == nil {
+			b.store(n.With, n.With.Root, false) // the outer rows of a dependent join
+		}
+		rows = b.rescan(b.stores[n.With], n.Columns, n.With.Output, ordered)
+	}
+	b.scanSteps[n] = stepOf(rows)
+	return rows
 }
 
 // rescan reads stored columns as others. It leaves out those that are nil.

@@ -11,8 +11,8 @@ import (
 // Node is a physical operator. Its expressions hold no subquery.
 //
 // A node is serial if its rows all come from the goroutine that runs it: OneRow,
-// Sort, Gather, Limit, a streaming Aggregate and a serial Rescan, or a Filter, Project,
-// Expand, Union or Materialize that passes on the rows of serial inputs. The rest make rows on workers. The root, and the
+// Sort, Gather, Limit, Recursive, a streaming Aggregate and a serial Rescan, or a Filter, Project,
+// Expand, Generate, Union or Materialize that passes on the rows of serial inputs. The rest make rows on workers. The root, and the
 // input of a Limit or a streaming Aggregate, must be serial.
 //
 // Step names an operator that has state or workers. It is unique in its query,
@@ -216,6 +216,8 @@ type Join struct {
 	ProbeCarry, BuildCarry, Output []*ir.Column
 	// BuildRecord is what the table stores of a row, and ProbeRecord what a deferred row does.
 	BuildRecord, ProbeRecord []*ir.Expr
+	// KeptBy is set if the table is built once for all the rounds of a recursion.
+	KeptBy *Recursive
 	// Filtered is whether a JoinFilter refers to this join.
 	Filtered bool
 	// Batched gathers probe rows and prefetches their buckets before probing.

@@ -52,6 +52,10 @@ func (p *Plan) nullableGiven(e *ir.Expr, nullable func(*ir.Expr) bool) bool {
 }
 
 func (p *Plan) findNullable(n Node) {
+	if r, ok := n.(*Recursive); ok {
+		p.recursiveNulls(r)
+		return
+	}
 	for _, input := range inputs(n) {
 		p.findNullable(*input)
 	}
@@ -87,7 +91,11 @@ func (p *Plan) findNullable(n Node) {
 			p.findNullable(n.Source.Input)
 		}
 		p.inheritNulls(definitions(n.Columns, ir.Refs(n.Stored)))
-	case *OneRow, *Filter, *Sort, *Limit, *Gather, *Materialize:
+	case *WorkScan:
+		p.inheritNulls(definitions(n.Columns, ir.Refs(n.Source.Columns)))
+	case *Generate:
+		p.generateNulls(n)
+	case *OneRow, *Filter, *Sort, *Limit, *Gather, *Materialize, *Recursive:
 	}
 }
 

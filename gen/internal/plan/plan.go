@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 )
@@ -39,6 +38,9 @@ type builder struct {
 	scans     map[*ir.Column]*Scan
 	scanSteps map[ir.Node]string
 	stores    map[*ir.With]*Materialize
+	first     []*Materialize // filled before anything else
+	rounds    []*round       // outermost first
+	limits    int            // how many are above the node being planned
 }
 
 // Build plans a query, which it leaves unchanged. Its error is a *diag.Error.
@@ -78,16 +80,14 @@ func (b *builder) lowerQuery() error {
 		if err != nil {
 			return err
 		}
-		b.stores[w] = b.materialize(w.Name, b.lower(tree, nil, true))
+		b.store(w, tree, true)
 	}
 	tree, err := unnest(root)
 	if err != nil {
 		return err
 	}
 	b.Root = b.gathered(b.lower(tree, nil, true))
-	for _, w := range slices.Backward(shared) {
-		b.Root = b.before(b.stores[w], b.Root)
-	}
+	b.Root = b.beforeAll(b.first, b.Root)
 	return nil
 }
 

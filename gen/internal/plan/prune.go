@@ -34,7 +34,7 @@ func (p pruner) node(original ir.Node) ir.Node {
 	for _, slot := range slots(n) {
 		*slot = p.expr(*slot)
 	}
-	for _, child := range children(n) {
+	for _, child := range slices.Backward(children(n)) { // a lateral right side reads the left
 		*child = p.node(*child)
 	}
 	return n
@@ -78,6 +78,14 @@ func (p pruner) trimmed(n ir.Node) ir.Node {
 	case *ir.Union:
 		columns, sources := p.read.keepColumns(n.Columns, n.Sources)
 		return &ir.Union{Inputs: slices.Clone(n.Inputs), Columns: columns, Sources: sources}
+	case *ir.Recursive:
+		r := *n
+		r.Inputs, r.Columns, r.Sources = slices.Clone(n.Inputs), slices.Clone(n.Columns), mapped(n.Sources, slices.Clone)
+		return &r
+	case *ir.Generate:
+		g := *n
+		g.Calls = mapped(n.Calls, func(c ir.SetCall) ir.SetCall { return ir.SetCall{Call: c.Call, Columns: slices.Clone(c.Columns)} })
+		return &g
 	case *ir.WithScan:
 		return p.withScan(n)
 	case *ir.OneRow:
@@ -86,6 +94,9 @@ func (p pruner) trimmed(n ir.Node) ir.Node {
 }
 
 func (p pruner) withScan(n *ir.WithScan) ir.Node {
+	if n.With.IsWork {
+		return &ir.WithScan{With: n.With, Columns: slices.Clone(n.Columns)}
+	}
 	if !slices.Contains(p.shared, n.With) {
 		return p.trimmed(n.Inlined)
 	}

@@ -11,6 +11,7 @@ import (
 type writer struct {
 	*rand.Rand
 	aliases int
+	sight   []string // the aliases of outer queries, and of what comes before a lateral one
 }
 
 func (w *writer) pick(items ...string) string { return items[w.IntN(len(items))] }
@@ -29,7 +30,19 @@ func (w *writer) fill(parts map[string]func() string, patterns ...string) string
 	}
 }
 
-func (w *writer) column(scope []string) string { return w.pick(scope...) + "." + w.pick("a", "b", "c") }
+func (w *writer) column(scope []string) string {
+	if w.sight != nil && w.IntN(6) == 0 {
+		scope = w.sight
+	}
+	return w.pick(scope...) + "." + w.pick("a", "b", "c")
+}
+
+// seeing brings more aliases into sight, until the result is called.
+func (w *writer) seeing(aliases []string) func() {
+	before := w.sight
+	w.sight = slices.Concat(before, aliases)
+	return func() { w.sight = before }
+}
 
 // parts has the pieces of expressions over some aliases.
 func (w *writer) parts(scope []string, depth int) map[string]func() string {
@@ -74,6 +87,9 @@ func (w *writer) call(scope []string) string {
 
 // subquery has one column, and if one is set, most likely one row.
 func (w *writer) subquery(outer []string, depth int, one bool) string {
+	if w.IntN(2) == 0 {
+		defer w.seeing(outer)()
+	}
 	from, scope := w.from(1+w.IntN(4)/3, depth)
 	parts := w.parts(scope, depth)
 	parts["outer"] = func() string { return w.column(outer) }
@@ -95,7 +111,10 @@ func (w *writer) from(tables, depth int) (text string, scope []string) {
 	if tables == 1 {
 		text = w.pick("t0", "t1", "t2", "t3")
 		if depth > 0 && w.IntN(4) == 0 {
-			text = "(" + w.query(depth-1) + ")"
+			text = "LATERAL (" + w.query(depth-1) + ")"
+		} else if w.sight != nil && w.IntN(8) == 0 {
+			text = w.fill(w.parts(w.sight, 0), "ROWS FROM (generate_series({n}, {col}), generate_series({col}, {n})) WITH ORDINALITY",
+				"LATERAL (VALUES ({col}, {n}, {col}), ({n}, {col}, {col}))", "LATERAL (SELECT {col}, {n}, generate_series({n}, {col}))")
 		}
 		w.aliases++
 		alias := fmt.Sprint("r", w.aliases)
@@ -103,9 +122,14 @@ func (w *writer) from(tables, depth int) (text string, scope []string) {
 	}
 	n := 1 + w.IntN(tables-1)
 	left, leftScope := w.from(n, depth)
+	kind, hide := w.pick("", "", "", "LEFT", "LEFT", "RIGHT", "FULL"), func() {}
+	if (kind == "" || kind == "LEFT") && w.IntN(2) == 0 {
+		hide = w.seeing(leftScope)
+	}
 	right, rightScope := w.from(tables-n, depth)
+	hide()
 	scope = slices.Concat(leftScope, rightScope)
-	kind, on := w.pick("", "", "", "LEFT", "LEFT", "RIGHT", "FULL"), w.column(leftScope)+" = "+w.column(rightScope)
+	on := w.column(leftScope) + " = " + w.column(rightScope)
 	if extra := w.IntN(6); extra < 2 {
 		on += " AND " + w.condition(scope, depth-1)
 	} else if extra == 2 && kind != "FULL" {
@@ -119,10 +143,14 @@ func (w *writer) query(depth int) string {
 	from, scope := w.from(1+w.IntN(depth+2), depth)
 	parts := w.parts(scope, depth+1)
 	parts["from"] = func() string { return from + w.fill(parts, "", " WHERE {cond}", " WHERE {cond}") }
+	parts["round"] = func() string {
+		return w.fill(w.parts([]string{"w", "step"}, depth), "SELECT w.a + 1, {val}::int8, {col}::int8 FROM w "+w.pick("", "LEFT")+" JOIN t2 step ON w.b = {col} WHERE w.a < 2 AND {cond}")
+	}
 	parts["query"] = func() string { return w.query(max(depth-1, 0)) }
 	return w.fill(parts,
 		"SELECT {val}, {val}, {col} FROM {from}", "SELECT {col}, {col}, {col} FROM {from}", "SELECT {col}, {col}, {val} FROM {from}",
 		"SELECT DISTINCT {col}, {col}, {val} FROM {from}", "SELECT {val}, {col}, {col} FROM {from} ORDER BY 1{dir}, 2, 3 LIMIT 4",
+		"WITH RECURSIVE w(a, b, c) AS (SELECT 0, {col}::int8, {col}::int8 FROM {from} "+w.pick("UNION", "UNION ALL")+" {round}) TABLE w",
 		"SELECT {agg}, {agg}, {agg} FROM {from}", "SELECT {col}, {agg}, {agg} FROM {from} GROUP BY 1",
 		"SELECT {col}, {col}, {agg} FROM {from} GROUP BY 1, 2 HAVING {agg} > 0",
 		"SELECT {col}, {col} + 1, {agg} FROM {from} GROUP BY "+w.pick("ROLLUP (1, 2)", "CUBE (1, 2)", "1, ROLLUP (2)", "GROUPING SETS (1, 2, (), ())"),

@@ -108,7 +108,7 @@ func (r *region) add(n ir.Node) {
 			r.addJoin(n)
 			return
 		}
-	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Aggregate, *ir.Limit, *ir.Union:
+	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Aggregate, *ir.Limit, *ir.Union, *ir.Generate, *ir.Recursive:
 	}
 	r.addRelation(&relation{source: n})
 }
@@ -218,7 +218,7 @@ func (r *region) distribute(known *classes) {
 
 // nameOfRows names a tree after its first table.
 func (b *builder) nameOfRows(n ir.Node) string {
-	for len(children(n)) > 0 {
+	for len(children(n)) > 0 && b.scanSteps[n] == "" {
 		n = *children(n)[0]
 	}
 	return cmp.Or(b.scanSteps[n], "values")

@@ -47,7 +47,7 @@ func (b *builder) represent() {
 			b.findRanges(n.Conditions)
 			n.BuildRecord = unique(append(mapped(n.Keys, buildKey), ir.Refs(n.BuildCarry)...))
 			n.ProbeRecord = unique(append(mapped(n.Keys, probeKey), ir.Refs(n.ProbeCarry)...))
-		case *OneRow, *Project, *Expand, *Union, *Limit, *Gather, *Materialize, *Rescan:
+		case *OneRow, *Project, *Expand, *Union, *Limit, *Gather, *Materialize, *Rescan, *Generate, *Recursive, *WorkScan:
 		}
 		for _, e := range expressions(n) {
 			e.Walk(func(part *ir.Expr) { b.scale(part) })

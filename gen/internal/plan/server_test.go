@@ -56,7 +56,7 @@ func answer(p *Plan, tables map[string][]map[string]cell) (lines []string, raise
 			}
 		}
 	}()
-	in := interpreter{p, tables, map[*ir.Column]*ir.Expr{}, map[*Join][]row{}}
+	in := interpreter{p, tables, map[*ir.Column]*ir.Expr{}, map[*Join][]row{}, map[*Recursive][]row{}}
 	return mapped(in.run(p.Root), func(r row) string { return list(in.values(r, mapped(p.Output, ir.RefTo)), cell.String) }), ""
 }
 

@@ -23,7 +23,11 @@ func children(n ir.Node) []*ir.Node {
 		return []*ir.Node{&n.Input}
 	case *ir.Join:
 		return []*ir.Node{&n.Left, &n.Right}
+	case *ir.Generate:
+		return []*ir.Node{&n.Input}
 	case *ir.Union:
+		return places(n.Inputs)
+	case *ir.Recursive:
 		return places(n.Inputs)
 	case *ir.WithScan:
 		if n.Inlined != nil {
@@ -57,7 +61,13 @@ func slots(n ir.Node) []**ir.Expr {
 		return []**ir.Expr{&n.On, &n.Test}
 	case *ir.Union:
 		return slices.Concat(mapped(n.Sources, places)...)
-	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Limit:
+	case *ir.Recursive:
+		return slots(&n.Union)
+	case *ir.Generate:
+		return append(setSlots(n.Calls), &n.On)
+	case *ir.Limit:
+		return []**ir.Expr{&n.Count, &n.Offset}
+	case *ir.Scan, *ir.WithScan, *ir.OneRow:
 	}
 	return nil
 }
@@ -80,32 +90,50 @@ func copyCall(call *ir.AggregateCall) *ir.AggregateCall {
 	return &c
 }
 
-func resultOf(call *ir.AggregateCall) *ir.Column { return call.Column }
-
-// visible returns the columns that operators above a node may read.
-func visible(n ir.Node) []*ir.Column {
+// ownColumns returns the places that hold the columns that a node itself produces.
+func ownColumns(n ir.Node) []**ir.Column {
+	var own []**ir.Column
+	computed := func(c *ir.Computed) **ir.Column { return &c.Column }
 	switch n := n.(type) {
 	case *ir.Scan:
-		return slices.Clone(n.Columns)
+		own = places(n.Columns)
 	case *ir.WithScan:
-		return those(n.Columns, func(c *ir.Column) bool { return c != nil })
+		own = places(n.Columns)
 	case *ir.Project:
-		return append(visible(n.Input), mapped(n.Columns, columnOf)...)
+		own = mapped(places(n.Columns), computed)
 	case *ir.Aggregate:
-		columns := append(mapped(n.Keys, columnOf), mapped(n.Calls, resultOf)...)
-		if n.SetIndex != nil {
-			columns = append(columns, n.SetIndex)
-		}
-		return columns
+		own = append(mapped(places(n.Keys), computed), mapped(n.Calls, func(c *ir.AggregateCall) **ir.Column { return &c.Column })...)
+		own = append(own, &n.SetIndex)
 	case *ir.Union:
-		return slices.Clone(n.Columns)
-	case *ir.Join:
-		if n.Mark != nil {
-			return append(visible(n.Left), n.Mark)
-		} else if n.Kind == ir.SemiJoin || n.Kind == ir.AntiJoin {
-			return visible(n.Left)
+		own = places(n.Columns)
+	case *ir.Recursive:
+		own = places(n.Columns)
+	case *ir.Generate:
+		for _, call := range n.Calls {
+			own = append(own, places(call.Columns)...)
 		}
+		own = append(own, &n.Ordinal)
+	case *ir.Join:
+		own = append(own, &n.Mark)
 	case *ir.OneRow, *ir.Filter, *ir.Sort, *ir.Limit:
 	}
-	return slices.Concat(mapped(children(n), func(child *ir.Node) []*ir.Column { return visible(*child) })...)
+	return those(own, func(place **ir.Column) bool { return *place != nil })
+}
+
+// visible returns the columns that operators above a node may read.
+func visible(n ir.Node) (columns []*ir.Column) {
+	inputs := children(n)
+	switch n := n.(type) {
+	case *ir.WithScan, *ir.Aggregate, *ir.Union, *ir.Recursive:
+		inputs = nil
+	case *ir.Join:
+		if n.Kind == ir.SemiJoin || n.Kind == ir.AntiJoin || n.Kind == ir.MarkJoin {
+			inputs = inputs[:1]
+		}
+	case *ir.Scan, *ir.OneRow, *ir.Filter, *ir.Project, *ir.Sort, *ir.Limit, *ir.Generate:
+	}
+	for _, input := range inputs {
+		columns = append(columns, visible(*input)...)
+	}
+	return append(columns, mapped(ownColumns(n), func(place **ir.Column) *ir.Column { return *place })...)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 )
 
-// unnest turns every subquery in a tree into a join, and right joins into left ones.
+// unnest turns every subquery and lateral join in a tree into ordinary joins, and right joins into left ones.
 func unnest(root ir.Node) (ir.Node, error) {
 	u := &unnester{}
 	if root = u.node(root); u.err != nil {
@@ -38,30 +38,93 @@ func filtered(input ir.Node, conditions ...*ir.Expr) ir.Node {
 	return input
 }
 
+func hasSubquerySlot(n ir.Node) bool {
+	return slices.ContainsFunc(slots(n), func(slot **ir.Expr) bool { return hasSubquery(*slot) })
+}
+
+func leftFirst(n *ir.Join) {
+	if n.Kind == ir.RightJoin {
+		n.Kind, n.Left, n.Right = ir.LeftJoin, n.Right, n.Left
+	}
+}
+
+// node unnests a tree that reads no outer column. A subquery is taken apart
+// before those inside it, so that this holds for them too.
 func (u *unnester) node(n ir.Node) ir.Node {
+	if f, ok := n.(*ir.Filter); ok && hasNode(f.Input, isDependent) {
+		n = sink(f.Input, operands(ir.And, f.Condition))
+	}
+	if j, ok := n.(*ir.Join); ok {
+		if leftFirst(j); isLateral(j) || j.Kind == ir.LeftJoin && needsPairs(j) {
+			return u.lateral(j)
+		}
+		if j.Kind == ir.InnerJoin && hasNode(j, isDependent) {
+			late, early := split(operands(ir.And, j.On), staysPut)
+			j.On = conjunction(late...)
+			sink(j, early)
+		}
+	}
 	for _, child := range children(n) {
 		*child = u.node(*child)
 	}
+	return u.subqueriesOf(n)
+}
+
+// needsPairs reports whether a subquery in a join's condition must wait for the pairs of rows.
+func needsPairs(j *ir.Join) (found bool) {
+	j.On.Walk(func(e *ir.Expr) {
+		found = found || e.Query != nil && (readsInput(e, j.Left) && readsInput(e, j.Right) || outerColumns(e.Query) != nil && isSensitive(e))
+	})
+	return found
+}
+
+func readsInput(e *ir.Expr, input ir.Node) bool {
+	return slices.ContainsFunc(readsOf(e), setOf(visible(input)).has)
+}
+
+// subqueriesOf joins a node's own subqueries to its inputs.
+func (u *unnester) subqueriesOf(n ir.Node) ir.Node {
 	switch n := n.(type) {
 	case *ir.Filter:
 		return u.filter(n.Input, n.Condition)
 	case *ir.Join:
-		if n.Kind == ir.RightJoin {
-			n.Kind, n.Left, n.Right = ir.LeftJoin, n.Right, n.Left
-		}
 		if on := n.On; n.Kind == ir.InnerJoin && hasSubquery(on) {
 			n.On = nil
 			return u.filter(n, on)
 		}
-		u.site(&n.Right, &n.Left).rewriteAll(slots(n))
+		u.outerJoin(n)
 	case *ir.Union:
 		for i := range n.Inputs {
 			u.site(&n.Inputs[i]).rewriteAll(places(n.Sources[i]))
 		}
-	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Project, *ir.Aggregate, *ir.Sort, *ir.Limit:
-		u.site(children(n)...).rewriteAll(slots(n))
+	case *ir.Recursive:
+		u.subqueriesOf(&n.Union)
+	case *ir.Limit:
+		if !all(slots(n), func(slot **ir.Expr) bool { return (*slot).IsFixed() && !hasSubquery(*slot) }) {
+			return u.varyingLimit(n)
+		}
+	case *ir.Project, *ir.Aggregate, *ir.Sort, *ir.Generate:
+		u.site(children(n)[0]).rewriteAll(slots(n))
+	case *ir.Scan, *ir.WithScan, *ir.OneRow:
 	}
 	return n
+}
+
+// outerJoin joins each subquery in an outer join's condition to the side that it reads.
+func (u *unnester) outerJoin(n *ir.Join) {
+	left, right := u.site(&n.Left), u.site(&n.Right)
+	n.On = n.On.Replace(func(e *ir.Expr) *ir.Expr {
+		switch {
+		case e.Query == nil:
+			return nil
+		case !readsInput(e, n.Left):
+			return right.rewrite(e)
+		case !readsInput(e, n.Right):
+			return left.rewrite(e)
+		}
+		u.refuse(e.Pos, "a subquery that reads both sides of the full join whose condition it is in")
+		return ir.NullOf(e.Type)
+	})
 }
 
 // filter makes a semi or anti join of a subquery that is a whole condition.
@@ -83,21 +146,21 @@ func (u *unnester) filter(input ir.Node, condition *ir.Expr) ir.Node {
 		default:
 			e = s.rewrite(e)
 		}
-		input = filtered(input, e)
+		input, s.rows.stored = filtered(input, e), nil
 	}
 	return input
 }
 
-// site is an operator whose subqueries are being joined to its inputs.
+// site is an operator whose subqueries are being joined to its input.
 type site struct {
 	*unnester
-	inputs []*ir.Node
+	rows   *outerRows
 	values map[*ir.Expr]*ir.Expr // of the subqueries that are joined
 	guards map[*ir.Expr]*ir.Expr // when each expression is evaluated; nil is always
 }
 
-func (u *unnester) site(inputs ...*ir.Node) *site {
-	return &site{u, inputs, map[*ir.Expr]*ir.Expr{}, map[*ir.Expr]*ir.Expr{}}
+func (u *unnester) site(input *ir.Node) *site {
+	return &site{u, &outerRows{place: input}, map[*ir.Expr]*ir.Expr{}, map[*ir.Expr]*ir.Expr{}}
 }
 
 func (s *site) rewriteAll(slots []**ir.Expr) {
@@ -111,7 +174,7 @@ func (s *site) rewriteAll(slots []**ir.Expr) {
 }
 
 // findGuards notes what must hold for each expression to be evaluated, since a
-// subquery that is not reached may return any number of rows.
+// subquery that is not reached must raise no error.
 func (s *site) findGuards(e, guard *ir.Expr) {
 	if earlier, seen := s.guards[e]; seen {
 		if earlier == nil || earlier == guard {
@@ -157,25 +220,35 @@ func (s *site) rewrite(e *ir.Expr) *ir.Expr {
 	})
 }
 
-// join joins a subquery to an input. It returns the subquery's value, or for a
+// join joins a subquery to the input. It returns the subquery's value, or for a
 // semi or anti join the condition that is left to test.
 func (s *site) join(e *ir.Expr, kind ir.JoinKind) *ir.Expr {
-	var value *ir.Expr
-	query := s.node(e.Query)
-	switch e.Op { //nolint:exhaustive // e is one of the three kinds of subquery
-	case ir.Scalar:
-		value = ir.RefTo(e.Column)
-	case ir.AnyRow:
+	var value, guard *ir.Expr
+	query := e.Query
+	switch {
+	case e.Op == ir.Exists:
+		query = withoutLimit(query)
+	case e.Args != nil:
 		value = s.rewrite(e.Args[0])
 	default:
-		query = withoutLimit(query)
+		value = ir.RefTo(e.Column)
 	}
-	sub := newDecorrelator(s.unnester, e.Pos, query).pull(query)
-	value = sub.restate(value)
-	j := &ir.Join{Kind: kind, Right: sub.node, On: conjunction(sub.ties...), Pos: e.Pos}
-	if sub.oneRow {
+	if isSensitive(e) {
+		guard = s.rewrite(s.guards[e])
+	}
+	input := s.rows.place
+	var order []ir.SortKey
+	if sort := topSort(*input); sort != nil {
+		order = slices.Clone(sort.Keys)
+	}
+	sub := s.decorrelate(s.rows, guard, query)
+	j := &ir.Join{Kind: kind, Left: *input, Right: sub.node, On: conjunction(sub.ties...), Pos: e.Pos}
+	// A join loses the order of a subquery in FROM, which is then sorted again.
+	if *input = j; order != nil {
+		*input = &ir.Sort{Input: j, Keys: order}
+	}
+	if value = sub.restate(value); sub.oneRow {
 		j.Kind = ir.LeftJoin
-		s.attach(j)
 		return valueOfOneRow(kind, conjunction(sub.having...), value)
 	}
 	if e.Op == ir.Exists && j.On == nil {
@@ -185,20 +258,20 @@ func (s *site) join(e *ir.Expr, kind ir.JoinKind) *ir.Expr {
 	case ir.SingleJoin:
 		if sub.unique {
 			j.Kind = ir.LeftJoin
-		} else if len(s.inputs) == 1 && !atMostOneRow(j.Right) {
-			j.On = conjunction(j.On, s.rewrite(s.guards[e]))
+		} else if !atMostOneRow(j.Right) {
+			j.On = conjunction(j.On, guard)
 		}
-		if p := (padding{setOf(visible(j.Right)), map[*ir.Expr]bool{}}); !p.isNull(value) || value.CanFail() {
-			found := ir.Define("found", ir.Bool(true))
-			j.Right, value = &ir.Project{Input: j.Right, Columns: []ir.Computed{found}}, onlyIf(ir.RefTo(found.Column), value)
+		if !isNullWithout(j.Right, value) {
+			var found *ir.Expr
+			j.Right, found = withFound(j.Right)
+			value = onlyIf(found, value)
 		}
 	case ir.MarkJoin:
-		j.Test, j.Mark = value, &ir.Column{Name: "matched", Type: boolType}
+		j.Test, j.Mark = guarded(value, guard, setOf(visible(j.Left))), &ir.Column{Name: "matched", Type: boolType}
 		value = ir.RefTo(j.Mark)
 	case ir.SemiJoin, ir.AntiJoin, ir.InnerJoin, ir.LeftJoin, ir.RightJoin, ir.FullJoin:
 		j.On, value = conjunction(j.On, value), nil
 	}
-	s.attach(j)
 	return value
 }
 
@@ -214,27 +287,6 @@ func valueOfOneRow(kind ir.JoinKind, having, value *ir.Expr) *ir.Expr {
 	case ir.MarkJoin, ir.InnerJoin, ir.LeftJoin, ir.RightJoin, ir.FullJoin:
 	}
 	return conjunction(isTrue(having), value)
-}
-
-// attach puts j over the input that it reads, or if it reads none, over the first.
-func (s *site) attach(j *ir.Join) {
-	place := s.inputs[0]
-	if len(s.inputs) > 1 {
-		reads := func(input *ir.Node) bool {
-			return slices.ContainsFunc([]*ir.Expr{j.On, j.Test}, setOf(visible(*input)).touches)
-		}
-		if reads(s.inputs[1]) {
-			if reads(place) {
-				s.refuse(j.Pos, "a subquery that reads both sides of the outer join whose condition it is in")
-			}
-			place = s.inputs[1]
-		}
-	}
-	j.Left, *place = *place, j
-	// A join loses the order of a subquery in FROM, which is then sorted again.
-	if sort := topSort(j.Left); sort != nil {
-		*place = &ir.Sort{Input: j, Keys: slices.Clone(sort.Keys)}
-	}
 }
 
 // withoutLimit drops a LIMIT that cannot change whether there is a row.
@@ -253,7 +305,27 @@ func atMostOneRow(n ir.Node) bool {
 		return literalCount(n.Count) == 1
 	case *ir.Filter, *ir.Project, *ir.Sort:
 		return atMostOneRow(*children(n)[0])
-	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Join, *ir.Union:
+	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Join, *ir.Union, *ir.Generate, *ir.Recursive:
 	}
 	return false
+}
+
+// orderedInput returns the input whose order a node's rows keep, or nil.
+func orderedInput(n ir.Node) ir.Node {
+	switch n.(type) {
+	case *ir.Filter, *ir.Project, *ir.Limit, *ir.Generate:
+		return *children(n)[0]
+	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Aggregate, *ir.Join, *ir.Union, *ir.Sort, *ir.Recursive:
+	}
+	return nil
+}
+
+// topSort returns the Sort that gives a node's rows their order, or nil.
+func topSort(n ir.Node) *ir.Sort {
+	for ; n != nil; n = orderedInput(n) {
+		if sort, ok := n.(*ir.Sort); ok {
+			return sort
+		}
+	}
+	return nil
 }

@@ -78,6 +78,18 @@ func (v verifier) node(n Node) []*ir.Column {
 		return v.define(n.Columns...)
 	case *Join:
 		return v.join(n)
+	case *Recursive:
+		for i, input := range n.Inputs {
+			v.reads(v.node(input), n.Sources[i]...)
+		}
+		return v.define(n.Columns...)
+	case *WorkScan:
+		v.require(v.steps[n.Source.Step] && len(n.Columns) == len(n.Source.Columns), "the last round is read out of place")
+		return v.define(n.Columns...)
+	case *Generate:
+		have := slices.Concat(v.carried(v.node(n.Input), n.Carry), v.define(n.Made()...))
+		v.reads(have, expressions(n)...)
+		return v.carried(have, n.Output)
 	case *Materialize:
 		v.carried(v.node(n.Input), n.Columns)
 		return v.node(n.Then)

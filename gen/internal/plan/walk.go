@@ -29,9 +29,13 @@ func inputs(n Node) []*Node {
 		return []*Node{&n.Probe, &n.Build}
 	case *Union:
 		return places(n.Inputs)
+	case *Recursive:
+		return places(n.Inputs)
+	case *Generate:
+		return []*Node{&n.Input}
 	case *Materialize:
 		return []*Node{&n.Then, &n.Input}
-	case *Scan, *Rescan, *OneRow:
+	case *Scan, *Rescan, *WorkScan, *OneRow:
 	}
 	return nil
 }
@@ -75,6 +79,12 @@ func stepOf(n Node) string {
 		return n.Step
 	case *Rescan:
 		return n.Step
+	case *Generate:
+		return n.Step
+	case *Recursive:
+		return n.Step
+	case *WorkScan:
+		return n.Step
 	case *OneRow, *Filter, *Project:
 	}
 	return ""
@@ -111,7 +121,11 @@ func expressionSlots(n Node) (slots []**ir.Expr) {
 		for _, key := range places(n.Keys) {
 			slots = append(slots, &key.Probe, &key.Build)
 		}
-	case *OneRow, *Limit, *Gather, *Materialize, *Rescan:
+	case *Recursive:
+		slots = expressionSlots(&n.Union)
+	case *Generate:
+		slots = append(setSlots(n.Calls), places(n.Conditions)...)
+	case *OneRow, *Limit, *Gather, *Materialize, *Rescan, *WorkScan:
 	}
 	return slots
 }
@@ -160,6 +174,12 @@ func produced(n Node) (columns []*ir.Column) {
 		return nil
 	case *Rescan:
 		return slices.Clone(n.Columns)
+	case *Recursive:
+		return slices.Clone(n.Columns)
+	case *WorkScan:
+		return slices.Clone(n.Columns)
+	case *Generate:
+		return append(produced(n.Input), n.Made()...)
 	case *Filter, *Sort, *Limit, *Gather, *Materialize:
 	}
 	return produced(*inputs(n)[0])
@@ -168,17 +188,17 @@ func produced(n Node) (columns []*ir.Column) {
 // isSerial reports whether all of a node's rows come from the goroutine that runs it.
 func isSerial(n Node) bool {
 	switch n := n.(type) {
-	case *Scan, *Join:
+	case *Scan, *Join, *WorkScan:
 		return false
 	case *Aggregate:
 		return n.Grouping == Streaming
-	case *Filter, *Project, *Expand, *Union:
+	case *Filter, *Project, *Expand, *Union, *Generate:
 		return all(inputs(n), func(input *Node) bool { return isSerial(*input) })
 	case *Materialize:
 		return isSerial(n.Then)
 	case *Rescan:
 		return n.Serial
-	case *OneRow, *Sort, *Limit, *Gather:
+	case *OneRow, *Sort, *Limit, *Gather, *Recursive:
 	}
 	return true
 }

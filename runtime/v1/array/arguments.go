@@ -1,9 +1,6 @@
 package array
 
 import (
-	"strings"
-
-	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/text"
@@ -29,22 +26,9 @@ func Join[T any](env *eval.Env, element *codec.Type[T], a, delimiter, forNull st
 
 // Split is string_to_array. A NULL delimiter splits s into characters, and fields equal to forNull are NULL.
 func Split(env *eval.Env, s, delimiter string, noDelimiter bool, forNull string, noNulls bool) string {
-	b := NewBuilder(env, text.Type)
-	add := func(field string) { b.Add(field, !noNulls && field == forNull) }
-	switch {
-	case s == "":
-	case noDelimiter:
-		for s != "" {
-			width := chars.Width(env, s)
-			add(s[:width])
-			s = s[width:]
-		}
-	case delimiter == "":
-		add(s)
-	default:
-		for field := range strings.SplitSeq(s, delimiter) {
-			add(field)
-		}
+	b, fields := NewBuilder(env, text.Type), text.Split(env, s, delimiter, noDelimiter, forNull, noNulls)
+	for fields.Next() {
+		b.Add(fields.Value())
 	}
 	return b.Finish()
 }

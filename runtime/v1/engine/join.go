@@ -48,10 +48,22 @@ func (j *Join[B, P]) Part(w *Worker) *Joiner { return j.op.Part(w) }
 // that probes with a deferred row, and if build rows are returned by
 // themselves, the one that visits each of them.
 func (j *Join[B, P]) Run(r *Run, build, probe func(), start func(*Worker) (resume func(*P), visit func(*B))) {
-	j.op.Run(&r.run, build, probe, func(w *Worker) join.Consumer {
+	j.op.Run(&r.run, build, probe, consumers(start))
+}
+
+// RunAgain is Run for a join in a recursive term. Only the first call runs build.
+func (j *Join[B, P]) RunAgain(r *Run, build, probe func(), start func(*Worker) (resume func(*P), visit func(*B))) {
+	j.op.RunAgain(&r.run, build, probe, consumers(start))
+}
+
+// Release frees a join that RunAgain has kept.
+func (j *Join[B, P]) Release() { j.op.Release() }
+
+func consumers[B, P any](start func(*Worker) (func(*P), func(*B))) func(*Worker) join.Consumer {
+	return func(w *Worker) join.Consumer {
 		resume, visit := start(w)
 		return join.Consumer{Resume: retyped[visitor](resume), Visit: retyped[visitor](visit)}
-	})
+	}
 }
 
 // SecondRow raises the error of a scalar subquery with more than one row.

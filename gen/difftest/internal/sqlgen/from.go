@@ -42,6 +42,9 @@ func (g *generator) fromItem() (string, *relation) {
 		return g.baseTable()
 	}
 	g.subqueries--
+	if g.oneIn(5) {
+		return g.recursive()
+	}
 	if len(g.with) == 0 || g.oneIn(2) {
 		types := append([]*sqlType{typeNamed("int4")}, times(g.between(1, 3), g.anyType)...)
 		sql := g.nested(types)
@@ -61,6 +64,9 @@ func (g *generator) from(n int) (string, scope) {
 	if n == 1 {
 		sql, r := g.fromItem()
 		return sql, scope{r}
+	}
+	if g.oneIn(5) {
+		return g.lateral(g.from(n - 1))
 	}
 	split := g.between(1, n-1)
 	leftSQL, left := g.from(split)
@@ -112,6 +118,11 @@ func (g *generator) link(left, right scope) string {
 // subquery returns an expression of type t that has a subquery, which may read the outer scope.
 func (g *generator) subquery(outer scope, t *sqlType) string {
 	g.subqueries--
+	if g.oneIn(3) {
+		if sql := g.dependentValue(outer, t); sql != "" {
+			return sql
+		}
+	}
 	if t.name == "bool" && g.oneIn(3) {
 		compared := g.likelyType(outer, (*sqlType).sorts)
 		return fmt.Sprintf("(%s %s (%s))", g.expr(outer, compared, 0), g.quantifier(), g.nested([]*sqlType{compared}))
@@ -119,7 +130,6 @@ func (g *generator) subquery(outer scope, t *sqlType) string {
 	from, inner := g.from(g.between(1, 4)/4 + 1)
 	where := g.condition(inner)
 	if !g.oneIn(4) {
-		g.query.MayBeRefused = true
 		where = g.link(inner, outer) + g.either("", " AND "+where, " AND "+g.condition(slices.Concat(inner, outer)))
 	}
 	body := " FROM " + from + " WHERE " + where
@@ -131,7 +141,6 @@ func (g *generator) subquery(outer scope, t *sqlType) string {
 		return "(" + g.either("", "NOT ") + "EXISTS (SELECT 1" + body + "))"
 	case g.oneIn(4):
 		g.mayFail("more than one row returned by a subquery used as an expression")
-		g.query.MayBeRefused = true
 		return fmt.Sprintf("(SELECT %s%s AND %s = %s)", g.expr(inner, t, 1), body, inner[0].ref(inner[0].columns[0]), g.joinKey(outer))
 	}
 	return "(SELECT " + g.aggregate(inner, t) + body + g.either("", "", " HAVING count(*) < 2") + ")"

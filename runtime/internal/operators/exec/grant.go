@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
@@ -14,7 +15,8 @@ type grants struct {
 	mu            sync.Mutex
 	free, pending int
 	least         int // what is kept free for each operator that has yet to start
-	all           []*Grant
+	made          int
+	all           []*Grant // those not yet released
 }
 
 func newGrants(sizes Sizes, operators int) grants {
@@ -37,6 +39,9 @@ func (r *Run) NewGrant() *Grant {
 	r.grants.mu.Lock()
 	defer r.grants.mu.Unlock()
 	r.grants.all = append(r.grants.all, g)
+	if r.grants.made++; r.grants.made > r.needs.Operators {
+		r.grants.pending++ // it is for another round of a recursive query
+	}
 	return g
 }
 
@@ -79,9 +84,30 @@ func (g *Grant) Shrink(needPerWorker int) {
 	g.Keep(max(even, needPerWorker*g.query.Sizes.Workers))
 }
 
+// Extend is for an operator that cannot spill, and fills while others do. It takes
+// an even share, then as much more as makes size bytes, and reports whether there was that much.
+func (g *Grant) Extend(size int) bool {
+	if !g.taken {
+		g.Shrink(0)
+	}
+	all := &g.query.grants
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	more := max(size-g.size, 0)
+	if more > 0 && more > all.free-all.pending*all.least {
+		return false
+	}
+	all.free, g.size = all.free-more, g.size+more
+	return true
+}
+
 // Release frees the operator's blocks and files, once its workers have ended.
 func (g *Grant) Release() {
 	g.Files.Close()
 	g.owner.FreeAll()
 	g.Keep(0)
+	all := &g.query.grants
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.all = slices.DeleteFunc(all.all, func(other *Grant) bool { return other == g })
 }

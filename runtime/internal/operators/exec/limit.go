@@ -12,8 +12,9 @@ const Unlimited = math.MaxInt64
 
 // Limit is LIMIT and OFFSET, for rows that come from one goroutine.
 type Limit struct {
-	skip, left int64
-	reached    error // unique, so that nested limits each stop their own input
+	count, offset int64
+	skip, left    int64
+	reached       error // unique, so that nested limits each stop their own input
 }
 
 // NewLimit checks the two numbers as the server does.
@@ -24,7 +25,7 @@ func NewLimit(count, offset int64) *Limit {
 	if count < 0 {
 		panic(fault.Newf("2201W", "LIMIT must not be negative"))
 	}
-	return &Limit{offset, count, errors.New("limit reached")}
+	return &Limit{count, offset, offset, count, errors.New("limit reached")}
 }
 
 // Bound returns how many rows of the input can matter.
@@ -32,7 +33,7 @@ func (l *Limit) Bound() int64 { return l.skip + min(l.left, Unlimited-l.skip) }
 
 // Run runs the input until Took stops it.
 func (l *Limit) Run(input func()) {
-	if l.left == 0 {
+	if l.skip, l.left = l.offset, l.count; l.left == 0 {
 		return
 	}
 	defer func() {

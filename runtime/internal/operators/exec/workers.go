@@ -24,6 +24,24 @@ type Worker struct {
 	Env *eval.Env
 
 	holders []func() bool
+	run     *Run
+	polls   uint
+}
+
+// pollInterval is how many rows go by between looks at the run.
+const pollInterval = 1 << 12
+
+// Poll is called for each row that comes from no morsel, since there may be no end
+// to them. Now and then it sends on the rows made so far, or stops a cancelled run.
+func (w *Worker) Poll() {
+	if w.polls++; w.polls%pollInterval == 0 {
+		w.look()
+	}
+}
+
+func (w *Worker) look() {
+	w.run.Check()
+	w.run.flush(w.ID)
 }
 
 // OnFlush has Run.Flush call release, which passes on the rows that an operator
@@ -31,7 +49,9 @@ type Worker struct {
 func OnFlush(w *Worker, release func() bool) { w.holders = append(w.holders, release) }
 
 // NewWorker returns a worker with an Env of its own.
-func (r *Run) NewWorker(id int) *Worker { return &Worker{ID: id, Env: &eval.Env{Settings: r.settings}} }
+func (r *Run) NewWorker(id int) *Worker {
+	return &Worker{ID: id, Env: &eval.Env{Settings: r.settings}, run: r}
+}
 
 // Task is a goroutine that works beside the one that started it.
 type Task struct {

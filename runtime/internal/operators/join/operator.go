@@ -20,6 +20,7 @@ type Operator struct {
 	parts   []*Part
 	shared  lookup
 	spilled bool
+	built   bool // by RunAgain
 
 	newResume func(*exec.Worker) func(unsafe.Pointer) // set by Batch
 }
@@ -35,7 +36,7 @@ type Consumer struct {
 // Start readies an operator whose exported fields are set.
 func (o *Operator) Start(r *exec.Run) {
 	o.grant = r.NewGrant()
-	o.parts, o.shared, o.spilled = make([]*Part, r.Sizes.Workers), lookup{}, false
+	o.parts, o.shared, o.spilled, o.built = make([]*Part, r.Sizes.Workers), lookup{}, false, false
 	for i := range o.parts {
 		o.parts[i] = &Part{op: o, account: o.grant.NewAccount(), final: true}
 	}
@@ -54,7 +55,7 @@ func (o *Operator) Part(w *exec.Worker) *Part {
 // Run runs build, which adds records, and probe, which looks for them. Then it
 // finishes with the consumers that start makes, and frees the operator.
 func (o *Operator) Run(r *exec.Run, build, probe func(), start func(*exec.Worker) Consumer) {
-	defer o.release()
+	defer o.Release()
 	build()
 	o.seal(r)
 	probe()
@@ -143,7 +144,8 @@ func (o *Operator) joinSpilled(r *exec.Run, start func(*exec.Worker) Consumer) {
 	})
 }
 
-func (o *Operator) release() {
+// Release frees the operator.
+func (o *Operator) Release() {
 	for _, p := range o.parts {
 		p.batch.count = 0 // a worker that outlives the join may still be flushed
 	}

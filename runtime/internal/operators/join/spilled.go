@@ -19,15 +19,19 @@ type spilledJoin struct {
 	consumer Consumer
 }
 
-func (j *spilledJoin) drain(all []*spill.Partitions, i int, visit func(unsafe.Pointer)) {
+// each visits the records of a partition, and leaves them for another round.
+func (j *spilledJoin) each(all []*spill.Partitions, i int, layout *record.Layout, visit func(unsafe.Pointer)) {
 	for _, parts := range all {
-		parts.Drain(i, &j.account, visit)
+		parts.EachOnDisk(i, &j.account, func(block []byte) { layout.Each(block[record.BlockHeader:], visit) })
 	}
 }
 
 // join joins one partition. parentSize is that of the partition it came from.
 func (j *spilledJoin) join(from sides, i int, parentSize int64) {
 	j.run.Check()
+	if j.consumer.Visit == nil && !slices.ContainsFunc(from.probe, func(p *spill.Partitions) bool { return p.OnDisk(i).Bytes > 0 }) {
+		return
+	}
 	var size int64
 	for _, parts := range from.build {
 		size += parts.OnDisk(i).Bytes
@@ -41,9 +45,9 @@ func (j *spilledJoin) join(from sides, i int, parentSize int64) {
 	build, probe := j.newPartitions(&j.op.Build, shift), j.newPartitions(&j.op.Probe, shift)
 	defer build.Close()
 	defer probe.Close()
-	j.drain(from.build, i, j.copyTo(build, &j.op.Build))
+	j.each(from.build, i, &j.op.Build, j.copyTo(build, &j.op.Build))
 	build.Spill()
-	j.drain(from.probe, i, j.copyTo(probe, &j.op.Probe))
+	j.each(from.probe, i, &j.op.Probe, j.copyTo(probe, &j.op.Probe))
 	probe.Spill()
 	for child := range build.Len() {
 		j.join(sides{[]*spill.Partitions{build}, []*spill.Partitions{probe}}, child, size)
@@ -67,7 +71,7 @@ func (j *spilledJoin) joinInPasses(from sides, i int) {
 	}
 	// Each side's reader may come to a huge record while the memory is full.
 	limit := max(j.limit-2*(largest-j.account.BlockSize), j.limit/4)
-	j.drain(from.build, i, func(rec unsafe.Pointer) {
+	j.each(from.build, i, &j.op.Build, func(rec unsafe.Pointer) {
 		bytes := j.op.Build.Bytes(rec)
 		if loaded > 0 && !j.records.Fits(len(bytes)) && j.wouldHold(loaded, len(bytes)) > limit {
 			probes, loaded = j.passAndKeep(loaded, probes), 0

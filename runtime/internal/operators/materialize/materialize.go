@@ -22,24 +22,32 @@ const (
 type Operator struct {
 	Layout record.Layout
 	grant  *exec.Grant
+	shares int // how many operators the grant is for
 	stores []*Store
 }
 
 // Store holds one worker's rows: the older ones on disk, if it has spilled.
 type Store struct {
+	rows
+	op *Operator
+	_  [64]byte // keeps the next worker's counters off this cache line
+}
+
+type rows struct {
 	records record.Arena
 	file    spill.File
 	spilled []spill.Stream // each is a piece for one reader
-	op      *Operator
 	account memory.Account
-	_       [64]byte // keeps the next worker's counters off this cache line
+	bytes   int
 }
 
 // Start readies an operator whose Layout is set.
-func (o *Operator) Start(r *exec.Run) {
-	o.grant, o.stores = r.NewGrant(), make([]*Store, r.Sizes.Workers)
+func (o *Operator) Start(r *exec.Run) { o.startWithin(r, r.NewGrant(), 1) }
+
+func (o *Operator) startWithin(r *exec.Run, grant *exec.Grant, shares int) {
+	o.grant, o.shares, o.stores = grant, shares, make([]*Store, r.Sizes.Workers)
 	for i := range o.stores {
-		o.stores[i] = &Store{op: o, account: o.grant.NewAccount(), file: spill.File{Files: &o.grant.Files}}
+		o.stores[i] = &Store{op: o, rows: rows{account: grant.NewAccount(), file: spill.File{Files: &grant.Files}}}
 	}
 }
 
@@ -50,11 +58,12 @@ func (o *Operator) Store(w *exec.Worker) *Store { return o.stores[w.ID] }
 func (s *Store) Add(size int) unsafe.Pointer {
 	if !s.records.Fits(size) {
 		block := s.account.BlockSize
-		if s.account.Held+s.account.Rounded(record.BlockHeader+size) > s.op.grant.PerWorker()-spareBlocks*block {
+		if s.account.Held+s.account.Rounded(record.BlockHeader+size) > s.op.grant.PerWorker()/s.op.shares-spareBlocks*block {
 			s.spill()
 		}
 		s.records.Grow(&s.account, size)
 	}
+	s.bytes += size
 	return s.records.Bump(size)
 }
 
@@ -83,6 +92,21 @@ func (o *Operator) Run(fill, read func()) {
 	}
 	o.grant.Keep(held)
 	read()
+}
+
+func (o *Operator) size() (bytes int) {
+	for _, s := range o.stores {
+		bytes += s.bytes
+	}
+	return bytes
+}
+
+func (o *Operator) clear() {
+	for _, s := range o.stores {
+		s.records.Reset(&s.account)
+		s.file.Close()
+		s.spilled, s.bytes = nil, 0
+	}
 }
 
 // piece passes some blocks to visit, through a buffer that is charged to reader.

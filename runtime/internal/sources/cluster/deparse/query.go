@@ -59,12 +59,39 @@ func (s *scope) with(query *node) string {
 		keyword = "WITH RECURSIVE "
 	}
 	return clause(keyword, each(query.List("cteList"), func(cte *node) string {
-		if cte.Get("search_clause") != nil || cte.Get("cycle_clause") != nil {
-			panic(unsupported("SEARCH or CYCLE"))
+		name, paths := sqltext.Identifier(cte.Text("ctename")), search(cte.Get("search_clause"))+s.cycle(cte.Get("cycle_clause"))
+		if paths != "" {
+			name += parenthesized(names(cte.List("ctecolnames")))
 		}
 		as := at([]string{" AS ", " AS MATERIALIZED ", " AS NOT MATERIALIZED "}, cte.Int("ctematerialized"))
-		return sqltext.Identifier(cte.Text("ctename")) + as + s.subquery(cte.Get("ctequery"))
+		return name + as + s.subquery(cte.Get("ctequery")) + paths
 	}))
+}
+
+func names(list []*node) []string {
+	return each(list, func(name *node) string { return sqltext.Identifier(name.Value()) })
+}
+
+func search(n *node) string {
+	if n == nil {
+		return ""
+	}
+	order := "DEPTH"
+	if n.Bool("search_breadth_first") {
+		order = "BREADTH"
+	}
+	return " SEARCH " + order + " FIRST BY " + commas(names(n.List("search_col_list"))) + " SET " + sqltext.Identifier(n.Text("search_seq_column"))
+}
+
+func (s *scope) cycle(n *node) string {
+	if n == nil {
+		return ""
+	}
+	if s.expr(n.Get("cycle_mark_value")) != "true" || s.expr(n.Get("cycle_mark_default")) != "false" {
+		panic(unsupported("CYCLE with marks of its own"))
+	}
+	return " CYCLE " + commas(names(n.List("cycle_col_list"))) + " SET " + sqltext.Identifier(n.Text("cycle_mark_column")) +
+		" USING " + sqltext.Identifier(n.Text("cycle_path_column"))
 }
 
 func (s *scope) setOperation(n *node) string {
@@ -174,7 +201,7 @@ func (s *scope) limit(query *node) string {
 }
 
 func (s *scope) sublink(n *node) string {
-	const existsLink, allLink, anyLink, scalarLink, arrayLink = 0, 1, 2, 4, 6
+	const existsLink, allLink, anyLink, rowLink, scalarLink, arrayLink = 0, 1, 2, 3, 4, 6
 	query := s.subquery(n.Get("subselect"))
 	switch n.Int("subLinkType") {
 	case existsLink:
@@ -189,15 +216,21 @@ func (s *scope) sublink(n *node) string {
 			return "(" + left + " IN " + query + ")"
 		}
 		return "(" + left + " " + operator + " ANY " + query + ")"
+	case rowLink:
+		left, operator := s.sublinkTest(n.Get("testexpr"))
+		return "(ROW" + left + " " + operator + " " + query + ")"
 	case allLink:
 		left, operator := s.sublinkTest(n.Get("testexpr"))
 		return "(" + left + " " + operator + " ALL " + query + ")"
 	}
-	panic(unsupported("a comparison of a row with a subquery"))
+	panic(unsupported("this form of subquery"))
 }
 
 // sublinkTest returns what is compared with a subquery's rows, and how.
 func (s *scope) sublinkTest(test *node) (left, operator string) {
+	if test.Kind() == "ROWCOMPARE" {
+		return parenthesized(s.exprs(test.List("largs"))), s.operator(uint32(at(test.List("opnos"), 0).Number()))
+	}
 	tests := []*node{test}
 	if test.Kind() == "BOOLEXPR" {
 		tests = test.List("args")

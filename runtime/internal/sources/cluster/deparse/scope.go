@@ -162,12 +162,21 @@ func (s *scope) relation(e entry) string {
 }
 
 func (s *scope) tableFunction(e entry) string {
-	function := at(e.List("functions"), 0)
-	sql := s.expr(function.Get("funcexpr"))
-	if len(e.List("functions")) > 1 || function.Get("funccolnames") != nil ||
-		function.Get("funcexpr").Kind() != "FUNCEXPR" || strings.HasPrefix(sql, "(") {
-		panic(unsupported("this form of function in FROM"))
-	}
+	sql := "ROWS FROM " + parenthesized(each(e.List("functions"), func(function *node) string {
+		call := s.expr(function.Get("funcexpr"))
+		if function.Get("funcexpr").Kind() != "FUNCEXPR" || strings.HasPrefix(call, "(") {
+			call = "COALESCE(" + call + ")" // which lets any value stand here
+		}
+		var columns []string
+		for i, name := range function.List("funccolnames") {
+			t := s.catalog.Type(uint32(at(function.List("funccoltypes"), i).Number()), int32(at(function.List("funccoltypmods"), i).Number()))
+			columns = append(columns, sqltext.Identifier(name.Value())+" "+t.SQL())
+		}
+		if columns != nil {
+			call += " AS " + parenthesized(columns)
+		}
+		return call
+	}))
 	if e.Bool("funcordinality") {
 		sql += " WITH ORDINALITY"
 	}

@@ -1,0 +1,52 @@
+package builtin
+
+import (
+	"strings"
+
+	"github.com/pgspecialize/specialize/internal/sqltype"
+)
+
+// The result of a set-returning function is "setof type", or "setof (name type, ...)"
+// if it names its columns. Its Go function returns an iterator, whose method Next
+// moves to each row in turn. Value returns the row's columns, each with a flag under MayBeNull.
+var setRows = []row{
+	{"generate_series(int4, int4) setof int4", "arith.Series", NeverFails},
+	{"generate_series(int4, int4, int4) setof int4", "arith.SeriesBy", 0},
+	{"generate_series(int8, int8) setof int8", "arith.Series", NeverFails},
+	{"generate_series(int8, int8, int8) setof int8", "arith.SeriesBy", 0},
+	{"generate_series(numeric, numeric) setof numeric", "numeric.Series", 0},
+	{"generate_series(numeric, numeric, numeric) setof numeric", "numeric.SeriesBy", 0},
+	{"generate_series(timestamp, timestamp, interval) setof timestamp", "datetime.Series", 0},
+	{"generate_series(timestamptz, timestamptz, interval) setof timestamptz", "datetime.SeriesTZ", UsesEnv},
+	{"generate_series(timestamptz, timestamptz, interval, zone) setof timestamptz", "datetime.SeriesInZone", 0},
+
+	{"unnest(anyarray) setof anyelement", "array.Elements", UsesElement | MayBeNull},
+	{"generate_subscripts(anyarray, int4) setof int4", "array.Subscripts", 0},
+	{"generate_subscripts(anyarray, int4, bool) setof int4", "array.SubscriptsIn", 0},
+
+	{"string_to_table(text, text?, text? = NULL) setof text", "text.Split", UsesEnv | MayBeNull | NeverFails},
+	{"regexp_split_to_table(text, regexextent) setof text", "regex.SplitToTable", UsesCollator},
+	{"regexp_split_to_table(text, regexextent, text) setof text", "regex.SplitToTableWith", UsesCollator},
+	{"regexp_matches(text, regexgroups) setof text[]", "regex.Matches", UsesEnv | UsesCollator},
+	{"regexp_matches(text, regexgroups, text) setof text[]", "regex.MatchesWith", UsesEnv | UsesCollator},
+}
+
+// Output is a column of the rows that a set-returning function makes.
+type Output struct {
+	Name string // empty if the query names it
+	Type sqltype.Type
+}
+
+// results reads the result of a signature. There are outputs only for a set.
+func (x *index) results(r row, text string) (result param, outputs []param) {
+	columns, isSet := strings.CutPrefix(text, "setof ")
+	if !isSet {
+		return x.param(r, text), nil
+	}
+	for column := range strings.SplitSeq(strings.Trim(columns, "()"), ", ") {
+		how, typeName := parseParam(column)
+		outputs = append(outputs, x.param(r, typeName))
+		outputs[len(outputs)-1].passing = how
+	}
+	return outputs[0], outputs
+}
