@@ -66,3 +66,11 @@ func (n Name) String() string {
 	}
 	return Identifier(n.Schema) + "." + Identifier(n.Name)
 }
+
+// Relative is String for a name that may have no schema.
+func (n Name) Relative() string {
+	if n.Schema == "" {
+		return Identifier(n.Name)
+	}
+	return n.String()
+}

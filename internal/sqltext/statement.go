@@ -31,14 +31,13 @@ func (s *Statement) Open() bool { return s.depth > 0 }
 // EndsAt takes the next token, and reports whether it is the semicolon or the
 // psql command that ends the statement.
 func (s *Statement) EndsAt(token Token) bool {
-	switch token.Kind {
-	case Space, Comment:
+	switch {
+	case token.Kind == Space, token.Kind == Comment:
 		return false
-	case MetaCommand:
+	case token.Kind == MetaCommand:
 		command, _, _ := strings.Cut(token.Text, " ")
 		return command == `\g` || command == `\gx` || command == `\gset` || command == `\gexec`
-	}
-	if token.Text == ";" && s.depth <= 0 {
+	case token.Text == ";" && s.depth <= 0:
 		return true
 	}
 	if s.tokens++; s.tokens == 1 || s.kind != simple {

@@ -1,5 +1,5 @@
 // Package source opens the data that generated queries read: a data directory,
-// a dump, COPY and CSV files, or Go values. Package live opens a running server.
+// a dump, a SQL script, COPY and CSV files, or Go values. Package live opens a running server.
 //
 // A source is only ever read, and nothing in a dump is executed.
 package source
@@ -29,12 +29,22 @@ type DB = table.DB
 // Option is a setting for Open or Read.
 type Option func(*settings)
 
-type settings struct{ database string }
+type settings struct {
+	database    string
+	schemaFiles []string
+}
 
 // Database chooses one database of a data directory or of pg_dumpall's output.
 // The default is the only user database, or postgres if there is none.
 func Database(name string) Option {
 	return func(s *settings) { s.database = name }
+}
+
+// SchemaFile adds the declarations in a SQL file to those of the source. It gives
+// a data-only dump its tables, and a dump of some tables the types that it left
+// out. What both declare is as the source has it. The option may be repeated.
+func SchemaFile(path string) Option {
+	return func(s *settings) { s.schemaFiles = append(s.schemaFiles, path) }
 }
 
 func apply(options []Option) settings {
@@ -48,9 +58,10 @@ func apply(options []Option) settings {
 // Open opens a stopped data directory, or a dump in any of pg_dump's formats.
 // The kind is told from the content. The path "-" is standard input.
 //
-// Any other SQL script opens as a schema without rows, for use with Overlay.
+// Any other SQL script has the rows of its constant INSERT and COPY statements.
+// One without them is a schema, for use with Overlay.
 func Open(ctx context.Context, path string, options ...Option) (*DB, error) {
-	database := apply(options).database
+	s := apply(options)
 	switch {
 	case path == "-":
 		return Read(ctx, "standard input", os.Stdin, options...)
@@ -58,15 +69,20 @@ func Open(ctx context.Context, path string, options ...Option) (*DB, error) {
 		// The URL stays out of the message, as it may hold a password.
 		return nil, errors.New("source.Open cannot connect to a server: open a postgres:// URL with package runtime/live")
 	case cluster.Is(files.Local(path)):
-		return wrap(cluster.Open(files.Local(path), database))
+		opened, err := cluster.Open(files.Local(path), s.database)
+		if err != nil {
+			return nil, err
+		}
+		return wrap(dump.Declare(ctx, opened, s.schemaFiles))
 	}
-	return wrap(dump.Open(ctx, path, database))
+	return wrap(dump.Open(ctx, path, s.database, s.schemaFiles...))
 }
 
 // Read opens a dump that arrives as a stream, which it does not close.
 // The name stands for the stream in messages.
 func Read(ctx context.Context, name string, stream io.Reader, options ...Option) (*DB, error) {
-	return wrap(dump.Read(ctx, name, stream, apply(options).database))
+	s := apply(options)
+	return wrap(dump.Read(ctx, name, stream, s.database, s.schemaFiles...))
 }
 
 func wrap(source table.Source, err error) (*DB, error) {

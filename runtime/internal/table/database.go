@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,10 +74,21 @@ func (l Locale) String() string {
 	return l.Name
 }
 
+// encodingAliases has the other names of encodings, as encodingKey leaves them.
+var encodingAliases = map[string]string{
+	"unicode": "utf8", "ascii": "sqlascii", "koi8": "koi8r", "win": "win1251", "alt": "win866",
+	"iso88591": "latin1", "iso88592": "latin2", "iso88593": "latin3", "iso88594": "latin4", "iso88599": "latin5",
+	"iso885910": "latin6", "iso885913": "latin7", "iso885914": "latin8", "iso885915": "latin9", "iso885916": "latin10",
+}
+
+var encodingKey = strings.NewReplacer("_", "", "-", "", " ", "", "windows", "win", "cp", "win").Replace
+
 // EncodingNamed returns the encoding that PostgreSQL calls name, if it can be read.
 func EncodingNamed(name string) (eval.Encoding, bool) {
-	for encoding := eval.UTF8; encoding <= eval.Win1252; encoding++ {
-		if encoding.String() == name {
+	key := encodingKey(strings.ToLower(name))
+	key = cmp.Or(encodingAliases[key], key)
+	for encoding := eval.UTF8; encoding.String() != ""; encoding++ {
+		if encodingKey(strings.ToLower(encoding.String())) == key {
 			return encoding, true
 		}
 	}
@@ -88,5 +100,5 @@ func DatabaseEncoding(database, name string) (eval.Encoding, error) {
 	if encoding, ok := EncodingNamed(name); ok {
 		return encoding, nil
 	}
-	return 0, fmt.Errorf("database %q has encoding %s, which is not supported: only UTF8, SQL_ASCII, LATIN1 and WIN1252 are", database, name)
+	return 0, fmt.Errorf("database %q has encoding %s, which is not supported: only UTF8 and the single-byte encodings are", database, name)
 }

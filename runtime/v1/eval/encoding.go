@@ -44,19 +44,26 @@ func (e Encoding) Converted() bool { return e >= Latin1 }
 func (e Encoding) Reordered() bool { return e > Latin1 }
 
 // Rune returns what a byte of a converted encoding stands for, or utf8.RuneError.
+// The tables are the web's, and differ from PostgreSQL's in a few places.
 func (e Encoding) Rune(c byte) rune {
-	table := encodings[e].table
-	if table == charmap.KOI8U && (c == 0xae || c == 0xbe) { // where the web's table has Belarusian letters
-		table = charmap.KOI8R
+	switch known := &encodings[e]; {
+	case c < firstPrintable && (known.name[0] == 'L' || known.name[0] == 'I'): // ISO 8859 has control characters there
+		return rune(c)
+	case known.table == charmap.KOI8U && (c == 0xae || c == 0xbe):
+		return charmap.KOI8R.DecodeByte(c)
+	case known.table == charmap.Windows1255 && c == 0xca:
+		return utf8.RuneError
+	default:
+		return known.table.DecodeByte(c)
 	}
-	return table.DecodeByte(c)
 }
+
+const firstPrintable = 0xa0 // after ASCII
 
 // Byte is the inverse of Rune.
 func (e Encoding) Byte(r rune) (c byte, ok bool) {
-	table := encodings[e].table
-	if c, ok = table.EncodeRune(r); table != charmap.KOI8U {
-		return c, ok
+	if c, ok = encodings[e].table.EncodeRune(r); !ok && r < firstPrintable {
+		c = byte(r)
 	} else if !ok {
 		c, _ = charmap.KOI8R.EncodeRune(r)
 	}

@@ -26,6 +26,7 @@ type flags struct {
 	given   []string
 
 	database     string
+	schemaFiles  []string
 	tables       []pair
 	tableOptions []pair // for the named table, or without a name for all
 	params       []pair
@@ -44,6 +45,10 @@ func (f *flags) Args() []string { return f.given }
 
 func (f *flags) DefineSource(set *pflag.FlagSet) {
 	f.define(set, "db", "the `NAME` of the database (default: the only user database)", store(&f.database))
+	f.define(set, "schema", "a SQL `FILE` of declarations to add to SOURCE's (repeatable)", func(path string) error {
+		f.schemaFiles = append(f.schemaFiles, path)
+		return nil
+	})
 }
 
 func (f *flags) Define(set *pflag.FlagSet) {

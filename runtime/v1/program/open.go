@@ -8,6 +8,7 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/source"
 )
@@ -28,12 +29,25 @@ func (f *flags) Open(ctx context.Context, location string) (*source.DB, error) {
 		case !runflags.IsURL(location) && hasScheme(location): // and perhaps a password, so it is not quoted
 			return nil, exit.Usagef("a URL as SOURCE must start with postgres:// or postgresql://")
 		case !runflags.IsURL(location):
-			return source.Open(ctx, location, source.Database(f.database))
+			return source.Open(ctx, location, f.sourceOptions()...)
 		case f.connect == nil:
 			return nil, errors.New("this program was built without support for live servers")
 		}
-		return f.connect(ctx, location, f.database)
+		db, err := f.connect(ctx, location, f.database)
+		if err != nil {
+			return nil, err
+		}
+		declared, err := dump.Declare(ctx, table.SourceOf(db), f.schemaFiles)
+		return table.NewDB(declared), err
 	})
+}
+
+func (f *flags) sourceOptions() []source.Option {
+	options := []source.Option{source.Database(f.database)}
+	for _, path := range f.schemaFiles {
+		options = append(options, source.SchemaFile(path))
+	}
+	return options
 }
 
 func (f *flags) Schema(ctx context.Context, location string) (string, error) {
@@ -86,7 +100,7 @@ func (f *flags) Inspect(ctx context.Context, location string) (*runflags.Inspect
 		again := &replay{stream: stream, tempDir: f.tempDir}
 		found.Replay = again
 		db, err = f.open(location, func() (*source.DB, error) {
-			return source.Read(ctx, name, recorder{again}, source.Database(f.database))
+			return source.Read(ctx, name, recorder{again}, f.sourceOptions()...)
 		})
 	}
 	if err != nil {

@@ -47,7 +47,7 @@ func NewCollator(env *eval.Env, locale string) *Collator {
 	} else {
 		characters = locale
 	}
-	c.bytewise = c.codePoint && env.Encoding != eval.Win1252
+	c.bytewise = c.codePoint && !env.Encoding.Reordered()
 	if env.Encoding == eval.SQLASCII {
 		c.ctype.Provider = ctype.ASCII
 	}
@@ -110,7 +110,7 @@ func (c *Collator) key(s string) string {
 
 // tieBreaker returns bytes that order as the stored bytes of s do.
 func (c *Collator) tieBreaker(s string) string {
-	if c.env.Encoding != eval.Win1252 || chars.IsASCII(s) {
+	if !c.env.Encoding.Reordered() || chars.IsASCII(s) {
 		return s
 	}
 	return c.env.Encode(s)

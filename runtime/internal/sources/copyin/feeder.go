@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"io"
 
-	"golang.org/x/text/encoding/charmap"
-
 	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin/transcode"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
-	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 var errNoMoreParts = errors.New("no more parts")
@@ -106,11 +103,8 @@ func (f *feeder) openPart(ctx context.Context) error {
 		return nil
 	}
 	f.cutter = &lineCutter{quoting: quoting{Dialect: &f.layout.Dialect}, warn: f.warnOfPart}
-	switch part.Encoding {
-	case eval.Latin1:
-		f.data = transcode.NewReader(f.data, transcode.Charmap(part.Encoding.String(), charmap.ISO8859_1))
-	case eval.Win1252:
-		f.data = transcode.NewReader(f.data, transcode.Charmap(part.Encoding.String(), charmap.Windows1252))
+	if part.Encoding.Converted() {
+		f.data = transcode.NewReader(f.data, transcode.SingleByte(part.Encoding))
 	}
 	return nil
 }

@@ -27,8 +27,8 @@ type catalog struct {
 	// listed has every section, in formats that list them ahead.
 	listed map[label]bool
 
-	notDumped bool   // pg_dump did not write it
-	script    string // all of it, in that case
+	unchecked string           // the database that was asked for, if the dump names none
+	added     *declared.Schema // from schema files, if any
 }
 
 // label is a table's name as a plain dump has it in the heading of its section.
@@ -48,9 +48,6 @@ func (c *catalog) dataOnly() bool { return c.hasData && c.schema.Empty() }
 
 // render returns the DDL, with row estimates where there are any.
 func (c *catalog) render() string {
-	if c.notDumped {
-		return c.script
-	}
 	sizes := c.textSizes
 	if sizes == nil && c.sampleSizes != nil {
 		sizes = c.sampleSizes()
@@ -69,18 +66,44 @@ func (c *catalog) settings() eval.Settings {
 	return eval.Settings{Encoding: encoding, Collation: c.database.Collation, SourceZone: c.schema.TimeZone}
 }
 
+func (c *catalog) supplement(added *declared.Schema) {
+	c.added = added
+	c.schema.Supplement(added)
+}
+
+// tables returns the schema that declares the tables of the data.
+func (c *catalog) tables() *declared.Schema {
+	if c.dataOnly() && c.added != nil {
+		return c.added
+	}
+	return c.schema
+}
+
 func (c *catalog) lookup(name table.Name) (*table.Relation, error) {
-	switch {
-	case c.notDumped && strings.Contains(c.script, dumpHeading):
-		return nil, fmt.Errorf("no rows for table %s: the dump has been edited (text before its heading, "+
-			"spaces at the ends of lines, or CR line ends), which can change its data: use the file that pg_dump wrote", name)
-	case c.notDumped:
-		return nil, fmt.Errorf("no rows for table %s: the file lacks pg_dump's heading, so it serves as a schema only "+
-			"(supply the rows with --table, or load it into PostgreSQL and dump that)", name)
-	case c.dataOnly():
+	found := c.tables().Named(name)
+	if found == nil && c.dataOnly() {
 		return &table.Relation{Name: name}, nil
 	}
-	return c.schema.Lookup(name)
+	relation, err := c.tables().Lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	if c.database.Encoding != eval.UTF8.String() {
+		doubtEncoding(relation)
+	}
+	return relation, found.CheckPartitions()
+}
+
+// doubtEncoding is for a dump whose own encoding need not be the server's.
+func doubtEncoding(relation *table.Relation) {
+	if relation.Key == nil {
+		return
+	}
+	key := *relation.Key
+	key.EncodingUnknown, relation.Key = key.Strategy == table.ByHash, &key
+	for _, child := range relation.Children {
+		doubtEncoding(child)
+	}
 }
 
 // errNoData explains why a table has no section.
@@ -99,16 +122,6 @@ func setSyntax(syntax *script.Syntax, statement string) error {
 	if !strings.HasPrefix(statement, "SET ") {
 		return nil
 	}
-	switch t := sqltext.NewCursor(statement); {
-	case t.Accept("set standard_conforming_strings ="):
-		syntax.Escapes = t.Take().Value() == "off"
-	case t.Accept("set client_encoding ="):
-		name := t.Take().Value()
-		encoding, known := table.EncodingNamed(name)
-		if !known {
-			return fmt.Errorf("encoding %s cannot be read: make the dump with --encoding=UTF8", name)
-		}
-		syntax.Encoding = encoding
-	}
-	return nil
+	setting, _ := declared.ReadSetting(sqltext.NewCursor(statement))
+	return syntax.Set(setting.Name, setting.Value())
 }

@@ -61,6 +61,13 @@ func (c *contents) add(e *archive.Entry) error {
 	case "BLOB METADATA": // a list of OIDs, not SQL
 		return nil
 	}
+	if c.Unqualified() {
+		path, err := r.Decode(e.Schema)
+		if err != nil {
+			return fmt.Errorf("entry %d: %w", e.ID, err)
+		}
+		c.schema.SetPath(path)
+	}
 	for {
 		statement, err := r.Next()
 		if errors.Is(err, io.EOF) {

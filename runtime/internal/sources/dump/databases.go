@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/script"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -31,19 +31,11 @@ func (d *databases) create(database declared.Database) {
 	d.created[database.Name] = database
 }
 
-// connect follows psql's command, in which an unusual name takes the form
-// -reuse-previous=on "dbname='name'".
+// connect follows psql's command.
 func (d *databases) connect(command string) {
-	name := strings.TrimPrefix(command, `\connect `)
-	if quoted, ok := strings.CutPrefix(name, "-reuse-previous=on "); ok {
-		t := sqltext.NewCursor(quoted)
-		name = strings.TrimPrefix(t.Take().Value(), "dbname=")
-		if inner, ok := strings.CutPrefix(name, "'"); ok {
-			name = strings.NewReplacer(`\\`, `\`, `\'`, `'`).Replace(strings.TrimSuffix(inner, "'"))
-		}
-	} else if strings.HasPrefix(name, `"`) {
-		t := sqltext.NewCursor(name)
-		name = t.Take().Value()
+	name := script.Connected(command)
+	if name == "" { // only the user changes
+		return
 	}
 	if !slices.Contains(d.names, name) {
 		d.names = append(slices.Clip(d.names), name) // copies of the state share nothing that changes

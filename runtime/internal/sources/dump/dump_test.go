@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -29,6 +30,8 @@ func TestDumps(t *testing.T) {
 	t.Run("partitions", s.testPartitions)
 	t.Run("DDL", s.testDDL)
 	t.Run("refusals", s.testRefusals)
+	t.Run("schema files", s.testSchemaFiles)
+	t.Run("unnamed database", s.testUnnamedDatabase)
 	t.Run("cut short", s.testCutShort)
 	t.Run("damaged", s.testDamaged)
 	t.Run("folder", s.testFolder)
@@ -60,7 +63,10 @@ func (s *shop) testRefusals(t *testing.T) {
 			{"--table=tutor", "which is not in the dump", s.table("tutor")},
 			{"--no-owner", `did you mean "zone"`, stored{name: public("zones")}},
 			{"--no-owner", "materialized view", stored{name: public("kept")}},
-			{"--encoding=LATIN9", "encoding LATIN9 cannot be read", zone},
+			{"--encoding=EUC_JP", "encoding EUC_JP cannot be read", zone},
+			{"--table=sales", "no partition of table public.sales", s.table("sales")},
+			{"--exclude-table=sales_rest_a", "no partition of table public.sales_rest", s.table("sales")},
+			{"--exclude-table=sales_new_1", "lacks some hash partitions", s.table("sales")},
 		} {
 			content := s.output(t, "pg_dump", format, c.option)
 			fromFile(save(t, content), "").expectError(t, c.message, c.table)
@@ -76,20 +82,31 @@ func (s *shop) testRefusals(t *testing.T) {
 	}
 	plain := string(s.output(t, "pg_dump"))
 	for content, message := range map[string]string{
-		plain + "DELETE FROM public.zone;\n":                   "nothing in a dump is executed",
-		plain + "insert into public.zone values (99);\n":       "nothing in a dump is executed",
-		plain + string(s.output(t, "pg_dump", "-a", "-tzone")): "twice",
-		plain + "\\connect other\n":                            "belongs to no database",
-		"CREATE TABLE zone(id int);":                           "schema only",
-		strings.ReplaceAll(plain, "\n", " \n"):                 "has been edited",
-		"id,name\n1,a\n":                                       "--table",
-		"":                                                     "empty",
-		"\xff\xfe-\x00-\x00":                                   "UTF-16",
-		"\xfd7zXZ\x00...":                                      "the xz data is cut short",
+		plain + "DELETE FROM public.zone;\n":                                                   "nothing in a dump is executed",
+		plain + "insert into public.zone values (99);\n":                                       "nothing in a dump is executed",
+		plain + string(s.output(t, "pg_dump", "-a", "-tzone")):                                 "twice",
+		plain + "\\connect other\n":                                                            "belongs to no database",
+		"CREATE TABLE zone(id int);":                                                           "schema only",
+		strings.ReplaceAll(plain, "\n", " \n"):                                                 "has been edited",
+		plain + "Connection to db closed.\n":                                                   "text after the dump's last line",
+		plain + "done":                                                                         "text after the dump's last line",
+		plain + "\x00\x00":                                                                     "text after the dump's last line",
+		strings.Replace(plain, "COPY public.zone (id, name) FROM stdin;\n", "", 1):             "COPY line is missing",
+		strings.Replace(plain, "COPY public.nothing (a) FROM stdin;\n", "", 1):                 "COPY line is missing",
+		regexp.MustCompile(`(?s)\nCOPY public.zone .*?\\\.\n`).ReplaceAllString(plain, ""):     "has lost its COPY statement",
+		strings.Replace(plain, "\nCREATE TABLE", "\npg_dump: creating TABLE\nCREATE TABLE", 1): "standard error",
+		strings.ReplaceAll(string(s.output(t, "pg_dump", "-Fc")), "\n", "\r\n"):                "line ends were changed",
+		strings.ReplaceAll(string(s.output(t, "pg_dump", "-Ft")), "\n", "\r\n"):                "line ends were changed",
+		string(wide([]byte("PGDMP\x01"))):                                                      "PowerShell",
+		"id,name\n1,a\n":                                                                       "--table",
+		"":                                                                                     "empty",
+		"-\x00-\x00":                                                                           "UTF-16",
+		"\xfd7zXZ\x00...":                                                                      "the xz data is cut short",
 	} {
 		fromFile(save(t, []byte(content)), "").expectError(t, message, zone)
 		fromStream([]byte(content), "").expectError(t, message, zone)
 	}
+	fromFile(save(t, []byte(plain)), "").expectError(t, "generated as ((id * 2))", stored{name: s.table(`a "b".c`).name, columns: []string{"twice"}})
 	fromFile(s.dump(t, "-Fc"), "other").expectError(t, `"other" does not exist`, zone)
 	miscopied := bytes.ReplaceAll(s.output(t, "pg_dump", "-Fc"), []byte("FROM stdin;"), []byte("FROM stdim;"))
 	fromStream(miscopied, "").expectError(t, "in place of a COPY statement", zone)

@@ -5,6 +5,8 @@ import (
 	"context"
 	"io"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +15,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/pgspecialize/specialize/internal/pgtest"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
@@ -32,6 +35,16 @@ func compress(method string, content []byte) []byte {
 	must(w.Write(content))
 	must(0, w.Close())
 	return out.Bytes()
+}
+
+func wide(text []byte) []byte {
+	return must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(text))
+}
+
+func (s *shop) restored(t *testing.T, archive string) []byte {
+	path := filepath.Join(t.TempDir(), "restored")
+	must(exec.Command(s.Program("pg_restore"), "-v", "-f", path, archive).Output())
+	return must(os.ReadFile(path))
 }
 
 // expectEveryWay reads tables against the stored order, and some twice, as a join might.
@@ -80,6 +93,9 @@ func TestEveryFormatGivesTheServersRows(t *testing.T) {
 			"inserts in lz4":   compress("lz4", inserts),
 			"inserts, CRLF":    bytes.ReplaceAll(inserts, []byte("\n"), []byte("\r\n")),
 			"BOM and CRLF":     append([]byte(byteOrderMark), bytes.ReplaceAll(s.output(t, "pg_dump"), []byte("\n"), []byte("\r\n"))...),
+			"UTF-16":           wide(bytes.ReplaceAll(s.output(t, "pg_dump"), []byte("\n"), []byte("\r\n"))),
+			"pg_restore -v":    s.restored(t, s.dump(t, "-Fc")),
+			"no heading":       bytes.Replace(s.output(t, "pg_dump"), []byte(dumpHeading+"\n"), nil, 1),
 			"two sections":     append(s.output(t, "pg_dump", "--section=pre-data"), s.output(t, "pg_dump", "-a", "--disable-triggers")...),
 			"pg_dumpall":       s.output(t, "pg_dumpall", "--clean"),
 		} {

@@ -52,9 +52,10 @@ func startShop(t *testing.T, install pgtest.Installation) *shop {
 
 func (s *shop) ask(t *testing.T) (tables []stored) {
 	conn := s.Connect(t)
+	defer conn.Close(t.Context())
 	for list := must(conn.Query(t.Context(), `
 		SELECT nspname, relname, array(SELECT attname::text FROM pg_attribute
-			WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum)
+			WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND coalesce(to_jsonb(pg_attribute)->>'attgenerated', '') = '' ORDER BY attnum)
 		FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
 		WHERE relkind IN ('r', 'p') AND c.oid >= 16384 ORDER BY 1 DESC, 2 DESC`)); list.Next(); {
 		var next stored
@@ -112,7 +113,10 @@ func (s *shop) output(t *testing.T, program string, args ...string) []byte {
 func (s *shop) dump(t *testing.T, args ...string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "dump")
-	s.output(t, "pg_dump", append(args, "--no-sync", "-f", path)...)
+	if s.Major >= 10 {
+		args = append(args, "--no-sync")
+	}
+	s.output(t, "pg_dump", append(args, "-f", path)...)
 	return path
 }
 

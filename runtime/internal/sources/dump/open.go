@@ -7,17 +7,17 @@
 package dump
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"sync/atomic"
 
+	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin/transcode"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/decompress"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/archive"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/load"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -25,23 +25,36 @@ import (
 // and is not worth a goroutine to decompress.
 const smallFile = 1 << 20
 
-// Open opens a dump file, folder or named pipe. An empty database means the default.
-func Open(ctx context.Context, path, database string) (table.Source, error) {
+// Open opens a dump file, folder or named pipe, or another SQL script. An empty
+// database means the default. The schema files add their declarations.
+func Open(ctx context.Context, path, database string, schemaFiles ...string) (table.Source, error) {
 	s := &source{name: path}
-	if err := s.open(ctx, database); err != nil {
-		return nil, errors.Join(s.blame(err), s.Close())
-	}
-	return s, nil
+	return s.start(ctx, database, schemaFiles, func() error { return s.open(ctx, database) })
 }
 
 // Read opens a dump that can be read only once, and reads it as far as its
 // schema goes. It never closes the stream.
-func Read(ctx context.Context, name string, stream io.Reader, database string) (table.Source, error) {
+func Read(ctx context.Context, name string, stream io.Reader, database string, schemaFiles ...string) (table.Source, error) {
 	s := &source{name: name}
-	if err := s.openStream(ctx, stream, database); err != nil {
-		return nil, s.blame(err)
+	return s.start(ctx, database, schemaFiles, func() error { return s.openStream(ctx, stream, database) })
+}
+
+func (s *source) start(ctx context.Context, database string, schemaFiles []string, open func() error) (table.Source, error) {
+	declarations, err := readDeclarations(ctx, schemaFiles)
+	if err != nil {
+		return nil, err
 	}
-	return s, nil
+	var opened table.Source = s
+	err = open()
+	if other, ok := errors.AsType[*notADump](err); ok {
+		opened, err = load.Open(ctx, s.scriptFile(other), database, declarations)
+	} else if err == nil && declarations != nil {
+		s.supplement(declarations.Schema())
+	}
+	if err != nil {
+		return nil, errors.Join(s.blame(err), s.Close())
+	}
+	return declarations.Over(opened), nil
 }
 
 func (s *source) open(ctx context.Context, database string) error {
@@ -60,6 +73,7 @@ func (s *source) open(ctx context.Context, database string) error {
 		return s.openStream(ctx, handle, database)
 	}
 	f := file{handle, info.Size()}
+	s.file = f
 	head, err := f.readAt(0, archive.TarHeaderSize)
 	if err != nil {
 		return err
@@ -126,6 +140,7 @@ type kind uint8
 const (
 	other kind = iota
 	compressed
+	wideText // UTF-16
 	customArchive
 	tarArchive
 	plainScript
@@ -137,6 +152,8 @@ func kindOf(head []byte) kind {
 	switch {
 	case decompress.Detect(head) != decompress.None:
 		return compressed
+	case transcode.MarkedUTF16(head) != nil:
+		return wideText
 	case bytes.HasPrefix(head, []byte(archive.Magic)):
 		return customArchive
 	case archive.IsTar(head):
@@ -149,40 +166,31 @@ func kindOf(head []byte) kind {
 	return plainScript
 }
 
-// maxWrappings bounds how many times over a dump may have been compressed.
-const maxWrappings = 3
-
 // openSequence reads a stream as far as its schema goes, or all of it if whole.
 func (p *pass) openSequence(stream io.Reader, database string, whole bool) error {
-	for range maxWrappings + 1 {
-		buffered := bufio.NewReader(stream)
-		head, err := buffered.Peek(archive.TarHeaderSize)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
-		switch kindOf(head) {
-		case compressed:
-			content, err := decompress.Open(decompress.Detect(head), buffered, stream)
-			if err != nil {
-				return err
-			}
-			if p.total > smallFile {
-				content = decompress.Ahead(content)
-			}
-			p.closers, stream = append(p.closers, content), content
-			continue
-		case customArchive:
-			p.catalog, p.sequence, err = newBlockSequence(buffered, database)
-		case tarArchive:
-			p.catalog, p.sequence, err = newMemberSequence(buffered, database)
-		case plainScript:
-			p.catalog, p.sequence, err = newScriptSequence(buffered, database, whole)
-		case windowsScript:
-			p.catalog, p.sequence, err = newScriptSequence(newLineFeedReader(buffered), database, whole)
-		default:
-			p.catalog, err = readOtherScript(buffered)
-		}
+	c, err := unwrap(stream, p.total > smallFile)
+	if err != nil {
 		return err
 	}
-	return fmt.Errorf("it is compressed more than %d times over", maxWrappings)
+	switch p.closers = append(p.closers, c); c.kind {
+	case customArchive:
+		p.catalog, p.sequence, err = newBlockSequence(c, database)
+	case tarArchive:
+		p.catalog, p.sequence, err = newMemberSequence(c, database)
+	case plainScript, windowsScript:
+		text, start := c.text(), &recording{on: p.total < 0}
+		p.catalog, p.sequence, err = startWalk(io.TeeReader(text, start), c.syntax, database, whole)
+		if _, edited := errors.AsType[*notADump](err); edited && p.total < 0 {
+			err = start.save(text, c.syntax)
+		}
+		*start = recording{}
+	default:
+		if err = c.checkScript(); err != nil {
+			return err
+		} else if p.total >= 0 {
+			return &notADump{}
+		}
+		return saveScript(c.text(), c.syntax)
+	}
+	return err
 }

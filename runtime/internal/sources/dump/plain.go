@@ -29,7 +29,7 @@ func (s *source) readSchema(read func(whole bool) error, database *string, small
 func (s *source) openPlain(ctx context.Context, f file, database string) error {
 	var index *plainIndex
 	read := func(whole bool) error {
-		c, w, err := startWalk(readers.Meter{Context: ctx}.Over(f.from(0)), database, false)
+		c, w, err := startWalk(readers.Meter{Context: ctx}.Over(f.from(0)), script.Syntax{}, database, false)
 		if err != nil {
 			return err
 		}

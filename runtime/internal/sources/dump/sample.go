@@ -5,7 +5,6 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -38,10 +37,16 @@ func sampleSizes(f file, dataStart int64, declared *declared.Schema) map[label]i
 }
 
 // possibleOwners returns the tables that a line of data may belong to.
-func possibleOwners(line string, declared *declared.Schema) []table.Name {
+func possibleOwners(line string, declared *declared.Schema) (owners []table.Name) {
 	const enough = 300 // for the longest name
 	if t := sqltext.NewCursor(line[:min(len(line), enough)]); t.Accept("insert into") {
-		return []table.Name{schema.TableName(t.Name())}
+		name := t.Name()
+		for _, stored := range declared.Stored() {
+			if stored.Table == name.Name && (name.Schema == "" || name.Schema == stored.Schema) {
+				owners = append(owners, stored)
+			}
+		}
+		return owners
 	}
 	return declared.Fitting(line)
 }

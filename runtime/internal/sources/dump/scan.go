@@ -45,6 +45,9 @@ type scanner struct {
 
 func (s *snapshot) newScan(ctx context.Context, request *table.Request) (table.Scan, error) {
 	sc := &scanner{source: s.source, sections: s.sections, progress: s.query.Progress, request: request, pending: map[label]table.Name{}}
+	if err := s.source.tables().CheckStored(request); err != nil {
+		return nil, s.source.blame(err)
+	}
 	for _, relation := range request.Relations {
 		if relation.Key != nil {
 			continue
@@ -114,7 +117,7 @@ func (sc *scanner) openPart(m readers.Meter, name table.Name) (*copyin.Part, err
 		part.File = opened.file
 	}
 	if part.Columns == nil {
-		part.Columns = sc.source.schema.DataColumns(name)
+		part.Columns = sc.source.tables().DataColumns(name)
 	}
 	return part, nil
 }

@@ -52,7 +52,7 @@ func (s *shop) testPartitions(t *testing.T) {
 	want := &table.Relation{
 		Name: public("sales"), Key: &table.PartitionKey{Strategy: table.ByRange, Columns: []string{"day", "store"}},
 		Children: []*table.Relation{{
-			Name: public("sales_new"), Key: &table.PartitionKey{Strategy: table.ByHash, Columns: []string{"store"}},
+			Name: public("sales_new"), Key: &table.PartitionKey{Strategy: table.ByHash, Columns: []string{"store"}, EncodingUnknown: true},
 			Bound: &table.Bound{From: split, To: values{{Text: "2025-01-01"}, {Kind: table.MaxValue}}},
 			Children: []*table.Relation{
 				{Name: public("sales_new_0"), Bound: &table.Bound{Modulus: 2}},

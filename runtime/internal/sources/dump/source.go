@@ -8,12 +8,14 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/load"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 type source struct {
 	name string
+	file file // if it is a regular one
 	*catalog
 	// begin gives one query its way to the sections.
 	begin   func(ctx context.Context, query *table.Query) (sections, error)
@@ -37,15 +39,17 @@ func (s *source) Formats() table.Format { return table.Text }
 
 func (s *source) DDL(context.Context) (string, error) {
 	if s.dataOnly() {
-		return "", s.blame(errors.New("the dump declares no tables, as when it is made with --data-only: " +
-			"dump the schema with the data, or read it through a generated package"))
+		return "", s.blame(load.ErrNoTables)
 	}
 	return s.render(), nil
 }
 
 func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot, error) {
+	if s.unchecked != "" {
+		load.WarnOfDatabase(query, s.name, s.unchecked)
+	}
 	view := &snapshot{source: s, query: query, settle: func() error { return nil }}
-	if !s.notDumped && len(query.Tables) > 0 { // a stream is not used up by a query on other tables
+	if len(query.Tables) > 0 { // a stream is not used up by a query on other tables
 		var err error
 		if view.sections, err = s.begin(ctx, query); err != nil {
 			return nil, s.blame(err)
@@ -87,10 +91,6 @@ func (s *snapshot) Lookup(_ context.Context, name table.Name) (*table.Relation, 
 }
 
 func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan, error) {
-	if s.source.notDumped {
-		_, err := s.Lookup(ctx, request.Table.Name)
-		return nil, err
-	}
 	if s.sections == nil {
 		var err error
 		if s.sections, err = s.source.begin(ctx, s.query); err != nil {

@@ -75,7 +75,12 @@ func addStatements(text []byte, c *catalog) bool {
 		closed = closed || statement == dumpHeading+trailerSuffix
 		statements = append(statements, statement)
 	}
+	unqualified := c.schema.Unqualified()
 	for _, statement := range statements {
+		// The search path was last set somewhere in the data, but each heading tells it.
+		if h, ok := readHeading(statement, "-- Name: "); ok && unqualified {
+			c.schema.SetPath(h.schema)
+		}
 		if c.schema.Add(statement) != nil {
 			return false
 		}

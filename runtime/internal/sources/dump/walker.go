@@ -18,9 +18,9 @@ import (
 
 // The comments that give a plain dump its structure.
 const (
-	dumpHeading    = "-- PostgreSQL database dump"
+	dumpHeading    = script.Heading
 	clusterHeading = "-- PostgreSQL database cluster dump"
-	trailerSuffix  = " complete"
+	trailerSuffix  = script.TrailerSuffix
 	dataHeading    = "-- Data for Name: "
 	byteOrderMark  = "\xef\xbb\xbf"
 )
@@ -55,14 +55,18 @@ type walker struct {
 type walkState struct {
 	databases
 	chosenSyntax script.Syntax
-	unclosed     int // headings that await their trailers
+	unclosed     int  // headings that await their trailers
+	closed       bool // a trailer has gone by
 	current      label
+	// A dump has COPY for every table or for none, so having both of these shows damage.
+	copies bool
+	bare   label // a section without any statement
 }
 
 // startWalk reads a script's schema: up to its first data, or all of it if whole.
-func startWalk(stream io.Reader, database string, whole bool) (*catalog, *walker, error) {
+func startWalk(stream io.Reader, syntax script.Syntax, database string, whole bool) (*catalog, *walker, error) {
 	c := &catalog{schema: declared.New(), sawAll: whole}
-	w := &walker{Reader: script.NewReader(stream, 0, script.Syntax{}), seen: map[label]bool{}}
+	w := &walker{Reader: newScriptReader(stream, syntax), seen: map[label]bool{}}
 	w.wanted, w.inside = database, true
 	w.onChoice = func() {
 		roles := c.schema.WithRoles()
@@ -71,12 +75,14 @@ func startWalk(stream io.Reader, database string, whole bool) (*catalog, *walker
 	}
 	w.onGlobal = func(statement string) { c.schema.Follow(statement) }
 	w.onStatement = func(statement string) error { return c.schema.Add(statement) }
-	w.SkipPrefix(byteOrderMark)
 	if w.arrive(); w.err != nil && !errors.Is(w.err, io.EOF) {
 		return nil, nil, w.err
 	}
 	c.hasData, c.syntax, c.database = w.err == nil, w.chosenSyntax, w.created[w.chosen]
 	c.guessed, w.onChoice = w.cluster && database == "", nil
+	if !w.cluster && len(w.names) == 0 {
+		c.unchecked = database
+	}
 	if whole {
 		return c, w, w.measure(c)
 	}
@@ -85,11 +91,6 @@ func startWalk(stream io.Reader, database string, whole bool) (*catalog, *walker
 		return refuseLateChildren(statement)
 	}
 	return c, w, nil
-}
-
-func newScriptSequence(stream io.Reader, database string, whole bool) (*catalog, sequence, error) {
-	c, w, err := startWalk(stream, database, whole)
-	return c, w, err
 }
 
 func refuseLateChildren(statement string) error {
@@ -138,6 +139,12 @@ func (w *walker) open() (*section, error) {
 	if err != nil {
 		return nil, err
 	}
+	if rows.Style == script.NoStatement {
+		w.bare = w.current
+	}
+	if w.copies = w.copies || rows.Style == script.Copy; w.copies && w.bare != (label{}) {
+		return nil, w.here(fmt.Errorf("the dump is damaged: table %s has lost its COPY statement and its rows", w.bare))
+	}
 	rows.Reader = readers.Then(rows.Reader, func() error {
 		if w.arrive(); errors.Is(w.err, io.EOF) {
 			return nil
@@ -174,7 +181,7 @@ func discard(rows io.Reader) (int64, error) {
 func (w *walker) arrive() {
 	w.arrived = true
 	for found := false; !found && w.err == nil; {
-		text, err := w.Next()
+		text, err := w.statement()
 		switch {
 		case errors.Is(err, io.EOF):
 			w.err = w.end()
@@ -186,6 +193,22 @@ func (w *walker) arrive() {
 			}
 		}
 	}
+}
+
+// statement is Next, but says what is wrong with text that is no statement.
+func (w *walker) statement() (text string, err error) {
+	line, stray := w.Stray()
+	offset := w.Offset()
+	if !stray {
+		text, err = w.Next()
+	}
+	switch {
+	case w.unclosed == 0 && w.closed && (stray || errors.Is(err, script.ErrCutShort)):
+		return "", fmt.Errorf("offset %d: there is text after the dump's last line, such as another program's output: remove it, from %q on", offset, line)
+	case stray:
+		return "", fmt.Errorf("offset %d: %w", offset, script.NotSQL(line))
+	}
+	return text, err
 }
 
 func (w *walker) end() error {
@@ -205,6 +228,7 @@ func (w *walker) follow(text string) (found bool, err error) {
 		w.cluster, w.inside = true, false
 	case text == dumpHeading+trailerSuffix, text == clusterHeading+trailerSuffix:
 		w.unclosed--
+		w.closed, w.copies, w.bare = true, false, label{}
 		if w.cluster {
 			w.leave()
 		}
@@ -228,16 +252,30 @@ func (w *walker) leave() {
 	}
 }
 
+// heading is the comment that pg_dump puts before each thing.
+type heading struct{ name, kind, schema string }
+
+func readHeading(text, prefix string) (h heading, ok bool) {
+	rest, ok := strings.CutPrefix(text, prefix)
+	i := strings.LastIndex(rest, "; Type: ")
+	if !ok || i < 0 {
+		return h, false
+	}
+	h.name = rest[:i]
+	h.kind, h.schema, ok = strings.Cut(rest[i+len("; Type: "):], "; Schema: ")
+	if i := strings.LastIndex(h.schema, "; Owner: "); i >= 0 {
+		h.schema = h.schema[:i]
+	}
+	return h, ok
+}
+
 func (w *walker) followHeading(text string) (found bool, err error) {
-	name, rest, isTable := strings.Cut(text[len(dataHeading):], "; Type: TABLE DATA; Schema: ")
-	if !isTable {
+	h, ok := readHeading(text, dataHeading)
+	if !ok || h.kind != "TABLE DATA" {
 		return false, nil
 	}
-	if i := strings.LastIndex(rest, "; Owner: "); i >= 0 {
-		rest = rest[:i]
-	}
 	if w.inside {
-		w.current = label{rest, name}
+		w.current = label{h.schema, h.name}
 		return true, nil
 	}
 	rows, err := w.Rows()
@@ -266,7 +304,10 @@ func (w *walker) followStatement(statement string) error {
 	case w.Syntax != w.chosenSyntax:
 		return errors.New("the encoding or the quoting changes after the data has begun")
 	}
-	return cmp.Or(refuseChanges(statement), w.onStatement(statement))
+	if err = refuseChanges(statement); err != nil && w.onChoice != nil && !w.cluster {
+		return &notADump{}
+	}
+	return cmp.Or(err, w.onStatement(statement))
 }
 
 // refuseChanges stops at what a person added to a dump to change its rows,

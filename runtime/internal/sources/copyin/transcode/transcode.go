@@ -9,9 +9,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 const (
@@ -22,8 +21,8 @@ const (
 // Decoder appends to dst the whole characters in src, and returns the rest.
 type Decoder func(dst, src []byte) (decoded, rest []byte, err error)
 
-// Charmap returns the decoder of a single-byte encoding that extends ASCII.
-func Charmap(name string, table *charmap.Charmap) Decoder {
+// SingleByte returns the decoder of a single-byte encoding that extends ASCII.
+func SingleByte(encoding eval.Encoding) Decoder {
 	return func(dst, src []byte) ([]byte, []byte, error) {
 		plain := 0
 		for i, c := range src {
@@ -31,10 +30,10 @@ func Charmap(name string, table *charmap.Charmap) Decoder {
 				continue
 			}
 			dst, plain = append(dst, src[plain:i]...), i+1
-			r := table.DecodeByte(c)
+			r := encoding.Rune(c)
 			if r == utf8.RuneError {
 				return dst, nil, fault.Newf(untranslatable,
-					`character with byte sequence 0x%02x in encoding "%s" has no equivalent in encoding "UTF8"`, c, name)
+					`character with byte sequence 0x%02x in encoding "%s" has no equivalent in encoding "UTF8"`, c, encoding)
 			}
 			dst = utf8.AppendRune(dst, r)
 		}
@@ -99,4 +98,15 @@ func (r *reader) refill() {
 	default:
 		r.err = readErr
 	}
+}
+
+// MarkedUTF16 returns the decoder that a byte order mark of UTF-16 calls for, or nil if start is none.
+func MarkedUTF16(start []byte) Decoder {
+	switch string(start[:min(len(start), 2)]) {
+	case "\xff\xfe":
+		return UTF16(binary.LittleEndian)
+	case "\xfe\xff":
+		return UTF16(binary.BigEndian)
+	}
+	return nil
 }

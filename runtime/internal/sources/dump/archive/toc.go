@@ -1,6 +1,8 @@
 package archive
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 
 	"github.com/pgspecialize/specialize/runtime/internal/sources/decompress"
@@ -11,7 +13,9 @@ const Magic = "PGDMP"
 
 // The minor versions of the format, by what each added.
 const (
-	oldestVersion     = 14 // written by pg_dump 12 to 15
+	oldestVersion     = 12 // written by pg_dump 9.0 to 10.2
+	qualifiedNames    = 13 // 11, and the minor releases of 2018
+	withAccessMethod  = 14 // 12 to 15
 	compressionByName = 15 // 16
 	withRelationKind  = 16 // 17 and 18
 )
@@ -27,6 +31,9 @@ type Header struct {
 	Database    string
 	version     byte
 }
+
+// Unqualified reports whether the names in an entry's statements are relative to its schema.
+func (h Header) Unqualified() bool { return h.version < qualifiedNames }
 
 // Entry is an entry of the table of contents. Its text is in the dump's encoding.
 type Entry struct {
@@ -44,6 +51,12 @@ type Entry struct {
 
 // Header reads the start of an archive.
 func (r *Reader) Header() (Header, error) {
+	// The first entry is a SET statement, which the header's few bytes leave within reach.
+	const reach = 400
+	if start, _ := r.stream.Peek(reach); bytes.Contains(start, []byte("';\r\n")) {
+		return Header{}, errors.New("the archive's line ends were changed to CRLF, as by a terminal (docker exec -t, ssh -t) " +
+			"or a transfer in text mode: dump it again without one, or with --file")
+	}
 	for _, c := range []byte(Magic) {
 		if r.byte() != c {
 			r.damaged("it does not start with %s", Magic)
@@ -51,7 +64,7 @@ func (r *Reader) Header() (Header, error) {
 	}
 	major, minor, _ := r.byte(), r.byte(), r.byte()
 	if r.err == nil && (major != 1 || minor < oldestVersion || minor > withRelationKind) {
-		return Header{}, fmt.Errorf("archive version %d.%d cannot be read: only those of pg_dump 12 to 18 can", major, minor)
+		return Header{}, fmt.Errorf("archive version %d.%d cannot be read: only those of pg_dump 9 to 18 can", major, minor)
 	}
 	if ints, offsets := r.byte(), r.byte(); ints != intSize || offsets != offsetSize {
 		r.damaged("integers take %d bytes and offsets %d", ints, offsets)
@@ -108,7 +121,9 @@ func (r *Reader) entry(h Header) *Entry {
 	r.bytes() // the statement that drops it
 	e.Copy, e.Schema = r.string(), r.string()
 	r.bytes() // the tablespace
-	r.bytes() // the access method
+	if h.version >= withAccessMethod {
+		r.bytes()
+	}
 	if h.version >= withRelationKind {
 		r.int()
 	}

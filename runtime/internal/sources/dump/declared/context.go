@@ -24,17 +24,24 @@ type Context struct {
 
 // Follow takes note of a statement, if it is of a kind that matters. The roles
 // of a cluster count too, although they are outside any database.
-func (c *Context) Follow(statement string) {
-	c.rules.Dumped = true
-	c.rules.Follow(statement, func(name sqltext.Name) *rowsecurity.Relation { return c.relation(schema.TableName(name)) })
+func (s *Schema) Follow(statement string) {
 	const enough = 4 << 10
-	switch t := sqltext.NewCursor(statement[:min(len(statement), enough)]); {
+	c, t := &s.Context, sqltext.NewCursor(statement[:min(len(statement), enough)])
+	creates := t.Peek().Is("create")
+	qualify := func(name sqltext.Name) table.Name {
+		return schema.TableName(s.resolve(name, func(full sqltext.Name) bool { return !creates && c.relations[schema.TableName(full)] != nil }))
+	}
+	c.rules.Dumped = s.dumped
+	c.rules.Follow(statement, func(name sqltext.Name) *rowsecurity.Relation { return c.relation(qualify(name)) })
+	switch setting, sets := ReadSetting(t); {
+	case sets && (setting.Name == "search_path" || setting.Name == "all"):
+		s.SetPath(setting.Values...)
 	case t.Accept("alter database"):
 		if t.Take(); t.Accept("set") {
 			c.set(t)
 		}
-	case t.Accept("create view"):
-		name := schema.TableName(t.Name())
+	case t.AcceptAny("create view", "create or replace view", `create rule "_RETURN" as on select to`):
+		name := qualify(t.Name())
 		c.relation(name)
 		c.views = append(c.views, name)
 	case t.Accept("create trigger ts_insert_blocker before insert on"):

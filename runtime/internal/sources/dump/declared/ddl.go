@@ -23,10 +23,9 @@ func (s *Schema) DDL(dataSize func(table.Name) (size int64, known bool)) string 
 			ddl.WriteByte('\n')
 		}
 		text := statement.text
-		if r := statement.table; r != nil && r.listStart > 0 {
+		if r := statement.table; r != nil {
 			if size, known := dataSize(schema.TableName(r.Name)); known {
-				text = fmt.Sprintf("%s\n    -- specialize:rows %d\n%s",
-					text[:r.listStart], r.estimateRows(size), strings.TrimPrefix(text[r.listStart:], "\n"))
+				text = r.WithEstimate(text, size)
 			}
 		}
 		ddl.WriteString(strings.ToValidUTF8(text, "\uFFFD"))
@@ -35,9 +34,18 @@ func (s *Schema) DDL(dataSize func(table.Name) (size int64, known bool)) string 
 	return ddl.String()
 }
 
+// WithEstimate adds a count of rows to the statement that created the table, unless it has one.
+func (r *Table) WithEstimate(statement string, dataSize int64) string {
+	const directive = "-- specialize:rows"
+	if r.listStart == 0 || strings.Contains(statement, directive) {
+		return statement
+	}
+	return fmt.Sprintf("%s\n    %s %d\n%s", statement[:r.listStart], directive, r.estimateRows(dataSize), strings.TrimPrefix(statement[r.listStart:], "\n"))
+}
+
 // estimateRows is coarse on purpose, so that tonight's dump has the same DDL as
 // last night's and finds the same compiled queries.
-func (r *relation) estimateRows(dataSize int64) int64 {
+func (r *Table) estimateRows(dataSize int64) int64 {
 	const fieldSize, least = 8, 256
 	rows, estimate := dataSize/(fieldSize*int64(max(1, len(r.Columns)))), int64(least)
 	for estimate < rows-rows/3 {

@@ -30,7 +30,7 @@ func (s *Schema) Fitting(line string) (names []table.Name) {
 	return names
 }
 
-func (r *relation) fits(fields []string) bool {
+func (r *Table) fits(fields []string) bool {
 	for _, c := range r.Columns {
 		if c.Generated {
 			continue

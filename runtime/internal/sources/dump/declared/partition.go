@@ -9,7 +9,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
-func (r *relation) readKey(t sqltext.Cursor) *table.PartitionKey {
+func (r *Table) readKey(t sqltext.Cursor) *table.PartitionKey {
 	key := &table.PartitionKey{Strategy: table.ByRange}
 	switch strategy := t.Take(); {
 	case strategy.Is("list"):
@@ -27,15 +27,43 @@ func (r *relation) readKey(t sqltext.Cursor) *table.PartitionKey {
 	return key
 }
 
-func (s *Schema) attach(parent *relation, t sqltext.Cursor) (keep bool, err error) {
-	child := s.tables[schema.TableName(t.Name())]
-	if child == nil {
-		return false, nil
+func (s *Schema) attach(parent, child *Table, t sqltext.Cursor) error {
+	if parent.Key == nil || child.PartitionOf != nil || slices.Contains(child.Family(), parent) {
+		return fmt.Errorf("table %s cannot be a partition of %s", child.Name, parent.Name)
 	}
-	if parent.Key == nil || child.Parents != nil {
-		return false, fmt.Errorf("table %s cannot be a partition of %s", child.Name, parent.Name)
+	if child.PartitionOf = parent; s.dumped { // only the server's own way of printing a bound is known
+		child.Bound = schema.ReadBound(t, parent.Key)
 	}
-	child.Parents, child.Bound = []sqltext.Name{parent.Name}, schema.ReadBound(t, parent.Key)
-	parent.Children = append(parent.Children, &child.Table)
-	return true, nil
+	parent.adopt(child)
+	return nil
+}
+
+// CheckPartitions refuses a table of which a dump shows signs of lacking partitions.
+func (r *Table) CheckPartitions() error {
+	const remedy = "as when pg_dump -t names a parent alone: dump with --table-and-children, or name the partitions too"
+	for _, member := range r.Family() {
+		switch {
+		case member.Key == nil:
+		case len(member.children) == 0:
+			return fmt.Errorf("the dump has no partition of table %s, %s", member.Name, remedy)
+		case member.Key.Strategy == table.ByHash && !member.coversEveryHash():
+			return fmt.Errorf("the dump lacks some hash partitions of table %s, %s", member.Name, remedy)
+		}
+	}
+	return nil
+}
+
+// coversEveryHash relies on each modulus dividing the next, and on partitions that do not overlap.
+func (r *Table) coversEveryHash() bool {
+	var largest, covered int
+	for _, child := range r.children {
+		if child.Bound == nil || child.Bound.Modulus == 0 {
+			return true
+		}
+		largest = max(largest, child.Bound.Modulus)
+	}
+	for _, child := range r.children {
+		covered += largest / child.Bound.Modulus
+	}
+	return covered >= largest
 }

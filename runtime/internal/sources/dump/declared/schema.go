@@ -1,7 +1,7 @@
-// Package declared learns a dump's tables from the statements that pg_dump writes.
+// Package declared learns the tables of a dump or a script from its statements.
 //
-// It relies on their regularity: every name is qualified, every type is in its
-// canonical spelling, and whatever a statement uses has been created before.
+// It follows what decides a table's rows, and takes for granted that a server
+// accepted the statements. The compiler reads them again, with a parser.
 package declared
 
 import (
@@ -26,9 +26,16 @@ type Schema struct {
 	statements []statement
 	size       int
 
-	tables       map[table.Name]*relation
-	types        map[sqltext.Name]schema.Column
-	composites   map[sqltext.Name][]schema.Column
+	dumped          bool   // pg_dump wrote the statements
+	text            string // of the statement being applied
+	created         int    // tables so far
+	provisional     int
+	path, pathInDDL []string // the search path, and as the kept statements leave it
+
+	tables       map[table.Name]*Table
+	types        map[sqltext.Name]column
+	composites   map[sqltext.Name][]column
+	sequences    map[sqltext.Name]*Sequence
 	materialized map[table.Name]bool
 	// unfinished has the views that stand as placeholders, because their real
 	// definitions depend on something that is created after the data.
@@ -38,16 +45,17 @@ type Schema struct {
 // statement is one that belongs in the DDL.
 type statement struct {
 	text        string
-	table       *relation    // that it creates, if any
+	table       *Table       // that it creates, if any
 	placeholder sqltext.Name // of the view that it stands in for, if any
 }
 
 // New returns an empty schema.
 func New() *Schema {
 	return &Schema{
-		tables:       map[table.Name]*relation{},
-		types:        map[sqltext.Name]schema.Column{},
-		composites:   map[sqltext.Name][]schema.Column{},
+		tables:       map[table.Name]*Table{},
+		types:        map[sqltext.Name]column{},
+		composites:   map[sqltext.Name][]column{},
+		sequences:    map[sqltext.Name]*Sequence{},
 		materialized: map[table.Name]bool{},
 		unfinished:   map[sqltext.Name]bool{},
 	}
@@ -59,54 +67,83 @@ func (s *Schema) Empty() bool { return len(s.statements) == 0 }
 // Unfinished reports whether a view's definition is still to come.
 func (s *Schema) Unfinished() bool { return len(s.unfinished) > 0 }
 
-// Add takes note of a statement, if it is of a kind that matters.
+// Add takes note of a statement of a dump, if it is of a kind that matters.
 func (s *Schema) Add(text string) error {
 	if strings.HasPrefix(text, "SELECT pg_catalog.binary_upgrade_") {
 		return errors.New("a dump made with --binary-upgrade cannot be read: make one without")
 	}
+	s.dumped = true
 	s.Follow(text)
-	if !strings.HasPrefix(text, "CREATE ") && !strings.HasPrefix(text, "ALTER ") {
+	if verb, _ := sqltext.Next(text, 0); !verb.Is("create", "alter") {
 		return nil
 	}
 	kept := statement{text: text}
-	keep, err := s.apply(sqltext.NewCursor(text), &kept)
+	keep, err := s.apply(&kept)
 	if err != nil || !keep {
 		return err
 	}
 	if s.size += len(text); s.size > maxSize {
 		return fmt.Errorf("the schema is larger than the limit of %d MB", maxSize>>20)
 	}
+	s.keepPath()
 	s.statements = append(s.statements, kept)
 	return nil
 }
 
-func (s *Schema) apply(t sqltext.Cursor, kept *statement) (keep bool, err error) {
-	switch {
-	case t.Accept("create table"), t.Accept("create unlogged table"):
-		kept.table, err = s.createTable(t, false)
-	case t.Accept("create foreign table"):
-		kept.table, err = s.createTable(t, true)
-	case t.Accept("alter table"), t.Accept("alter foreign table"):
+// Apply follows a statement of a script, which keeps its own DDL. It returns
+// the table that the statement creates, if any.
+func (s *Schema) Apply(text string) (*Table, error) {
+	applied := statement{text: text}
+	s.Follow(text)
+	if t := sqltext.NewCursor(text); t.Accept("drop") {
+		return nil, s.drop(t)
+	}
+	_, err := s.apply(&applied)
+	return applied.table, err
+}
+
+func (s *Schema) apply(kept *statement) (keep bool, err error) {
+	s.text = kept.text
+	t := sqltext.NewCursor(kept.text)
+	switch kind, createsTable := acceptCreateTable(&t); {
+	case createsTable:
+		kept.table, err = s.createTable(t, kind)
+		return kept.table != nil, err
+	case t.AcceptAny("alter table", "alter foreign table"):
 		return s.alterTable(t)
 	case t.Accept("create type"):
 		s.createType(t)
+	case t.Accept("alter type"):
+		return s.alterType(t), nil
 	case t.Accept("create domain"):
 		s.createDomain(t)
+	case t.AcceptAny("create sequence", "create unlogged sequence", "create temp sequence", "create temporary sequence"):
+		s.createSequence(t)
+		return false, nil
+	case t.Accept("alter sequence"):
+		t.Accept("if exists")
+		s.Sequence(t.Name()).alter(t)
+		return false, nil
+	case !s.dumped && (t.Accept("alter domain") && t.Has("default") || t.Accept("alter schema") && t.Has("rename")):
+		return false, errNotFollowed
+	case s.dumped && t.Accept(`create rule "_RETURN" as on select to`):
+		return s.turnIntoView(t, kept), nil
 	case t.Accept("create view"):
-		if name := t.Name(); isPlaceholder(kept.text, t) {
+		if name := s.NewName(t.Name()); isPlaceholder(kept.text, t) {
 			kept.placeholder, s.unfinished[name] = name, true
 		}
 	case t.Accept("create or replace view"):
-		name := t.Name()
+		name := s.NewName(t.Name())
 		if delete(s.unfinished, name); isPlaceholder(kept.text, t) {
 			return false, nil // --clean uses one to untie a view before dropping it
 		}
 	case t.Accept("create materialized view"):
-		s.materialized[schema.TableName(t.Name())] = true
+		t.Accept("if not exists")
+		s.materialized[schema.TableName(s.NewName(t.Name()))] = true
 	default:
-		return t.Accept("create schema") || t.Accept("create collation"), nil
+		return t.Accept("create schema") && t.Peek().Value() != "public" || t.Accept("create collation"), nil
 	}
-	return true, err
+	return true, nil
 }
 
 // isPlaceholder goes by layout: the server indents the SELECT of a real view,
@@ -115,29 +152,31 @@ func isPlaceholder(text string, t sqltext.Cursor) bool {
 	return len(t) > 0 && t[0].Is("as") && strings.HasPrefix(text[t[0].End():], "\nSELECT")
 }
 
-func (s *Schema) alterTable(t sqltext.Cursor) (keep bool, err error) {
-	t.Accept("only")
-	r := s.tables[schema.TableName(t.Name())]
-	switch {
-	case r == nil:
-		return false, nil
-	case t.Accept("attach partition"):
-		return s.attach(r, t)
-	case t.Accept("add constraint"):
-		t.Take()
-		return t.Accept("primary key"), nil
-	case t.Accept("alter column"):
-		t.Take()
-		return t.Accept("set not null"), nil
+// turnIntoView follows the rule by which old dumps finish a view that began as a table.
+func (s *Schema) turnIntoView(t sqltext.Cursor, rule *statement) (keep bool) {
+	r := s.Table(t.Name())
+	if r == nil || !t.Accept("do instead") || len(t) == 0 {
+		return false
 	}
-	return false, nil
+	var nulls []string
+	for _, c := range r.Columns {
+		nulls = append(nulls, "NULL::"+c.Type.SQL()+" AS "+sqltext.Identifier(c.Name))
+	}
+	for i := range s.statements {
+		if s.statements[i].table == r {
+			s.statements[i] = statement{text: "CREATE VIEW " + r.Name.String() + " AS\nSELECT " + strings.Join(nulls, ", ") + ";"}
+		}
+	}
+	delete(s.tables, schema.TableName(r.Name))
+	rule.text = "CREATE OR REPLACE VIEW " + r.Name.String() + " AS\n " + rule.text[t[0].Start:]
+	return true
 }
 
 // AddsChild reports whether a statement gives a table a partition or an inheritor.
 func AddsChild(text string) bool {
-	if !strings.Contains(text, "ATTACH PARTITION") && !strings.Contains(text, "INHERITS") {
+	if !strings.Contains(text, "ATTACH PARTITION") && !strings.Contains(text, "INHERITS") && !strings.Contains(text, "PARTITION OF") {
 		return false
 	}
 	t := sqltext.NewCursor(text)
-	return t.Accept("alter table") && t.Find("attach partition") || t.Accept("create") && t.Find("inherits (")
+	return t.Accept("alter table") && t.Find("attach partition") || t.Accept("create") && (t.Has("inherits (") || t.Has("partition of"))
 }

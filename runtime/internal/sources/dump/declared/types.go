@@ -1,44 +1,98 @@
 package declared
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 )
 
 func (s *Schema) createType(t sqltext.Cursor) {
-	switch name := t.Name(); {
+	switch name := s.NewName(t.Name()); {
 	case t.Accept("as enum"):
-		var labels []string
-		for _, label := range t.List() {
-			labels = append(labels, label[0].Value())
-		}
-		s.types[name] = schema.Column{Type: sqltype.EnumOf(name, labels)}
+		s.types[name] = column{Column: schema.Column{Type: sqltype.EnumOf(name, t.Values())}}
 	case t.Accept("as") && t.Peek().Is("("):
-		s.composites[name] = s.readColumns(t.List())
+		s.composites[name] = nil
+		for _, element := range t.List() {
+			s.composites[name] = append(s.composites[name], s.readColumn(&Table{}, element))
+		}
 	}
 }
 
 func (s *Schema) createDomain(t sqltext.Cursor) {
-	name := t.Name()
+	name := s.NewName(t.Name())
 	t.Accept("as")
-	s.types[name] = s.readType(&t)
+	domain := s.readType(&t)
+	s.readOptions(&Table{}, &domain, t)
+	s.types[name] = domain
+}
+
+// alterType follows changes to an enum's labels.
+func (s *Schema) alterType(t sqltext.Cursor) (keep bool) {
+	enum := s.types[s.resolve(t.Name(), keyOf(s.types))].Type
+	if enum.Kind != sqltype.Enum {
+		return false
+	}
+	labels := &enum.Def.Labels
+	switch {
+	case t.AcceptAny("add value if not exists", "add value"):
+		label, at := t.Take().Value(), len(*labels)
+		if t.Accept("before") {
+			at = max(0, slices.Index(*labels, t.Take().Value()))
+		} else if t.Accept("after") {
+			at = slices.Index(*labels, t.Take().Value()) + 1
+		}
+		if !slices.Contains(*labels, label) {
+			*labels = slices.Insert(*labels, at, label)
+		}
+	case t.Accept("rename value"):
+		if at := slices.Index(*labels, t.Take().Value()); at >= 0 && t.Accept("to") {
+			(*labels)[at] = t.Take().Value()
+		}
+		for _, r := range s.tablesUsing(enum) {
+			s.reshape(r, "ALTER TYPE")
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *Schema) tablesUsing(typ sqltype.Type) []*Table {
+	return slices.DeleteFunc(s.Tables(), func(r *Table) bool {
+		return !slices.ContainsFunc(r.Columns, func(c schema.Column) bool { return c.Type.Element() == typ.Element() })
+	})
+}
+
+func (s *Schema) dropType(name sqltext.Name) {
+	name = s.resolve(name, keyOf(s.types))
+	if dropped, found := s.types[name]; found {
+		for _, r := range s.tablesUsing(dropped.Type) {
+			r.Refuse(fmt.Errorf("table %s may lose a column with type %s, which is dropped", r.Name, name))
+		}
+	}
+	delete(s.types, name)
 }
 
 // readType consumes a type, and returns a column of it with domains resolved.
-// The column has the collation of any COLLATE clause in what follows.
-func (s *Schema) readType(t *sqltext.Cursor) (column schema.Column) {
+func (s *Schema) readType(t *sqltext.Cursor) (c column) {
 	typ := sqltype.Read(t, func(name sqltext.Name) sqltype.Type {
+		name = s.resolve(name, keyOf(s.types))
 		defined, found := s.types[name]
 		if !found {
 			return sqltype.Named(name)
 		}
-		column = defined
+		c = defined
 		return defined.Type
 	})
-	column.Type = typ
-	if rest := *t; rest.Find("collate") {
-		column.Collation = &schema.Collation{Name: rest.Name()}
+	if typ != c.Type { // a domain's default and constraints are not those of its arrays
+		c.Default, c.NotNull = Default{}, false
 	}
-	return column
+	c.Type = typ
+	return c
 }
+
+// ReadType consumes a type.
+func (s *Schema) ReadType(t *sqltext.Cursor) sqltype.Type { return s.readType(t).Type }

@@ -43,7 +43,7 @@ const (
 )
 
 func (r *Reader) insertRows() (Rows, error) {
-	size, err := r.measure("VALUES", ";")
+	size, err := r.measure("VALUES")
 	if err != nil {
 		return Rows{}, err
 	}
@@ -58,7 +58,7 @@ func (r *Reader) insertRows() (Rows, error) {
 	if in.empty = tokens.Accept("default"); !tokens.Accept("values") {
 		return Rows{}, fmt.Errorf("offset %d: only INSERT ... VALUES, as pg_dump writes it, can be read", r.Offset())
 	}
-	return Rows{in, columns}, nil
+	return Rows{in, columns, Insert}, nil
 }
 
 func (in *insertReader) Read(p []byte) (int, error) {

@@ -1,16 +1,19 @@
-// Package script splits the SQL scripts that pg_dump writes into statements and
-// rows. It knows SQL's quoting, and of its grammar only pg_dump's habits.
+// Package script splits SQL scripts into statements, and those of pg_dump into
+// rows too. It knows SQL's quoting, and of its grammar only pg_dump's habits.
 package script
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
+	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -26,6 +29,23 @@ var ErrCutShort = errors.New("the dump is cut short")
 type Syntax struct {
 	Encoding eval.Encoding
 	Escapes  bool // standard_conforming_strings is off
+	// Recoded says that the text was in UTF-16, whatever it says of itself.
+	Recoded bool
+}
+
+// Set follows the parameters that change how the rest is read.
+func (s *Syntax) Set(name, value string) error {
+	switch {
+	case name == "standard_conforming_strings":
+		s.Escapes = slices.Contains([]string{"off", "false", "no", "0"}, strings.ToLower(value))
+	case name == "client_encoding" && !s.Recoded:
+		encoding, known := table.EncodingNamed(cmp.Or(value, "UTF8"))
+		if !known {
+			return fmt.Errorf("encoding %s cannot be read: make the dump with --encoding=UTF8", value)
+		}
+		s.Encoding = encoding
+	}
+	return nil
 }
 
 // Reader reads a script.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
@@ -15,7 +16,18 @@ type Rows struct {
 	io.Reader
 	// Columns is nil if the dump has no list, which means all that are not generated.
 	Columns []string
+	Style   Style
 }
+
+// Style is the kind of statement that holds a table's rows.
+type Style uint8
+
+// The styles. Only a dump of INSERT statements has none for an empty table.
+const (
+	NoStatement Style = iota
+	Copy
+	Insert
+)
 
 // Rows reads the data that comes next: one COPY statement, or any number of
 // INSERT statements. Nothing else may be read from r before they end.
@@ -31,12 +43,15 @@ func (r *Reader) Rows() (Rows, error) {
 	case r.sees(insertInto):
 		return r.insertRows()
 	}
+	if line, stray := r.Stray(); stray {
+		return Rows{}, fmt.Errorf("offset %d: the dump is damaged: its COPY line is missing before %q", r.Offset(), line)
+	}
 	return Rows{Reader: bytes.NewReader(nil)}, nil
 }
 
 // seesPreamble recognises what pg_dump may put between a table's heading and its rows.
 func (r *Reader) seesPreamble() bool {
-	return r.sees("--\n") || r.sees("-- load via partition root ") || r.sees("SET ") || r.sees("ALTER TABLE ")
+	return slices.ContainsFunc([]string{"--\n", "-- Data Pos: ", "-- load via partition root ", "SET ", "ALTER TABLE "}, r.sees)
 }
 
 // OnlyRows is Rows for a stream that holds nothing else, as in an archive.
@@ -74,11 +89,7 @@ func (r *Reader) checkEnd(newlines int) error {
 // columnList consumes the table and columns that COPY and INSERT both name.
 func columnList(tokens *sqltext.Cursor) []string {
 	tokens.Name()
-	var columns []string
-	for _, element := range tokens.List() {
-		columns = append(columns, element[0].Value())
-	}
-	return columns
+	return tokens.Values()
 }
 
 // IsCopy reports whether text is just the line that COPY data follows.
@@ -99,13 +110,16 @@ func (r *Reader) copyRows() (Rows, error) {
 	}
 	tokens := sqltext.NewCursor(statement)[1:]
 	columns := columnList(&tokens)
+	if tokens.Accept("with oids") {
+		columns = append([]string{"oid"}, columns...)
+	}
 	if !tokens.Accept("from stdin ;") {
 		return Rows{}, fmt.Errorf("offset %d: only COPY ... FROM stdin, without options, can be read", offset)
 	}
 	if !r.accept("\n") {
 		return Rows{}, r.unexpected("COPY data")
 	}
-	return Rows{&copyReader{script: r, lineStart: true}, columns}, nil
+	return Rows{&copyReader{script: r, lineStart: true}, columns, Copy}, nil
 }
 
 // copyReader passes COPY data on until its end marker. No row can start like

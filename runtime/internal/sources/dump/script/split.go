@@ -21,18 +21,63 @@ func (r *Reader) Next() (string, error) {
 		return "", r.err
 	}
 	if r.sees("--") || r.sees(`\`) {
-		return r.line()
+		return r.line("\r\n")
 	}
-	size, err := r.measure(";")
+	size, err := r.measure("")
 	if err != nil {
 		return "", err
 	}
 	return r.takeStatement(size)
 }
 
-func (r *Reader) line() (string, error) {
+// Rest returns what Next found to be cut short. psql takes it for a statement.
+func (r *Reader) Rest() (string, error) { return r.takeStatement(len(r.window)) }
+
+// Space consumes white space, and returns it.
+func (r *Reader) Space() string {
+	var space []byte
+	for r.need(1) && sqltext.IsSpace(r.window[0]) {
+		space, r.window = append(space, r.window[0]), r.window[1:]
+	}
+	return string(space)
+}
+
+// Line consumes the rest of a line with its end, or returns io.EOF.
+func (r *Reader) Line() (string, error) {
+	if !r.need(1) {
+		return "", r.err
+	}
+	line, err := r.line("\n")
+	r.accept("\n")
+	return line, err
+}
+
+// verbs has the words that a statement can start with.
+var verbs = strings.Fields(`select insert set alter create copy abort analyse analyze begin call checkpoint close cluster comment
+	commit deallocate declare delete discard do drop end execute explain fetch grant import listen load lock merge move notify prepare
+	reassign refresh reindex release reset revoke rollback savepoint security show start table truncate unlisten update vacuum values with`)
+
+// IsVerb reports whether a statement can start with a token.
+func IsVerb(token sqltext.Token) bool { return token.Is(verbs...) || token.Is(";", "(") }
+
+// Stray returns the start of the next line if no statement, comment or psql command starts so.
+func (r *Reader) Stray() (text string, stray bool) {
+	if r.skipSpace(); !r.need(1) || r.sees("--") || r.sees("/*") || r.sees(`\`) && !r.sees(`\.`) {
+		return "", false
+	}
+	const shown = 40
+	for len(r.window) < shown && bytes.IndexByte(r.window, '\n') < 0 && r.need(len(r.window)+1) {
+		continue
+	}
+	line, _, whole := strings.Cut(string(r.window[:min(shown, len(r.window))]), "\n")
+	first, _ := sqltext.Next(line, 0)
+	isRow := strings.HasPrefix(line[first.End():], "\t")
+	return line, (!IsVerb(first) || isRow) && (whole || len(line) == shown)
+}
+
+func (r *Reader) line(ends string) (string, error) {
 	for searched := 0; ; {
-		if i := bytes.IndexByte(r.window[searched:], '\n'); i >= 0 {
+		if i := bytes.IndexAny(r.window[searched:], ends); i >= 0 {
 			return r.take(searched + i)
 		}
 		if searched = len(r.window); searched >= MaxStatement {
@@ -51,38 +96,19 @@ func (r *Reader) tooLong() error {
 	return fmt.Errorf("offset %d: a statement is longer than the limit of %d MB", r.Offset(), MaxStatement>>20)
 }
 
-// measure reads through the first of some tokens that stands outside
-// parentheses and outside a BEGIN ATOMIC body, and returns the length so far.
-func (r *Reader) measure(last ...string) (int, error) {
-	var depth, blocks int
-	var afterBegin bool
-	routine := r.sees("CREATE FUNCTION ") || r.sees("CREATE PROCEDURE ")
+// measure reads through the end of a statement, or through a keyword if that
+// comes first, and returns the length so far.
+func (r *Reader) measure(keyword string) (int, error) {
+	var statement sqltext.Statement
 	for at := 0; ; {
 		kind, size, err := r.tokenAt(at)
 		if err != nil {
 			return 0, err
 		}
-		token := r.window[at : at+size]
-		if at += size; kind != sqltext.Word && kind != sqltext.Symbol {
-			continue
+		token := sqltext.Token{Kind: kind, Text: chars.View(r.window[at : at+size])}
+		if at += size; statement.EndsAt(token) || token.Text == keyword {
+			return at, nil
 		}
-		switch text := string(token); {
-		case text == "(":
-			depth++
-		case text == ")":
-			depth--
-		case routine && afterBegin && text == "ATOMIC", blocks > 0 && text == "CASE":
-			blocks++
-		case blocks > 0 && text == "END":
-			blocks--
-		case depth <= 0 && blocks == 0:
-			for _, wanted := range last {
-				if text == wanted {
-					return at, nil
-				}
-			}
-		}
-		afterBegin = string(token) == "BEGIN"
 	}
 }
 
