@@ -23,7 +23,7 @@ func Matches(env *eval.Env, c *text.Collator, s string, p *Pattern) Captures {
 
 // MatchesWith is regexp_matches with flags.
 func MatchesWith(env *eval.Env, c *text.Collator, s string, p *Pattern, flags string) Captures {
-	g, global := p.program(c, flags)
+	g, global := p.program(c, s, flags)
 	return Captures{env: env, program: g, subject: g.widen(s), global: global}
 }
 
@@ -64,7 +64,7 @@ func SplitToTable(c *text.Collator, s string, p *Pattern) Pieces {
 
 // SplitToTableWith is regexp_split_to_table with flags.
 func SplitToTableWith(c *text.Collator, s string, p *Pattern, flags string) Pieces {
-	g := p.single(c, flags, "regexp_split_to_table")
+	g := p.single(c, s, flags, "regexp_split_to_table")
 	return Pieces{program: g, subject: g.widen(s)}
 }
 

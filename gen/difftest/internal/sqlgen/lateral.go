@@ -74,7 +74,9 @@ func (g *generator) dependent(outer scope, types []*sqlType) string {
 // dependentValue returns an expression of type t whose subquery has to be run for each outer row, or nothing.
 func (g *generator) dependentValue(outer scope, t *sqlType) string {
 	key := []*sqlType{typeNamed("int4")}
-	ordered := func() string { return fmt.Sprintf("SELECT * FROM (%s) %s ORDER BY 1", g.dependent(outer, key), g.alias()) }
+	ordered := func() string {
+		return fmt.Sprintf("SELECT * FROM (%s) %s ORDER BY 1", g.dependent(outer, key), g.alias())
+	}
 	switch t.name {
 	case "int4[]":
 		return "ARRAY(" + ordered() + ")"
