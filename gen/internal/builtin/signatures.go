@@ -17,6 +17,8 @@ var rewrittenRows = slices.Concat(
 	spell("|| array_append", "(anyarray, anyelement) anyarray"),
 	spell("|| array_prepend", "(anyelement, anyarray) anyarray"),
 	spell("array_position", "(anyarray, anyelement) int4"),
+	overlapsByLength,
+	windowRows(),
 )
 
 // rivalRows are overloads that only PostgreSQL has, marked by the result

@@ -22,6 +22,8 @@ var tables = [][]row{
 	setRows,
 	variadicRows,
 	volatileRows,
+	overlapsRows,
+	inRangeRows,
 }
 
 // allAggregates joins every table of aggregates.

@@ -25,6 +25,12 @@ func (s *scope) aggregate(pos diag.Pos, name string, n *pgquery.FuncCall) *ir.Ex
 		}
 		call.Filter = s.optionalCondition("FILTER", "FILTER", n.AggFilter)
 	})
+	result := s.resolveAggregate(pos, name, n, call, args)
+	return s.inherit(owner.addCall(call), s.placed(result, pos))
+}
+
+// resolveAggregate gives a call its arguments and its column, and returns an expression like its result.
+func (s *scope) resolveAggregate(pos diag.Pos, name string, n *pgquery.FuncCall, call *ir.AggregateCall, args []*ir.Expr) *ir.Expr {
 	orderedSet := call.Func.Has(builtin.OrderedSet)
 	if n.AggWithinGroup {
 		args = append(args, mapped(call.OrderBy, func(key ir.SortKey) *ir.Expr { return key.Expr })...)
@@ -60,7 +66,7 @@ func (s *scope) aggregate(pos diag.Pos, name string, n *pgquery.FuncCall) *ir.Ex
 	}
 	result := s.operation(ir.Ref, t, call.Args...)
 	call.Column = ir.Define(name, result).Column
-	return s.inherit(owner.addCall(call), s.placed(result, pos))
+	return result
 }
 
 // levelOf checks the arguments of an aggregate or GROUPING, and that it may stand here. It
@@ -110,13 +116,10 @@ func (c *checker) relabels(cast, e *ir.Expr) bool {
 
 // addCall returns the result of call, or of an earlier one that is the same.
 func (s *scope) addCall(call *ir.AggregateCall) *ir.Column {
-	sameKey := func(a, b ir.SortKey) bool {
-		return s.same(a.Expr, b.Expr) && a.Descending == b.Descending && a.NullsFirst == b.NullsFirst
-	}
 	shareable := !slices.ContainsFunc(append([]*ir.Expr{call.Filter}, call.Args...), (*ir.Expr).IsVolatile)
 	for _, other := range s.grouping.calls {
 		if shareable && other.Func == call.Func && other.Distinct == call.Distinct && slices.EqualFunc(other.Args, call.Args, s.same) &&
-			s.same(other.Filter, call.Filter) && s.same(other.Fraction, call.Fraction) && slices.EqualFunc(other.OrderBy, call.OrderBy, sameKey) {
+			s.same(other.Filter, call.Filter) && s.same(other.Fraction, call.Fraction) && slices.EqualFunc(other.OrderBy, call.OrderBy, s.sameKey) {
 			return other.Column
 		}
 	}

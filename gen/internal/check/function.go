@@ -19,8 +19,6 @@ func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 	pos, names := s.at(n.Location), sqlparse.Names(n.Funcname)
 	last := names[len(names)-1]
 	switch {
-	case n.Over != nil:
-		panic(refuse(pos, "window function %s", last))
 	case last == "specialize_unsupported" && len(n.Args) == 1:
 		panic(refuse(pos, "%s", n.Args[0].GetAConst().GetSval().GetSval()))
 	case len(names) == 2 && names[0] == "sqlc":
@@ -29,8 +27,15 @@ func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 	}
 	name := systemName(pos, "function", names)
 	switch {
+	case n.Over != nil:
+		return s.windowCall(pos, name, n)
 	case builtin.AggregateNamed(name) != nil:
 		return s.aggregate(pos, name, n)
+	case builtin.WindowNamed(name) != nil:
+		panic(fail(pos, "window function %s requires an OVER clause", name))
+	case name == "overlaps":
+		requireScalarCall(pos, name, n)
+		return s.overlaps(pos, s.exprs(n.Args))
 	}
 	call, args := s.callArguments(name, n)
 	if name == "pg_input_is_valid" {

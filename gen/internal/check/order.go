@@ -19,23 +19,30 @@ type ordering struct {
 func (s *scope) orderBy(n *pgquery.SelectStmt, list *selectList) (order []ordering) {
 	each(n.SortClause, func(item *pgquery.Node) {
 		by := item.GetSortBy()
-		pos, i := s.locate(by.Node), s.outputReference("ORDER BY", by.Node, list)
-		if i < 0 {
-			e := s.settle(s.expr(by.Node))
-			if i = slices.IndexFunc(list.fields, func(f field) bool { return s.same(f.value, e) }); i < 0 {
-				i, list.fields = len(list.fields), append(list.fields, field{name: nameOr(e, "order"), value: e})
-			}
-		}
+		pos, i := s.locate(by.Node), s.listed("ORDER BY", by.Node, list)
 		switch {
 		case i < list.outputs:
 		case n.Op != pgquery.SetOperation_SETOP_NONE:
 			panic(fail(pos, "invalid UNION/INTERSECT/EXCEPT ORDER BY clause"))
-		case len(n.DistinctClause) > 0:
+		case isPlainDistinct(n):
 			panic(fail(pos, "for SELECT DISTINCT, ORDER BY expressions must appear in select list"))
 		}
 		order = append(order, ordering{i, s.sortKey(by, s.settled(list, i, pos))})
 	})
 	return order
+}
+
+// listed returns the place in the select list of an item of ORDER BY or DISTINCT ON, which it adds if it must.
+func (s *scope) listed(clause string, n *pgquery.Node, list *selectList) int {
+	if i := s.outputReference(clause, n, list); i >= 0 {
+		return i
+	}
+	e := s.settle(s.expr(n))
+	if i := slices.IndexFunc(list.fields, func(f field) bool { return s.same(f.value, e) }); i >= 0 {
+		return i
+	}
+	list.fields = append(list.fields, field{name: nameOr(e, "order"), value: e})
+	return len(list.fields) - 1
 }
 
 // outputReference returns the output column that an item of ORDER BY or GROUP
@@ -86,8 +93,12 @@ func sorted(r result, order []ordering) ir.Node {
 	if len(order) == 0 {
 		return r.node
 	}
-	return &ir.Sort{Input: r.node, Keys: mapped(order, func(o ordering) ir.SortKey {
-		o.key.Expr = r.fields[o.field].value
+	return &ir.Sort{Input: r.node, Keys: sortKeys(r.fields, order)}
+}
+
+func sortKeys(fields []field, order []ordering) []ir.SortKey {
+	return mapped(order, func(o ordering) ir.SortKey {
+		o.key.Expr = fields[o.field].value
 		return o.key
-	})}
+	})
 }

@@ -26,12 +26,17 @@ func (s *scope) group(input ir.Node, list *selectList, having *ir.Expr) ir.Node 
 	for i, f := range list.fields {
 		list.fields[i].value = r.rewrite(f.read(s.pos(f.value)), false)
 	}
+	for _, slot := range s.windowing.slots() {
+		*slot = r.rewrite(*slot, false)
+	}
 	if having != nil {
+		s.forbidWindows("window functions are not allowed in HAVING", having)
 		s.forbidSets("HAVING", having)
 		having = r.rewrite(having, false)
 	}
 	var keys []**ir.Expr
 	for i := range r.node.Keys {
+		s.forbidWindows("window functions are not allowed in GROUP BY", r.node.Keys[i].Expr)
 		keys = append(keys, &r.node.Keys[i].Expr)
 	}
 	r.node.Input = s.generate(input, keys)

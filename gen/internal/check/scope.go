@@ -27,8 +27,9 @@ type scope struct {
 	entries   []string              // every name in it, visible or not
 
 	// clause names what is being checked, if it may hold no aggregate.
-	clause   string
-	grouping grouping
+	clause    string
+	grouping  grouping
+	windowing windowing
 	// reads counts references to this level's columns. Those that subqueries
 	// made are also in correlated, by subquery, or in pending until it ends.
 	reads      int

@@ -55,6 +55,7 @@ func (s *scope) query(n *pgquery.SelectStmt, isOperand bool) result {
 		input = level.selectAll(level.values(n.ValuesLists), "*VALUES*", list)
 	default:
 		input = level.from(n.FromClause)
+		level.declareWindows(n.WindowClause)
 		together(
 			func() { level.targets(n.TargetList, list) },
 			func() { input = filtered(input, level.optionalCondition("WHERE", "WHERE", n.WhereClause)) },
@@ -66,14 +67,23 @@ func (s *scope) query(n *pgquery.SelectStmt, isOperand bool) result {
 	}
 	order := level.orderBy(n, list)
 	level.groupBy(n, list)
+	on := level.distinctOn(n, list, order)
 	for i, f := range list.fields {
 		if !isOperand || len(n.DistinctClause) > 0 {
 			list.fields[i].value = s.settle(f.value)
 		}
 	}
-	r := level.project(level.generate(level.group(input, list, having), valuesOf(list.fields)), list.fields)
-	if len(n.DistinctClause) > 0 {
+	input = level.group(input, list, having)
+	input = level.windowed(input, sortKeys(list.fields, order))
+	if on != nil {
+		input, order = level.firstOfEach(input, list, on, order)
+	}
+	r := level.project(level.generate(input, valuesOf(list.fields)), list.fields)
+	if isPlainDistinct(n) {
 		r = s.distinct(r, nil)
+	}
+	if n.LimitOption == pgquery.LimitOption_LIMIT_OPTION_WITH_TIES {
+		return result{level.withTies(r, order, n), r.fields[:list.outputs]}
 	}
 	return result{level.limit(sorted(r, order), n), r.fields[:list.outputs]}
 }
@@ -82,14 +92,8 @@ func (s *scope) refuseClauses(n *pgquery.SelectStmt) {
 	switch {
 	case n.IntoClause != nil:
 		panic(refuse(s.at(n.IntoClause.Rel.Location), "SELECT INTO"))
-	case len(n.WindowClause) > 0:
-		panic(refuse(s.locate(n.WindowClause[0]), "the WINDOW clause"))
 	case len(n.LockingClause) > 0:
 		panic(refuse(s.start, "FOR UPDATE or FOR SHARE"))
-	case n.LimitOption == pgquery.LimitOption_LIMIT_OPTION_WITH_TIES:
-		panic(refuse(s.locate(n.LimitCount), "WITH TIES"))
-	case len(n.DistinctClause) > 0 && n.DistinctClause[0].GetNode() != nil:
-		panic(refuse(s.locate(n.DistinctClause[0]), "DISTINCT ON"))
 	}
 }
 
@@ -150,10 +154,10 @@ func (c *checker) project(input ir.Node, fields []field) result {
 
 // distinct groups r by all its fields.
 func (s *scope) distinct(r result, calls []*ir.AggregateCall) result {
-	if len(r.fields) == 0 { // no keys would mean one row even from none
-		panic(refuse(s.start, "a set operation without columns"))
-	}
 	node := &ir.Aggregate{Input: r.node, Calls: calls}
+	if len(r.fields) == 0 { // no keys would mean one row even from none
+		node.Keys = []ir.Computed{ir.Define("key", ir.Bool(true))}
+	}
 	return result{node, mapped(r.fields, func(f field) field {
 		pos := s.pos(f.value)
 		s.comparable(pos, "an equality operator", f.read(pos))

@@ -27,25 +27,27 @@ func (s *scope) setOperation(n *pgquery.SelectStmt) result {
 		return result{node, fields}
 	case name == "UNION":
 		return s.distinct(result{node, fields}, nil)
-	case n.All:
-		panic(refuse(pos, "%s ALL", name))
 	}
-	// Each row is tagged with its side, and each group asks which sides it saw.
+	// Each row is tagged with its side, and each group counts those of each side.
 	isLeft := &ir.Column{Name: "is_left", Type: boolType}
 	node.Columns = append(node.Columns, isLeft)
 	node.Sources = [][]*ir.Expr{append(node.Sources[0], ir.Bool(true)), append(node.Sources[1], ir.Bool(false))}
-	var calls []*ir.AggregateCall
-	ask := func(aggregate, answer string) *ir.Expr {
-		call := &ir.AggregateCall{Column: &ir.Column{Name: answer, Type: boolType}, Func: builtin.Must(aggregate, boolType).Aggregate, Args: []*ir.Expr{ir.RefTo(isLeft)}}
-		calls = append(calls, call)
-		return ir.RefTo(call.Column)
+	counts := []*ir.AggregateCall{
+		{Column: &ir.Column{Name: "lefts", Type: int8Type}, Func: builtin.Count, Filter: ir.RefTo(isLeft)},
+		{Column: &ir.Column{Name: "rights", Type: int8Type}, Func: builtin.Count, Filter: not(ir.RefTo(isLeft))},
 	}
-	keep := ask("bool_and", "only_left")
-	if name == "INTERSECT" {
-		keep = ir.Predicate(ir.And, not(keep), ask("bool_or", "some_left"))
+	r := s.distinct(result{node, fields}, counts)
+	lefts, rights, zero := ir.RefTo(counts[0].Column), ir.RefTo(counts[1].Column), constant(int8Type, "0")
+	keep := ir.Predicate(ir.And, ir.Predicate(ir.Greater, lefts, zero), ir.Predicate(ir.Greater, rights, zero))
+	copies := s.operation(ir.Least, int8Type, lefts, rights)
+	if name == "EXCEPT" {
+		keep, copies = ir.Predicate(ir.Equal, rights, zero), s.operator(pos, "-", lefts, rights)
 	}
-	r := s.distinct(result{node, fields}, calls)
-	return result{filtered(r.node, keep), r.fields}
+	if !n.All {
+		return result{filtered(r.node, keep), r.fields}
+	}
+	series := s.callNamed(pos, "generate_series", constant(int8Type, "1"), copies)
+	return result{&ir.Generate{Input: r.node, Calls: []ir.SetCall{setCall(series)}}, r.fields}
 }
 
 // union stacks inputs of equal width, under the names of the first.

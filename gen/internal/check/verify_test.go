@@ -68,6 +68,15 @@ func (v verifier) node(n ir.Node, outer []*ir.Column) (columns []*ir.Column) {
 	case *ir.Sort:
 		columns = v.node(n.Input, outer)
 		v.exprs(columns, sortExprs(n.Keys)...)
+	case *ir.Window:
+		columns = v.node(n.Input, outer)
+		have := slices.Concat(outer, columns)
+		v.exprs(have, slices.Concat(n.PartitionBy, sortExprs(n.OrderBy))...)
+		for _, call := range n.Calls {
+			v.exprs(have, slices.Concat(call.Args, []*ir.Expr{call.Filter})...)
+			v.exprs(outer, call.Frame.Start.Offset, call.Frame.End.Offset)
+			define(call.Column)
+		}
 	case *ir.Limit:
 		columns = v.node(n.Input, outer)
 		v.exprs(outer, n.Count, n.Offset)

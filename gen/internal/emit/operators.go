@@ -35,6 +35,8 @@ func (q *query) produce(b *gocode.Block, node plan.Node, consume func(*scope)) {
 		q.aggregate(b, n, consume)
 	case *plan.Sort:
 		q.sort(b, n, consume)
+	case *plan.Window:
+		q.window(b, n, consume)
 	case *plan.Limit:
 		q.limit(b, n, consume)
 	case *plan.Gather:

@@ -17,10 +17,14 @@ type sortKey struct {
 
 func (q *query) sort(b *gocode.Block, n *plan.Sort, consume func(*scope)) {
 	q.operators++
-	q.gathers++
 	slots, keys := q.sortSlots(n)
 	row := q.declareRecord(n.Step+" record", "is a row being sorted.", slots)
 	compare, prefix := q.emitCompare(n.Step, row, keys), q.emitPrefix(n.Step, row, keys)
+	if n.GroupKeys > 0 || n.Top != nil {
+		q.groupedSort(b, n, row, keys, []gocode.Expr{gocode.String(n.Step), compare, prefix}, consume)
+		return
+	}
+	q.gathers++
 	operator, part := q.addOperator(n.Step, gocode.Runtime("engine.Sort").Index(row.Type), "*engine.Sorter", func(*gocode.Block) []gocode.Expr {
 		return []gocode.Expr{gocode.String(n.Step), compare, prefix}
 	})
@@ -28,22 +32,27 @@ func (q *query) sort(b *gocode.Block, n *plan.Sort, consume func(*scope)) {
 		b.Do(operator.Method("Bound", shared.Dot(q.limits[n.Bound]).Method("Bound")))
 	}
 	q.produce(b, n.Input, func(s *scope) {
-		exprs := exprsOf(slots)
-		for _, key := range keys {
-			exprs[slices.Index(slots, key.slot)] = key.Expr
-		}
-		values := s.values(exprs)
-		for _, key := range keys {
-			if i := slices.Index(slots, key.slot); key.slot.expr == nil {
-				values[i] = s.collationKey(values[i], key)
-			}
-		}
-		row.write(s, values, part.Dot("Add"))
+		row.write(s, s.sortValues(slots, keys), part.Dot("Add"))
 		if n.Bound != nil {
 			s.b.Do(part.Method("Trim"))
 		}
 	})
 	b.Do(operator.Method("Each", running, leader().Dot(q.consumer(row, "after "+n.Step, "takes each row in order.", consume))))
+}
+
+// sortValues returns what the slots hold for the current row.
+func (s *scope) sortValues(slots []*slot, keys []sortKey) []value {
+	exprs := exprsOf(slots)
+	for _, key := range keys {
+		exprs[slices.Index(slots, key.slot)] = key.Expr
+	}
+	values := s.values(exprs)
+	for _, key := range keys {
+		if i := slices.Index(slots, key.slot); key.slot.expr == nil {
+			values[i] = s.collationKey(values[i], key)
+		}
+	}
+	return values
 }
 
 func (q *query) sortSlots(n *plan.Sort) ([]*slot, []sortKey) {

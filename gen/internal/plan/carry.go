@@ -48,6 +48,9 @@ func carry(place *Node, read columnSet) {
 		columns, stored := read.keepColumns(n.Columns, [][]*ir.Expr{ir.Refs(n.Stored)})
 		n.Columns, n.Stored = columns, mapped(stored[0], func(e *ir.Expr) *ir.Column { return e.Column })
 		read.add(n.Stored...)
+	case *Window:
+		read.addReads(expressions(n)...)
+		n.Carry = wanted(n.Input)
 	case *Generate:
 		n.Output = wanted(n)
 		read.addReads(expressions(n)...)

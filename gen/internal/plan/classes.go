@@ -129,7 +129,7 @@ func facts(n Node) (conditions []*ir.Expr, restate func(*ir.Expr) *ir.Expr) {
 			if n.Kind.returnsBuild() && !n.Kind.padsBuild() {
 				gather(n.Build)
 			}
-		case *OneRow, *Expand, *Union, *Aggregate, *Sort, *Limit, *Gather, *Materialize, *Rescan, *Generate, *Recursive, *WorkScan:
+		case *OneRow, *Expand, *Union, *Aggregate, *Sort, *Limit, *Gather, *Materialize, *Rescan, *Generate, *Recursive, *WorkScan, *Window:
 		}
 	}
 	gather(n)
@@ -161,7 +161,7 @@ func (b *builder) orderBy(input Node, keys []ir.SortKey) Node {
 		return !repeats && known.constant(e) == nil
 	})
 	n := input
-	if kept != nil {
+	if kept != nil && !sortedForWindow(input, 0, kept) {
 		n = b.sort(input, kept)
 	}
 	for _, key := range dropped {

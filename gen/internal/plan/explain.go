@@ -143,7 +143,7 @@ func (x *explainer) describe(n Node) (title string, details []string) {
 		}
 		return title, slices.Concat(details, mapped(n.Calls, x.call), stores(x.states(n)))
 	case *Sort:
-		title = fmt.Sprintf("Sort %q", n.Step)
+		title = fmt.Sprintf("Sort %q", n.Step) + x.grouping(n)
 		if n.Bound != nil {
 			title += ", keeping the first rows"
 		}
@@ -155,6 +155,8 @@ func (x *explainer) describe(n Node) (title string, details []string) {
 		return fmt.Sprintf("Gather %q", n.Step), nil
 	case *Join:
 		return x.join(n)
+	case *Window:
+		return x.window(n)
 	case *Generate:
 		return x.generate(n)
 	case *Recursive:

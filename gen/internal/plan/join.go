@@ -164,7 +164,7 @@ func filterTargets(n Node, keys []*ir.Expr) (targets []filterTarget) {
 		return filterTargets(n.Then, keys)
 	case *Generate:
 		return filterTargets(n.Input, keys)
-	case *OneRow, *Expand, *Limit, *Gather, *Rescan, *Recursive, *WorkScan:
+	case *OneRow, *Expand, *Limit, *Gather, *Rescan, *Recursive, *WorkScan, *Window:
 	}
 	return targets
 }

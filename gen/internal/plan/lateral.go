@@ -75,7 +75,7 @@ func pipelined(n *ir.Join) ir.Node {
 		switch at.(type) {
 		case *ir.Project, *ir.Filter, *ir.Generate:
 			chain = append(chain, at)
-		case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Aggregate, *ir.Sort, *ir.Limit, *ir.Join, *ir.Union, *ir.Recursive:
+		case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Aggregate, *ir.Sort, *ir.Limit, *ir.Join, *ir.Union, *ir.Recursive, *ir.Window:
 			return nil
 		}
 	}
@@ -164,7 +164,7 @@ func sink(n ir.Node, conditions []*ir.Expr) ir.Node {
 			conditions, on = split(conditions, staysPut)
 			n.On = conjunction(append([]*ir.Expr{n.On}, on...)...)
 		}
-	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Limit, *ir.Union, *ir.Recursive:
+	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Limit, *ir.Union, *ir.Recursive, *ir.Window:
 	}
 	return filtered(n, conditions...)
 }

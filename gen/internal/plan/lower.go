@@ -22,6 +22,8 @@ func (b *builder) lower(n ir.Node, conditions []*ir.Expr, ordered bool) Node {
 		return b.filter(b.recursive(n), conditions)
 	case *ir.Generate:
 		return b.generate(n, conditions, ordered)
+	case *ir.Window:
+		return b.window(n, conditions, ordered)
 	case *ir.Filter:
 		return b.lower(n.Input, append(conjuncts(n.Condition), conditions...), ordered)
 	case *ir.Project:
@@ -138,13 +140,15 @@ func (b *builder) union(n *ir.Union, conditions []*ir.Expr, ordered bool) Node {
 // isSorted reports whether a node's rows come in an order that the query asked for.
 func isSorted(n Node) bool {
 	switch n := n.(type) {
-	case *Sort, *Recursive:
+	case *Sort:
+		return n.GroupKeys == 0
+	case *Recursive:
 		return true
 	case *Rescan:
 		return n.Serial
 	case *Materialize:
 		return isSorted(n.Then)
-	case *Filter, *Project, *Limit, *Union, *Expand, *Generate:
+	case *Filter, *Project, *Limit, *Union, *Expand, *Generate, *Window:
 		return slices.ContainsFunc(inputs(n), func(input *Node) bool { return isSorted(*input) })
 	case *Scan, *OneRow, *Aggregate, *Gather, *Join, *WorkScan:
 	}

@@ -50,14 +50,16 @@ func isCostly(n ir.Node) bool {
 	_, isJoin := n.(*ir.Join)
 	_, isAggregate := n.(*ir.Aggregate)
 	_, isRecursive := n.(*ir.Recursive)
-	return isUnion || isRecursive || isJoin || isAggregate || mayVary(n)
+	_, isWindow := n.(*ir.Window)
+	return isWindow || isUnion || isRecursive || isJoin || isAggregate || mayVary(n)
 }
 
 // mayVary reports whether two runs of a node may give different rows.
 func mayVary(n ir.Node) bool {
 	_, isLimit := n.(*ir.Limit)
 	a, isAggregate := n.(*ir.Aggregate)
-	return isLimit || isVolatile(n) || isAggregate && slices.ContainsFunc(a.Calls, dependsOnOrder)
+	w, isWindow := n.(*ir.Window)
+	return isLimit || isVolatile(n) || isWindow && slices.ContainsFunc(w.Calls, showsOrder) || isAggregate && slices.ContainsFunc(a.Calls, dependsOnOrder)
 }
 
 // sharedQueries returns the WITH queries to store, each after those that it reads.
@@ -77,7 +79,7 @@ func sharedQueries(root ir.Node) (shared []*ir.With, err error) {
 			}
 			readers[w]++
 			if readers[w] > 1 && !stored[w] && hasNode(w.Root, mayVary) {
-				err = w.Pos.Errorf("a WITH query that reads an outer column, has a LIMIT, a volatile function or an order-dependent aggregate, and is read twice is not supported")
+				err = w.Pos.Errorf("a WITH query that reads an outer column, has a LIMIT, a window, a volatile function or an order-dependent aggregate, and is read twice is not supported")
 			} else if readers[w] == 1 && stored[w] {
 				walkTree(w.Root, visit)
 				shared = append(shared, w)

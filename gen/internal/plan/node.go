@@ -11,8 +11,8 @@ import (
 // Node is a physical operator. Its expressions hold no subquery.
 //
 // A node is serial if its rows all come from the goroutine that runs it: OneRow,
-// Sort, Gather, Limit, Recursive, a streaming Aggregate and a serial Rescan, or a Filter, Project,
-// Expand, Generate, Union or Materialize that passes on the rows of serial inputs. The rest make rows on workers. The root, and the
+// a Sort without GroupKeys, Gather, Limit, Recursive, a streaming Aggregate and a serial Rescan, or a Filter, Project,
+// Expand, Generate, Window, Union or Materialize that passes on the rows of serial inputs. The rest make rows on workers. The root, and the
 // input of a Limit or a streaming Aggregate, must be serial.
 //
 // Step names an operator that has state or workers. It is unique in its query,
@@ -147,6 +147,10 @@ type Sort struct {
 	Record   []*ir.Expr
 	Collated []int
 	Bound    *Limit // set if only Projects lie between it and this Limit
+	// GroupKeys is how many of the first keys need only bring equal rows together. If
+	// there are any, each group comes whole and in order, but on any worker.
+	GroupKeys int
+	Top       *Top
 }
 
 // Limit is LIMIT and OFFSET.

@@ -93,6 +93,8 @@ func (p *Plan) findNullable(n Node) {
 		p.inheritNulls(definitions(n.Columns, ir.Refs(n.Stored)))
 	case *WorkScan:
 		p.inheritNulls(definitions(n.Columns, ir.Refs(n.Source.Columns)))
+	case *Window:
+		p.findNullableResults(n)
 	case *Generate:
 		p.generateNulls(n)
 	case *OneRow, *Filter, *Sort, *Limit, *Gather, *Materialize, *Recursive:

@@ -71,6 +71,11 @@ func (p pruner) trimmed(n ir.Node) ir.Node {
 		return &a
 	case *ir.Sort:
 		return &ir.Sort{Input: n.Input, Keys: slices.Clone(n.Keys)}
+	case *ir.Window:
+		if calls := those(n.Calls, func(c *ir.WindowCall) bool { return p.read[c.Column] }); calls != nil {
+			return copyWindow(n, calls)
+		}
+		return p.trimmed(n.Input)
 	case *ir.Limit:
 		return new(*n)
 	case *ir.Join:

@@ -21,6 +21,8 @@ func (d decorrelator) pull(n ir.Node) pulled {
 		return d.sort(n)
 	case *ir.Generate:
 		return d.generate(n)
+	case *ir.Window:
+		return d.window(n)
 	case *ir.Aggregate:
 		return d.aggregate(n)
 	case *ir.Limit:

@@ -108,7 +108,7 @@ func (r *region) add(n ir.Node) {
 			r.addJoin(n)
 			return
 		}
-	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Aggregate, *ir.Limit, *ir.Union, *ir.Generate, *ir.Recursive:
+	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Aggregate, *ir.Limit, *ir.Union, *ir.Generate, *ir.Recursive, *ir.Window:
 	}
 	r.addRelation(&relation{source: n})
 }

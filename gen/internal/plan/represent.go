@@ -32,6 +32,10 @@ func (b *builder) represent() {
 			b.findRanges(n.Conditions)
 		case *Aggregate:
 			b.assignStates(n)
+		case *Window:
+			for _, t := range n.totals() {
+				b.assignStates(t.Aggregate)
+			}
 		case *Sort:
 			n.Record = ir.Refs(n.Carry)
 			for i, key := range n.Keys {

@@ -25,6 +25,8 @@ func children(n ir.Node) []*ir.Node {
 		return []*ir.Node{&n.Left, &n.Right}
 	case *ir.Generate:
 		return []*ir.Node{&n.Input}
+	case *ir.Window:
+		return []*ir.Node{&n.Input}
 	case *ir.Union:
 		return places(n.Inputs)
 	case *ir.Recursive:
@@ -65,6 +67,8 @@ func slots(n ir.Node) []**ir.Expr {
 		return slots(&n.Union)
 	case *ir.Generate:
 		return append(setSlots(n.Calls), &n.On)
+	case *ir.Window:
+		return windowSlots(n)
 	case *ir.Limit:
 		return []**ir.Expr{&n.Count, &n.Offset}
 	case *ir.Scan, *ir.WithScan, *ir.OneRow:
@@ -113,6 +117,8 @@ func ownColumns(n ir.Node) []**ir.Column {
 			own = append(own, places(call.Columns)...)
 		}
 		own = append(own, &n.Ordinal)
+	case *ir.Window:
+		own = mapped(n.Calls, func(c *ir.WindowCall) **ir.Column { return &c.Column })
 	case *ir.Join:
 		own = append(own, &n.Mark)
 	case *ir.OneRow, *ir.Filter, *ir.Sort, *ir.Limit:
@@ -130,7 +136,7 @@ func visible(n ir.Node) (columns []*ir.Column) {
 		if n.Kind == ir.SemiJoin || n.Kind == ir.AntiJoin || n.Kind == ir.MarkJoin {
 			inputs = inputs[:1]
 		}
-	case *ir.Scan, *ir.OneRow, *ir.Filter, *ir.Project, *ir.Sort, *ir.Limit, *ir.Generate:
+	case *ir.Scan, *ir.OneRow, *ir.Filter, *ir.Project, *ir.Sort, *ir.Limit, *ir.Generate, *ir.Window:
 	}
 	for _, input := range inputs {
 		columns = append(columns, visible(*input)...)

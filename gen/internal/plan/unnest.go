@@ -103,7 +103,7 @@ func (u *unnester) subqueriesOf(n ir.Node) ir.Node {
 		if !all(slots(n), func(slot **ir.Expr) bool { return (*slot).IsFixed() && !hasSubquery(*slot) }) {
 			return u.varyingLimit(n)
 		}
-	case *ir.Project, *ir.Aggregate, *ir.Sort, *ir.Generate:
+	case *ir.Project, *ir.Aggregate, *ir.Sort, *ir.Generate, *ir.Window:
 		u.site(children(n)[0]).rewriteAll(slots(n))
 	case *ir.Scan, *ir.WithScan, *ir.OneRow:
 	}
@@ -303,7 +303,7 @@ func atMostOneRow(n ir.Node) bool {
 		return len(n.Keys) == 0 && n.Sets == nil
 	case *ir.Limit:
 		return literalCount(n.Count) == 1
-	case *ir.Filter, *ir.Project, *ir.Sort:
+	case *ir.Filter, *ir.Project, *ir.Sort, *ir.Window:
 		return atMostOneRow(*children(n)[0])
 	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Join, *ir.Union, *ir.Generate, *ir.Recursive:
 	}
@@ -312,9 +312,13 @@ func atMostOneRow(n ir.Node) bool {
 
 // orderedInput returns the input whose order a node's rows keep, or nil.
 func orderedInput(n ir.Node) ir.Node {
-	switch n.(type) {
+	switch n := n.(type) {
 	case *ir.Filter, *ir.Project, *ir.Limit, *ir.Generate:
 		return *children(n)[0]
+	case *ir.Window:
+		if isKeyless(n) {
+			return n.Input
+		}
 	case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Aggregate, *ir.Join, *ir.Union, *ir.Sort, *ir.Recursive:
 	}
 	return nil

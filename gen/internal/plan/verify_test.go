@@ -90,6 +90,10 @@ func (v verifier) node(n Node) []*ir.Column {
 		have := slices.Concat(v.carried(v.node(n.Input), n.Carry), v.define(n.Made()...))
 		v.reads(have, expressions(n)...)
 		return v.carried(have, n.Output)
+	case *Window:
+		have := v.carried(v.node(n.Input), n.Carry)
+		v.reads(slices.Concat(have, mapped(n.Frames, func(f *Frame) *ir.Column { return f.Other })), expressions(n)...)
+		return slices.Concat(have, v.define(n.results()...))
 	case *Materialize:
 		v.carried(v.node(n.Input), n.Columns)
 		return v.node(n.Then)

@@ -31,6 +31,8 @@ func inputs(n Node) []*Node {
 		return places(n.Inputs)
 	case *Recursive:
 		return places(n.Inputs)
+	case *Window:
+		return []*Node{&n.Input}
 	case *Generate:
 		return []*Node{&n.Input}
 	case *Materialize:
@@ -79,6 +81,8 @@ func stepOf(n Node) string {
 		return n.Step
 	case *Rescan:
 		return n.Step
+	case *Window:
+		return n.Step
 	case *Generate:
 		return n.Step
 	case *Recursive:
@@ -123,6 +127,8 @@ func expressionSlots(n Node) (slots []**ir.Expr) {
 		}
 	case *Recursive:
 		slots = expressionSlots(&n.Union)
+	case *Window:
+		slots = n.slots()
 	case *Generate:
 		slots = append(setSlots(n.Calls), places(n.Conditions)...)
 	case *OneRow, *Limit, *Gather, *Materialize, *Rescan, *WorkScan:
@@ -178,6 +184,8 @@ func produced(n Node) (columns []*ir.Column) {
 		return slices.Clone(n.Columns)
 	case *WorkScan:
 		return slices.Clone(n.Columns)
+	case *Window:
+		return append(produced(n.Input), n.results()...)
 	case *Generate:
 		return append(produced(n.Input), n.Made()...)
 	case *Filter, *Sort, *Limit, *Gather, *Materialize:
@@ -192,13 +200,15 @@ func isSerial(n Node) bool {
 		return false
 	case *Aggregate:
 		return n.Grouping == Streaming
-	case *Filter, *Project, *Expand, *Union, *Generate:
+	case *Filter, *Project, *Expand, *Union, *Generate, *Window:
 		return all(inputs(n), func(input *Node) bool { return isSerial(*input) })
 	case *Materialize:
 		return isSerial(n.Then)
 	case *Rescan:
 		return n.Serial
-	case *OneRow, *Sort, *Limit, *Gather, *Recursive:
+	case *Sort:
+		return n.GroupKeys == 0
+	case *OneRow, *Limit, *Gather, *Recursive:
 	}
 	return true
 }

@@ -70,7 +70,7 @@ func finalOrder(node ir.Node) []ir.SortKey {
 		return finalOrder(n.Input)
 	case *ir.WithScan:
 		return finalOrder(n.Inlined)
-	case *ir.Scan, *ir.OneRow, *ir.Filter, *ir.Aggregate, *ir.Join, *ir.Union, *ir.Generate, *ir.Recursive:
+	case *ir.Scan, *ir.OneRow, *ir.Filter, *ir.Aggregate, *ir.Join, *ir.Union, *ir.Generate, *ir.Recursive, *ir.Window:
 	}
 	return nil
 }

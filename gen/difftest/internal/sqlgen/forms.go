@@ -198,7 +198,7 @@ var allForms = sync.OnceValue(func() forms {
 		}
 	}
 	for _, s := range signatures() {
-		if builtin.AggregateNamed(s.name) == nil && !hasAnyPrefix(s.text, untested) {
+		if builtin.AggregateNamed(s.name) == nil && builtin.WindowNamed(s.name) == nil && !hasAnyPrefix(s.text, untested) {
 			all[s.result] = append(all[s.result], s.form())
 		}
 	}

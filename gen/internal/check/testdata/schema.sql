@@ -22,7 +22,7 @@ CREATE TABLE archive.sales (id int8, year int);
 
 CREATE VIEW big_sales (shop, amount) AS SELECT store, total, day FROM sales WHERE total > 300;
 CREATE VIEW exotic_view AS SELECT p, n FROM exotic;
-CREATE VIEW ranked AS SELECT id, rank() OVER (ORDER BY total) FROM sales;
+CREATE VIEW ranked AS SELECT id, total FROM sales FOR UPDATE;
 CREATE MATERIALIZED VIEW daily AS SELECT day, sum(total) AS total FROM sales GROUP BY day;
 
 -- TPC-H.

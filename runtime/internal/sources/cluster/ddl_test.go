@@ -72,7 +72,6 @@ func compareViews(t *testing.T, server *pgtest.Server, views []schema.View) {
 
 func TestDDLSaysWhatItCannotWrite(t *testing.T) {
 	refused := map[string]string{
-		"SELECT rank() OVER () FROM t":           "a window function",
 		"SELECT public.lower('a')":               "the function public.lower",
 		"SELECT 1::positive":                     "a cast to a domain",
 		"SELECT ctid FROM t":                     "a system column",

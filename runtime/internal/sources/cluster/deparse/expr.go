@@ -66,7 +66,7 @@ func (s *scope) dispatch(n *node) string {
 	case "SQLVALUEFUNCTION":
 		return valueFunction(n)
 	case "WINDOWFUNC":
-		panic(unsupported("a window function"))
+		return s.windowCall(n)
 	case "FIELDSELECT":
 		panic(unsupported("a field of a composite value"))
 	}

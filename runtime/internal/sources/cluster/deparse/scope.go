@@ -25,6 +25,7 @@ type scope struct {
 	outer   *scope
 	entries []entry
 	targets []*node
+	windows []*node
 }
 
 // entry is one member of a range table.
@@ -41,7 +42,7 @@ func (d *deparser) rowOf(class *syscat.Class) *scope {
 }
 
 func (s *scope) enter(query *node) *scope {
-	inner := &scope{deparser: s.deparser, outer: s, targets: query.List("targetList")}
+	inner := &scope{deparser: s.deparser, outer: s, targets: query.List("targetList"), windows: query.List("windowClause")}
 	aliases := map[string]bool{}
 	for outer := s; outer != nil; outer = outer.outer {
 		for _, e := range outer.entries {
