@@ -12,11 +12,12 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/compile"
 	"github.com/pgspecialize/specialize/gen/internal/ddl"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
-	"github.com/pgspecialize/specialize/gen/internal/driver"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
 	"github.com/pgspecialize/specialize/gen/internal/templates"
 	"github.com/pgspecialize/specialize/gen/internal/toolchain"
+	"github.com/pgspecialize/specialize/runtime/live"
+	"github.com/pgspecialize/specialize/runtime/v1/program"
 )
 
 // trial is one query on its way to being compared.
@@ -35,7 +36,7 @@ type trial struct {
 
 // inputFor reads a source's schema, for a program that reads that source, or if portable, any.
 func inputFor(t *testing.T, s source, portable bool) (compile.Input, check.Options) {
-	found, err := driver.NewFlags().Inspect(t.Context(), s.location)
+	found, err := program.NewFlags(program.Connect(live.Open, live.Database)).Inspect(t.Context(), s.location)
 	if err != nil {
 		t.Fatal(err)
 	}

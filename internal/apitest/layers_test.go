@@ -1,6 +1,7 @@
 package apitest
 
 import (
+	"iter"
 	"strings"
 	"testing"
 
@@ -22,6 +23,7 @@ var layers = [][]string{
 	{"runtime/internal/supplied"},
 	{"runtime/source", "runtime/run"},
 	{"runtime/v1/engine", "runtime/v1/accum", "runtime/v1/program", "runtime/live", "runtime/pgxconv"},
+	{"runtime/internal/inspector"},
 	{"gen"},
 }
 
@@ -53,6 +55,31 @@ func TestImportsRunOneWay(t *testing.T) {
 			if below, other := placeOf(path); strings.HasPrefix(path, modulePath) && other != folder && below >= layer {
 				t.Errorf("%s must not import %s", p.PkgPath, path)
 			}
+		}
+	}
+}
+
+// What the command imports is compiled before anyone's first answer, and is all that has been downloaded by then.
+func TestCommandImports(t *testing.T) {
+	dependencies := func(patterns ...string) iter.Seq[*packages.Package] {
+		loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedModule, Dir: "../.."}, patterns...)
+		if err != nil || len(loaded) == 0 {
+			t.Fatal("cannot load the module: ", err)
+		}
+		return packages.Postorder(loaded)
+	}
+	downloaded := map[string]bool{}
+	for p := range dependencies("./cmd/specialize") {
+		if p.PkgPath == "crypto/tls" || p.PkgPath == "github.com/jackc/pgx/v5" {
+			t.Error("the command imports", p.PkgPath)
+		}
+		if p.Module != nil {
+			downloaded[p.Module.Path] = true
+		}
+	}
+	for p := range dependencies("./runtime/v1/...", "./runtime/internal/inspector") {
+		if p.Module != nil && !downloaded[p.Module.Path] {
+			t.Errorf("a query may need %s, which building the command does not download", p.PkgPath)
 		}
 	}
 }

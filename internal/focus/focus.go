@@ -13,8 +13,8 @@ import (
 // Statement is a query that is about to be checked.
 type Statement struct {
 	SQL string
-	// Relations returns the tables and views that it names. Their schemas may be empty.
-	Relations func() []sqltext.Name
+	// Relations are the tables and views that it names. Their schemas may be empty.
+	Relations []sqltext.Name
 }
 
 type key struct{}

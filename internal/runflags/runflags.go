@@ -4,6 +4,7 @@ package runflags
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"strings"
 
@@ -41,6 +42,20 @@ type Inspection struct {
 	// Replay is set if the source can be read only once. It yields the whole
 	// stream, with the part that reading the schema consumed.
 	Replay io.Reader
+}
+
+// Print writes an inspection that has no Replay. JSON would change the bytes of a schema that is not UTF-8.
+func (i *Inspection) Print(w io.Writer) error {
+	_, err := fmt.Fprintf(w, "%t %t\n%s", i.Heap, i.StoredGenerated, i.Schema)
+	return err
+}
+
+// ParseInspection reads what Print wrote.
+func ParseInspection(printed string) (*Inspection, error) {
+	header, schema, _ := strings.Cut(printed, "\n")
+	found := &Inspection{Schema: schema}
+	_, err := fmt.Sscan(header, &found.Heap, &found.StoredGenerated)
+	return found, err
 }
 
 // IsURL reports whether a SOURCE argument names a live server.

@@ -17,7 +17,7 @@ WHERE $1::jsonb ? l.collname::text AND l.collencoding IN (-1, pg_char_to_encodin
 // describeFor returns only the DDL that one statement needs, so that no lock on
 // anything else is waited for, and nothing else has to be readable.
 func (d *describer) describeFor(ctx context.Context, statement *focus.Statement) (string, error) {
-	names := statement.Relations()
+	names := statement.Relations
 	namesakes, err := d.entries(ctx, append([]sqltext.Name{}, names...))
 	if err != nil {
 		return "", err

@@ -24,7 +24,7 @@ import (
 // Query compiles one statement for a source, unless the cache has it, and runs
 // it on this process's standard streams. On success it may not return.
 func Query(ctx context.Context, source Source, sql string) error {
-	found, err := source.Flags.Inspect(source.focusOn(ctx, sql), source.Location)
+	found, err := source.Inspect(ctx, source.focusOn(sql))
 	if err != nil {
 		return err
 	}
@@ -40,11 +40,7 @@ func Query(ctx context.Context, source Source, sql string) error {
 			return buildcache.Recipe{}, err
 		}
 		p, err := programOf(input, live)
-		p.RunsHere = true
-		return buildcache.Recipe{Code: append(p.Code(), toolchain.Tags()), Build: func(scratch, output string) error {
-			defer time.AfterFunc(slowBuild, explainDelay).Stop()
-			return p.Build(ctx, scratch, output)
-		}}, err
+		return recipeFor(ctx, p), err
 	})
 	if err != nil {
 		return err
@@ -53,6 +49,14 @@ func Query(ctx context.Context, source Source, sql string) error {
 	command := commandFor(source, found)
 	command.Path = program.Name()
 	return command.Run(ctx)
+}
+
+func recipeFor(ctx context.Context, p toolchain.Program) buildcache.Recipe {
+	p.RunsHere = true
+	return buildcache.Recipe{Code: append(p.Code(), toolchain.Tags()), Build: func(scratch, output string) error {
+		defer time.AfterFunc(slowBuild, explainDelay).Stop()
+		return p.Build(ctx, scratch, output)
+	}}
 }
 
 // slowBuild is longer than a query takes to build once Go's cache has the runtime.
@@ -64,7 +68,6 @@ func explainDelay() {
 	}
 }
 
-// commandFor passes the source in the environment, since a URL may hold a password.
 func commandFor(source Source, found *runflags.Inspection) launch.Command {
 	command := launch.Command{Args: append([]string{"specialize", "Query"}, source.Flags.Args()...)}
 	location := source.Location
@@ -74,15 +77,20 @@ func commandFor(source Source, found *runflags.Inspection) launch.Command {
 			command.InputBeside, location = true, launch.InputPath
 		}
 	}
-	const assignment = runflags.SourceVariable + "="
-	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, assignment) })
-	command.Env = append(command.Env, assignment+location)
+	command.Env = environmentWith(location)
 	return command
+}
+
+// environmentWith passes the source in the environment, since a URL may hold a password.
+func environmentWith(location string) []string {
+	const assignment = runflags.SourceVariable + "="
+	others := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, assignment) })
+	return append(others, assignment+location)
 }
 
 // ExplainQuery returns the plan that Query would run.
 func ExplainQuery(ctx context.Context, source Source, sql string) (string, error) {
-	found, err := source.Flags.Inspect(source.focusOn(ctx, sql), source.Location)
+	found, err := source.Inspect(ctx, source.focusOn(sql))
 	if err != nil {
 		return "", err
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/internal/focus"
 	"github.com/pgspecialize/specialize/internal/runflags"
-	"github.com/pgspecialize/specialize/runtime/live"
 	"github.com/pgspecialize/specialize/runtime/v1/program"
 )
 
@@ -21,25 +20,39 @@ type Source struct {
 	Flags    runflags.Flags
 }
 
-// NewFlags returns run flags that have yet to be defined, and can open any kind of source.
-func NewFlags() runflags.Flags { return program.NewFlags(program.Connect(live.Open, live.Database)) }
+// NewFlags returns run flags that have yet to be defined.
+func NewFlags() runflags.Flags { return program.NewFlags(connect) }
 
 // Schema returns a source's tables, types and views as DDL.
 func Schema(ctx context.Context, source Source) (string, error) {
-	return source.Flags.Schema(ctx, source.Location)
+	if !runflags.IsURL(source.Location) {
+		return source.Flags.Schema(ctx, source.Location)
+	}
+	found, err := source.Inspect(ctx, nil)
+	if err != nil {
+		return "", err
+	}
+	return found.Schema, nil
 }
 
-// focusOn lets a source describe only what a statement needs, unless added declarations may need more.
-func (s Source) focusOn(ctx context.Context, sql string) context.Context {
-	if slices.ContainsFunc(s.Flags.Args(), func(arg string) bool { return strings.HasPrefix(arg, "--schema=") }) {
-		return ctx
+// Inspect reads what a statement needs of the source's schema, or with none, all of it.
+func (s Source) Inspect(ctx context.Context, statement *focus.Statement) (*runflags.Inspection, error) {
+	if connect == nil && runflags.IsURL(s.Location) {
+		return s.runInspector(ctx, statement)
 	}
-	return focus.On(ctx, &focus.Statement{SQL: sql, Relations: func() (names []catalog.Name) {
-		for _, tree := range check.Parse(&diag.File{Text: sql}) {
-			names = append(names, ddl.TablesRead(tree)...)
-		}
-		return names
-	}})
+	return s.Flags.Inspect(focus.On(ctx, statement), s.Location)
+}
+
+// focusOn lets a server describe only what a statement needs, unless added declarations may need more.
+func (s Source) focusOn(sql string) *focus.Statement {
+	if !runflags.IsURL(s.Location) || slices.ContainsFunc(s.Flags.Args(), func(arg string) bool { return strings.HasPrefix(arg, "--schema=") }) {
+		return nil
+	}
+	statement := &focus.Statement{SQL: sql}
+	for _, tree := range check.Parse(&diag.File{Text: sql}) {
+		statement.Relations = append(statement.Relations, ddl.TablesRead(tree)...)
+	}
+	return statement
 }
 
 // sourceSchemaName stands in messages for the text that Schema returns.

@@ -104,7 +104,7 @@ func (p *project) search(ctx context.Context, source Source, options TuneOptions
 			progress.Warn(err.Error())
 		}
 	}
-	if _, err := source.Flags.Inspect(ctx, source.Location); err != nil { // before the wait for a build
+	if _, err := source.Inspect(ctx, nil); err != nil { // before the wait for a build
 		return nil, err
 	}
 	if runner.Scratch, err = os.MkdirTemp("", "specialize-"); err != nil {

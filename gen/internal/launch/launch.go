@@ -2,6 +2,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -21,6 +22,8 @@ type Command struct {
 	// Input, if set, replaces standard input, or with InputBeside is given as InputPath.
 	Input       io.Reader
 	InputBeside bool
+	// Output, if set, replaces standard output.
+	Output io.Writer
 }
 
 // InputPath is where the program finds an Input that comes beside standard input.
@@ -29,14 +32,14 @@ const InputPath = "/dev/fd/3"
 // Run runs the program, in place of this process where it can. If the program
 // fails, it has said why, and the error is an exit.Status.
 func (c Command) Run(ctx context.Context) error {
-	if c.Input == nil {
+	if c.Input == nil && c.Output == nil {
 		if err := replaceProcess(c); !errors.Is(err, errors.ErrUnsupported) {
 			return &os.PathError{Op: "exec", Path: c.Path, Err: err}
 		}
 	}
 	cmd := exec.CommandContext(ctx, c.Path)
 	cmd.Args, cmd.Env = c.Args, c.Env
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, cmp.Or[io.Writer](c.Output, os.Stdout), os.Stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	if c.Input == nil {
 		return statusOf(cmd.Run())

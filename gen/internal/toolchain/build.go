@@ -21,6 +21,7 @@ import (
 // Program is a main package to build against the runtime that this binary carries.
 type Program struct {
 	Files   map[string][]byte
+	Package string // a main package of the runtime, to build in place of Files
 	Profile string // for profile-guided optimization, if not empty
 	// RunsHere is for a program that stays on this machine. It overrides the user's GOOS and GOARCH.
 	RunsHere bool
@@ -57,7 +58,7 @@ func (p Program) Build(ctx context.Context, scratch, output string) error {
 	if err != nil {
 		return err
 	}
-	flags = append(flags, "-ldflags=-s -w", "-tags="+Tags(), "-pgo="+cmp.Or(p.Profile, "off"), "-o", output, "./query")
+	flags = append(flags, "-ldflags=-s -w", "-tags="+Tags(), "-pgo="+cmp.Or(p.Profile, "off"), "-o", output, cmp.Or(p.Package, "./query"))
 	cmd := exec.CommandContext(ctx, goCommand, append([]string{"build"}, flags...)...)
 	cmd.Dir, cmd.WaitDelay = module, time.Second
 	// An empty GOFLAGS would not override the one that `go env -w` stored.
@@ -73,7 +74,7 @@ func (p Program) Build(ctx context.Context, scratch, output string) error {
 
 // Code returns what decides the executable: the files, without their comments.
 func (p Program) Code() []string {
-	var code []string
+	code := []string{p.Package}
 	for _, name := range slices.Sorted(maps.Keys(p.Files)) {
 		var s scanner.Scanner
 		s.Init(token.NewFileSet().AddFile(name, -1, len(p.Files[name])), p.Files[name], nil, 0)
