@@ -35,6 +35,8 @@ const (
 	NetworkCategory
 	EnumCategory
 	ArrayCategory
+	RowCategory
+	RangeCategory
 	PseudoCategory
 )
 
@@ -68,6 +70,10 @@ var varlena = Storage{Varlena, 4}
 var descriptions = [...]Description{
 	Unknown: {Name: "unknown", Display: "unknown"},
 	Enum:    {Storage: Storage{4, 4}, Category: EnumCategory, Class: IntegerClass, Traits: Identical, Go: "int32"}, // the label's position
+
+	Row:        {Storage: Storage{Varlena, 8}, Category: RowCategory, Go: "string"},
+	Range:      {Storage: varlena, Category: RangeCategory, Go: "string"},
+	Multirange: {Storage: varlena, Category: RangeCategory, Go: "string"},
 
 	Bool:        {"bool", "boolean", 16, 1000, Storage{1, 1}, noModifiers, BoolCategory, BoolClass, Preferred | Identical | Total, "bool", "arith.BoolType", ""},
 	Int2:        {"int2", "smallint", 21, 1005, Storage{2, 2}, noModifiers, NumberCategory, IntegerClass, Identical | Total, "int16", "arith.Int2Type", ""},

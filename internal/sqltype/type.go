@@ -8,10 +8,13 @@ type Kind uint8
 
 // The kinds. Those from Bool on are built-in types, each with a row in the table.
 const (
-	Unknown  Kind = iota // a literal or parameter that its context has yet to type
-	Enum                 // defined by Type.Def
-	Opaque               // any other column type: stepped over, and refused where a query uses it
-	Prepared             // text compiled for a function, such as a pattern; never stored or returned
+	Unknown    Kind = iota // a literal or parameter that its context has yet to type
+	Enum                   // defined by Type.Def
+	Opaque                 // any other column type: stepped over, and refused where a query uses it
+	Prepared               // text compiled for a function, such as a pattern; never stored or returned
+	Row                    // a composite type or an anonymous record, defined by Type.Def
+	Range                  // likewise
+	Multirange             // likewise
 
 	Bool
 	Int2
@@ -48,7 +51,7 @@ type Type struct {
 	Kind     Kind
 	Array    bool
 	Modifier int32 // PostgreSQL's typmod; an array's applies to its elements
-	Def      *Def  // for Enum, Opaque and Prepared
+	Def      *Def  // for the kinds before Bool, except Unknown
 }
 
 // Def defines a type that Kind alone does not. There is one for each such type.
@@ -56,6 +59,10 @@ type Def struct {
 	Schema, Name string
 	Labels       []string // of an Enum, in order
 	Storage      Storage  // of an Opaque
+	Fields       []Field  // of a Row, without dropped ones
+	Subtype      Type     // of a Range or Multirange
+	OID          uint32   // of a Range or Multirange that is built in
+	partner      *Def
 }
 
 // Storage is how values lie in a heap tuple.
@@ -132,6 +139,9 @@ func (t Type) Storage() Storage {
 	if t.Kind == Opaque {
 		storage = t.Def.Storage
 	}
+	if t.Kind == Range || t.Kind == Multirange {
+		storage.Align = max(storage.Align, t.Def.Subtype.Storage().Align)
+	}
 	if t.Array {
 		return Storage{Varlena, max(storage.Align, 4)}
 	}
@@ -156,16 +166,17 @@ func (t Type) CodecName() string {
 		return t.Element().CodecName() + "[]"
 	case t.Def == nil:
 		return t.Kind.Describe().Name
-	case t.Def.Schema == sqltext.Catalog:
+	case t.Def.Schema == sqltext.Catalog || t.IsAnonymous():
 		return t.Def.Name
 	}
 	return t.Def.Schema + "." + t.Def.Name
 }
 
-// Labels returns those of an enum, or of an array of one.
+// Labels returns those of an enum, or of an array of one. For a row or a user's range
+// it spells the parts, so that equal labels always mean an equal definition.
 func (t Type) Labels() []string {
 	if t.Kind != Enum {
-		return nil
+		return t.partLabels()
 	}
 	return t.Def.Labels
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	_ "embed" // for catalog.sql
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
-	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 )
 
@@ -77,12 +77,8 @@ type relation struct {
 	ParentIDs  []uint32
 	Attributes []struct {
 		schema.Column
-		Type struct {
-			Name     sqltext.Name
-			Modifier int32
-			Array    bool
-			Labels   []string // nil unless it is an enum
-		}
+		TypeID   uint32
+		Modifier int32
 	}
 
 	// These cover all that a view reads too, at any depth.
@@ -104,10 +100,12 @@ func (s *snapshot) relations(ctx context.Context, ids []uint32, known map[uint32
 	if err != nil {
 		return nil, err
 	}
+	if err := s.resolveColumns(ctx, all); err != nil {
+		return nil, err
+	}
 	added := map[uint32]bool{}
 	for _, r := range all {
 		if known[r.ID] == nil {
-			r.resolveColumns()
 			known[r.ID], added[r.ID], fresh = r, true, append(fresh, r)
 		}
 	}
@@ -121,16 +119,27 @@ func (s *snapshot) relations(ctx context.Context, ids []uint32, known map[uint32
 	return fresh, nil
 }
 
-func (r *relation) resolveColumns() {
-	for _, a := range r.Attributes {
-		t := sqltype.Named(a.Type.Name)
-		if a.Type.Labels != nil {
-			t = sqltype.EnumOf(a.Type.Name, a.Type.Labels)
+func (s *snapshot) resolveColumns(ctx context.Context, relations []*relation) error {
+	var ids []uint32
+	for _, r := range relations {
+		for _, a := range r.Attributes {
+			ids = append(ids, a.TypeID)
 		}
-		t.Modifier, t.Array = a.Type.Modifier, a.Type.Array
-		a.Column.Type = t
-		r.Columns = append(r.Columns, a.Column)
 	}
+	slices.Sort(ids)
+	types, err := s.readTypes(ctx, slices.Compact(ids), []string{})
+	if err != nil {
+		return err
+	}
+	for _, r := range relations {
+		for _, a := range r.Attributes {
+			if !a.Dropped {
+				a.Type = types.resolve(a.TypeID, a.Modifier).Type
+			}
+			r.Columns = append(r.Columns, a.Column)
+		}
+	}
+	return types.err
 }
 
 func (r *relation) link(parent *relation) {

@@ -69,25 +69,8 @@ SELECT json_build_object(
                 SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef
                 WHERE adrelid = c.oid AND adnum = a.attnum AND a.attgenerated <> ''),
             'Collation', (SELECT description FROM collations WHERE oid = a.attcollation),
-            'Type', base.description)
-        FROM pg_attribute a LEFT JOIN LATERAL (
-            -- Step through domains, and through one array to its element.
-            WITH RECURSIVE step(type, modifier, in_array, depth) AS (
-                SELECT a.atttypid, a.atttypmod, false, 0
-                UNION ALL
-                SELECT CASE t.typtype WHEN 'd' THEN t.typbasetype ELSE t.typelem END,
-                    greatest(modifier, t.typtypmod), in_array OR t.typtype <> 'd', depth + 1
-                FROM step JOIN pg_type t ON t.oid = step.type
-                WHERE t.typtype = 'd' OR NOT in_array AND (SELECT typarray FROM pg_type WHERE oid = t.typelem) = t.oid
-            )
-            SELECT json_build_object(
-                    'Name', json_build_object('Schema', tn.nspname, 'Name', t.typname),
-                    'Modifier', modifier, 'Array', in_array,
-                    'Labels', CASE t.typtype WHEN 'e' THEN
-                        ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) END) AS description
-            FROM step JOIN pg_type t ON t.oid = step.type JOIN pg_namespace tn ON tn.oid = t.typnamespace
-            ORDER BY depth DESC LIMIT 1
-        ) base ON true
+            'TypeID', a.atttypid::int8, 'Modifier', a.atttypmod)
+        FROM pg_attribute a
         WHERE a.attrelid = c.oid AND a.attnum > 0 ORDER BY a.attnum))
 FROM depths JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = c.relnamespace
 ORDER BY n.nspname, c.relname

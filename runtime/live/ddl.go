@@ -7,15 +7,8 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/focus"
 	"github.com/pgspecialize/specialize/internal/sqltext"
-	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 )
-
-// enumsSQL takes a list of names, or null for all.
-const enumsSQL = `SELECT json_build_object('Schema', nspname, 'Name', typname,
-	'Labels', ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder))
-FROM pg_type t JOIN pg_namespace n ON n.oid = typnamespace
-WHERE typtype = 'e' AND nspname !~ '^pg_' AND ($1::jsonb = 'null' OR $1 ? typname::text)`
 
 const viewSQL = `SELECT to_json(pg_get_viewdef($1::oid))`
 
@@ -39,7 +32,7 @@ func (s *snapshot) ddl(ctx context.Context) (string, error) {
 		err = d.add(ctx, idsOf(entries))
 	}
 	if err == nil {
-		d.result.Enums, err = fetch[*sqltype.Def](ctx, s, enumsSQL, "null")
+		err = d.addTypes(ctx, nil)
 	}
 	return d.result.Render(), err
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/focus"
 	"github.com/pgspecialize/specialize/internal/sqltext"
-	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 )
 
@@ -32,7 +31,7 @@ func (d *describer) describeFor(ctx context.Context, statement *focus.Statement)
 		return "", err
 	}
 	words := wordsOf(statement.SQL, d.result.Render())
-	if d.result.Enums, err = fetch[*sqltype.Def](ctx, d.snapshot, enumsSQL, jsonList(words)); err != nil {
+	if err := d.addTypes(ctx, words); err != nil {
 		return "", err
 	}
 	collations, err := fetch[schema.Collation](ctx, d.snapshot, namedCollationsSQL, jsonList(words))

@@ -10,18 +10,20 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // library writes a package for users to call.
 type library struct {
 	*writer
 	schemaNames claims
+	composites  map[*sqltype.Def]composite
 }
 
 // Library returns the files of a package with a function for each query, and a
 // row type, a scanner and a constructor for each table.
 func Library(p Package, tables []Table) (map[string][]byte, error) {
-	l := &library{newWriter(p), claims{}}
+	l := &library{newWriter(p), claims{}, map[*sqltype.Def]composite{}}
 	if err := l.checkQueryNames(l.claimSchemaNames(tables)); err != nil {
 		return nil, err
 	}

@@ -10,6 +10,8 @@ func (l *library) callerType(t sqltype.Type) gocode.Expr {
 	switch {
 	case t.Array:
 		return public("pg", "Array").Index(l.callerType(t.Element()))
+	case t.Kind == sqltype.Row:
+		return gocode.Name(l.compositeOf(t).name)
 	case t.Kind == sqltype.Enum:
 		return gocode.Name(l.schemaNames.settled(enumClaim(t.Def)))
 	case t.Kind.Describe().Public != "":
@@ -25,11 +27,9 @@ func ownType(t sqltype.Type) gocode.Expr { return gocode.Runtime(t.GoType()) }
 func (l *library) toCaller(b *gocode.Block, env gocode.Expr, t sqltype.Type, v gocode.Expr) gocode.Expr {
 	switch {
 	case t.Array:
-		element := t.Element()
-		convert := elementFunc(b, ownType(element), l.callerType(element), func(b *gocode.Block, v gocode.Expr) gocode.Expr {
-			return l.toCaller(b, env, element, v)
-		})
-		return gocode.Runtime("array.Export").Call(l.emitter.Codec(element), v, convert)
+		return gocode.Runtime("array.Export").Call(l.emitter.Codec(t.Element()), v, l.exporter(b, env, t.Element()))
+	case t.Is(sqltype.Row):
+		return l.exportRow(b, env, t, v)
 	case t.Collatable():
 		return env.Method("Clone", v)
 	case t.Is(sqltype.JSON):
@@ -61,11 +61,9 @@ func (l *library) fromCaller(b *gocode.Block, env gocode.Expr, t sqltype.Type, v
 	case !needsChecking(t):
 		return v
 	case t.Array:
-		element := t.Element()
-		convert := elementFunc(b, l.callerType(element), ownType(element), func(b *gocode.Block, v gocode.Expr) gocode.Expr {
-			return l.fromCaller(b, env, element, v)
-		})
-		return gocode.Runtime("array.Import").Call(env, l.emitter.Codec(element), v, convert)
+		return gocode.Runtime("array.Import").Call(env, l.emitter.Codec(t.Element()), v, l.importer(b, env, t.Element()))
+	case t.Is(sqltype.Row):
+		return l.importRow(b, env, t, v)
 	case t.Modifier != sqltype.NoModifier:
 		return l.emitter.Codec(t).Method("Fit", env, l.fromCaller(b, env, t.Plain(), v), l.emitter.Modifier(t), gocode.False)
 	case t.Is(sqltype.Bytea):
@@ -78,6 +76,16 @@ func (l *library) fromCaller(b *gocode.Block, env gocode.Expr, t sqltype.Type, v
 		return gocode.Runtime("datetime.Valid").Call(v)
 	}
 	return parse.Call(env, l.emitter.Codec(t), v)
+}
+
+// exporter returns a function that does toCaller, for the parts of an array, row or range.
+func (l *library) exporter(b *gocode.Block, env gocode.Expr, t sqltype.Type) gocode.Expr {
+	return elementFunc(b, ownType(t), l.callerType(t), func(b *gocode.Block, v gocode.Expr) gocode.Expr { return l.toCaller(b, env, t, v) })
+}
+
+// importer returns a function that does fromCaller.
+func (l *library) importer(b *gocode.Block, env gocode.Expr, t sqltype.Type) gocode.Expr {
+	return elementFunc(b, l.callerType(t), ownType(t), func(b *gocode.Block, v gocode.Expr) gocode.Expr { return l.fromCaller(b, env, t, v) })
 }
 
 func elementFunc(b *gocode.Block, from, to gocode.Expr, convert func(*gocode.Block, gocode.Expr) gocode.Expr) gocode.Expr {

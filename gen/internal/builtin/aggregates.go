@@ -32,7 +32,7 @@ var (
 
 var (
 	orderedTypes = each("(%[1]s) %[1]s", "int2 int4 int8 float4 float8 numeric money oid text bpchar bytea "+
-		"date time timetz timestamp timestamptz interval inet anyenum anyarray")
+		"date time timetz timestamp timestamptz interval inet anyenum anyarray record")
 	ofFloats = each("(%s) float8", "float4 float8")
 )
 

@@ -25,6 +25,7 @@ const (
 	ByFunc                  // call the result of MustCast
 	ByText                  // print the value and read it back
 	ByElement               // cast each element of an array
+	ByField                 // cast each field of an anonymous row
 )
 
 // CastMethod says how to cast between two types, modifiers aside.
@@ -36,6 +37,8 @@ func CastMethod(from, to sqltype.Type, context Context) Method {
 		return ByFunc
 	case listed:
 		return NoCast
+	case from.IsAnonymous() && !from.Array && to.Is(sqltype.Row):
+		return ByField
 	case from.Array && to.Array && CastMethod(from.Element(), to.Element(), context) != NoCast:
 		return ByElement
 	case context >= Assignment && to.Category() == sqltype.StringCategory, context == Explicit && from.Category() == sqltype.StringCategory:

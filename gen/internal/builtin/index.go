@@ -19,10 +19,11 @@ const (
 	anyArray
 	anyNonArray
 	anyEnum
+	anyRow
 	anyType // unlike the others, it need not agree with them
 )
 
-var shapes = map[string]shape{"anyelement": anyElement, "anyarray": anyArray, "anynonarray": anyNonArray, "anyenum": anyEnum}
+var shapes = map[string]shape{"anyelement": anyElement, "anyarray": anyArray, "anynonarray": anyNonArray, "anyenum": anyEnum, "record": anyRow}
 
 // param is an argument or result in a signature.
 type param struct {

@@ -161,6 +161,8 @@ func (o *candidate) element(args []sqltype.Type) (element sqltype.Type, ok bool)
 	for i, p := range o.args {
 		switch arg := args[i]; {
 		case p.shape == concrete, p.shape == anyType, isUnknown(arg):
+		case p.shape == anyRow && !arg.Is(sqltype.Row):
+			return element, false
 		case p.shape == anyEnum && !arg.Is(sqltype.Enum), p.shape == anyArray && !arg.Array, p.shape == anyNonArray && arg.Array:
 			return element, false
 		case p.shape == anyArray:
@@ -172,7 +174,7 @@ func (o *candidate) element(args []sqltype.Type) (element sqltype.Type, ok bool)
 	if seen = slices.Compact(seen); len(seen) == 1 {
 		element = seen[0]
 	}
-	impossible := element.Array && o.uses(anyArray) || isUnknown(element) && o.uses(anyEnum)
+	impossible := element.Array && o.uses(anyArray) || isUnknown(element) && (o.uses(anyEnum) || o.uses(anyRow))
 	return element, len(seen) <= 1 && !impossible
 }
 

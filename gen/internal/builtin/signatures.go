@@ -35,7 +35,7 @@ var rivalRows = slices.Concat(
 const comparison = "comparison"
 
 func comparisonRows() []row {
-	signatures := each("(%[1]s, %[1]s) bool", "bool numeric money oid bpchar bytea time timetz interval uuid inet jsonb anyenum anyarray")
+	signatures := each("(%[1]s, %[1]s) bool", "bool numeric money oid bpchar bytea time timetz interval uuid inet jsonb anyenum anyarray record")
 	for _, family := range []string{"int2 int4 int8", "float4 float8", "text name", "date timestamp timestamptz"} {
 		for _, left := range strings.Fields(family) {
 			signatures = append(signatures, each("("+left+", %s) bool", family)...)

@@ -24,13 +24,14 @@ type Catalog struct {
 	FromSource bool
 
 	opaque map[Name]*sqltype.Def // made on first use, so that equal types compare equal
+	rows   rowTypes
 }
 
 // New returns an empty catalog.
 func New() *Catalog {
 	return &Catalog{
 		Relations: Namespace[*Table]{}, Types: Namespace[*UserType]{}, Collations: Namespace[Collation]{},
-		opaque: map[Name]*sqltype.Def{},
+		opaque: map[Name]*sqltype.Def{}, rows: rowTypes{map[*Table]sqltype.Type{}, map[string]sqltype.Type{}},
 	}
 }
 

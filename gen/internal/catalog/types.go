@@ -38,7 +38,7 @@ func (c *Catalog) ResolveType(name *pgquery.TypeName) (sqltype.Type, error) {
 	schema, base := SplitName(sqlparse.Names(name.GetNames()))
 	t, isDomain := c.findType(schema, base)
 	if len(name.GetTypmods()) > 0 && t.Kind != sqltype.Opaque {
-		if isDomain || t.Kind == sqltype.Enum {
+		if isDomain || t.Def != nil {
 			return t, fmt.Errorf("type modifier is not allowed for type %q", base)
 		}
 		args, err := modifierArguments(name.Typmods)
@@ -75,7 +75,9 @@ func (c *Catalog) findType(schema, name string) (t sqltype.Type, isDomain bool) 
 	if full, ok := c.Types.Find(schema, name); ok {
 		return c.Types[full].Type, c.Types[full].Domain
 	}
-	if table := c.Table(schema, name); table != nil {
+	if table := c.Table(schema, name); table != nil && table.View == nil {
+		return c.RowType(table), false
+	} else if table != nil {
 		return c.opaqueType(Name{Schema: table.Schema, Name: name}, RowStorage), false
 	}
 	if len(name) > 1 && name[0] == '_' && name[1] != '_' {

@@ -28,12 +28,34 @@ func (s *scope) arrayElements(n *pgquery.A_ArrayExpr) []*ir.Expr {
 	return elements
 }
 
+// indirection checks any mix of subscripts and field names.
 func (s *scope) indirection(n *pgquery.A_Indirection) *ir.Expr {
-	pos, value := s.locate(n.Arg), s.expr(n.Arg)
-	subscripts := mapped(n.Indirection, (*pgquery.Node).GetAIndices)
+	pos, steps := s.locate(n.Arg), n.Indirection
+	var value *ir.Expr
+	if len(steps) > 0 && steps[0].GetString_() != nil {
+		value = s.relationField(n.Arg, lastName(steps[:1]))
+	}
+	if value != nil {
+		steps = steps[1:]
+	} else {
+		value = s.expr(n.Arg)
+	}
+	for len(steps) > 0 {
+		subscripts := mapped(steps, (*pgquery.Node).GetAIndices)
+		switch count := slices.Index(append(subscripts, nil), nil); {
+		case count > 0:
+			value, steps = s.subscripted(pos, value, subscripts[:count]), steps[count:]
+		case steps[0].GetAStar() != nil:
+			panic(fail(pos, `row expansion via "*" is not supported here`))
+		default:
+			value, steps = s.selectField(pos, value, lastName(steps[:1])), steps[1:]
+		}
+	}
+	return value
+}
+
+func (s *scope) subscripted(pos diag.Pos, value *ir.Expr, subscripts []*pgquery.A_Indices) *ir.Expr {
 	switch {
-	case slices.Contains(subscripts, nil):
-		panic(refuse(pos, "selecting a field of a composite value"))
 	case value.Type.Is(sqltype.JSONB):
 		path := mapped(subscripts, func(n *pgquery.A_Indices) *ir.Expr { return s.jsonbSubscript(pos, n) })
 		return s.operator(pos, "#>", value, s.operation(ir.MakeArray, textType.ArrayOf(), path...))

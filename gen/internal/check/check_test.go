@@ -37,8 +37,6 @@ func TestRefusals(t *testing.T) {
 		"SELECT id, id FROM sales GROUP BY CUBE (1, 2)": "a repeat of an earlier output column is not supported",
 		"SELECT 1 INTO t":                               "SELECT INTO is not supported",
 		"SELECT ctid FROM sales":                        "system column ctid is not supported",
-		"SELECT ROW(1, 2)":                              "a row value is not supported",
-		"SELECT sales FROM sales":                       "a whole-row reference is not supported",
 		"SELECT ARRAY[[1]]":                             "a multidimensional ARRAY constructor is not supported",
 		"SELECT JSON_OBJECT('a': 1)":                    "JSON OBJECT is not supported",
 		"SELECT current_user":                           "current_user is not supported",

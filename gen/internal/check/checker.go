@@ -22,6 +22,7 @@ type checker struct {
 	positions      map[*ir.Expr]diag.Pos
 	strengths      map[*ir.Expr]strength
 	identities     identities
+	written        map[*ir.Expr][]*ir.Expr // the items of each anonymous MakeRow, before bare literals became text
 	subqueryLabels map[*pgquery.SubLink]string
 
 	expanding map[*catalog.Table]bool // the views whose queries are being checked
@@ -37,6 +38,7 @@ func newChecker(cat *catalog.Catalog, options Options) *checker {
 		cat: cat, options: options,
 		positions: map[*ir.Expr]diag.Pos{}, strengths: map[*ir.Expr]strength{},
 		identities: newIdentities(), expanding: map[*catalog.Table]bool{},
+		written:        map[*ir.Expr][]*ir.Expr{},
 		subqueryLabels: map[*pgquery.SubLink]string{},
 	}
 }

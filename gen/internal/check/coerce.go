@@ -36,6 +36,8 @@ func (c *checker) convert(e *ir.Expr, to sqltype.Type, context builtin.Context) 
 		return c.operation(ir.ViaText, to, e)
 	case builtin.ByElement:
 		return c.mapArray(e, func(element *ir.Expr) *ir.Expr { return c.convert(element, to.Element(), context) })
+	case builtin.ByField:
+		return c.convertRow(e, to, context)
 	case builtin.NoCast:
 	}
 	return nil
@@ -169,6 +171,9 @@ func (s *scope) typeCast(n *pgquery.TypeCast) *ir.Expr {
 		})
 		return s.operation(ir.MakeArray, to, elements...)
 	}
+	if isRow(n.Arg) && to.Is(sqltype.Row) {
+		return s.compose(pos, s.row(n.Arg), to, builtin.Explicit)
+	}
 	e := s.cast(pos, s.expr(n.Arg), to, builtin.Explicit)
 	if s.declaring && e.Type != to {
 		e = relabel(e, e.Collation)
@@ -187,7 +192,7 @@ func (s *scope) typeName(n *pgquery.TypeName) sqltype.Type {
 		panic(fail(pos, "%v", err))
 	case n.Setof:
 		panic(refuse(pos, "SETOF"))
-	case t.Kind == sqltype.Opaque || catalog.IsSerial(n):
+	case t.Holds(sqltype.Opaque) || catalog.IsSerial(n):
 		panic(fail(pos, `type "%s" does not exist or is not supported%s`, name, suggest.Hint(name, s.typeNames())))
 	case s.cat.Domain(n) != nil:
 		panic(refuse(pos, "a cast to domain %s", name))

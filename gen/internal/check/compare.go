@@ -25,6 +25,11 @@ func comparisonTypes(pos diag.Pos, name string, left, right sqltype.Type) []sqlt
 // compare tests left against values that all have one type. PostgreSQL's
 // operators take mixed types, so after resolving one, both sides are widened.
 func (c *checker) compare(pos diag.Pos, op ir.Op, name string, left *ir.Expr, values ...*ir.Expr) *ir.Expr {
+	if isComposite(left) {
+		values = mapped(values, func(e *ir.Expr) *ir.Expr { return c.comparableRow(pos, e, left.Type) })
+	} else if isComposite(values[0]) {
+		left = c.comparableRow(pos, left, values[0].Type)
+	}
 	types := comparisonTypes(pos, name, left.Type, values[0].Type)
 	args := []*ir.Expr{c.coerce(left, types[0])}
 	for _, value := range values {
@@ -52,6 +57,9 @@ func (c *checker) widen(pos diag.Pos, e *ir.Expr, to sqltype.Type) *ir.Expr {
 }
 
 func requireOrder(pos diag.Pos, need string, t sqltype.Type) {
+	if t.Kind == sqltype.Row {
+		requireOrderedFields(pos, need, t)
+	}
 	if t.Kind == sqltype.JSON {
 		panic(fail(pos, "could not identify %s for type %s", need, t))
 	}
@@ -84,6 +92,8 @@ func (c *checker) compareRows(pos diag.Pos, name string, left, right []*ir.Expr)
 		return test
 	})
 	switch _, isComparison := comparisons[name]; {
+	case len(tests) == 0:
+		panic(fail(pos, "cannot compare rows of zero length"))
 	case name == "=" || len(tests) == 1:
 		return ir.Predicate(ir.And, tests...)
 	case name == "<>":

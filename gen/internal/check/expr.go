@@ -21,6 +21,8 @@ func (s *scope) dispatch(n *pgquery.Node) *ir.Expr {
 	switch node := n.Node.(type) {
 	case *pgquery.Node_ColumnRef:
 		return s.column(node.ColumnRef).read(s.locate(n))
+	case *pgquery.Node_RowExpr:
+		return s.record(nil, s.rowItems(node.RowExpr))
 	case *pgquery.Node_AConst:
 		return s.constant(node.AConst)
 	case *pgquery.Node_ParamRef:
@@ -61,7 +63,7 @@ func (s *scope) dispatch(n *pgquery.Node) *ir.Expr {
 
 var (
 	constructs = map[string]string{
-		"RowExpr": "a row value", "SetToDefault": "DEFAULT", "NamedArgExpr": "a named argument",
+		"SetToDefault": "DEFAULT", "NamedArgExpr": "a named argument",
 		"XmlExpr": "XML", "XmlSerialize": "XML", "RangeTableFunc": "XMLTABLE", "JsonFuncExpr": "an SQL/JSON query function",
 		"JsonIsPredicate": "IS JSON", "RangeTableSample": "TABLESAMPLE",
 		"VariableSetStmt": "SET", "VariableShowStmt": "SHOW",
@@ -117,9 +119,11 @@ func (s *scope) boolExpr(n *pgquery.BoolExpr) *ir.Expr {
 
 // nullTest also takes a row, which passes if all its fields do.
 func (s *scope) nullTest(n *pgquery.NullTest) *ir.Expr {
-	return ir.Predicate(ir.And, mapped(s.row(n.Arg), func(e *ir.Expr) *ir.Expr {
-		return notIf(n.Nulltesttype == pgquery.NullTestType_IS_NOT_NULL, s.isNull(e))
-	})...)
+	values, negate := s.row(n.Arg), n.Nulltesttype == pgquery.NullTestType_IS_NOT_NULL
+	if !isRow(n.Arg) && isComposite(values[0]) {
+		return s.rowNullTest(values[0], negate)
+	}
+	return s.allNull(values, negate)
 }
 
 func (c *checker) isNull(e *ir.Expr) *ir.Expr {
@@ -183,10 +187,10 @@ func (s *scope) minMax(n *pgquery.MinMaxExpr) *ir.Expr {
 
 // row checks the fields of a row constructor, or else one value.
 func (s *scope) row(n *pgquery.Node) []*ir.Expr {
-	if fields := n.GetRowExpr().GetArgs(); len(fields) > 0 {
-		return s.exprs(fields)
+	if !isRow(n) {
+		return []*ir.Expr{s.expr(n)}
 	}
-	return []*ir.Expr{s.expr(n)}
+	return s.rowItems(n.GetRowExpr())
 }
 
 func isRow(n *pgquery.Node) bool { return n.GetRowExpr() != nil }

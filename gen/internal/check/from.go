@@ -169,7 +169,11 @@ func aliased(pos diag.Pos, kind string, r relation, alias *pgquery.Alias) relati
 	if alias == nil {
 		return r
 	}
-	return relation{name: alias.Aliasname, scalar: r.scalar, fields: renamed(pos, kind+` "`+alias.Aliasname+`"`, r.fields, sqlparse.Names(alias.Colnames))}
+	result := relation{name: alias.Aliasname, scalar: r.scalar, fields: renamed(pos, kind+` "`+alias.Aliasname+`"`, r.fields, sqlparse.Names(alias.Colnames))}
+	if r.table != nil {
+		result.unaliased = &r
+	}
+	return result
 }
 
 func renamed(pos diag.Pos, what string, fields []field, names []string) []field {

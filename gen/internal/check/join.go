@@ -19,6 +19,12 @@ func (s *scope) join(n *pgquery.JoinExpr) fromItem {
 	var left, right fromItem
 	together(func() { left = s.fromItem(n.Larg) }, func() { right = s.itemAfter(left, joinKinds[n.Jointype], n.Rarg) })
 	node := &ir.Join{Kind: joinKinds[n.Jointype], Left: left.node, Right: right.node, Pos: right.pos}
+	if node.Kind == ir.RightJoin || node.Kind == ir.FullJoin {
+		pad(&node.Left, left.relations)
+	}
+	if node.Kind == ir.LeftJoin || node.Kind == ir.FullJoin {
+		pad(&node.Right, right.relations)
+	}
 	parts := sideBySide(left, right)
 	names := sqlparse.Names(n.UsingClause)
 	if n.IsNatural {

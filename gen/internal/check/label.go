@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"strings"
 
 	pgquery "github.com/sqlc-dev/oliphant/ast"
@@ -11,10 +12,15 @@ import (
 func (s *scope) label(n *pgquery.Node) (name string, firm bool) {
 	switch node := n.GetNode().(type) {
 	case *pgquery.Node_ColumnRef:
-		return lastName(node.ColumnRef.Fields), true
+		return lastWord(node.ColumnRef.Fields), true
+	case *pgquery.Node_RowExpr:
+		return "row", true
 	case *pgquery.Node_FuncCall:
 		return lastName(node.FuncCall.Funcname), true
 	case *pgquery.Node_AIndirection:
+		if name := lastWord(node.AIndirection.Indirection); name != "" {
+			return name, true
+		}
 		return s.label(node.AIndirection.Arg)
 	case *pgquery.Node_CollateClause:
 		return s.label(node.CollateClause.Arg)
@@ -49,6 +55,14 @@ func (s *scope) labelOr(n *pgquery.Node, fallback string) (name string, firm boo
 		return name, true
 	}
 	return fallback, false
+}
+
+// lastWord returns the last of the parts that is a name, and not a star or a subscript.
+func lastWord(parts []*pgquery.Node) (word string) {
+	for _, part := range parts {
+		word = cmp.Or(part.GetString_().GetSval(), word)
+	}
+	return word
 }
 
 func lastName(parts []*pgquery.Node) string { return parts[len(parts)-1].GetString_().GetSval() }

@@ -29,15 +29,13 @@ func (s *scope) operatorExpr(n *pgquery.A_Expr) *ir.Expr {
 		pgquery.A_Expr_Kind_AEXPR_BETWEEN_SYM, pgquery.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM:
 		return s.between(pos, n)
 	}
-	switch {
-	case n.Lexpr == nil:
+	if n.Lexpr == nil {
 		return s.operator(pos, name, s.expr(n.Rexpr))
-	case isRow(n.Lexpr) && n.Rexpr.GetSubLink().GetSubLinkType() == pgquery.SubLinkType_EXPR_SUBLINK:
-		return s.compareWithQuery(ir.Scalar, name, n.Lexpr, n.Rexpr.GetSubLink())
-	case isRow(n.Lexpr) && isRow(n.Rexpr):
-		return s.compareRows(pos, name, s.row(n.Lexpr), s.row(n.Rexpr))
 	}
-	return s.operator(pos, name, s.expr(n.Lexpr), s.expr(n.Rexpr))
+	if isRow(n.Lexpr) && n.Rexpr.GetSubLink().GetSubLinkType() == pgquery.SubLinkType_EXPR_SUBLINK {
+		return s.compareWithQuery(ir.Scalar, name, n.Lexpr, n.Rexpr.GetSubLink())
+	}
+	return s.binary(pos, name, s.operand(n.Lexpr), s.operand(n.Rexpr))
 }
 
 // systemName returns the name of a function or operator, which must be one of PostgreSQL's own.
@@ -90,13 +88,13 @@ func operatorError(pos diag.Pos, name string, types []sqltype.Type, err error) b
 }
 
 func (s *scope) between(pos diag.Pos, n *pgquery.A_Expr) *ir.Expr {
-	value, bounds := s.expr(n.Lexpr), s.exprs(n.Rexpr.GetList().Items)
+	value, bounds := s.operand(n.Lexpr), mapped(n.Rexpr.GetList().Items, s.operand)
 	above, below, both, either := ">=", "<=", ir.And, ir.Or
 	if n.Kind == pgquery.A_Expr_Kind_AEXPR_NOT_BETWEEN || n.Kind == pgquery.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM {
 		above, below, both, either = "<", ">", ir.Or, ir.And
 	}
-	test := func(low, high *ir.Expr) *ir.Expr {
-		return ir.Predicate(both, s.operator(pos, above, value, low), s.operator(pos, below, value, high))
+	test := func(low, high operand) *ir.Expr {
+		return ir.Predicate(both, s.binary(pos, above, value, low), s.binary(pos, below, value, high))
 	}
 	if n.Kind == pgquery.A_Expr_Kind_AEXPR_BETWEEN_SYM || n.Kind == pgquery.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM {
 		return ir.Predicate(either, test(bounds[0], bounds[1]), test(bounds[1], bounds[0]))
@@ -108,7 +106,7 @@ func (s *scope) notDistinct(pos diag.Pos, left, right *pgquery.Node) *ir.Expr {
 	test := func(a, b *ir.Expr) *ir.Expr { return s.compare(pos, ir.NotDistinct, "=", a, b) }
 	switch {
 	case isRow(left) && isRow(right):
-		return ir.Predicate(ir.And, pairwise(pos, s.row(left), s.row(right), test)...)
+		return conjunction(pairwise(pos, s.row(left), s.row(right), test))
 	case right.GetAConst().GetIsnull():
 		return s.isNull(s.expr(left))
 	case left.GetAConst().GetIsnull():
@@ -119,6 +117,9 @@ func (s *scope) notDistinct(pos diag.Pos, left, right *pgquery.Node) *ir.Expr {
 
 // nullIf has the type that = gives its first operand.
 func (c *checker) nullIf(pos diag.Pos, value, other *ir.Expr) *ir.Expr {
+	if isComposite(value) {
+		other = c.comparableRow(pos, other, value.Type)
+	}
 	types := comparisonTypes(pos, "=", value.Type, other.Type)
 	value, other = c.coerce(value, types[0]), c.coerce(other, types[1])
 	args := []*ir.Expr{c.operator(pos, "=", value, other), ir.NullOf(value.Type), value}
@@ -132,9 +133,9 @@ func (s *scope) inList(pos diag.Pos, name string, left *pgquery.Node, items []*p
 	if name == "<>" {
 		join = ir.And
 	}
-	if isRow(left) && !slices.ContainsFunc(items, func(item *pgquery.Node) bool { return !isRow(item) }) {
-		row := s.row(left)
-		return ir.Predicate(join, mapped(items, func(item *pgquery.Node) *ir.Expr { return s.compareRows(pos, name, row, s.row(item)) })...)
+	if isRow(left) {
+		row := s.operand(left)
+		return ir.Predicate(join, mapped(items, func(item *pgquery.Node) *ir.Expr { return s.binary(pos, name, row, s.operand(item)) })...)
 	}
 	value := s.expr(left)
 	var all, fixed, varying, tests []*ir.Expr
@@ -147,7 +148,7 @@ func (s *scope) inList(pos diag.Pos, name string, left *pgquery.Node, items []*p
 			varying = append(varying, e)
 		}
 	}
-	if common, ok := builtin.Unify(mapped(append([]*ir.Expr{value}, fixed...), typeOf)); ok && len(fixed) > 1 && !common.Array {
+	if common, ok := builtin.Unify(mapped(append([]*ir.Expr{value}, fixed...), typeOf)); ok && len(fixed) > 1 && !common.Array && !common.IsAnonymous() {
 		fixed = mapped(fixed, func(e *ir.Expr) *ir.Expr { return s.coerce(e, common) })
 		tests, all = append(tests, notIf(name == "<>", s.compare(pos, ir.In, name, value, fixed...))), varying
 	}

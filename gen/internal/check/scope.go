@@ -44,6 +44,10 @@ type relation struct {
 	fields []field
 	joined bool // its fields are reached unqualified only through a join's
 	scalar bool // it is a function of one value, which is also its whole row
+
+	unaliased *relation // of a table or view, if it has an alias
+	// present, under an outer join, returns a column that is NULL where the join found no row.
+	present func() *ir.Column
 }
 
 // field is a column that a name may refer to.
@@ -136,8 +140,8 @@ func isStar(n *pgquery.ColumnRef) bool {
 // column resolves a reference to one column.
 func (s *scope) column(n *pgquery.ColumnRef) field {
 	pos := s.at(n.Location)
-	if isStar(n) {
-		panic(refuse(pos, "a whole-row reference"))
+	if owner, r := s.wholeRelation(n); owner != nil {
+		return field{name: r.name, value: s.placed(s.wholeRow(pos, owner, r), pos)}
 	}
 	names := sqlparse.Names(n.Fields)
 	qualifier, name := names[:len(names)-1], names[len(names)-1]
@@ -155,11 +159,6 @@ func (s *scope) column(n *pgquery.ColumnRef) field {
 			return s.use(owner, f, pos)
 		}
 		seen = append(seen, fields...)
-	}
-	for owner := s; owner != nil; owner = owner.parent {
-		if slices.ContainsFunc(owner.relations, func(r relation) bool { return r.name == name }) {
-			panic(refuse(pos, "a whole-row reference"))
-		}
 	}
 	panic(noColumn(pos, `"`+name+`"`, name, seen))
 }

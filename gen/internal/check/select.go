@@ -116,9 +116,13 @@ func (s *scope) targets(nodes []*pgquery.Node, list *selectList) {
 	each(nodes, func(n *pgquery.Node) {
 		target, uses := n.GetResTarget(), s.grouping.uses
 		var f field
+		fields, expands := s.expansion(target.Val)
 		switch column := target.Val.GetColumnRef(); {
-		case isStar(column):
-			list.fields = append(list.fields, s.star(column)...)
+		case expands:
+			for _, f := range fields {
+				list.aggregated[len(list.fields)] = s.grouping.uses > uses
+				list.fields = append(list.fields, f)
+			}
 			return
 		case column != nil:
 			f = s.column(column)

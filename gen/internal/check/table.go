@@ -86,7 +86,7 @@ func storedField(stored *catalog.Column) field {
 		column.Collation = typeCollation(column.Type)
 	}
 	f := field{name: stored.Name, value: ir.RefTo(column)}
-	if stored.Type.Kind == sqltype.Opaque {
+	if stored.Type.Holds(sqltype.Opaque) {
 		f.refusal = func(pos diag.Pos) bailout { return refuse(pos, `type %s of column "%s"`, stored.Type, stored.Name) }
 	}
 	return f

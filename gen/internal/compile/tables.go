@@ -22,7 +22,7 @@ func scannedTables(cat *catalog.Catalog) ([]api.Table, error) {
 			continue
 		}
 		query, err := selectFrom(cat, table, slices.DeleteFunc(slices.Clone(table.Columns), func(column *catalog.Column) bool {
-			return column.Dropped || column.Type.Kind == sqltype.Opaque || column.Virtual && !canSelect(cat, table, column)
+			return column.Dropped || column.Type.Holds(sqltype.Opaque) || column.Virtual && !canSelect(cat, table, column)
 		}))
 		if err != nil {
 			return nil, err

@@ -89,6 +89,9 @@ func (b *builder) moveType(from, change catalog.Name) {
 	if !userType.Domain {
 		userType.Type.Def.Schema, userType.Type.Def.Name = to.Schema, to.Name
 	}
+	if row := b.rows[userType]; row != nil {
+		row.Schema, row.Name = to.Schema, to.Name
+	}
 	for _, tree := range b.storedTrees() {
 		for _, target := range collect[*pgquery.ResTarget](tree) {
 			// A cast of something nameless took its column's name from the type.

@@ -68,6 +68,9 @@ func (b *builder) addType(name catalog.Name, userType *catalog.UserType) error {
 	if !userType.Domain {
 		userType.Type.Def.Schema, userType.Type.Def.Name = name.Schema, name.Name
 	}
+	if row := b.rows[userType]; row != nil {
+		row.Schema = name.Schema
+	}
 	b.catalog.Types[name] = userType
 	return nil
 }
@@ -97,7 +100,7 @@ func (b *builder) createComposite(s *pgquery.CompositeTypeStmt) error {
 			return err
 		}
 	}
-	composite := definedType(sqltype.Opaque, sqltype.Def{Storage: catalog.RowStorage})
+	composite := &catalog.UserType{Type: b.catalog.RowType(row)}
 	b.rows[composite] = row
 	return b.addType(name, composite)
 }

@@ -56,6 +56,7 @@ func (b *builder) createFromQuery(into *pgquery.IntoClause, query *pgquery.Node,
 		table.Unusable = "it was created from a query, so its columns are not known"
 	} else {
 		b.rebindViews(table, map[*catalog.Table]bool{})
+		b.catalog.UpdateRowTypes()
 		if table.Columns, err = b.Describe(b.catalog, table); err != nil {
 			table.Unusable = fmt.Sprintf("it was created from a query whose columns are not known (%v)", err)
 		}

@@ -77,6 +77,8 @@ func (s *scope) compare(a value, op string, b value, collation catalog.Collation
 			return less
 		}
 		return gocode.Not(call("arith.LessFloat", a.code, b.code))
+	case t.Kind == sqltype.Row && t.OrdersByCollation():
+		order = s.Codec(t).Method("Compare", s.sortKeyOf(a, collation), s.sortKeyOf(b, collation))
 	case t.Collatable() && t.Array:
 		order = call("array.CompareCollated", s.collator(collation), s.Codec(t.Element()), a.code, b.code)
 	case t.Collatable():
@@ -93,7 +95,7 @@ func (s *scope) compare(a value, op string, b value, collation catalog.Collation
 // guardJSONOrder refuses, when the query runs, to order jsonb bytewise in a
 // database whose collation orders its strings otherwise.
 func (q *query) guardJSONOrder(t sqltype.Type) {
-	if t.Kind == sqltype.JSONB {
+	if t.Holds(sqltype.JSONB) {
 		collator := q.collator(catalog.Collation{})
 		q.preparations = append(q.preparations, func(s *scope) { s.b.Do(call("jsonb.RequireBytewise", collator)) })
 	}

@@ -123,6 +123,8 @@ func (s *scope) compute(e *ir.Expr) value {
 		return result
 	case ir.Greatest, ir.Least:
 		return s.extreme(e)
+	case ir.MakeRow:
+		return s.makeRow(e)
 	case ir.MakeArray, ir.MapArray:
 		return s.buildArray(e)
 	case ir.Null:

@@ -44,7 +44,7 @@ func (p *Package) declare(hint, doc string, value gocode.Expr) gocode.Expr {
 // Codec returns the *codec.Type of t.
 func (p *Package) Codec(t sqltype.Type) gocode.Expr {
 	t = t.Plain()
-	if !t.Array && t.Kind != sqltype.Enum {
+	if !t.Array && t.Def == nil {
 		return gocode.Runtime(t.Kind.Describe().Codec)
 	}
 	if codec, ok := p.codecs[t]; ok {
@@ -53,6 +53,8 @@ func (p *Package) Codec(t sqltype.Type) gocode.Expr {
 	doc := "describes " + t.String() + "."
 	if t.Array {
 		p.codecs[t] = p.declare(t.String()+" array type", doc, call("array.Of", p.Codec(t.Element())))
+	} else if t.Kind == sqltype.Row {
+		p.codecs[t] = p.declare(t.Def.Name+" type", doc, p.rowCodec(t))
 	} else {
 		args := []gocode.Expr{gocode.String(t.CodecName())}
 		for _, label := range t.Def.Labels {
@@ -104,7 +106,7 @@ func (p *Package) columnFields(c *catalog.Column) []gocode.Field {
 	var fields []gocode.Field
 	if !c.Dropped {
 		fields = append(fields, field("Name", gocode.String(c.Name)))
-		if c.Type.Kind != sqltype.Opaque {
+		if !c.Type.Holds(sqltype.Opaque) {
 			fields = append(fields, field("Type", p.Codec(c.Type)), field("Modifier", p.Modifier(c.Type)))
 		}
 		fields = appendFlag(fields, "NotNull", alwaysStored(c))

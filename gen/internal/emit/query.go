@@ -7,6 +7,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // Value is a result column in generated code's own representation. Null is
@@ -61,6 +62,7 @@ type query struct {
 	limits     map[*plan.Limit]string
 	stored     map[*plan.Materialize]storedRows
 	recursions map[*plan.Recursive]*recursion
+	rowKeys    map[sqltype.Type]string
 
 	scans              []gocode.Expr
 	operators, gathers int
@@ -70,7 +72,7 @@ type query struct {
 func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer Consumer) *Query {
 	q := &query{
 		Package: p, file: file, plan: pl, prefix: name,
-		keys: map[*ir.Expr]string{}, params: map[*ir.Param]string{},
+		keys: map[*ir.Expr]string{}, rowKeys: map[sqltype.Type]string{}, params: map[*ir.Param]string{},
 		constants: map[string]value{}, roles: map[*ir.Expr]string{}, collators: map[string]gocode.Expr{},
 		joins: map[*plan.Join]gocode.Expr{}, limits: map[*plan.Limit]string{}, stored: map[*plan.Materialize]storedRows{},
 		recursions: map[*plan.Recursive]*recursion{},

@@ -62,7 +62,9 @@ func (q *query) sortSlots(n *plan.Sort) ([]*slot, []sortKey) {
 		at := slices.IndexFunc(slots, func(s *slot) bool { return s.expr != nil && q.key(s.expr) == q.key(key.Expr) })
 		if slices.Contains(n.Collated, i) {
 			typ := sqltype.Of(sqltype.Text)
-			typ.Array = key.Expr.Type.Array
+			if typ.Array = key.Expr.Type.Array; key.Expr.Type.Kind == sqltype.Row {
+				typ = key.Expr.Type
+			}
 			at, slots = len(slots), append(slots, &slot{typ: typ, nullable: q.plan.Nullable(key.Expr), name: nameOf(key.Expr) + " key"})
 		} else if key.Collation.Locale != "C" {
 			q.guardJSONOrder(key.Expr.Type)
@@ -73,11 +75,7 @@ func (q *query) sortSlots(n *plan.Sort) ([]*slot, []sortKey) {
 }
 
 func (s *scope) collationKey(v value, key sortKey) value {
-	code := s.collator(key.Collation).Method("Key", significant(v))
-	if v.typ.Array {
-		code = call("array.SortKey", s.env, s.collator(key.Collation), s.Codec(v.typ.Element()), v.code)
-	}
-	return value{typ: key.slot.typ, code: code, null: v.null}
+	return value{typ: key.slot.typ, code: s.sortKeyOf(v, key.Collation), null: v.null}
 }
 
 func (q *query) emitCompare(step string, row *record, keys []sortKey) gocode.Expr {

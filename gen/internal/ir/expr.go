@@ -56,6 +56,7 @@ const (
 	Least    // values
 
 	MakeArray  // the elements of a one-dimensional array
+	MakeRow    // the fields of a row
 	AnyElement // an array, and a condition on Column, which stands for each element
 	MapArray   // an array, and the new element computed from Column
 

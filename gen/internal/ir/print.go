@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
@@ -17,7 +18,7 @@ var infixes = map[Op]string{
 
 var formNames = map[Op]string{
 	Coalesce: "coalesce", Greatest: "greatest", Least: "least", MakeArray: "array", AnyElement: "any_element",
-	MapArray: "map_array", Exists: "exists", Scalar: "subquery", AnyRow: "any_row",
+	MakeRow: "row", MapArray: "map_array", Exists: "exists", Scalar: "subquery", AnyRow: "any_row",
 }
 
 var oneLine = strings.NewReplacer("\n", `\n`, "\r", `\r`)
@@ -134,6 +135,10 @@ func (p *printer) expr(e *Expr) {
 
 func (p *printer) call(e *Expr) {
 	switch name := e.Func.Name; {
+	case name == builtin.FieldSelection:
+		index, _ := strconv.Atoi(e.Args[1].Text)
+		p.list("", e.Args[0])
+		p.write("." + e.Args[0].Type.Def.Fields[index].Name)
 	case !builtin.IsOperator(name):
 		p.list(name, e.Args...)
 	case len(e.Args) == 1:

@@ -89,7 +89,7 @@ func (p padding) isNull(e *ir.Expr) bool {
 	case ir.And, ir.Or, ir.Coalesce:
 		result = all(e.Args, p.isNull)
 	case ir.Const, ir.Null, ir.Parameter, ir.NotDistinct, ir.IsNull, ir.Case, ir.Greatest, ir.Least,
-		ir.MakeArray, ir.AnyElement, ir.MapArray, ir.Exists, ir.Scalar, ir.AnyRow:
+		ir.MakeArray, ir.MakeRow, ir.AnyElement, ir.MapArray, ir.Exists, ir.Scalar, ir.AnyRow:
 	}
 	p.known[e] = result
 	return result

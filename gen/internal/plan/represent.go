@@ -40,7 +40,7 @@ func (b *builder) represent() {
 			n.Record = ir.Refs(n.Carry)
 			for i, key := range n.Keys {
 				// Text is compared by a key of its own, so that comparing needs no collator.
-				if key.Expr.Type.Collatable() {
+				if key.Expr.Type.OrdersByCollation() {
 					n.Collated = append(n.Collated, i)
 				} else {
 					n.Record = append(n.Record, key.Expr)

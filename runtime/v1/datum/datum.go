@@ -13,6 +13,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/v1/array"
 	"github.com/pgspecialize/specialize/runtime/v1/bytea"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
+	"github.com/pgspecialize/specialize/runtime/v1/composite"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/enum"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -39,10 +40,16 @@ var builtins = sync.OnceValue(func() []*codec.Type[string] {
 // Codec returns a codec that parses, loads, stores, prints and compares values of t, or nil if t has none.
 func Codec(t sqltype.Type) *codec.Type[string] {
 	switch {
-	case t.Kind == sqltype.Opaque:
+	case t.Holds(sqltype.Opaque):
 		return nil
 	case t.Array:
 		return array.Of(Codec(t.Element()))
+	case t.Kind == sqltype.Row:
+		var fields []composite.Field
+		for _, f := range t.Def.Fields {
+			fields = append(fields, composite.FieldOf(f.Name, Codec(f.Type), f.Type.Modifier))
+		}
+		return composite.New(t.CodecName(), fields)
 	case t.Kind == sqltype.Enum:
 		return asStored(enum.New(t.CodecName(), t.Labels()...))
 	}

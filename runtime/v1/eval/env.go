@@ -45,6 +45,9 @@ type Settings struct {
 	// EnumLabels maps the OIDs that heap files store to labels. Where it is
 	// nil, a stored enum is its label's position.
 	EnumLabels map[uint32]string
+	// StoredRow passes visit the fields of a composite value from a heap file, dropped
+	// ones aside. Where it is nil, a stored row is as its codec's Store writes it.
+	StoredRow func(env *Env, datum string, visit func(field string, null bool))
 
 	// MaxValue bounds the size of one computed value. Zero is PostgreSQL's limit.
 	MaxValue int

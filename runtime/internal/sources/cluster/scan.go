@@ -34,7 +34,7 @@ type scan struct {
 func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan, error) {
 	s.requests = append(s.requests, request)
 	sc := &scan{catalog: s.catalog, query: s.query, settings: request.Settings}
-	sc.settings.Encoding, sc.settings.EnumLabels = s.catalog.Encoding, s.catalog.EnumLabels
+	sc.settings.Encoding, sc.settings.EnumLabels, sc.settings.StoredRow = s.catalog.Encoding, s.catalog.EnumLabels, s.catalog.StoredRow
 	err := fault.Catch(func() {
 		for _, relation := range request.Relations {
 			fault.Check(ctx.Err())

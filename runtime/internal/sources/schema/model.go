@@ -9,11 +9,14 @@ import (
 )
 
 // Database is all that a source says about itself. Schemas and collations are
-// declared for whatever uses them; domains are given as their base types.
+// declared for whatever uses them; columns have the base types of their domains.
 type Database struct {
-	Enums  []*sqltype.Def
-	Tables []*Table
-	Views  []View // each after those it reads; the other lists may be in any order
+	Enums      []*sqltype.Def
+	Composites []Composite
+	Ranges     []Range
+	Domains    []Domain
+	Tables     []*Table
+	Views      []View // each after those it reads; the other lists may be in any order
 
 	// Collations are those that only expressions and views name.
 	Collations []Collation

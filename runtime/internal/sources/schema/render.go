@@ -33,9 +33,7 @@ func (d *Database) Render() string {
 		statements = append(statements, "CREATE TYPE "+enumName(enum).String()+" AS ENUM "+sqltext.Literals(enum.Labels))
 	}
 	tables := sortedByName(d.Tables, func(t *Table) sqltext.Name { return t.Name })
-	for _, table := range tables {
-		statements = append(statements, table.create())
-	}
+	statements = append(statements, d.definitions(tables)...)
 	for _, table := range tables {
 		for _, parent := range table.Parents {
 			statements = append(statements, table.attach(parent))
@@ -51,7 +49,7 @@ func (d *Database) Render() string {
 }
 
 func (d *Database) usedCollations() []Collation {
-	used := slices.Clone(d.Collations)
+	used := slices.Concat(d.Collations, d.typeCollations())
 	for _, table := range d.Tables {
 		for _, column := range table.Columns {
 			if column.Collation != nil && !column.Dropped {
@@ -70,6 +68,9 @@ func (d *Database) schemas(collations []Collation) []string {
 	used := map[string]bool{}
 	for _, collation := range collations {
 		used[collation.Name.Schema] = true
+	}
+	for _, schema := range d.typeSchemas() {
+		used[schema] = true
 	}
 	for _, enum := range d.Enums {
 		used[enum.Schema] = true

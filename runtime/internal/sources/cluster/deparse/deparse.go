@@ -36,11 +36,12 @@ type deparser struct {
 	depth, written int
 }
 
-// Database returns the users' tables, enums and views.
+// Database returns the users' tables, types and views.
 func Database(catalog *syscat.Catalog) (*schema.Database, error) {
 	d := newDeparser(catalog)
 	return fault.Try(func() *schema.Database {
 		d.result.Enums, d.result.SearchPath = catalog.Enums(), catalog.SearchPath
+		d.addTypes()
 		added := map[*syscat.Class]bool{}
 		for _, class := range catalog.Relations {
 			if class.Kind == syscat.View {

@@ -68,7 +68,9 @@ func (s *scope) dispatch(n *node) string {
 	case "WINDOWFUNC":
 		return s.windowCall(n)
 	case "FIELDSELECT":
-		panic(unsupported("a field of a composite value"))
+		return s.fieldSelect(n)
+	case "COERCETODOMAINVALUE":
+		return "VALUE"
 	}
 	panic(unsupported("an expression of kind %s", n.Kind()))
 }
@@ -105,7 +107,7 @@ func (s *scope) array(n *node) string {
 	if elements := n.List("elements"); len(elements) > 0 {
 		return "ARRAY[" + commas(s.exprs(elements)) + "]"
 	}
-	return "ARRAY[]::" + s.catalog.Type(n.OID("array_typeid"), -1).String()
+	return "ARRAY[]::" + s.catalog.Type(n.OID("array_typeid"), -1).SQL()
 }
 
 func (s *scope) subscript(n *node) string {
@@ -118,14 +120,6 @@ func (s *scope) subscript(n *node) string {
 		sql += s.optional("", upper) + "]"
 	}
 	return sql
-}
-
-func (s *scope) row(n *node) string {
-	const anonymousRecord = 2249
-	if n.OID("row_typeid") != anonymousRecord {
-		panic(unsupported("a composite value"))
-	}
-	return "ROW" + s.args(n)
 }
 
 func valueFunction(n *node) string {

@@ -71,17 +71,23 @@ func distinct(name, prefix string, taken map[string]bool) string {
 	return name
 }
 
-func (s *scope) variable(n *node) string {
+// entryOf returns what a variable refers to, and the scope that has it.
+func (s *scope) entryOf(n *node) (*scope, entry) {
 	for range n.Int("varlevelsup") {
 		if s = s.outer; s == nil {
 			panic(unsupported("a reference to no query"))
 		}
 	}
-	e, number := at(s.entries, n.Int("varno")-1), n.Int("varattno")
+	return s, at(s.entries, n.Int("varno")-1)
+}
+
+func (s *scope) variable(n *node) string {
+	s, e := s.entryOf(n)
+	number := n.Int("varattno")
 	var name string
 	switch kind := e.Int("rtekind"); {
 	case number == 0:
-		panic(unsupported("a reference to a whole row"))
+		return s.wholeRow(e)
 	case number < 0:
 		panic(unsupported("a system column"))
 	case kind == joinEntry:

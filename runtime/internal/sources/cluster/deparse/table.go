@@ -13,9 +13,7 @@ import (
 
 func (d *deparser) table(class *syscat.Class) *schema.Table {
 	t := &schema.Table{Name: class.Name, PrimaryKey: d.catalog.PrimaryKey(class), Rows: float64(class.Rows)}
-	for i := range class.Attributes {
-		t.Columns = append(t.Columns, d.column(class, i+1))
-	}
+	t.Columns = d.columns(class)
 	for _, parent := range class.Parents {
 		t.Parents = append(t.Parents, parent.Name)
 	}
@@ -28,6 +26,13 @@ func (d *deparser) table(class *syscat.Class) *schema.Table {
 	return t
 }
 
+func (d *deparser) columns(class *syscat.Class) (columns []schema.Column) {
+	for i := range class.Attributes {
+		columns = append(columns, d.column(class, i+1))
+	}
+	return columns
+}
+
 func (d *deparser) column(class *syscat.Class, number int) schema.Column {
 	a, id := class.Attribute(number), syscat.ColumnID{Relation: class.OID, Number: number}
 	column := d.catalog.Column(a)
@@ -35,9 +40,7 @@ func (d *deparser) column(class *syscat.Class, number int) schema.Column {
 		return column
 	}
 	column.NotNull = a.NotNull && !d.unvalidated()[id]
-	if !isDefaultCollation(a.Collation) {
-		column.Collation = d.collation(a.Collation)
-	}
+	column.Collation = d.ownCollation(a.Collation)
 	if a.Generated {
 		// The conversion to the column's type is an assignment, which a cast would not repeat exactly.
 		column.Expression, _ = d.write(d.generations()[id], func(n *node) string { return d.rowOf(class).expr(uncast(n)) })

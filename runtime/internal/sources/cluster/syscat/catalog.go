@@ -11,6 +11,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/relfile"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
@@ -39,12 +40,14 @@ type Catalog struct {
 	SearchPath string // empty if it is not known
 	// Relations are the users' tables and views, by OID.
 	Relations []*Class
+	Ranges    []Range
 
 	oid, owner         uint32
 	fileMap, sharedMap fileMap
 	schemas            map[uint32]string
 	classes            map[uint32]*Class
-	types              map[uint32]*storedType
+	types              schema.Types
+	rowClasses         map[uint32]*Class // by the OID of their row type
 
 	// Few queries need these, so they are read on first use.
 	primaryKeys   func() map[uint32]primaryKey
@@ -68,6 +71,7 @@ func Open(cluster Cluster, name string) (*Catalog, error) {
 		c.readInheritance()
 		c.readTypes()
 		c.readEnums()
+		c.StoredRow = c.storedRow
 		c.readSettings()
 		return c
 	})

@@ -22,10 +22,11 @@ const (
 	ForeignTable     Kind = 'f'
 	View             Kind = 'v'
 	toastTable       Kind = 't'
+	compositeType    Kind = 'c'
 )
 
 // Class is a relation of any kind. Only those in Catalog.Relations have
-// Attributes, Parents and Children.
+// Parents and Children, and only they and composite types have Attributes.
 type Class struct {
 	OID        uint32
 	Name       sqltext.Name
@@ -89,7 +90,7 @@ func (c *Catalog) readClasses() {
 		}
 		c.classes[class.OID] = class
 		switch persistence := r.char("relpersistence"); class.Kind {
-		case Table, PartitionedTable, MaterializedView, ForeignTable, View:
+		case Table, PartitionedTable, MaterializedView, ForeignTable, View, compositeType:
 			if class.OID < FirstUserOID || persistence == 't' {
 				return
 			}
@@ -97,7 +98,10 @@ func (c *Catalog) readClasses() {
 			if count < 0 || count > maxAttributes {
 				panic(corrupt("relation %q has %d columns", class.Name.Name, count))
 			}
-			class.isUsers, class.Unlogged, class.Attributes = true, persistence == 'u', make([]Attribute, count)
+			if class.Attributes = make([]Attribute, count); class.Kind == compositeType {
+				return
+			}
+			class.isUsers, class.Unlogged = true, persistence == 'u'
 			class.Pages, class.Rows, class.Bound = r.int4("relpages"), r.float4("reltuples"), r.text("relpartbound")
 			class.Access = readAccess(r)
 			c.Relations = append(c.Relations, class)
@@ -120,8 +124,8 @@ func (c *Catalog) readAttributes() {
 		if oid < FirstUserOID {
 			return
 		}
-		class, number := c.Relation(oid), int(r.int2("attnum"))
-		if class == nil || number < 1 {
+		class, number := c.classes[oid], int(r.int2("attnum"))
+		if class == nil || class.Attributes == nil || number < 1 {
 			return
 		}
 		if number > len(class.Attributes) || class.Attributes[number-1].Length != 0 {
@@ -129,7 +133,7 @@ func (c *Catalog) readAttributes() {
 		}
 		class.Attributes[number-1] = readAttribute(r)
 	})
-	for _, class := range c.Relations {
+	for _, class := range slices.Concat(c.Relations, c.Composites()) {
 		if i := slices.IndexFunc(class.Attributes, func(a Attribute) bool { return a.Length == 0 }); i >= 0 {
 			panic(corrupt("%s has no row for attribute %d of %s", c.fileMap.path(pgAttribute.oid), i+1, class.Name))
 		}

@@ -40,9 +40,9 @@ var (
 
 	pgType = definition{oid: 1247, columns: `oid oid, typname name, typnamespace oid, _typowner oid, _typlen int2,
 		_typbyval bool, typtype char, _typcategory char, _typispreferred bool, _typisdefined bool, _typdelim char,
-		_typrelid oid, _typsubscript oid, typelem oid, typarray oid, _typinput oid, _typoutput oid, _typreceive oid,
+		typrelid oid, _typsubscript oid, typelem oid, typarray oid, _typinput oid, _typoutput oid, _typreceive oid,
 		_typsend oid, _typmodin oid, _typmodout oid, _typanalyze oid, _typalign char, _typstorage char,
-		_typnotnull bool, typbasetype oid, typtypmod int4`}
+		typnotnull bool, typbasetype oid, typtypmod int4, _typndims int4, typcollation oid`}
 
 	pgNamespace = definition{oid: 2615, columns: `oid oid, nspname name`}
 

@@ -4,61 +4,25 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 )
 
-type storedType struct {
-	name                 sqltext.Name
-	kind                 byte
-	element, array, base uint32
-	baseModifier         int32
-	labels               []string
-}
-
-const (
-	domainKind = 'd'
-	enumKind   = 'e'
-)
-
-// Type is a type with its domains resolved.
-type Type struct {
-	sqltype.Type
-	Domain bool // whether a domain led to it
-}
-
 // Type resolves a type and its modifier.
-func (c *Catalog) Type(oid uint32, modifier int32) Type {
-	t := Type{Type: sqltype.Type{Modifier: modifier}}
-	for range len(c.types) { // a longer chain is a cycle
-		stored := c.types[oid]
-		if stored == nil {
-			break
-		}
-		element := c.types[stored.element]
-		switch {
-		case stored.kind == domainKind:
-			oid, t.Domain = stored.base, true
-			if t.Modifier < 0 {
-				t.Modifier = stored.baseModifier
-			}
-		case !t.Array && element != nil && element.array == oid:
-			oid, t.Array = stored.element, true
-		default:
-			base := stored.plain()
-			t.Kind, t.Def = base.Kind, base.Def
-			return t
-		}
+func (c *Catalog) Type(oid uint32, modifier int32) schema.Resolved {
+	t, ok := c.types.Resolve(oid, modifier)
+	if !ok {
+		panic(corrupt("%s has no usable row for type %d", c.fileMap.path(pgType.oid), oid))
 	}
-	panic(corrupt("%s has no usable row for type %d", c.fileMap.path(pgType.oid), oid))
+	return t
 }
 
-func (s *storedType) plain() sqltype.Type {
-	if s.kind == enumKind {
-		return sqltype.EnumOf(s.name, s.labels)
+// BaseType returns the type that a domain comes down to, and any other type as it is.
+func (c *Catalog) BaseType(oid uint32) uint32 {
+	for steps := 0; c.types[oid] != nil && c.types[oid].Kind == schema.DomainKind && steps < len(c.types); steps++ {
+		oid = c.types[oid].Base
 	}
-	return sqltype.Named(s.name)
+	return oid
 }
 
 // Column describes an attribute, as far as that needs no other catalog.
@@ -73,26 +37,35 @@ func (c *Catalog) Column(a *Attribute) schema.Column {
 // Enums returns the enumerated types, in any order.
 func (c *Catalog) Enums() (enums []*sqltype.Def) {
 	for _, stored := range c.types {
-		if stored.kind == enumKind {
-			enums = append(enums, stored.plain().Def)
+		if stored.Kind == schema.EnumKind {
+			enums = append(enums, sqltype.EnumOf(stored.Name, stored.Labels).Def)
 		}
 	}
 	return enums
 }
 
 func (c *Catalog) readTypes() {
-	c.types = make(map[uint32]*storedType, 768)
+	c.types, c.rowClasses = make(schema.Types, 768), map[uint32]*Class{}
+	hasRanges := false
 	c.each(pgType, func(r *row) {
-		c.types[r.oid("oid")] = &storedType{
-			name: c.qualify(r.oid("typnamespace"), r.text("typname")), kind: r.char("typtype"),
-			element: r.oid("typelem"), array: r.oid("typarray"), base: r.oid("typbasetype"), baseModifier: r.int4("typtypmod"),
+		oid := r.oid("oid")
+		c.types[oid] = &schema.StoredType{
+			Name: c.qualify(r.oid("typnamespace"), r.text("typname")), Kind: schema.TypeKind(r.char("typtype")),
+			Element: r.oid("typelem"), Array: r.oid("typarray"), Base: r.oid("typbasetype"), BaseModifier: r.int4("typtypmod"),
 		}
+		if class := c.classes[r.oid("typrelid")]; class != nil && class.Attributes != nil {
+			c.describeRow(oid, class)
+		}
+		hasRanges = hasRanges || oid >= FirstUserOID && c.types[oid].Kind == schema.RangeKind
 	})
+	if hasRanges {
+		c.readRanges()
+	}
 }
 
 func (c *Catalog) readEnums() {
 	type label struct {
-		enum  *storedType
+		enum  *schema.StoredType
 		order float32
 		text  string
 	}
@@ -107,6 +80,6 @@ func (c *Catalog) readEnums() {
 	})
 	slices.SortFunc(labels, func(a, b label) int { return cmp.Compare(a.order, b.order) })
 	for _, l := range labels {
-		l.enum.labels = append(l.enum.labels, l.text)
+		l.enum.Labels = append(l.enum.Labels, l.text)
 	}
 }

@@ -12,13 +12,44 @@ import (
 func (s *Schema) createType(t sqltext.Cursor) {
 	switch name := s.NewName(t.Name()); {
 	case t.Accept("as enum"):
-		s.types[name] = column{Column: schema.Column{Type: sqltype.EnumOf(name, t.Values())}}
+		s.define(name, sqltype.EnumOf(name, t.Values()))
 	case t.Accept("as") && t.Peek().Is("("):
+		var columns []schema.Column
 		s.composites[name] = nil
 		for _, element := range t.List() {
-			s.composites[name] = append(s.composites[name], s.readColumn(&Table{}, element))
+			c := s.readColumn(&Table{}, element)
+			s.composites[name], columns = append(s.composites[name], c), append(columns, c.Column)
+		}
+		s.define(name, rowType(name, columns))
+	case t.Accept("as range"):
+		s.createRange(name, t.List())
+	}
+}
+
+func (s *Schema) define(name sqltext.Name, t sqltype.Type) {
+	s.types[name] = column{Column: schema.Column{Type: t}}
+}
+
+func rowType(name sqltext.Name, columns []schema.Column) sqltype.Type {
+	fields := make([]sqltype.Field, len(columns))
+	for i, c := range columns {
+		fields[i] = sqltype.Field{Name: c.Name, Type: c.Type}
+	}
+	return sqltype.RowOf(name, fields)
+}
+
+func (s *Schema) createRange(name sqltext.Name, options []sqltext.Cursor) {
+	subtype, multirange := sqltype.Named(name), sqltype.MultirangeName(name)
+	for _, option := range options {
+		if option.Accept("subtype =") {
+			subtype = s.readType(&option).Type
+		} else if option.Accept("multirange_type_name =") {
+			multirange = s.NewName(option.Name())
 		}
 	}
+	t := sqltype.RangeOf(name, multirange, subtype)
+	s.define(name, t)
+	s.define(multirange, t.Partner())
 }
 
 func (s *Schema) createDomain(t sqltext.Cursor) {
@@ -79,9 +110,12 @@ func (s *Schema) dropType(name sqltext.Name) {
 // readType consumes a type, and returns a column of it with domains resolved.
 func (s *Schema) readType(t *sqltext.Cursor) (c column) {
 	typ := sqltype.Read(t, func(name sqltext.Name) sqltype.Type {
+		r := s.Table(name)
 		name = s.resolve(name, keyOf(s.types))
 		defined, found := s.types[name]
-		if !found {
+		if !found && r != nil {
+			return rowType(r.Name, r.Columns)
+		} else if !found {
 			return sqltype.Named(name)
 		}
 		c = defined
