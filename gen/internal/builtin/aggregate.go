@@ -21,10 +21,10 @@ type Traits uint8
 
 // The traits.
 const (
-	CountsRows        Traits = 1 << iota // takes any argument, and is zero for no rows
+	CountsRows        Traits = 1 << iota // is zero for no rows
 	IgnoresDuplicates                    // DISTINCT changes nothing
 	PicksInput                           // compares its inputs and returns one, modifier and all
-	OrderedSet                           // takes a fraction, and its input WITHIN GROUP
+	OrderedSet                           // takes its input WITHIN GROUP, and may take a fraction
 )
 
 // Has reports whether a has any of the traits.
@@ -48,7 +48,7 @@ type State struct {
 	Name string // for its field, and for explain
 	Kind StateKind
 	// Go is the type of an Accumulator, the function of a Fold, or the one with
-	// which a Rank interpolates. It is relative to runtime/v1.
+	// which a Rank or Ranks interpolates. It is relative to runtime/v1.
 	Go    string
 	Input Input
 	Flags StateFlags
@@ -67,9 +67,11 @@ const (
 	Least
 	Greatest
 	First
-	Elements // an array of the values
-	Appended // the bytes that the function Go appends for each row, given each argument's codec, value and NULL flag
-	Rank     // the value at a fraction of the sorted input
+	Elements  // an array of the values
+	Appended  // the bytes that the function Go appends for each row, given each argument's codec, value and NULL flag
+	Rank      // the value at a fraction of the sorted input
+	Ranks     // likewise for an array of fractions
+	Commonest // the first of the most frequent values in the sorted input
 )
 
 // Input says what a State takes of its call's arguments.

@@ -28,7 +28,6 @@ var rivalRows = slices.Concat(
 	spell("unnest", "(other) other"),
 	spell("substring", "(text, text, text) other"),
 	spell("?|", "(other, other) other"),
-	spell("percentile_cont percentile_disc", "(other, anyelement) other"),
 )
 
 // comparison stands for the six comparison operators, which have the same overloads.

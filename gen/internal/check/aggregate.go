@@ -9,6 +9,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // insideAggregate is the clause while an aggregate's arguments are checked.
@@ -31,36 +32,25 @@ func (s *scope) aggregate(pos diag.Pos, name string, n *pgquery.FuncCall) *ir.Ex
 
 // resolveAggregate gives a call its arguments and its column, and returns an expression like its result.
 func (s *scope) resolveAggregate(pos diag.Pos, name string, n *pgquery.FuncCall, call *ir.AggregateCall, args []*ir.Expr) *ir.Expr {
-	orderedSet := call.Func.Has(builtin.OrderedSet)
-	if n.AggWithinGroup {
-		args = append(args, mapped(call.OrderBy, func(key ir.SortKey) *ir.Expr { return key.Expr })...)
-	}
-	if orderedSet && len(args) > 0 && args[0].Type.Array {
-		panic(refuse(pos, "%s of an array of fractions", name))
-	}
-	if call.Func.Has(builtin.CountsRows) {
+	if name == builtin.Count.Name {
 		args = mapped(args, s.settle)
 	}
 	f := resolveFunction(pos, name, args)
 	call.Func, call.Args = f.Aggregate, s.arguments(f, args)
 	switch {
-	case orderedSet && (!n.AggWithinGroup || len(n.Args) != 1):
+	case call.Func.Has(builtin.OrderedSet):
 		panic(fail(pos, "WITHIN GROUP is required for ordered-set aggregate %s", name))
-	case orderedSet:
-		call.Fraction, call.Args = call.Args[0], call.Args[1:]
-		call.OrderBy[0].Expr = call.Args[0]
-		if s.readsRow(call.Fraction) {
-			panic(refuse(s.pos(call.Fraction), "a fraction that depends on a column or subquery"))
-		} else if call.Fraction.IsVolatile() {
-			panic(refuse(s.pos(call.Fraction), "a volatile fraction"))
-		}
 	case n.AggWithinGroup:
 		panic(fail(pos, "%s is not an ordered-set aggregate, so it cannot have WITHIN GROUP", name))
 	case len(args) == 0 && !n.AggStar:
 		panic(fail(pos, "%s(*) must be used to call a parameterless aggregate function", name))
 	}
+	return s.defineResult(pos, name, call, f.Result)
+}
+
+// defineResult gives a resolved call its column, and returns an expression like its result.
+func (s *scope) defineResult(pos diag.Pos, name string, call *ir.AggregateCall, t sqltype.Type) *ir.Expr {
 	s.compareArguments(pos, call)
-	t := f.Result
 	if !s.declaring && call.Func.Has(builtin.PicksInput) {
 		t = call.Args[0].Type // one of the inputs, so it obeys their modifier
 	}
@@ -116,7 +106,7 @@ func (c *checker) relabels(cast, e *ir.Expr) bool {
 
 // addCall returns the result of call, or of an earlier one that is the same.
 func (s *scope) addCall(call *ir.AggregateCall) *ir.Column {
-	shareable := !slices.ContainsFunc(append([]*ir.Expr{call.Filter}, call.Args...), (*ir.Expr).IsVolatile)
+	shareable := !slices.ContainsFunc(append([]*ir.Expr{call.Filter, call.Fraction}, call.Args...), (*ir.Expr).IsVolatile)
 	for _, other := range s.grouping.calls {
 		if shareable && other.Func == call.Func && other.Distinct == call.Distinct && slices.EqualFunc(other.Args, call.Args, s.same) &&
 			s.same(other.Filter, call.Filter) && s.same(other.Fraction, call.Fraction) && slices.EqualFunc(other.OrderBy, call.OrderBy, s.sameKey) {

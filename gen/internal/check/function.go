@@ -29,6 +29,8 @@ func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 	switch {
 	case n.Over != nil:
 		return s.windowCall(pos, name, n)
+	case n.AggWithinGroup && (builtin.AggregateNamed(name) != nil || hypotheticals[name] != nil):
+		return s.withinGroup(pos, name, n)
 	case builtin.AggregateNamed(name) != nil:
 		return s.aggregate(pos, name, n)
 	case builtin.WindowNamed(name) != nil:

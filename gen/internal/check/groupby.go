@@ -23,6 +23,8 @@ type grouping struct {
 	sets  [][]int // nil without GROUP BY
 	calls []*ir.AggregateCall
 	uses  int // of aggregates and GROUPING(), repeats included
+	// direct has the arguments that stand before WITHIN GROUP.
+	direct []*ir.Expr
 	// masks has the arguments of each GROUPING(), by the column that stands for it.
 	masks map[*ir.Column][]*ir.Expr
 	// repeated is where GROUP BY names an output column that equals an earlier one.

@@ -34,6 +34,7 @@ func (s *scope) group(input ir.Node, list *selectList, having *ir.Expr) ir.Node 
 		s.forbidSets("HAVING", having)
 		having = r.rewrite(having, false)
 	}
+	each(s.grouping.direct, r.checkDirect)
 	var keys []**ir.Expr
 	for i := range r.node.Keys {
 		s.forbidWindows("window functions are not allowed in GROUP BY", r.node.Keys[i].Expr)

@@ -181,6 +181,9 @@ func (o oracle) sweep(t *testing.T) {
 				if strings.HasPrefix(name, "percentile") {
 					try("%s(0.5) WITHIN GROUP (ORDER BY %s)", false, name, args[1])
 				}
+				if name == "mode" {
+					try("mode() WITHIN GROUP (ORDER BY %s)", false, args[0])
+				}
 				try(`"%s"(%s)`, false, name, strings.Join(args, ", "))
 			case len(args) == 1:
 				try("%s %s", false, name, args[0])

@@ -58,8 +58,7 @@ func (v verifier) node(n ir.Node, outer []*ir.Column) (columns []*ir.Column) {
 		input := v.node(n.Input, outer)
 		compute(input, n.Keys)
 		for _, call := range n.Calls {
-			v.exprs(slices.Concat(outer, input), slices.Concat(call.Args, sortExprs(call.OrderBy), []*ir.Expr{call.Filter})...)
-			v.exprs(nil, call.Fraction)
+			v.exprs(slices.Concat(outer, input), slices.Concat(call.Args, sortExprs(call.OrderBy), []*ir.Expr{call.Filter, call.Fraction})...)
 			define(call.Column)
 		}
 		if n.Sets != nil {

@@ -58,6 +58,10 @@ func (a *aggStates) declare(state *plan.State) *stateCode {
 		return a.appended(hint, state)
 	case builtin.Rank:
 		return a.rank(hint, state)
+	case builtin.Ranks:
+		return a.ranks(hint, state)
+	case builtin.Commonest:
+		return a.commonest(hint, state)
 	}
 	panic(fmt.Sprint("emit: there is no state of kind ", state.Kind))
 }
@@ -179,43 +183,4 @@ func (a *aggStates) appended(hint string, state *plan.State) *stateCode {
 		}
 		return call(state.Go, codes...)
 	})
-}
-
-// rank sees its values in order, after their count is known, and keeps the one
-// or two at the wanted place. It is never merged.
-func (a *aggStates) rank(hint string, state *plan.State) *stateCode {
-	continuous := state.Go != ""
-	ranks := func(s *scope, group gocode.Expr) []gocode.Expr {
-		args := []gocode.Expr{s.bind("fraction", s.eval(state.Fraction)).code, a.codes[state.Total].read(s, group).code}
-		if continuous {
-			return s.b.DefineAll([]string{"lower", "upper", "weight"}, call("accum.ContRank", args...))
-		}
-		return []gocode.Expr{s.b.Define("rank", call("accum.DiscRank", args...))}
-	}
-	position, kept := a.addField(hint+" position", "int64"), []*valueSlot{a.newSlot(hint, state.Args[0].Type)}
-	if continuous {
-		kept = append(kept, a.newSlot(hint+" upper", state.Args[0].Type))
-	}
-	return &stateCode{
-		step: func(u *groupUpdate, args []value) {
-			for i, rank := range ranks(u.scope, u.group)[:len(kept)] {
-				u.when(u.group.Dot(position).Op("==", rank), func(u *groupUpdate) { kept[i].set(u, args[0]) })
-			}
-			u.b.Update(u.group.Dot(position), "+=", gocode.Int(1))
-		},
-		merge: func(*groupUpdate, gocode.Expr) {},
-		read: func(s *scope, group gocode.Expr) value {
-			v, rank := kept[0].get(group), ranks(s, group)
-			v.null = gocode.Or(v.null, s.eval(state.Fraction).null)
-			if !continuous {
-				return v
-			}
-			result := s.bind("percentile", v)
-			result.code = s.b.Define("percentile", result.code)
-			s.b.If(gocode.And(gocode.Not(result.null), rank[0].Op("!=", rank[1])), func(b *gocode.Block) {
-				b.Set(result.code, call(state.Go, result.code, kept[1].get(group).code, rank[2]))
-			})
-			return result
-		},
-	}
 }

@@ -81,7 +81,7 @@ type AggregateCall struct {
 	Column *Column // the result
 	Func   *builtin.Aggregate
 	// Args are cast to the overload's types. count(*) has none; a percentile
-	// has the value that it orders by, and Fraction.
+	// has the value that it orders by, and Fraction, which is the same in all rows of a group.
 	Args      []*Expr
 	Fraction  *Expr
 	Distinct  bool

@@ -51,8 +51,11 @@ func simplifyCall(call *ir.AggregateCall) {
 
 func (b *builder) group(input Node, keys []ir.Computed, calls []*ir.AggregateCall) Node {
 	sorted := isSorted(input)
+	needsSort := func(c *ir.AggregateCall) bool {
+		return dependsOnOrder(c) && (sorted || !isPlain(c)) || c.Distinct && len(c.Args) > 1
+	}
 	switch {
-	case slices.ContainsFunc(calls, func(c *ir.AggregateCall) bool { return dependsOnOrder(c) && (sorted || !isPlain(c)) }):
+	case slices.ContainsFunc(calls, needsSort):
 		return b.groupSorted(input, keys, calls)
 	case !all(calls, isPlain):
 		return b.groupTwice(input, keys, calls)

@@ -28,6 +28,9 @@ func carry(place *Node, read columnSet) {
 			if call.Total != nil && read[call.Column] {
 				read.add(call.Total.Column)
 			}
+			if call.GroupFraction != nil && read[call.Column] {
+				read.add(call.GroupFraction.Column)
+			}
 		}
 		n.Calls = those(n.Calls, func(call Call) bool { return read[call.Column] })
 	case *Sort:

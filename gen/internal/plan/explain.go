@@ -244,6 +244,8 @@ func (x *explainer) call(c Call) string {
 		args = "*"
 	case c.Distinct:
 		args = "DISTINCT " + args
+	case c.GroupFraction != nil:
+		args = x.expr(c.GroupFraction.Args[0]) + " of " + args
 	case c.Fraction != nil:
 		args = x.expr(c.Fraction) + " of " + args
 	}

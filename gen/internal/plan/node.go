@@ -133,8 +133,10 @@ type Aggregate struct {
 // streaming with its values in order, after every row that Total counts.
 type Call struct {
 	*ir.AggregateCall
-	Total  *ir.AggregateCall // of a percentile: a count of its values, among the same Calls
-	States map[*builtin.State]*State
+	Total *ir.AggregateCall // of a percentile: a count of its values, among the same Calls
+	// GroupFraction takes the place of a Fraction that is not fixed. Like Total, it sees all its rows first.
+	GroupFraction *ir.AggregateCall
+	States        map[*builtin.State]*State
 }
 
 // Sort orders rows.

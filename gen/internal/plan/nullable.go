@@ -126,7 +126,7 @@ func (p *Plan) nullableCall(call Call, grouped bool) bool {
 	switch {
 	case call.Func.Has(builtin.CountsRows):
 		return false
-	case !grouped || call.Filter != nil || call.Func.MinRows > 1:
+	case !grouped || call.Filter != nil || call.Func.MinRows > 1 || call.GroupFraction != nil:
 		return true
 	case call.Func.States()[0].Has(builtin.KeepsNulls):
 		return false

@@ -16,12 +16,16 @@ var bytewise = catalog.Collation{Locale: "C"}
 // tagged copy of every row, and one sort brings a group's copies in turn.
 func (b *builder) groupSorted(input Node, keys []ir.Computed, calls []*ir.AggregateCall) Node {
 	plain, ordered := split(calls, isPlain)
-	totals := map[*ir.AggregateCall]*ir.AggregateCall{}
+	totals, fractions := map[*ir.AggregateCall]*ir.AggregateCall{}, map[*ir.AggregateCall]*ir.AggregateCall{}
 	for _, call := range ordered {
 		orderByArguments(call)
 		if call.Fraction != nil {
 			totals[call] = &ir.AggregateCall{Column: &ir.Column{Name: "total", Type: int8Type}, Func: builtin.Count, Args: slices.Clone(call.Args), Filter: call.Filter}
 			plain, calls = append(plain, totals[call]), append(calls, totals[call])
+		}
+		if call.Fraction != nil && !call.Fraction.IsFixed() {
+			fractions[call] = &ir.AggregateCall{Column: ir.Define("fraction", call.Fraction).Column, Func: builtin.AnyValue, Args: []*ir.Expr{call.Fraction}}
+			plain, calls, call.Fraction = append(plain, fractions[call]), append(calls, fractions[call]), nil
 		}
 	}
 	classes := classify(ordered, func(call *ir.AggregateCall) string {
@@ -61,7 +65,7 @@ func (b *builder) groupSorted(input Node, keys []ir.Computed, calls []*ir.Aggreg
 	a := b.groupOnce("groups", b.gathered(input), keys, calls)
 	a.Grouping = Streaming
 	for i, call := range calls {
-		call.OrderBy, a.Calls[i].Total = nil, totals[call]
+		call.OrderBy, a.Calls[i].Total, a.Calls[i].GroupFraction = nil, totals[call], fractions[call]
 	}
 	return a
 }

@@ -29,9 +29,9 @@ type State struct {
 	Scale      int
 	FixedScale bool
 
-	// A Rank is at Fraction of the rows that Total counts.
-	Fraction *ir.Expr
-	Total    *State
+	// A Rank is at Fraction, or else at the value of GroupFraction, of the rows that Total counts.
+	Fraction             *ir.Expr
+	GroupFraction, Total *State
 }
 
 // assignStates gives calls their states. Those that need the same one, as sum(x) and avg(x) do, share it.
@@ -41,10 +41,11 @@ func (b *builder) assignStates(a *Aggregate) {
 		keepsNulls, distinct bool
 	}
 	type stateKey struct {
-		state     *builtin.State
-		input     *AggregateInput
-		collation catalog.Collation
-		fraction  string
+		state         *builtin.State
+		input         *AggregateInput
+		collation     catalog.Collation
+		fraction      string
+		groupFraction *ir.AggregateCall
 	}
 	inputs, states := map[inputKey]*AggregateInput{}, map[stateKey]*State{}
 	for i, call := range a.Calls {
@@ -56,16 +57,23 @@ func (b *builder) assignStates(a *Aggregate) {
 			if inputs[in] == nil {
 				inputs[in], a.Inputs = input, append(a.Inputs, input)
 			}
-			key := stateKey{wanted, inputs[in], state.Collation, state.Fraction.Key()}
+			key := stateKey{wanted, inputs[in], state.Collation, state.Fraction.Key(), call.GroupFraction}
 			if states[key] == nil {
 				states[key], key.input.States = state, append(key.input.States, state)
 			}
 			a.Calls[i].States[wanted] = states[key]
 		}
 	}
+	onlyState := func(call *ir.AggregateCall) *State {
+		if i := slices.IndexFunc(a.Calls, func(c Call) bool { return c.AggregateCall == call }); i >= 0 {
+			return a.Calls[i].States[call.Func.Final.State]
+		}
+		return nil
+	}
 	for _, call := range a.Calls {
-		if i := slices.IndexFunc(a.Calls, func(c Call) bool { return c.AggregateCall == call.Total }); i >= 0 {
-			call.States[call.Func.Final.State].Total = a.Calls[i].States[builtin.Count.Final.State]
+		if call.Total != nil {
+			rank := onlyState(call.AggregateCall)
+			rank.Total, rank.GroupFraction = onlyState(call.Total), onlyState(call.GroupFraction)
 		}
 	}
 }

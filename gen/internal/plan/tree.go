@@ -85,7 +85,7 @@ func sortSlots(keys []ir.SortKey) []**ir.Expr {
 }
 
 func callSlots(call *ir.AggregateCall) []**ir.Expr {
-	return slices.Concat([]**ir.Expr{&call.Filter}, places(call.Args), sortSlots(call.OrderBy))
+	return slices.Concat([]**ir.Expr{&call.Filter, &call.Fraction}, places(call.Args), sortSlots(call.OrderBy))
 }
 
 func copyCall(call *ir.AggregateCall) *ir.AggregateCall {

@@ -18,12 +18,17 @@ type Moments struct {
 
 // Add adds one value.
 func (m *Moments) Add(x float64) {
-	n, sum := m.n+1, m.sum+x
 	spread := x - x // NaN unless x is finite
-	if m.n > 0 {
-		distance := float64(x*n) - sum
+	if n := m.n + 1; m.n > 0 {
+		distance := float64(x*n) - (m.sum + x)
 		spread = m.spread + distance*distance/(n*m.n)
 	}
+	m.advance(x, spread)
+}
+
+// advance counts and sums x, and takes the spread that includes it.
+func (m *Moments) advance(x, spread float64) {
+	n, sum := m.n+1, m.sum+x
 	if spread > math.MaxFloat64 || math.Abs(sum) > math.MaxFloat64 {
 		if !math.IsInf(m.sum, 0) && !math.IsInf(x, 0) {
 			panic(errOverflow)

@@ -26,6 +26,9 @@ func (g *generator) aggregate(s scope, t *sqlType) string {
 	if g.oneIn(5) {
 		filter = " FILTER (WHERE " + g.condition(s) + ")"
 	}
+	if (t.name == "int8" || t.name == "float8") && g.oneIn(10) {
+		return g.hypothetical(s, t) + filter
+	}
 	if len(f.args) == 0 {
 		return "count(*)" + filter
 	}
@@ -34,9 +37,11 @@ func (g *generator) aggregate(s scope, t *sqlType) string {
 		return fmt.Sprintf("count(%s%s)%s", g.either("", "DISTINCT "), g.expr(s, g.likelyType(s, (*sqlType).sorts), 1), filter)
 	case "min", "max", "bool_and", "bool_or", "every":
 		return g.canonical(fmt.Sprintf("%s(%s)%s", f.name, g.expr(s, t, 1), filter), t)
-	case "percentile_cont", "percentile_disc":
-		return fmt.Sprintf("%s(%s) WITHIN GROUP (ORDER BY %s%s)%s", f.name, g.either("0", "0.25", "0.5", "0.9", "1"),
-			g.canonical(g.expr(s, t, 1), t), g.direction(), filter)
+	case "percentile_cont", "percentile_disc", "mode":
+		return g.orderedSet(s, f, t) + filter
+	case "any_value":
+		value := g.canonical(g.repeatable(s, t, 1), t)
+		return fmt.Sprintf("any_value(%s ORDER BY (%[1]s)::%s%s)%s", value, t.name, g.direction(), filter)
 	case "string_agg":
 		return g.collect(s, f.name, t, ", "+g.literal(t)) + filter
 	case "array_agg":
@@ -52,7 +57,43 @@ func (g *generator) aggregate(s scope, t *sqlType) string {
 	if strings.HasPrefix(f.name, "json") {
 		return g.collect(s, f.name, g.likelyType(s, (*sqlType).sorts), "") + filter
 	}
+	if len(f.args) == 2 {
+		return g.regression(s, f.name, filter)
+	}
 	return g.arithmetic(s, f.name, typeNamed(f.args[0]), filter)
+}
+
+// orderedSet returns a mode, a percentile or an array of percentiles.
+func (g *generator) orderedSet(s scope, f signature, t *sqlType) string {
+	direct := ""
+	switch {
+	case f.args[0] == "float8[]":
+		direct, t = g.either("ARRAY[0.5, 0, 0.9]", "'{{1,NULL},{0.25,0.25}}'::float8[]", "'{}'::float8[]"), t.element
+	case f.name != "mode":
+		direct = g.either("0", "0.25", "0.5", "0.9", "1", "(SELECT 0.75)")
+	}
+	return fmt.Sprintf("%s(%s) WITHIN GROUP (ORDER BY %s%s)", f.name, direct, g.canonical(g.expr(s, t, 1), t), g.direction())
+}
+
+// hypothetical returns the rank, or its kin, that a row would have in the group.
+func (g *generator) hypothetical(s scope, t *sqlType) string {
+	name := g.either("rank", "dense_rank")
+	if t.name == "float8" {
+		name = g.either("percent_rank", "cume_dist")
+	}
+	var row, keys []string
+	for range 1 + g.IntN(3) {
+		key := g.likelyType(s, (*sqlType).sorts)
+		row, keys = append(row, g.literal(key)), append(keys, g.expr(s, key, 1)+g.direction())
+	}
+	return fmt.Sprintf("%s(%s) WITHIN GROUP (ORDER BY %s)", name, list(row), list(keys))
+}
+
+// regression returns a statistic of two variables. Sums of products cancel, so only a fixed order rounds them alike.
+func (g *generator) regression(s scope, name, filter string) string {
+	variable := func() string { return fmt.Sprintf("(%s %% 64 / 4.0)::float8", g.repeatable(s, typeNamed("int4"), 1)) }
+	pair := variable() + ", " + variable()
+	return fmt.Sprintf("%s(%s%s ORDER BY %[3]s)%s", name, g.either("", "", "DISTINCT "), pair, filter)
 }
 
 // collect returns a call that joins values in a fixed order.
