@@ -34,6 +34,9 @@ func (s *snapshot) ddl(ctx context.Context) (string, error) {
 	if err == nil {
 		err = d.addTypes(ctx, nil)
 	}
+	if err == nil {
+		d.result.Functions, err = s.functions(ctx)
+	}
 	return d.result.Render(), err
 }
 

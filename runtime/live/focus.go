@@ -30,7 +30,11 @@ func (d *describer) describeFor(ctx context.Context, statement *focus.Statement)
 	if err := d.add(ctx, idsOf(chosen)); err != nil {
 		return "", err
 	}
-	words := wordsOf(statement.SQL, d.result.Render())
+	code, err := d.addCalled(ctx, statement.SQL)
+	if err != nil {
+		return "", err
+	}
+	words := wordsOf(append(code, statement.SQL, d.result.Render())...)
 	if err := d.addTypes(ctx, words); err != nil {
 		return "", err
 	}

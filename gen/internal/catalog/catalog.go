@@ -14,9 +14,10 @@ type Name = sqltext.Name
 
 // Catalog is everything that DDL has defined.
 type Catalog struct {
-	Relations  Namespace[*Table]
-	Types      Namespace[*UserType]
-	Collations Namespace[Collation]
+	Relations            Namespace[*Table]
+	Types                Namespace[*UserType]
+	Collations           Namespace[Collation]
+	Functions, Operators Overloads
 
 	// SearchPath is the database's setting, or nil if it is not known.
 	SearchPath []string
@@ -31,6 +32,7 @@ type Catalog struct {
 func New() *Catalog {
 	return &Catalog{
 		Relations: Namespace[*Table]{}, Types: Namespace[*UserType]{}, Collations: Namespace[Collation]{},
+		Functions: Overloads{}, Operators: Overloads{},
 		opaque: map[Name]*sqltype.Def{}, rows: rowTypes{map[*Table]sqltype.Type{}, map[string]sqltype.Type{}},
 	}
 }

@@ -28,6 +28,9 @@ type checker struct {
 	expanding map[*catalog.Table]bool // the views whose queries are being checked
 	selects   int                     // how many have been checked
 
+	calling              []*catalog.Function // those whose bodies are being checked
+	volatileCalls, scans int                 // so far
+
 	innermost *catalog.Table // of those views
 	viewReads []ir.ViewRead
 	warnings  []string

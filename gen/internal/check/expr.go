@@ -50,7 +50,7 @@ func (s *scope) dispatch(n *pgquery.Node) *ir.Expr {
 	case *pgquery.Node_AIndirection:
 		return s.indirection(node.AIndirection)
 	case *pgquery.Node_FuncCall:
-		return s.funcCall(node.FuncCall)
+		return s.anyCall(node.FuncCall)
 	case *pgquery.Node_SqlvalueFunction:
 		return s.valueFunction(node.SqlvalueFunction)
 	case *pgquery.Node_GroupingFunc:

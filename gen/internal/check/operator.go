@@ -14,6 +14,9 @@ import (
 )
 
 func (s *scope) operatorExpr(n *pgquery.A_Expr) *ir.Expr {
+	if e := s.declaredOperator(n); e != nil {
+		return e
+	}
 	pos := s.at(n.Location)
 	name := systemName(pos, "operator", sqlparse.Names(n.Name))
 	switch n.Kind {

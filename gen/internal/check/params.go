@@ -93,6 +93,9 @@ func (p *parameters) list(pos diag.Pos) []*ir.Param {
 
 func (s *scope) paramRef(n *pgquery.ParamRef) *ir.Expr {
 	pos := s.at(n.Location)
+	if r := s.enclosing(); r != nil {
+		return r.numberedInput(pos, int(n.Number))
+	}
 	if name, ok := s.params.names[pos]; ok {
 		return s.params.use(pos, name, false)
 	}

@@ -20,6 +20,7 @@ type scope struct {
 	origin diag.Pos // what the parse tree's locations count from
 	start  diag.Pos // stands in for a node that has no location
 
+	routine   *routine // of the outermost level of a function's body
 	with      *withQuery
 	relations []relation
 	preceding []relation            // those that a lateral item of FROM sees
@@ -140,6 +141,9 @@ func isStar(n *pgquery.ColumnRef) bool {
 // column resolves a reference to one column.
 func (s *scope) column(n *pgquery.ColumnRef) field {
 	pos := s.at(n.Location)
+	if input := s.namedInput(n); input != nil {
+		return field{value: input}
+	}
 	if owner, r := s.wholeRelation(n); owner != nil {
 		return field{name: r.name, value: s.placed(s.wholeRow(pos, owner, r), pos)}
 	}
@@ -175,6 +179,10 @@ func noColumn(pos diag.Pos, spelling, name string, fields []field) bailout {
 // star expands * or relation.*.
 func (s *scope) star(n *pgquery.ColumnRef) []field {
 	pos, owner, fields := s.at(n.Location), s, s.visible()
+	if input := s.namedInput(n); input != nil {
+		fields, _ = s.expanded(field{value: input})
+		return fields
+	}
 	if len(n.Fields) > 1 {
 		var r relation
 		owner, r = s.relation(pos, sqlparse.Names(n.Fields[:len(n.Fields)-1]))

@@ -47,6 +47,7 @@ func family(table *catalog.Table, only bool) []*catalog.Table {
 
 // scan reads a table, and computes the generated columns that the source may lack.
 func (s *scope) scan(pos diag.Pos, table *catalog.Table, alias string, only bool) result {
+	s.scans++
 	tables := family(table, only)
 	for _, member := range tables {
 		requireUsable(pos, member)

@@ -58,6 +58,9 @@ func (s *scope) tableFunctions(pos diag.Pos, n *pgquery.RangeFunction) (function
 // rangeFunction checks a function in FROM, or ROWS FROM.
 func (s *scope) rangeFunction(pos diag.Pos, n *pgquery.RangeFunction) fromItem {
 	functions := s.tableFunctions(pos, n)
+	if item, ok := s.declaredRows(pos, n, functions); ok {
+		return item
+	}
 	node := &ir.Generate{Input: &ir.OneRow{}}
 	var r relation
 	r.name, _ = s.label(functions[0].call)

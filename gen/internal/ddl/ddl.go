@@ -1,6 +1,6 @@
 // Package ddl builds a catalog by applying DDL statements in order.
 //
-// It follows what shapes a table, a type or a view, and passes over the rest.
+// It follows what shapes a table, a type, a view or a function, and passes over the rest.
 // It assumes that a server accepted the statements, so it reports only the
 // mistakes that it cannot carry on from.
 package ddl
@@ -37,6 +37,7 @@ func Build(files []*diag.File, options Options) (*catalog.Catalog, error) {
 		tables:  map[*catalog.Table]*tableState{},
 		columns: map[*catalog.Column]*columnState{},
 		bases:   map[*catalog.UserType]*catalog.UserType{},
+		bodies:  map[*catalog.View]body{},
 		rows:    map[*catalog.UserType]*catalog.Table{},
 	}
 	b.catalog.FromSource = options.FromSource
@@ -68,7 +69,8 @@ type builder struct {
 	tables  map[*catalog.Table]*tableState
 	columns map[*catalog.Column]*columnState
 	bases   map[*catalog.UserType]*catalog.UserType // of domains over user types
-	rows    map[*catalog.UserType]*catalog.Table    // the attributes of composite types
+	bodies  map[*catalog.View]body
+	rows    map[*catalog.UserType]*catalog.Table // the attributes of composite types
 
 	// The statement being applied.
 	statement sqlparse.Statement
@@ -95,7 +97,12 @@ func (b *builder) errorAt(location int32, format string, args ...any) error {
 
 func (b *builder) run(statement sqlparse.Statement) error {
 	defer b.followContext(statement)
-	if !headOf(statement.Text).matters() && !statement.Unterminated {
+	switch head := headOf(statement.Text); {
+	case statement.Unterminated:
+	case head.isOfRoutine():
+		b.runRoutine(statement, head.name)
+		return nil
+	case !head.matters():
 		return nil
 	}
 	node, _, err := statement.Parse()
@@ -131,7 +138,14 @@ func (b *builder) apply(node *pgquery.Node) error {
 	case *pgquery.Node_CreateRangeStmt:
 		return b.createRange(n.CreateRangeStmt)
 	case *pgquery.Node_DefineStmt:
+		if kind := n.DefineStmt.Kind; kind == pgquery.ObjectType_OBJECT_AGGREGATE || kind == pgquery.ObjectType_OBJECT_OPERATOR {
+			return b.define(n.DefineStmt)
+		}
 		b.createCollation(n.DefineStmt)
+	case *pgquery.Node_CreateFunctionStmt:
+		return b.createFunction(n.CreateFunctionStmt)
+	case *pgquery.Node_AlterFunctionStmt:
+		b.alterFunction(n.AlterFunctionStmt)
 	case *pgquery.Node_CreateSchemaStmt:
 		return b.createSchema(n.CreateSchemaStmt)
 	case *pgquery.Node_RenameStmt:

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"maps"
 	"slices"
 
 	pgquery "github.com/sqlc-dev/oliphant/ast"
@@ -20,6 +21,10 @@ func (b *builder) drop(s *pgquery.DropStmt) {
 		case kind == pgquery.ObjectType_OBJECT_COLLATION:
 			name, _ := find(b, b.catalog.Collations, objectName(object))
 			delete(b.catalog.Collations, name)
+		case isFunction(kind):
+			b.dropOverload(b.catalog.Functions, object)
+		case kind == pgquery.ObjectType_OBJECT_OPERATOR:
+			b.dropOverload(b.catalog.Operators, object)
 		case kind == pgquery.ObjectType_OBJECT_SCHEMA:
 			b.dropSchema(object.GetString_().GetSval())
 		}
@@ -27,6 +32,9 @@ func (b *builder) drop(s *pgquery.DropStmt) {
 }
 
 func (b *builder) dropSchema(schema string) {
+	for _, space := range []catalog.Overloads{b.catalog.Functions, b.catalog.Operators} {
+		maps.DeleteFunc(space, func(name catalog.Name, _ []*catalog.Function) bool { return name.Schema == schema })
+	}
 	for _, name := range namesIn(b.catalog.Relations, schema) {
 		b.dropTable(b.catalog.Relations[name])
 	}

@@ -11,6 +11,7 @@ import (
 // finish settles what depends on the final state of other tables.
 func (b *builder) finish() {
 	b.catalog.UpdateRowTypes()
+	b.settleBodies()
 	rebound := map[*catalog.Table]bool{}
 	for _, table := range b.catalog.Tables() {
 		b.rebindViews(table, rebound)

@@ -60,6 +60,10 @@ func (b *builder) move(kind pgquery.ObjectType, relation *pgquery.RangeVar, obje
 		if from, ok := find(b, b.catalog.Types, objectName(object)); ok {
 			b.moveType(from, change)
 		}
+	case isFunction(kind):
+		if f, _ := b.overload(b.catalog.Functions, object.GetObjectWithArgs()); f != nil {
+			b.moveFunction(f, change)
+		}
 	case kind == pgquery.ObjectType_OBJECT_COLLATION:
 		if from, ok := find(b, b.catalog.Collations, objectName(object)); ok {
 			b.moveCollation(from, change)
@@ -132,6 +136,13 @@ func namesIn[T any](space catalog.Namespace[T], schema string) []catalog.Name {
 
 func (b *builder) renameSchema(from, to string) {
 	change := catalog.Name{Schema: to}
+	for _, name := range namesIn(b.catalog.Functions, from) {
+		overloads, moved := moveEntry(b.catalog.Functions, name, change)
+		for _, f := range overloads {
+			f.Name = moved
+		}
+		b.renameCalls(name, moved)
+	}
 	for _, name := range namesIn(b.catalog.Relations, from) {
 		b.moveRelation(name, change)
 	}

@@ -65,6 +65,10 @@ func (h head) matters() bool {
 	return suggest.Hint(h.verb, verbs) != "" && suggest.Hint(h.object, objects) != ""
 }
 
+func (h head) isOfRoutine() bool {
+	return slices.Contains(verbs, h.verb) && slices.Contains([]string{"function", "routine", "aggregate", "operator"}, h.object)
+}
+
 func (h head) has(words ...string) bool {
 	return slices.ContainsFunc(sqltext.NewCursor(h.text), func(t sqltext.Token) bool { return t.Is(words...) })
 }

@@ -46,6 +46,8 @@ func (b *builder) syntax(tree *pgquery.Node) *catalog.Syntax {
 		switch n := node.(type) {
 		case *pgquery.TypeName:
 			b.pinType(n)
+		case *pgquery.FuncCall:
+			b.pinCall(n)
 		case *pgquery.CollateClause:
 			b.pinCollation(n)
 		}
@@ -69,7 +71,7 @@ func (b *builder) expressions(table *catalog.Table) []*pgquery.Node {
 }
 
 func (b *builder) storedTrees() []*pgquery.Node {
-	var trees []*pgquery.Node
+	trees := b.boundBodies()
 	for _, table := range b.catalog.Relations {
 		trees = append(trees, b.expressions(table)...)
 	}

@@ -121,6 +121,8 @@ func (s *scope) compute(e *ir.Expr) value {
 		result := s.variable(nameOf(e), e.Type, s.plan.Nullable(e))
 		s.choose(result, e.Op, e.Args)
 		return result
+	case ir.Pinned:
+		return s.pinned(e)
 	case ir.Greatest, ir.Least:
 		return s.extreme(e)
 	case ir.MakeRow:

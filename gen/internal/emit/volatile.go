@@ -27,3 +27,12 @@ func (s *scope) pinOperands(e *ir.Expr, element *ir.Column) {
 		s.remember(e, s.bind(nameOf(e), s.eval(e)))
 	}
 }
+
+// pinned evaluates a function's arguments ahead of any branch in its body.
+func (s *scope) pinned(e *ir.Expr) value {
+	last := len(e.Args) - 1
+	for _, arg := range e.Args[:last] {
+		s.remember(arg, s.bind(nameOf(arg), s.eval(arg)))
+	}
+	return s.eval(e.Args[last]).general()
+}

@@ -54,6 +54,7 @@ const (
 	Coalesce // values
 	Greatest // values
 	Least    // values
+	Pinned   // values that are computed once, and then the result, in which they recur
 
 	MakeArray  // the elements of a one-dimensional array
 	MakeRow    // the fields of a row

@@ -18,7 +18,7 @@ var infixes = map[Op]string{
 
 var formNames = map[Op]string{
 	Coalesce: "coalesce", Greatest: "greatest", Least: "least", MakeArray: "array", AnyElement: "any_element",
-	MakeRow: "row", MapArray: "map_array", Exists: "exists", Scalar: "subquery", AnyRow: "any_row",
+	MakeRow: "row", Pinned: "pinned", MapArray: "map_array", Exists: "exists", Scalar: "subquery", AnyRow: "any_row",
 }
 
 var oneLine = strings.NewReplacer("\n", `\n`, "\r", `\r`)

@@ -88,7 +88,7 @@ func (p padding) isNull(e *ir.Expr) bool {
 		result = p.isNull(e.Args[0])
 	case ir.And, ir.Or, ir.Coalesce:
 		result = all(e.Args, p.isNull)
-	case ir.Const, ir.Null, ir.Parameter, ir.NotDistinct, ir.IsNull, ir.Case, ir.Greatest, ir.Least,
+	case ir.Const, ir.Null, ir.Parameter, ir.NotDistinct, ir.IsNull, ir.Case, ir.Greatest, ir.Least, ir.Pinned,
 		ir.MakeArray, ir.MakeRow, ir.AnyElement, ir.MapArray, ir.Exists, ir.Scalar, ir.AnyRow:
 	}
 	p.known[e] = result

@@ -16,6 +16,7 @@ type Database struct {
 	Ranges     []Range
 	Domains    []Domain
 	Tables     []*Table
+	Functions  []Function
 	Views      []View // each after those it reads; the other lists may be in any order
 
 	// Collations are those that only expressions and views name.

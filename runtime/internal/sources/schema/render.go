@@ -39,6 +39,7 @@ func (d *Database) Render() string {
 			statements = append(statements, table.attach(parent))
 		}
 	}
+	statements = append(statements, d.functions()...)
 	for _, view := range d.Views {
 		statements = append(statements, view.create())
 	}
@@ -80,6 +81,9 @@ func (d *Database) schemas(collations []Collation) []string {
 	}
 	for _, view := range d.Views {
 		used[view.Name.Schema] = true
+	}
+	for _, f := range d.Functions {
+		used[f.Name.Schema] = true
 	}
 	delete(used, "public")
 	delete(used, sqltext.Catalog)

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
@@ -20,7 +21,7 @@ func SearchPathComment(setting string) string {
 	return "-- specialize:search_path " + strings.NewReplacer("\n", " ", "\r", " ").Replace(strings.Join(schemas, ", ")) + "\n\n"
 }
 
-// searchPath returns the comment if it could matter, which takes two relations of one name.
+// searchPath returns the comment if it could matter, which takes two relations of one name, or a function outside public.
 func (d *Database) searchPath() string {
 	names := map[string]bool{}
 	for _, t := range d.Tables {
@@ -29,7 +30,7 @@ func (d *Database) searchPath() string {
 	for _, v := range d.Views {
 		names[v.Name.Name] = true
 	}
-	if d.SearchPath == "" || len(names) == len(d.Tables)+len(d.Views) {
+	if d.SearchPath == "" || len(names) == len(d.Tables)+len(d.Views) && !slices.ContainsFunc(d.Functions, func(f Function) bool { return f.Name.Schema != "public" }) {
 		return ""
 	}
 	return SearchPathComment(d.SearchPath)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/syscat"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 )
 
@@ -27,18 +28,24 @@ func builtin(what string, names map[uint32]sqltext.Name, oid uint32) string {
 }
 
 func (s *scope) functionName(oid uint32) string {
+	if name := s.declaredName(oid); name != "" {
+		return name
+	}
 	return sqltext.Identifier(builtin("function", s.functions(), oid))
 }
 
 func (s *scope) operator(oid uint32) string {
 	name := builtin("operator", s.operators(), oid)
-	if strings.Trim(name, "+-*/<>=~!@#%^&|`?") != "" || strings.Contains(name, "--") || strings.Contains(name, "/*") {
+	if !schema.IsOperator(name) {
 		panic(unsupported("the operator %s", name))
 	}
 	return name
 }
 
 func (s *scope) operation(n *node) string {
+	if name := s.declaredName(n.OID("opfuncid")); name != "" {
+		return name + s.args(n)
+	}
 	operator := s.operator(n.OID("opno"))
 	if len(n.List("args")) == 1 {
 		return "(" + operator + " " + s.arg(n, 0) + ")"
@@ -63,7 +70,7 @@ func (s *scope) equated(n *node, separator string) string {
 // function writes forms with special syntax, such as EXTRACT, as the calls that they stand for.
 func (s *scope) function(n *node) string {
 	name, args := s.functionName(n.OID("funcid")), n.List("args")
-	if format := n.Int("funcformat"); format == explicitCast || format == implicitCast {
+	if format := n.Int("funcformat"); (format == explicitCast || format == implicitCast) && s.declaredName(n.OID("funcid")) == "" {
 		modifier := codec.NoModifier
 		if len(args) > 1 {
 			modifier = int(int32(binary.LittleEndian.Uint32([]byte(args[1].Text("constvalue") + "\xff\xff\xff\xff"))))
@@ -108,7 +115,7 @@ func (s *scope) coercion(n *node) string {
 		modifier = n.Int("resulttypmod")
 	}
 	if element := n.Get("elemexpr"); element.Kind() == "FUNCEXPR" {
-		s.functionName(element.OID("funcid"))
+		builtin("function", s.functions(), element.OID("funcid"))
 	}
 	return s.cast(n.Get("arg"), n.OID("resulttype"), modifier)
 }

@@ -30,6 +30,7 @@ type deparser struct {
 	generations          func() map[syscat.ColumnID]string
 	unvalidated          func() map[syscat.ColumnID]bool
 	viewQueries          func() map[uint32]string
+	userFunctions        func() map[uint32]*syscat.Function
 
 	// These describe the tree being written.
 	views          []*syscat.Class // that it reads
@@ -42,6 +43,7 @@ func Database(catalog *syscat.Catalog) (*schema.Database, error) {
 	return fault.Try(func() *schema.Database {
 		d.result.Enums, d.result.SearchPath = catalog.Enums(), catalog.SearchPath
 		d.addTypes()
+		d.addFunctions()
 		added := map[*syscat.Class]bool{}
 		for _, class := range catalog.Relations {
 			if class.Kind == syscat.View {
@@ -57,7 +59,8 @@ func Database(catalog *syscat.Catalog) (*schema.Database, error) {
 func newDeparser(c *syscat.Catalog) *deparser {
 	return &deparser{
 		catalog: c, constants: constant.NewReader(c, printerOf),
-		functions: sync.OnceValue(c.Functions), operators: sync.OnceValue(c.Operators),
+		userFunctions: sync.OnceValue(c.UserFunctions),
+		functions:     sync.OnceValue(c.Functions), operators: sync.OnceValue(c.Operators),
 		collations: sync.OnceValue(c.Collations), generations: sync.OnceValue(c.Generations),
 		unvalidated: sync.OnceValue(c.UnvalidatedNotNulls), viewQueries: sync.OnceValue(c.ViewQueries),
 	}

@@ -18,6 +18,8 @@ func (s *scope) dispatch(n *node) string {
 	switch strings.TrimSuffix(n.Kind(), "EXPR") { // version 14 leaves it off some names
 	case "VAR":
 		return s.variable(n)
+	case "PARAM":
+		return input(n)
 	case "CONST":
 		return s.constant(n)
 	case "FUNC":

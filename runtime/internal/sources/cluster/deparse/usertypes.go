@@ -83,7 +83,7 @@ func (s *scope) fieldSelect(n *node) string {
 
 // typeFields are where the kinds of node that can give a row have their type.
 var typeFields = []string{"vartype", "consttype", "funcresulttype", "opresulttype", "resulttype", "row_typeid", "refrestype",
-	"casetype", "coalescetype", "minmaxtype", "aggtype", "wintype", "typeId"}
+	"casetype", "coalescetype", "minmaxtype", "aggtype", "wintype", "typeId", "paramtype"}
 
 // fieldName names a field of the row that an expression gives.
 func (s *scope) fieldName(row *node, number int) string {

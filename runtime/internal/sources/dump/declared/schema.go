@@ -137,6 +137,10 @@ func (s *Schema) apply(kept *statement) (keep bool, err error) {
 		if delete(s.unfinished, name); isPlaceholder(kept.text, t) {
 			return false, nil // --clean uses one to untie a view before dropping it
 		}
+	case t.AcceptAny("create function", "create or replace function"):
+		return !t.Has("returns trigger") && !t.Has("returns event_trigger"), nil
+	case t.AcceptAny("create aggregate", "create operator"):
+		return !t.Peek().Is("class", "family"), nil
 	case t.Accept("create materialized view"):
 		t.Accept("if not exists")
 		s.materialized[schema.TableName(s.NewName(t.Name()))] = true
