@@ -29,11 +29,6 @@ type Operator struct {
 	Left, Right string // types in SQL; a prefix operator has no Left
 }
 
-// Qualified returns a name with its schema even if that is public, so that it cannot mean one of PostgreSQL's own.
-func Qualified(name sqltext.Name) string {
-	return sqltext.Identifier(name.Schema) + "." + sqltext.Identifier(name.Name)
-}
-
 func (d *Database) functions() (statements []string) {
 	if len(d.Functions) > 0 {
 		statements = append(statements, "SET check_function_bodies = false")
@@ -59,9 +54,9 @@ func IsOperator(name string) bool {
 // Create returns the statement that declares f. It leaves out code in any language but SQL.
 func (f *Function) Create() string {
 	if f.Aggregate {
-		return "CREATE AGGREGATE " + Qualified(f.Name) + "(" + cmp.Or(f.Arguments, "*") + ") (sfunc = omitted, stype = " + f.Result + ")"
+		return "CREATE AGGREGATE " + f.Name.String() + "(" + cmp.Or(f.Arguments, "*") + ") (sfunc = omitted, stype = " + f.Result + ")"
 	}
-	text := "CREATE FUNCTION " + Qualified(f.Name) + "(" + f.Arguments + ") RETURNS " + f.Result + "\nLANGUAGE " + sqltext.Identifier(f.Language)
+	text := "CREATE FUNCTION " + f.Name.String() + "(" + f.Arguments + ") RETURNS " + f.Result + "\nLANGUAGE " + sqltext.Identifier(f.Language)
 	if f.Language != "sql" {
 		return text + " AS ''"
 	}
@@ -90,7 +85,7 @@ func (f *Function) Create() string {
 }
 
 func (o *Operator) create(function sqltext.Name) string {
-	options := "function = " + Qualified(function) + ", rightarg = " + o.Right
+	options := "function = " + function.String() + ", rightarg = " + o.Right
 	if o.Left != "" {
 		options += ", leftarg = " + o.Left
 	}

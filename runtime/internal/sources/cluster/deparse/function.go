@@ -104,7 +104,7 @@ func input(n *node) string {
 // declaredName returns the name of a function that the DDL declares, or an empty one.
 func (d *deparser) declaredName(oid uint32) string {
 	if f := d.userFunctions()[oid]; f != nil {
-		return schema.Qualified(f.Name)
+		return f.Name.String()
 	}
 	return ""
 }
