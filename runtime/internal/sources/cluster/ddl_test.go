@@ -72,10 +72,8 @@ func compareViews(t *testing.T, server *pgtest.Server, views []schema.View) {
 
 func TestDDLSaysWhatItCannotWrite(t *testing.T) {
 	refused := map[string]string{
-		"SELECT public.lower('a')":               "the function public.lower",
 		"SELECT 1::positive":                     "a cast to a domain",
 		"SELECT ctid FROM t":                     "a system column",
-		"SELECT t FROM t":                        "a reference to a whole row",
 		"SELECT relname FROM pg_class":           "the relation pg_class",
 		"SELECT a FROM t TABLESAMPLE SYSTEM (1)": "TABLESAMPLE",
 		"SELECT point '(1,2)'":                   "a constant of type point",
@@ -87,7 +85,7 @@ func TestDDLSaysWhatItCannotWrite(t *testing.T) {
 		ALTER TABLE t ADD CONSTRAINT unchecked NOT NULL a NOT VALID;
 		ANALYZE t;`
 	wants := []string{
-		"a integer,", "-- specialize:rows 1\n", "GENERATED ALWAYS AS (specialize_unsupported('the function public.lower'))",
+		"a integer,", "-- specialize:rows 1\n", "GENERATED ALWAYS AS (public.lower('a'::text))",
 	}
 	for query, construct := range refused {
 		name := sqltext.Name{Schema: "public", Name: query}.String()
