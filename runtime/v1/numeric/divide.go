@@ -35,10 +35,15 @@ func (v Value) leading() (group, weight int) {
 		exponent := highest - int(v.scale)
 		return shortQuo(v.big, bigPow10(highest-exponent&3)), exponent >> 2
 	}
-	var buffer [wideDigits + 1]byte
-	digits := v.appendDigits(buffer[:0])
-	exponent := len(digits) - 1 - int(v.scale)
-	return groupAt(digits, exponent&3+1-groupDigits), exponent >> 2
+	m := v.magnitude()
+	highest := m.highestDigit()
+	exponent := highest - int(v.scale)
+	dropped := highest - exponent&3
+	if dropped <= 0 {
+		return int(m.lo * pow10[-dropped]), exponent >> 2
+	}
+	first, _ := widePow10[dropped].quoWord(uint128{lo: m.hi}, m.lo)
+	return int(first), exponent >> 2
 }
 
 // shortQuo returns |a / b| for a quotient of one group. The top bits of both nearly always tell.
@@ -85,9 +90,9 @@ func divSpecial(a, b Value) Value {
 // divide rounds the quotient of finite values once, to scale.
 func divide(a, b Value, scale int32) Value {
 	n := int(scale - a.scale + b.scale)
-	if divisor := b.magnitude(); a.big == nil && b.big == nil && divisor.hi == 0 && n >= 0 {
-		if m, ok := a.magnitude().mulPow10(n); ok {
-			return fromMagnitude(m.quoRound(divisor.lo), a.hi^b.hi < 0, scale)
+	if a.big == nil && b.big == nil && 0 <= n && n <= wideDigits {
+		if m, ok := a.magnitude().mulQuoRound(widePow10[n], b.magnitude()); ok {
+			return fromMagnitude(m, a.hi^b.hi < 0, scale)
 		}
 	}
 	return fromBig(quoRound(shift(a.coefficient(), max(n, 0)), shift(b.coefficient(), max(-n, 0))), scale)
