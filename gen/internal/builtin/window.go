@@ -14,6 +14,7 @@ type Window struct {
 	// Method belongs to the runtime's Partition, or for FromFrame its Frame.
 	Method string
 	Peers  bool // it needs to know the current row's peers
+	Whole  bool // it needs to know the partition's size
 	// Ranks is set if the result never falls, is at least the number of rows that
 	// sort before the current one, and does not depend on those after.
 	Ranks bool
@@ -37,9 +38,9 @@ var windows = []*Window{
 	{Name: "row_number", signatures: []string{"() int8"}, Method: "RowNumber", Ranks: true},
 	{Name: "rank", signatures: []string{"() int8"}, Method: "Rank", Peers: true, Ranks: true},
 	{Name: "dense_rank", signatures: []string{"() int8"}, Method: "DenseRank", Peers: true},
-	{Name: "percent_rank", signatures: []string{"() float8"}, Method: "PercentRank", Peers: true},
-	{Name: "cume_dist", signatures: []string{"() float8"}, Method: "CumeDist", Peers: true},
-	{Name: "ntile", signatures: []string{"(int4) int4"}, Kind: Tiling, Method: "Tile"},
+	{Name: "percent_rank", signatures: []string{"() float8"}, Method: "PercentRank", Peers: true, Whole: true},
+	{Name: "cume_dist", signatures: []string{"() float8"}, Method: "CumeDist", Peers: true, Whole: true},
+	{Name: "ntile", signatures: []string{"(int4) int4"}, Kind: Tiling, Method: "Tile", Whole: true},
 	{Name: "lag", signatures: shifts, Kind: FromPartition, Method: "Lag"},
 	{Name: "lead", signatures: shifts, Kind: FromPartition, Method: "Lead"},
 	{Name: "first_value", signatures: shifts[:1], Kind: FromFrame, Method: "First"},

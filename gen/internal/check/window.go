@@ -159,10 +159,13 @@ func (s *scope) orderWindows(windows []*window, leading []*ir.Expr) {
 	for _, w := range s.windowing.windows {
 		written = slices.Concat(written, mapped(w.order, sortedBy), w.partition)
 	}
-	places := func(w *window) []int {
-		return mapped(w.keySlots(), func(key **ir.Expr) int {
-			return slices.IndexFunc(written, func(e *ir.Expr) bool { return s.same(e, *key) })
-		})
+	places := func(w *window) (places []int) {
+		flag := map[bool]int{true: 1}
+		for _, key := range append(mapped(w.partition, func(e *ir.Expr) ir.SortKey { return ir.SortKey{Expr: e} }), w.order...) {
+			place := slices.IndexFunc(written, func(e *ir.Expr) bool { return s.same(e, key.Expr) })
+			places = append(places, place, flag[key.Descending], flag[key.NullsFirst])
+		}
+		return places
 	}
 	slices.SortStableFunc(windows, func(a, b *window) int { return slices.Compare(places(b), places(a)) })
 }

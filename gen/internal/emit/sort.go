@@ -28,6 +28,9 @@ func (q *query) sort(b *gocode.Block, n *plan.Sort, consume func(*scope)) {
 	operator, part := q.addOperator(n.Step, gocode.Runtime("engine.Sort").Index(row.Type), "*engine.Sorter", func(*gocode.Block) []gocode.Expr {
 		return []gocode.Expr{gocode.String(n.Step), compare, prefix}
 	})
+	if n.ForWindow {
+		b.Do(operator.Method("LikeServer"))
+	}
 	if n.Bound != nil {
 		b.Do(operator.Method("Bound", shared.Dot(q.limits[n.Bound]).Method("Bound")))
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/plan"
 )
 
-// windowing emits one Window. Its input's rows are stored until their partition
-// ends, and then each goes on, with the results of the calls.
+// windowing emits one Window. Its input's rows are stored until their results
+// are settled, and then each goes on, with the results of the calls.
 type windowing struct {
 	*query
 	node *plan.Window
@@ -30,7 +30,7 @@ func (q *query) window(b *gocode.Block, n *plan.Window, consume func(*scope)) {
 	q.produce(b, n.Input, func(s *scope) { w.add(s, finish) })
 	b.Do(operator.Method("Finish", running, forEachWorker(b, finish, takes())))
 
-	q.workerMethod(finish+" goes through a partition that has all its rows.", finish, takes(), func(s *scope) {
+	q.workerMethod(finish+" goes through the rows of a partition whose results are settled.", finish, takes(), func(s *scope) {
 		each := q.consumer(w.row, "after "+n.Step, "takes the partition's current row.", func(s *scope) {
 			w.provideResults(s)
 			consume(s)
@@ -43,6 +43,9 @@ func (q *query) window(b *gocode.Block, n *plan.Window, consume func(*scope)) {
 func (w *windowing) config() gocode.Expr {
 	fields := []gocode.Field{field("Step", gocode.String(w.node.Step))}
 	fields = appendFlag(appendFlag(fields, "Serial", w.node.Serial), "Peers", w.node.Peers)
+	if reach := w.node.Reach; reach != nil {
+		fields = append(fields, field("Streams", gocode.True), field("Behind", gocode.Int(reach.Behind)), field("Ahead", gocode.Int(reach.Ahead)))
+	}
 	if w.cursors > 0 {
 		fields = append(fields, field("Cursors", gocode.Int(w.cursors)))
 	}
@@ -88,6 +91,9 @@ func (w *windowing) add(s *scope, finish string) {
 		})
 	}
 	w.row.write(s, values, w.part.Dot("Add"), isPeer)
+	if w.node.Reach != nil {
+		s.b.If(w.part.Method("Ready"), func(b *gocode.Block) { b.Do(self.Method(finish)) })
+	}
 }
 
 // agrees returns whether the current row and a stored one have equal keys.

@@ -153,6 +153,7 @@ type Sort struct {
 	// there are any, each group comes whole and in order, but on any worker.
 	GroupKeys int
 	Top       *Top
+	ForWindow bool // the order of its ties may show in values
 }
 
 // Limit is LIMIT and OFFSET.

@@ -17,6 +17,7 @@ type Window struct {
 	// OrderBy tells peers apart. It is empty unless Peers says that something asks for them.
 	OrderBy []ir.SortKey
 	Peers   bool
+	Reach   *Reach // nil if a row must wait for all of its partition
 
 	Calls  []*ir.WindowCall // those that read no frame
 	Frames []*Frame
@@ -53,6 +54,7 @@ func (b *builder) window(n *ir.Window, conditions []*ir.Expr, ordered bool) Node
 	if w.Peers {
 		w.OrderBy = n.OrderBy
 	}
+	w.Reach = w.findReach()
 	return b.filter(b.sized(w, b.rows[w.Input]), above)
 }
 
@@ -87,7 +89,7 @@ func (b *builder) sortForWindow(n *ir.Window, partitionBy, conditions []*ir.Expr
 	if sortedForWindow(input, len(partitionBy), keys) {
 		return input
 	}
-	return b.sized(&Sort{Step: b.step("sort"), Input: input, Keys: keys, GroupKeys: len(partitionBy), Top: top}, b.rows[input])
+	return b.sized(&Sort{Step: b.step("sort"), Input: input, Keys: keys, GroupKeys: len(partitionBy), Top: top, ForWindow: true}, b.rows[input])
 }
 
 // sortedForWindow reports whether a node's rows are in an order already, because of an earlier Window.

@@ -25,7 +25,10 @@ func (x *explainer) window(w *Window) (title string, details []string) {
 			details = append(details, list(t.Calls, x.call)+over+method)
 		}
 	}
-	return fmt.Sprintf("Window %q", w.Step), append(details, stores(mapped(w.Carry, x.column))...)
+	if title = fmt.Sprintf("Window %q", w.Step); w.Reach != nil {
+		title += ", streaming"
+	}
+	return title, append(details, stores(mapped(w.Carry, x.column))...)
 }
 
 var exclusionNames = map[ir.Exclusion]string{

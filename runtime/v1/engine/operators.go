@@ -63,6 +63,9 @@ func (s *Sort[R]) Start(r *Run, step string, compare func(a, b *R) (order, key i
 // Bound says that only the first n records will be read.
 func (s *Sort[R]) Bound(n int64) { s.op.Bound(n) }
 
+// LikeServer says that the order of ties will show, so that of a few records should be the server's.
+func (s *Sort[R]) LikeServer() { s.op.LikeServer = true }
+
 // Part returns a worker's part.
 func (s *Sort[R]) Part(w *Worker) *Sorter { return s.op.Buffer(w) }
 

@@ -102,9 +102,13 @@ func (b *Buffer) sortMemory(r *exec.Run) gather.Cursor {
 			entries = append(entries, entry{b.op.Prefix(rec, 0), placeOf(blocks, i, rec)})
 		})
 	}
-	scratch := memory.NewArray[entry](&b.account, b.count)
-	(&radixSort{run: r, op: b.op, blocks: blocks}).sort(entries, scratch.Items, 0)
-	scratch.Free(&b.account)
+	if b.op.LikeServer && b.count <= maxLikeServer {
+		quicksort(entries, func(x, y entry) int { return b.op.order(recordAt(blocks, x), recordAt(blocks, y)) })
+	} else {
+		scratch := memory.NewArray[entry](&b.account, b.count)
+		(&radixSort{run: r, op: b.op, blocks: blocks}).sort(entries, scratch.Items, 0)
+		scratch.Free(&b.account)
+	}
 	entries = entries[:min(int64(len(entries)), b.op.bound)]
 	return func() unsafe.Pointer {
 		if len(entries) == 0 {

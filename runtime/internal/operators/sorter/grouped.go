@@ -29,10 +29,11 @@ type Dealer struct {
 	limit   int
 	buckets *spill.Partitions
 	count   int
-	last    unsafe.Pointer
-	hash    uint64 // of last
-	best    bestOfGroups
-	_       [64]byte // keeps the next worker's counters off this cache line
+	// first has the records in the order in which they came, while they are few and in memory.
+	first  []unsafe.Pointer
+	best   bestOfGroups
+	parked parked
+	_      [64]byte // keeps the next worker's counters off this cache line
 }
 
 // Start readies an operator whose exported fields are set.
@@ -49,12 +50,18 @@ func (g *Grouped) Dealer(w *exec.Worker) *Dealer { return g.dealers[w.ID] }
 
 // Add returns room for a record whose group has this hash, to be filled before the next call.
 func (d *Dealer) Add(hash uint64, size int) unsafe.Pointer {
+	if d.best.keep > 0 {
+		return d.park(hash, size)
+	}
 	if d.buckets == nil || !d.buckets.Arena(hash).Fits(size) {
 		d.makeRoom(size)
 	}
-	d.count++
-	d.last, d.hash = d.buckets.Alloc(hash, size), hash
-	return d.last
+	rec := d.buckets.Alloc(hash, size)
+	memory.PrefetchAhead(memory.AddressOf(rec), size)
+	if d.count++; d.count <= maxLikeServer {
+		d.first = append(d.first, rec)
+	}
+	return rec
 }
 
 func (d *Dealer) makeRoom(size int) {
@@ -70,6 +77,7 @@ func (d *Dealer) makeRoom(size int) {
 func (d *Dealer) spill() {
 	d.best.forget(&d.account)
 	d.buckets.Spill()
+	d.first = nil
 }
 
 // bytesIn returns the size of a bucket's records.
@@ -92,23 +100,20 @@ func (g *Grouped) Each(r *exec.Run, start func(*exec.Worker) func(unsafe.Pointer
 	}
 	count := 0
 	for _, d := range used {
+		d.sift()
 		d.best.forget(&d.account)
 		count += d.count
 	}
-	buckets := used[0].buckets.Len()
-	pieces := buckets
+	pieces := used[0].buckets.Len()
 	if count <= fewRecords || g.GroupKeys == 0 {
 		pieces = 1
 	}
 	g.makeRoomToSort(r, used, pieces)
+	g.LikeServer = len(used) == 1 && len(used[0].first) == count
 	sortPieces := func(r *exec.Run, w *exec.Worker) func(piece int) {
 		b, consume := g.buffers[w.ID], start(w)
 		return func(piece int) {
-			for bucket := piece; bucket < buckets; bucket += pieces {
-				for _, d := range used {
-					d.buckets.Drain(bucket, &b.account, b.addCopy)
-				}
-			}
+			g.load(b, used, piece, pieces)
 			b.drain(r, consume)
 		}
 	}
@@ -117,6 +122,21 @@ func (g *Grouped) Each(r *exec.Run, start func(*exec.Worker) func(unsafe.Pointer
 		return
 	}
 	r.Divide(g.Step, pieces, sortPieces)
+}
+
+// load moves the records of one piece to a buffer.
+func (g *Grouped) load(b *Buffer, used []*Dealer, piece, pieces int) {
+	if g.LikeServer {
+		for _, rec := range used[0].first {
+			b.addCopy(rec)
+		}
+		return
+	}
+	for bucket := piece; bucket < used[0].buckets.Len(); bucket += pieces {
+		for _, d := range used {
+			d.buckets.Drain(bucket, &b.account, b.addCopy)
+		}
+	}
 }
 
 // makeRoomToSort gives each worker a limit for sorting a piece. If the largest

@@ -19,6 +19,8 @@ type Operator struct {
 	Compare func(a, b unsafe.Pointer) (order, key int)
 	// Prefix maps one key of records to integers in the same order, or to equal ones.
 	Prefix func(rec unsafe.Pointer, key int) uint64
+	// LikeServer has ties among a few records come in the order that the server leaves them, not that of their arrival.
+	LikeServer bool
 
 	run     *exec.Run
 	grant   *exec.Grant

@@ -1,5 +1,6 @@
 // Package window holds the rows that window functions see. They come sorted, one
-// partition after another, and each worker keeps its current partition whole.
+// partition after another, and each worker keeps its current partition, or as
+// much of it as is still needed.
 //
 // Peers are neighbouring rows that the window's order does not tell apart. A frame is
 // the rows that a function sees from the current one. Its edges never move back.
@@ -14,11 +15,15 @@ import (
 
 // Config describes a window.
 type Config struct {
-	Step    string
-	Serial  bool // every row comes from the goroutine that runs it
-	Peers   bool // something asks for a row's peers
-	Cursors int
-	Totals  int
+	Step   string
+	Serial bool // every row comes from the goroutine that runs it
+	Peers  bool // something asks for a row's peers
+	// Streams says that a row's results need only its peers, and the rows that lie
+	// no more than Behind before it or Ahead after it.
+	Streams       bool
+	Behind, Ahead int64
+	Cursors       int
+	Totals        int
 }
 
 // Operator is one window, over all workers.
@@ -36,7 +41,7 @@ func (o *Operator) Start(r *exec.Run) {
 	o.partitions = make([]*Partition, r.Sizes.Workers)
 	for i := range o.partitions {
 		rows := &store{op: o, account: o.grant.NewAccount(), spilled: spill.NewPages(&o.grant.Files)}
-		o.partitions[i] = newPartition(rows, o.Config)
+		o.partitions[i] = newPartition(rows, &o.Config)
 	}
 }
 

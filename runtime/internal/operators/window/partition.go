@@ -14,16 +14,18 @@ type Partition struct {
 	// PeerGroup sets of peers come before them.
 	PeersStart, PeersEnd, PeerGroup int64
 
-	rows           *store
-	hasPeers       bool
-	current, ahead reader
-	cursors        []Cursor
-	totals         []totals
-	_              [64]byte // keeps the next worker's counters off this cache line
+	rows   *store
+	config *Config
+	// lastPeers is where the peers of the last row start. Next pauses at the position pause, and Ready waits for due rows.
+	lastPeers, pause, due int64
+	current, ahead        reader
+	cursors               []Cursor
+	totals                []totals
+	_                     [64]byte // keeps the next worker's counters off this cache line
 }
 
-func newPartition(rows *store, config Config) *Partition {
-	p := &Partition{rows: rows, hasPeers: config.Peers, cursors: make([]Cursor, config.Cursors), totals: make([]totals, config.Totals)}
+func newPartition(rows *store, config *Config) *Partition {
+	p := &Partition{rows: rows, config: config, cursors: make([]Cursor, config.Cursors), totals: make([]totals, config.Totals)}
 	p.current.rows, p.ahead.rows = rows, rows
 	for i := range p.cursors {
 		p.cursors[i].rows = rows
@@ -37,6 +39,7 @@ func (p *Partition) Add(isPeerOfLast bool, size int) unsafe.Pointer {
 	if isPeerOfLast {
 		return p.rows.add(0, size)
 	}
+	p.lastPeers = p.rows.count
 	return p.rows.add(firstPeer, size)
 }
 
@@ -46,13 +49,35 @@ func (p *Partition) Last() unsafe.Pointer { return p.rows.last }
 // Len returns the number of rows.
 func (p *Partition) Len() int64 { return p.rows.count }
 
-// Next returns the next row. After the last one it returns nil, and empties the partition.
+// streamRows is how many rows come between two turns of a partition that streams.
+const streamRows = 512
+
+// Ready is for a partition that Streams. It reports whether Next should now go through the rows whose results are settled.
+func (p *Partition) Ready() bool { return p.rows.count >= p.due && p.startTurn() }
+
+func (p *Partition) startTurn() bool {
+	p.due, p.pause = p.rows.count+streamRows, p.rows.count-p.config.Ahead
+	if p.config.Peers {
+		p.pause = min(p.pause, p.lastPeers)
+	}
+	p.pause = max(p.pause, p.Position+1)
+	p.rows.dropBefore(p.Position - p.config.Behind)
+	return true
+}
+
+// Next returns the next row, or nil at the end of a turn. Outside a turn it goes on
+// to the last row, and then empties the partition.
 func (p *Partition) Next() unsafe.Pointer {
+	if p.Position+1 == p.pause {
+		p.pause = -1
+		p.forgetPages()
+		return nil
+	}
 	if p.Position++; p.Position == p.rows.count {
 		p.reset()
 		return nil
 	}
-	if p.hasPeers && p.Position == p.PeersEnd {
+	if p.config.Peers && p.Position == p.PeersEnd {
 		p.PeersStart, p.PeersEnd = p.Position, p.ahead.peersEnd(p.Position)
 		p.PeerGroup++
 	}
@@ -61,14 +86,29 @@ func (p *Partition) Next() unsafe.Pointer {
 
 func (p *Partition) reset() {
 	p.Position, p.PeersEnd, p.PeerGroup = -1, 0, -1
+	p.lastPeers, p.pause, p.due = 0, -1, streamRows
+	p.forgetPages()
 	p.rows.reset()
-	p.current.count, p.ahead.count = 0, 0
 	for i := range p.cursors {
 		c := &p.cursors[i]
-		c.count, c.Position, c.peerGroup, c.tiles = 0, 0, 0, 0
+		c.Position, c.peerGroup, c.tiles = 0, 0, 0
 	}
 	for i := range p.totals {
 		p.totals[i].reset()
+	}
+}
+
+// forgetPages comes before rows are added, which may move pages.
+func (p *Partition) forgetPages() {
+	p.current.count, p.ahead.count = 0, 0
+	for i := range p.cursors {
+		p.cursors[i].count = 0
+	}
+	for i := range p.totals {
+		t := &p.totals[i]
+		for j := range t.frame.count {
+			t.sliders[j].head.count, t.sliders[j].tail.count = 0, 0
+		}
 	}
 }
 

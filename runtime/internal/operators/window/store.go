@@ -69,14 +69,22 @@ func (s *store) turnPage(size int) {
 	s.used, s.room = record.BlockHeader, len(s.tail)
 }
 
+// dropBefore frees the pages before that of a position, unless any is on disk.
+func (s *store) dropBefore(position int64) {
+	for len(s.resident) > 0 && len(s.resident) == len(s.firsts)-1 && s.firsts[1] <= position {
+		s.account.Free(s.resident[0])
+		s.resident, s.firsts = s.resident[1:], s.firsts[1:]
+	}
+}
+
 // reset empties the store, and keeps one page for the next partition.
 func (s *store) reset() {
-	if len(s.firsts) > 1 {
+	if len(s.firsts) > 1 || len(s.firsts) == 1 && s.firsts[0] > 0 {
 		for _, page := range s.resident {
 			s.account.Free(page)
 		}
 		s.spilled.Reset()
-		s.resident, s.firsts = s.resident[:0], s.firsts[:1]
+		s.resident, s.firsts = s.resident[:0], append(s.firsts[:0], 0)
 	}
 	s.count, s.last = 0, nil
 	s.used, s.room = record.BlockHeader, len(s.tail)

@@ -133,7 +133,7 @@ type slider struct {
 }
 
 func (s *slider) reset() {
-	s.head.count, s.tail.count, s.middle, s.end = 0, 0, 0, 0
+	s.middle, s.end = 0, 0
 	s.clear(s.back)
 }
 
