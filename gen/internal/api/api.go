@@ -88,14 +88,3 @@ var (
 )
 
 func nameOf(param gocode.Field) gocode.Expr { return gocode.Name(param.Name) }
-
-// paramEnv declares the Env that parameters are converted with.
-func paramEnv(b *gocode.Block) gocode.Expr {
-	return b.Define("env", nameOf(runParam).Method("NewWorker", gocode.Int(0)).Dot("Env"))
-}
-
-// convertParam declares a parameter's converted value, so that an error names it.
-func convertParam(b *gocode.Block, name, hint string, typ gocode.Expr, convert func(*gocode.Block) gocode.Expr) gocode.Expr {
-	conversion := b.Func(gocode.Signature{Results: []gocode.Expr{typ}}, func(b *gocode.Block) { b.Return(convert(b)) })
-	return b.Define(hint+" value", gocode.Runtime("engine.Param").Call(gocode.String(name), conversion))
-}

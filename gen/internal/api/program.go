@@ -64,23 +64,30 @@ func (w *writer) printRow(b *gocode.Block, env, out gocode.Expr, columns []*ir.C
 	b.Do(out.Method("EndRow"))
 }
 
-func (w *writer) parseParams(b *gocode.Block, params []*ir.Param) []gocode.Expr {
+func (w *writer) parseParams(b *gocode.Block, params []*ir.Param) []emit.Value {
 	if len(params) == 0 {
 		return nil
 	}
 	env := paramEnv(b)
-	values := make([]gocode.Expr, len(params))
+	values := make([]emit.Value, len(params))
 	for i, param := range params {
-		value := gocode.Runtime("engine.Parse").Call(env, w.emitter.Codec(param.Type), nameOf(textsParam).Index(gocode.Int(i)))
-		values[i] = convertParam(b, param.Name, param.Name, ownType(param.Type), func(*gocode.Block) gocode.Expr { return value })
+		text, null := nameOf(textsParam).Index(gocode.Int(i)), gocode.False
+		if param.Nullable {
+			null = text.Op("==", gocode.Runtime("program.NullParam"))
+		}
+		value := gocode.Runtime("engine.Parse").Call(env, w.emitter.Codec(param.Type), text)
+		values[i] = emit.Value{Code: convertParam(b, param, param.Name, null, func(*gocode.Block) gocode.Expr { return value }), Null: null}
 	}
 	return values
 }
 
 func describe(pl *plan.Plan, run gocode.Expr) gocode.Expr {
-	var params, columns []gocode.Expr
+	var params, optional, columns []gocode.Expr
 	for _, param := range pl.Query.Params {
 		params = append(params, gocode.String(param.Name))
+		if param.Nullable {
+			optional = append(optional, gocode.String(param.Name))
+		}
 	}
 	for _, output := range pl.Query.Output {
 		isNumber := output.Column.Type.Category() == sqltype.NumberCategory
@@ -91,6 +98,7 @@ func describe(pl *plan.Plan, run gocode.Expr) gocode.Expr {
 	return gocode.Expr{}.TallLiteral(
 		gocode.Field{Name: "Name", Value: gocode.String(pl.Query.Name)},
 		gocode.Field{Name: "Params", Value: gocode.Name("string").Slice().Literal(gocode.Items(params...)...)},
+		gocode.Field{Name: "Optional", Value: gocode.Name("string").Slice().Literal(gocode.Items(optional...)...)},
 		gocode.Field{Name: "Columns", Value: gocode.Runtime("program.Column").Slice().TallLiteral(gocode.Items(columns...)...)},
 		gocode.Field{Name: "Run", Value: run})
 }

@@ -95,7 +95,8 @@ func (l *library) declareTable(t Table) {
 			doc += fmt.Sprintf("\nIt leaves out %q, which queries cannot use.", column.Name)
 		}
 	}
-	row := l.declareRow(l.schema, doc, name, t.Scan)
+	row := l.declareRow(l.schema, doc, name, rowFields(t.Scan))
+	l.records[t.Table] = row
 
 	name = l.schemaNames.settled(supply)
 	l.declareConstructor(name+" returns "+described+" with these rows, for source.Tables or source.Overlay.\n"+

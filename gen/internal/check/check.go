@@ -7,10 +7,7 @@ package check
 
 import (
 	"errors"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	pgquery "github.com/sqlc-dev/oliphant/ast"
 
@@ -20,11 +17,15 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
 )
 
-// Options describe the sources that the queries will read.
+// Options describe the sources that the queries will read, and which queries are wanted.
 type Options struct {
 	// StoredGenerated says that the sources hold the values of stored generated
 	// columns, as heap files do and dumps do not.
 	StoredGenerated bool
+	// Skip names queries for Files to leave out.
+	Skip []string
+	// PassOver, if not nil, hears of each statement that Files leaves out because it writes.
+	PassOver func(*ir.Query)
 }
 
 // Files checks files of queries that are annotated as for sqlc. It returns the
@@ -34,7 +35,19 @@ func Files(cat *catalog.Catalog, files []*diag.File, options Options) ([]*ir.Que
 	var errs []error
 	named := map[string]diag.Pos{}
 	for _, statement := range slices.Concat(mapped(files, sqlparse.Split)...) {
-		query, err := annotated(statement)
+		query, returnsRows, err := annotated(statement)
+		if err == nil && slices.Contains(options.Skip, query.Name) {
+			continue
+		}
+		if tree := parseAlone(statement); err == nil && tree != nil && (!returnsRows || writes(tree)) {
+			if options.PassOver != nil {
+				options.PassOver(query)
+			}
+			continue
+		}
+		if err == nil && query.Name == "" {
+			err = query.Pos.Errorf(`the query has no name: put "-- name: GoName :many" before it`)
+		}
 		if first, taken := named[query.Name]; taken && err == nil {
 			err = query.Pos.Errorf("query %s is already defined at %s", query.Name, first)
 		} else if err == nil {
@@ -68,12 +81,18 @@ func Statement(cat *catalog.Catalog, file *diag.File, options Options) (*ir.Quer
 // Parse returns the trees of those of a file's statements that parse.
 func Parse(file *diag.File) (trees []*pgquery.Node) {
 	for _, statement := range sqlparse.Split(file) {
-		statement.Text = new(parameters).hideNames(statement)
-		if tree, _, err := statement.Parse(); err == nil {
+		if tree := parseAlone(statement); tree != nil {
 			trees = append(trees, tree)
 		}
 	}
 	return trees
+}
+
+// parseAlone returns a statement's tree, or nil if it has a syntax error.
+func parseAlone(statement sqlparse.Statement) *pgquery.Node {
+	statement.Text = new(parameters).hideNames(statement)
+	tree, _, _ := statement.Parse()
+	return tree
 }
 
 // Describe returns the columns of a view, as a table made from it would have them.
@@ -87,37 +106,6 @@ func Describe(cat *catalog.Catalog, view *catalog.Table) (columns []*catalog.Col
 		})
 	})
 	return columns, errors.Join(errs...)
-}
-
-var (
-	annotation = regexp.MustCompile(`(?s)^(?:--|/\*)\s*name:(.*?)(?:\*/)?$`)
-	// Unicode classes take long to compile, and a cached query needs none.
-	queryName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL\p{Nd}_]*$`) })
-)
-
-// annotated starts a query from the comment that names it.
-func annotated(statement sqlparse.Statement) (*ir.Query, error) {
-	query := &ir.Query{Pos: statement.Pos}
-	for _, comment := range statement.Comments {
-		match := annotation.FindStringSubmatch(comment.Text)
-		if match == nil {
-			continue
-		}
-		pos, words := statement.Pos.File.At(comment.Start), append(strings.Fields(match[1]), ":many")
-		switch {
-		case query.Name != "":
-			return query, pos.Errorf("query %s must end with a semicolon before the next one is named", query.Name)
-		case len(words) > 3 || !queryName().MatchString(words[0]):
-			return query, pos.Errorf(`the annotation must have the form "-- name: GoName :many"`)
-		case words[1] != ":many" && words[1] != ":one":
-			return query, pos.Errorf("%s is not supported: use :many or :one", words[1])
-		}
-		query.Name, query.One = words[0], words[1] == ":one"
-	}
-	if query.Name == "" {
-		return query, query.Pos.Errorf(`the query has no name: put "-- name: GoName :many" before it`)
-	}
-	return query, nil
 }
 
 // fill checks a statement and completes its query.
@@ -136,6 +124,7 @@ func fill(query *ir.Query, cat *catalog.Catalog, statement sqlparse.Statement, o
 		each(result.fields, func(f field) {
 			query.Output = append(query.Output, ir.Output{Name: f.name, Column: f.read(c.pos(f.value)).Column})
 		})
-		query.Params, query.ViewReads, query.Warnings = c.params.list(query.Pos), c.viewReads, c.warnings
+		query.Params, query.ViewReads, query.Warnings = c.params.list(query.Pos, paramHints(tree)), c.viewReads, c.warnings
+		query.Embeds = c.outputEmbeds(tree.GetSelectStmt())
 	})...)
 }

@@ -24,6 +24,7 @@ type checker struct {
 	identities     identities
 	written        map[*ir.Expr][]*ir.Expr // the items of each anonymous MakeRow, before bare literals became text
 	subqueryLabels map[*pgquery.SubLink]string
+	embeds         map[*pgquery.Node]ir.Embed
 
 	expanding map[*catalog.Table]bool // the views whose queries are being checked
 	selects   int                     // how many have been checked
@@ -42,7 +43,7 @@ func newChecker(cat *catalog.Catalog, options Options) *checker {
 		positions: map[*ir.Expr]diag.Pos{}, strengths: map[*ir.Expr]strength{},
 		identities: newIdentities(), expanding: map[*catalog.Table]bool{},
 		written:        map[*ir.Expr][]*ir.Expr{},
-		subqueryLabels: map[*pgquery.SubLink]string{},
+		subqueryLabels: map[*pgquery.SubLink]string{}, embeds: map[*pgquery.Node]ir.Embed{},
 	}
 }
 

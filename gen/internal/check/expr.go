@@ -127,7 +127,9 @@ func (s *scope) nullTest(n *pgquery.NullTest) *ir.Expr {
 }
 
 func (c *checker) isNull(e *ir.Expr) *ir.Expr {
-	if isUnknown(e) {
+	if isUnknown(e) && e.Op == ir.Parameter {
+		c.params.untyped = append(c.params.untyped, e)
+	} else if isUnknown(e) {
 		return ir.Bool(e.Op == ir.Null)
 	}
 	return ir.Predicate(ir.IsNull, e)

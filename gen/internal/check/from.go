@@ -119,7 +119,7 @@ func (s *scope) rangeVar(n *pgquery.RangeVar) fromItem {
 	} else {
 		r = s.scan(pos, table, cmp.Or(n.Alias.GetAliasname(), n.Relname), !n.Inh)
 	}
-	return s.item(pos, r.node, relation{name: n.Relname, table: table, fields: r.fields}, n.Alias, primaryKey(table, r.fields))
+	return s.item(pos, r.node, relation{name: n.Relname, table: table, origin: table, fields: r.fields}, n.Alias, primaryKey(table, r.fields))
 }
 
 func isSystemCatalog(n *pgquery.RangeVar) bool {
@@ -169,7 +169,7 @@ func aliased(pos diag.Pos, kind string, r relation, alias *pgquery.Alias) relati
 	if alias == nil {
 		return r
 	}
-	result := relation{name: alias.Aliasname, scalar: r.scalar, fields: renamed(pos, kind+` "`+alias.Aliasname+`"`, r.fields, sqlparse.Names(alias.Colnames))}
+	result := relation{name: alias.Aliasname, origin: r.origin, scalar: r.scalar, fields: renamed(pos, kind+` "`+alias.Aliasname+`"`, r.fields, sqlparse.Names(alias.Colnames))}
 	if r.table != nil {
 		result.unaliased = &r
 	}

@@ -27,6 +27,9 @@ func (s *scope) operatorExpr(n *pgquery.A_Expr) *ir.Expr {
 	case pgquery.A_Expr_Kind_AEXPR_NULLIF:
 		return s.nullIf(pos, s.expr(n.Lexpr), s.expr(n.Rexpr))
 	case pgquery.A_Expr_Kind_AEXPR_IN:
+		if slice := sliceItem(n.Rexpr.GetList().Items); slice != nil {
+			return s.quantified(pos, name, s.expr(n.Lexpr), s.expr(slice), name == "<>")
+		}
 		return s.inList(pos, name, n.Lexpr, n.Rexpr.GetList().Items)
 	case pgquery.A_Expr_Kind_AEXPR_BETWEEN, pgquery.A_Expr_Kind_AEXPR_NOT_BETWEEN,
 		pgquery.A_Expr_Kind_AEXPR_BETWEEN_SYM, pgquery.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM:

@@ -18,9 +18,10 @@ import (
 
 // parameters are those of one statement, in the order of their first use.
 type parameters struct {
-	all      []*ir.Param
-	numbered bool
-	names    map[diag.Pos]string // where the text had @name
+	all     []*ir.Param
+	numbers map[*ir.Param]int32 // of those written as $1
+	names   map[diag.Pos]string // where the text had @name
+	untyped []*ir.Expr          // uses that take whatever type the others give
 }
 
 // hideNames returns the statement's text with each @name, which the grammar
@@ -48,14 +49,18 @@ func (p *parameters) find(name string) *ir.Param {
 	return nil
 }
 
-func (p *parameters) use(pos diag.Pos, name string, numbered bool) *ir.Expr {
-	if len(p.all) > 0 && p.numbered != numbered {
-		panic(fail(pos, "a query cannot mix numbered and named parameters"))
-	}
+// use returns a reference to a parameter, whose number is 0 if it has a name.
+func (p *parameters) use(pos diag.Pos, name string, number int32) *ir.Expr {
 	param := p.find(name)
 	if param == nil {
 		param = &ir.Param{Name: name, Type: unknownType}
-		p.all, p.numbered = append(p.all, param), numbered
+		if p.all = append(p.all, param); p.numbers == nil {
+			p.numbers = map[*ir.Param]int32{}
+		}
+		p.numbers[param] = number
+	}
+	if p.numbers[param] != number {
+		panic(fail(pos, "%s is both the name of a parameter and the number of another", name))
 	}
 	return &ir.Expr{Op: ir.Parameter, Type: param.Type, Param: param, Collation: typeCollation(param.Type)}
 }
@@ -63,30 +68,41 @@ func (p *parameters) use(pos diag.Pos, name string, numbered bool) *ir.Expr {
 // infer gives a parameter the type that its context asks for.
 func (p *parameters) infer(pos diag.Pos, param *ir.Param, t sqltype.Type) *ir.Expr {
 	if param.Type != unknownType && param.Type != t {
-		panic(fail(pos, "inconsistent types deduced for parameter %s: %s versus %s", p.label(param.Name), param.Type, t))
+		panic(fail(pos, "inconsistent types deduced for parameter %s: %s versus %s", p.label(param), param.Type, t))
 	}
 	param.Type = t
 	return &ir.Expr{Op: ir.Parameter, Type: t, Param: param}
 }
 
-func (p *parameters) label(name string) string {
-	if p.numbered {
-		return "$" + name
+func (p *parameters) label(param *ir.Param) string {
+	if p.numbers[param] > 0 {
+		return "$" + param.Name
 	}
-	return "@" + name
+	return "@" + param.Name
 }
 
-// list returns the parameters in the order in which a caller passes them.
-func (p *parameters) list(pos diag.Pos) []*ir.Param {
-	list := slices.Clone(p.all)
-	for i, param := range list {
-		name := param.Name
-		if p.numbered {
-			name = strconv.Itoa(i + 1)
+// list returns the parameters in the order in which a caller passes them. As in
+// sqlc, those with names take the numbers that are free.
+func (p *parameters) list(pos diag.Pos, hints map[int32]string) (list []*ir.Param) {
+	unplaced := slices.DeleteFunc(slices.Clone(p.all), func(param *ir.Param) bool { return p.numbers[param] > 0 })
+	for i := range p.all {
+		param := p.find(strconv.Itoa(i + 1))
+		if p.numbers[param] == 0 {
+			if len(unplaced) == 0 {
+				panic(fail(pos, "could not determine data type of parameter $%d", i+1))
+			}
+			param, unplaced = unplaced[0], unplaced[1:]
 		}
-		if list[i] = p.find(name); list[i] == nil || list[i].Type == unknownType {
-			panic(fail(pos, "could not determine data type of parameter %s", p.label(name)))
+		switch {
+		case param.Type == unknownType:
+			panic(fail(pos, "could not determine data type of parameter %s", p.label(param)))
+		case param.Slice && !param.Type.Array:
+			panic(fail(pos, "sqlc.slice(%s) must be the whole list of an IN, or stand for an array", param.Name))
 		}
+		param.Hint, list = hints[p.numbers[param]], append(list, param)
+	}
+	for _, e := range p.untyped {
+		e.Type = e.Param.Type
 	}
 	return list
 }
@@ -97,27 +113,10 @@ func (s *scope) paramRef(n *pgquery.ParamRef) *ir.Expr {
 		return r.numberedInput(pos, int(n.Number))
 	}
 	if name, ok := s.params.names[pos]; ok {
-		return s.params.use(pos, name, false)
+		return s.params.use(pos, name, 0)
 	}
 	if n.Number < 1 {
 		panic(fail(pos, "there is no parameter $%d", n.Number))
 	}
-	return s.params.use(pos, strconv.Itoa(int(n.Number)), true)
-}
-
-// sqlcMacro checks a call of sqlc.arg or one of its kin.
-func (s *scope) sqlcMacro(pos diag.Pos, macro string, args []*pgquery.Node) *ir.Expr {
-	if macro != "arg" {
-		panic(refuse(pos, "sqlc.%s", macro))
-	}
-	if len(args) == 1 {
-		name := args[0].GetAConst().GetSval().GetSval()
-		if parts := args[0].GetColumnRef().GetFields(); len(parts) == 1 {
-			name = parts[0].GetString_().GetSval()
-		}
-		if name != "" {
-			return s.params.use(pos, name, false)
-		}
-	}
-	panic(fail(pos, "sqlc.arg takes the name of a parameter"))
+	return s.params.use(pos, strconv.Itoa(int(n.Number)), n.Number)
 }

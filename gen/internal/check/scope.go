@@ -42,6 +42,7 @@ type scope struct {
 type relation struct {
 	name   string         // empty if it cannot qualify a column
 	table  *catalog.Table // if name is the table's own
+	origin *catalog.Table // the same, but under an alias too
 	fields []field
 	joined bool // its fields are reached unqualified only through a join's
 	scalar bool // it is a function of one value, which is also its whole row

@@ -67,6 +67,7 @@ func (s *scope) query(n *pgquery.SelectStmt, isOperand bool) result {
 	}
 	order := level.orderBy(n, list)
 	level.groupBy(n, list)
+	level.locking(n)
 	on := level.distinctOn(n, list, order)
 	for i, f := range list.fields {
 		if !isOperand || len(n.DistinctClause) > 0 {
@@ -92,8 +93,6 @@ func (s *scope) refuseClauses(n *pgquery.SelectStmt) {
 	switch {
 	case n.IntoClause != nil:
 		panic(refuse(s.at(n.IntoClause.Rel.Location), "SELECT INTO"))
-	case len(n.LockingClause) > 0:
-		panic(refuse(s.start, "FOR UPDATE or FOR SHARE"))
 	}
 }
 
@@ -123,6 +122,9 @@ func (s *scope) targets(nodes []*pgquery.Node, list *selectList) {
 				list.aggregated[len(list.fields)] = s.grouping.uses > uses
 				list.fields = append(list.fields, f)
 			}
+			return
+		case isMacro(target.Val, "embed"):
+			list.fields = append(list.fields, s.embed(target.Val, len(list.fields))...)
 			return
 		case column != nil:
 			f = s.column(column)

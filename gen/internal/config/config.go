@@ -22,6 +22,7 @@ import (
 type Config struct {
 	Dir             string // holds the file
 	Schema, Queries []string
+	Skip            []string // names of queries
 	Package         string
 	Out, Profiles   string
 }
@@ -70,7 +71,12 @@ func (r *reader) read(mapping *yaml.Node) *Config {
 				r.fail(n, "schema lists no file")
 			}
 		},
-		"queries":  func(n *yaml.Node) { c.Queries = r.paths(n) },
+		"queries": func(n *yaml.Node) { c.Queries = r.paths(n) },
+		"skip": func(n *yaml.Node) {
+			if n.Decode(&c.Skip) != nil {
+				r.fail(n, "want a list of queries' names")
+			}
+		},
 		"out":      func(n *yaml.Node) { c.Out = r.path(n) },
 		"profiles": func(n *yaml.Node) { c.Profiles = r.path(n) },
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
 )
 
-// ReadFiles reads DDL files and migration folders, leaving out down migrations.
+// ReadFiles reads files, migration folders and globs, leaving out down migrations.
 func ReadFiles(paths []string) ([]*diag.File, error) {
 	var files []*diag.File
 	var errs []error
@@ -48,31 +48,22 @@ func readText(name string) (string, error) {
 }
 
 // sqlFiles returns path if it is a file, and else its migrations in version order.
-func sqlFiles(path string) ([]string, error) {
-	if info, err := os.Stat(path); err != nil {
-		return nil, err
-	} else if !info.IsDir() {
-		return []string{path}, nil
-	}
-	var names []string
-	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || name == "." {
-			return err
-		}
-		base := strings.ToLower(entry.Name())
-		switch hidden := strings.HasPrefix(base, "."); {
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case !hidden && !entry.IsDir() && strings.HasSuffix(base, ".sql") && !strings.HasSuffix("."+base, ".down.sql"):
-			names = append(names, filepath.Join(path, name))
-		}
-		return nil
-	})
-	if err == nil && len(names) == 0 {
-		err = errors.New("no .sql files in this folder")
+func sqlFiles(path string) (names []string, err error) {
+	info, err := os.Stat(path)
+	problem := "no .sql files in this folder"
+	switch {
+	case err != nil && isPattern(path):
+		problem = "no .sql files match this pattern"
+		names, err = matchingFiles(path)
+	case err == nil && info.IsDir():
+		names, err = filesUnder(path)
+	case err == nil:
+		names = []string{path}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
+	} else if len(names) == 0 {
+		return nil, fmt.Errorf("%s: %s", path, problem)
 	}
 	digits := regexp.MustCompile(`\d+`)
 	version := func(name string) string { // 2 sorts before 10
@@ -82,7 +73,31 @@ func sqlFiles(path string) ([]string, error) {
 	return names, nil
 }
 
-// upOnly blanks the down parts of a goose, dbmate or sql-migrate file, so that
+// filesUnder returns the migrations in a folder and below it. Those under testdata are fixtures.
+func filesUnder(dir string) (names []string, err error) {
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", dir, err)
+		case name == ".":
+		case entry.IsDir() && (isHidden(entry.Name()) || entry.Name() == "testdata"):
+			return fs.SkipDir
+		case !entry.IsDir() && !isHidden(entry.Name()) && isMigration(entry.Name()):
+			names = append(names, filepath.Join(dir, name))
+		}
+		return nil
+	})
+	return names, err
+}
+
+func isHidden(base string) bool { return strings.HasPrefix(base, ".") }
+
+func isMigration(base string) bool {
+	base = strings.ToLower(base)
+	return strings.HasSuffix(base, ".sql") && !strings.HasSuffix("."+base, ".down.sql")
+}
+
+// upOnly blanks the down parts of a goose, dbmate, tern or sql-migrate file, so that
 // what is left keeps its line numbers.
 func upOnly(text string) string {
 	var kept strings.Builder
@@ -109,6 +124,9 @@ func markerOf(line string) string {
 		return ""
 	}
 	comment = strings.ToLower(strings.TrimSpace(comment))
+	if strings.HasPrefix(comment, "-- create above / drop below") {
+		return "down"
+	}
 	for _, tool := range []string{"+goose ", "+migrate ", "migrate:"} {
 		if rest, ok := strings.CutPrefix(comment, tool); ok {
 			if word, _, _ := strings.Cut(strings.TrimSpace(rest), " "); word == "up" || word == "down" || word == "statementend" {

@@ -2,18 +2,21 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/check"
 	"github.com/pgspecialize/specialize/gen/internal/compile"
 	"github.com/pgspecialize/specialize/gen/internal/config"
 	"github.com/pgspecialize/specialize/gen/internal/ddl"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/outdir"
 	"github.com/pgspecialize/specialize/gen/internal/toolchain"
 	"github.com/pgspecialize/specialize/gen/internal/tune"
@@ -60,8 +63,26 @@ func loadUntuned(configPath string) (*project, error) {
 	if p.input.Catalog, err = ddl.Build(schema, ddl.Options{Describe: check.Describe}); err != nil {
 		return nil, err
 	}
-	p.input.Queries, err = check.Files(p.input.Catalog, queries, check.Options{})
+	var writes []string
+	p.input.Queries, err = check.Files(p.input.Catalog, queries, check.Options{Skip: c.Skip, PassOver: func(statement *ir.Query) {
+		writes = append(writes, cmp.Or(statement.Name, statement.Pos.String()))
+	}})
+	if writes != nil {
+		fmt.Fprintln(printable.Lines(os.Stderr), "specialize: notice: passed over", describeWrites(writes))
+	}
 	return p, err
+}
+
+func describeWrites(names []string) string {
+	const shown = 10
+	if len(names) == 1 {
+		return "1 statement that writes: " + names[0]
+	}
+	text := fmt.Sprintf("%d statements that write: %s", len(names), strings.Join(names[:min(len(names), shown)], ", "))
+	if len(names) > shown {
+		text += fmt.Sprintf(" and %d more", len(names)-shown)
+	}
+	return text
 }
 
 // read names files relative to the config, so that output does not depend on

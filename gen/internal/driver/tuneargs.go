@@ -35,7 +35,7 @@ func argsOf(source Source, plans []*plan.Plan) (map[string][]string, error) {
 				name, _, _ := strings.Cut(assignment, "=")
 				return strings.EqualFold(strings.TrimLeft(name, "$@"), param.Name)
 			}
-			if !slices.ContainsFunc(params, sets) {
+			if !param.Nullable && !slices.ContainsFunc(params, sets) {
 				return nil, exit.Usagef("%s needs --param %s=VALUE; --query picks other queries", pl.Query.Name, param.Name)
 			}
 			for _, assignment := range params {

@@ -100,7 +100,7 @@ func (s *scope) compute(e *ir.Expr) value {
 	case ir.Ref:
 		return s.bind(e.Column.Name, s.eval(s.definition(e.Column)))
 	case ir.Parameter:
-		return notNull(e.Type, self.Dot(s.params[e.Param]))
+		return s.params[e.Param]
 	case ir.Const:
 		return s.finish(e, s.parse(e), gocode.False)
 	case ir.Call:

@@ -24,7 +24,7 @@ type Consumer struct {
 type Query struct {
 	Needs gocode.Expr // a *engine.Needs
 	// Run emits the statements that run it.
-	Run func(b *gocode.Block, run, field gocode.Expr, params []gocode.Expr)
+	Run func(b *gocode.Block, run, field gocode.Expr, params []Value)
 }
 
 // The receivers and parameters that generated methods always name alike.
@@ -54,7 +54,7 @@ type query struct {
 	preparations           []func(*scope)
 
 	keys       map[*ir.Expr]string
-	params     map[*ir.Param]string
+	params     map[*ir.Param]value
 	constants  map[string]value
 	roles      map[*ir.Expr]string // what to name an expression, if it is hoisted
 	collators  map[string]gocode.Expr
@@ -72,7 +72,7 @@ type query struct {
 func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer Consumer) *Query {
 	q := &query{
 		Package: p, file: file, plan: pl, prefix: name,
-		keys: map[*ir.Expr]string{}, rowKeys: map[sqltype.Type]string{}, params: map[*ir.Param]string{},
+		keys: map[*ir.Expr]string{}, rowKeys: map[sqltype.Type]string{}, params: map[*ir.Param]value{},
 		constants: map[string]value{}, roles: map[*ir.Expr]string{}, collators: map[string]gocode.Expr{},
 		joins: map[*plan.Join]gocode.Expr{}, limits: map[*plan.Limit]string{}, stored: map[*plan.Materialize]storedRows{},
 		recursions: map[*plan.Recursive]*recursion{},
@@ -86,9 +86,7 @@ func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer 
 	q.addWorkerField("env", gocode.Runtime("*eval.Env"), worker.Dot("Env"))
 
 	consumerField := q.addSharedField(consumer.Field.Name, consumer.Field.Value, "")
-	for _, param := range pl.Query.Params {
-		q.params[param] = q.addSharedField(param.Name+" param", goType(param.Type), "")
-	}
+	paramFields := q.declareParams()
 	q.sharedMethod("execute runs the pipelines in turn.", "execute", takes(runParam), func(b *gocode.Block) {
 		b.Do(shared.Method("start", running))
 		q.produce(b, pl.Root, func(s *scope) {
@@ -100,11 +98,8 @@ func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer 
 		})
 	})
 	q.emitSetUp()
-	return &Query{q.emitNeeds(), func(b *gocode.Block, run, consumerValue gocode.Expr, params []gocode.Expr) {
-		fields := []gocode.Field{field(consumerField, consumerValue)}
-		for i, param := range pl.Query.Params {
-			fields = append(fields, field(q.params[param], params[i]))
-		}
+	return &Query{q.emitNeeds(), func(b *gocode.Block, run, consumerValue gocode.Expr, params []Value) {
+		fields := append([]gocode.Field{field(consumerField, consumerValue)}, paramFields(params)...)
 		b.Do(b.Define("query", q.sharedType.Type.Literal(fields...).Address()).Method("execute", run))
 	}}
 }

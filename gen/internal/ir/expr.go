@@ -17,10 +17,13 @@ type Column struct {
 	Stored    *catalog.Column // if a Scan reads it
 }
 
-// Param is a value that the caller supplies. It is never NULL.
+// Param is a value that the caller supplies.
 type Param struct {
-	Name string // "1" for $1
-	Type sqltype.Type
+	Name     string // "1" for $1
+	Hint     string // what a numbered one stands for, if the query shows that
+	Type     sqltype.Type
+	Nullable bool // it is a sqlc.narg
+	Slice    bool // it is a sqlc.slice: an array that Go callers give as a slice
 }
 
 // Op is the operation of an Expr. Each comment says what Args holds.

@@ -9,12 +9,14 @@ import (
 // Query is one checked statement.
 type Query struct {
 	Name   string
+	Doc    string // the comments on it
 	SQL    string
 	Pos    diag.Pos
 	One    bool // returns one row, not a sequence
 	Params []*Param
 	Root   Node
 	Output []Output
+	Embeds []Embed
 
 	ViewReads []ViewRead
 	Warnings  []string // for each run to repeat
@@ -27,6 +29,13 @@ type ViewRead struct{ View, Table *catalog.Table }
 type Output struct {
 	Name   string // as PostgreSQL would label it
 	Column *Column
+}
+
+// Embed is a run of output columns that sqlc.embed makes one field of a Go row.
+type Embed struct {
+	Name, Alias  string
+	Table        *catalog.Table // nil for a subquery
+	First, Count int
 }
 
 // Node is a relational operator. Nodes form a tree: a view or WITH query that

@@ -31,7 +31,9 @@ func (p *Plan) nullableGiven(e *ir.Expr, nullable func(*ir.Expr) bool) bool {
 		return may || !known // an array's element
 	case ir.Null, ir.AnyElement, ir.Scalar, ir.AnyRow:
 		return true
-	case ir.Const, ir.Parameter, ir.IsNull, ir.NotDistinct, ir.MakeArray, ir.MakeRow, ir.Exists:
+	case ir.Parameter:
+		return e.Param.Nullable
+	case ir.Const, ir.IsNull, ir.NotDistinct, ir.MakeArray, ir.MakeRow, ir.Exists:
 		return false
 	case ir.MapArray:
 		return nullable(e.Args[0])

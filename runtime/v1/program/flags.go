@@ -139,7 +139,7 @@ func appendPair(list *[]pair) func(string) error {
 }
 
 // paramValues returns the values of the parameters, in the order of names.
-func (f *flags) paramValues(names []string) ([]string, error) {
+func (f *flags) paramValues(names, optional []string) ([]string, error) {
 	given := map[string]string{}
 	for _, param := range f.params {
 		name := strings.TrimLeft(param.name, "$@")
@@ -156,9 +156,12 @@ func (f *flags) paramValues(names []string) ([]string, error) {
 	var values, missing []string
 	for _, name := range names {
 		value, ok := given[name]
-		if values = append(values, value); !ok {
+		if !ok && slices.Contains(optional, name) {
+			value = NullParam
+		} else if !ok {
 			missing = append(missing, "--param "+name+"=VALUE")
 		}
+		values = append(values, value)
 	}
 	if missing != nil {
 		return nil, exit.Usagef("the query needs %s", strings.Join(missing, " "))

@@ -33,12 +33,16 @@ import (
 
 // Query is one of a program's queries.
 type Query struct {
-	Name    string
-	Params  []string
-	Columns []Column
+	Name     string
+	Params   []string
+	Optional []string // those of Params that are NULL unless they are given
+	Columns  []Column
 	// Run gives every row to out. The parameters are text, in the order of Params.
 	Run func(ctx context.Context, db *source.DB, params []string, out *Output, options ...run.Option) error
 }
+
+// NullParam is the text of a parameter that is NULL. No argument can hold it.
+const NullParam = "\x00"
 
 // Column is a column of a query's result.
 type Column struct {
@@ -83,7 +87,7 @@ func (p *program) main(ctx context.Context, args []string) error {
 	if i < 0 {
 		return exit.Usagef("the first argument is not one of the queries: %s%s", strings.Join(names, ", "), suggest.Hint(set.Arg(0), names))
 	}
-	params, err := p.flags.paramValues(p.queries[i].Params)
+	params, err := p.flags.paramValues(p.queries[i].Params, p.queries[i].Optional)
 	if err != nil {
 		return err
 	}
@@ -96,7 +100,11 @@ func (p *program) help(set *pflag.FlagSet) string {
 	for _, query := range p.queries {
 		text += "  " + query.Name
 		for _, param := range query.Params {
-			text += " --param " + param + "=VALUE"
+			if slices.Contains(query.Optional, param) {
+				text += " [--param " + param + "=VALUE]"
+			} else {
+				text += " --param " + param + "=VALUE"
+			}
 		}
 		text += "\n"
 	}
