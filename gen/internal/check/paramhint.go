@@ -13,7 +13,7 @@ func paramHints(tree *pgquery.Node) map[int32]string {
 	hints, places := map[int32]string{}, map[int32]int32{}
 	suggest := func(n *pgquery.Node, hint string) {
 		param := core(n).GetParamRef()
-		if param == nil || hint == "" {
+		if param.GetNumber() == 0 || hint == "" { // $0 stands for @name
 			return
 		}
 		if place, seen := places[param.Number]; !seen || param.Location < place {
