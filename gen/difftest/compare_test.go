@@ -35,17 +35,10 @@ func newTally(t *testing.T) *tally {
 	return c
 }
 
-var (
-	refusal       = regexp.MustCompile(`[^:]* not supported`)
-	minimumMemory = regexp.MustCompile(`too small for this query: the minimum is (\w+)`)
-)
+var minimumMemory = regexp.MustCompile(`too small for this query: the minimum is (\w+)`)
 
 // compare runs a trial on each source with each of its bindings. It reports whether the server took the query.
 func (tr *trial) compare(t *testing.T, o *oracle, counts *tally, on ...source) bool {
-	if tr.err != nil && tr.MayBeRefused && refusal.MatchString(tr.err.Error()) {
-		counts.add("refused:" + refusal.FindString(tr.err.Error()))
-		return true
-	}
 	kind := "query: "
 	for _, binding := range tr.Bindings {
 		want, ok := o.ask(binding.SQL)

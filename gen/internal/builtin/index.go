@@ -118,7 +118,7 @@ func (x *index) param(r row, name string) param {
 }
 
 // hidden names the rows that only the generator's own rewriting may call.
-var hidden = []string{"comparable_timestamp", "comparable_timestamptz", "ceiling_date", "subscript", "slice", comparison,
+var hidden = []string{"last_row", "last_skipped_row", "comparable_timestamp", "comparable_timestamptz", "ceiling_date", "subscript", "slice", comparison,
 	"join_arrays", "append_element", "prepend_element", "find_element", "printed", "blank", "json_text", "json_key", "is_valid_input"}
 
 // Exists reports whether a query may call a function or operator of this name.

@@ -31,6 +31,12 @@ var setRows = []row{
 	{"regexp_matches(text, regexgroups, text) setof text[]", "regex.MatchesWith", UsesEnv | UsesCollator},
 }
 
+// limitRows turn LIMIT and OFFSET into bounds on the number of a row.
+var limitRows = []row{
+	{"last_row(int8?, int8?) int8", "arith.LastRow", 0},
+	{"last_skipped_row(int8?) int8", "arith.LastSkippedRow", 0},
+}
+
 // Output is a column of the rows that a set-returning function makes.
 type Output struct {
 	Name string // empty if the query names it

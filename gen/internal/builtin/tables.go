@@ -20,6 +20,7 @@ var tables = [][]row{
 	jsonRows,
 	jsonBuilders,
 	setRows,
+	limitRows,
 	variadicRows,
 	volatileRows,
 	overlapsRows,

@@ -18,6 +18,8 @@ type recursion struct {
 	// reference is where the query reads itself, and reader the level that does.
 	reference *pgquery.RangeVar
 	reader    *scope
+	trackers  []tracker
+	tracked   []field // the trackers' columns, as the reader has them
 }
 
 // recursiveQuery checks a query of WITH RECURSIVE, which need not read itself.
@@ -35,23 +37,30 @@ func (s *scope) recursiveQuery(w *withQuery) result {
 		value := s.settle(f.read(s.pos(f.value)))
 		return field{name: f.name, value: s.placed(&ir.Expr{Type: value.Type.Plain(), Collation: value.Collation}, s.pos(value))}
 	})
+	r.trackers = s.trackers(w.definition, r.fields)
+	own := mapped(r.fields, func(f field) *ir.Expr { return f.value })
+	for _, t := range r.trackers {
+		r.fields = append(r.fields, field{name: t.name, value: t.value(own, nil), notInStar: true})
+	}
 	next := level.query(n.Rarg, true)
 	if w.mayRecur = r.reference != nil; !w.mayRecur {
 		return s.plainQuery(w)
 	}
 	s.checkRecursiveClauses(n, r)
-	if w.definition.SearchClause != nil || w.definition.CycleClause != nil {
-		panic(refuse(s.start, "SEARCH or CYCLE"))
-	}
 	if len(first.fields) != len(next.fields) {
 		panic(fail(s.at(r.reference.Location), "each UNION query must have the same number of columns"))
 	}
 	union, fields := s.union("UNION", []result{first, next})
 	for i, f := range fields {
-		if s.requireSameType(r.work.Name, i, r.fields[i].value, f.value); !n.All {
+		s.requireSameType(r.work.Name, i, r.fields[i].value, f.value)
+	}
+	fields = append(fields, s.track(n, r, union)...)
+	for _, f := range fields {
+		if !n.All {
 			s.comparable(s.pos(f.value), "an equality operator", f.value)
 		}
 	}
+	w.added = len(r.trackers)
 	return s.project(&ir.Recursive{Union: *union, Work: r.work, Distinct: !n.All}, fields)
 }
 
@@ -96,11 +105,13 @@ func (s *scope) readWork(w *withQuery, n *pgquery.RangeVar) result {
 	}
 	r.reference, r.reader = n, s
 	scan := &ir.WithScan{With: r.work}
-	return result{scan, mapped(r.fields, func(f field) field {
+	fields := mapped(r.fields, func(f field) field {
 		scan.Columns = append(scan.Columns, ir.Define(f.name, f.value).Column)
 		f.value = ir.RefTo(scan.Columns[len(scan.Columns)-1])
 		return f
-	})}
+	})
+	r.tracked = fields[len(fields)-len(r.trackers):]
+	return result{scan, fields}
 }
 
 // checkPlace checks that a query reads itself where that has a meaning.

@@ -21,6 +21,7 @@ type scope struct {
 	start  diag.Pos // stands in for a node that has no location
 
 	routine   *routine // of the outermost level of a function's body
+	statement *pgquery.SelectStmt
 	with      *withQuery
 	relations []relation
 	preceding []relation            // those that a lateral item of FROM sees
@@ -57,7 +58,8 @@ type field struct {
 	name  string
 	value *ir.Expr
 	// refusal is set if the column cannot be computed, which matters only if it is read.
-	refusal func(diag.Pos) bailout
+	refusal   func(diag.Pos) bailout
+	notInStar bool
 }
 
 func (f field) read(pos diag.Pos) *ir.Expr {
@@ -105,7 +107,7 @@ func (s *scope) use(owner *scope, f field, pos diag.Pos) field {
 	if owner.reads++; owner != s {
 		owner.pending = append(owner.pending, value)
 	}
-	f.value = value
+	f.value, f.notInStar = value, false
 	return f
 }
 
@@ -191,6 +193,7 @@ func (s *scope) star(n *pgquery.ColumnRef) []field {
 	} else if len(s.relations) == 0 {
 		panic(fail(pos, "SELECT * with no tables specified is not valid"))
 	}
+	fields = slices.DeleteFunc(slices.Clone(fields), func(f field) bool { return f.notInStar })
 	return mapped(fields, func(f field) field { return s.use(owner, f, pos) })
 }
 

@@ -45,6 +45,7 @@ func (s *scope) query(n *pgquery.SelectStmt, isOperand bool) result {
 	}
 	s.refuseClauses(n)
 	level := s.withQueries(n.WithClause).child()
+	level.statement = n
 	var input ir.Node
 	var having *ir.Expr
 	list := &selectList{aggregated: map[int]bool{}}

@@ -18,6 +18,7 @@ type withQuery struct {
 
 	mayRecur  bool       // it is in WITH RECURSIVE, and not known to be plain
 	recursion *recursion // while its definition is checked
+	added     int        // how many columns SEARCH and CYCLE add
 }
 
 // withQueries returns a scope inside s that sees the clause's queries.
@@ -54,13 +55,18 @@ func (s *scope) readWith(w *withQuery, n *pgquery.RangeVar) result {
 	own := w.unused
 	if own == nil {
 		own = new(w.expand())
-		if w.shared.Root == nil && w.definition.Ctematerialized != pgquery.CTEMaterialize_CTEMaterializeNever {
+		if w.shared.Root == nil {
+			w.shared.NotMaterialized = w.definition.Ctematerialized == pgquery.CTEMaterialize_CTEMaterializeNever
 			shared := w.expand()
 			w.shared.Root, w.shared.Output = shared.node, columns(shared)
 		}
 	}
 	w.unused = nil
-	return result{&ir.WithScan{With: w.shared, Inlined: own.node, Columns: columns(*own)}, own.fields}
+	fields := slices.Clone(own.fields)
+	for i := len(fields) - w.added; i < len(fields); i++ { // as on the server, * has them only in the statement that has the WITH
+		fields[i].notInStar = !slices.ContainsFunc(s.statement.GetWithClause().GetCtes(), func(n *pgquery.Node) bool { return n.GetCommonTableExpr() == w.definition })
+	}
+	return result{&ir.WithScan{With: w.shared, Inlined: own.node, Columns: columns(*own)}, fields}
 }
 
 // expand returns the query, with columns of its own.

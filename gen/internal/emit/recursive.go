@@ -28,9 +28,18 @@ func (q *query) recursive(b *gocode.Block, n *plan.Recursive, consume func(*scop
 		return append([]gocode.Expr{gocode.String(n.Step), hash, same}, r.kept...)
 	})
 	q.recursions[n] = r
+	var passer gocode.Expr
+	if n.PassesAtOnce(0) || n.PassesAtOnce(1) {
+		passer = q.addWorkerField("pass "+n.Step, takes(r.row.param("")).Type(), r.operator.Dot("Pass"))
+	}
 	fill := func(i int) gocode.Expr {
 		return b.Func(takes(), func(b *gocode.Block) {
-			q.produce(b, n.Inputs[i], func(s *scope) { r.row.write(s, s.values(n.Sources[i]), part.Dot("Add")) })
+			q.produce(b, n.Inputs[i], func(s *scope) {
+				added := r.row.write(s, s.values(n.Sources[i]), part.Dot("Add"))
+				if n.PassesAtOnce(i) {
+					s.b.Do(passer.Call(added))
+				}
+			})
 		})
 	}
 	first := fill(0)

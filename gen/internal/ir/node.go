@@ -185,9 +185,10 @@ type With struct {
 	Name string
 	Pos  diag.Pos
 	// Root and Output are a copy of the query that no reader has. Root is nil if
-	// the query is read only once, or is NOT MATERIALIZED.
-	Root   Node
-	Output []*Column
+	// the query is read only once.
+	Root            Node
+	Output          []*Column
+	NotMaterialized bool
 	// IsWork marks the working rows of a Recursive. They have no Root, and their readers no Inlined.
 	IsWork bool
 }

@@ -47,6 +47,9 @@ func (u *unnester) decorrelate(rows *outerRows, guard *ir.Expr, query ir.Node) p
 	if outer == nil && (guard == nil || !hasNode(query, hasSensitiveSlot)) {
 		return pulled{node: u.node(query)}
 	}
+	if outer != nil && hasNode(query, isVolatile) {
+		outer = append(outer, rows.number())
+	}
 	d := decorrelator{newDomain(rows, guard, outer), setOf(outer), u, map[*ir.With]bool{}}
 	p := d.pull(query)
 	if !p.oneRow && (p.copies != nil || outer == nil && p.deferred != nil) {

@@ -25,6 +25,13 @@ func (o *outerRows) read(exprs []*ir.Expr) (ir.Node, []*ir.Expr) {
 	return &ir.WithScan{With: o.stored, Columns: copies}, substituteAll(exprs, definitions(o.columns, ir.Refs(copies)))
 }
 
+// number adds a column that tells the rows apart, so that no two share a value of a domain.
+func (o *outerRows) number() *ir.Column {
+	w, number := numberRows(*o.place, nil, nil)
+	*o.place = w
+	return number.Column
+}
+
 // domain is the different values of the outer columns with which a subquery is reached.
 type domain struct {
 	rows  *outerRows

@@ -134,6 +134,15 @@ func (in interpreter) compute(r row, e *ir.Expr) cell {
 }
 
 func strict(e *ir.Expr, args []cell) cell {
+	switch {
+	case e.Op != ir.Call:
+	case e.Func.Name == "last_skipped_row":
+		return number(args[0].n)
+	case e.Func.Name == "last_row" && args[0].valid:
+		return number(args[0].n + args[1].n)
+	case e.Func.Name == "last_row":
+		return number(math.Inf(1))
+	}
 	if slices.Contains(args, cell{}) {
 		return cell{}
 	}
@@ -205,6 +214,8 @@ func (in interpreter) run(n Node) (rows []row) {
 		})...)
 	case *Generate:
 		return slices.Concat(mapped(in.carried(rows, n.Carry), func(r row) []row { return in.generate(n, r) })...)
+	case *Window:
+		return in.window(n, in.carried(rows, n.Carry))
 	case *Aggregate:
 		return in.aggregate(n, rows)
 	case *Sort:
@@ -218,6 +229,21 @@ func (in interpreter) run(n Node) (rows []row) {
 	case *Limit:
 		rows = rows[min(len(rows), max(literalCount(n.Offset), 0)):]
 		return rows[:min(len(rows), literalCount(n.Count))]
+	}
+	return rows
+}
+
+// window knows only row_number and first_value.
+func (in interpreter) window(n *Window, rows []row) []row {
+	partitions := map[string][]row{}
+	for _, r := range rows {
+		key := fmt.Sprint(in.values(r, n.PartitionBy))
+		partitions[key] = append(partitions[key], r)
+		for _, call := range n.functions() {
+			if r[call.Column] = number(float64(len(partitions[key]))); call.Args != nil {
+				r[call.Column] = in.eval(partitions[key][0], call.Args[0])
+			}
+		}
 	}
 	return rows
 }

@@ -162,9 +162,15 @@ func filterTargets(n Node, keys []*ir.Expr) (targets []filterTarget) {
 		return joinFilterTargets(n, keys)
 	case *Materialize:
 		return filterTargets(n.Then, keys)
+	case *Window:
+		if all(keys, func(e *ir.Expr) bool {
+			return slices.ContainsFunc(n.PartitionBy, func(key *ir.Expr) bool { return bare(key).Key() == bare(e).Key() })
+		}) {
+			return filterTargets(n.Input, keys)
+		}
 	case *Generate:
 		return filterTargets(n.Input, keys)
-	case *OneRow, *Expand, *Limit, *Gather, *Rescan, *Recursive, *WorkScan, *Window:
+	case *OneRow, *Expand, *Limit, *Gather, *Rescan, *Recursive, *WorkScan:
 	}
 	return targets
 }

@@ -41,6 +41,18 @@ func (u *unnester) lateral(n *ir.Join) ir.Node {
 	return &ir.Project{Input: n, Columns: sub.lifted}
 }
 
+// fullJoinByValues unnests a full join whose condition has a subquery on pairs of rows. A left
+// join finds the values of the right side that each left row matches, and those are then the key.
+func (u *unnester) fullJoinByValues(n *ir.Join) ir.Node {
+	n.Right = u.node(n.Right)
+	d := newDomain(&outerRows{place: &n.Right}, nil, those(readsOf(n.On), setOf(visible(n.Right)).has))
+	values, copies := d.read()
+	values, found := withFound(values)
+	n.Left = u.node(&ir.Join{Kind: ir.LeftJoin, Left: n.Left, Right: values, On: substituteDeeply(n.On, d.values(copies))})
+	n.On = conjunction(append(sameKeys(copies, d.keys), found)...)
+	return n
+}
+
 // isNullWithout reports whether e is quietly NULL where an outer join has made up the row of n.
 func isNullWithout(n ir.Node, e *ir.Expr) bool {
 	return padding{setOf(visible(n)), map[*ir.Expr]bool{}}.isNull(e) && !e.CanFail()
@@ -74,6 +86,9 @@ func pipelined(n *ir.Join) ir.Node {
 	for at := n.Right; !isOneRow(at); at = *children(at)[0] {
 		switch at.(type) {
 		case *ir.Project, *ir.Filter, *ir.Generate:
+			if isVolatile(at) && outerColumns(at) == nil { // a WITH query, for one, is evaluated once
+				return nil
+			}
 			chain = append(chain, at)
 		case *ir.Scan, *ir.WithScan, *ir.OneRow, *ir.Aggregate, *ir.Sort, *ir.Limit, *ir.Join, *ir.Union, *ir.Recursive, *ir.Window:
 			return nil

@@ -70,7 +70,7 @@ func sharedQueries(root ir.Node) (shared []*ir.With, err error) {
 		var visit func(ir.Node) bool
 		visit = func(n ir.Node) bool {
 			scan, ok := n.(*ir.WithScan)
-			if !ok || scan.With.Root == nil {
+			if !ok || scan.With.Root == nil || scan.With.NotMaterialized && !hasNode(scan.With.Root, isVolatile) {
 				return true
 			}
 			w := scan.With

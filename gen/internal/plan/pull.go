@@ -226,7 +226,9 @@ func (d decorrelator) union(n *ir.Union) pulled {
 		p.lifted = byBranch(n, ir.RefTo(branch))
 		n.Columns, n.Sources = nil, make([][]*ir.Expr, len(n.Inputs))
 	} else {
-		p.copies = d.bindInputs(n)
+		var orders [][]ir.SortKey
+		p.copies, orders = d.bindInputs(n)
+		p.order = append(p.order, passOrders(n, orders)...)
 	}
 	n.Columns = append(n.Columns, branch)
 	for i := range n.Sources {
@@ -235,15 +237,32 @@ func (d decorrelator) union(n *ir.Union) pulled {
 	return p
 }
 
-// bindInputs joins each input to the domain, and returns the union's new copies of the keys.
-func (d decorrelator) bindInputs(n *ir.Union) []*ir.Expr {
+// bindInputs joins each input to the domain, and returns the union's new copies of the keys, and each input's order.
+func (d decorrelator) bindInputs(n *ir.Union) (keys []*ir.Expr, orders [][]ir.SortKey) {
 	for i, input := range n.Inputs {
-		rows := d.bindFor(d.pull(input), places(n.Sources[i]))
+		rows := d.pull(input)
+		orders = append(orders, slices.Clone(rows.order))
+		rows = d.bindFor(rows, append(places(n.Sources[i]), sortSlots(orders[i])...))
 		n.Inputs[i], n.Sources[i] = rows.node, append(n.Sources[i], rows.copies...)
 	}
 	copies := d.newCopies()
 	n.Columns = append(n.Columns, copies...)
-	return ir.Refs(copies)
+	return ir.Refs(copies), orders
+}
+
+// passOrders gives a union a column for each key of each input's order, which is NULL in the other inputs.
+func passOrders(n *ir.Union, orders [][]ir.SortKey) (keys []ir.SortKey) {
+	for i, order := range orders {
+		for _, key := range order {
+			for j := range n.Sources {
+				n.Sources[j] = append(n.Sources[j], ir.NullOf(key.Expr.Type))
+			}
+			column := ir.Define(nameOf(key.Expr), key.Expr).Column
+			n.Sources[i][len(n.Columns)], key.Expr = key.Expr, ir.RefTo(column)
+			n.Columns, keys = append(n.Columns, column), append(keys, key)
+		}
+	}
+	return keys
 }
 
 // byBranch defines the columns of a VALUES list by the number of the row.

@@ -102,6 +102,7 @@ func (w *writer) subquery(outer []string, depth int, one bool) string {
 	}
 	if !one {
 		patterns = append(patterns, "SELECT {col} FROM "+from, "SELECT {col} FROM "+from, "SELECT {col} + {outer} FROM "+from,
+			"SELECT {val} FROM "+from+" ORDER BY {col}{dir}, 1 "+w.pick("LIMIT 2", "LIMIT {outer} OFFSET {n}", "LIMIT (SELECT min(b) FROM t3) OFFSET {outer}"),
 			"SELECT DISTINCT {col} FROM "+from, "SELECT {agg} FROM "+from+" GROUP BY {col}")
 	}
 	return w.fill(parts, patterns...)

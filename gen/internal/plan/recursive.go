@@ -18,6 +18,9 @@ type Recursive struct {
 	Distinct bool
 }
 
+// PassesAtOnce reports whether the rows of an input go on as they are made, and not when their round is over.
+func (n *Recursive) PassesAtOnce(input int) bool { return !n.Distinct && isSerial(n.Inputs[input]) }
+
 // WorkScan reads the rows of the last round.
 type WorkScan struct {
 	Step    string
@@ -111,7 +114,8 @@ func (p *Plan) recursiveNulls(n *Recursive) {
 // recursive gives each outer value a recursion of its own.
 func (d decorrelator) recursive(n *ir.Recursive) pulled {
 	d.recursing[n.Work] = true
-	return pulled{node: n, copies: d.bindInputs(&n.Union)}
+	copies, _ := d.bindInputs(&n.Union)
+	return pulled{node: n, copies: copies}
 }
 
 func (d decorrelator) isWorkScan(n ir.Node) bool {

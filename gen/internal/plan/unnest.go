@@ -58,6 +58,9 @@ func (u *unnester) node(n ir.Node) ir.Node {
 		if leftFirst(j); isLateral(j) || j.Kind == ir.LeftJoin && needsPairs(j) {
 			return u.lateral(j)
 		}
+		if j.Kind == ir.FullJoin && needsPairs(j) {
+			return u.fullJoinByValues(j)
+		}
 		if j.Kind == ir.InnerJoin && hasNode(j, isDependent) {
 			late, early := split(operands(ir.And, j.On), staysPut)
 			j.On = conjunction(late...)
@@ -119,11 +122,8 @@ func (u *unnester) outerJoin(n *ir.Join) {
 			return nil
 		case !readsInput(e, n.Left):
 			return right.rewrite(e)
-		case !readsInput(e, n.Right):
-			return left.rewrite(e)
 		}
-		u.refuse(e.Pos, "a subquery that reads both sides of the full join whose condition it is in")
-		return ir.NullOf(e.Type)
+		return left.rewrite(e)
 	})
 }
 

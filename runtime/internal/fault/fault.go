@@ -37,6 +37,12 @@ var (
 	ErrLongField  = &Error{Code: InvalidBinary, Message: "incorrect binary data format"}
 )
 
+// The errors for the counts of LIMIT and OFFSET.
+var (
+	ErrNegativeLimit  = &Error{Code: "2201W", Message: "LIMIT must not be negative"}
+	ErrNegativeOffset = &Error{Code: "2201X", Message: "OFFSET must not be negative"}
+)
+
 // Newf returns a data error, for use as the argument of panic.
 func Newf(code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}

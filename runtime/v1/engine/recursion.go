@@ -30,3 +30,6 @@ func (c *Recursion[R]) Run(r *Run, consume func(*R), first, next, restart func()
 func (c *Recursion[R]) EachWorking(r *Run, step string, start func(*Worker) func(*R)) {
 	c.op.EachWorking(&r.run, step, retyped[func(*Worker) visitor](start))
 }
+
+// Pass consumes at once a record that has been added, in a round of UNION ALL that Run's goroutine makes alone.
+func (c *Recursion[R]) Pass(rec *R) { c.op.Pass(unsafe.Pointer(rec)) }

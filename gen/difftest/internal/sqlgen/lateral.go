@@ -68,7 +68,7 @@ func (g *generator) dependent(outer scope, types []*sqlType) string {
 	case 1:
 		return s.sql
 	}
-	return s.sql + g.orderBy(s) + g.either(" LIMIT 1", " LIMIT 1")
+	return s.sql + g.orderBy(s) + g.either(" LIMIT 1", " LIMIT 3", " OFFSET 1", fmt.Sprintf(" LIMIT abs(%s %% 4) OFFSET (SELECT %d)", g.joinKey(outer), g.IntN(2)))
 }
 
 // dependentValue returns an expression of type t whose subquery has to be run for each outer row, or nothing.
@@ -91,12 +91,22 @@ func (g *generator) dependentValue(outer scope, t *sqlType) string {
 // recursive returns a recursive query as an item of FROM. Its second column counts the rounds.
 func (g *generator) recursive() (string, *relation) {
 	types := []*sqlType{typeNamed("int4"), typeNamed("int4"), typeNamed(g.either("int8", "text", "date", "bool"))}
-	work, result := g.derived(types), g.derived(types)
+	work, clauses, outputs := g.derived(types), "", "o1, o2, o3"
+	if g.oneIn(3) {
+		clauses += fmt.Sprintf(" SEARCH %s FIRST BY %s SET place", g.either("DEPTH", "BREADTH"), g.either("o1", "o3, o2"))
+		types, outputs = append(types, typeNamed("text")), outputs+", place::text o4"
+	}
+	if g.oneIn(3) {
+		clauses += fmt.Sprintf(" CYCLE %s SET looped%s USING path", g.either("o1", "o3, o1"), g.either("", " TO 1 DEFAULT 0"))
+		types = append(types, typeNamed("text"))
+		outputs += fmt.Sprint(", looped || path::text o", len(types))
+	}
+	result := g.derived(types)
 	firstSQL, first := g.baseTable()
 	stepSQL, step := g.baseTable()
 	both := scope{work, step}
-	return fmt.Sprintf("(WITH RECURSIVE %[1]s (o1, o2, o3) AS (SELECT %s, 0, %s FROM %s %s SELECT %s, o2 + 1, %s FROM %[1]s %[8]s %s ON %s.id = %[1]s.o1 + %[11]d WHERE o2 < %d AND %s) TABLE %[1]s) %[14]s",
+	return fmt.Sprintf("(WITH RECURSIVE %[1]s (o1, o2, o3) AS (SELECT %s, 0, %s FROM %s %s SELECT %s, o2 + 1, %s FROM %[1]s %[8]s %s ON %s.id = %[1]s.o1 + %[11]d WHERE o2 < %d AND %s)%s SELECT %s FROM %[1]s) %[16]s",
 		work.alias, g.joinKey(scope{first}), g.expr(scope{first}, types[2], 0), firstSQL, g.either("UNION", "UNION ALL"),
 		g.joinKey(scope{step}), g.expr(both, types[2], 0), g.either("JOIN", "LEFT JOIN"), stepSQL, step.alias, g.IntN(3), g.between(1, 4),
-		g.either("true", g.condition(both)), result.alias), result
+		g.either("true", g.condition(both)), clauses, outputs, result.alias), result
 }

@@ -17,8 +17,6 @@ type Query struct {
 	Bindings []Binding
 	// MayFail has the errors that depend on the order of evaluation, so either side alone may raise them.
 	MayFail []string
-	// MayBeRefused is set if the query might go beyond what is supported.
-	MayBeRefused bool
 	// Races is set if a fault would show only when several workers finish in another order.
 	Races bool
 }

@@ -20,10 +20,10 @@ type Limit struct {
 // NewLimit checks the two numbers as the server does.
 func NewLimit(count, offset int64) *Limit {
 	if offset < 0 {
-		panic(fault.Newf("2201X", "OFFSET must not be negative"))
+		panic(fault.ErrNegativeOffset)
 	}
 	if count < 0 {
-		panic(fault.Newf("2201W", "LIMIT must not be negative"))
+		panic(fault.ErrNegativeLimit)
 	}
 	return &Limit{count, offset, offset, count, errors.New("limit reached")}
 }

@@ -1,8 +1,10 @@
 package join
 
 import (
+	"errors"
 	"unsafe"
 
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/exec"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/record"
 )
@@ -56,7 +58,10 @@ func (o *Operator) Part(w *exec.Worker) *Part {
 // finishes with the consumers that start makes, and frees the operator.
 func (o *Operator) Run(r *exec.Run, build, probe func(), start func(*exec.Worker) Consumer) {
 	defer o.Release()
-	build()
+	if err := fault.Catch(build); err != nil {
+		o.failIfProbed(r, err, probe, start)
+		return
+	}
 	o.seal(r)
 	probe()
 	o.endBatches(r)
@@ -66,6 +71,19 @@ func (o *Operator) Run(r *exec.Run, build, probe func(), start func(*exec.Worker
 	case start(r.NewWorker(0)).Visit != nil:
 		o.eachBuildRecord(r, func(w *exec.Worker) func(unsafe.Pointer) { return start(w).Visit })
 	}
+}
+
+// failIfProbed raises the error of a build, unless it is one of data and no row
+// wants the table. The server does not run a subquery that no row reaches.
+func (o *Operator) failIfProbed(r *exec.Run, err error, probe func(), start func(*exec.Worker) Consumer) {
+	if data, ok := errors.AsType[*fault.Error](err); !ok || data.Code == fault.DataCorrupted || start(r.NewWorker(0)).Visit != nil {
+		fault.Check(err)
+	}
+	o.grant.Release()
+	for _, p := range o.parts {
+		p.failure, p.Deferring = err, true
+	}
+	probe()
 }
 
 func (o *Operator) seal(r *exec.Run) {

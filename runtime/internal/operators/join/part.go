@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/record"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/spill"
 )
@@ -33,6 +34,7 @@ type Part struct {
 
 	earlier Outcome // of the current probe row, in earlier passes
 	final   bool    // whether this is the last pass
+	failure error   // of the build
 
 	batch        batch
 	records      record.Arena
@@ -95,6 +97,7 @@ func (p *Part) Defer(hash uint64, size int) unsafe.Pointer {
 	if p.batch.active {
 		return p.park(hash, size)
 	}
+	fault.Check(p.failure)
 	return p.probe.AllocWithin(p.limit, hash, size)
 }
 

@@ -19,6 +19,8 @@ type Recursion struct {
 
 	made, work Operator
 	seen       *seenRows
+	consume    func(unsafe.Pointer)
+	passed     bool // the last round's rows have been consumed already
 	// readers take the rows of small rounds, by step. They last until an operator is restarted.
 	readers map[string]func(unsafe.Pointer)
 }
@@ -43,10 +45,14 @@ func (o *Recursion) Store(w *exec.Worker) *Store { return o.made.Store(w) }
 func (o *Recursion) Run(r *exec.Run, first, next, restart func(), consume func(unsafe.Pointer)) {
 	defer o.release()
 	o.made.grant.Shrink(0) // it fills for as long as the operators around it do
+	o.consume, o.passed = consume, false
 	first()
 	poller := r.NewWorker(0)
 	for round := 0; o.advance(r); round++ {
-		o.work.InOrder(r, consume)
+		if !o.passed {
+			o.work.InOrder(r, consume)
+		}
+		o.passed = false
 		if round > 0 && restart != nil {
 			clear(o.readers)
 			restart()
@@ -54,6 +60,13 @@ func (o *Recursion) Run(r *exec.Run, first, next, restart func(), consume func(u
 		poller.Poll()
 		next()
 	}
+}
+
+// Pass consumes a row that has just been added, so that a LIMIT can stop a round that
+// has no end. It is for all the rows of a round or none, and only those of Run's goroutine.
+func (o *Recursion) Pass(rec unsafe.Pointer) {
+	o.passed = true
+	o.consume(rec)
 }
 
 // advance makes the new rows the ones to work from, and reports whether there are any.

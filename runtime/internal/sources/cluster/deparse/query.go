@@ -87,11 +87,20 @@ func (s *scope) cycle(n *node) string {
 	if n == nil {
 		return ""
 	}
-	if s.expr(n.Get("cycle_mark_value")) != "true" || s.expr(n.Get("cycle_mark_default")) != "false" {
-		panic(unsupported("CYCLE with marks of its own"))
-	}
 	return " CYCLE " + commas(names(n.List("cycle_col_list"))) + " SET " + sqltext.Identifier(n.Text("cycle_mark_column")) +
+		" TO " + s.mark(n.Get("cycle_mark_value")) + " DEFAULT " + s.mark(n.Get("cycle_mark_default")) +
 		" USING " + sqltext.Identifier(n.Text("cycle_path_column"))
+}
+
+// mark writes a mark of CYCLE, where the grammar takes a literal but no cast.
+func (s *scope) mark(n *node) string {
+	if n.Kind() != "CONST" {
+		panic(unsupported("a mark of CYCLE that needs a cast"))
+	}
+	if n.Bool("constisnull") {
+		return "NULL"
+	}
+	return s.catalog.Type(n.OID("consttype"), int32(n.Int("consttypmod"))).SQL() + " " + sqltext.Literal(s.constants.Text(n))
 }
 
 func (s *scope) setOperation(n *node) string {
