@@ -95,10 +95,11 @@ func picker(pos diag.Pos, clause string, names []string, fields []field) func(ro
 
 // extendPath adds a step to the array in the one field of path, if there is one.
 func (c *checker) extendPath(pos diag.Pos, path []field, step *ir.Expr) *ir.Expr {
+	last := c.operation(ir.MakeArray, step.Type.ArrayOf(), step)
 	if len(path) == 0 {
-		return c.operation(ir.MakeArray, step.Type.ArrayOf(), step)
+		return last
 	}
-	return c.callNamed(pos, "array_append", path[0].value, step)
+	return c.callNamed(pos, "array_cat", path[0].value, last)
 }
 
 // track adds the trackers' columns to the union of a recursive query, and returns them.

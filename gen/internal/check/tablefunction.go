@@ -114,16 +114,37 @@ func (s *scope) columnsOf(node *ir.Generate, f tableFunction) (fields []field, s
 	switch {
 	case f.definitions != nil && returnsSet(e) && len(e.Func.Outputs) > 1:
 		panic(fail(pos, "a column definition list is redundant for a function with OUT parameters"))
-	case f.definitions != nil:
+	case f.definitions == nil && isComposite(e) && e.Type.IsAnonymous():
+		panic(fail(pos, `a column definition list is required for functions returning "record"`))
+	case f.definitions != nil && (!isComposite(e) || !e.Type.IsAnonymous()):
 		panic(fail(pos, `a column definition list is only allowed for functions returning "record"`))
 	case !returnsSet(e):
-		return []field{{value: e}}, true
+		return s.fieldsOfResult(pos, field{value: e}, f.definitions)
 	}
 	node.Calls = append(node.Calls, setCall(e))
 	for i, column := range node.Calls[len(node.Calls)-1].Columns {
 		fields = append(fields, field{name: e.Func.Outputs[i].Name, value: s.inherit(column, e)})
 	}
-	return fields, len(fields) == 1
+	if len(fields) > 1 {
+		return fields, false
+	}
+	return s.fieldsOfResult(pos, fields[0], f.definitions)
+}
+
+// fieldsOfResult makes a column of each field of a result that is a row.
+func (s *scope) fieldsOfResult(pos diag.Pos, result field, definitions []*pgquery.Node) (fields []field, scalar bool) {
+	fields, scalar = s.expanded(result)
+	if definitions == nil {
+		return fields, scalar
+	}
+	columns := s.declaredColumns(definitions)
+	if !slices.EqualFunc(fields, columns, func(f field, c *ir.Column) bool { return f.value.Type.Plain() == c.Type }) {
+		panic(fail(pos, "function return row and query-specified return row do not match"))
+	}
+	for i, column := range columns {
+		fields[i].name = column.Name
+	}
+	return fields, false
 }
 
 func (c *checker) requireTopLevel(args []*ir.Expr) {
@@ -140,7 +161,17 @@ func (s *scope) definedColumns(pos diag.Pos, node *ir.Generate, call *pgquery.Fu
 	if definitions == nil {
 		panic(fail(pos, `a column definition list is required for functions returning "record"`))
 	}
-	var columns []*ir.Column
+	columns := s.declaredColumns(definitions)
+	own := &ir.Generate{}
+	for i, e := range recordForms[name](s.checker, pos, args, columns) {
+		fields = append(fields, field{name: columns[i].Name, value: s.readSets(own, e)})
+	}
+	node.Calls = append(node.Calls, own.Calls...)
+	return fields
+}
+
+// declaredColumns checks a column definition list.
+func (s *scope) declaredColumns(definitions []*pgquery.Node) (columns []*ir.Column) {
 	for _, definition := range mapped(definitions, (*pgquery.Node).GetColumnDef) {
 		if slices.ContainsFunc(columns, func(c *ir.Column) bool { return c.Name == definition.Colname }) {
 			panic(fail(s.at(definition.Location), `column name "%s" specified more than once`, definition.Colname))
@@ -150,10 +181,5 @@ func (s *scope) definedColumns(pos diag.Pos, node *ir.Generate, call *pgquery.Fu
 		}
 		columns = append(columns, &ir.Column{Name: definition.Colname, Type: s.typeName(definition.TypeName)})
 	}
-	own := &ir.Generate{}
-	for i, e := range recordForms[name](s.checker, pos, args, columns) {
-		fields = append(fields, field{name: columns[i].Name, value: s.readSets(own, e)})
-	}
-	node.Calls = append(node.Calls, own.Calls...)
-	return fields
+	return columns
 }

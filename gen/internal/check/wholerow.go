@@ -59,6 +59,9 @@ func (s *scope) wholeRow(pos diag.Pos, owner *scope, r relation) *ir.Expr {
 		declared = *r.unaliased
 	}
 	values := mapped(r.fields, func(f field) *ir.Expr { return s.use(owner, f, pos).read(pos) })
+	if r.scalar {
+		return values[0]
+	}
 	var row *ir.Expr
 	if table := declared.table; table != nil && table.View == nil {
 		row = &ir.Expr{Op: ir.MakeRow, Type: s.cat.RowType(table), Args: values}

@@ -77,6 +77,9 @@ func (p pruner) trimmed(n ir.Node) ir.Node {
 		}
 		return p.trimmed(n.Input)
 	case *ir.Limit:
+		if moved := postponeSubqueries(n); moved != nil {
+			return p.trimmed(moved)
+		}
 		return new(*n)
 	case *ir.Join:
 		return withPlainJoin(new(*n))

@@ -98,7 +98,7 @@ func (u *unnester) subqueriesOf(n ir.Node) ir.Node {
 		u.outerJoin(n)
 	case *ir.Union:
 		for i := range n.Inputs {
-			u.site(&n.Inputs[i]).rewriteAll(places(n.Sources[i]))
+			u.site(&n.Inputs[i]).rewriteAll(places(n.Sources[i]), nil)
 		}
 	case *ir.Recursive:
 		u.subqueriesOf(&n.Union)
@@ -107,7 +107,7 @@ func (u *unnester) subqueriesOf(n ir.Node) ir.Node {
 			return u.varyingLimit(n)
 		}
 	case *ir.Project, *ir.Aggregate, *ir.Sort, *ir.Generate, *ir.Window:
-		u.site(children(n)[0]).rewriteAll(slots(n))
+		u.site(children(n)[0]).rewriteAll(slots(n), argumentFilters(n))
 	case *ir.Scan, *ir.WithScan, *ir.OneRow:
 	}
 	return n
@@ -163,10 +163,23 @@ func (u *unnester) site(input *ir.Node) *site {
 	return &site{u, &outerRows{place: input}, map[*ir.Expr]*ir.Expr{}, map[*ir.Expr]*ir.Expr{}}
 }
 
-func (s *site) rewriteAll(slots []**ir.Expr) {
+// argumentFilters returns the FILTER, if any, that a row must pass for the arguments of each aggregate to be evaluated.
+func argumentFilters(n ir.Node) map[**ir.Expr]*ir.Expr {
+	filters := map[**ir.Expr]*ir.Expr{}
+	if a, ok := n.(*ir.Aggregate); ok {
+		for _, call := range a.Calls {
+			for _, slot := range append(places(call.Args), sortSlots(call.OrderBy)...) {
+				filters[slot] = call.Filter
+			}
+		}
+	}
+	return filters
+}
+
+func (s *site) rewriteAll(slots []**ir.Expr, guards map[**ir.Expr]*ir.Expr) {
 	slots = those(slots, func(slot **ir.Expr) bool { return hasSubquery(*slot) })
 	for _, slot := range slots {
-		s.findGuards(*slot, nil)
+		s.findGuards(*slot, guards[slot])
 	}
 	for _, slot := range slots {
 		*slot = s.rewrite(*slot)
@@ -251,6 +264,10 @@ func (s *site) join(e *ir.Expr, kind ir.JoinKind) *ir.Expr {
 		j.Kind = ir.LeftJoin
 		return valueOfOneRow(kind, conjunction(sub.having...), value)
 	}
+	// The rows that no tie matches must raise no error, unless only this comparison can be a key.
+	if e.Op == ir.AnyRow && slices.ContainsFunc(sub.lifted, func(c ir.Computed) bool { return isSensitive(c.Expr) }) && slices.ContainsFunc(sub.ties, isEquality) {
+		value = onlyIf(j.On, value)
+	}
 	if e.Op == ir.Exists && j.On == nil {
 		j.Right = &ir.Limit{Input: j.Right, Count: integer(int8Type, 1)}
 	}
@@ -274,6 +291,8 @@ func (s *site) join(e *ir.Expr, kind ir.JoinKind) *ir.Expr {
 	}
 	return value
 }
+
+func isEquality(e *ir.Expr) bool { return e.Op == ir.Equal || e.Op == ir.NotDistinct }
 
 // valueOfOneRow is the value of a subquery whose one row, if it passes HAVING, is at hand.
 func valueOfOneRow(kind ir.JoinKind, having, value *ir.Expr) *ir.Expr {

@@ -237,7 +237,7 @@ func (s *scope) sublink(n *node) string {
 
 // sublinkTest returns what is compared with a subquery's rows, and how.
 func (s *scope) sublinkTest(test *node) (left, operator string) {
-	if test.Kind() == "ROWCOMPARE" {
+	if strings.HasPrefix(test.Kind(), "ROWCOMPARE") {
 		return parenthesized(s.exprs(test.List("largs"))), s.operator(uint32(at(test.List("opnos"), 0).Number()))
 	}
 	tests := []*node{test}
