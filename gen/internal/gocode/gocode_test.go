@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -140,5 +141,11 @@ func TestNames(t *testing.T) {
 		if got := Exported(text) + " " + Unexported(text); got != want {
 			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
+	}
+}
+
+func TestPredeclared(t *testing.T) {
+	if want := types.Universe.Names(); !slices.Equal(predeclared, want) {
+		t.Errorf("got %v, want %v", predeclared, want)
 	}
 }

@@ -2,7 +2,6 @@ package gocode
 
 import (
 	"go/token"
-	"go/types"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +18,11 @@ var (
 	standardPackages = []string{"cmp", "context", "iter", "math", "strings"}
 )
 
+// predeclared is what package go/types would say, were it not so slow to compile.
+var predeclared = strings.Fields(`any append bool byte cap clear close comparable complex complex128 complex64
+	copy delete error false float32 float64 imag int int16 int32 int64 int8 iota len make max min new nil
+	panic print println real recover rune string true uint uint16 uint32 uint64 uint8 uintptr`)
+
 // Names is a scope that hands out identifiers. The zero value is a struct's.
 type Names struct {
 	outer *Names
@@ -29,7 +33,7 @@ type Names struct {
 // imported names are taken.
 func PackageNames() *Names {
 	n := &Names{}
-	n.Reserve(slices.Concat(types.Universe.Names(), runtimePackages, publicPackages, standardPackages)...)
+	n.Reserve(slices.Concat(predeclared, runtimePackages, publicPackages, standardPackages)...)
 	n.Reserve("main", "init")
 	return n
 }

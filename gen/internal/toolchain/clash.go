@@ -2,13 +2,12 @@ package toolchain
 
 import (
 	"errors"
-	"fmt"
 	"go/ast"
 	"go/build"
 	"go/parser"
 	"go/token"
-	"go/types"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -16,106 +15,123 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 )
 
-// generated is the generated part of a package, type-checked.
-type generated struct {
-	pkg       *types.Package
-	positions *token.FileSet
-	uses      map[*ast.Ident]types.Object
+// generatedNames are the names that the generated part of a package needs for itself.
+type generatedNames struct {
+	pkg     string
+	imports map[string]string // paths, by name
+	owners  map[member]string // what each name is, for a message
 }
 
-// clashes reports what the user's own files in dir declare that generated code needs for itself.
-func (g generated) clashes(dir string) error {
+// member is a package-level name, or with a receiver a method's or a field's.
+type member struct{ receiver, name string }
+
+func namesIn(files map[string][]byte) (*generatedNames, error) {
+	g := &generatedNames{imports: map[string]string{}, owners: map[member]string{}}
+	for file, text := range files {
+		tree, err := parser.ParseFile(token.NewFileSet(), file, text, 0)
+		if err != nil {
+			return nil, err
+		}
+		g.pkg = tree.Name.Name
+		for _, used := range tree.Unresolved { //nolint:staticcheck // exact enough, since generated code hides no name
+			if m := (member{name: used.Name}); g.owners[m] == "" {
+				g.owners[m] = "one of Go's own names, which generated code uses" // unless it turns out to be declared
+			}
+		}
+		for _, spec := range tree.Imports {
+			imported := strings.Trim(spec.Path.Value, `"`)
+			name := path.Base(imported)
+			if spec.Name != nil {
+				name = spec.Name.Name
+			}
+			g.imports[name] = imported
+			g.owners[member{name: name}] = "the name under which generated code imports " + imported
+		}
+		for _, declared := range declarations(tree) {
+			g.owners[declared.member] = "also declared in " + file
+		}
+	}
+	return g, nil
+}
+
+// clashes reports which of the names the user's own files in dir declare.
+func (g *generatedNames) clashes(dir string) error {
 	entries, _ := os.ReadDir(dir) // it may have yet to be made
-	borrowed := g.borrowedNames()
 	var errs []error
 	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if match, _ := build.Default.MatchFile(dir, entry.Name()); !match || filepath.Ext(path) != ".go" {
+		file := filepath.Join(dir, entry.Name())
+		if match, _ := build.Default.MatchFile(dir, entry.Name()); !match || filepath.Ext(file) != ".go" {
 			continue
 		}
-		text, err := os.ReadFile(path)
+		text, err := os.ReadFile(file)
 		if errs = append(errs, err); err == nil && !strings.HasPrefix(string(text), gocode.Marker) {
-			errs = append(errs, g.clashesIn(&diag.File{Name: path, Text: string(text)}, borrowed))
+			errs = append(errs, g.clashesIn(&diag.File{Name: file, Text: string(text)}))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-// borrowedNames says what each imported or predeclared name that generated code uses is.
-func (g generated) borrowedNames() map[string]string {
-	names := map[string]string{}
-	for _, object := range g.uses {
-		if imported, ok := object.(*types.PkgName); ok {
-			names[object.Name()] = "the name under which generated code imports " + imported.Imported().Path()
-		} else if object.Parent() == types.Universe {
-			names[object.Name()] = "one of Go's own names, which generated code uses"
-		}
-	}
-	return names
-}
-
-func (g generated) clashesIn(file *diag.File, borrowed map[string]string) error {
+func (g *generatedNames) clashesIn(file *diag.File) error {
 	// A file that is being edited still shows most of its declarations.
 	tree, _ := parser.ParseFile(token.NewFileSet(), file.Name, file.Text, parser.SkipObjectResolution)
-	at := func(name *ast.Ident) diag.Pos { return file.At(int(name.Pos() - tree.FileStart)) }
-	if name := tree.Name.Name; name == "" || name == g.pkg.Name()+"_test" {
+	at := func(pos token.Pos) diag.Pos { return file.At(int(pos - tree.FileStart)) }
+	if name := tree.Name.Name; name == "" || name == g.pkg+"_test" {
 		return nil
-	} else if name != g.pkg.Name() {
-		return at(tree.Name).Errorf("this is package %s, but the config says %s: change its `package` or its `out`", name, g.pkg.Name())
+	} else if name != g.pkg {
+		return at(tree.Name.Pos()).Errorf("this is package %s, but the config says %s: change its `package` or its `out`", name, g.pkg)
 	}
 	var errs []error
 	for _, declared := range declarations(tree) {
-		owner := borrowed[declared.name.Name]
-		if object := g.lookup(declared); object != nil {
-			owner = fmt.Sprint("also declared in ", filepath.Base(g.positions.Position(object.Pos()).Filename))
-		} else if declared.receiver != "" {
-			continue
-		}
-		if owner != "" {
-			errs = append(errs, at(declared.name).Errorf("%s is %s: rename it, or choose another folder with `out`", declared.name.Name, owner))
+		if owner := g.owners[declared.member]; owner != "" {
+			errs = append(errs, at(declared.pos).Errorf("%s is %s: rename it, or choose another folder with `out`", declared.name, owner))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-// lookup returns what generated code declares under the same name, or nil.
-func (g generated) lookup(declared declaration) types.Object {
-	if declared.receiver == "" {
-		return g.pkg.Scope().Lookup(declared.name.Name)
-	}
-	receiver := g.pkg.Scope().Lookup(declared.receiver)
-	if receiver == nil {
-		return nil
-	}
-	member, _, _ := types.LookupFieldOrMethod(receiver.Type(), true, g.pkg, declared.name.Name)
-	return member
-}
-
-// declaration is a package-level name, or a method's.
 type declaration struct {
-	name     *ast.Ident
-	receiver string
+	member
+	pos token.Pos
 }
 
+// declarations returns the names of a file that no other file of its package may declare.
 func declarations(tree *ast.File) (found []declaration) {
+	add := func(receiver string, names ...*ast.Ident) {
+		for _, name := range names {
+			if name.Name != "_" && name.Name != "init" {
+				found = append(found, declaration{member{receiver, name.Name}, name.Pos()})
+			}
+		}
+	}
 	ast.Inspect(tree, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.File, *ast.GenDecl:
 			return true
 		case *ast.TypeSpec:
-			found = append(found, declaration{name: n.Name})
+			add("", n.Name)
+			if fields, ok := n.Type.(*ast.StructType); ok {
+				for _, field := range fields.Fields.List {
+					add(n.Name.Name, field.Names...)
+				}
+			}
 		case *ast.ValueSpec:
-			for _, name := range n.Names {
-				found = append(found, declaration{name: name})
-			}
+			add("", n.Names...)
 		case *ast.FuncDecl:
-			declared := declaration{name: n.Name}
-			if n.Recv.NumFields() > 0 {
-				declared.receiver = strings.TrimPrefix(types.ExprString(n.Recv.List[0].Type), "*")
-			}
-			found = append(found, declared)
+			add(receiverOf(n), n.Name)
 		}
 		return false
 	})
 	return found
+}
+
+// receiverOf returns the name of a method's type, or nothing for a function.
+func receiverOf(function *ast.FuncDecl) string {
+	if function.Recv.NumFields() > 0 {
+		for node := range ast.Preorder(function.Recv.List[0].Type) {
+			if name, ok := node.(*ast.Ident); ok {
+				return name.Name
+			}
+		}
+	}
+	return ""
 }

@@ -5,18 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"go/types"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/packages"
+	"time"
 
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 )
@@ -28,71 +23,51 @@ func TypeCheck(ctx context.Context, dir string, files map[string][]byte) error {
 	if _, err := find(); err != nil {
 		return err
 	}
-	positions := token.NewFileSet()
-	var trees []*ast.File
-	imports := importer{}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		tree, err := parser.ParseFile(positions, filepath.Join(dir, name), files[name], parser.SkipObjectResolution)
-		if err != nil {
-			return fmt.Errorf("internal error: generated code does not parse: %w", err)
-		}
-		trees = append(trees, tree)
-		for _, spec := range tree.Imports {
-			imports[strings.Trim(spec.Path.Value, `"`)] = nil
-		}
+	names, err := namesIn(files)
+	if err != nil {
+		return fmt.Errorf("internal error: generated code does not parse: %w", err)
 	}
-	if err := imports.load(ctx, dir, positions); err != nil {
+	list := []string{"list", "-deps", gocode.Module + "/runtime/source"}
+	if err := goIn(ctx, dir, slices.AppendSeq(list, maps.Values(names.imports))); err != nil {
 		return cmp.Or(explainSetup(err.Error()), fmt.Errorf("%s must be in a Go module that requires %s. With CHECKOUT as the folder of its source, run:\n%sGo said: %w",
 			dir, gocode.Module, RequireSteps, err))
 	}
-	var errs []error
-	checker := types.Config{
-		Importer: imports,
-		Sizes:    types.SizesFor("gc", runtime.GOARCH),
-		Error:    func(err error) { errs = append(errs, err) },
+	if err := vet(ctx, dir, files); err != nil {
+		return cmp.Or(ctx.Err(), explainSetup(err.Error()), fmt.Errorf("nothing was written, because the generated code does not compile; "+
+			"check that go.mod requires the same version of %s as this command:\n%w", gocode.Module, err))
 	}
-	info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
-	pkg, err := checker.Check("generated", positions, trees, info)
-	if err != nil {
-		return fmt.Errorf("nothing was written, because the generated code does not compile; "+
-			"check that go.mod requires the same version of %s as this command:\n%w", gocode.Module, errors.Join(errs...))
-	}
-	return generated{pkg, positions, info.Uses}.clashes(dir)
+	return names.clashes(dir)
 }
 
-// importer holds packages by their import paths.
-type importer map[string]*types.Package
-
-func (i importer) Import(path string) (*types.Package, error) {
-	if i[path] == nil {
-		return nil, fmt.Errorf("package %s was not found", path)
-	}
-	return i[path], nil
-}
-
-func (i importer) load(ctx context.Context, dir string, positions *token.FileSet) error {
-	if len(i) == 0 {
-		return nil
-	}
-	for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
-		dir = filepath.Dir(dir) // it has yet to be made
-	}
-	config := &packages.Config{Context: ctx, Dir: dir, Fset: positions, Mode: packages.NeedName | packages.NeedTypes | packages.NeedImports}
-	loaded, err := packages.Load(config, slices.Sorted(maps.Keys(i))...)
+// vet borrows the type checker of go vet. Importing one would add a tenth to the first build of this command.
+func vet(ctx context.Context, dir string, files map[string][]byte) error {
+	scratch, err := os.MkdirTemp("", "specialize-")
 	if err != nil {
 		return err
 	}
-	// A dependency comes first, and its error is the cause of the others.
-	for p := range packages.Postorder(loaded) {
-		if len(p.Errors) > 0 {
-			return errors.New(p.Errors[0].Msg)
+	defer os.RemoveAll(scratch)
+	args := []string{"vet", "-buildtag"} // naming one analyzer turns the others off
+	for name, text := range files {
+		path := filepath.Join(scratch, name)
+		if err := os.WriteFile(path, text, 0o600); err != nil {
+			return err
 		}
+		args = append(args, path)
 	}
-	for _, p := range loaded {
-		i[p.PkgPath] = p.Types
+	return goIn(ctx, dir, args)
+}
+
+// goIn runs the go command in the module around dir. Its error is what the command said.
+func goIn(ctx context.Context, dir string, args []string) error {
+	for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
+		dir = filepath.Dir(dir) // it has yet to be made
 	}
-	if len(loaded) == 0 {
-		return errors.New("go list found no packages")
+	var messages strings.Builder
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &messages, time.Second
+	err := cmd.Run()
+	if err != nil && messages.Len() > 0 {
+		return errors.New(strings.TrimSpace(messages.String()))
 	}
-	return nil
+	return err
 }
