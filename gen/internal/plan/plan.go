@@ -86,7 +86,7 @@ func (b *builder) lowerQuery() error {
 	if err != nil {
 		return err
 	}
-	b.Root = b.gathered(b.lower(tree, nil, true))
+	b.Root = b.piped(b.gathered(b.lower(tree, nil, true)))
 	b.Root = b.beforeAll(b.first, b.Root)
 	return nil
 }

@@ -219,3 +219,16 @@ func (d decorrelator) window(n *ir.Window) pulled {
 	n.PartitionBy = append(d.partition(p), n.PartitionBy...)
 	return p
 }
+
+// piped may give a serial Window at the top of a plan a goroutine of its own, beside the one that takes its rows.
+func (b *builder) piped(root Node) Node {
+	top := root
+	for project, ok := top.(*Project); ok; project, ok = top.(*Project) {
+		top = project.Input
+	}
+	w, ok := top.(*Window)
+	if !ok || !either(w.Step, "output", "piped", "direct", b.rows[w] > cachedRows, "it has about "+count(b.rows[w])).choose(b) {
+		return root
+	}
+	return b.sized(&Gather{Step: b.step("gather"), Input: root}, b.rows[root])
+}

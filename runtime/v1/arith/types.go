@@ -7,12 +7,12 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
-	"strconv"
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
 	"github.com/pgspecialize/specialize/runtime/internal/values/typeinfo"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -96,7 +96,7 @@ var Float8Type = &codec.Type[float64]{
 func sizeOf[T word | Float]() int { return int(unsafe.Sizeof(T(0))) }
 
 func appendWord[T word](_ *eval.Env, dst []byte, v T) []byte {
-	return strconv.AppendInt(dst, int64(v), 10)
+	return numtext.AppendInt(dst, int64(v))
 }
 
 func hashWord[T word](v T) uint64 { return hashing.Word(uint64(v)) }

@@ -42,6 +42,9 @@ func (v Value) leading() (group, weight int) {
 	if dropped <= 0 {
 		return int(m.lo * pow10[-dropped]), exponent >> 2
 	}
+	if m.hi == 0 {
+		return int(m.lo / pow10[dropped]), exponent >> 2
+	}
 	first, _ := widePow10[dropped].quoWord(uint128{lo: m.hi}, m.lo)
 	return int(first), exponent >> 2
 }

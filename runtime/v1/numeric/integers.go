@@ -5,8 +5,9 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
-	"strconv"
 	"sync"
+
+	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
 )
 
 // The most decimal digits that always fit in an int64, a uint64 and an int128.
@@ -69,16 +70,16 @@ func (m uint128) quoRound(divisor uint64) uint128 {
 
 func (m uint128) appendDigits(dst []byte) []byte {
 	if m.hi == 0 {
-		return strconv.AppendUint(dst, m.lo, 10)
+		return numtext.AppendUint(dst, m.lo)
 	}
 	high, low := m.quoRem(pow10[wordDigits])
-	return appendPadded(strconv.AppendUint(dst, high.lo, 10), low)
+	return appendPadded(numtext.AppendUint(dst, high.lo), low)
 }
 
 // appendPadded appends a word below 10^wordDigits as that many digits.
 func appendPadded(dst []byte, word uint64) []byte {
-	var buffer [wordDigits]byte
-	digits := strconv.AppendUint(buffer[:0], word, 10)
+	var buffer [wordDigits + 1]byte
+	digits := numtext.AppendUint(buffer[:0], word)
 	return append(append(dst, "0000000000000000000"[len(digits):]...), digits...)
 }
 
@@ -87,7 +88,7 @@ func appendWords(dst []byte, words []big.Word) []byte {
 	var room [usualWords]big.Word
 	switch {
 	case len(words) == 1:
-		return strconv.AppendUint(dst, uint64(words[0]), 10)
+		return numtext.AppendUint(dst, uint64(words[0]))
 	case len(words) > len(room):
 		return append(dst, new(big.Int).SetBits(slices.Clone(words)).String()...)
 	}

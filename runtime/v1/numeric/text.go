@@ -149,20 +149,22 @@ func appendText(_ *eval.Env, dst []byte, v Value) []byte {
 	if !v.isFinite() {
 		return append(dst, "Infinity"...)
 	}
-	var buffer [wideDigits + 1]byte
-	digits := v.appendDigits(buffer[:0])
-	whole := len(digits) - int(v.scale)
-	switch {
-	case v.scale == 0:
-		return append(dst, digits...)
-	case whole > 0:
-		return append(append(append(dst, digits[:whole]...), '.'), digits[whole:]...)
+	start := len(dst)
+	if dst = v.appendDigits(dst); v.scale == 0 {
+		return dst
 	}
-	dst = append(dst, "0."...)
-	for range -whole {
-		dst = append(dst, '0')
+	if missing := int(v.scale) + 1 - (len(dst) - start); missing > 0 {
+		dst = append(dst, make([]byte, missing)...)
+		copy(dst[start+missing:], dst[start:])
+		for i := range missing {
+			dst[start+i] = '0'
+		}
 	}
-	return append(dst, digits...)
+	point := len(dst) - int(v.scale)
+	dst = append(dst, 0)
+	copy(dst[point+1:], dst[point:])
+	dst[point] = '.'
+	return dst
 }
 
 func appendJSON(env *eval.Env, dst []byte, v Value) []byte {

@@ -108,6 +108,16 @@ func Field[T any](o *Output, env *eval.Env, t *codec.Type[T], v T) {
 	o.escape(start)
 }
 
+// Number is Field for an integer or a numeric, whose text needs no escaping.
+func Number[T any](o *Output, env *eval.Env, t *codec.Type[T], v T) {
+	o.beginField()
+	if o.format == jsonFormat {
+		o.buffer = t.AppendJSON(env, o.buffer, v)
+	} else {
+		o.buffer = t.Append(env, o.buffer, v)
+	}
+}
+
 // Null prints a NULL as the next column's value.
 func (o *Output) Null() {
 	o.beginField()

@@ -114,13 +114,15 @@ func (t *bestOfGroups) preload(hashes []uint64) (sum memory.Address) {
 	for _, hash := range hashes {
 		sum += t.words.Items[t.home(hash)*(t.keep+1)]
 	}
-	var worst [maxParked]memory.Address
+	var cells [maxParked]cell
 	for i, hash := range hashes {
-		worst[i] = t.find(hash)[1]
+		cells[i] = t.find(hash)
 	}
-	for _, rec := range worst {
-		if rec != 0 {
-			sum += *(*memory.Address)(rec.Pointer())
+	for _, c := range cells[:len(hashes)] {
+		for _, rec := range c[1:min(len(c), 4)] { // the worst, and those that may take its place
+			if rec != 0 {
+				sum += *(*memory.Address)(rec.Pointer())
+			}
 		}
 	}
 	return sum

@@ -37,31 +37,54 @@ func (s *radixSort) sort(entries, scratch []entry, key int) {
 		return
 	}
 	s.run.Check()
-	var differing uint64
+	var differing, previous, falls uint64
 	for _, e := range entries {
 		differing |= e.prefix ^ entries[0].prefix
+		_, fell := bits.Sub64(e.prefix, previous, 0)
+		previous, falls = e.prefix, falls|fell
 	}
-	if differing == 0 {
+	switch {
+	case differing == 0:
 		s.breakTies(entries, scratch, key)
-		return
+	case falls == 0: // as are rows by their time of arrival
+		s.sortTies(entries, scratch, key)
+	default:
+		s.distribute(entries, scratch, key, differing)
 	}
-	shift := uint(max(bits.Len64(differing)-8, 0)) & 63
+}
+
+// sortTies takes entries whose prefixes are in order.
+func (s *radixSort) sortTies(entries, scratch []entry, key int) {
+	for start, end := 0, 1; start < len(entries); start, end = end, end+1 {
+		for end < len(entries) && entries[end].prefix == entries[start].prefix {
+			end++
+		}
+		if end-start > 1 {
+			s.sort(entries[start:end], scratch[start:end], key)
+		}
+	}
+}
+
+// distribute sorts by the highest bits in which prefixes differ, and then by the rest.
+func (s *radixSort) distribute(entries, scratch []entry, key int, differing uint64) {
+	width := min(bits.Len(uint(len(entries))), 8) // more buckets than entries would mostly be empty
+	shift, mask := uint(max(bits.Len64(differing)-width, 0))&63, uint8(1<<width-1)
 	var ends [256]int
 	for _, e := range entries {
-		ends[uint8(e.prefix>>shift)]++
+		ends[uint8(e.prefix>>shift)&mask]++
 	}
 	total := 0
-	for i, count := range ends {
+	for i, count := range ends[:1<<width] {
 		ends[i], total = total, total+count
 	}
 	for _, e := range entries {
-		bucket := &ends[uint8(e.prefix>>shift)]
+		bucket := &ends[uint8(e.prefix>>shift)&mask]
 		scratch[*bucket] = e
 		*bucket++
 	}
 	copy(entries, scratch)
 	start := 0
-	for _, end := range ends {
+	for _, end := range ends[:1<<width] {
 		if end-start > 1 {
 			s.sort(entries[start:end], scratch[start:end], key)
 		}
