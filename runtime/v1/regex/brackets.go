@@ -1,31 +1,22 @@
 package regex
 
 import (
+	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
-
-	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 )
 
-var (
-	errBadEscape = &fault.Error{Code: invalidRegex, Message: `invalid regular expression: invalid escape \ sequence`}
-	errBadRange  = &fault.Error{Code: invalidRegex, Message: "invalid regular expression: invalid character range"}
-)
+var errBadRange = invalid("invalid character range")
 
 // brackets reads what follows a [, through its ].
 func (p *parser) brackets() set {
-	if p.accept("[:<:]]") || p.accept("[:>:]]") {
-		panic(unsupported("a word boundary"))
-	}
 	var members set
 	negated := p.accept("^")
 	for first := true; first || !p.accept("]"); first = false {
 		if !first && p.atRange() {
 			panic(errBadRange)
 		}
-		if members = append(members, p.bracketItem()...); len(members) > maxSize/len(`\x{0}-\x{0}`) {
+		if members = append(members, p.bracketItem()...); len(members) > maxSize/spanSize {
 			panic(errTooLong)
 		}
 	}
@@ -57,7 +48,7 @@ func (p *parser) bracketItem() set {
 		return p.character(low)
 	}
 	p.accept("-")
-	if strings.HasPrefix(p.rest, "[:") {
+	if strings.HasPrefix(p.rest, "[:") || strings.HasPrefix(p.rest, "[=") {
 		panic(errBadRange)
 	}
 	high, class := p.bracketElement()
@@ -76,71 +67,45 @@ func (p *parser) bracketItem() set {
 func (p *parser) bracketElement() (rune, set) {
 	p.requireMore()
 	switch {
-	case p.accept("[.") || p.accept("[="):
-		panic(unsupported("a collating element or equivalence class"))
+	case p.accept("[."):
+		return element(p.name(".]")), nil
+	case p.accept("[="):
+		return 0, p.character(element(p.name("=]")))
 	case p.accept("[:"):
-		var name string
-		name, p.rest, _ = strings.Cut(p.rest, ":]")
-		p.requireMore()
-		return 0, p.class(name)
+		return 0, p.class(p.name(":]"))
+	case p.flavor != advanced:
+		return p.nextRune(), nil
 	}
 	return p.characterOrClass()
 }
 
-// characterOrClass reads a plain character or an escape. The set is nil unless that is a class.
-func (p *parser) characterOrClass() (rune, set) {
-	const letters, meanings = "abBefnrtv", "\a\b\\\x1b\f\n\r\t\v"
-	if !p.accept(`\`) {
-		return p.nextRune(), nil
-	}
-	if p.rest == "" {
-		panic(errBadEscape)
-	}
-	c := p.nextRune()
-	if i := strings.IndexRune(letters, c); i >= 0 {
-		return rune(meanings[i]), nil
-	}
-	if i := strings.IndexRune("dswDSW", c); i >= 0 {
-		class := p.class([...]string{"digit", "space", "word"}[i%3])
-		if unicode.IsUpper(c) {
-			class = class.complement()
-		}
-		return 0, class
-	}
-	switch {
-	case c == 'x':
-		return p.code(1, maxRepeat), nil
-	case c == 'u':
-		return p.code(4, 4), nil
-	case c == 'U':
-		return p.code(8, 8), nil
-	case c == 'c' && p.rest != "":
-		return p.nextRune() & 0x1F, nil
-	case strings.ContainsRune("mMyY", c):
-		panic(unsupported(`the word boundary \` + string(c)))
-	case c >= '0' && c <= '9':
-		panic(unsupported("a back-reference or octal escape"))
-	case c <= unicode.MaxASCII && isLetter(byte(c)):
-		panic(errBadEscape)
-	}
-	return c, nil
+// name reads the name of a class or an element, through its closing.
+func (p *parser) name(closing string) (name string) {
+	name, p.rest, _ = strings.Cut(p.rest, closing)
+	p.requireMore()
+	return name
 }
 
-// code reads a character's number in hexadecimal.
-func (p *parser) code(fewest, most int) rune {
-	code, digits := 0, 0
-	for ; digits < min(most, len(p.rest)); digits++ {
-		value, ok := chars.HexDigit(p.rest[digits])
-		if !ok {
-			break
+// characterNames are POSIX's, in the order of ASCII.
+const characterNames = `NUL SOH STX ETX EOT ENQ ACK BEL/alert BS/backspace HT/tab LF/newline VT/vertical-tab FF/form-feed
+	CR/carriage-return SO SI DLE DC1 DC2 DC3 DC4 NAK SYN ETB CAN EM SUB ESC IS4/FS IS3/GS IS2/RS IS1/US
+	space exclamation-mark quotation-mark number-sign dollar-sign percent-sign ampersand apostrophe left-parenthesis
+	right-parenthesis asterisk plus-sign comma hyphen/hyphen-minus period/full-stop slash/solidus
+	zero one two three four five six seven eight nine colon semicolon less-than-sign equals-sign greater-than-sign question-mark
+	commercial-at A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
+	left-square-bracket backslash/reverse-solidus right-square-bracket circumflex/circumflex-accent underscore/low-line
+	grave-accent a b c d e f g h i j k l m n o p q r s t u v w x y z
+	left-brace/left-curly-bracket vertical-line right-brace/right-curly-bracket tilde DEL`
+
+// element returns the character that a collating element stands for.
+func element(name string) rune {
+	if characters := []rune(name); len(characters) == 1 {
+		return characters[0]
+	}
+	for c, names := range strings.Fields(characterNames) {
+		if slices.Contains(strings.Split(names, "/"), name) {
+			return rune(c)
 		}
-		code = min(code<<4|int(value), utf8.MaxRune+1)
 	}
-	switch p.rest = p.rest[digits:]; {
-	case digits < fewest:
-		panic(errBadEscape)
-	case code > utf8.MaxRune, code > unicode.MaxASCII && p.rules.Encoding.Reordered():
-		panic(unsupported("an escape beyond the encoding's own characters"))
-	}
-	return rune(code)
+	panic(invalid("invalid collating element"))
 }

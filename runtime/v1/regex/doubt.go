@@ -17,6 +17,6 @@ func (p *Pattern) byLocale(s string, ignoreCase bool) bool {
 		}
 		return false
 	}
-	return !chars.IsASCII(s) && (has(`\w`, `\W`, `\s`, `\S`, `\m`, `\M`, `\y`, `\Y`, "[:") ||
+	return !chars.IsASCII(s) && (has(`\w`, `\W`, `\s`, `\S`, `\m`, `\M`, `\y`, `\Y`, `\<`, `\>`, "[:") ||
 		(ignoreCase || has("(?i")) && (!chars.IsASCII(p.source) || has(`\u`, `\U`, `\x`)))
 }

@@ -1,22 +1,13 @@
 package regex
 
 import (
-	"strings"
+	"unicode/utf8"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/v1/array"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/text"
 )
-
-// single is program for a function that takes no g flag.
-func (p *Pattern) single(c *text.Collator, s, flags, function string) *program {
-	g, global := p.program(c, s, flags)
-	if global {
-		panic(fault.Newf(fault.InvalidParameter, `%s() does not support the "global" option`, function))
-	}
-	return g
-}
 
 // Like is s ~ p.
 func Like(c *text.Collator, s string, p *Pattern) bool { return LikeWith(c, s, p, "") }
@@ -32,29 +23,17 @@ func NotILike(c *text.Collator, s string, p *Pattern) bool { return !LikeWith(c,
 
 // LikeWith is regexp_like with flags.
 func LikeWith(c *text.Collator, s string, p *Pattern, flags string) bool {
-	g := p.single(c, s, flags, "regexp_like")
-	return g.automaton.matches(g.widen(s), 0)
+	m := p.matcher(c, s, singleFlags(c, flags, "regexp_like"))
+	return m.exists()
 }
 
 // Substring is substring(s FROM p): the first group if there is one, else the whole match.
 func Substring(c *text.Collator, s string, p *Pattern) (_ string, null bool) {
-	g, _ := p.program(c, s, "")
-	s = g.widen(s)
-	return g.group(s, g.find(s, 0, g.groups > 0), min(g.groups, 1))
-}
-
-// Substr is regexp_substr.
-func Substr(c *text.Collator, s string, p *Pattern) (_ string, null bool) {
-	g, _ := p.program(c, s, "")
-	s = g.widen(s)
-	return g.group(s, g.find(s, 0, false), 0)
-}
-
-func (g *program) group(s string, match []int, number int) (_ string, null bool) {
-	if 2*number >= len(match) || match[2*number] < 0 {
+	m := p.matcher(c, s, singleFlags(c, "", "substring"))
+	if !m.next(true) {
 		return "", true
 	}
-	return g.narrow(s[match[2*number]:match[2*number+1]]), false
+	return m.group(min(m.groups, 1))
 }
 
 // Match is regexp_match.
@@ -64,76 +43,105 @@ func Match(env *eval.Env, c *text.Collator, s string, p *Pattern) (_ string, nul
 
 // MatchWith is regexp_match with flags.
 func MatchWith(env *eval.Env, c *text.Collator, s string, p *Pattern, flags string) (_ string, null bool) {
-	g := p.single(c, s, flags, "regexp_match")
-	s = g.widen(s)
-	match := g.find(s, 0, g.groups > 0)
-	if match == nil {
+	m := p.matcher(c, s, singleFlags(c, flags, "regexp_match"))
+	if !m.next(true) {
 		return "", true
 	}
+	return m.captured(env), false
+}
+
+// captured returns an array of the current match's groups, or if there are none, of the whole of it.
+func (m *matcher) captured(env *eval.Env) string {
 	b := array.NewBuilder(env, text.Type)
-	for number := min(g.groups, 1); number <= g.groups; number++ {
-		b.Add(g.group(s, match, number))
+	for number := min(m.groups, 1); number <= m.groups; number++ {
+		b.Add(m.group(number))
 	}
-	return b.Finish(), false
+	return b.Finish()
+}
+
+func requireAtLeast(least, value int32, parameter string) {
+	if value < least {
+		panic(invalidValue(parameter, value))
+	}
+}
+
+func invalidValue(parameter string, value int32) *fault.Error {
+	return fault.Newf(fault.InvalidParameter, `invalid value for parameter "%s": %d`, parameter, value)
+}
+
+// startAt moves to a character, counted from 1.
+func (m *matcher) startAt(start int32) {
+	for ; start > 1 && m.from <= len(m.text); start-- {
+		m.from = m.after(m.from)
+	}
+}
+
+// nth moves to the nth match from here.
+func (m *matcher) nth(n int32, withGroups bool) bool {
+	for ; n > 1; n-- {
+		if !m.next(false) {
+			return false
+		}
+	}
+	return m.next(withGroups)
 }
 
 // Count is regexp_count.
-func Count(c *text.Collator, s string, p *Pattern) (n int32) {
-	g, _ := p.program(c, s, "")
-	s = g.widen(s)
-	for from := 0; from <= len(s); n++ {
-		match := g.find(s, from, false)
-		if match == nil {
-			break
-		}
-		from = after(s, match[0], match[1])
+func Count(c *text.Collator, s string, p *Pattern) (n int32) { return CountFrom(c, s, p, 1, "") }
+
+// CountFrom is regexp_count with all its arguments.
+func CountFrom(c *text.Collator, s string, p *Pattern, start int32, flags string) (n int32) {
+	requireAtLeast(1, start, "start")
+	m := p.matcher(c, s, singleFlags(c, flags, "regexp_count"))
+	for m.startAt(start); m.next(false); {
+		n++
 	}
 	return n
 }
 
-// Replace is regexp_replace.
-func Replace(env *eval.Env, c *text.Collator, s string, p *Pattern, replacement string) string {
-	return ReplaceWith(env, c, s, p, replacement, "")
+// nthGroup moves to the nth match, and returns the number of the group that is
+// asked for, or none. In a pattern without groups, 1 stands for the whole.
+func (m *matcher) nthGroup(start, n, subexpr int32) int {
+	number := int(subexpr)
+	if m.startAt(start); !m.nth(n, number > 0) || number > max(m.groups, 1) {
+		return none
+	}
+	if number = min(number, m.groups); m.bounds[2*number] == none {
+		return none
+	}
+	return number
 }
 
-// ReplaceWith is regexp_replace with flags.
-func ReplaceWith(env *eval.Env, c *text.Collator, s string, p *Pattern, replacement, flags string) string {
-	g, global := p.program(c, s, flags)
-	s = g.widen(s)
-	withGroups := g.groups > 0 && strings.Contains(replacement, `\`) && strings.ContainsAny(replacement, "123456789")
-	b, copied := env.Buffer(), 0
-	for from := 0; from <= len(s); {
-		match := g.find(s, from, withGroups)
-		if match == nil {
-			break
-		}
-		b = g.expand(env, append(b, g.narrow(s[copied:match[0]])...), replacement, s, match)
-		env.CheckSize(len(b))
-		if copied, from = match[1], after(s, match[0], match[1]); !global {
-			break
-		}
-	}
-	return env.Keep(append(b, g.narrow(s[copied:])...))
+// Substr is regexp_substr.
+func Substr(c *text.Collator, s string, p *Pattern) (_ string, null bool) {
+	return SubstrFrom(c, s, p, 1, 1, "", 0)
 }
 
-// expand appends a replacement, in which \1 to \9 are groups and \& is the whole match.
-func (g *program) expand(env *eval.Env, dst []byte, replacement, s string, match []int) []byte {
-	for {
-		plain, rest, found := strings.Cut(replacement, `\`)
-		dst = append(dst, plain...)
-		if !found {
-			return dst
-		}
-		number := -1
-		if rest != "" {
-			number = strings.IndexByte("&123456789", rest[0])
-		}
-		if number < 0 {
-			dst, replacement = append(dst, '\\'), strings.TrimPrefix(rest, `\`)
-			continue
-		}
-		part, _ := g.group(s, match, number)
-		env.CheckSize(len(dst) + len(part))
-		dst, replacement = append(dst, part...), rest[1:]
+// SubstrFrom is regexp_substr with all its arguments.
+func SubstrFrom(c *text.Collator, s string, p *Pattern, start, n int32, flags string, subexpr int32) (_ string, null bool) {
+	requireAtLeast(1, start, "start")
+	requireAtLeast(1, n, "n")
+	requireAtLeast(0, subexpr, "subexpr")
+	m := p.matcher(c, s, singleFlags(c, flags, "regexp_substr"))
+	number := m.nthGroup(start, n, subexpr)
+	if number == none {
+		return "", true
 	}
+	return m.group(number)
+}
+
+// Instr is regexp_instr.
+func Instr(c *text.Collator, s string, p *Pattern, start, n, endOption int32, flags string, subexpr int32) int32 {
+	requireAtLeast(1, start, "start")
+	requireAtLeast(1, n, "n")
+	if endOption != 0 && endOption != 1 {
+		panic(invalidValue("endoption", endOption))
+	}
+	requireAtLeast(0, subexpr, "subexpr")
+	m := p.matcher(c, s, singleFlags(c, flags, "regexp_instr"))
+	number := m.nthGroup(start, n, subexpr)
+	if number == none {
+		return 0
+	}
+	return int32(utf8.RuneCountInString(m.text[:m.bounds[2*number+int(endOption)]])) + 1
 }

@@ -1,19 +1,16 @@
 package regex
 
-import (
-	"fmt"
-	"strings"
-)
-
 type operator uint8
 
 const (
 	leaf operator = iota // a set of characters
 	anchor
+	look // ahead or behind
 	sequence
 	choice
 	group
 	repeat
+	reference // to a group
 )
 
 // position is where an anchor holds.
@@ -24,61 +21,57 @@ const (
 	textEnd
 	lineStart
 	lineEnd
+	wordStart
+	wordEnd
+	wordEdge
+	notWordEdge
+)
+
+// side is what lies next to a position in a text.
+type side uint8
+
+const (
+	edge side = iota
+	newline
+	ordinary
+	word // told from ordinary only if the pattern asks
+	sides
 )
 
 func (p position) holds(before, after side) bool {
-	return [...]bool{textStart: before == edge, textEnd: after == edge, lineStart: before != ordinary, lineEnd: after != ordinary}[p]
+	return [...]bool{
+		textStart: before == edge, textEnd: after == edge, lineStart: before <= newline, lineEnd: after <= newline,
+		wordStart: before != word && after == word, wordEnd: before == word && after != word,
+		wordEdge: (before == word) != (after == word), notWordEdge: (before == word) == (after == word),
+	}[p]
 }
 
 // node is part of a parsed expression.
 type node struct {
 	op       operator
+	children []*node // for a reference, the group
+	members  set     // of a leaf
 	anchor   position
-	lazy     bool // it is a non-greedy repeat
-	captures bool // it is or holds a capturing group
-	children []*node
-	members  set // of a leaf
-	number   int // of a capturing group
-	max      int // of a repeat
-	min      int
-	steps    int // roughly, the instructions that it compiles to
-	copies   int // the most that repeats within it make of one leaf, or 0
+	number   int // of a group, or of a reference to it
+
+	min, max int    // of a repeat
+	prefers  traits // likewise; {m} has no preference of its own
+
+	behind, negated bool  // of a look
+	sought          *part // likewise
+
+	steps int // roughly, those that it adds to an automaton
 }
 
 func join(op operator, children []*node) *node {
 	n := &node{op: op, children: children, steps: 1}
 	for _, child := range children {
-		n.captures, n.copies = n.captures || child.captures, max(n.copies, child.copies)
 		n.steps += child.steps
 	}
 	return n
 }
 
-// source returns the expression in Go's syntax.
-func (n *node) source() string {
-	var parts []string
-	for _, child := range n.children {
-		parts = append(parts, child.source())
-	}
-	switch n.op {
-	case leaf:
-		return n.members.String()
-	case anchor:
-		return [...]string{textStart: `\A`, textEnd: `\z`, lineStart: `(?m:^)`, lineEnd: `(?m:$)`}[n.anchor]
-	case sequence:
-		return "(?:" + strings.Join(parts, "") + ")"
-	case choice:
-		return "(?:" + strings.Join(parts, "|") + ")"
-	case group:
-		return "(" + parts[0] + ")"
-	case repeat:
-	}
-	bounds := fmt.Sprintf("{%d,%d}", n.min, n.max)
-	if n.max == unbounded {
-		bounds = fmt.Sprintf("{%d,}", n.min)
-	}
-	if n.lazy {
-		bounds += "?"
-	}
-	return parts[0] + bounds
+// repeated returns a node for min to max matches of n.
+func repeated(n *node, least, most int) *node {
+	return &node{op: repeat, children: []*node{n}, min: least, max: most, steps: (n.steps + 1) * max(least+1, most)}
 }

@@ -5,14 +5,16 @@ import (
 	"unicode/utf8"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/ctype"
 )
 
 const (
 	maxRepeat  = 255
 	maxNesting = 100
-	maxSize    = 1 << 20 // of a translation, where one class may take 15 kB
-	maxSteps   = 1 << 17 // of a program, in which each repeat is spelled out
-	maxCopies  = 1000    // that nested repeats make, as in Go
+	maxSize    = 16 << 20 // of a parsed pattern, in bytes
+	nodeSize   = 128
+	spanSize   = 8
+	maxSteps   = 1 << 18 // of an automaton, in which each repeat is spelled out
 	unbounded  = -1
 
 	invalidRegex = "2201B"
@@ -29,23 +31,22 @@ func unsupported(what string) *fault.Error {
 var (
 	errTooLong       = unsupported("so great a length")
 	errTooRepetitive = unsupported("so much repetition")
+	errBadQuantifier = invalid("quantifier operand invalid")
+	errBadCount      = invalid("invalid repetition count(s)")
+	errParentheses   = invalid("parentheses () not balanced")
 )
 
-// features are what decides whether Go's engine picks the match that PostgreSQL's does.
-type features struct {
-	groups, repeats int
-	lazy            bool // has a non-greedy repeat
-	alternatives    bool
-	repeatsGroup    bool
-	looksBack       bool // has an anchor that depends on the text before it
-}
-
-// parser reads PostgreSQL's advanced regular expressions.
+// parser reads PostgreSQL's regular expressions.
 type parser struct {
 	options
-	features
-	rest string
-	size int // of the translation so far
+	rest   string
+	size   int     // of the tree so far
+	groups []*node // nil until it is closed
+	depth  int     // of parentheses
+	looks  int     // how many of those look ahead or behind
+	// inLook says that the innermost does, so that those just inside it do not capture.
+	inLook    bool
+	seesWords bool
 }
 
 func (p *parser) accept(prefix string) (ok bool) {
@@ -59,169 +60,200 @@ func (p *parser) nextRune() rune {
 	return c
 }
 
-func (p *parser) parse() *node {
-	if strings.HasPrefix(p.rest, "***") {
-		panic(unsupported("a *** prefix"))
+// spelled returns a parenthesis or brace as this flavor writes it.
+func (p *parser) spelled(symbol string) string {
+	if p.flavor == basic {
+		return `\` + symbol
 	}
-	if rest, ok := strings.CutPrefix(p.rest, "(?"); ok && rest != "" && isLetter(rest[0]) {
-		letters, rest, closed := strings.Cut(rest, ")")
-		if !closed || strings.ContainsFunc(letters, func(c rune) bool { return !p.set(c) }) {
-			panic(invalid("invalid embedded option"))
+	return symbol
+}
+
+// unspaced returns s less what the expanded syntax ignores at its start.
+func (p *parser) unspaced(s string) string {
+	for p.expanded {
+		if s = strings.TrimLeftFunc(s, func(c rune) bool { return p.rules.Is(ctype.Space, c) }); !strings.HasPrefix(s, "#") {
+			break
 		}
-		p.rest = rest
+		_, s, _ = strings.Cut(s, "\n")
 	}
-	tree := p.choice(0)
+	return s
+}
+
+// skip moves to the next symbol that means something.
+func (p *parser) skip() {
+	for p.rest = p.unspaced(p.rest); p.flavor == advanced && p.accept("(?#"); p.rest = p.unspaced(p.rest) {
+		_, p.rest, _ = strings.Cut(p.rest, ")")
+	}
+}
+
+func (p *parser) parse() *node {
+	p.readPrefixes()
+	if p.flavor == literal {
+		var items []*node
+		for _, c := range p.rest {
+			items = append(items, p.leaf(p.character(c)))
+		}
+		return join(sequence, items)
+	}
+	tree := p.choice()
 	if p.rest != "" {
-		panic(invalid("parentheses () not balanced"))
-	}
-	if tree.steps > maxSteps {
-		panic(errTooRepetitive)
+		panic(errParentheses)
 	}
 	return tree
 }
 
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
-
-func (p *parser) choice(depth int) *node {
-	if depth > maxNesting {
-		panic(unsupported("nesting so deep"))
-	}
-	branches := []*node{p.sequence(depth)}
+func (p *parser) choice() *node {
+	branches := []*node{p.sequence()}
 	for p.accept("|") {
-		branches, p.alternatives = append(branches, p.sequence(depth)), true
+		branches = append(branches, p.sequence())
 	}
 	if len(branches) == 1 {
 		return branches[0]
 	}
-	return join(choice, branches)
+	return p.counted(join(choice, branches))
 }
 
-func (p *parser) sequence(depth int) *node {
+func (p *parser) sequence() *node {
 	var items []*node
-	p.grow(len("(?:)"))
-	for p.rest != "" && p.rest[0] != '|' && p.rest[0] != ')' {
-		item := p.anchor()
+	for p.skip(); !p.atBranchEnd(); p.skip() {
+		item := p.constraint(len(items) == 0)
 		if item == nil {
-			item = p.quantified(p.atom(depth))
+			// In the basic syntax, a * with nothing to repeat stands for itself.
+			plainStar := p.flavor == basic && (len(items) == 0 || len(items) == 1 && items[0].anchor == p.caret())
+			item = p.quantified(p.atom(plainStar))
 		}
-		p.grow(len("(?:)"))
 		items = append(items, item)
 	}
-	return join(sequence, items)
+	return p.counted(join(sequence, items))
 }
 
-// grow accounts for more bytes of translation.
-func (p *parser) grow(size int) {
-	if p.size += size; p.size > maxSize {
+func (p *parser) atBranchEnd() bool {
+	return p.rest == "" || p.flavor != basic && p.rest[0] == '|' ||
+		strings.HasPrefix(p.rest, p.spelled(")")) && (p.flavor != extended || p.depth > 0)
+}
+
+// counted holds the tree to its limits.
+func (p *parser) counted(n *node) *node {
+	if p.size += nodeSize + spanSize*len(n.members); p.size > maxSize {
 		panic(errTooLong)
 	}
-}
-
-func (p *parser) anchor() *node {
-	start, end := textStart, textEnd
-	if p.lineAnchors {
-		start, end = lineStart, lineEnd
-	}
-	for i, spelling := range [...]string{"^", `\A`, "$", `\Z`} {
-		if p.accept(spelling) {
-			p.looksBack = p.looksBack || i < 2
-			return &node{op: anchor, steps: 1, anchor: [...]position{start, textStart, end, textEnd}[i]}
-		}
-	}
-	return nil
-}
-
-func (p *parser) atBound() bool { return len(p.rest) > 1 && p.rest[0] == '{' && p.rest[1]-'0' <= 9 }
-
-func (p *parser) atom(depth int) *node {
-	var members set
-	switch {
-	case p.atBound() || strings.IndexByte("*+?", p.rest[0]) >= 0:
-		panic(invalid("quantifier operand invalid"))
-	case p.accept("("):
-		return p.group(depth)
-	case p.accept("["):
-		members = p.brackets()
-	case p.accept("."):
-		if members = anyCharacter; p.stopAtNewline {
-			members = notNewline
-		}
-	default:
-		c, class := p.characterOrClass()
-		if members = class; class == nil {
-			members = p.character(c)
-		}
-	}
-	p.grow(len(members) * len(`\x{000}-\x{000}`))
-	return &node{op: leaf, steps: 1, members: members}
-}
-
-func (p *parser) group(depth int) *node {
-	number := 0
-	switch {
-	case p.accept("?=") || p.accept("?!") || p.accept("?<=") || p.accept("?<!"):
-		panic(unsupported("lookahead or lookbehind"))
-	case p.accept("?#"):
-		panic(unsupported("a comment"))
-	case !p.accept("?:"):
-		p.groups++
-		number = p.groups
-	}
-	inner := p.choice(depth + 1)
-	if !p.accept(")") {
-		panic(invalid("parentheses () not balanced"))
-	}
-	if number == 0 {
-		return inner
-	}
-	return &node{op: group, children: []*node{inner}, number: number, steps: inner.steps + 2, copies: inner.copies, captures: true}
-}
-
-func (p *parser) quantified(atom *node) *node {
-	n := &node{op: repeat, children: []*node{atom}, max: unbounded, captures: atom.captures}
-	switch {
-	case p.accept("*"):
-	case p.accept("+"):
-		n.min = 1
-	case p.accept("?"):
-		n.max = 1
-	case p.atBound():
-		n.min, n.max = p.bounds()
-	default:
-		return atom
-	}
-	if n.steps = (atom.steps + 1) * max(n.min, n.max, 1); n.steps > maxSteps {
+	if n.steps > maxSteps {
 		panic(errTooRepetitive)
 	}
-	if n.copies = max(atom.copies, 1) * max(n.min, n.max, 1); n.copies > maxCopies {
-		panic(errTooRepetitive)
-	}
-	if p.accept("?") {
-		n.lazy, p.lazy = true, true
-	}
-	p.repeats++
-	p.repeatsGroup = p.repeatsGroup || atom.op != leaf
 	return n
 }
 
-func (p *parser) bounds() (least, most int) {
-	p.accept("{")
-	least = p.count()
+func (p *parser) leaf(members set) *node {
+	return p.counted(&node{op: leaf, steps: 1, members: members})
+}
+
+func (p *parser) atom(plainStar bool) *node {
+	switch {
+	case plainStar && p.accept("*"):
+		return p.leaf(p.character('*'))
+	case p.atBound() || p.rest[0] == '*' || p.flavor != basic && strings.IndexByte("+?", p.rest[0]) >= 0:
+		panic(errBadQuantifier)
+	case p.accept(p.spelled("(")):
+		return p.group()
+	case p.accept("["):
+		return p.leaf(p.brackets())
+	case p.accept("."):
+		if p.stopAtNewline {
+			return p.leaf(notNewline)
+		}
+		return p.leaf(anyCharacter)
+	}
+	if number := p.referenceNumber(); number > 0 {
+		if p.inLook || number > len(p.groups) || p.groups[number-1] == nil {
+			panic(invalid("invalid backreference number"))
+		} else if p.looks > 0 {
+			panic(unsupported("a back-reference inside look-around"))
+		}
+		n := join(reference, p.groups[number-1:number])
+		n.number = number
+		return p.counted(n)
+	}
+	c, class := p.characterOrClass()
+	if class == nil {
+		class = p.character(c)
+	}
+	return p.leaf(class)
+}
+
+func (p *parser) group() *node {
+	if p.flavor == advanced && p.accept("?:") || p.inLook {
+		return p.parenthesized(false)
+	}
+	p.groups = append(p.groups, nil)
+	number := len(p.groups)
+	n := join(group, []*node{p.parenthesized(false)})
+	n.number, p.groups[number-1] = number, n
+	return p.counted(n)
+}
+
+// parenthesized reads what follows an opening parenthesis, through the closing one.
+func (p *parser) parenthesized(isLook bool) *node {
+	if p.depth++; p.depth > maxNesting {
+		panic(unsupported("nesting so deep"))
+	}
+	outer := p.inLook
+	p.inLook = isLook
+	inner := p.choice()
+	if !p.accept(p.spelled(")")) {
+		panic(errParentheses)
+	}
+	p.depth, p.inLook = p.depth-1, outer
+	return inner
+}
+
+func (p *parser) atBound() bool {
+	rest, ok := strings.CutPrefix(p.rest, p.spelled("{"))
+	if !ok || p.flavor == basic {
+		return ok
+	}
+	first, _ := utf8.DecodeRuneInString(p.unspaced(rest))
+	return p.rules.Is(ctype.Digit, first)
+}
+
+func (p *parser) quantified(atom *node) *node {
+	least, most, prefers := 0, unbounded, longer
+	switch p.skip(); {
+	case p.accept("*"):
+	case p.flavor != basic && p.accept("+"):
+		least = 1
+	case p.flavor != basic && p.accept("?"):
+		most = 1
+	case p.atBound():
+		least, most, prefers = p.bounds()
+	default:
+		return atom
+	}
+	if p.flavor == advanced && p.accept("?") && prefers == longer {
+		prefers = shorter
+	}
+	n := repeated(atom, least, most)
+	n.prefers = prefers
+	return p.counted(n)
+}
+
+func (p *parser) bounds() (least, most int, prefers traits) {
+	p.accept(p.spelled("{"))
+	least = max(p.count(), 0)
 	if most = least; p.accept(",") {
-		most = p.count()
+		most, prefers = p.count(), longer
 	}
 	switch {
 	case p.rest == "":
 		panic(invalid("braces {} not balanced"))
-	case max(least, most) > maxRepeat || most != unbounded && most < least || !p.accept("}"):
-		panic(invalid("invalid repetition count(s)"))
+	case max(least, most) > maxRepeat || most != unbounded && most < least || !p.accept(p.spelled("}")):
+		panic(errBadCount)
 	}
-	return least, most
+	return least, most, prefers
 }
 
 func (p *parser) count() int {
 	n := unbounded
-	for p.rest != "" && p.rest[0]-'0' <= 9 && n <= maxRepeat {
+	for p.rest = p.unspaced(p.rest); p.rest != "" && p.rest[0]-'0' <= 9 && n <= maxRepeat; p.rest = p.unspaced(p.rest) {
 		n = max(n, 0)*10 + int(p.nextRune()-'0')
 	}
 	return n

@@ -60,16 +60,29 @@ func (g generator) join(most int, choices ...string) (s string) {
 // pattern returns a well-formed pattern that can match the same text in many ways.
 func (g generator) pattern(depth int) (s string) {
 	for range 1 + g.IntN(3) {
-		if depth > 0 && g.IntN(2) == 0 {
-			s += g.pick("(", "(", "(?:") + g.pattern(depth-1) + ")" + g.pick("", "", "", "", "", "?", "?", "*", "{1,2}")
-		} else {
-			s += g.pick("a", "a", "b", "b", ".", "[ac]") + g.pick("", "", "", "", "", "*", "*", "+", "?", "?", "{1,2}", "{2}", g.pick("*?", "{0}", "", ""))
+		quantifier := g.pick("", "", "", "", "", "*", "*", "+", "?", "?", "{1,2}", "{2}", g.pick("*?", "+?", "??", "{0}", "{1,1}?", "{1,1}", "{2,}?", "{0,2}?", "{2}?"))
+		switch n := g.IntN(20); {
+		case depth > 0 && n < 9:
+			s += g.pick("(", "(", "(?:") + g.pattern(depth-1) + ")" + quantifier
+		case depth > 0 && n == 9:
+			s += g.pick("(?=", "(?!", "(?<=", "(?<!") + g.pattern(depth-1) + ")"
+		case n == 10:
+			s += g.pick("^", "$", `\m`, `\M`, `\y`, `\Y`)
+		default:
+			s += g.pick("a", "a", "b", "b", ".", "[aé]") + quantifier
 		}
 	}
 	if g.IntN(5) == 0 {
 		s += "|" + g.pattern(depth-1)
 	}
 	return s
+}
+
+// referring returns a pattern with back-references.
+func (g generator) referring() string {
+	reference := func() string { return `\1` + g.pick("", "", "", "*", "+", "?", "{2}", "*?", "+?") }
+	return "(" + g.pattern(1) + ")" + g.pick("", "", "", "?", "*", "+") +
+		g.pick(reference(), g.pattern(0)+reference()+g.pattern(0), "("+reference()+g.pattern(0)+")"+g.pick("*", "+", "{2}", "+?"), "(("+g.pattern(0)+`)\1|b)*`, `(?:([ab]*)\2)+`)
 }
 
 // supported leaves out the cases that are refused, which must be a minority.
@@ -98,13 +111,14 @@ func TestRandomPatterns(t *testing.T) {
 	}
 	var matching, syntax, similar []codectest.Case
 	for range rounds {
-		source := g.pick("", "", "", "^") + g.pattern(2) + g.pick("", "", "", "$")
+		source := g.pick("", "", "", "^") + g.pick(g.pattern(2), g.pattern(2), g.referring()) + g.pick("", "", "", "$")
 		for range 3 {
-			matching = append(matching, replace(g.join(9, "a", "a", "b", "b", "c"), source, g.pick(`<\&>`, `<\1,\2,\3>`, `<\1,\2,\3>`)))
+			matching = append(matching, replace(g.join(9, "a", "a", "b", "b", "é", " "), source, g.pick(`<\&>`, `<\1,\2,\3>`, `<\1,\2,\3>`)))
 		}
-		soup := g.join(6, "a", "b", "-", "[", "[", "]", "]", "^", "$", "(", ")", "(?:", "(?i)", "{", "}", "2", ",", "*", "+", "?", "|", `\`, `\d`, "[:alpha:]", ":", ".")
+		soup := g.pick("", "", "", "(?x)", "(?e)", "(?b)", g.pick("(?q)", "***=", "***:", "(?bx)", "***")) + g.join(6, "a", "b", "-", "[", "[", "]", "]", "^", "$", "(", ")", "(?:", "(?i)", "{", "}", "2", ",", "*", "+", "?", "|", `\`, `\d`, "[:alpha:]", ":", ".",
+			" ", "#", `\(`, `\)`, `\{`, `\}`, `\1`, `\<`, "(?#", "(?=", "[.", ".]", "[=a=]", "[.hyphen.]", "0", "[[:<:]]")
 		syntax = append(syntax, replace(`aAb-]{2},^\ [:(`, soup, `<\&>`))
-		like, escape := g.join(7, "a", "%", "_", "[", "[", "]", "]", "^", "(", ".", "$", `\`, "#", "[:alpha:]"), g.pick(`\`, "#", "", "ab")
+		like, escape := g.join(7, "a", "%", "_", "[", "[", "]", "]", "^", "(", ".", "$", `\`, "#", `"`, `#"`, "[:alpha:]"), g.pick(`\`, "#", "", "ab")
 		similar = append(similar, codectest.Case{
 			SQL: fmt.Sprintf("similar_to_escape('%s', '%s')", like, escape),
 			Go:  func(env *eval.Env) string { return regex.FromSimilarEscape(env, like, escape) },
@@ -131,6 +145,7 @@ func TestClassesFollowTheCollation(t *testing.T) {
 	for _, collation := range []string{"C", "C.utf8", "pg_c_utf8", "pg_unicode_fast", "en-US-x-icu"} {
 		c := text.NewCollator(o.Env, collation)
 		for _, source := range strings.Fields(`\w \s \d \W [[:alpha:]] [[:upper:]] [[:lower:]] [[:punct:]] [[:blank:]] [[:cntrl:]] [[:xdigit:]]
+			[[:graph:]] [[:print:]] \y
 			(?i)[[:upper:]] (?i)[k-s] (?i)[À-Þ] (?i)σ|ς|ǅ|ı|İ|ß|K`) {
 			var matched []int32
 			query := `SELECT array_agg(c) FROM unnest($1::int[]) c WHERE chr(c) COLLATE "` + collation + `" ~ $2`
@@ -151,11 +166,9 @@ func TestClassesFollowTheCollation(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	c := text.NewCollator(new(eval.Env), "en_US.UTF-8")
 	for source, name := range map[string]string{
-		`(a)\1`: "back-reference", `a(?=b)`: "lookahead", `(?<!a)b`: "lookbehind", `\ya`: `\y`, `\ma`: `\m`, `[[:<:]]a`: "word boundary",
-		`[[.a.]]`: "collating element", `(?x)a b`: "option x", `***=a`: "***", `[[:print:]]`: "[:print:]", `(a{200}){200}`: "repetition",
-		`(a.*?)b*`: "non-greedy", `(ab?)+`: "repeated group", `(a$|b)`: "inner anchor", strings.Repeat(`\w`, 1000): "length",
+		`(a)(?=(\1))`: "back-reference inside", `((a{200}){200}){200}`: "repetition", strings.Repeat(`\w`, 10000): "length",
 		"[" + strings.Repeat(`\w`, 1<<20) + "]": "length", strings.Repeat("|", 1<<20): "length",
-		strings.Repeat("a{255}", 1000): "repetition", strings.Repeat("(x?)", 30000): "repetition", strings.Repeat("(x?)", 101): "many groups",
+		strings.Repeat("a{255}", 1000): "repetition", strings.Repeat("(a?)", 3000): "many groups",
 	} {
 		err := fault.Catch(func() { regex.Match(new(eval.Env), c, "ab", regex.Compile(source)) })
 		if err == nil || !strings.Contains(err.Error(), name) || !strings.HasSuffix(err.Error(), "is not supported") {

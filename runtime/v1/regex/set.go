@@ -2,9 +2,7 @@ package regex
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"unicode"
 
@@ -13,8 +11,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/values/ctype"
 )
 
-// set is a set of characters, as ranges in any order. Sets are spelled out for
-// Go because its classes and its case folding are not those of any collation.
+// set is a set of characters, as ranges in any order.
 type set []span
 
 type span struct{ low, high rune }
@@ -31,7 +28,7 @@ var (
 	}
 	localClasses = map[string]ctype.Class{
 		"alnum": ctype.Alnum, "alpha": ctype.Alpha, "digit": ctype.Digit, "upper": ctype.Upper,
-		"lower": ctype.Lower, "space": ctype.Space, "punct": ctype.Punct,
+		"lower": ctype.Lower, "space": ctype.Space, "punct": ctype.Punct, "graph": ctype.Graph, "print": ctype.Print,
 	}
 
 	members sync.Map // of classKey to set
@@ -52,12 +49,6 @@ func (o options) class(name string) set {
 		return append(o.class("alnum"), span{'_', '_'})
 	case o.ignoreCase && (name == "upper" || name == "lower"):
 		name = "alpha"
-	case name == "print" && o.rules.Provider == ctype.ASCII:
-		return set{{' ', '~'}}
-	case name == "graph" && o.rules.Provider == ctype.ASCII:
-		return set{{'!', '~'}}
-	case name == "print" || name == "graph":
-		panic(unsupported("[:" + name + `:] without COLLATE "C"`))
 	}
 	class, ok := localClasses[name]
 	if !ok {
@@ -81,6 +72,8 @@ func (k classKey) list() (s set) {
 		candidates = []*unicode.RangeTable{unicode.Nd}
 	case k.class == ctype.Space:
 		candidates = []*unicode.RangeTable{unicode.Z, unicode.Cc}
+	case k.class == ctype.Graph || k.class == ctype.Print:
+		candidates = []*unicode.RangeTable{rangetable.Merge(unicode.L, unicode.M, unicode.N, unicode.P, unicode.S, unicode.Z, unicode.Cf, unicode.Co)}
 	case k.class == ctype.Punct:
 		candidates = []*unicode.RangeTable{unicode.P, unicode.S, unicode.M, unicode.No, unicode.Z, unicode.Cf, unicode.Co}
 	}
@@ -147,16 +140,4 @@ func (s set) complement() (rest set) {
 		rest = append(rest, span{next, unicode.MaxRune})
 	}
 	return rest
-}
-
-// String returns the set in Go's syntax.
-func (s set) String() string {
-	if len(s) == 0 {
-		return `[^\x00-\x{10FFFF}]`
-	}
-	var b strings.Builder
-	for _, r := range s {
-		fmt.Fprintf(&b, `\x{%x}-\x{%x}`, r.low, r.high)
-	}
-	return "[" + b.String() + "]"
 }

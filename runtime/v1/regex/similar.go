@@ -3,8 +3,10 @@ package regex
 import (
 	"strings"
 
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
+	"github.com/pgspecialize/specialize/runtime/v1/text"
 )
 
 // FromSimilar is similar_to_escape with the default escape character.
@@ -14,13 +16,17 @@ func FromSimilar(env *eval.Env, pattern string) string { return FromSimilarEscap
 func FromSimilarEscape(env *eval.Env, pattern, escape string) string {
 	chars.CheckEscape(env, escape)
 	b := append(env.Buffer(), "^(?:"...)
-	depth, opened := 0, 0 // of brackets, and where in b the outermost began
+	depth, opened := 0, 0                        // of brackets, and where in b the outermost began
+	markers := []string{"){1,1}?(", "){1,1}(?:"} // what is before the first takes as little as it can
 	for escaped := false; pattern != ""; {
 		c := pattern[:chars.Width(env, pattern)]
 		pattern = pattern[len(c):]
 		switch {
 		case escaped && c == `"` && depth == 0:
-			panic(unsupported("SIMILAR TO's marker for a substring"))
+			if len(markers) == 0 {
+				panic(fault.Newf("2200C", "SQL regular expression may not contain more than two escape-double-quote separators"))
+			}
+			c, markers, escaped = markers[0], markers[1:], false
 		case escaped:
 			c, escaped = `\`+c, false
 		case c == escape:
@@ -43,4 +49,9 @@ func FromSimilarEscape(env *eval.Env, pattern, escape string) string {
 		b = append(b, c...)
 	}
 	return env.Keep(append(b, ")$"...))
+}
+
+// SubstringSimilar is substring(s SIMILAR pattern ESCAPE escape).
+func SubstringSimilar(env *eval.Env, c *text.Collator, s, pattern, escape string) (_ string, null bool) {
+	return Substring(c, s, Compile(FromSimilarEscape(env, pattern, escape)))
 }

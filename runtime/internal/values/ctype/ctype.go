@@ -68,6 +68,10 @@ func (r Rules) Is(class Class, c rune) bool {
 		return r.hasCase(c, unicode.Ll, unicode.Other_Lowercase, unicode.UpperCase)
 	case Space:
 		return r.isSpace(c)
+	case Graph:
+		return r.Is(Print, c) && !r.isSpace(c) || r.Provider == ICU && unicode.Is(unicode.Co, c)
+	case Print:
+		return r.isPrint(c)
 	}
 	return r.isPunct(c)
 }
@@ -84,6 +88,8 @@ const (
 	Lower
 	Space
 	Punct
+	Graph
+	Print
 )
 
 func (r Rules) isAlpha(c rune) bool {
@@ -116,4 +122,11 @@ func (r Rules) isPunct(c rune) bool {
 		return (unicode.IsGraphic(c) || unicode.In(c, unicode.Cf, unicode.Co)) && !r.isSpace(c) && !r.Is(Alnum, c)
 	}
 	return (unicode.IsPunct(c) || unicode.IsSymbol(c)) && !r.isAlpha(c)
+}
+
+func (r Rules) isPrint(c rune) bool {
+	if r.Provider == ICU {
+		return unicode.IsGraphic(c) || unicode.In(c, unicode.Zl, unicode.Zp)
+	}
+	return unicode.IsGraphic(c) || unicode.In(c, unicode.Cf, unicode.Co)
 }
