@@ -11,7 +11,16 @@ import (
 )
 
 // CheckPrepared returns the error that compiling a literal into t would raise.
-func CheckPrepared(t sqltype.Type, literal string) (err error) {
+func CheckPrepared(t sqltype.Type, literal string) error {
+	if check := parsed().prepared[t.Def].check; check != nil {
+		if err := raisedBy(check, literal); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func raisedBy(check func(string), literal string) (err *pg.Error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -21,9 +30,7 @@ func CheckPrepared(t sqltype.Type, literal string) (err error) {
 			panic(r)
 		}
 	}()
-	if check := parsed().prepared[t.Def].check; check != nil {
-		check(literal)
-	}
+	check(literal)
 	return nil
 }
 
@@ -31,10 +38,15 @@ func checkNumberFormat(literal string) { numeric.CompileFormat(literal) }
 func checkDateFormat(literal string)   { datetime.PrepareFormat(literal) }
 func checkDateLayout(literal string)   { datetime.PrepareLayout(literal) }
 
-// A regular expression is translated on first use, and each use refuses more than the last.
+// checkRegex runs the pattern, which is translated on first use.
+func checkRegex(literal string) {
+	regex.Like(text.NewCollator(new(eval.Env), "C"), "", regex.Compile(literal))
+}
 
-func checkRegex(literal string)       { regex.Like(cLocale(), "", regex.Compile(literal)) }
-func checkRegexExtent(literal string) { regex.Substr(cLocale(), "", regex.Compile(literal)) }
-func checkRegexGroups(literal string) { regex.Substring(cLocale(), "", regex.Compile(literal)) }
-
-func cLocale() *text.Collator { return text.NewCollator(new(eval.Env), "C") }
+// checkFlaggedRegex lets a mistake pass, since the flags may choose another syntax.
+func checkFlaggedRegex(literal string) {
+	const featureNotSupported = "0A000"
+	if err := raisedBy(checkRegex, literal); err != nil && err.Code == featureNotSupported {
+		panic(err)
+	}
+}

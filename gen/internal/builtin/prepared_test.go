@@ -6,9 +6,9 @@ import (
 	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
-func TestChecksOfARegexDependOnItsUse(t *testing.T) {
-	for source, passes := range map[string]int{`(`: 0, `a*?b*`: 1, `(ab)+`: 2, `(a|b)c+`: 3} {
-		for i, use := range []string{"regex", "regexextent", "regexgroups"} {
+func TestChecksOfARegexDependOnWhetherItHasFlags(t *testing.T) {
+	for source, passes := range map[string]int{`(a)(?=(\1))`: 0, `(`: 1, `(a|b)\1`: 2} {
+		for i, use := range []string{"flaggedregex", "regex"} {
 			err := CheckPrepared(sqltype.Type{Kind: sqltype.Prepared, Def: parsed().defs[use]}, source)
 			if (err == nil) != (i < passes) {
 				t.Errorf("%s as %s: got %v", source, use, err)

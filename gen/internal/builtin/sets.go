@@ -25,10 +25,10 @@ var setRows = []row{
 	{"generate_subscripts(anyarray, int4, bool) setof int4", "array.SubscriptsIn", 0},
 
 	{"string_to_table(text, text?, text? = NULL) setof text", "text.Split", UsesEnv | MayBeNull | NeverFails},
-	{"regexp_split_to_table(text, regexextent) setof text", "regex.SplitToTable", UsesCollator},
-	{"regexp_split_to_table(text, regexextent, text) setof text", "regex.SplitToTableWith", UsesCollator},
-	{"regexp_matches(text, regexgroups) setof text[]", "regex.Matches", UsesEnv | UsesCollator},
-	{"regexp_matches(text, regexgroups, text) setof text[]", "regex.MatchesWith", UsesEnv | UsesCollator},
+	{"regexp_split_to_table(string text, pattern regex) setof text", "regex.SplitToTable", UsesCollator},
+	{"regexp_split_to_table(string text, pattern flaggedregex, flags text) setof text", "regex.SplitToTableWith", UsesCollator},
+	{"regexp_matches(string text, pattern regex) setof text[]", "regex.Matches", UsesEnv | UsesCollator},
+	{"regexp_matches(string text, pattern flaggedregex, flags text) setof text[]", "regex.MatchesWith", UsesEnv | UsesCollator},
 }
 
 // limitRows turn LIMIT and OFFSET into bounds on the number of a row.

@@ -26,7 +26,6 @@ var rewrittenRows = slices.Concat(
 var rivalRows = slices.Concat(
 	spell("age trunc", "(other) other"),
 	spell("unnest", "(other) other"),
-	spell("substring", "(text, text, text) other"),
 	spell("?|", "(other, other) other"),
 )
 

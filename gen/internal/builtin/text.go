@@ -69,8 +69,7 @@ var textRows = []row{
 var patternTypes = []preparedRow{
 	{name: "likepattern", goType: "*text.Pattern", compile: "text.CompileLike", perRow: "text.LikeOnce"},
 	{name: "regex", goType: "*regex.Pattern", compile: "regex.Compile", check: checkRegex},
-	{name: "regexextent", goType: "*regex.Pattern", compile: "regex.Compile", check: checkRegexExtent},
-	{name: "regexgroups", goType: "*regex.Pattern", compile: "regex.Compile", check: checkRegexGroups},
+	{name: "flaggedregex", goType: "*regex.Pattern", compile: "regex.Compile", check: checkFlaggedRegex},
 }
 
 // A char(n) has rows of its own because patterns see its padding.
@@ -96,13 +95,22 @@ var patternRows = []row{
 	{"similar_to_escape(text) text", "regex.FromSimilar", UsesEnv},
 	{"similar_to_escape(text, text) text", "regex.FromSimilarEscape", UsesEnv},
 
-	{"substring(text, regexgroups) text", "regex.Substring", UsesCollator | MayBeNull},
-	{"regexp_substr(text, regexextent) text", "regex.Substr", UsesCollator | MayBeNull},
-	{"regexp_count(text, regexextent) int4", "regex.Count", UsesCollator},
-	{"regexp_like(text, regex) bool", "regex.Like", UsesCollator},
-	{"regexp_like(text, regex, text) bool", "regex.LikeWith", UsesCollator},
-	{"regexp_match(text, regexgroups) text[]", "regex.Match", UsesEnv | UsesCollator | MayBeNull},
-	{"regexp_match(text, regexgroups, text) text[]", "regex.MatchWith", UsesEnv | UsesCollator | MayBeNull},
-	{"regexp_replace(text, regexextent, text) text", "regex.Replace", UsesEnv | UsesCollator},
-	{"regexp_replace(text, regexextent, text, text) text", "regex.ReplaceWith", UsesEnv | UsesCollator},
+	{"substring(text, regex) text", "regex.Substring", UsesCollator | MayBeNull},
+	{"substring(text, text, text) text", "regex.SubstringSimilar", UsesEnv | UsesCollator | MayBeNull},
+	{"regexp_substr(string text, pattern regex, start int4 = 1, N int4 = 1) text", "regex.SubstrFrom", UsesCollator | MayBeNull},
+	{"regexp_substr(string text, pattern flaggedregex, start int4, N int4, flags text, subexpr int4 = 0) text", "regex.SubstrWith", UsesCollator | MayBeNull},
+	{"regexp_instr(string text, pattern regex, start int4 = 1, N int4 = 1, endoption int4 = 0) int4", "regex.Instr", UsesCollator},
+	{"regexp_instr(string text, pattern flaggedregex, start int4, N int4, endoption int4, flags text, subexpr int4 = 0) int4", "regex.InstrWith", UsesCollator},
+	{"regexp_count(string text, pattern regex, start int4 = 1) int4", "regex.CountFrom", UsesCollator},
+	{"regexp_count(string text, pattern flaggedregex, start int4, flags text) int4", "regex.CountWith", UsesCollator},
+	{"regexp_like(string text, pattern regex) bool", "regex.Like", UsesCollator},
+	{"regexp_like(string text, pattern flaggedregex, flags text) bool", "regex.LikeWith", UsesCollator},
+	{"regexp_match(string text, pattern regex) text[]", "regex.Match", UsesEnv | UsesCollator | MayBeNull},
+	{"regexp_match(string text, pattern flaggedregex, flags text) text[]", "regex.MatchWith", UsesEnv | UsesCollator | MayBeNull},
+	{"regexp_replace(string text, pattern regex, replacement text) text", "regex.Replace", UsesEnv | UsesCollator},
+	{"regexp_replace(string text, pattern flaggedregex, replacement text, flags text) text", "regex.ReplaceWith", UsesEnv | UsesCollator},
+	{"regexp_replace(string text, pattern regex, replacement text, start int4, N int4 = 1) text", "regex.ReplaceFrom", UsesEnv | UsesCollator},
+	{"regexp_replace(string text, pattern flaggedregex, replacement text, start int4, N int4, flags text) text", "regex.ReplaceFromWith", UsesEnv | UsesCollator},
+	{"regexp_split_to_array(string text, pattern regex) text[]", "regex.SplitToArray", UsesEnv | UsesCollator},
+	{"regexp_split_to_array(string text, pattern flaggedregex, flags text) text[]", "regex.SplitToArrayWith", UsesEnv | UsesCollator},
 }

@@ -87,10 +87,15 @@ func (m *matcher) nth(n int32, withGroups bool) bool {
 }
 
 // Count is regexp_count.
-func Count(c *text.Collator, s string, p *Pattern) (n int32) { return CountFrom(c, s, p, 1, "") }
+func Count(c *text.Collator, s string, p *Pattern) (n int32) { return CountFrom(c, s, p, 1) }
 
-// CountFrom is regexp_count with all its arguments.
-func CountFrom(c *text.Collator, s string, p *Pattern, start int32, flags string) (n int32) {
+// CountFrom is regexp_count from a character on.
+func CountFrom(c *text.Collator, s string, p *Pattern, start int32) int32 {
+	return CountWith(c, s, p, start, "")
+}
+
+// CountWith is regexp_count with flags.
+func CountWith(c *text.Collator, s string, p *Pattern, start int32, flags string) (n int32) {
 	requireAtLeast(1, start, "start")
 	m := p.matcher(c, s, singleFlags(c, flags, "regexp_count"))
 	for m.startAt(start); m.next(false); {
@@ -114,11 +119,16 @@ func (m *matcher) nthGroup(start, n, subexpr int32) int {
 
 // Substr is regexp_substr.
 func Substr(c *text.Collator, s string, p *Pattern) (_ string, null bool) {
-	return SubstrFrom(c, s, p, 1, 1, "", 0)
+	return SubstrFrom(c, s, p, 1, 1)
 }
 
-// SubstrFrom is regexp_substr with all its arguments.
-func SubstrFrom(c *text.Collator, s string, p *Pattern, start, n int32, flags string, subexpr int32) (_ string, null bool) {
+// SubstrFrom is regexp_substr of the nth match from a character on.
+func SubstrFrom(c *text.Collator, s string, p *Pattern, start, n int32) (_ string, null bool) {
+	return SubstrWith(c, s, p, start, n, "", 0)
+}
+
+// SubstrWith is regexp_substr with flags.
+func SubstrWith(c *text.Collator, s string, p *Pattern, start, n int32, flags string, subexpr int32) (_ string, null bool) {
 	requireAtLeast(1, start, "start")
 	requireAtLeast(1, n, "n")
 	requireAtLeast(0, subexpr, "subexpr")
@@ -131,7 +141,12 @@ func SubstrFrom(c *text.Collator, s string, p *Pattern, start, n int32, flags st
 }
 
 // Instr is regexp_instr.
-func Instr(c *text.Collator, s string, p *Pattern, start, n, endOption int32, flags string, subexpr int32) int32 {
+func Instr(c *text.Collator, s string, p *Pattern, start, n, endOption int32) int32 {
+	return InstrWith(c, s, p, start, n, endOption, "", 0)
+}
+
+// InstrWith is regexp_instr with flags.
+func InstrWith(c *text.Collator, s string, p *Pattern, start, n, endOption int32, flags string, subexpr int32) int32 {
 	requireAtLeast(1, start, "start")
 	requireAtLeast(1, n, "n")
 	if endOption != 0 && endOption != 1 {

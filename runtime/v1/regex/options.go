@@ -61,6 +61,8 @@ func (p *parser) readPrefixes() {
 		p.flavor = literal
 	case p.accept("***:"):
 		p.flavor = advanced
+	case p.accept("***?"):
+		panic(invalid("invalid regexp (reg version 0.8)"))
 	case strings.HasPrefix(p.rest, "***") && len(p.rest) > len("***"):
 		panic(errBadQuantifier)
 	}

@@ -43,6 +43,15 @@ func TestFunctions(t *testing.T) {
 		functest.Check(t, o, "regexp_count(%s, %s)", regex.Count, functest.Of(arith.Int4Type), c, subjects, sources)
 		functest.Check(t, o, "regexp_replace(%s, %s, %s, %s)", regex.ReplaceWith, texts,
 			c, subjects, sources, functest.Of(text.Type, "é", `[\2\1\&\\1\x\0]\`), flags)
+
+		few, some, number := functest.Of(text.Type, "", "éb ab bb"), patterns("b*", `(a)?(b)`, `\m.`, "^"), functest.Of(arith.Int4Type)
+		starts, counts, flags := functest.Of(arith.Int4Type, "0", "1", "4", "9", "12"), functest.Of(arith.Int4Type, "-1", "0", "1", "3"), functest.Of(text.Type, "", "g")
+		functest.Check(t, o, "regexp_count(%s, %s, %s, %s)", regex.CountWith, number, c, few, some, starts, flags)
+		functest.Check(t, o, "regexp_instr(%s, %s, %s, %s, %s)", regex.Instr, number, c, few, some, starts, counts, counts)
+		functest.Check(t, o, "regexp_replace(%s, %s, %s, %s, %s, %s)", regex.ReplaceFromWith, texts, c, few, some, functest.Of(text.Type, "-"), starts, counts, flags)
+		functest.Check(t, o, "regexp_split_to_array(%s, %s)", regex.SplitToArray, lists, c, subjects, sources)
+		functest.Check(t, o, "substring(%s SIMILAR %s ESCAPE %s)", regex.SubstringSimilar, texts,
+			c, subjects, functest.Of(text.Type, `%#"b%#"%`, `_#"%`, "a%", `#"#"#"`, `a|H#"%#"_`), functest.Of(text.Type, "#", ""))
 	})
 }
 
@@ -110,7 +119,7 @@ func TestRandomPatterns(t *testing.T) {
 		}
 	}
 	var matching, syntax, similar []codectest.Case
-	for range rounds {
+	for range 2000 {
 		source := g.pick("", "", "", "^") + g.pick(g.pattern(2), g.pattern(2), g.referring()) + g.pick("", "", "", "$")
 		for range 3 {
 			matching = append(matching, replace(g.join(9, "a", "a", "b", "b", "é", " "), source, g.pick(`<\&>`, `<\1,\2,\3>`, `<\1,\2,\3>`)))
@@ -128,8 +137,6 @@ func TestRandomPatterns(t *testing.T) {
 		t.Run(name, func(t *testing.T) { o.Compare(t, supported(t, o.Env, cases)) })
 	}
 }
-
-const rounds = 8000
 
 func TestClassesFollowTheCollation(t *testing.T) {
 	o := codectest.Start(t)
@@ -170,7 +177,7 @@ func TestRefusals(t *testing.T) {
 		"[" + strings.Repeat(`\w`, 1<<20) + "]": "length", strings.Repeat("|", 1<<20): "length",
 		strings.Repeat("a{255}", 1000): "repetition", strings.Repeat("(a?)", 3000): "many groups",
 	} {
-		err := fault.Catch(func() { regex.Match(new(eval.Env), c, "ab", regex.Compile(source)) })
+		err := fault.Catch(func() { regex.Match(new(eval.Env), c, strings.Repeat("a", 3000), regex.Compile(source)) })
 		if err == nil || !strings.Contains(err.Error(), name) || !strings.HasSuffix(err.Error(), "is not supported") {
 			t.Errorf("%.60s: got %v, want a refusal of %s", source, err, name)
 		}

@@ -20,7 +20,12 @@ func ReplaceWith(env *eval.Env, c *text.Collator, s string, p *Pattern, replacem
 }
 
 // ReplaceFrom is regexp_replace of the nth match from a character on, or for 0 of them all.
-func ReplaceFrom(env *eval.Env, c *text.Collator, s string, p *Pattern, replacement string, start, n int32, flags string) string {
+func ReplaceFrom(env *eval.Env, c *text.Collator, s string, p *Pattern, replacement string, start, n int32) string {
+	return ReplaceFromWith(env, c, s, p, replacement, start, n, "")
+}
+
+// ReplaceFromWith is ReplaceFrom with flags, of which g means nothing.
+func ReplaceFromWith(env *eval.Env, c *text.Collator, s string, p *Pattern, replacement string, start, n int32, flags string) string {
 	requireAtLeast(1, start, "start")
 	requireAtLeast(0, n, "n")
 	o, _ := parseFlags(c, flags)

@@ -72,7 +72,12 @@ func (p *Pieces) Next() bool {
 func (p *Pieces) Value() string { return p.matcher.narrow(p.piece) }
 
 // SplitToArray is regexp_split_to_array.
-func SplitToArray(env *eval.Env, c *text.Collator, s string, p *Pattern, flags string) string {
+func SplitToArray(env *eval.Env, c *text.Collator, s string, p *Pattern) string {
+	return SplitToArrayWith(env, c, s, p, "")
+}
+
+// SplitToArrayWith is regexp_split_to_array with flags.
+func SplitToArrayWith(env *eval.Env, c *text.Collator, s string, p *Pattern, flags string) string {
 	pieces := Pieces{matcher: p.matcher(c, s, singleFlags(c, flags, "regexp_split_to_array"))}
 	b := array.NewBuilder(env, text.Type)
 	for pieces.Next() {
