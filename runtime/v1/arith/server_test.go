@@ -146,6 +146,7 @@ func checkRoundedMaths(t *testing.T, o *ct.Oracle) {
 	unit := func() float64 { return 2*random.Float64() - 1 }
 	positive := func() float64 { return math.Exp(unit() * []float64{1, 10, 20, 740}[random.IntN(4)]) }
 	signed := func() float64 { return math.Copysign(positive(), unit()) }
+	angle := func() float64 { return []float64{500 * unit(), 15 * math.Round(50*unit())}[random.IntN(2)] }
 	for _, f := range []struct {
 		name      string
 		call      func(float64) float64
@@ -156,6 +157,11 @@ func checkRoundedMaths(t *testing.T, o *ct.Oracle) {
 		{"log10", arith.Log10, positive, 1}, {"cbrt", arith.Cbrt, signed, 4},
 		{"sin", arith.Sin, signed, 1}, {"cos", arith.Cos, signed, 1}, {"tan", arith.Tan, signed, 1}, {"cot", arith.Cot, signed, 2},
 		{"asin", arith.Asin, unit, 1}, {"acos", arith.Acos, unit, 1}, {"atan", arith.Atan, signed, 1},
+		{"sind", arith.Sind, angle, 2}, {"cosd", arith.Cosd, angle, 2}, {"tand", arith.Tand, angle, 4}, {"cotd", arith.Cotd, angle, 4},
+		{"asind", arith.Asind, unit, 2}, {"acosd", arith.Acosd, unit, 2}, {"atand", arith.Atand, signed, 2},
+		{"sinh", arith.Sinh, signed, 3}, {"cosh", arith.Cosh, signed, 2}, {"tanh", arith.Tanh, signed, 3},
+		{"asinh", arith.Asinh, signed, 2}, {"acosh", arith.Acosh, positive, 2}, {"atanh", arith.Atanh, unit, 2},
+		{"erf", arith.Erf, signed, 2}, {"erfc", arith.Erfc, signed, 5}, {"gamma", arith.Gamma, signed, 8}, {"lgamma", arith.Lgamma, positive, 4},
 	} {
 		checkClose(t, o, f.name, f.tolerance, ct.Unary(f.name+"(%s)", sample(1000, f.draw), arith.Float8Type, f.call))
 	}

@@ -1,23 +1,31 @@
 package datetime
 
 import (
+	"cmp"
+
 	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 	"github.com/pgspecialize/specialize/runtime/internal/values/datepattern"
+	"github.com/pgspecialize/specialize/runtime/internal/values/zone"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 // Format is the prepared format of to_char.
 type Format struct {
-	template datepattern.Template
-	empty    bool
+	template         datepattern.Template
+	empty, localized bool
 }
 
 // PrepareFormat compiles a format of to_char.
 func PrepareFormat(format string) *Format {
-	return &Format{datepattern.Compile(format), format == ""}
+	template := datepattern.Compile(format)
+	return &Format{template, format == "", template.IsLocalized()}
 }
 
 func (f *Format) apply(env *eval.Env, v *datepattern.Value) (result string, null bool) {
+	if f.localized {
+		chars.IsAmerican(env, "TM") // both locales have the English names
+	}
 	return env.Keep(f.template.Append(env.Buffer(), v)), f.empty
 }
 
@@ -58,19 +66,21 @@ func FormatInterval(env *eval.Env, v Interval, f *Format) (result string, null b
 }
 
 // Layout is the prepared format of to_date and to_timestamp.
-type Layout struct{ steps datepattern.Layout }
+type Layout struct{ template datepattern.Template }
 
 // PrepareLayout compiles a format of to_date or to_timestamp.
-func PrepareLayout(format string) *Layout { return &Layout{datepattern.CompileLayout(format)} }
+func PrepareLayout(format string) *Layout { return &Layout{datepattern.Compile(format)} }
 
 // ToDate is to_date.
 func ToDate(text string, l *Layout) Date {
-	days, _ := l.steps.Read(text)
-	return parsedDate(days, text)
+	return parsedDate(l.template.Read(zone.UTC, text).Days, text)
 }
 
 // ToTimestamp is to_timestamp(text, text).
 func ToTimestamp(env *eval.Env, text string, l *Layout) TimestampTZ {
-	days, clock := l.steps.Read(text)
-	return instantOn(session(env), days, clock)
+	m := l.template.Read(zone.Of(env.Zone), text)
+	if m.Zone == nil {
+		m.Zone = session(env)
+	}
+	return TimestampTZ(round(int64(instantOn(m.Zone, m.Days, m.Clock)), int32(cmp.Or(m.Precision, maxPrecision))))
 }

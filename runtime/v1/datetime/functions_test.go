@@ -169,14 +169,14 @@ func testLayouts(t *testing.T, o *codectest.Oracle) {
 	o.Compare(t, cases)
 }
 
-// testScrambledLayouts checks that whatever to_timestamp accepts has the server's meaning.
 func testScrambledLayouts(t *testing.T, o *codectest.Oracle, g *generator) {
 	var cases []codectest.Case
 	for range 3000 * *rounds {
 		var layout, text string
 		for range 1 + g.IntN(4) {
-			layout += pick(g, list("YYYY|YY|MM|FMMM|DD|Mon|HH24|HH|MI|SS|MS|US|AM")...) + pick(g, list(`|| |-|: |  |T|"x "|0`)...)
-			text += pick(g, list("2024|24|01|5|12|007|0|Jan|pm")...) + pick(g, list("|| |-| - |  |T|/|0")...)
+			layout += pick(g, list(`YYYY|YYYY|YY|MM|FMMM|DD|Mon|HH24|HH|MI|SS|MS|US|AM|Y|YYY|Y,YYY|CC|BC|DDD|DDth|D|Dy|TMMonth|RM|W|WW|Q
+IYYY|IY|IW|ID|IDDD|J|SSSS|FF2|FF5|TZ|TZH|TZM|OF|FX|p.m.`)...) + pick(g, list(`|| |-|: |  |T|"x "|0`)...)
+			text += pick(g, list("2024|2024|24|01|01|5|5|12|12|007|0|366|1,999|Jan|pm|bc|Tue|xi|5th|EST|MSK|+03:30|p.m.")...) + pick(g, list("|| |-| - |  |T|/|0")...)
 		}
 		cases = append(cases, codectest.Case{
 			SQL: "to_timestamp(" + codectest.Quote(text) + ", " + codectest.Quote(layout) + ")",
@@ -185,13 +185,14 @@ func testScrambledLayouts(t *testing.T, o *codectest.Oracle, g *generator) {
 			},
 		})
 	}
-	compareAccepted(t, o, cases)
+	o.Compare(t, cases)
 }
 
 func TestUnsupportedPatternsAreNamed(t *testing.T) {
+	german := &eval.Env{Settings: eval.Settings{Collation: "de_DE.UTF-8"}}
 	for want, err := range map[string]error{
-		`the pattern "TM" is not supported in date formats`:             fault.Catch(func() { PrepareFormat("DD TMMonth") }),
-		`the pattern "IW" is not supported in to_date and to_timestamp`: fault.Catch(func() { PrepareLayout("YYYY IW") }),
+		`the pattern "TM" is not supported under the locale "de_DE"`:  fault.Catch(func() { FormatTimestamp(german, 0, PrepareFormat("DD TMMonth")) }),
+		`the pattern "IW" is not supported in to_char of an interval`: fault.Catch(func() { FormatInterval(german, Interval{}, PrepareFormat("IW")) }),
 	} {
 		if err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)

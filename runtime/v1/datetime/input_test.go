@@ -32,7 +32,8 @@ var intervals = list(`100%_|1 day ! 2|.|1. day|-1.|-.|1.2.|%|0|90|-1.5|1 day|1 m
 1 year 2 mons 3 days 04:05:06.789|-1 years -2 mons +3 days -04:05:06|@ 1 year 2 mons 3 days 4 hours 5 mins 6.5 secs ago|1.5 years|1.5 months
 1.5 weeks|.5 days|1h30m|2 decades 1 century 1 millennium|5 milliseconds 7 us|0.5 us|1.5 us|1day|1 day 1 day|day||1 quarter|infinity|-infinity
 P1Y2M3DT4H5M6.5S|P1.5W|PT-1.5H|P0001-02-03T04:05:06|P|PT|P1H|2147483647 days|2147483648 days|178956971 years|-2147483648 mons
-2562047788:00:54.775807|2562047789:00|9223372036854775807 us|-9223372036854775808 us|1:60|-1:60|1 day, 2 hours`)
+2562047788:00:54.775807|2562047789:00|9223372036854775807 us|-9223372036854775808 us|1:60|-1:60|1 day, 2 hours
+1 mon - 1 second|+ 3 days|P0002|P0002-10|P00021015T103020.5|PT10:30|PT10|P1.5e2Y|P-00010203.5|P1-2-3-4|P1Y2-3|PT1HT2M|P2147483648|P1e|PT1:2:`)
 
 func TestCodecs(t *testing.T) {
 	o := codectest.Start(t)
@@ -74,7 +75,8 @@ func testSpellings(t *testing.T, o *codectest.Oracle) {
 
 var (
 	momentPieces = list(`2024-01-31|2024-03-10|1/2/03|13.1.2024|31-jan-24|jan-5|2024|24|5|12|031|20240131|240131|2024.031|103000|1030|103000.5|103000-08
-Jan|march|Wed|10:30|02:30:00|12:00:60.5|0:30.5|24:00|T|am|PM|BC|ad|Z|EST|MSK|+02|-0530|-3:30|utc+3|Japan|Asia/Tokyo|today|at|epoch|d|.5`)
+Jan|march|Wed|10:30|02:30:00|12:00:60.5|0:30.5|24:00|T|am|PM|BC|ad|Z|EST|MSK|+02|-0530|-3:30|utc+3|Japan|Asia/Tokyo|today|at|epoch|d|.5
+J2451545|j 2460000.25|J0-08|allballs|DST|MET dst|- 03|abc3def|aaa-1bbb-3`)
 	intervalPieces = list(`1|2|-3|+4|1.5|-0.25|.7|59|1-2|-0-3|1:30|-2:03:04.5|100:00|2147483647|ago|@|year|mons|week|days|d|h|hours|m|min|s|ms|us|decade|infinity`)
 )
 

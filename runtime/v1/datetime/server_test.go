@@ -150,12 +150,15 @@ func (g *generator) argument(env *eval.Env, typ reflect.Type, call string) (valu
 		}
 		return PrepareField(name), codectest.Quote(name)
 	case Zone:
-		name := pick(g, pick(g, testZones...), pick(g, "EST", "pdt", "IST", "MSK", "LHDT", "CET", "utc", "+05:30", "-8", "3", "<+03>-3", "Etc/GMT+5", "us/eastern", "Mars/Olympus"))
+		name := pick(g, pick(g, testZones...), pick(g, "EST", "pdt", "IST", "MSK", "LHDT", "CET", "utc", "+05:30", "-8", "3", "<+03>-3", "Etc/GMT+5", "us/eastern", "Mars/Olympus",
+			"abc3def", "CET-1CEST,M3.5.0,M10.5.0/3", "<+10>-10<+11>-10:30,M10.1.0/-1,M4.1.6"))
 		return PrepareZone(env, name), codectest.Quote(name) + "::text"
 	}
 	format := g.format()
 	if !strings.Contains(call, "interval") {
 		format += pick(g, "", "IYYY IW IDDD", "FMIY-FMIWth I", "J RM", "rm|")
+	} else {
+		format += pick(g, "", "", "RM|FMrm")
 	}
 	return PrepareFormat(format), codectest.Quote(format)
 }

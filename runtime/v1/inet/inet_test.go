@@ -15,7 +15,7 @@ import (
 )
 
 var addresses = strings.Fields(`10.1.2.3 10.1.2.3/24 10.1.2.0/24 10.1.2.0/23 10.0.0.0/8 0.0.0.0/0 255.255.255.255 10.1.3.0/23
-	:: ::/0 ::1 ::2 ::1.2.3.4 ::ffff:1.2.3.4 ::0.0.1.0 2001:DB8::/32 2001:db8::1/64 1:0:0:2:0:0:0:3 1:0:2:3:4:5:6:7`)
+	:: ::/0 ::1 ::2 ::1.2.3.4 ::ffff:1.2.3.4 ::0.0.1.0 2001:DB8::/32 2001:db8::1/64 1:0:0:2:0:0:0:3 1:0:2:3:4:5:6:7 1:0:2:0:3:0:4:5 ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff`)
 
 func TestAgainstServer(t *testing.T) {
 	o := codectest.Start(t)
@@ -31,6 +31,20 @@ func TestAgainstServer(t *testing.T) {
 	} {
 		functest.Check(t, o, "%s "+operator+" %s", f, functest.Of(arith.BoolType), values, values)
 	}
+	offsets := functest.Of(arith.Int8Type, "0", "1", "-1", "256", "-167838211", "4294967296", "9223372036854775807", "-9223372036854775808")
+	for name, f := range map[string]func(inet.Value) inet.Value{"~": inet.Not, "netmask": inet.Netmask, "hostmask": inet.Hostmask, "broadcast": inet.Broadcast} {
+		functest.Check(t, o, name+"(%s)", f, values, values)
+	}
+	functest.Check(t, o, "%s & %s", inet.And, values, values, values)
+	functest.Check(t, o, "%s | %s", inet.Or, values, values, values)
+	functest.Check(t, o, "%s + %s", inet.Plus, values, values, offsets)
+	functest.Check(t, o, "%s - %s", inet.Minus, values, values, offsets)
+	functest.Check(t, o, "%s - %s", inet.Sub, offsets, values, values)
+	functest.Check(t, o, "inet_merge(%s, %s)", inet.Merge, networks, values, values)
+	functest.Check(t, o, "abbrev(%s)", inet.Abbreviate, texts, values)
+	functest.Check(t, o, "abbrev(set_masklen(%s, %s)::cidr)", func(env *eval.Env, v inet.Value, bits int32) string {
+		return inet.AbbreviateCIDR(env, inet.Network(inet.SetMaskLen(v, bits)))
+	}, texts, values, functest.Of(arith.Int4Type, "0", "1", "8", "9", "17", "32", "48", "96", "112", "120", "128"))
 	functest.Check(t, o, "host(%s)", inet.Host, texts, values)
 	functest.Check(t, o, "%s::text", inet.Text, texts, values)
 	functest.Check(t, o, "%s::text", inet.Value.String, texts, networks)

@@ -4,176 +4,139 @@ import (
 	"bytes"
 	"math"
 	"strconv"
-	"strings"
 
-	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/numberpattern"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
+	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
-// Format is a compiled pattern of to_char, of the form
-//
-//	[FM] [symbols] [S|MI] 9G990 [D099] [S|MI] [symbols]
-//
-// D and G are a point and a comma, as in the C and en_US locales.
+// Format is a compiled pattern of to_char or to_number.
 type Format struct {
-	compact             bool   // FM: no padding, and no optional zeros at the end
-	prefix, suffix      string // printed as they are
-	leadSign, trailSign string // "S", "MI" or empty
-	whole               string // of 9, 0 and commas
-	fraction            string // of 9 and 0
-	wholeDigits         int
+	pattern numberpattern.Pattern
+	empty   bool
 }
 
-// formatSymbols have no meaning in a pattern.
-const formatSymbols = " $€£¥%#()+-*/:"
-
-// CompileFormat reads a pattern, and refuses those that Format cannot hold.
+// CompileFormat reads a pattern.
 func CompileFormat(pattern string) *Format {
-	rest := pattern
-	span := func(set string) (taken string) {
-		after := strings.TrimLeft(rest, set)
-		taken, rest = rest[:len(rest)-len(after)], after
-		return taken
-	}
-	keyword := func(words ...string) string {
-		for _, word := range words {
-			if strings.HasPrefix(rest, word) || strings.HasPrefix(rest, strings.ToLower(word)) {
-				rest = rest[len(word):]
-				return word
-			}
-		}
-		return ""
-	}
-	refuse := func(reason string) {
-		panic(fault.Newf(fault.FeatureNotSupported, "to_char pattern %q is not supported: %s", pattern, reason))
-	}
-	f := &Format{compact: keyword("FM") != ""}
-	f.prefix = span(formatSymbols)
-	if keyword("SG") != "" {
-		refuse(`it uses "SG"`)
-	}
-	f.leadSign = keyword("S", "MI")
-	f.whole = strings.ReplaceAll(strings.ToUpper(span("90,Gg")), "G", ",")
-	f.wholeDigits = len(f.whole) - strings.Count(f.whole, ",")
-	hasPoint := keyword(".", "D") != ""
-	f.fraction = span("90")
-	if f.leadSign == "" {
-		f.trailSign = keyword("S", "MI")
-	}
-	f.suffix = span(formatSymbols)
-	switch {
-	case rest != "":
-		refuse(strconv.Quote(rest) + " is not known there; use 9, 0, a point or D, commas or G, FM, S and MI")
-	case f.whole == "" || strings.Trim(f.whole, ",") != f.whole || hasPoint && f.fraction == "":
-		refuse("it needs a digit on each side of every comma and point")
-	case len(f.fraction) > maxResultScale:
-		refuse("it has too many digits")
-	}
-	return f
+	return &Format{numberpattern.Compile(pattern), pattern == ""}
 }
 
 // ToChar is to_char of a numeric.
 func ToChar(env *eval.Env, v Value, f *Format) string {
+	p := &f.pattern
+	switch {
+	case p.IsRoman() && Compare(Abs(v), FromInt(int32(math.MaxInt32))) > 0:
+		return f.printRoman(env, math.NaN())
+	case p.IsRoman():
+		return f.printRoman(env, ToFloat8(Round(v)))
+	case p.IsScientific():
+		return f.printScientific(env, v)
+	case p.Shifts():
+		v = Mul(v, Power(FromScaled(10, 0), FromInt(int64(p.Shift))))
+	}
+	return f.printRounded(env, v)
+}
+
+func (f *Format) printRounded(env *eval.Env, v Value) string {
 	var buffer [48]byte
-	return f.print(env, appendText(nil, buffer[:0], RoundTo(v, int32(len(f.fraction)))), len(f.fraction))
+	return f.print(env, appendText(nil, buffer[:0], RoundTo(v, int32(f.pattern.Places))), f.pattern.Places)
 }
 
 // IntToChar is to_char of an integer.
-func IntToChar[T arith.Int](env *eval.Env, v T, f *Format) string { return ToChar(env, FromInt(v), f) }
+func IntToChar[T arith.Int](env *eval.Env, v T, f *Format) string {
+	_, isWide := any(v).(int64)
+	switch factor := math.Pow10(f.pattern.Shift); { // the server multiplies in the integer's own type
+	case f.pattern.IsScientific() && !isWide:
+		return Float8ToChar(env, float64(v), f)
+	case f.pattern.Shifts() && isWide:
+		return f.printRounded(env, FromInt(arith.MulInt8(int64(v), arith.FloatToInt8(factor))))
+	case f.pattern.Shifts():
+		return f.printRounded(env, FromInt(int32(v)*arith.FloatToInt4(factor))) // and lets this one wrap
+	}
+	return ToChar(env, FromInt(v), f)
+}
 
 // Float4ToChar is to_char of a real.
 func Float4ToChar(env *eval.Env, v float32, f *Format) string {
-	return f.printFloat(env, float64(v), float4Digits)
+	return f.printFloat(env, float64(v*float32(math.Pow10(f.pattern.Shift))), float4Digits)
 }
 
 // Float8ToChar is to_char of a double precision.
 func Float8ToChar(env *eval.Env, v float64, f *Format) string {
-	return f.printFloat(env, v, float8Digits)
+	return f.printFloat(env, v*math.Pow10(f.pattern.Shift), float8Digits)
 }
 
 // printFloat shows no more places than the type has significant digits for.
 func (f *Format) printFloat(env *eval.Env, v float64, digits int) string {
+	p, finite := &f.pattern, math.Abs(v) <= math.MaxFloat64
+	switch {
+	case p.IsRoman():
+		return f.printRoman(env, math.RoundToEven(v))
+	case p.IsScientific() && !finite:
+		return env.Keep(p.AppendNotFinite(env.Buffer()))
+	case p.IsScientific():
+		return env.Keep(strconv.AppendFloat(signSpace(env, math.Signbit(v)), v, 'e', p.Places, 64))
+	}
 	var buffer [48]byte
 	text := func(v float64, places int) []byte {
-		if math.IsInf(v, 0) {
+		if !finite {
 			return appendText(nil, buffer[:0], FromFloat8(v))
 		}
 		return strconv.AppendFloat(buffer[:0], v, 'f', places, 64)
 	}
-	places := min(len(f.fraction), max(digits-len(text(math.Abs(v), 0)), 0))
+	places := min(p.Places, max(digits-len(text(math.Abs(v), 0)), 0))
 	return f.print(env, text(v, places), places)
 }
 
-// print lays out a number's text, which has this many places if it is finite.
+// signSpace starts a result with the space that stands for a plus sign.
+func signSpace(env *eval.Env, negative bool) []byte {
+	if negative {
+		return env.Buffer()
+	}
+	return append(env.Buffer(), ' ')
+}
+
+// printScientific rounds after it has chosen the exponent, so 9.99 may be 10.0e+00.
+func (f *Format) printScientific(env *eval.Env, v Value) string {
+	if !v.isFinite() {
+		return env.Keep(f.pattern.AppendNotFinite(env.Buffer()))
+	}
+	whole, fraction, _ := bytes.Cut(appendText(nil, nil, Abs(v)), []byte("."))
+	digits, exponent := bytes.TrimLeft(append(whole, fraction...), "0"), 0
+	if len(digits) > 0 {
+		exponent, digits = len(digits)-len(fraction)-1, digits[:min(len(digits), f.pattern.Places+2)]
+		v = Mul(Sign(v), Type.Parse(env, string(digits[:1])+"."+string(digits[1:]), codec.NoModifier))
+	}
+	dst := appendText(nil, signSpace(env, v.Sign() < 0), RoundTo(v, int32(f.pattern.Places)))
+	if dst = append(dst, "e+"...); exponent < 0 {
+		dst[len(dst)-1], exponent = '-', -exponent
+	}
+	if exponent < 10 {
+		dst = append(dst, '0')
+	}
+	return env.Keep(strconv.AppendInt(dst, int64(exponent), 10))
+}
+
+func (f *Format) printRoman(env *eval.Env, whole float64) string {
+	return f.print(env, numberpattern.AppendRoman(make([]byte, 0, 16), whole), 0)
+}
+
 func (f *Format) print(env *eval.Env, number []byte, places int) string {
-	number, negative := bytes.CutPrefix(number, []byte("-"))
-	whole, fraction, hasPoint := bytes.Cut(number, []byte("."))
-	if len(whole) > f.wholeDigits {
-		whole, fraction, hasPoint = bytes.Repeat([]byte("#"), f.wholeDigits), bytes.Repeat([]byte("#"), places), true
-	}
-	wanted := len(f.fraction)
-	if f.compact {
-		wanted = max(len(bytes.TrimRight(fraction, "0")), strings.LastIndexByte(f.fraction, '0')+1)
-	}
-	if string(whole) == "0" && wanted > 0 {
-		whole = nil
-	}
-	dst := f.appendWhole(append(env.Buffer(), f.prefix...), whole, negative)
-	if f.fraction != "" {
-		if !hasPoint { // the server's output ends where the digits run out
-			return env.Keep(dst)
-		}
-		dst = append(append(dst, '.'), fraction[:min(wanted, len(fraction))]...)
-	}
-	if wanted <= len(fraction) || f.trailSign == "S" {
-		dst = f.appendSign(dst, f.trailSign, negative)
-	}
-	if wanted <= len(fraction) {
-		dst = append(dst, f.suffix...)
-	}
-	return env.Keep(dst)
+	return env.Keep(f.pattern.Append(env, env.Buffer(), number, places))
 }
 
-// appendWhole aligns digits to the right. Any sign but MI goes just before the first one shown.
-func (f *Format) appendWhole(dst, digits []byte, negative bool) []byte {
-	floating := f.leadSign
-	switch {
-	case f.leadSign == "MI":
-		dst, floating = f.appendSign(dst, "MI", negative), ""
-	case f.leadSign == "" && f.trailSign == "":
-		floating = "MI"
+// ToNumber is to_number, which is NULL for an empty pattern.
+func ToNumber(env *eval.Env, text string, f *Format) (v Value, null bool) {
+	if f.empty {
+		return v, true
 	}
-	next, pattern := len(digits)-f.wholeDigits, f.whole // next is an index into digits
-	for ; pattern != "" && (pattern[0] == ',' || pattern[0] == '9' && next < 0); pattern = pattern[1:] {
-		if pattern[0] != ',' {
-			next++
-		}
-		if !f.compact {
-			dst = append(dst, ' ')
-		}
+	number, precision := f.pattern.Read(env, text)
+	if v = Type.Parse(env, number, codec.NoModifier); !v.hasAtMost(precision) {
+		panic(errFieldOverflow)
 	}
-	dst = f.appendSign(dst, floating, negative)
-	for _, c := range []byte(pattern) {
-		if c != ',' {
-			if c = '0'; next >= 0 {
-				c = digits[next]
-			}
-			next++
-		}
-		dst = append(dst, c)
+	if f.pattern.Shifts() {
+		v = Mul(v, Power(FromScaled(10, 0), FromInt(int64(-f.pattern.Shift))))
 	}
-	return dst
-}
-
-func (f *Format) appendSign(dst []byte, style string, negative bool) []byte {
-	switch {
-	case style != "" && negative:
-		return append(dst, '-')
-	case style == "S":
-		return append(dst, '+')
-	case style == "MI" && !f.compact:
-		return append(dst, ' ')
-	}
-	return dst
+	return v, false
 }

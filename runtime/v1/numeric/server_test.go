@@ -41,6 +41,8 @@ func (r operands) with(literals string, n, whole, fraction int) ct.Args[numeric.
 	return args
 }
 
+var rounds = flag.Int("rounds", 1, "how many times to multiply the random patterns")
+
 func TestAgainstServer(t *testing.T) {
 	o, r := ct.Start(t), operands{rand.New(rand.NewPCG(*seed, 0))}
 	t.Run("type", func(t *testing.T) { checkType(t, o, r) })
@@ -49,7 +51,7 @@ func TestAgainstServer(t *testing.T) {
 		cases func(operands) []ct.Case
 	}{
 		{"operators", operatorCases}, {"limits", limitCases}, {"functions", functionCases}, {"casts", castCases},
-		{"powers", powerCases}, {"variance", varianceCases}, {"to_char", formatCases},
+		{"powers", powerCases}, {"variance", varianceCases}, {"to_char", formatCases}, {"to_number", numberCases}, {"sizes", sizeCases},
 	} {
 		t.Run(group.name, func(t *testing.T) { o.Compare(t, group.cases(r)) })
 	}
@@ -157,18 +159,52 @@ func varianceCases(r operands) (cases []ct.Case) {
 	return cases
 }
 
-func (r operands) pattern() string {
-	pick := func(choices string) string { list := strings.Split(choices, "|"); return list[r.IntN(len(list))] }
-	body := pick("9|0|999|990|000|9099|9,999|9G990|0,000,000|999,999,999,999,999,990") + pick("||.9|.0|.99|D00|.09|.909|d9999990")
-	return pick("|FM|fm") + pick("||$| ") + fmt.Sprintf(pick("%s|%s|S%s|%sS|MI%s|%smi"), body) + pick("||%| €")
+func (r operands) pick(choices string) string {
+	list := strings.Split(choices, "|")
+	return list[r.IntN(len(list))]
+}
+
+func (r operands) pattern() (pattern string) {
+	if r.IntN(2) == 0 {
+		for range r.IntN(7) {
+			pattern += r.pick(`9|9|9|99|999|0|0|00|.|.|D|,|G|FM|FM|S|MI|PL|SG|PR|L|TH|th|V|V9|RN|rn|EEEE|B|C|SP| |é|"9\"x"|\`)
+		}
+		return pattern
+	}
+	body := r.pick("|9|0|999|990|000|9099|9,999|9G990|0,000,000|999,999,999,999,999,990") + r.pick("||.|.9|.0|.99|D00|.09|.909|d9999990|V99")
+	return r.pick("|FM|fm") + r.pick("||$| |L") + fmt.Sprintf(r.pick("%s|%s|S%s|%sS|MI%s|%smi|%sPR|SG%s|%sPL|%sth|%seeee"), body) + r.pick("||%| €")
+}
+
+func numberCases(r operands) (cases []ct.Case) {
+	add := func(text, pattern string) {
+		cases = append(cases, ct.Case{SQL: "to_number(" + ct.Quote(text) + ", " + ct.Quote(pattern) + ")", Go: func(env *eval.Env) string {
+			if v, null := numeric.ToNumber(env, text, numeric.CompileFormat(pattern)); !null {
+				return v.String()
+			}
+			return ct.Null
+		}})
+	}
+	for range 1500 * *rounds {
+		var text, numeral string
+		for range 1 + r.IntN(4) {
+			text += r.pick("1|12|0|345|6,789|.|.5|.25|-|+| |<|>|$|th|x")
+			numeral += r.pick("I|I|V|X|x|L|C|D|M|IX|XC|CM|III| ")
+		}
+		add(text, r.pattern())
+		if r.IntN(5) == 0 {
+			add(numeral, "RN")
+		}
+	}
+	return cases
 }
 
 func formatCases(r operands) (cases []ct.Case) {
-	for range 150 {
-		a := r.with("0 -0.001 0.5 -0.05 7 -12 1234.5 1234567.891 1e16 NaN Infinity -Infinity", 3, 5, 4)
+	for range 150 * *rounds {
+		a := r.with("0 -0.001 0.5 9.99 3999.4 -0.05 7 -12 1234.5 1234567.891 1e16 NaN Infinity -Infinity", 3, 5, 4)
 		pattern := r.pattern()
 		cases = slices.Concat(cases, toChar(a, pattern, numeric.ToChar),
-			toChar(ct.ArgsOf(arith.Int4Type, "0", "-5", "1200"), pattern, numeric.IntToChar),
+			toChar(ct.ArgsOf(arith.Int4Type, "0", "-5", "1200", "123456789"), pattern, numeric.IntToChar),
+			toChar(ct.ArgsOf(arith.Int8Type, "12", "-995", "123456789012345678"), pattern, numeric.IntToChar),
 			toChar(ct.ArgsOf(arith.Float4Type, a.Literals...), pattern, numeric.Float4ToChar),
 			toChar(ct.ArgsOf(arith.Float8Type, a.Literals...), pattern, numeric.Float8ToChar))
 	}
@@ -179,6 +215,22 @@ func toChar[T any](a ct.Args[T], pattern string, f func(*eval.Env, T, *numeric.F
 	for i := range a.Literals {
 		cases = append(cases, ct.Case{SQL: "to_char(" + a.SQL(i) + ", " + ct.Quote(pattern) + ")", Go: func(env *eval.Env) string {
 			return f(env, a.Value(env, i), numeric.CompileFormat(pattern))
+		}})
+	}
+	return cases
+}
+
+func sizeCases(r operands) []ct.Case {
+	sizes := r.with("0 10239 10239.9 10240 -10751 -10752 10485247 10485248 10736893951 10736893952 11528652096115048448 NaN -Infinity", 20, 20, 10)
+	cases := ct.Unary("factorial(%s)", ct.ArgsOf(arith.Int8Type, "-1", "0", "1", "20", "21", "40", "300", "32178"), numeric.Type, numeric.Factorial)
+	for i := range sizes.Literals {
+		cases = append(cases, ct.Case{SQL: "pg_size_pretty(" + sizes.SQL(i) + ")", Go: func(env *eval.Env) string {
+			return numeric.PrettySize(env, sizes.Value(env, i))
+		}})
+	}
+	for text := range strings.SplitSeq("1| 1.5 kb |-.5MB|+1.e2 B|3bytes|2 pB|1e3|1e|1 EB|1 k b|.||kB|1 2|1_0|0x1|1e999999|9000 PB|NaN|1..2|0.4", "|") {
+		cases = append(cases, ct.Case{SQL: "pg_size_bytes(" + ct.Quote(text) + ")", Go: func(env *eval.Env) string {
+			return fmt.Sprint(numeric.SizeInBytes(env, text))
 		}})
 	}
 	return cases

@@ -10,6 +10,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	ct "github.com/pgspecialize/specialize/runtime/internal/values/codectest"
 	"github.com/pgspecialize/specialize/runtime/pg"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 )
 
@@ -100,12 +101,15 @@ func TestNoAllocationWithin128Bits(t *testing.T) {
 	}
 }
 
-func TestUnsupportedPatternsAreNamed(t *testing.T) {
-	for _, pattern := range []string{"", "L999", "999PR", "9.9EEEE", "RN", "99V9", "SG99", "99SG", "99th", ".99", "9.", "9,", "9 9", "S9S"} {
-		if err := fault.Catch(func() { numeric.CompileFormat(pattern) }); err == nil || !strings.Contains(err.Error(), `"`+pattern+`"`) {
-			t.Errorf("%q: %v", pattern, err)
-		}
-	}
+func FuzzPatterns(f *testing.F) {
+	f.Add(`FML9G990D09"x"PR`, "<1,234.5>", -12.5)
+	f.Add("RN", "xiv", 14.0)
+	f.Fuzz(func(_ *testing.T, pattern, text string, v float64) {
+		env := new(eval.Env)
+		_ = fault.Catch(func() { numeric.Float8ToChar(env, v, numeric.CompileFormat(pattern)) })
+		_ = fault.Catch(func() { numeric.ToChar(env, numeric.FromFloat8(v), numeric.CompileFormat(pattern)) })
+		_ = fault.Catch(func() { numeric.ToNumber(env, text, numeric.CompileFormat(pattern)) })
+	})
 }
 
 func FuzzRead(f *testing.F) {

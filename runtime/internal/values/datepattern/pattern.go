@@ -3,12 +3,12 @@
 package datepattern
 
 import (
+	"slices"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 )
 
 type field uint8
@@ -47,13 +47,15 @@ const (
 	monthWeek
 	literal
 	exact // FX, which only matters to input
+	romanMonth
 
 	// The server gives these for an interval too, but from nonsense dates.
 	isoYear
 	isoWeek
 	isoYearDay
 	julian
-	romanMonth
+
+	fieldCount
 )
 
 type keyword struct {
@@ -83,10 +85,11 @@ var keywords = [...]keyword{
 
 // step is a keyword, or one character to copy.
 type step struct {
-	keyword         // its name is as it was spelled
-	unpadded bool   // FM
-	ordinal  string // TH or th
-	quoted   bool
+	keyword          // its name is as it was spelled
+	unpadded  bool   // FM
+	localized bool   // TM, before the name of a month or a day
+	ordinal   string // TH or th
+	quoted    bool
 }
 
 // Template is a compiled format.
@@ -96,33 +99,28 @@ func unsupported(what, function string) *fault.Error {
 	return fault.Newf(fault.FeatureNotSupported, `the pattern "%s" is not supported in %s`, what, function)
 }
 
-// cut removes a keyword, in its own case or in lower case, from the start of s.
-func cut(s, name string) (spelled, rest string) {
-	if len(s) < len(name) || s[0]|0x20 != name[0]|0x20 {
-		return "", s
-	}
-	spelled = s[:len(name)]
-	if spelled == name || strings.EqualFold(spelled, name) && !strings.ContainsFunc(spelled, unicode.IsUpper) {
-		return spelled, s[len(name):]
-	}
-	return "", s
+// IsLocalized reports whether t has a name that follows lc_time.
+func (t Template) IsLocalized() bool {
+	return slices.ContainsFunc(t, func(s step) bool { return s.localized })
 }
 
-// Compile reads a format of to_char, or raises an error.
+// Compile reads a format.
 func Compile(format string) Template {
 	t := make(Template, 0, len(format)*2/3+1)
 	for format != "" {
-		if localized, _ := cut(format, "TM"); localized != "" {
-			panic(unsupported(localized, "date formats"))
+		prefix, rest := chars.CutKeyword(format, "FM")
+		if prefix == "" {
+			prefix, rest = chars.CutKeyword(format, "TM")
 		}
-		prefix, rest := cut(format, "FM")
 		s, rest, ok := cutKeyword(rest)
 		if !ok {
-			t, format = t.appendText(rest)
+			format = chars.CutLiteral(rest, func(character string, quoted bool) {
+				t = append(t, step{keyword: keyword{name: character, field: literal}, quoted: quoted})
+			})
 			continue
 		}
-		s.unpadded = prefix != ""
-		if s.ordinal, format = cut(rest, "TH"); s.ordinal == "" {
+		s.unpadded, s.localized = strings.EqualFold(prefix, "FM"), strings.EqualFold(prefix, "TM") && s.field <= weekdayAbbreviation
+		if s.ordinal, format = chars.CutKeyword(rest, "TH"); s.ordinal == "" {
 			format = strings.TrimPrefix(format, "SP") // the server ignores it too
 		}
 		t = append(t, s)
@@ -144,28 +142,9 @@ func cutKeyword(format string) (s step, rest string, ok bool) {
 		return step{}, "", false
 	}
 	for _, k := range byInitial()[format[0]|0x20] {
-		if k.name, rest = cut(format, k.name); k.name != "" {
+		if k.name, rest = chars.CutKeyword(format, k.name); k.name != "" {
 			return step{keyword: k}, rest, true
 		}
 	}
 	return step{}, format, false
-}
-
-// appendText takes one character or a quoted string.
-func (t Template) appendText(format string) (longer Template, rest string) {
-	rest, quoted := strings.CutPrefix(format, `"`)
-	for rest != "" {
-		if quoted && rest[0] == '"' {
-			return t, rest[1:]
-		}
-		if len(rest) > 1 && rest[0] == '\\' && (quoted || rest[1] == '"') {
-			rest = rest[1:]
-		}
-		_, size := utf8.DecodeRuneInString(rest)
-		t, rest = append(t, step{keyword: keyword{name: rest[:size], field: literal}, quoted: quoted}), rest[size:]
-		if !quoted {
-			break
-		}
-	}
-	return t, rest
 }

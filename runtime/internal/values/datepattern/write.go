@@ -2,10 +2,10 @@ package datepattern
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 )
 
 const invalidFormat = "22007"
@@ -49,7 +49,11 @@ func (s *step) append(dst []byte, v *Value) []byte {
 	case monthAbbreviation:
 		return s.appendWord(dst, calendar.MonthNames[v.Month-1][:3])
 	case romanMonth:
-		return s.appendWord(dst, romanMonths[v.Month-1])
+		if v.Month == 0 && v.Year == 0 {
+			return dst
+		}
+		// An interval's months count back from the year's end if negative, and a whole year is XII or I.
+		return s.appendWord(dst, romanMonths[choose(v.Month > 0, v.Month-1, choose(v.Month < 0, 12+v.Month, choose(v.Year > 0, 11, 0)))])
 	case weekdayName:
 		return s.appendWord(dst, calendar.WeekdayNames[calendar.Weekday(v.Days)])
 	case weekdayAbbreviation:
@@ -100,7 +104,7 @@ func (s *step) appendWord(dst []byte, word string) []byte {
 	return dst
 }
 
-func (s *step) padding() int { return choose(s.unpadded, 0, s.width) }
+func (s *step) padding() int { return choose(s.unpadded || s.localized, 0, s.width) }
 
 func (s *step) appendOffset(dst []byte, offset int) []byte {
 	hours, minutes := max(offset, -offset)/3600, max(offset, -offset)/60%60
@@ -208,12 +212,5 @@ func (s *step) appendOrdinal(dst []byte, start int) []byte {
 	if s.ordinal == "" {
 		return dst
 	}
-	suffix, last := "th", dst[len(dst)-1]
-	if teen := len(dst)-start > 1 && dst[len(dst)-2] == '1'; !teen && last >= '1' && last <= '3' {
-		suffix = [...]string{"st", "nd", "rd"}[last-'1']
-	}
-	if s.ordinal == "TH" {
-		suffix = strings.ToUpper(suffix)
-	}
-	return append(dst, suffix...)
+	return chars.AppendOrdinal(dst, dst[start:], s.ordinal == "TH")
 }

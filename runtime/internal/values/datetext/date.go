@@ -12,6 +12,7 @@ type dateFields struct {
 	year, month, day int
 	yearDay          int // in place of month and day, if not zero
 	bc               bool
+	astronomical     bool // the year was not written, and needs no adjusting
 	shortYear        bool // written with at most two digits
 	namedMonth       bool
 	usedOrder        bool // the first number did not say by its length what it is
@@ -48,6 +49,29 @@ func (r *momentReader) dateWord(name string) error {
 	}
 	r.year, r.month, r.day = calendar.Civil(Now(r.settings).Days + shift)
 	return r.claim(hasDate)
+}
+
+// julianDay reads the number after a J. It may have a fraction of a day, or else be joined to an offset west.
+func (r *momentReader) julianDay(t token) error {
+	end := skip(t.text, 0, digits, "")
+	n, err := natural(t.text[:end], 32)
+	if err != nil {
+		return err
+	}
+	r.afterJ, r.astronomical = false, true
+	r.year, r.month, r.day = calendar.Civil(int(n) + calendar.JulianDay)
+	switch rest := t.text[end:]; {
+	case t.kind == compound && !r.timeOnly:
+		err = cmp.Or(r.offset(rest), r.claim(hasClock))
+	case t.kind != number:
+		err = ErrSyntax
+	case rest != "":
+		_, fraction, fractionErr := cutFraction(rest)
+		r.clock = reading{micros: int64(fraction * calendar.Day)}
+		r.clock.hour, r.clock.micros = r.clock.micros/calendar.Hour, r.clock.micros%calendar.Hour
+		err = cmp.Or(fractionErr, r.claim(hasClock))
+	}
+	return cmp.Or(err, r.claim(hasDate))
 }
 
 // separatedDate reads a date whose fields are joined by dashes, slashes or dots.
@@ -152,7 +176,7 @@ func (r *momentReader) days() (int, error) {
 	}
 	year := r.year
 	switch {
-	case r.seen&hasYear == 0:
+	case r.seen&hasYear == 0 || r.astronomical:
 	case r.shortYear && !r.bc:
 		year = 1970 + (year+30)%100
 	case year == 0:

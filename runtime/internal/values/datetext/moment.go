@@ -2,6 +2,7 @@ package datetext
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
@@ -30,6 +31,7 @@ const (
 	hasMeridiem
 	hasEra
 	hasWeekday
+	hasDST
 	hasDate = hasYear | hasMonth | hasDay
 )
 
@@ -41,6 +43,8 @@ type momentReader struct {
 	zone     *zone.Zone
 	pm       bool
 	afterT   bool // the next token must be a time
+	afterJ   bool // the next token must be a Julian day
+	standard bool // the zone is a standard time, which DST may follow
 	timeOnly bool // only a time of day is wanted
 }
 
@@ -75,7 +79,7 @@ func (r *momentReader) read(text string) (Moment, error) {
 			return m, nil
 		}
 	}
-	if r.timeOnly && len(tokens) > 1 && tokens[0].kind == compound && tokens[1].kind == clock {
+	if r.timeOnly && len(tokens) > 1 && tokens[0].kind == compound && (tokens[1].kind == clock || tokens[len(tokens)-1].kind == compound) {
 		if err := r.separatedDate(tokens[0].text); err != nil {
 			return Moment{}, err
 		}
@@ -98,8 +102,6 @@ func (r *momentReader) special(name string) (Moment, bool) {
 	switch name {
 	case "now":
 		return Now(r.settings), true
-	case "allballs":
-		return Moment{Zone: zone.UTC}, r.timeOnly
 	case "epoch":
 		return Moment{HasDate: true, Days: calendar.UnixDay, Zone: zone.UTC}, !r.timeOnly
 	case "infinity", "+infinity":
@@ -119,6 +121,9 @@ func (r *momentReader) claim(p parts) error {
 }
 
 func (r *momentReader) token(t token) error {
+	if r.afterJ {
+		return r.julianDay(t)
+	}
 	wantsClock := r.afterT || r.timeOnly
 	if r.afterT && (!isDigit(t.text[0]) || r.timeOnly && t.kind == compound) {
 		return ErrSyntax
@@ -158,6 +163,7 @@ func (r *momentReader) setZone(z *zone.Zone) error {
 
 func (r *momentReader) offset(text string) error {
 	offset, err := ReadOffset(text)
+	r.standard = true
 	return cmp.Or(err, r.setZone(zone.Fixed(offset)))
 }
 
@@ -186,6 +192,13 @@ func (r *momentReader) word(name string) error {
 	case "ad", "bc":
 		r.bc = name == "bc"
 		return r.claim(hasEra)
+	case "j", "jd", "julian":
+		r.afterJ = true
+		return nil
+	case "allballs":
+		return cmp.Or(r.setClock(reading{}, nil), r.setZone(zone.UTC))
+	case "dst":
+		return r.daylightSaving()
 	case "t":
 		r.afterT = true
 		if r.timeOnly || r.seen&hasDate == hasDate {
@@ -194,6 +207,7 @@ func (r *momentReader) word(name string) error {
 		return ErrSyntax
 	}
 	if z := zone.Abbreviated(zone.Of(r.settings.Zone), name); z != nil {
+		r.standard = slices.Contains(standardTimes, name)
 		return r.setZone(z)
 	}
 	if !isKeyword(name) {
@@ -207,13 +221,28 @@ func (r *momentReader) word(name string) error {
 	return r.dateWord(name)
 }
 
+// standardTimes are the abbreviations that are read with DST after them.
+var standardTimes = []string{"utc", "gmt", "wet", "cet", "met", "eet", "ast", "est", "cst", "mst", "pst"}
+
+func (r *momentReader) daylightSaving() error {
+	if !r.standard {
+		return ErrSyntax
+	}
+	offset, constant := r.zone.Constant()
+	if !constant {
+		return ErrSyntax
+	}
+	r.zone = zone.Fixed(offset + 3600)
+	return r.claim(hasDST)
+}
+
 func (r *momentReader) finish() (m Moment, err error) {
 	if m.HasDate = r.seen&hasDate != 0; m.HasDate {
 		if m.Days, err = r.days(); err != nil {
 			return m, err
 		}
 	}
-	if r.afterT || r.timeOnly && r.seen&hasClock == 0 || !r.timeOnly && !m.HasDate {
+	if r.afterT || r.afterJ || r.timeOnly && r.seen&hasClock == 0 || !r.timeOnly && !m.HasDate {
 		return m, ErrSyntax
 	}
 	c := r.clock

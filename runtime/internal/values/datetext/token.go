@@ -8,6 +8,8 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 )
 
 // The ways in which text can be wrong. Callers word them for their type.
@@ -81,6 +83,9 @@ func tokenize(tokens []token, s string, room int) ([]token, error) {
 	for s = strings.ToLower(s); ; {
 		if s = s[skip(s, 0, 0, ignored):]; s == "" {
 			return tokens, nil
+		}
+		if (s[0] == '+' || s[0] == '-') && chars.IsSpace(at(s, 1)) {
+			s = s[:1] + strings.TrimLeft(s[1:], " \t\n\v\f\r")
 		}
 		kind, end := nextToken(s)
 		if room -= end + 1; end == 0 || room < 0 || len(tokens) == maxTokens-1 {

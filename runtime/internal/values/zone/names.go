@@ -42,7 +42,7 @@ func Setting(name string) (*time.Location, error) {
 	return nil, Unrecognized(name)
 }
 
-// Named finds an IANA zone in any case, or a POSIX offset, or returns nil.
+// Named finds an IANA zone in any case, or a POSIX zone, or returns nil.
 func Named(name string) *Zone {
 	if len(name) > maxNameLength {
 		return nil
@@ -51,7 +51,7 @@ func Named(name string) *Zone {
 		if location := locate(name); location != nil {
 			return tabulate(location)
 		}
-		return nil
+		return seasonal(name)
 	})
 }
 
@@ -122,27 +122,41 @@ func respellWord(word string) string {
 
 // posix reads a zone without daylight saving, such as UTC+3, <+0530>-5:30 or -8.
 func posix(spec string) *time.Location {
-	rest := strings.TrimLeft(spec, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")
-	name := spec[:len(spec)-len(rest)]
+	name, rest := cutPOSIXName(spec)
+	west, ok := posixSeconds(rest)
+	if !ok {
+		return nil
+	}
+	return time.FixedZone(strings.ToUpper(name), -west)
+}
+
+func cutPOSIXName(spec string) (name, rest string) {
 	if quoted, ok := strings.CutPrefix(spec, "<"); ok {
 		name, rest, _ = strings.Cut(quoted, ">")
+		return name, rest
 	}
-	rest, east := strings.CutPrefix(rest, "-")
-	if !east {
-		rest = strings.TrimPrefix(rest, "+")
+	rest = strings.TrimLeft(spec, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")
+	return spec[:len(spec)-len(rest)], rest
+}
+
+// posixSeconds reads h, h:m or h:m:s, with or without a sign.
+func posixSeconds(text string) (seconds int, ok bool) {
+	text, negative := strings.CutPrefix(text, "-")
+	if !negative {
+		text = strings.TrimPrefix(text, "+")
 	}
-	offset, unit, limit := 0, 3600, uint64(maxPOSIXHours)
-	for field := range strings.SplitSeq(rest, ":") {
+	unit, limit := 3600, uint64(maxPOSIXHours)
+	for field := range strings.SplitSeq(text, ":") {
 		n, err := strconv.ParseUint(field, 10, 16)
 		if err != nil || n > limit || unit == 0 {
-			return nil
+			return 0, false
 		}
-		offset, unit, limit = offset+int(n)*unit, unit/60, 59
+		seconds, unit, limit = seconds+int(n)*unit, unit/60, 59
 	}
-	if !east {
-		offset = -offset
+	if negative {
+		return -seconds, true
 	}
-	return time.FixedZone(strings.ToUpper(name), offset)
+	return seconds, true
 }
 
 func offsetName(offset int) string {

@@ -37,6 +37,8 @@ type Zone struct {
 	// only, if set, limits the zone to what this abbreviation has meant in it.
 	only string
 	home *Zone // where an abbreviation without a fixed meaning comes from
+	// perennial is set if the rules of the table's last cycle held in all earlier ones too.
+	perennial bool
 }
 
 // UTC is the default zone.
@@ -68,7 +70,10 @@ func tabulate(location *time.Location) *Zone {
 	return z
 }
 
-func fold(t int64) int64 {
+func (z *Zone) fold(t int64) int64 {
+	if z.perennial && t < tableEnd-cycle {
+		t = t%cycle + 3*cycle
+	}
 	if t >= tableEnd {
 		return (t-tableEnd)%cycle + tableEnd - cycle
 	}
@@ -88,7 +93,7 @@ func (z *Zone) find(t int64) int {
 
 // Offset returns the offset at an instant.
 func (z *Zone) Offset(instant int64) int32 {
-	i := z.find(fold(instant))
+	i := z.find(z.fold(instant))
 	if z.only != "" {
 		return z.meaningNear(i)
 	}
@@ -100,14 +105,14 @@ func (z *Zone) Offset(instant int64) int32 {
 
 // At returns the abbreviation and the offset that a location has at an instant.
 func (z *Zone) At(instant int64) (abbreviation string, offset int32) {
-	p := &z.periods[z.find(fold(instant))]
+	p := &z.periods[z.find(z.fold(instant))]
 	return p.name, p.offset
 }
 
 // LocalOffset returns the offset at a time on the zone's clocks. A skipped
 // time takes the offset before the change, and a repeated one that after it.
 func (z *Zone) LocalOffset(local int64) int32 {
-	local = fold(local)
+	local = z.fold(local)
 	i := z.find(local - calendar.DaySeconds)
 	if next := i + 1; next < len(z.periods) && local-int64(z.periods[next].offset) >= z.periods[next].start {
 		i = next
