@@ -42,11 +42,12 @@ var numericRows = []row{
 	{"min_scale(numeric) int4", "numeric.MinScale", MayBeNull | NeverFails},
 	{"width_bucket(numeric, numeric, numeric, int4) int4", "numeric.WidthBucket", 0},
 
-	{"to_char(int4, numberformat) text", "numeric.IntToChar", UsesEnv | NeverFails},
-	{"to_char(int8, numberformat) text", "numeric.IntToChar", UsesEnv | NeverFails},
-	{"to_char(float4, numberformat) text", "numeric.Float4ToChar", UsesEnv | NeverFails},
-	{"to_char(float8, numberformat) text", "numeric.Float8ToChar", UsesEnv | NeverFails},
-	{"to_char(numeric, numberformat) text", "numeric.ToChar", UsesEnv | NeverFails},
+	{"to_char(int4, numberformat) text", "numeric.IntToChar", UsesEnv},
+	{"to_char(int8, numberformat) text", "numeric.IntToChar", UsesEnv},
+	{"to_char(float4, numberformat) text", "numeric.Float4ToChar", UsesEnv},
+	{"to_char(float8, numberformat) text", "numeric.Float8ToChar", UsesEnv},
+	{"to_char(numeric, numberformat) text", "numeric.ToChar", UsesEnv},
+	{"to_number(text, numberformat) numeric", "numeric.ToNumber", UsesEnv | MayBeNull},
 
 	{"implicit cast(int2) numeric", "numeric.FromInt", NeverFails | FromInteger},
 	{"implicit cast(int4) numeric", "numeric.FromInt", NeverFails | FromInteger},

@@ -10,4 +10,10 @@ var volatileRows = []row{
 	{"uuidv4() uuid", "random.UUID4", Volatile},
 	{"uuidv7(shift interval = 0) uuid", "random.UUID7", UsesEnv | Volatile},
 	{"clock_timestamp() timestamptz", "random.Clock", Volatile},
+	{"timeofday() text", "random.TimeOfDay", UsesEnv | Volatile},
+}
+
+var uuidRows = []row{
+	{"uuid_extract_version(uuid) int2", "random.UUIDVersion", MayBeNull | NeverFails},
+	{"uuid_extract_timestamp(uuid) timestamptz", "random.UUIDTime", MayBeNull | NeverFails},
 }

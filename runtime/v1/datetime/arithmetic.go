@@ -216,3 +216,8 @@ func age(z *zone.Zone, a, b TimestampTZ) Interval {
 	}
 	return Interval{clock, int32(days), int32(months)}
 }
+
+// DatePlusLocalTime is timestamptz(date, time).
+func DatePlusLocalTime(env *eval.Env, d Date, t Time) TimestampTZ {
+	return TimestampToTZ(env, DatePlusTime(d, t))
+}

@@ -3,6 +3,7 @@ package datetime
 import (
 	"cmp"
 
+	"github.com/pgspecialize/specialize/runtime/internal/base/recent"
 	"github.com/pgspecialize/specialize/runtime/internal/values/calendar"
 	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 	"github.com/pgspecialize/specialize/runtime/internal/values/datepattern"
@@ -16,10 +17,14 @@ type Format struct {
 	empty, localized bool
 }
 
+var formats recent.Cache[Format]
+
 // PrepareFormat compiles a format of to_char.
-func PrepareFormat(format string) *Format {
+func PrepareFormat(format string) *Format { return formats.Get(format, compileFormat) }
+
+func compileFormat(format string) Format {
 	template := datepattern.Compile(format)
-	return &Format{template, format == "", template.IsLocalized()}
+	return Format{template, format == "", template.IsLocalized()}
 }
 
 func (f *Format) apply(env *eval.Env, v *datepattern.Value) (result string, null bool) {
@@ -66,10 +71,10 @@ func FormatInterval(env *eval.Env, v Interval, f *Format) (result string, null b
 }
 
 // Layout is the prepared format of to_date and to_timestamp.
-type Layout struct{ template datepattern.Template }
+type Layout Format
 
 // PrepareLayout compiles a format of to_date or to_timestamp.
-func PrepareLayout(format string) *Layout { return &Layout{datepattern.Compile(format)} }
+func PrepareLayout(format string) *Layout { return (*Layout)(PrepareFormat(format)) }
 
 // ToDate is to_date.
 func ToDate(text string, l *Layout) Date {

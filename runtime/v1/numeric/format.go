@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/pgspecialize/specialize/runtime/internal/base/recent"
 	"github.com/pgspecialize/specialize/runtime/internal/values/numberpattern"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
@@ -17,9 +18,13 @@ type Format struct {
 	empty   bool
 }
 
+var formats recent.Cache[Format]
+
 // CompileFormat reads a pattern.
-func CompileFormat(pattern string) *Format {
-	return &Format{numberpattern.Compile(pattern), pattern == ""}
+func CompileFormat(pattern string) *Format { return formats.Get(pattern, compileFormat) }
+
+func compileFormat(pattern string) Format {
+	return Format{numberpattern.Compile(pattern), pattern == ""}
 }
 
 // ToChar is to_char of a numeric.
