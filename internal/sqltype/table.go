@@ -100,6 +100,7 @@ var descriptions = [...]Description{
 	CIDR:        {"cidr", "cidr", 650, 651, varlena, noModifiers, NetworkCategory, CodecClass, 0, "inet.Value", "inet.CIDRType", "Inet"},
 	JSON:        {"json", "json", 114, 199, varlena, noModifiers, OtherCategory, CodecClass, Verbatim, "string", "jsonb.TextType", "JSON"},
 	JSONB:       {"jsonb", "jsonb", 3802, 3807, varlena, noModifiers, OtherCategory, CodecClass, 0, "string", "jsonb.Type", "JSON"},
+	JSONPath:    {"jsonpath", "jsonpath", 4072, 4073, varlena, noModifiers, OtherCategory, CodecClass, NoEquality, "string", "jsonpath.Type", ""},
 }
 
 // steppedOver lists the built-in types that queries cannot use, of which only the storage matters.
@@ -119,7 +120,7 @@ var steppedOver = []struct {
 	{Storage{32, 8}, []string{"lseg", "box"}},
 	{Storage{Varlena, 8}, []string{"path", "polygon", "txid_snapshot", "pg_snapshot", "tsrange", "tstzrange", "int8range",
 		"tsmultirange", "tstzmultirange", "int8multirange"}},
-	{varlena, []string{"xml", "bit", "varbit", "refcursor", "tsvector", "tsquery", "jsonpath", "int2vector", "oidvector",
+	{varlena, []string{"xml", "bit", "varbit", "refcursor", "tsvector", "tsquery", "int2vector", "oidvector",
 		"int4range", "numrange", "daterange", "int4multirange", "nummultirange", "datemultirange"}},
 }
 

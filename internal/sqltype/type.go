@@ -41,6 +41,7 @@ const (
 	CIDR
 	JSON
 	JSONB
+	JSONPath
 )
 
 // NoModifier is the modifier of a type written without one.

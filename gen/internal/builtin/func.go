@@ -37,6 +37,7 @@ type row struct {
 // form. A constant argument is compiled once, and shared by all workers.
 type preparedRow struct {
 	name    string
+	from    string // the argument's type, if that is not text
 	goType  string // relative to runtime/v1, with a * if it is a pointer
 	compile string // a function from string to goType
 	perRow  string // takes the place of compile for an argument that varies, if it is set

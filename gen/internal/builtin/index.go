@@ -28,7 +28,7 @@ var shapes = map[string]shape{"anyelement": anyElement, "anyarray": anyArray, "a
 // param is an argument or result in a signature.
 type param struct {
 	shape    shape
-	typ      sqltype.Type // what a concrete one accepts; text if it is prepared
+	typ      sqltype.Type // what a concrete one accepts, which a prepared one is compiled from
 	prepared *sqltype.Def
 	passing
 }
@@ -112,18 +112,18 @@ func (x *index) param(r row, name string) param {
 		return param{typ: t}
 	}
 	if def, ok := x.defs[name]; ok {
-		return param{typ: sqltype.Of(sqltype.Text), prepared: def}
+		return param{typ: x.prepared[def].source(), prepared: def}
 	}
 	panic(fmt.Sprintf("builtin: unknown type %q in %q", name, r.signature))
 }
 
 // hidden names the rows that only the generator's own rewriting may call.
 var hidden = []string{"last_row", "last_skipped_row", "comparable_timestamp", "comparable_timestamptz", "ceiling_date", "subscript", "slice", comparison,
-	"join_arrays", "append_element", "prepend_element", "find_element", "printed", "blank", "json_text", "json_key", "is_valid_input"}
+	"join_arrays", "append_element", "prepend_element", "find_element", "printed", "blank", "is_valid_input"}
 
 // Exists reports whether a query may call a function or operator of this name.
 func Exists(name string) bool {
-	return parsed().overloads[name] != nil && !slices.Contains(hidden, name)
+	return parsed().overloads[name] != nil && !slices.Contains(hidden, name) && !slices.Contains(jsonHelpers, name)
 }
 
 // Names returns every name that Exists, in order.
@@ -144,7 +144,7 @@ func Signatures(name string) []string {
 		for i, arg := range o.args {
 			_, typeName := parseParam(args[i])
 			if arg.prepared != nil {
-				typeName = "text"
+				typeName = arg.typ.CodecName()
 			}
 			args[i] = arg.spell(typeName)
 		}
@@ -159,5 +159,5 @@ func Prepare(t sqltype.Type, fixed bool) *Func {
 	if !fixed && r.perRow != "" {
 		r.compile = r.perRow
 	}
-	return &Func{Name: r.name, Args: []sqltype.Type{sqltype.Of(sqltype.Text)}, Result: t, Go: r.compile, Flags: r.flags, GoResult: r.goType}
+	return &Func{Name: r.name, Args: []sqltype.Type{r.source()}, Result: t, Go: r.compile, Flags: r.flags, GoResult: r.goType}
 }

@@ -7,6 +7,7 @@ var jsonBuilders = []row{
 
 	{"to_json(anyelement) json", "jsonb.JSONOf", UsesEnv | UsesElement},
 	{"array_to_json(anyarray, bool = false) json", "jsonb.JSONOfArray", UsesEnv | UsesElement},
+	{"row_to_json(record, bool = false) json", "jsonb.JSONOfRow", UsesEnv | UsesElement},
 	{"json_build_array() json", "jsonb.JSONBuildArray", UsesEnv},
 	{"json_build_array(variadic any/json_text) json", "jsonb.JSONBuildArray", UsesEnv},
 	{"json_build_object() json", "jsonb.JSONBuildObject", UsesEnv},
@@ -46,18 +47,24 @@ var jsonBuilders = []row{
 	{"jsonb_delete_path(jsonb, text[]) jsonb", "jsonb.DeletePath", UsesEnv},
 }
 
+// EitherJSON takes the place of json or jsonb in the names of aggregates that give jsonb only if their values are jsonb.
+const EitherJSON = "either_json"
+
 // jsonAggregates returns json_agg, json_object_agg, and their forms for jsonb, without NULLs and with unique keys.
 func jsonAggregates() (all []*Aggregate) {
 	elements := state(State{Name: "elements", Kind: Appended, Go: "jsonb.AppendElement", Flags: Ordered | KeepsNulls})
 	members := state(State{Name: "members", Kind: Appended, Go: "jsonb.AppendMember", Flags: Ordered | KeepsNulls})
-	for _, t := range []string{"json", "jsonb"} {
-		binary := Term{Flag: t == "jsonb"}
+	for _, family := range []struct{ prefix, element, member, result string }{
+		{"json", "anyelement", "any", "json"}, {"jsonb", "anyelement", "any", "jsonb"},
+		{EitherJSON, "anyelement", "any", "json"}, {EitherJSON, "jsonb", "jsonb", "jsonb"},
+	} {
+		binary := Term{Flag: family.result == "jsonb"}
 		for _, strict := range []string{"", "_strict"} {
 			absentNulls := Term{Flag: strict != ""}
-			all = append(all, &Aggregate{Name: t + "_agg" + strict, signatures: []string{"(anyelement) " + t},
+			all = append(all, &Aggregate{Name: family.prefix + "_agg" + strict, signatures: []string{"(" + family.element + ") " + family.result},
 				Final: apply("jsonb.FinishArray", Term{Env: true}, elements, binary, absentNulls)})
 			for _, unique := range []string{"", "_unique"} {
-				all = append(all, &Aggregate{Name: t + "_object_agg" + unique + strict, signatures: []string{"(any, any) " + t},
+				all = append(all, &Aggregate{Name: family.prefix + "_object_agg" + unique + strict, signatures: []string{"(any, " + family.member + ") " + family.result},
 					Final: apply("jsonb.FinishObject", Term{Env: true}, members, binary, absentNulls, Term{Flag: unique != ""})})
 			}
 		}

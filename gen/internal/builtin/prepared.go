@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"cmp"
+
 	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
@@ -9,6 +11,19 @@ import (
 	"github.com/pgspecialize/specialize/runtime/v1/regex"
 	"github.com/pgspecialize/specialize/runtime/v1/text"
 )
+
+func (r preparedRow) source() sqltype.Type {
+	t, _ := sqltype.Builtin(cmp.Or(r.from, "text"))
+	return t
+}
+
+// Unprepared returns the type that a Prepared one is compiled from, and any other as it is.
+func Unprepared(t sqltype.Type) sqltype.Type {
+	if t.Kind != sqltype.Prepared {
+		return t
+	}
+	return parsed().prepared[t.Def].source()
+}
 
 // CheckPrepared returns the error that compiling a literal into t would raise.
 func CheckPrepared(t sqltype.Type, literal string) error {

@@ -18,6 +18,7 @@ var rewrittenRows = slices.Concat(
 	spell("|| array_prepend", "(anyelement, anyarray) anyarray"),
 	spell("array_position", "(anyarray, anyelement) int4"),
 	overlapsByLength,
+	populateRows,
 	windowRows(),
 )
 

@@ -19,6 +19,9 @@ var tables = [][]row{
 	arrayRows,
 	jsonRows,
 	jsonBuilders,
+	jsonExpanders,
+	pathRows,
+	jsonSyntaxRows,
 	setRows,
 	limitRows,
 	variadicRows,
@@ -38,4 +41,5 @@ var preparedTables = [][]preparedRow{
 	numericPrepared,
 	datetimePrepared,
 	patternTypes,
+	pathPrepared,
 }

@@ -46,9 +46,7 @@ func spell(call builtin.Call) string {
 func (c *checker) arguments(f *builtin.Func, args []*ir.Expr) []*ir.Expr {
 	passed := make([]*ir.Expr, len(f.Args))
 	for i, t := range f.Args {
-		if t.Kind == sqltype.Prepared {
-			t = textType
-		}
+		t = builtin.Unprepared(t)
 		switch p := f.Params[i]; {
 		case p.From == builtin.Defaulted && p.Default == "NULL":
 			passed[i] = ir.NullOf(t)

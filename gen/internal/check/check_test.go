@@ -38,7 +38,6 @@ func TestRefusals(t *testing.T) {
 		"SELECT 1 INTO t":                               "SELECT INTO is not supported",
 		"SELECT ctid FROM sales":                        "system column ctid is not supported",
 		"SELECT ARRAY[[1]]":                             "a multidimensional ARRAY constructor is not supported",
-		"SELECT JSON_OBJECT('a': 1)":                    "JSON OBJECT is not supported",
 		"SELECT current_user":                           "current_user is not supported",
 		"SELECT public.lower('a')":                      "user-defined function public.lower is not supported",
 		"SELECT 1::positive":                            "a cast to domain positive is not supported",

@@ -58,14 +58,16 @@ func (s *scope) dispatch(n *pgquery.Node) *ir.Expr {
 	case *pgquery.Node_SubLink:
 		return s.subLink(node.SubLink)
 	}
+	if e := s.jsonSyntax(n); e != nil {
+		return e
+	}
 	panic(refuse(s.locate(n), "%s", construct(n)))
 }
 
 var (
 	constructs = map[string]string{
 		"SetToDefault": "DEFAULT", "NamedArgExpr": "a named argument",
-		"XmlExpr": "XML", "XmlSerialize": "XML", "RangeTableFunc": "XMLTABLE", "JsonFuncExpr": "an SQL/JSON query function",
-		"JsonIsPredicate": "IS JSON", "RangeTableSample": "TABLESAMPLE",
+		"XmlExpr": "XML", "XmlSerialize": "XML", "RangeTableFunc": "XMLTABLE", "RangeTableSample": "TABLESAMPLE",
 		"VariableSetStmt": "SET", "VariableShowStmt": "SHOW",
 	}
 	wordStart = regexp.MustCompile(`\B[A-Z]`)
@@ -88,6 +90,9 @@ func construct(n *pgquery.Node) string {
 func (s *scope) locate(n *pgquery.Node) diag.Pos {
 	if indirection := n.GetAIndirection(); indirection != nil {
 		return s.locate(indirection.Arg)
+	}
+	if value := n.GetJsonValueExpr(); value != nil {
+		return s.locate(value.RawExpr)
 	}
 	if functions := n.GetRangeFunction().GetFunctions(); len(functions) > 0 {
 		return s.locate(functions[0].GetList().Items[0])

@@ -76,6 +76,9 @@ func (s *scope) fromItem(n *pgquery.Node) fromItem {
 	case *pgquery.Node_RangeFunction:
 		defer s.showPreceding()()
 		return s.rangeFunction(s.locate(n), node.RangeFunction)
+	case *pgquery.Node_JsonTable:
+		defer s.showPreceding()()
+		return s.jsonTable(s.locate(n), node.JsonTable)
 	case *pgquery.Node_RangeSubselect:
 		pos := s.start
 		if targets := node.RangeSubselect.Subquery.GetSelectStmt().GetTargetList(); len(targets) > 0 {

@@ -83,6 +83,9 @@ func (c *checker) function(pos diag.Pos, call builtin.Call, args []*ir.Expr) *ir
 	if !builtin.Exists(name) || builtin.IsOperator(name) {
 		panic(functionError(pos, call, builtin.ErrNoMatch))
 	}
+	if builtin.Populates(name) {
+		return c.populate(pos, call, args)
+	}
 	return c.call(pos, resolveCall(pos, call), args...)
 }
 
@@ -133,7 +136,9 @@ func functionError(pos diag.Pos, call builtin.Call, err error) bailout {
 func (c *checker) call(pos diag.Pos, f *builtin.Func, args ...*ir.Expr) *ir.Expr {
 	args = c.arguments(f, args)
 	e := c.operation(ir.Call, f.Result, slices.Clone(args)...)
-	e.Func = f
+	if e.Func = f; len(f.Outputs) > 1 {
+		e.Type = c.cat.Record(mapped(f.Outputs, func(o builtin.Output) sqltype.Field { return sqltype.Field{Name: o.Name, Type: o.Type} }))
+	}
 	if consultsCollation(f) {
 		if collation := c.collationFor(pos, args...); f.Has(builtin.UsesCollator) {
 			e.Collation = collation
@@ -150,7 +155,7 @@ func (c *checker) call(pos diag.Pos, f *builtin.Func, args ...*ir.Expr) *ir.Expr
 // consultsCollation reports whether PostgreSQL's function might. Those that
 // only match one text against another give other answers under a nondeterministic one.
 func consultsCollation(f *builtin.Func) bool {
-	texts := slices.DeleteFunc(slices.Clone(f.Args), func(t sqltype.Type) bool { return !t.Collatable() && t.Kind != sqltype.Prepared })
+	texts := slices.DeleteFunc(slices.Clone(f.Args), func(t sqltype.Type) bool { return !builtin.Unprepared(t).Collatable() })
 	return f.Has(builtin.UsesCollator) || len(texts) > 1 && f.Name != "||" && f.Params[len(f.Params)-1].Form == ""
 }
 

@@ -47,6 +47,9 @@ func (s *scope) label(n *pgquery.Node) (name string, firm bool) {
 			return name, true
 		}
 	}
+	if name := jsonLabel(n); name != "" {
+		return name, true
+	}
 	return "?column?", false
 }
 

@@ -202,8 +202,5 @@ func rightOperandType(pos diag.Pos, name string, left sqltype.Type) sqltype.Type
 	if t.Array {
 		panic(fail(pos, "could not find array type for data type %s", t))
 	}
-	if t.Kind == sqltype.Prepared {
-		return textType
-	}
-	return t
+	return builtin.Unprepared(t)
 }

@@ -47,8 +47,6 @@ func (s *scope) checkSets(n *pgquery.Node, e *ir.Expr) *ir.Expr {
 		panic(fail(s.pos(e), "aggregate function calls cannot contain set-returning function calls"))
 	case s.clause != "" && s.clause != "GROUP BY":
 		s.forbidSets(s.clause, e)
-	case len(e.Func.Outputs) > 1:
-		panic(refuse(s.pos(e), "%s outside FROM", e.Func.Name))
 	}
 	return e
 }
@@ -76,7 +74,11 @@ func (c *checker) readSets(node *ir.Generate, e *ir.Expr) *ir.Expr {
 		if i < 0 {
 			i, node.Calls = len(node.Calls), append(node.Calls, setCall(part))
 		}
-		return ir.RefTo(node.Calls[i].Columns[0])
+		values := mapped(node.Calls[i].Columns, ir.RefTo)
+		if len(values) > 1 {
+			return &ir.Expr{Op: ir.MakeRow, Type: part.Type, Args: values}
+		}
+		return values[0]
 	})
 	c.strengths[changed] = c.strengths[e]
 	return c.placed(changed, c.pos(e))

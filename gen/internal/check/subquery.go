@@ -58,17 +58,22 @@ func (s *scope) compareWithQuery(op ir.Op, name string, operand *pgquery.Node, n
 	return notIf(all, &ir.Expr{Op: op, Type: boolType, Args: []*ir.Expr{test}, Query: r.node, Pos: pos})
 }
 
-// arrayOfQuery is ARRAY(subquery), which unlike array_agg makes an empty array of no rows.
-func (s *scope) arrayOfQuery(pos diag.Pos, query ir.Node, value *ir.Expr) *ir.Expr {
-	f := resolveFunction(pos, "array_agg", []*ir.Expr{value})
+// aggregateOfQuery applies the named aggregate to a subquery's only column.
+func (s *scope) aggregateOfQuery(pos diag.Pos, name string, query ir.Node, value *ir.Expr) *ir.Expr {
+	f := resolveFunction(pos, name, []*ir.Expr{value})
 	result := s.operation(ir.Ref, f.Result, value)
 	call := &ir.AggregateCall{Column: ir.Define("array", result).Column, Func: f.Aggregate, Args: []*ir.Expr{value}}
 	node := &ir.Aggregate{Input: query, Calls: []*ir.AggregateCall{call}}
 	if uses := s.correlated[query]; uses != nil {
 		s.correlated[node] = uses
 	}
-	elements := s.derive(&ir.Expr{Op: ir.Scalar, Type: f.Result, Column: call.Column, Query: node, Pos: pos}, value)
-	e := s.operation(ir.Coalesce, f.Result, elements, constant(f.Result, "{}"))
+	return s.derive(&ir.Expr{Op: ir.Scalar, Type: f.Result, Column: call.Column, Query: node, Pos: pos}, value)
+}
+
+// arrayOfQuery is ARRAY(subquery), which unlike array_agg makes an empty array of no rows.
+func (s *scope) arrayOfQuery(pos diag.Pos, query ir.Node, value *ir.Expr) *ir.Expr {
+	elements := s.aggregateOfQuery(pos, "array_agg", query, value)
+	e := s.operation(ir.Coalesce, elements.Type, elements, constant(elements.Type, "{}"))
 	if s.declaring {
 		e.Type.Modifier = value.Type.Modifier
 	}

@@ -13,10 +13,6 @@ import (
 // functionsInFrom is the clause while one is checked.
 const functionsInFrom = "functions in FROM"
 
-// recordForms are the functions whose columns the query defines. Each returns a
-// value for every column, and all of those hold the same set-returning call or none.
-var recordForms = map[string]func(c *checker, pos diag.Pos, args []*ir.Expr, columns []*ir.Column) []*ir.Expr{}
-
 // tableFunction is a call in FROM, with its column definition list if it has one.
 type tableFunction struct {
 	call        *pgquery.Node
@@ -105,16 +101,17 @@ func (c *checker) onlyInFirstRow(pos diag.Pos, node *ir.Generate, fields []field
 func (s *scope) columnsOf(node *ir.Generate, f tableFunction) (fields []field, scalar bool) {
 	defer func(outer string) { s.clause = outer }(s.clause)
 	s.clause = functionsInFrom
-	pos, call := s.locate(f.call), f.call.GetFuncCall()
-	if call != nil && recordForms[lastName(call.Funcname)] != nil {
-		return s.definedColumns(pos, node, call, f.definitions), false
+	pos, e := s.locate(f.call), s.toRecord(f)
+	if e != nil {
+		s.requireTopLevel(e.Args)
+		return s.expanded(field{value: s.readSets(node, e)})
 	}
-	e := s.settle(s.expr(f.call))
+	e = s.settle(s.expr(f.call))
 	s.requireTopLevel(e.Args)
-	switch {
-	case f.definitions != nil && returnsSet(e) && len(e.Func.Outputs) > 1:
+	switch hasOutputs := returnsSet(e) && len(e.Func.Outputs) > 1; {
+	case f.definitions != nil && hasOutputs:
 		panic(fail(pos, "a column definition list is redundant for a function with OUT parameters"))
-	case f.definitions == nil && isComposite(e) && e.Type.IsAnonymous():
+	case f.definitions == nil && isComposite(e) && e.Type.IsAnonymous() && !hasOutputs:
 		panic(fail(pos, `a column definition list is required for functions returning "record"`))
 	case f.definitions != nil && (!isComposite(e) || !e.Type.IsAnonymous()):
 		panic(fail(pos, `a column definition list is only allowed for functions returning "record"`))
@@ -151,23 +148,6 @@ func (c *checker) requireTopLevel(args []*ir.Expr) {
 	if nested := findSet(args...); nested != nil {
 		panic(fail(c.pos(nested), "set-returning functions must appear at top level of FROM"))
 	}
-}
-
-// definedColumns checks a call of one of recordForms.
-func (s *scope) definedColumns(pos diag.Pos, node *ir.Generate, call *pgquery.FuncCall, definitions []*pgquery.Node) (fields []field) {
-	name, args := systemName(pos, "function", sqlparse.Names(call.Funcname)), s.exprs(call.Args)
-	requireScalarCall(pos, name, call)
-	s.requireTopLevel(args)
-	if definitions == nil {
-		panic(fail(pos, `a column definition list is required for functions returning "record"`))
-	}
-	columns := s.declaredColumns(definitions)
-	own := &ir.Generate{}
-	for i, e := range recordForms[name](s.checker, pos, args, columns) {
-		fields = append(fields, field{name: columns[i].Name, value: s.readSets(own, e)})
-	}
-	node.Calls = append(node.Calls, own.Calls...)
-	return fields
 }
 
 // declaredColumns checks a column definition list.

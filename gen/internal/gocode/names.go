@@ -12,7 +12,7 @@ import (
 var (
 	runtimePackages = []string{
 		"accum", "arith", "array", "bytea", "codec", "datetime", "digest", "engine", "enum", "eval",
-		"inet", "jsonb", "money", "numeric", "program", "random", "regex", "text", "uuid",
+		"inet", "jsonb", "jsonpath", "money", "numeric", "program", "random", "regex", "text", "uuid",
 	}
 	publicPackages   = []string{"pg", "run", "source"}
 	standardPackages = []string{"cmp", "context", "iter", "math", "strings"}

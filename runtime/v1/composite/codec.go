@@ -45,8 +45,9 @@ func New(name string, fields []Field) *codec.Type[string] {
 	return t
 }
 
-func (c *rowType) parse(env *eval.Env, literal string, _ int32) string {
-	if c.name == anonymous {
+// parse reads an anonymous row only if there is a modifier, which as on the server says that the query has defined it.
+func (c *rowType) parse(env *eval.Env, literal string, modifier int32) string {
+	if c.name == anonymous && modifier == codec.NoModifier {
 		panic(errAnonymous)
 	}
 	rest := rowio.TrimSpace(literal)

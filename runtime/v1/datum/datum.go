@@ -19,6 +19,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/inet"
 	"github.com/pgspecialize/specialize/runtime/v1/jsonb"
+	"github.com/pgspecialize/specialize/runtime/v1/jsonpath"
 	"github.com/pgspecialize/specialize/runtime/v1/money"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 	"github.com/pgspecialize/specialize/runtime/v1/text"
@@ -33,7 +34,7 @@ var builtins = sync.OnceValue(func() []*codec.Type[string] {
 		asStored(text.Type), asStored(text.VarcharType), asStored(text.BpcharType), asStored(text.NameType),
 		asStored(datetime.DateType), asStored(datetime.TimeType), asStored(datetime.TimeTZType),
 		asStored(datetime.TimestampType), asStored(datetime.TimestampTZType), asStored(datetime.IntervalType),
-		asStored(inet.Type), asStored(inet.CIDRType), asStored(jsonb.Type), asStored(jsonb.TextType),
+		asStored(inet.Type), asStored(inet.CIDRType), asStored(jsonb.Type), asStored(jsonb.TextType), asStored(jsonpath.Type),
 	}
 })
 

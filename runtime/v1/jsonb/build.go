@@ -114,8 +114,7 @@ func (w *writer) finish(env *eval.Env, closer string) string {
 	return text
 }
 
-// ConstructArray is JSON_ARRAY, which gives jsonb if binary and otherwise json.
-func ConstructArray(env *eval.Env, binary, absentNulls bool, elements ...eval.Argument) string {
+func constructArray(env *eval.Env, binary, absentNulls bool, elements []eval.Argument) string {
 	w := newWriter(env, "[", binary, absentNulls, false)
 	for _, element := range elements {
 		w.add(element)
@@ -123,8 +122,8 @@ func ConstructArray(env *eval.Env, binary, absentNulls bool, elements ...eval.Ar
 	return w.finish(env, "]")
 }
 
-// ConstructObject is JSON_OBJECT, likewise. It takes keys and values in turn.
-func ConstructObject(env *eval.Env, binary, absentNulls, uniqueKeys bool, args ...eval.Argument) string {
+// constructObject takes keys and values in turn.
+func constructObject(env *eval.Env, binary, absentNulls, uniqueKeys bool, args []eval.Argument) string {
 	if len(args)%2 != 0 {
 		panic(fault.Newf(fault.InvalidParameter, "argument list must have even number of elements"))
 	}
@@ -141,24 +140,44 @@ func ConstructObject(env *eval.Env, binary, absentNulls, uniqueKeys bool, args .
 	return w.finish(env, "}")
 }
 
+// ConstructArray is JSON_ARRAY for jsonb.
+func ConstructArray(env *eval.Env, absentNulls bool, args ...eval.Argument) string {
+	return constructArray(env, true, absentNulls, args)
+}
+
+// JSONConstructArray is JSON_ARRAY for json.
+func JSONConstructArray(env *eval.Env, absentNulls bool, args ...eval.Argument) string {
+	return constructArray(env, false, absentNulls, args)
+}
+
+// ConstructObject is JSON_OBJECT for jsonb.
+func ConstructObject(env *eval.Env, absentNulls, uniqueKeys bool, args ...eval.Argument) string {
+	return constructObject(env, true, absentNulls, uniqueKeys, args)
+}
+
+// JSONConstructObject is JSON_OBJECT for json.
+func JSONConstructObject(env *eval.Env, absentNulls, uniqueKeys bool, args ...eval.Argument) string {
+	return constructObject(env, false, absentNulls, uniqueKeys, args)
+}
+
 // BuildArray is jsonb_build_array.
 func BuildArray(env *eval.Env, args ...eval.Argument) string {
-	return ConstructArray(env, true, false, args...)
+	return constructArray(env, true, false, args)
 }
 
 // JSONBuildArray is json_build_array.
 func JSONBuildArray(env *eval.Env, args ...eval.Argument) string {
-	return ConstructArray(env, false, false, args...)
+	return constructArray(env, false, false, args)
 }
 
 // BuildObject is jsonb_build_object.
 func BuildObject(env *eval.Env, args ...eval.Argument) string {
-	return ConstructObject(env, true, false, false, args...)
+	return constructObject(env, true, false, false, args)
 }
 
 // JSONBuildObject is json_build_object.
 func JSONBuildObject(env *eval.Env, args ...eval.Argument) string {
-	return ConstructObject(env, false, false, false, args...)
+	return constructObject(env, false, false, false, args)
 }
 
 // JSONFromPairs is json_object of one array.

@@ -92,6 +92,17 @@ var pools = map[string][]string{
 	"template":      literals(`%*s|%s%I%L|%2$-*1$s%s|%3$5L%%|%4$s|%d`),
 	"format":        literals("hex|base64|escape"),
 	"encoding":      literals("UTF8"),
+
+	"jsonKind":      bars("JSON|JSON ARRAY|JSON SCALAR|JSON OBJECT WITH UNIQUE KEYS"),
+	"onNull":        bars("NULL ON NULL|ABSENT ON NULL"),
+	"uniqueKeys":    bars("WITH UNIQUE KEYS|WITHOUT UNIQUE KEYS"),
+	"wrapper":       bars("WITH WRAPPER|WITH CONDITIONAL WRAPPER|KEEP QUOTES|OMIT QUOTES"),
+	"existsOnError": bars("TRUE|FALSE|UNKNOWN|ERROR"),
+	"queryBehavior": bars("NULL|ERROR|EMPTY ARRAY|EMPTY OBJECT|DEFAULT '7'"),
+	"field":         literals("f1|f2"),
+	"variables":     literals(`{"v": 1}|{"v": "a"}`),
+	"jsonpath": literals(`$|$.a|strict $.a.b[*]|$[last]|$.*|$.**.type()|$[*] ? (@ == $v)|$v|$ > 0|$.a + 1|exists($.a.b)|$.keyvalue().key|` +
+		`$[*] ? (@ like_regex "^A" flag "i")|$.size() == 2|$.double().floor()`),
 }
 
 func literals(text string) []string { return mapped(bars(text), quote) }
@@ -123,11 +134,12 @@ var poolArguments = [][2]string{
 	{"->(jsonb, text|->(json, text|->>(jsonb, text|->>(json, text", "_ key"},
 	{"#>|#-|jsonb_set|jsonb_insert|jsonb_delete_path", "_ path"},
 	{"-(jsonb, text)", "_ key"},
+	{"jsonb_path_|@?|@@(jsonb", "_ jsonpath variables"},
 }
 
 var (
 	// untested functions are random, read the clock, or are reached through syntax.
-	untested = bars("random|gen_random_uuid(|uuidv|clock_timestamp(|pg_input_is_valid(|jsonb_set_lax(|" +
+	untested = bars("random|gen_random_uuid(|uuidv|clock_timestamp(|pg_input_is_valid(|jsonb_set_lax(|json_populate_|jsonb_populate_|json_to_record|jsonb_to_record|row_to_json(|" +
 		"now(|statement_timestamp(|transaction_timestamp(|age(timestamp)|age(timestamptz)|like_escape(|similar_to_escape(")
 	// inexact functions may differ from the server's C library in the last place.
 	inexact = strings.Fields("exp ln log log10 pow power ^ cbrt ||/ sin cos tan cot asin acos atan atan2")
@@ -201,7 +213,7 @@ func (s signature) form() string {
 // allForms may fail, or not suit the type that $T stands for.
 var allForms = sync.OnceValue(func() forms {
 	all := forms{}
-	for _, some := range []forms{safeForms, syntaxForms} {
+	for _, some := range []forms{safeForms, syntaxForms, jsonForms} {
 		for result, listed := range some {
 			all[result] = append(all[result], listed...)
 		}

@@ -8,6 +8,9 @@ import (
 // lateral joins a FROM clause to an item that reads it.
 func (g *generator) lateral(leftSQL string, left scope) (string, scope) {
 	sql, r := g.setsOf(left)
+	if g.oneIn(3) {
+		sql, r = g.jsonRows(left)
+	}
 	if g.subqueries > 0 && !g.oneIn(3) {
 		g.subqueries--
 		types := append([]*sqlType{typeNamed("int4")}, times(g.between(0, 2), g.anyType)...)

@@ -31,6 +31,7 @@ func TestDDLMeansWhatTheCatalogDoes(t *testing.T) {
 		server.Run(t, readFile(t, "testdata/schema.sql"))
 		if install.Major >= 18 {
 			server.Run(t, "CREATE TABLE virtual(a int, b int8 GENERATED ALWAYS AS (a * 2) VIRTUAL, c numeric(5,-2))")
+			server.Run(t, readFile(t, "testdata/sqljson.sql"))
 		}
 		check(t, server.Stop())
 		db := mustOpen(t, server.DataDir)

@@ -71,6 +71,14 @@ func (s *scope) dispatch(n *node) string {
 		return s.windowCall(n)
 	case "FIELDSELECT":
 		return s.fieldSelect(n)
+	case "JSONVALUE":
+		return s.jsonValue(n)
+	case "JSONISPREDICATE":
+		return s.jsonPredicate(n)
+	case "JSONCONSTRUCTOR":
+		return s.jsonConstructor(n)
+	case "JSON":
+		return s.jsonFunction(n)
 	case "COERCETODOMAINVALUE":
 		return "VALUE"
 	}

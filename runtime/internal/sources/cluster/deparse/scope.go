@@ -14,6 +14,7 @@ const (
 	subqueryEntry = 1
 	joinEntry     = 2
 	functionEntry = 3
+	tableEntry    = 4
 	valuesEntry   = 5
 	cteEntry      = 6
 	groupEntry    = 9
@@ -137,13 +138,15 @@ func (s *scope) source(e entry) string {
 		sql = s.subquery(e.Get("subquery"))
 	case functionEntry:
 		sql = s.tableFunction(e)
+	case tableEntry:
+		sql = s.jsonTable(e.Get("tablefunc"))
 	case valuesEntry:
 		rows := each(e.List("values_lists"), func(row *node) string { return parenthesized(s.exprs(row.Items())) })
 		sql = "(VALUES " + commas(rows) + ")"
 	case cteEntry:
 		sql = sqltext.Identifier(e.Text("ctename"))
 	default:
-		panic(unsupported("XMLTABLE or JSON_TABLE"))
+		panic(unsupported("an item of FROM of kind %d", e.Int("rtekind")))
 	}
 	if e.Bool("lateral") && e.Int("rtekind") != functionEntry { // a function is lateral anyway
 		sql = "LATERAL " + sql
