@@ -15,11 +15,15 @@ const (
 	characters
 	secondDigits
 	intervalFields
+	bitCount
+	dimensions
+	ignoredModifiers // they only restrict what a column holds, and are dropped
 )
 
 const (
 	headerSize        = 4 // which the modifiers of text and numeric count in
 	maxCharacters     = 10 << 20
+	maxDimensions     = 1_000_000_000
 	maxDigits         = 1000
 	maxSecondDigits   = 6
 	allIntervalFields = 0x7fff
@@ -43,6 +47,12 @@ func (k Kind) Modifier(args []int32) (int32, error) {
 		return min(args[0], maxSecondDigits), nil
 	case intervalFields:
 		return intervalModifier(args)
+	case bitCount:
+		return countModifier("length", k.Describe().Name, args, 8*maxCharacters)
+	case dimensions:
+		return countModifier("dimensions", k.Describe().Name, args, maxDimensions)
+	case ignoredModifiers:
+		return NoModifier, nil
 	case noModifiers:
 	}
 	return 0, fmt.Errorf("type modifier is not allowed for type %q", k.Describe().Name)
@@ -83,15 +93,25 @@ func (t Type) MaxCharacters() (length int, ok bool) {
 }
 
 func lengthModifier(name string, args []int32) (int32, error) {
+	length, err := countModifier("length", name, args, maxCharacters)
+	return length + headerSize, err
+}
+
+func countModifier(what, name string, args []int32, limit int32) (int32, error) {
 	switch {
 	case len(args) != 1:
 		return 0, ErrModifier
 	case args[0] < 1:
-		return 0, fmt.Errorf("length for type %s must be at least 1", name)
-	case args[0] > maxCharacters:
-		return 0, fmt.Errorf("length for type %s cannot exceed %d", name, maxCharacters)
+		return 0, fmt.Errorf("%s for type %s must be at least 1", what, name)
+	case args[0] > limit:
+		return 0, fmt.Errorf("%s for type %s cannot exceed %d", what, name, limit)
 	}
-	return args[0] + headerSize, nil
+	return args[0], nil
+}
+
+// IgnoresModifiers reports whether a type is taken to be the same with any modifier.
+func (k Kind) IgnoresModifiers() bool {
+	return k == Opaque || k.Describe().modifiers == ignoredModifiers
 }
 
 // intervalModifier takes what the grammar gives: a mask of fields, and perhaps a precision.

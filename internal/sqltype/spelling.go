@@ -14,12 +14,12 @@ func (t Type) SQL() string {
 	switch d := t.Kind.Describe(); {
 	case t.Array:
 		return t.Element().SQL() + "[]"
-	case t.Def != nil && t.Def.Schema == sqltext.Catalog && t.Modifier >= 0: // bit or varbit
-		return t.Def.Name + t.ModifierSQL()
 	case t.Def != nil:
 		return sqltext.Name{Schema: t.Def.Schema, Name: t.Def.Name}.String()
 	case d.modifiers == noModifiers:
 		return d.Display
+	case t.Kind == Bit && t.Modifier < 0: // a bare bit would mean bit(1)
+		return `"bit"`
 	case t.Kind == Bpchar && t.Modifier >= headerSize: // a bare char would mean char(1)
 		return "char" + t.ModifierSQL()
 	default:
@@ -57,10 +57,9 @@ func Read(c *sqltext.Cursor, defined func(sqltext.Name) Type) Type {
 	c.Accept("national")
 	quoted := c.Peek().Kind == sqltext.QuotedName
 	name := c.Name()
-	switch {
-	case name.Schema != "" && name.Schema != sqltext.Catalog:
-		c.List() // an extension's type may take arguments
-		t = defined(name)
+	switch known, _ := Builtin(name.Name); {
+	case name.Schema != sqltext.Catalog && (name.Schema != "" || known.Has(Extension)):
+		t = defined(name).with(readArguments(c))
 	case name.Name == "interval":
 		t = modified(name.Name, append([]int32{readFields(c)}, readArguments(c)...))
 	case quoted:
@@ -69,7 +68,7 @@ func Read(c *sqltext.Cursor, defined func(sqltext.Name) Type) Type {
 		t = readKeywords(name.Name, c)
 	}
 	if t.Kind == Opaque && name.Schema == "" {
-		if element, found := Builtin(strings.TrimPrefix(name.Name, "_")); found {
+		if element, found := Builtin(strings.TrimPrefix(name.Name, "_")); found && name.Name[0] == '_' {
 			t = element.ArrayOf()
 		} else if _, builtIn := SteppedOver(t.Def.Name); !builtIn {
 			t = defined(name)
@@ -84,7 +83,7 @@ func Read(c *sqltext.Cursor, defined func(sqltext.Name) Type) Type {
 
 // synonyms has the keywords for types that differ from both their Name and their Display.
 var synonyms = map[string]string{
-	"int": "int4", "dec": "numeric", "decimal": "numeric", "float": "float8", "bit varying": "varbit",
+	"int": "int4", "dec": "numeric", "decimal": "numeric", "float": "float8",
 	"char": "bpchar", "nchar": "bpchar", "char varying": "varchar", "nchar varying": "varchar",
 }
 
@@ -105,7 +104,7 @@ func readKeywords(name string, c *sqltext.Cursor) Type {
 	switch {
 	case name == "float" && len(arguments) > 0 && arguments[0] <= realBits:
 		return Of(Float4)
-	case len(arguments) == 0 && (name == "char" || name == "character" || name == "nchar"):
+	case len(arguments) == 0 && (name == "char" || name == "character" || name == "nchar" || name == "bit"):
 		arguments = []int32{1}
 	}
 	for t := range Builtins {
@@ -116,15 +115,16 @@ func readKeywords(name string, c *sqltext.Cursor) Type {
 	return modified(cmp.Or(synonyms[name], name), arguments)
 }
 
-// modified leaves out a modifier that the server would refuse.
 func modified(name string, arguments []int32) Type {
-	t := Named(sqltext.Name{Schema: sqltext.Catalog, Name: name})
+	return Named(sqltext.Name{Schema: sqltext.Catalog, Name: name}).with(arguments)
+}
+
+// with leaves out a modifier that the server would refuse.
+func (t Type) with(arguments []int32) Type {
 	if len(arguments) == 0 {
 		return t
 	}
-	if t.Kind == Opaque {
-		t.Modifier = arguments[0]
-	} else if modifier, err := t.Kind.Modifier(arguments); err == nil {
+	if modifier, err := t.Kind.Modifier(arguments); err == nil {
 		t.Modifier = modifier
 	}
 	return t

@@ -33,6 +33,9 @@ const (
 	DateCategory
 	IntervalCategory
 	NetworkCategory
+	BitCategory
+	GeometricCategory
+	InternalCategory
 	EnumCategory
 	ArrayCategory
 	RowCategory
@@ -55,20 +58,28 @@ const (
 )
 
 // Traits is a set of facts about a type.
-type Traits uint8
+type Traits uint16
 
 // The traits.
 const (
-	Preferred Traits = 1 << iota // wins over the rest of its category
-	Identical                    // values that are equal behave alike everywhere
-	Verbatim                     // the stored payload is the value
-	Total                        // every Go value is a valid one
+	Preferred  Traits = 1 << iota // wins over the rest of its category
+	Identical                     // values that are equal behave alike everywhere
+	Verbatim                      // the stored payload is the value
+	Total                         // every Go value is a valid one
+	NoEquality                    // values cannot be compared, on the server or only here
+	NoOrder                       // they can be compared only for equality
+	NoInput                       // the codec takes a source's text on trust, so a query may not make values from its own
+	TextOnly                      // the server's binary form says too little to print a value
+	Extension                     // an extension defines it, in any schema
+
+	objectName = Identical | NoOrder | NoInput | TextOnly
 )
 
 var varlena = Storage{Varlena, 4}
 
 var descriptions = [...]Description{
 	Unknown: {Name: "unknown", Display: "unknown"},
+	Opaque:  {Traits: NoEquality | NoInput | TextOnly, Go: "string"},
 	Enum:    {Storage: Storage{4, 4}, Category: EnumCategory, Class: IntegerClass, Traits: Identical, Go: "int32"}, // the label's position
 
 	Row:        {Storage: Storage{Varlena, 8}, Category: RowCategory, Go: "string"},
@@ -98,36 +109,78 @@ var descriptions = [...]Description{
 	UUID:        {"uuid", "uuid", 2950, 2951, Storage{16, 1}, noModifiers, OtherCategory, CodecClass, Identical | Total, "uuid.Value", "uuid.Type", "UUID"},
 	Inet:        {"inet", "inet", 869, 1041, varlena, noModifiers, NetworkCategory, CodecClass, Preferred, "inet.Value", "inet.Type", "Inet"},
 	CIDR:        {"cidr", "cidr", 650, 651, varlena, noModifiers, NetworkCategory, CodecClass, 0, "inet.Value", "inet.CIDRType", "Inet"},
-	JSON:        {"json", "json", 114, 199, varlena, noModifiers, OtherCategory, CodecClass, Verbatim, "string", "jsonb.TextType", "JSON"},
+	JSON:        {"json", "json", 114, 199, varlena, noModifiers, OtherCategory, CodecClass, Verbatim | NoEquality, "string", "jsonb.TextType", "JSON"},
 	JSONB:       {"jsonb", "jsonb", 3802, 3807, varlena, noModifiers, OtherCategory, CodecClass, 0, "string", "jsonb.Type", "JSON"},
 	JSONPath:    {"jsonpath", "jsonpath", 4072, 4073, varlena, noModifiers, OtherCategory, CodecClass, NoEquality, "string", "jsonpath.Type", ""},
+
+	Char:     {"char", `"char"`, 18, 1002, Storage{1, 1}, noModifiers, InternalCategory, CodecClass, Identical, "string", "system.CharType", ""},
+	Bit:      {"bit", "bit", 1560, 1561, varlena, bitCount, BitCategory, CodecClass, Identical, "string", "bitstring.Type", ""},
+	Varbit:   {"varbit", "bit varying", 1562, 1563, varlena, bitCount, BitCategory, CodecClass, Preferred | Identical, "string", "bitstring.VaryingType", ""},
+	MACAddr:  {"macaddr", "macaddr", 829, 1040, Storage{6, 4}, noModifiers, OtherCategory, CodecClass, Identical, "string", "macaddr.Type", ""},
+	MACAddr8: {"macaddr8", "macaddr8", 774, 775, Storage{8, 4}, noModifiers, OtherCategory, CodecClass, Identical, "string", "macaddr.LongType", ""},
+	XML:      {"xml", "xml", 142, 143, varlena, noModifiers, OtherCategory, CodecClass, NoEquality | NoInput, "string", "printed.XMLType", ""},
+	TSVector: {"tsvector", "tsvector", 3614, 3643, varlena, noModifiers, OtherCategory, CodecClass, Identical, "string", "textsearch.VectorType", ""},
+	TSQuery:  {"tsquery", "tsquery", 3615, 3645, varlena, noModifiers, OtherCategory, CodecClass, NoEquality, "string", "textsearch.QueryType", ""},
+
+	Point:   {"point", "point", 600, 1017, Storage{16, 8}, noModifiers, GeometricCategory, CodecClass, NoEquality, "string", "geometric.PointType", ""},
+	Line:    {"line", "line", 628, 629, Storage{24, 8}, noModifiers, GeometricCategory, CodecClass, NoEquality, "string", "geometric.LineType", ""},
+	Lseg:    {"lseg", "lseg", 601, 1018, Storage{32, 8}, noModifiers, GeometricCategory, CodecClass, NoEquality, "string", "geometric.LsegType", ""},
+	Box:     {"box", "box", 603, 1020, Storage{32, 8}, noModifiers, GeometricCategory, CodecClass, NoEquality, "string", "geometric.BoxType", ""},
+	Path:    {"path", "path", 602, 1019, Storage{Varlena, 8}, noModifiers, GeometricCategory, CodecClass, NoEquality, "string", "geometric.PathType", ""},
+	Polygon: {"polygon", "polygon", 604, 1027, Storage{Varlena, 8}, noModifiers, GeometricCategory, CodecClass, NoEquality, "string", "geometric.PolygonType", ""},
+	Circle:  {"circle", "circle", 718, 719, Storage{24, 8}, noModifiers, GeometricCategory, CodecClass, NoEquality, "string", "geometric.CircleType", ""},
+
+	TID:          {"tid", "tid", 27, 1010, Storage{6, 2}, noModifiers, OtherCategory, CodecClass, Identical, "string", "system.TIDType", ""},
+	XID:          {"xid", "xid", 28, 1011, Storage{4, 4}, noModifiers, OtherCategory, IntegerClass, Identical | Total | NoOrder, "uint32", "system.XIDType", ""},
+	CID:          {"cid", "cid", 29, 1012, Storage{4, 4}, noModifiers, OtherCategory, IntegerClass, Identical | Total | NoOrder, "uint32", "system.CIDType", ""},
+	XID8:         {"xid8", "xid8", 5069, 271, Storage{8, 8}, noModifiers, OtherCategory, CodecClass, Identical, "string", "system.XID8Type", ""},
+	LSN:          {"pg_lsn", "pg_lsn", 3220, 3221, Storage{8, 8}, noModifiers, OtherCategory, CodecClass, Identical, "string", "system.LSNType", ""},
+	Snapshot:     {"pg_snapshot", "pg_snapshot", 5038, 5039, Storage{Varlena, 8}, noModifiers, OtherCategory, CodecClass, NoEquality, "string", "system.SnapshotType", ""},
+	TxidSnapshot: {"txid_snapshot", "txid_snapshot", 2970, 2949, Storage{Varlena, 8}, noModifiers, OtherCategory, CodecClass, NoEquality, "string", "system.TxidSnapshotType", ""},
+	Int2Vector:   {"int2vector", "int2vector", 22, 1006, varlena, noModifiers, OtherCategory, CodecClass, NoEquality, "string", "system.Int2VectorType", ""},
+	OIDVector:    {"oidvector", "oidvector", 30, 1013, varlena, noModifiers, OtherCategory, CodecClass, NoEquality, "string", "system.OIDVectorType", ""},
+	Refcursor:    {"refcursor", "refcursor", 1790, 2201, varlena, noModifiers, OtherCategory, CodecClass, NoEquality, "string", "system.RefcursorType", ""},
+
+	ACLItem:       {"aclitem", "aclitem", 1033, 1034, Storage{16, 8}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.ACLItemType", ""},
+	Regclass:      {"regclass", "regclass", 2205, 2210, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegclassType", ""},
+	Regcollation:  {"regcollation", "regcollation", 4191, 4192, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegcollationType", ""},
+	Regconfig:     {"regconfig", "regconfig", 3734, 3735, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegconfigType", ""},
+	Regdictionary: {"regdictionary", "regdictionary", 3769, 3770, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegdictionaryType", ""},
+	Regnamespace:  {"regnamespace", "regnamespace", 4089, 4090, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegnamespaceType", ""},
+	Regoper:       {"regoper", "regoper", 2203, 2208, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegoperType", ""},
+	Regoperator:   {"regoperator", "regoperator", 2204, 2209, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegoperatorType", ""},
+	Regproc:       {"regproc", "regproc", 24, 1008, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegprocType", ""},
+	Regprocedure:  {"regprocedure", "regprocedure", 2202, 2207, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegprocedureType", ""},
+	Regrole:       {"regrole", "regrole", 4096, 4097, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegroleType", ""},
+	Regtype:       {"regtype", "regtype", 2206, 2211, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegtypeType", ""},
+
+	Citext:    {"citext", "citext", 0, 0, varlena, noModifiers, StringCategory, CodecClass, Extension, "string", "citext.Type", ""},
+	Hstore:    {"hstore", "hstore", 0, 0, varlena, noModifiers, OtherCategory, CodecClass, Extension | Identical, "string", "hstore.Type", ""},
+	Ltree:     {"ltree", "ltree", 0, 0, varlena, noModifiers, OtherCategory, CodecClass, Extension | Identical, "string", "ltree.Type", ""},
+	Lquery:    {"lquery", "lquery", 0, 0, varlena, noModifiers, OtherCategory, CodecClass, Extension | NoEquality | NoInput, "string", "ltree.PatternType", ""},
+	Ltxtquery: {"ltxtquery", "ltxtquery", 0, 0, varlena, noModifiers, OtherCategory, CodecClass, Extension | NoEquality | NoInput, "string", "ltree.SearchType", ""},
+	Vector:    {"vector", "vector", 0, 0, varlena, dimensions, OtherCategory, CodecClass, Extension, "string", "vector.Type", ""},
+	Halfvec:   {"halfvec", "halfvec", 0, 0, varlena, dimensions, OtherCategory, CodecClass, Extension, "string", "vector.HalfType", ""},
+	Sparsevec: {"sparsevec", "sparsevec", 0, 0, varlena, dimensions, OtherCategory, CodecClass, Extension | NoEquality, "string", "vector.SparseType", ""},
+	Geometry:  {"geometry", "geometry", 0, 0, Storage{Varlena, 8}, ignoredModifiers, OtherCategory, CodecClass, Extension | NoEquality | NoInput, "string", "postgis.GeometryType", ""},
+	Geography: {"geography", "geography", 0, 0, Storage{Varlena, 8}, ignoredModifiers, OtherCategory, CodecClass, Extension | NoEquality | NoInput, "string", "postgis.GeographyType", ""},
 }
 
-// steppedOver lists the built-in types that queries cannot use, of which only the storage matters.
+// steppedOver lists the built-in types that are Opaque.
 var steppedOver = []struct {
 	storage Storage
 	names   []string
 }{
-	{Storage{1, 1}, []string{"char"}},
-	{Storage{4, 4}, []string{"xid", "cid", "regproc", "regprocedure", "regoper", "regoperator", "regclass", "regcollation",
-		"regtype", "regrole", "regnamespace", "regconfig", "regdictionary"}},
-	{Storage{6, 2}, []string{"tid"}},
-	{Storage{6, 4}, []string{"macaddr"}},
-	{Storage{8, 4}, []string{"macaddr8"}},
-	{Storage{8, 8}, []string{"xid8", "pg_lsn"}},
-	{Storage{16, 8}, []string{"point", "aclitem"}},
-	{Storage{24, 8}, []string{"line", "circle"}},
-	{Storage{32, 8}, []string{"lseg", "box"}},
-	{Storage{Varlena, 8}, []string{"path", "polygon", "txid_snapshot", "pg_snapshot", "tsrange", "tstzrange", "int8range",
+	{Storage{Varlena, 8}, []string{"tsrange", "tstzrange", "int8range",
 		"tsmultirange", "tstzmultirange", "int8multirange"}},
-	{varlena, []string{"xml", "bit", "varbit", "refcursor", "tsvector", "tsquery", "int2vector", "oidvector",
+	{varlena, []string{"pg_node_tree", "pg_ndistinct", "pg_dependencies", "pg_mcv_list",
 		"int4range", "numrange", "daterange", "int4multirange", "nummultirange", "datemultirange"}},
 }
 
 // Describe returns the kind's row of the table.
 func (k Kind) Describe() *Description { return &descriptions[k] }
 
-// Builtins yields the supported types that PostgreSQL itself defines.
+// Builtins yields the supported types that are not users' own: PostgreSQL's, and those of extensions.
 func Builtins(yield func(Type) bool) {
 	for kind := Bool; int(kind) < len(descriptions); kind++ {
 		if !yield(Of(kind)) {
@@ -146,7 +199,7 @@ func Builtin(name string) (Type, bool) {
 	return Type{}, false
 }
 
-// SteppedOver returns the storage of a built-in type that is not supported.
+// SteppedOver returns the storage of a built-in type that is Opaque.
 func SteppedOver(name string) (Storage, bool) {
 	for _, row := range steppedOver {
 		if slices.Contains(row.names, name) {

@@ -1,7 +1,11 @@
 // Package sqltype is the one table of SQL types, for the compiler and the runtime.
 package sqltype
 
-import "github.com/pgspecialize/specialize/internal/sqltext"
+import (
+	"slices"
+
+	"github.com/pgspecialize/specialize/internal/sqltext"
+)
 
 // Kind is a base type, without modifier, array dimension or domain.
 type Kind uint8
@@ -10,7 +14,7 @@ type Kind uint8
 const (
 	Unknown    Kind = iota // a literal or parameter that its context has yet to type
 	Enum                   // defined by Type.Def
-	Opaque                 // any other column type: stepped over, and refused where a query uses it
+	Opaque                 // any other column type, whose values pass through as a source's text
 	Prepared               // text compiled for a function, such as a pattern; never stored or returned
 	Row                    // a composite type or an anonymous record, defined by Type.Def
 	Range                  // likewise
@@ -42,6 +46,58 @@ const (
 	JSON
 	JSONB
 	JSONPath
+
+	Char
+	Bit
+	Varbit
+	MACAddr
+	MACAddr8
+	XML
+	TSVector
+	TSQuery
+
+	Point
+	Line
+	Lseg
+	Box
+	Path
+	Polygon
+	Circle
+
+	TID
+	XID
+	CID
+	XID8
+	LSN
+	Snapshot
+	TxidSnapshot
+	Int2Vector
+	OIDVector
+	Refcursor
+
+	ACLItem
+	Regclass
+	Regcollation
+	Regconfig
+	Regdictionary
+	Regnamespace
+	Regoper
+	Regoperator
+	Regproc
+	Regprocedure
+	Regrole
+	Regtype
+
+	Citext
+	Hstore
+	Ltree
+	Lquery
+	Ltxtquery
+	Vector
+	Halfvec
+	Sparsevec
+	Geometry
+	Geography
 )
 
 // NoModifier is the modifier of a type written without one.
@@ -128,6 +184,22 @@ func (t Type) Class() Class { return t.describe().Class }
 // Has reports whether t has a trait.
 func (t Type) Has(trait Traits) bool { return t.describe().Traits&trait != 0 }
 
+// AnyPartHas reports whether t, its elements or its fields have a trait.
+func (t Type) AnyPartHas(trait Traits) bool {
+	return t.Element().Has(trait) || slices.ContainsFunc(t.parts(), func(part Field) bool { return part.Type.AnyPartHas(trait) })
+}
+
+// Delimiter returns what separates the elements in the text of an array of t.
+func (t Type) Delimiter() byte {
+	switch {
+	case t.Kind == Box:
+		return ';'
+	case t.Kind == Geometry || t.Kind == Geography:
+		return ':'
+	}
+	return ','
+}
+
 // GoType names the type that generated code holds t in, relative to runtime/v1.
 func (t Type) GoType() string { return t.describe().Go }
 
@@ -184,7 +256,7 @@ func (t Type) Labels() []string {
 
 // Named returns the type that has a name in pg_type, taking it to be no enum.
 func Named(name sqltext.Name) Type {
-	if t, ok := Builtin(name.Name); ok && name.Schema == sqltext.Catalog {
+	if t, ok := Builtin(name.Name); ok && t.Has(Extension) != (name.Schema == sqltext.Catalog) {
 		return t
 	}
 	return Type{Kind: Opaque, Modifier: NoModifier, Def: &Def{Schema: name.Schema, Name: name.Name}}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,9 +14,11 @@ import (
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/options"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -23,7 +26,7 @@ import (
 // copySQL turns conversion off around the COPY, since codecs expect the
 // database's own encoding. The savepoint lets a scan stop early.
 const copySQL = `SAVEPOINT scanning; %s SET LOCAL client_encoding = SQL_ASCII;
-COPY (SELECT %s FROM %s) TO STDOUT (FORMAT binary);
+COPY (SELECT %s FROM %s) TO STDOUT (FORMAT %s);
 SET LOCAL client_encoding = UTF8;` + ownSettingsSQL + `RELEASE scanning`
 
 func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan, error) {
@@ -42,10 +45,9 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 	if whole != nil && !request.Only {
 		only = ""
 	}
-	names, quoted := make([]string, len(request.Wanted)), make([]string, len(request.Wanted))
-	for i, index := range request.Wanted {
-		names[i] = request.Table.Columns[index].Name
-		quoted[i] = sqltext.Identifier(names[i])
+	names, list, format := s.selectList(request)
+	if format == copyin.Text && whole == nil {
+		settings = "SET LOCAL lc_monetary = 'C';" // for which money is read
 	}
 	left := request.Relations
 	next := func(ctx context.Context) (*copyin.Part, error) {
@@ -54,13 +56,34 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 		}
 		name := left[0].Name
 		left = left[1:]
-		stream := s.startCopy(ctx, fmt.Sprintf(copySQL, settings, strings.Join(quoted, ", "), only+quoteName(name)))
+		stream := s.startCopy(ctx, fmt.Sprintf(copySQL, settings, list, only+quoteName(name), formatNames[format]))
 		return &copyin.Part{
 			Data: stream, Close: stream.close, File: "database " + s.database, Table: name,
-			Columns: names, Dialect: copyin.NewDialect(copyin.Binary),
+			Columns: names, Dialect: copyin.NewDialect(format), Encoding: s.settings.Encoding,
 		}, nil
 	}
 	return copyin.NewScan(s.query, request, copyin.Input{Next: next, Size: -1, Prompt: true}), nil
+}
+
+var formatNames = map[copyin.Format]string{copyin.Binary: "binary", copyin.Text: "text"}
+
+// selectList returns the wanted columns' names, their SQL, and the format that can carry them all.
+func (s *snapshot) selectList(request *table.Request) (names []string, list string, format copyin.Format) {
+	format, columns := copyin.Binary, s.columns[request.Table.Name]
+	var items []string
+	for _, index := range request.Wanted {
+		name := request.Table.Columns[index].Name
+		item := sqltext.Identifier(name)
+		if at := slices.IndexFunc(columns, func(c schema.Column) bool { return c.Name == name }); at >= 0 {
+			if columns[at].Type.AnyPartHas(sqltype.TextOnly) {
+				format = copyin.Text
+			} else if columns[at].Type.Is(sqltype.XML) {
+				item += "::text" // sending it would drop its declaration
+			}
+		}
+		names, items = append(names, name), append(items, item)
+	}
+	return names, strings.Join(items, ", "), format
 }
 
 // viewSettings returns the SQL that has the server evaluate a view as this query would.

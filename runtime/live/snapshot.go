@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -21,6 +22,8 @@ type snapshot struct {
 	settings eval.Settings
 	// whole has the relations that are read as the server would read them, not part by part.
 	whole map[table.Name]*relation
+	// columns has those of each relation that has been looked up.
+	columns map[table.Name][]schema.Column
 	// lateLocks is set if some lock is taken only after the snapshot.
 	lateLocks bool
 	// copying is set while the server has more to say about a COPY.
@@ -32,7 +35,7 @@ func (s server) begin(ctx context.Context, query *table.Query) (*snapshot, error
 	if err != nil {
 		return nil, err
 	}
-	view := &snapshot{conn: conn, query: query, whole: map[table.Name]*relation{}}
+	view := &snapshot{conn: conn, query: query, whole: map[table.Name]*relation{}, columns: map[table.Name][]schema.Column{}}
 	if err := view.start(ctx); err != nil {
 		hangUp(conn, false)
 		return nil, err

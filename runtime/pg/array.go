@@ -38,7 +38,7 @@ func (a Array[T]) String() string {
 func (a Array[T]) literal() (string, error) {
 	shape, err := arrayio.Import(a.Dims, len(a.Elements))
 	i := -1
-	return string(shape.AppendLiteral(nil, func(dst []byte) ([]byte, bool) {
+	return string(shape.AppendLiteral(nil, ',', func(dst []byte) ([]byte, bool) {
 		if i++; !a.Elements[i].Valid {
 			return dst, true
 		}

@@ -39,7 +39,7 @@ func (a *Array[T]) Scan(src any) error {
 	}
 	shape, err := fault.Try(func() arrayio.Shape {
 		if !strings.HasPrefix(data, "\x00") {
-			return arrayio.Parse(env, data, add)
+			return arrayio.Parse(env, data, ',', add)
 		}
 		return arrayio.Receive(data, func(oid uint32, field string, null bool) {
 			if !null {

@@ -30,6 +30,8 @@ func (l *library) toCaller(b *gocode.Block, env gocode.Expr, t sqltype.Type, v g
 		return gocode.Runtime("array.Export").Call(l.emitter.Codec(t.Element()), v, l.exporter(b, env, t.Element()))
 	case t.Is(sqltype.Row):
 		return l.exportRow(b, env, t, v)
+	case t.Is(sqltype.Citext):
+		return env.Method("Clone", gocode.Runtime("citext.ToText").Call(v))
 	case t.Collatable():
 		return env.Method("Clone", v)
 	case t.Is(sqltype.JSON):
@@ -40,6 +42,8 @@ func (l *library) toCaller(b *gocode.Block, env gocode.Expr, t sqltype.Type, v g
 		return l.callerType(t).Call(gocode.Runtime("engine.ExportBytes").Call(env, v))
 	case t.Is(sqltype.Enum):
 		return l.callerType(t).Call(l.emitter.Codec(t).Dot("Labels").Index(v))
+	case t.GoType() == "string": // callers see the text of any other such type
+		return l.emitter.Codec(t).Method("Text", env, v)
 	}
 	return v
 }

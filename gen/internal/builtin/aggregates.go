@@ -35,7 +35,7 @@ var (
 
 var (
 	orderedTypes = each("(%[1]s) %[1]s", "int2 int4 int8 float4 float8 numeric money oid text bpchar bytea "+
-		"date time timetz timestamp timestamptz interval inet anyenum anyarray record")
+		"date time timetz timestamp timestamptz interval inet citext tid xid8 pg_lsn anyenum anyarray record")
 	ofIntegers = each("(%[1]s) %[1]s", "int2 int4 int8")
 	ofFloats   = each("(%s) float8", "float4 float8")
 )

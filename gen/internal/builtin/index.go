@@ -63,7 +63,8 @@ var parsed = sync.OnceValue(func() *index {
 		def := &sqltype.Def{Name: r.name}
 		x.defs[r.name], x.prepared[def] = def, r
 	}
-	for _, r := range slices.Concat(slices.Concat(tables...), rewrittenRows, validInputRows, rivalRows, comparisonRows()) {
+	for _, r := range slices.Concat(slices.Concat(tables...), rewrittenRows, validInputRows, rivalRows, extensionRivals,
+		caselessRows, sameTypeComparisons, comparisonRows()) {
 		x.add(r)
 	}
 	for _, a := range allAggregates {
@@ -119,7 +120,7 @@ func (x *index) param(r row, name string) param {
 
 // hidden names the rows that only the generator's own rewriting may call.
 var hidden = []string{"last_row", "last_skipped_row", "comparable_timestamp", "comparable_timestamptz", "ceiling_date", "subscript", "slice", comparison,
-	"join_arrays", "append_element", "prepend_element", "find_element", "printed", "blank", "is_valid_input"}
+	"join_arrays", "append_element", "prepend_element", "find_element", "printed", "blank", "is_valid_input", "to_bits"}
 
 // Exists reports whether a query may call a function or operator of this name.
 func Exists(name string) bool {

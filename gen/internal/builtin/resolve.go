@@ -48,7 +48,7 @@ func ResolveCall(call Call) (*Func, error) {
 	if len(candidates) == 0 {
 		return nil, ErrNoMatch
 	}
-	if candidates = narrow(candidates, args); len(candidates) != 1 {
+	if candidates = narrow(withoutExtensions(candidates, args), args); len(candidates) != 1 {
 		return nil, ErrAmbiguous
 	}
 	if candidates[0].isRival() {

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -37,7 +38,7 @@ func IsSerial(name *pgquery.TypeName) bool {
 func (c *Catalog) ResolveType(name *pgquery.TypeName) (sqltype.Type, error) {
 	schema, base := SplitName(sqlparse.Names(name.GetNames()))
 	t, isDomain := c.findType(schema, base)
-	if len(name.GetTypmods()) > 0 && t.Kind != sqltype.Opaque {
+	if len(name.GetTypmods()) > 0 && !t.Kind.IgnoresModifiers() {
 		if isDomain || t.Def != nil {
 			return t, fmt.Errorf("type modifier is not allowed for type %q", base)
 		}
@@ -80,12 +81,15 @@ func (c *Catalog) findType(schema, name string) (t sqltype.Type, isDomain bool) 
 	} else if table != nil {
 		return c.opaqueType(Name{Schema: table.Schema, Name: name}, RowStorage), false
 	}
+	if t, ok := sqltype.Builtin(name); ok && t.Has(sqltype.Extension) {
+		return t, false
+	}
 	if len(name) > 1 && name[0] == '_' && name[1] != '_' {
 		if element, _ := c.findType(schema, name[1:]); element.Kind != sqltype.Opaque && !element.Array {
 			return element.ArrayOf(), false
 		}
 	}
-	return c.opaqueType(Name{Schema: schema, Name: name}, varlena4), false
+	return c.opaqueType(Name{Schema: cmp.Or(schema, "public"), Name: name}, varlena4), false
 }
 
 // SystemType returns the type that PostgreSQL itself defines under a name.
@@ -99,7 +103,8 @@ func (c *Catalog) SystemType(schema, name string) (sqltype.Type, bool) {
 	if storage, ok := sqltype.SteppedOver(name); ok {
 		return c.opaqueType(Name{Schema: sqltext.Catalog, Name: name}, storage), true
 	}
-	return sqltype.Builtin(name)
+	t, ok := sqltype.Builtin(name)
+	return t, ok && !t.Has(sqltype.Extension)
 }
 
 func (c *Catalog) opaqueType(name Name, storage sqltype.Storage) sqltype.Type {

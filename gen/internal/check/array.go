@@ -59,8 +59,10 @@ func (s *scope) subscripted(pos diag.Pos, value *ir.Expr, subscripts []*pgquery.
 	case value.Type.Is(sqltype.JSONB):
 		path := mapped(subscripts, func(n *pgquery.A_Indices) *ir.Expr { return s.jsonbSubscript(pos, n) })
 		return s.operator(pos, "#>", value, s.operation(ir.MakeArray, textType.ArrayOf(), path...))
-	case value.Type.Is(sqltype.Name):
-		panic(refuse(pos, "subscripting a name"))
+	case value.Type.Is(sqltype.Hstore):
+		return s.hstoreSubscript(pos, value, subscripts)
+	case value.Type.Is(sqltype.Name, sqltype.Point, sqltype.Line, sqltype.Lseg, sqltype.Box, sqltype.Int2Vector, sqltype.OIDVector):
+		panic(refuse(pos, "subscripting a %s", value.Type))
 	case !value.Type.Array:
 		panic(fail(pos, "cannot subscript type %s because it does not support subscripting", value.Type))
 	}

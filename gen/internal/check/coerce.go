@@ -33,6 +33,10 @@ func (c *checker) convert(e *ir.Expr, to sqltype.Type, context builtin.Context) 
 		cast.Func = builtin.MustCast(e.Type, to)
 		return cast
 	case builtin.ByText:
+		requireInput(c.pos(e), to)
+		if e.Type.Is(sqltype.Citext) {
+			e = c.coerce(e, textType)
+		}
 		return c.operation(ir.ViaText, to, e)
 	case builtin.ByElement:
 		return c.mapArray(e, func(element *ir.Expr) *ir.Expr { return c.convert(element, to.Element(), context) })
@@ -52,6 +56,9 @@ func (c *checker) coerce(e *ir.Expr, to sqltype.Type) *ir.Expr {
 func (c *checker) cast(pos diag.Pos, e *ir.Expr, to sqltype.Type, context builtin.Context) *ir.Expr {
 	if isUnknown(e) && e.Op == ir.Const && to.Is(sqltype.Interval) {
 		return c.typed(e, to) // its fields say how to read the text
+	}
+	if e.Type.Is(sqltype.Int4, sqltype.Int8) && to.Is(sqltype.Bit) && to.Modifier > 0 && context == builtin.Explicit {
+		e = c.callNamed(pos, "to_bits", e, integer(int(to.Modifier))) // the length says which bits
 	}
 	converted := c.convert(e, to, context)
 	if converted == nil {
@@ -89,7 +96,7 @@ func (c *checker) typed(e *ir.Expr, t sqltype.Type) *ir.Expr {
 	if e.Op == ir.Null {
 		return c.placed(ir.NullOf(t), pos)
 	}
-	if e.Op == ir.Parameter {
+	if requireInput(pos, t); e.Op == ir.Parameter {
 		return c.placed(c.derive(c.params.infer(pos, e.Param, t)), pos)
 	}
 	return c.literal(pos, t, e.Text)
@@ -192,6 +199,8 @@ func (s *scope) typeName(n *pgquery.TypeName) sqltype.Type {
 		panic(fail(pos, "%v", err))
 	case n.Setof:
 		panic(refuse(pos, "SETOF"))
+	case t.Kind != sqltype.Opaque && t.Kind.IgnoresModifiers() && len(n.Typmods) > 0:
+		panic(refuse(pos, "a cast to %s with a modifier", name))
 	case t.Holds(sqltype.Opaque) || catalog.IsSerial(n):
 		panic(fail(pos, `type "%s" does not exist or is not supported%s`, name, suggest.Hint(name, s.typeNames())))
 	case s.cat.Domain(n) != nil:

@@ -42,7 +42,9 @@ func (c *checker) compare(pos diag.Pos, op ir.Op, name string, left *ir.Expr, va
 		common = textType
 	}
 	e := ir.Predicate(op, mapped(args, func(arg *ir.Expr) *ir.Expr { return c.widen(pos, arg, common) })...)
-	requireOrder(pos, "an equality operator", common)
+	if requireOrder(pos, equality, common); name != "=" && name != "<>" {
+		requireOrder(pos, "a comparison function", common)
+	}
 	e.Collation = c.collationFor(pos, args...)
 	return e
 }
@@ -54,15 +56,6 @@ func (c *checker) widen(pos diag.Pos, e *ir.Expr, to sqltype.Type) *ir.Expr {
 		return c.callNamed(pos, "comparable_"+to.Kind.Describe().Name, e)
 	}
 	return c.coerce(e, to)
-}
-
-func requireOrder(pos diag.Pos, need string, t sqltype.Type) {
-	if t.Kind == sqltype.Row {
-		requireOrderedFields(pos, need, t)
-	}
-	if t.Kind == sqltype.JSON {
-		panic(fail(pos, "could not identify %s for type %s", need, t))
-	}
 }
 
 // comparable checks that values of e can be sorted or grouped, and returns the collation to use.

@@ -50,6 +50,17 @@ func (c *checker) caseless(pos diag.Pos, f *builtin.Func, args []*ir.Expr) (*bui
 	return resolveFunction(pos, name, args), args
 }
 
+// hstoreCall returns a call of one of hstore's functions that resolution alone would not find, or nil.
+func (c *checker) hstoreCall(pos diag.Pos, name string, args []*ir.Expr) *ir.Expr {
+	switch {
+	case name == "hstore" && len(args) == 1 && args[0].Type.Is(sqltype.Row):
+		return c.hstoreOfRow(pos, args[0])
+	case name == "slice" && len(args) == 2: // arrays have a hidden function of this name
+		return c.callNamed(pos, name, args...)
+	}
+	return nil
+}
+
 // hstoreOfRow is hstore(record).
 func (c *checker) hstoreOfRow(pos diag.Pos, row *ir.Expr) *ir.Expr {
 	var items []*ir.Expr

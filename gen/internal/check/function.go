@@ -75,6 +75,9 @@ func (c *checker) function(pos diag.Pos, call builtin.Call, args []*ir.Expr) *ir
 		args = c.compatible(args)
 		return c.callCompatible(pos, resolveFunction(pos, name, args), args)
 	}
+	if e := c.hstoreCall(pos, name, args); e != nil && positional {
+		return e
+	}
 	if positional {
 		if cast := c.functionCast(name, args); cast != nil {
 			return cast
@@ -134,6 +137,9 @@ func functionError(pos diag.Pos, call builtin.Call, err error) bailout {
 
 // call casts the arguments of a resolved function, and applies it.
 func (c *checker) call(pos diag.Pos, f *builtin.Func, args ...*ir.Expr) *ir.Expr {
+	if f.IsCaseless() {
+		f, args = c.caseless(pos, f, args)
+	}
 	args = c.arguments(f, args)
 	e := c.operation(ir.Call, f.Result, slices.Clone(args)...)
 	if e.Func = f; len(f.Outputs) > 1 {

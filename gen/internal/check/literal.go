@@ -22,7 +22,7 @@ func (s *scope) constant(n *pgquery.A_Const) *ir.Expr {
 	case *pgquery.A_Const_Sval:
 		return constant(unknownType, value.Sval.Sval)
 	case *pgquery.A_Const_Bsval:
-		panic(refuse(s.at(n.Location), "a bit string"))
+		return s.literal(s.at(n.Location), sqltype.Of(sqltype.Bit), value.Bsval.Bsval)
 	}
 	return ir.NullOf(unknownType)
 }

@@ -19,5 +19,6 @@ func (s *scope) validInput(pos diag.Pos, f *builtin.Func, args []*ir.Expr) *ir.E
 	}
 	name.Location = int32(s.pos(args[1]).Offset - s.at(0).Offset)
 	t := s.typeName(name)
+	requireInput(pos, t)
 	return s.callNamed(pos, "is_valid_input", args[0], integer(int(t.Modifier)), ir.NullOf(t.Plain()))
 }

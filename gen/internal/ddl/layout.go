@@ -43,7 +43,7 @@ func parseRows(text string) (float64, error) {
 }
 
 // setLayout puts the dropped columns among the declared ones, and gives the
-// true storage to columns whose type is not known.
+// true storage to columns whose type is not known, or is aclitem, which grew in version 16.
 func (b *builder) setLayout(table *catalog.Table, attributes []string) error {
 	var physical []*catalog.Column
 	declared := table.Columns
@@ -59,7 +59,7 @@ func (b *builder) setLayout(table *catalog.Table, attributes []string) error {
 			continue
 		case len(declared) == 0:
 			return errors.New("it has more columns than the table")
-		case declared[0].Type.Kind != sqltype.Opaque && declared[0].Storage != storage:
+		case declared[0].Type.Kind != sqltype.Opaque && declared[0].Type.Kind != sqltype.ACLItem && declared[0].Storage != storage:
 			return fmt.Errorf("%s does not fit column %q of type %s", attribute, declared[0].Name, declared[0].Type)
 		}
 		declared[0].Storage = storage

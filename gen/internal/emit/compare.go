@@ -81,6 +81,8 @@ func (s *scope) compare(a value, op string, b value, collation catalog.Collation
 		order = s.Codec(t).Method("Compare", s.sortKeyOf(a, collation), s.sortKeyOf(b, collation))
 	case t.Collatable() && t.Array:
 		order = call("array.CompareCollated", s.collator(collation), s.Codec(t.Element()), a.code, b.code)
+	case t.Is(sqltype.Citext):
+		order = s.collator(collation).Method("Compare", call("citext.Fold", a.code), call("citext.Fold", b.code))
 	case t.Collatable():
 		order = s.collator(collation).Method("Compare", significant(a), significant(b))
 	case t.Is(sqltype.JSONB):

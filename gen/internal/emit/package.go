@@ -53,6 +53,8 @@ func (p *Package) Codec(t sqltype.Type) gocode.Expr {
 	doc := "describes " + t.String() + "."
 	if t.Array {
 		p.codecs[t] = p.declare(t.String()+" array type", doc, call("array.Of", p.Codec(t.Element())))
+	} else if t.Kind == sqltype.Opaque {
+		p.codecs[t] = p.declare(t.Def.Name+" type", doc, call("printed.Unknown", gocode.String(t.CodecName())))
 	} else if t.Kind == sqltype.Row {
 		p.codecs[t] = p.declare(t.Def.Name+" type", doc, p.rowCodec(t))
 	} else {
@@ -106,9 +108,7 @@ func (p *Package) columnFields(c *catalog.Column) []gocode.Field {
 	var fields []gocode.Field
 	if !c.Dropped {
 		fields = append(fields, field("Name", gocode.String(c.Name)))
-		if !c.Type.Holds(sqltype.Opaque) {
-			fields = append(fields, field("Type", p.Codec(c.Type)), field("Modifier", p.Modifier(c.Type)))
-		}
+		fields = append(fields, field("Type", p.Codec(c.Type)), field("Modifier", p.Modifier(c.Type)))
 		fields = appendFlag(fields, "NotNull", alwaysStored(c))
 		fields = appendFlag(fields, "Generated", c.Generated != nil)
 	}

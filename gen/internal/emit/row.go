@@ -77,6 +77,8 @@ func (s *scope) sortKeyOf(v value, collation catalog.Collation) gocode.Expr {
 		return s.rowKey(v)
 	case v.typ.Array:
 		return call("array.SortKey", s.env, s.collator(collation), s.Codec(v.typ.Element()), v.code)
+	case v.typ.Is(sqltype.Citext):
+		return call("citext.SortKey", s.collator(collation), v.code)
 	}
 	return s.collator(collation).Method("Key", significant(v))
 }

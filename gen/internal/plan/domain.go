@@ -59,7 +59,7 @@ func newDomain(rows *outerRows, guard *ir.Expr, outer []*ir.Column) *domain {
 	return d
 }
 
-func hasEquality(t sqltype.Type) bool { return t.Kind != sqltype.JSON }
+func hasEquality(t sqltype.Type) bool { return !t.AnyPartHas(sqltype.NoEquality) }
 
 // printsAlike reports whether equal values of a type cannot be told apart.
 func printsAlike(t sqltype.Type) bool {

@@ -45,7 +45,7 @@ func (s *valueScan) emptyBatch() *heap.Batch {
 		return batch
 	default:
 		env := &eval.Env{Settings: s.request.Settings}
-		env.Encoding, env.EnumLabels, env.StoredRow = eval.UTF8, nil, nil // as Store writes
+		env.Encoding, env.EnumLabels, env.StoredRow, env.Objects = eval.UTF8, nil, nil, nil // as Store writes
 		return heap.NewBatch(env)
 	}
 }

@@ -14,11 +14,15 @@ import (
 const firstUserOID = 10000
 
 // of has the codec functions for arrays of one element type.
-type of[T any] struct{ element *codec.Type[T] }
+type of[T any] struct {
+	element   *codec.Type[T]
+	delimiter byte
+}
 
 // Of returns the codec of arrays of a type. A modifier applies to the elements.
 func Of[T any](element *codec.Type[T]) *codec.Type[string] {
-	o := of[T]{element}
+	builtin, isBuiltin := sqltype.Builtin(element.Name)
+	o := of[T]{element, builtin.Delimiter()}
 	t := &codec.Type[string]{
 		Info:       codec.Info{Name: element.Name + "[]", Length: codec.Varlena, Align: max(element.Align, 4), Labels: element.Labels},
 		Parse:      o.parse,
@@ -28,7 +32,7 @@ func Of[T any](element *codec.Type[T]) *codec.Type[string] {
 		Load:       o.load,
 		Store:      func(dst []byte, a string) []byte { return append(dst, a...) },
 	}
-	if builtin, ok := sqltype.Builtin(element.Name); ok {
+	if isBuiltin {
 		t.OID = builtin.Kind.Describe().ArrayOID
 	}
 	if element.Fit != nil {
@@ -43,7 +47,7 @@ func Of[T any](element *codec.Type[T]) *codec.Type[string] {
 
 func (o of[T]) parse(env *eval.Env, literal string, modifier int32) string {
 	b := NewBuilder(env, o.element)
-	shape := arrayio.Parse(env, literal, func(text string, null bool) {
+	shape := arrayio.Parse(env, literal, o.delimiter, func(text string, null bool) {
 		var v T
 		if !null {
 			v = o.element.Parse(env, text, modifier)
@@ -55,7 +59,7 @@ func (o of[T]) parse(env *eval.Env, literal string, modifier int32) string {
 
 func (o of[T]) append(env *eval.Env, dst []byte, a string) []byte {
 	shape, it, start := shapeOf(a), Elements(o.element, a), len(dst)
-	return shape.AppendLiteral(dst, func(dst []byte) ([]byte, bool) {
+	return shape.AppendLiteral(dst, o.delimiter, func(dst []byte) ([]byte, bool) {
 		checkPrinted(env, a, len(dst)-start)
 		it.Next()
 		v, null := it.Value()
@@ -107,12 +111,17 @@ func (o of[T]) receive(env *eval.Env, field string, modifier int32) string {
 }
 
 func (o of[T]) load(env *eval.Env, datum string) string {
-	c := newCursor(&o.element.Info, datum)
+	info, rewritten := &o.element.Info, o.element.InHeap != nil && env.Objects != nil
+	if rewritten {
+		info = new(codec.Info)
+		info.Length, info.Align = o.element.InHeap(env)
+	}
+	c := newCursor(info, datum)
 	if datum == "" || c.count == 0 && shapeOf(datum).Dims != 0 {
 		panic(errDamaged)
 	}
-	isEnum := o.element.OID == 0
-	if isEnum && env.EnumLabels == nil || !isEnum && !env.Encoding.Converted() {
+	mayHoldEnums := o.element.OID == 0
+	if !rewritten && (mayHoldEnums && env.EnumLabels == nil || !mayHoldEnums && !env.Encoding.Converted()) {
 		c.skip(c.count)
 		return datum
 	}

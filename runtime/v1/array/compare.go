@@ -14,6 +14,9 @@ func CompareCollated(c *text.Collator, element *codec.Type[string], a, b string)
 	if element == text.BpcharType {
 		return compare(element, func(x, y string) int { return c.Compare(text.TrimPad(x), text.TrimPad(y)) }, a, b)
 	}
+	if element.Fold != nil {
+		return compare(element, func(x, y string) int { return c.Compare(element.Fold(x), element.Fold(y)) }, a, b)
+	}
 	return compare(element, c.Compare, a, b)
 }
 

@@ -14,7 +14,11 @@ func SortKey(env *eval.Env, c *text.Collator, element *codec.Type[string], a str
 		if element == text.BpcharType {
 			s = text.TrimPad(s)
 		}
-		keys.Add(c.Key(s), null)
+		if element.Fold != nil {
+			keys.Add("\x00"+c.Key(element.Fold(s)), null) // as citext.SortKey, so that its own codec may compare it
+		} else {
+			keys.Add(c.Key(s), null)
+		}
 	}
 	return keys.FinishLike(a)
 }

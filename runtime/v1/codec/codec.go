@@ -49,6 +49,12 @@ type Type[T any] struct {
 	// equal hashes. Both are nil if the type has no equality.
 	Compare func(a, b T) int
 	Hash    func(v T) uint64
+	// Fold, if set, gives the text that a collation compares in place of v.
+	Fold func(v T) T
+
+	// InHeap, if set, gives the Length and Align that values have in heap files,
+	// where their form is not the one that Store writes.
+	InHeap func(env *eval.Env) (length int16, align uint8)
 }
 
 // Erased is a Type whose Go representation does not matter to the caller.

@@ -11,19 +11,30 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
 	"github.com/pgspecialize/specialize/runtime/v1/array"
+	"github.com/pgspecialize/specialize/runtime/v1/bitstring"
 	"github.com/pgspecialize/specialize/runtime/v1/bytea"
+	"github.com/pgspecialize/specialize/runtime/v1/citext"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/composite"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/enum"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
+	"github.com/pgspecialize/specialize/runtime/v1/geometric"
+	"github.com/pgspecialize/specialize/runtime/v1/hstore"
 	"github.com/pgspecialize/specialize/runtime/v1/inet"
 	"github.com/pgspecialize/specialize/runtime/v1/jsonb"
 	"github.com/pgspecialize/specialize/runtime/v1/jsonpath"
+	"github.com/pgspecialize/specialize/runtime/v1/ltree"
+	"github.com/pgspecialize/specialize/runtime/v1/macaddr"
 	"github.com/pgspecialize/specialize/runtime/v1/money"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
+	"github.com/pgspecialize/specialize/runtime/v1/postgis"
+	"github.com/pgspecialize/specialize/runtime/v1/printed"
+	"github.com/pgspecialize/specialize/runtime/v1/system"
 	"github.com/pgspecialize/specialize/runtime/v1/text"
+	"github.com/pgspecialize/specialize/runtime/v1/textsearch"
 	"github.com/pgspecialize/specialize/runtime/v1/uuid"
+	"github.com/pgspecialize/specialize/runtime/v1/vector"
 )
 
 var builtins = sync.OnceValue(func() []*codec.Type[string] {
@@ -34,15 +45,23 @@ var builtins = sync.OnceValue(func() []*codec.Type[string] {
 		asStored(text.Type), asStored(text.VarcharType), asStored(text.BpcharType), asStored(text.NameType),
 		asStored(datetime.DateType), asStored(datetime.TimeType), asStored(datetime.TimeTZType),
 		asStored(datetime.TimestampType), asStored(datetime.TimestampTZType), asStored(datetime.IntervalType),
-		asStored(inet.Type), asStored(inet.CIDRType), asStored(jsonb.Type), asStored(jsonb.TextType), asStored(jsonpath.Type),
+		asStored(inet.Type), asStored(inet.CIDRType), asStored(jsonb.Type), asStored(jsonb.TextType), jsonpath.Type,
+
+		system.CharType, bitstring.Type, bitstring.VaryingType, macaddr.Type, macaddr.LongType, printed.XMLType,
+		textsearch.VectorType, textsearch.QueryType, geometric.PointType, geometric.LineType, geometric.LsegType, geometric.BoxType,
+		geometric.PathType, geometric.PolygonType, geometric.CircleType, system.TIDType, asStored(system.XIDType),
+		asStored(system.CIDType), system.XID8Type, system.LSNType, system.SnapshotType, system.TxidSnapshotType,
+		system.Int2VectorType, system.OIDVectorType, system.RefcursorType, printed.ACLItemType, printed.RegclassType,
+		printed.RegcollationType, printed.RegconfigType, printed.RegdictionaryType, printed.RegnamespaceType, printed.RegoperType,
+		printed.RegoperatorType, printed.RegprocType, printed.RegprocedureType, printed.RegroleType, printed.RegtypeType, citext.Type,
+		hstore.Type, ltree.Type, ltree.PatternType, ltree.SearchType, vector.Type, vector.HalfType, vector.SparseType,
+		postgis.GeometryType, postgis.GeographyType,
 	}
 })
 
 // Codec returns a codec that parses, loads, stores, prints and compares values of t, or nil if t has none.
 func Codec(t sqltype.Type) *codec.Type[string] {
 	switch {
-	case t.Holds(sqltype.Opaque):
-		return nil
 	case t.Array:
 		return array.Of(Codec(t.Element()))
 	case t.Kind == sqltype.Row:
@@ -51,6 +70,8 @@ func Codec(t sqltype.Type) *codec.Type[string] {
 			fields = append(fields, composite.FieldOf(f.Name, Codec(f.Type), f.Type.Modifier))
 		}
 		return composite.New(t.CodecName(), fields)
+	case t.Kind == sqltype.Opaque:
+		return printed.Unknown(t.CodecName())
 	case t.Kind == sqltype.Enum:
 		return asStored(enum.New(t.CodecName(), t.Labels()...))
 	}

@@ -48,6 +48,8 @@ type Settings struct {
 	// StoredRow passes visit the fields of a composite value from a heap file, dropped
 	// ones aside. Where it is nil, a stored row is as its codec's Store writes it.
 	StoredRow func(env *Env, datum string, visit func(field string, null bool))
+	// Objects is set for values from heap files, and only for those.
+	Objects Objects
 
 	// MaxValue bounds the size of one computed value. Zero is PostgreSQL's limit.
 	MaxValue int
@@ -60,6 +62,14 @@ type Settings struct {
 	// DoubtZone and DoubtCollation are set if that setting may not be the
 	// server's. They are to be called whenever a value depends on it.
 	DoubtZone, DoubtCollation func()
+}
+
+// Objects is what stored values refer to in their database's catalogs.
+type Objects interface {
+	// ObjectName returns the text that a type such as regclass has for an OID. For aclitem it is a role's bare name.
+	ObjectName(typeName string, oid uint32) string
+	// MajorVersion is that of the server that stored the values.
+	MajorVersion() int
 }
 
 // Env is one goroutine's view of a run. Strings made through it are ordinary

@@ -181,7 +181,7 @@ func ToMatrix(env *eval.Env, h string) string {
 	copy(shape.Lengths[:], []int32{int32(count(h)), 2})
 	copy(shape.Lower[:], []int32{1, 1})
 	items := array.Elements(text.Type, ToArray(env, h))
-	literal := shape.AppendLiteral(nil, func(dst []byte) ([]byte, bool) {
+	literal := shape.AppendLiteral(nil, ',', func(dst []byte) ([]byte, bool) {
 		items.Next()
 		item, null := items.Value()
 		return append(dst, item...), null

@@ -35,14 +35,14 @@ func objectType(kind sqltype.Kind) *codec.Type[string] {
 		Receive: notReceived(info.Name),
 		Load: func(env *eval.Env, datum string) string {
 			held.Require(len(datum) == 4, info.Name)
-			return withoutPublic(env.Objects.ObjectName(info.Name, stored.Word(datum, 0)))
+			return env.Objects.ObjectName(info.Name, stored.Word(datum, 0))
 		},
 		Compare: func(a, b string) int { return strings.Compare(Text(a), Text(b)) },
 		Hash:    hashing.String,
 	})
 }
 
-// withoutPublic gives the names in a text as the default search path would. Sources qualify them all.
+// withoutPublic gives the names in a text as the default search path would. Dumps qualify them all.
 func withoutPublic(text string) string {
 	const public = "public."
 	for i, quoted := 0, false; i < len(text); i++ {

@@ -42,7 +42,7 @@ func notReceived(typeName string) func(*eval.Env, string, int32) string {
 func Unknown(name string) *codec.Type[string] {
 	notLoaded := cannotRead(name, "a data directory")
 	// Nothing reads the elements of a stored array, and each has at least one byte.
-	return held.AsText(codec.Info{Name: name, Length: 1, Align: 1, Unknown: true}, codec.Type[string]{
+	return held.AsText(codec.Info{Name: name, Length: 1, Align: 1}, codec.Type[string]{
 		Append:  appendText,
 		Receive: notReceived(name),
 		Load:    func(*eval.Env, string) string { return notLoaded },

@@ -6,7 +6,9 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 	"github.com/pgspecialize/specialize/runtime/internal/values/ctype"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 const icuSuffix = "-x-icu"
@@ -76,4 +78,16 @@ func languageCode(locale string) string {
 func isTurkic(locale string) bool {
 	code := languageCode(locale)
 	return code == "tr" || code == "az" || code == "Turkish"
+}
+
+// HasPlainCase reports whether the database's collation is sure to change the case of s as ASCII would.
+func HasPlainCase(env *eval.Env, s string) bool {
+	return chars.IsASCII(s) && !isTurkic(characterLocale(env.Collation))
+}
+
+func characterLocale(locale string) string {
+	if _, characters, split := strings.Cut(locale, ";ctype="); split {
+		return characters
+	}
+	return locale
 }

@@ -35,6 +35,7 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 	s.requests = append(s.requests, request)
 	sc := &scan{catalog: s.catalog, query: s.query, settings: request.Settings}
 	sc.settings.Encoding, sc.settings.EnumLabels, sc.settings.StoredRow = s.catalog.Encoding, s.catalog.EnumLabels, s.catalog.StoredRow
+	sc.settings.Objects = s.catalog.Objects
 	err := fault.Catch(func() {
 		for _, relation := range request.Relations {
 			fault.Check(ctx.Err())

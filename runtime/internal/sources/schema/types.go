@@ -77,7 +77,9 @@ func (types Types) resolve(oid uint32, modifier int32, within []uint32) (t Resol
 			oid, t.Array = stored.Element, true
 		default:
 			base, ok := types.define(stored, within)
-			t.Kind, t.Def = base.Kind, base.Def
+			if t.Kind, t.Def = base.Kind, base.Def; t.Kind.IgnoresModifiers() {
+				t.Modifier = sqltype.NoModifier
+			}
 			return t, ok
 		}
 	}

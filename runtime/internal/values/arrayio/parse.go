@@ -15,16 +15,17 @@ import (
 const unknownLength = -1
 
 type parser struct {
-	env     *eval.Env
-	literal string
-	rest    string
-	shape   Shape
-	fixed   bool // the number of dimensions is known
+	env       *eval.Env
+	literal   string
+	rest      string
+	delimiter byte
+	shape     Shape
+	fixed     bool // the number of dimensions is known
 }
 
 // Parse passes each element of a literal to add, and returns the shape.
-func Parse(env *eval.Env, literal string, add func(text string, null bool)) Shape {
-	p := parser{env: env, literal: literal, rest: literal}
+func Parse(env *eval.Env, literal string, delimiter byte, add func(text string, null bool)) Shape {
+	p := parser{env: env, literal: literal, rest: literal, delimiter: delimiter}
 	for i := range MaxDims {
 		p.shape.Lengths[i], p.shape.Lower[i] = unknownLength, 1
 	}
@@ -114,7 +115,7 @@ func (p *parser) level(depth int, add func(string, bool)) {
 	}
 	var length int32
 	for ; !p.accept('}'); length++ {
-		p.require(length == 0 || p.accept(','))
+		p.require(length == 0 || p.accept(p.delimiter))
 		if p.accept('{') {
 			p.level(depth+1, add)
 			continue
@@ -133,7 +134,7 @@ func (p *parser) element() (text string, null bool) {
 	for ; ; end++ {
 		p.require(end < len(p.rest))
 		c := p.rest[end]
-		if c == '"' || !quoted && (c == ',' || c == '}' || c == '{') {
+		if c == '"' || !quoted && (c == p.delimiter || c == '}' || c == '{') {
 			break
 		}
 		if c == '\\' {
@@ -147,9 +148,9 @@ func (p *parser) element() (text string, null bool) {
 	if quoted {
 		p.rest = p.rest[1:]
 		p.skipSpace()
-		p.require(p.rest != "" && strings.IndexByte(",{}", p.rest[0]) >= 0)
+		p.require(p.rest != "" && (p.rest[0] == p.delimiter || p.rest[0] == '{' || p.rest[0] == '}'))
 	} else {
-		p.require(text != "" && (p.rest[0] == ',' || p.rest[0] == '}'))
+		p.require(text != "" && (p.rest[0] == p.delimiter || p.rest[0] == '}'))
 	}
 	if escaped {
 		return p.unescape(text), false

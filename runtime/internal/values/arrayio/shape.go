@@ -56,33 +56,33 @@ func (s *Shape) AppendBounds(dst []byte) []byte {
 
 // AppendLiteral appends an array's text. next appends the following element's
 // own text, or reports that it is NULL.
-func (s *Shape) AppendLiteral(dst []byte, next func(dst []byte) (_ []byte, null bool)) []byte {
+func (s *Shape) AppendLiteral(dst []byte, delimiter byte, next func(dst []byte) (_ []byte, null bool)) []byte {
 	if slices.ContainsFunc(s.Lower[:s.Dims], func(lower int32) bool { return lower != 1 }) {
 		dst = append(s.AppendBounds(dst), '=')
 	}
-	return appendNested(dst, s.Lengths[:s.Dims], "{}", func(dst []byte) []byte {
+	return appendNested(dst, s.Lengths[:s.Dims], "{}", delimiter, func(dst []byte) []byte {
 		start := len(dst)
 		dst, null := next(dst)
 		if null {
 			return append(dst, "NULL"...)
 		}
-		return quoteFrom(dst, start)
+		return quoteFrom(dst, start, delimiter)
 	})
 }
 
 // AppendJSON appends nested JSON arrays. next appends the following element.
 func (s *Shape) AppendJSON(dst []byte, next func(dst []byte) []byte) []byte {
-	return appendNested(dst, s.Lengths[:s.Dims], "[]", next)
+	return appendNested(dst, s.Lengths[:s.Dims], "[]", ',', next)
 }
 
-func appendNested(dst []byte, lengths []int32, brackets string, next func([]byte) []byte) []byte {
+func appendNested(dst []byte, lengths []int32, brackets string, delimiter byte, next func([]byte) []byte) []byte {
 	dst = append(dst, brackets[0])
 	for i := int32(0); len(lengths) > 0 && i < lengths[0]; i++ {
 		if i > 0 {
-			dst = append(dst, ',')
+			dst = append(dst, delimiter)
 		}
 		if len(lengths) > 1 {
-			dst = appendNested(dst, lengths[1:], brackets, next)
+			dst = appendNested(dst, lengths[1:], brackets, delimiter, next)
 		} else {
 			dst = next(dst)
 		}
@@ -91,12 +91,12 @@ func appendNested(dst []byte, lengths []int32, brackets string, next func([]byte
 }
 
 // quoteFrom quotes b[start:] in place, if it would not read back as it is.
-func quoteFrom(b []byte, start int) []byte {
+func quoteFrom(b []byte, start int, delimiter byte) []byte {
 	escapes, needed := 0, len(b) == start || isNullWord(chars.View(b[start:]))
 	for _, c := range b[start:] {
 		if c == '"' || c == '\\' {
 			escapes++
-		} else if c == ',' || c == '{' || c == '}' || chars.IsSpace(c) {
+		} else if c == delimiter || c == '{' || c == '}' || chars.IsSpace(c) {
 			needed = true
 		}
 	}

@@ -72,6 +72,7 @@ func Open(cluster Cluster, name string) (*Catalog, error) {
 		c.readTypes()
 		c.readEnums()
 		c.StoredRow = c.storedRow
+		c.Objects = &objects{catalog: c, names: map[string]map[uint32]string{}}
 		c.readSettings()
 		return c
 	})

@@ -7,7 +7,6 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/internal/sqltype"
-	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
 )
 
 // The catalogs of the objects that a value such as a regproc can stand for.

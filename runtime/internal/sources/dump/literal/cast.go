@@ -19,7 +19,7 @@ func (e *Evaluator) Assign(v Value, to sqltype.Type) Value { return e.cast(v, to
 
 // Hash is the same for equal values of a type. It reports false if the type has no equality here.
 func (e *Evaluator) Hash(v Value) (uint64, bool) {
-	if v.Type.Kind == sqltype.Opaque || v.Type.Kind == sqltype.JSON {
+	if v.Type.AnyPartHas(sqltype.NoEquality) {
 		return 0, false
 	}
 	c := e.codec(v.Type)
@@ -43,7 +43,7 @@ func (e *Evaluator) codec(t sqltype.Type) *codec.Type[string] {
 
 // parse is a type's input function.
 func (e *Evaluator) parse(input string, t sqltype.Type) Value {
-	if t.Kind == sqltype.Opaque || t.Is(sqltype.Text) {
+	if t.Element().Has(sqltype.NoInput) || t.Is(sqltype.Text) {
 		return Value{Type: t, Text: input}
 	}
 	if t.Element().Category() == sqltype.DateCategory && readsClock(input) {
@@ -64,7 +64,7 @@ func isFloat(t sqltype.Type) bool  { return t.Is(sqltype.Float4, sqltype.Float8)
 // cast goes by way of text: it rewrites the value's so that the input function of the other type does the rest.
 func (e *Evaluator) cast(v Value, to sqltype.Type, explicit bool) Value {
 	switch {
-	case v.Null, to.Kind == sqltype.Opaque: // no query reads such a column
+	case v.Null, to.Kind == sqltype.Opaque && v.items == nil:
 		return Value{Type: to, Text: v.Text, Null: v.Null}
 	case v.items != nil && to.Array:
 		return e.parse(string(e.appendArray(nil, v, to.Element(), elementType(v), explicit)), to)
@@ -98,7 +98,7 @@ var byText = map[sqltype.Kind][]sqltype.Kind{
 	sqltype.Time:        {sqltype.Interval},
 	sqltype.TimeTZ:      {sqltype.Time},
 	sqltype.JSON:        {sqltype.JSONB}, sqltype.JSONB: {sqltype.JSON},
-	sqltype.CIDR: {sqltype.Inet},
+	sqltype.CIDR: {sqltype.Inet}, sqltype.Bit: {sqltype.Varbit}, sqltype.Varbit: {sqltype.Bit}, sqltype.MACAddr: {sqltype.MACAddr8},
 }
 
 func (e *Evaluator) rewrite(v Value, to sqltype.Type, explicit bool) (input string, ok bool) {
@@ -111,7 +111,7 @@ func (e *Evaluator) rewrite(v Value, to sqltype.Type, explicit bool) (input stri
 	case to.Category() == sqltype.StringCategory:
 		return asString(v)
 	case from.Category() == sqltype.StringCategory:
-		return v.Text, explicit
+		return v.Text, explicit || to.Is(sqltype.Char)
 	case isNumber(from) && isNumber(to):
 		return e.convertNumber(v, to), true
 	case explicit && from.Is(sqltype.Int4) && to.Is(sqltype.Bool):
@@ -180,7 +180,7 @@ func (e *Evaluator) appendArray(dst []byte, v Value, to, common sqltype.Type, ex
 	dst = append(dst, '{')
 	for i, item := range v.items {
 		if i > 0 {
-			dst = append(dst, ',')
+			dst = append(dst, to.Delimiter())
 		}
 		switch {
 		case item.items != nil:
