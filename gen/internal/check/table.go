@@ -7,7 +7,6 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 func requireUsable(pos diag.Pos, table *catalog.Table) {
@@ -86,11 +85,7 @@ func storedField(stored *catalog.Column) field {
 	if column.Collation == defaultCollation {
 		column.Collation = typeCollation(column.Type)
 	}
-	f := field{name: stored.Name, value: ir.RefTo(column)}
-	if stored.Type.Holds(sqltype.Opaque) {
-		f.refusal = func(pos diag.Pos) bailout { return refuse(pos, `type %s of column "%s"`, stored.Type, stored.Name) }
-	}
-	return f
+	return field{name: stored.Name, value: ir.RefTo(column)}
 }
 
 // generated checks a generation expression, which all the tables must share.
