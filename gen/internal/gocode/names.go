@@ -11,8 +11,9 @@ import (
 // The packages that generated code may import. No name may hide one.
 var (
 	runtimePackages = []string{
-		"accum", "arith", "array", "bytea", "codec", "datetime", "digest", "engine", "enum", "eval",
-		"inet", "jsonb", "jsonpath", "money", "numeric", "program", "random", "regex", "text", "uuid",
+		"accum", "arith", "array", "bitstring", "bytea", "citext", "codec", "datetime", "digest", "engine", "enum", "eval",
+		"geometric", "hstore", "inet", "jsonb", "jsonpath", "ltree", "macaddr", "money", "numeric", "postgis", "printed", "program",
+		"random", "regex", "system", "text", "textsearch", "uuid", "vector",
 	}
 	publicPackages   = []string{"pg", "run", "source"}
 	standardPackages = []string{"cmp", "context", "iter", "math", "strings"}

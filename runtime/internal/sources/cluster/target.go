@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/syscat"
@@ -28,7 +29,7 @@ func (s *snapshot) newTarget(class *syscat.Class, request *table.Request) target
 	wanted := make([]int, len(request.Wanted))
 	for field, index := range request.Wanted {
 		expected := &request.Table.Columns[index]
-		wanted[field] = findAttribute(class, expected)
+		wanted[field] = s.findAttribute(class, expected)
 		attributes[wanted[field]].NotNull = expected.NotNull
 	}
 	t := target{
@@ -43,13 +44,13 @@ func (s *snapshot) newTarget(class *syscat.Class, request *table.Request) target
 	return t
 }
 
-func findAttribute(class *syscat.Class, expected *table.Expected) int {
+func (s *snapshot) findAttribute(class *syscat.Class, expected *table.Expected) int {
 	index := slices.IndexFunc(class.Attributes, func(a syscat.Attribute) bool { return a.Name == expected.Name && !a.Dropped })
 	problem := ""
 	switch {
 	case index < 0:
 		problem = "does not exist"
-	case class.Attributes[index].Length != expected.Length:
+	case class.Attributes[index].Length != expected.Length && !s.catalog.Column(&class.Attributes[index]).Type.Is(sqltype.Opaque, sqltype.ACLItem):
 		problem = "does not have the type that the code was generated for"
 	case class.Attributes[index].Virtual:
 		problem = "is virtual, but is stored in the schema that the code was generated from"

@@ -190,7 +190,7 @@ func (e *Evaluator) prefixed(t *sqltext.Cursor) (Value, bool) {
 	case letter.Is("n"):
 		return Value{Type: sqltype.Of(sqltype.Bpchar), Text: Untyped(text).Text}, true
 	case letter.Is("b", "x"):
-		return Value{Type: sqltype.Of(sqltype.Bit), Text: letter.Text + Untyped(text).Text}, true
+		return Value{Type: sqltype.Of(sqltype.Bit), Text: letter.Text + text}, true
 	}
 	return Value{}, false
 }
