@@ -80,9 +80,6 @@ var ltreeRows = []row{
 	{"nlevel(ltree) int4", "ltree.Levels", NeverFails},
 }
 
-// extensionRivals keep || from joining these types' texts.
-var extensionRivals = spell("||", "(vector, vector) other", "(halfvec, halfvec) other", "(tsvector, tsvector) other", "(tsquery, tsquery) other")
-
 // named gives a row, whose signature has no name, each of the names.
 func named(names string, r row) []row {
 	rows := spell(names, r.signature)

@@ -63,7 +63,7 @@ var parsed = sync.OnceValue(func() *index {
 		def := &sqltype.Def{Name: r.name}
 		x.defs[r.name], x.prepared[def] = def, r
 	}
-	for _, r := range slices.Concat(slices.Concat(tables...), rewrittenRows, validInputRows, rivalRows, extensionRivals,
+	for _, r := range slices.Concat(slices.Concat(tables...), rewrittenRows, validInputRows, rivalRows,
 		caselessRows, sameTypeComparisons, comparisonRows()) {
 		x.add(r)
 	}

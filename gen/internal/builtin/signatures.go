@@ -25,6 +25,8 @@ var rewrittenRows = slices.Concat(
 // rivalRows are overloads that only PostgreSQL has, marked by the result
 // "other". They make a call resolve, or be ambiguous, as it does on the server.
 var rivalRows = slices.Concat(
+	spell("||", each("(%[1]s, %[1]s) other", "vector halfvec tsvector tsquery")...),
+	spell("bit_count get_bit set_bit", "(other) other", "(other, int4) other", "(other, int4, int4) other"),
 	spell("age trunc", "(other) other"),
 	spell("unnest", "(other) other"),
 	spell("?|", "(other, other) other"),

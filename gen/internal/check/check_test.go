@@ -44,8 +44,8 @@ func TestRefusals(t *testing.T) {
 		"SELECT sqlc.narg(x)":                           "sqlc.narg is not supported",
 		"SELECT $1::int + @x":                           "cannot mix numbered and named parameters",
 		"SELECT 'a' ~ '('":                              "1:14: invalid regular expression",
-		"SELECT * FROM exotic_view":                     `1:8: type point of column "p" is not supported`,
-		"SELECT count(p) FROM exotic":                   `1:14: type point of column "p" is not supported`,
+		"SELECT DISTINCT p FROM exotic_view":            `could not identify an equality operator for type point`,
+		"SELECT '<a/>'::xml":                            `1:8: input of type xml is not supported`,
 		"SELECT lost FROM exotic":                       `1:8: in generated column "lost": schema.sql:`,
 		"SELECT id FROM ranked":                         `1:16: in view "ranked": schema.sql:`,
 		"SELECT 1 FROM opaque":                          "a window function is not supported",
@@ -106,7 +106,7 @@ SELECT FROM FROM;`}}, check.Options{})
 
 func TestGeneratedColumnsAreReadOnlyIfStored(t *testing.T) {
 	cat := schema(t)
-	for stored, want := range map[bool][]string{false: {"n", "odd"}, true: {"n", "twice", "odd"}} {
+	for stored, want := range map[bool][]string{false: {"p", "n", "odd"}, true: {"p", "n", "twice", "odd"}} {
 		query, err := check.Statement(cat, &diag.File{Text: "SELECT twice, odd, thrice FROM exotic"}, check.Options{StoredGenerated: stored})
 		if err != nil {
 			t.Fatal(err)

@@ -212,7 +212,7 @@ func (o oracle) candidates(name string, operands []string) (lists [][]string) {
 				types[i] = column.Type
 			}
 		}
-		if _, err := builtin.Resolve(name, types...); err != nil {
+		if f, err := builtin.Resolve(name, types...); err != nil || slices.ContainsFunc(append(f.Args, f.Result), isExtension) {
 			return
 		}
 		// Where any type will do, a few lists say all, and a parameter that the server cannot type is text.
@@ -231,3 +231,5 @@ func (o oracle) candidates(name string, operands []string) (lists [][]string) {
 	}
 	return lists
 }
+
+func isExtension(t sqltype.Type) bool { return t.Has(sqltype.Extension) }
