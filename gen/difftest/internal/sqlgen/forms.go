@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // A form is SQL in which $name stands for an expression of that type, or for an
@@ -162,12 +163,20 @@ var signatures = sync.OnceValue(func() (all []signature) {
 		for _, text := range builtin.Signatures(name) {
 			args, result, _ := strings.Cut(polymorphic.Replace(text[len(name)+1:]), ") ")
 			for _, types := range argumentLists(args) {
-				all = append(all, signature{text, name, result, types})
+				if !slices.ContainsFunc(types, isNeverMade) {
+					all = append(all, signature{text, name, result, types})
+				}
 			}
 		}
 	}
 	return all
 })
+
+// isNeverMade reports whether a type is a real one of which tables have no columns.
+func isNeverMade(name string) bool {
+	_, exists := sqltype.Builtin(name)
+	return exists && typeNamed(name) == nil
+}
 
 // argumentLists returns the types that a call may have: with and without defaults, and with one or two variadic arguments.
 func argumentLists(params string) (lists [][]string) {
