@@ -13,7 +13,7 @@ import (
 // jsonTable checks JSON_TABLE. Each list of sibling paths becomes one Generate, which gives the
 // items of one path after another. A path's columns are NULL in the rows of its siblings.
 type jsonTable struct {
-	*scope
+	scope           *scope
 	pos             diag.Pos
 	passing, raises *ir.Expr
 	names           []string // of the paths and columns so far
@@ -37,16 +37,16 @@ func (s *scope) jsonTable(pos diag.Pos, n *pgquery.JsonTable) fromItem {
 func (t *jsonTable) expand(parent *ir.Expr, paths []*pgquery.JsonTableColumn, pads bool) {
 	arrays := mapped(paths, func(path *pgquery.JsonTableColumn) *ir.Expr {
 		t.declare(path.Pathspec.Name, path.Pathspec.NameLocation)
-		return t.callNamed(t.pos, "path_items", parent, t.jsonPath(path.Pathspec.String_), t.passing, t.raises)
+		return t.scope.callNamed(t.pos, "path_items", parent, t.scope.jsonPath(path.Pathspec.String_), t.passing, t.raises)
 	})
-	call := setCall(t.callNamed(t.pos, "sibling_items", t.operation(ir.MakeArray, jsonbType.ArrayOf(), arrays...), ir.Bool(pads)))
+	call := setCall(t.scope.callNamed(t.pos, "sibling_items", t.scope.operation(ir.MakeArray, jsonbType.ArrayOf(), arrays...), ir.Bool(pads)))
 	t.node = &ir.Generate{Input: t.node, Calls: []ir.SetCall{call}}
 	for i, path := range paths {
 		ordinal, item := ir.RefTo(call.Columns[1]), ir.RefTo(call.Columns[2])
 		if pads {
-			isOwn := t.operator(t.pos, "=", ir.RefTo(call.Columns[0]), integer(i+1))
-			ordinal = t.operation(ir.Case, int4Type, isOwn, ordinal, ir.NullOf(int4Type))
-			item = t.operation(ir.Case, jsonbType, isOwn, item, ir.NullOf(jsonbType))
+			isOwn := t.scope.operator(t.pos, "=", ir.RefTo(call.Columns[0]), integer(i+1))
+			ordinal = t.scope.operation(ir.Case, int4Type, isOwn, ordinal, ir.NullOf(int4Type))
+			item = t.scope.operation(ir.Case, jsonbType, isOwn, item, ir.NullOf(jsonbType))
 		}
 		t.columns(path.Columns, ordinal, item)
 	}
@@ -63,7 +63,7 @@ func (t *jsonTable) columns(nodes []*pgquery.Node, ordinal, item *ir.Expr) {
 		t.declare(n.Name, n.Location)
 		value := ordinal
 		if n.Coltype != pgquery.JsonTableColumnType_JTC_FOR_ORDINALITY {
-			value = t.applyPath(t.columnCall(n, item))
+			value = t.scope.applyPath(t.columnCall(n, item))
 		}
 		t.fields = append(t.fields, field{name: n.Name, value: value})
 	}
@@ -74,11 +74,11 @@ func (t *jsonTable) columns(nodes []*pgquery.Node, ordinal, item *ir.Expr) {
 
 func (t *jsonTable) columnCall(n *pgquery.JsonTableColumn, item *ir.Expr) pathCall {
 	call := pathCall{
-		pos: t.at(n.Location), op: pgquery.JsonExprOp_JSON_VALUE_OP, item: item, path: constant(pathType, "$."+jsonString(n.Name)), passing: t.passing,
-		result: t.typeName(n.TypeName), wrapper: n.Wrapper, quotes: n.Quotes, onEmpty: n.OnEmpty, onError: n.OnError, column: n.Name,
+		pos: t.scope.at(n.Location), op: pgquery.JsonExprOp_JSON_VALUE_OP, item: item, path: constant(pathType, "$."+jsonString(n.Name)), passing: t.passing,
+		result: t.scope.typeName(n.TypeName), wrapper: n.Wrapper, quotes: n.Quotes, onEmpty: n.OnEmpty, onError: n.OnError, column: n.Name,
 	}
 	if n.Pathspec != nil {
-		call.path = t.jsonPath(n.Pathspec.String_)
+		call.path = t.scope.jsonPath(n.Pathspec.String_)
 	}
 	switch {
 	case n.Coltype == pgquery.JsonTableColumnType_JTC_EXISTS:
@@ -92,7 +92,7 @@ func (t *jsonTable) columnCall(n *pgquery.JsonTableColumn, item *ir.Expr) pathCa
 
 func (t *jsonTable) declare(name string, location int32) {
 	if name != "" && slices.Contains(t.names, name) {
-		panic(fail(t.at(location), "duplicate JSON_TABLE column or path name: %s", name))
+		panic(fail(t.scope.at(location), "duplicate JSON_TABLE column or path name: %s", name))
 	}
 	t.names = append(t.names, name)
 }

@@ -13,7 +13,7 @@ import (
 
 // withinGroup is a call with WITHIN GROUP. Its direct arguments, those before that, have one value for each group.
 type withinGroup struct {
-	*scope
+	scope  *scope
 	start  diag.Pos
 	name   string
 	owner  *scope
@@ -63,7 +63,7 @@ func (w *withinGroup) orderedSet() *ir.Expr {
 	case len(w.order) != 1:
 		panic(functionError(w.start, builtin.Call{Name: w.name, Args: mapped(args, typeOf)}, builtin.ErrNoMatch))
 	}
-	args = w.arguments(f, args)
+	args = w.scope.arguments(f, args)
 	call := &ir.AggregateCall{Func: f.Aggregate, Args: args[len(w.direct):], OrderBy: w.order, Filter: w.filter}
 	if len(w.direct) > 0 {
 		call.Fraction = args[0]
@@ -73,15 +73,15 @@ func (w *withinGroup) orderedSet() *ir.Expr {
 }
 
 func (w *withinGroup) add(call *ir.AggregateCall, t sqltype.Type) *ir.Expr {
-	result := w.defineResult(w.start, w.name, call, t)
-	return w.inherit(w.owner.addCall(call), w.placed(result, w.start))
+	result := w.scope.defineResult(w.start, w.name, call, t)
+	return w.scope.inherit(w.owner.addCall(call), w.scope.placed(result, w.start))
 }
 
 // checkDirect checks that a direct argument is the same in all of a group's rows, and so can be computed from any.
 func (r regrouper) checkDirect(e *ir.Expr) {
-	if i := r.keyIndex(e); i >= 0 && e.Op != ir.Const {
+	if i := r.scope.keyIndex(e); i >= 0 && e.Op != ir.Const {
 		if slices.ContainsFunc(r.node.Sets, func(set []int) bool { return !slices.Contains(set, i) }) {
-			panic(refuse(r.pos(e), "a direct argument of an aggregate that reads a key which some grouping sets lack"))
+			panic(refuse(r.scope.pos(e), "a direct argument of an aggregate that reads a key which some grouping sets lack"))
 		}
 		return
 	}
@@ -103,7 +103,7 @@ var hypotheticals = map[string]func(standing) *ir.Expr{
 	"rank":       func(h standing) *ir.Expr { return h.withRow(h.count(builtin.Count, h.before)) },
 	"dense_rank": func(h standing) *ir.Expr { return h.withRow(h.count(builtin.CountPeerGroups, h.before)) },
 	"percent_rank": func(h standing) *ir.Expr {
-		return h.share(h.count(builtin.Count, h.before), h.operation(ir.Greatest, int8Type, h.count(builtin.Count, nil), constant(int8Type, "1")))
+		return h.share(h.count(builtin.Count, h.before), h.scope.operation(ir.Greatest, int8Type, h.count(builtin.Count, nil), constant(int8Type, "1")))
 	},
 	"cume_dist": func(h standing) *ir.Expr {
 		return h.share(h.withRow(h.count(builtin.Count, h.notAfter)), h.withRow(h.count(builtin.Count, nil)))
@@ -120,7 +120,7 @@ func (w *withinGroup) compared() standing {
 	}
 	var arms []*ir.Expr // the first key that differs decides
 	for i, key := range w.order {
-		pair, _ := w.unify("WITHIN GROUP", []*ir.Expr{key.Expr, w.direct[i]})
+		pair, _ := w.scope.unify("WITHIN GROUP", []*ir.Expr{key.Expr, w.direct[i]})
 		row, hypothetical, name := pair[0], pair[1], "<"
 		if w.order[i].Expr = row; key.Descending {
 			name = ">"
@@ -129,8 +129,8 @@ func (w *withinGroup) compared() standing {
 		if key.NullsFirst {
 			isFirst = not(isFirst)
 		}
-		arms = append(arms, not(w.compare(w.start, ir.NotDistinct, "=", row, hypothetical)),
-			ir.Predicate(ir.Coalesce, w.compare(w.start, comparisons[name], name, row, hypothetical), isFirst))
+		arms = append(arms, not(w.scope.compare(w.start, ir.NotDistinct, "=", row, hypothetical)),
+			ir.Predicate(ir.Coalesce, w.scope.compare(w.start, comparisons[name], name, row, hypothetical), isFirst))
 	}
 	orIfEqual := func(result bool) *ir.Expr {
 		return ir.Predicate(ir.Case, append(slices.Clip(arms), ir.Bool(result))...)
@@ -152,10 +152,10 @@ func (h standing) count(f *builtin.Aggregate, condition *ir.Expr) *ir.Expr {
 }
 
 func (h standing) withRow(count *ir.Expr) *ir.Expr {
-	return h.operator(h.start, "+", count, constant(int8Type, "1"))
+	return h.scope.operator(h.start, "+", count, constant(int8Type, "1"))
 }
 
 func (h standing) share(part, whole *ir.Expr) *ir.Expr {
 	float8 := sqltype.Of(sqltype.Float8)
-	return h.operator(h.start, "/", h.coerce(part, float8), h.coerce(whole, float8))
+	return h.scope.operator(h.start, "/", h.scope.coerce(part, float8), h.scope.coerce(whole, float8))
 }

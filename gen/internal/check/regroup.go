@@ -9,9 +9,9 @@ import (
 
 // regrouper rewrites expressions over a level's input to read its Aggregate's output.
 type regrouper struct {
-	*scope
-	node *ir.Aggregate
-	done map[*ir.Expr]*ir.Expr
+	scope *scope
+	node  *ir.Aggregate
+	done  map[*ir.Expr]*ir.Expr
 }
 
 // group puts the level's Aggregate, if it needs one, and HAVING over input.
@@ -53,17 +53,17 @@ func (r regrouper) rewrite(e *ir.Expr, inSubquery bool) *ir.Expr {
 }
 
 func (r regrouper) replace(e *ir.Expr, inSubquery bool) *ir.Expr {
-	if i := r.keyIndex(e); i >= 0 && r.readsKey(e) {
-		return r.inherit(r.node.Keys[i].Column, e)
+	if i := r.scope.keyIndex(e); i >= 0 && r.readsKey(e) {
+		return r.scope.inherit(r.node.Keys[i].Column, e)
 	}
-	if args, ok := r.grouping.masks[e.Column]; ok {
+	if args, ok := r.scope.grouping.masks[e.Column]; ok {
 		return r.mask(args)
 	}
-	if from, ok := r.sources[e.Column]; ok && e.Op == ir.Ref {
+	if from, ok := r.scope.sources[e.Column]; ok && e.Op == ir.Ref {
 		return r.determined(e, from, inSubquery)
 	}
 	// A subquery's references are its own, and so can be changed in place.
-	for _, use := range r.correlated[e.Query] {
+	for _, use := range r.scope.correlated[e.Query] {
 		*use = *r.rewrite(use, true)
 	}
 	args := mapped(e.Args, func(arg *ir.Expr) *ir.Expr { return r.rewrite(arg, inSubquery) })
@@ -71,8 +71,8 @@ func (r regrouper) replace(e *ir.Expr, inSubquery bool) *ir.Expr {
 		return e
 	}
 	changed := new(*e)
-	changed.Args, r.strengths[changed] = args, r.strengths[e]
-	return r.placed(changed, r.pos(e))
+	changed.Args, r.scope.strengths[changed] = args, r.scope.strengths[e]
+	return r.scope.placed(changed, r.scope.pos(e))
 }
 
 // readsKey reports whether an expression that equals a key should read it.
@@ -82,31 +82,31 @@ func (r regrouper) readsKey(e *ir.Expr) bool {
 	if r.node.Sets == nil {
 		return e.Op != ir.Const
 	}
-	_, written := r.positions[e]
+	_, written := r.scope.positions[e]
 	return written
 }
 
 // determined reads a column that is no key, which is allowed if its table's primary key is grouped.
 func (r regrouper) determined(e *ir.Expr, from source, inSubquery bool) *ir.Expr {
 	ungrouped := func(column *ir.Column) bool {
-		key := r.keyIndex(ir.RefTo(column))
-		return key < 0 || slices.ContainsFunc(r.grouping.sets, func(set []int) bool { return !slices.Contains(set, key) })
+		key := r.scope.keyIndex(ir.RefTo(column))
+		return key < 0 || slices.ContainsFunc(r.scope.grouping.sets, func(set []int) bool { return !slices.Contains(set, key) })
 	}
 	switch {
 	case len(from.primaryKey) > 0 && !slices.ContainsFunc(from.primaryKey, ungrouped):
 		call := &ir.AggregateCall{Column: ir.Define(e.Column.Name, e).Column, Func: builtin.AnyValue, Args: []*ir.Expr{ir.RefTo(e.Column)}}
-		return r.inherit(r.addCall(call), e)
+		return r.scope.inherit(r.scope.addCall(call), e)
 	case inSubquery:
-		panic(fail(r.pos(e), `subquery uses ungrouped column "%s" from outer query`, from.label))
+		panic(fail(r.scope.pos(e), `subquery uses ungrouped column "%s" from outer query`, from.label))
 	}
-	panic(fail(r.pos(e), `column "%s" must appear in the GROUP BY clause or be used in an aggregate function`, from.label))
+	panic(fail(r.scope.pos(e), `column "%s" must appear in the GROUP BY clause or be used in an aggregate function`, from.label))
 }
 
 // mask computes GROUPING(): a bit for each argument that the row's set leaves out.
 func (r regrouper) mask(args []*ir.Expr) *ir.Expr {
-	keys := mapped(args, r.keyIndex)
+	keys := mapped(args, r.scope.keyIndex)
 	if i := slices.Index(keys, -1); i >= 0 {
-		panic(fail(r.pos(args[i]), "arguments to GROUPING must be grouping expressions of the associated query level"))
+		panic(fail(r.scope.pos(args[i]), "arguments to GROUPING must be grouping expressions of the associated query level"))
 	}
 	if r.node.Sets == nil {
 		return integer(0)
@@ -124,5 +124,5 @@ func (r regrouper) mask(args []*ir.Expr) *ir.Expr {
 		}
 		arms = append(arms, integer(bits))
 	}
-	return r.operation(ir.Case, int4Type, arms...)
+	return r.scope.operation(ir.Case, int4Type, arms...)
 }
