@@ -55,18 +55,29 @@ func (t Type) Partner() Type {
 	return partner
 }
 
-// BuiltinRanges are the range types that PostgreSQL itself defines.
-var BuiltinRanges = []Type{
-	builtinRange("int4", Int4, 3904, 4451), builtinRange("int8", Int8, 3926, 4536), builtinRange("num", Numeric, 3906, 4532),
-	builtinRange("ts", Timestamp, 3908, 4533), builtinRange("tstz", TimestampTZ, 3910, 4534), builtinRange("date", Date, 3912, 4535),
-}
-
-func builtinRange(prefix string, subtype Kind, oid, multirangeOID uint32) Type {
-	named := func(suffix string) sqltext.Name { return sqltext.Name{Schema: sqltext.Catalog, Name: prefix + suffix} }
-	t := RangeOf(named("range"), named("multirange"), Of(subtype))
-	t.Def.OID, t.Def.partner.OID = oid, multirangeOID
+// Single returns a range as it is, and for a multirange its range.
+func (t Type) Single() Type {
+	if t.Kind == Multirange {
+		return t.Partner()
+	}
 	return t
 }
+
+// BuiltinRanges are the range types that PostgreSQL itself defines.
+var BuiltinRanges = []Type{
+	builtinRange("int4", Int4, "ranges.NextInt4"), builtinRange("int8", Int8, "ranges.NextInt8"), builtinRange("date", Date, "ranges.NextDate"),
+	builtinRange("num", Numeric, ""), builtinRange("ts", Timestamp, ""), builtinRange("tstz", TimestampTZ, ""),
+}
+
+func builtinRange(prefix string, subtype Kind, successor string) Type {
+	named := func(suffix string) sqltext.Name { return sqltext.Name{Schema: sqltext.Catalog, Name: prefix + suffix} }
+	t := RangeOf(named("range"), named("multirange"), Of(subtype))
+	t.Def.Successor = successor
+	return t
+}
+
+// SubtypePart names the only part of a range.
+const SubtypePart = "subtype"
 
 // parts returns the types that a row, range or multirange, or an array of them, is made of.
 func (t Type) parts() []Field {
@@ -74,7 +85,7 @@ func (t Type) parts() []Field {
 	case Row:
 		return t.Def.Fields
 	case Range, Multirange:
-		return []Field{{Name: "subtype", Type: t.Def.Subtype}}
+		return []Field{{Name: SubtypePart, Type: t.Def.Subtype}}
 	}
 	return nil
 }
@@ -102,9 +113,6 @@ func PartLabel(name, codecName string, modifier int32, labels []string) string {
 }
 
 func (t Type) partLabels() (labels []string) {
-	if t.Def == nil || t.Def.OID != 0 {
-		return nil
-	}
 	for _, part := range t.parts() {
 		labels = append(labels, PartLabel(part.Name, part.Type.CodecName(), part.Type.Modifier, part.Type.Labels()))
 	}

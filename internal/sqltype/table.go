@@ -166,21 +166,10 @@ var descriptions = [...]Description{
 	Geography: {"geography", "geography", 0, 0, Storage{Varlena, 8}, ignoredModifiers, OtherCategory, CodecClass, Extension | NoEquality | NoInput, "string", "postgis.GeographyType", ""},
 }
 
-// steppedOver lists the built-in types that are Opaque.
-var steppedOver = []struct {
-	storage Storage
-	names   []string
-}{
-	{Storage{Varlena, 8}, []string{"tsrange", "tstzrange", "int8range",
-		"tsmultirange", "tstzmultirange", "int8multirange"}},
-	{varlena, []string{"pg_node_tree", "pg_ndistinct", "pg_dependencies", "pg_mcv_list",
-		"int4range", "numrange", "daterange", "int4multirange", "nummultirange", "datemultirange"}},
-}
-
 // Describe returns the kind's row of the table.
 func (k Kind) Describe() *Description { return &descriptions[k] }
 
-// Builtins yields the supported types that are not users' own: PostgreSQL's, and those of extensions.
+// Builtins yields the types that have a Kind of their own: PostgreSQL's, and those of extensions.
 func Builtins(yield func(Type) bool) {
 	for kind := Bool; int(kind) < len(descriptions); kind++ {
 		if !yield(Of(kind)) {
@@ -196,15 +185,17 @@ func Builtin(name string) (Type, bool) {
 			return t, true
 		}
 	}
+	for _, single := range BuiltinRanges {
+		for _, t := range [...]Type{single, single.Partner()} {
+			if t.Def.Name == name {
+				return t, true
+			}
+		}
+	}
 	return Type{}, false
 }
 
 // SteppedOver returns the storage of a built-in type that is Opaque.
 func SteppedOver(name string) (Storage, bool) {
-	for _, row := range steppedOver {
-		if slices.Contains(row.names, name) {
-			return row.storage, true
-		}
-	}
-	return Storage{}, false
+	return varlena, slices.Contains([]string{"pg_node_tree", "pg_ndistinct", "pg_dependencies", "pg_mcv_list"}, name)
 }

@@ -118,7 +118,7 @@ type Def struct {
 	Storage      Storage  // of an Opaque
 	Fields       []Field  // of a Row, without dropped ones
 	Subtype      Type     // of a Range or Multirange
-	OID          uint32   // of a Range or Multirange that is built in
+	Successor    string   // of a discrete Range: the function under runtime/v1 that gives a bound's next value
 	partner      *Def
 }
 
@@ -245,7 +245,7 @@ func (t Type) CodecName() string {
 	return t.Def.Schema + "." + t.Def.Name
 }
 
-// Labels returns those of an enum, or of an array of one. For a row or a user's range
+// Labels returns those of an enum, or of an array of one. For a row or a range
 // it spells the parts, so that equal labels always mean an equal definition.
 func (t Type) Labels() []string {
 	if t.Kind != Enum {

@@ -69,7 +69,7 @@ func binaryToText(env *eval.Env, oid uint32, field string) string {
 		printer(datetime.DateType), printer(datetime.TimeType), printer(datetime.TimeTZType),
 		printer(datetime.TimestampType), printer(datetime.TimestampTZType), printer(datetime.IntervalType),
 	} {
-		if t.Describe().OID == oid {
+		if t.oid == oid {
 			return t.reprint(env, field)
 		}
 	}
@@ -77,15 +77,13 @@ func binaryToText(env *eval.Env, oid uint32, field string) string {
 }
 
 // reprinter turns one type's binary form into its text.
-type reprinter interface {
-	Describe() *codec.Info
-	reprint(env *eval.Env, field string) string
+type reprinter struct {
+	oid     uint32
+	reprint func(env *eval.Env, field string) string
 }
 
-type typedReprinter[T any] struct{ *codec.Type[T] }
-
-func printer[T any](t *codec.Type[T]) reprinter { return typedReprinter[T]{t} }
-
-func (t typedReprinter[T]) reprint(env *eval.Env, field string) string {
-	return string(t.Append(env, nil, t.Receive(env, field, codec.NoModifier)))
+func printer[T any](t *codec.Type[T]) reprinter {
+	return reprinter{t.OID, func(env *eval.Env, field string) string {
+		return string(t.Append(env, nil, t.Receive(env, field, codec.NoModifier)))
+	}}
 }

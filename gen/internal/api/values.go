@@ -12,6 +12,10 @@ func (l *library) callerType(t sqltype.Type) gocode.Expr {
 		return public("pg", "Array").Index(l.callerType(t.Element()))
 	case t.Kind == sqltype.Row:
 		return gocode.Name(l.compositeOf(t).name)
+	case t.Kind == sqltype.Range:
+		return public("pg", "Range").Index(l.callerType(t.Def.Subtype))
+	case t.Kind == sqltype.Multirange:
+		return public("pg", "Multirange").Index(l.callerType(t.Def.Subtype))
 	case t.Kind == sqltype.Enum:
 		return gocode.Name(l.schemaNames.settled(enumClaim(t.Def)))
 	case t.Kind.Describe().Public != "":
@@ -30,6 +34,10 @@ func (l *library) toCaller(b *gocode.Block, env gocode.Expr, t sqltype.Type, v g
 		return gocode.Runtime("array.Export").Call(l.emitter.Codec(t.Element()), v, l.exporter(b, env, t.Element()))
 	case t.Is(sqltype.Row):
 		return l.exportRow(b, env, t, v)
+	case t.Is(sqltype.Range):
+		return gocode.Runtime("ranges.Export").Call(l.emitter.Parts(t), v, l.exporter(b, env, t.Def.Subtype))
+	case t.Is(sqltype.Multirange):
+		return gocode.Runtime("ranges.ExportMulti").Call(l.emitter.Parts(t), v, l.exporter(b, env, t.Def.Subtype))
 	case t.Is(sqltype.Citext):
 		return env.Method("Clone", gocode.Runtime("citext.ToText").Call(v))
 	case t.Collatable():
@@ -68,6 +76,10 @@ func (l *library) fromCaller(b *gocode.Block, env gocode.Expr, t sqltype.Type, v
 		return gocode.Runtime("array.Import").Call(env, l.emitter.Codec(t.Element()), v, l.importer(b, env, t.Element()))
 	case t.Is(sqltype.Row):
 		return l.importRow(b, env, t, v)
+	case t.Is(sqltype.Range):
+		return gocode.Runtime("ranges.Import").Call(env, l.emitter.Parts(t), v, l.importer(b, env, t.Def.Subtype))
+	case t.Is(sqltype.Multirange):
+		return gocode.Runtime("ranges.ImportMulti").Call(env, l.emitter.Parts(t), v, l.importer(b, env, t.Def.Subtype))
 	case t.Modifier != sqltype.NoModifier:
 		return l.emitter.Codec(t).Method("Fit", env, l.fromCaller(b, env, t.Plain(), v), l.emitter.Modifier(t), gocode.False)
 	case t.Is(sqltype.Bytea):

@@ -100,12 +100,14 @@ const (
 func (s *State) Has(flags StateFlags) bool { return s.Flags&flags != 0 }
 
 // Term is a step in computing a result: the value of State, its method Func, the
-// runtime's function Func, or with neither, the *eval.Env or the constant Flag.
+// runtime's function Func, or with neither, the *eval.Env, what takes the
+// result apart (the codec of its elements, or its *ranges.Type), or the constant Flag.
 type Term struct {
 	State *State
 	Func  string
 	Args  []Term
 	Env   bool
+	Parts bool
 	Flag  bool
 }
 

@@ -58,6 +58,8 @@ var aggregates = slices.Concat([]*Aggregate{
 	{Name: "string_agg", signatures: each("(%[1]s, %[1]s) %[1]s", "text bytea"),
 		Final: state(State{Name: "joined", Kind: Accumulator, Go: "accum.Joined", Input: Delimited, Flags: Ordered | Unbounded})},
 	{Name: "array_agg", signatures: []string{"(anynonarray) anyarray"}, Final: state(State{Name: "elements", Kind: Elements, Flags: Ordered | KeepsNulls})},
+	{Name: "array_agg", signatures: []string{"(anyarray) anyarray"}, Final: apply("array.Aggregate", Term{Env: true}, Term{Parts: true},
+		state(State{Name: "arrays", Kind: Appended, Go: "array.Accumulate", Flags: Ordered | KeepsNulls}))},
 	{Name: "percentile_cont", signatures: []string{"(float8, float8) float8"}, Final: percentile(Rank, "accum.Lerp"), Traits: OrderedSet},
 	{Name: "percentile_cont", signatures: []string{"(float8, interval) interval"}, Final: percentile(Rank, "datetime.LerpInterval"), Traits: OrderedSet},
 	{Name: "percentile_disc", signatures: []string{"(float8, anyelement) anyelement"}, Final: percentile(Rank, ""), Traits: OrderedSet | PicksInput},

@@ -33,7 +33,7 @@ func CastMethod(from, to sqltype.Type, context Context) Method {
 	from, to = from.Plain(), to.Plain()
 	o, listed := parsed().casts[castKey{from, to}]
 	switch {
-	case from == to, listed && o.context <= context:
+	case from == to, widensToMultirange(from, to) && context == Explicit, listed && o.context <= context:
 		return ByFunc
 	case listed:
 		return NoCast
@@ -54,7 +54,7 @@ func MustCast(from, to sqltype.Type) *Func {
 	if to.Def == nil {
 		f.Name = to.Kind.Describe().Name
 	}
-	if from == to {
+	if from == to || widensToMultirange(from, to) { // which are held alike
 		return f
 	}
 	o, ok := parsed().casts[castKey{from, to}]

@@ -26,7 +26,7 @@ type Choice struct {
 	Index  int   // among those declared
 	Places []int // for each argument, the parameter that takes it
 
-	element, common sqltype.Type // what anyelement and anycompatible stand for
+	element, single, common sqltype.Type // what anyelement, anyrange and anycompatible stand for
 }
 
 const compatible = "anycompatible"
@@ -47,7 +47,8 @@ func (c *Choice) Bind(pseudo string) (sqltype.Type, bool) {
 	if !ok || isUnknown(element) || element.Array && s == anyArray {
 		return element, false
 	}
-	return param{shape: s}.bind(element), true
+	t := param{shape: s}.bindRange(element, c.single)
+	return t, !isUnknown(t)
 }
 
 // Choose resolves a call among users' overloads and, if withOwn, PostgreSQL's own. It returns nil for one of those.
@@ -107,6 +108,7 @@ func Choose(call Call, declared []Declared, withOwn bool) (*Choice, error) {
 		return nil, nil
 	}
 	choice.element, _ = visible[0].element(args)
+	choice.single, _ = visible[0].rangeType(args)
 	choice.common, _ = declared[choice.Index].common(call, choice.Places)
 	return choice, nil
 }

@@ -13,7 +13,7 @@ import "github.com/pgspecialize/specialize/internal/sqltype"
 //	{"implicit cast(int4) int8", "int64", NeverFails}
 //
 // Types have their pg_type names, with [] for an array, or are anyarray,
-// anyelement or a prepared type. A cast is implicit, assignment or explicit.
+// anyelement, anyrange, anymultirange or a prepared type. A cast is implicit, assignment or explicit.
 //
 // A function is strict: it is not called with a NULL argument, and the result is
 // then NULL. A parameter may be written in these ways too:
@@ -55,6 +55,7 @@ const (
 	UsesEnv      Flags = 1 << iota // takes an *eval.Env
 	UsesCollator                   // takes the *text.Collator of its arguments' collation
 	UsesElement                    // takes the *codec.Type of anyelement
+	UsesRange                      // takes the *ranges.Type of anyrange
 	MayBeNull                      // returns a second result, true for NULL
 	NeverFails                     // raises no error, so it may run early
 	Volatile                       // gives another result each time
@@ -67,6 +68,7 @@ const (
 	Negates         // a numeric
 	FromInteger     // converts an integer to a numeric
 	DateAsTimestamp // converts a date only to compare it
+	Orders          // gives a sort key
 	Compares        // converts a point in time only to compare it
 )
 
@@ -78,7 +80,7 @@ type Func struct {
 	Params  []Param // parallel to Args; nil for a cast
 	Result  sqltype.Type
 	Outputs []Output     // if it returns a set; Result is then the first one's type
-	Element sqltype.Type // what anyelement stands for, under UsesElement
+	Element sqltype.Type // what anyelement stands for under UsesElement, or anyrange under UsesRange
 	Go      string       // as row.goFunc
 	Flags   Flags
 	// GoResult is the Go type of a Prepared result, as preparedRow.goType.

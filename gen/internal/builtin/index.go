@@ -20,10 +20,15 @@ const (
 	anyNonArray
 	anyEnum
 	anyRow
+	anyRange
+	anyMultirange
 	anyType // unlike the others, it need not agree with them
 )
 
-var shapes = map[string]shape{"anyelement": anyElement, "anyarray": anyArray, "anynonarray": anyNonArray, "anyenum": anyEnum, "record": anyRow}
+var shapes = map[string]shape{
+	"anyelement": anyElement, "anyarray": anyArray, "anynonarray": anyNonArray, "anyenum": anyEnum, "record": anyRow,
+	"anyrange": anyRange, "anymultirange": anyMultirange,
+}
 
 // param is an argument or result in a signature.
 type param struct {
@@ -120,7 +125,8 @@ func (x *index) param(r row, name string) param {
 
 // hidden names the rows that only the generator's own rewriting may call.
 var hidden = []string{"last_row", "last_skipped_row", "comparable_timestamp", "comparable_timestamptz", "ceiling_date", "subscript", "slice", comparison,
-	"join_arrays", "append_element", "prepend_element", "find_element", "printed", "blank", "is_valid_input", "to_bits"}
+	"join_arrays", "append_element", "prepend_element", "find_bucket", "order_items", "permute_items", "subscript_at", "slice_at",
+	"require_value", "require_check", "printed", "blank", "is_valid_input", "to_bits"}
 
 // Exists reports whether a query may call a function or operator of this name.
 func Exists(name string) bool {

@@ -151,6 +151,9 @@ func (o *candidate) accepts(args []sqltype.Type) bool {
 			return false
 		}
 	}
+	if _, ok := o.rangeType(args); !ok {
+		return false
+	}
 	_, ok := o.element(args)
 	return ok
 }
@@ -167,6 +170,8 @@ func (o *candidate) element(args []sqltype.Type) (element sqltype.Type, ok bool)
 			return element, false
 		case p.shape == anyArray:
 			seen = append(seen, arg.Element())
+		case p.shape == anyRange, p.shape == anyMultirange:
+			seen = append(seen, arg.Def.Subtype)
 		default:
 			seen = append(seen, arg)
 		}
@@ -184,14 +189,18 @@ func (o *candidate) uses(s shape) bool {
 
 func (o *candidate) instantiate(call Call, args []sqltype.Type) (*Func, error) {
 	element, _ := o.element(args)
-	f := &Func{Name: o.name, Result: o.result.bind(element), Go: o.goFunc, Flags: o.flags, Aggregate: o.aggregate}
+	single, _ := o.rangeType(args)
+	bind := func(p param) sqltype.Type { return p.bindRange(element, single) }
+	f := &Func{Name: o.name, Result: bind(o.result), Go: o.goFunc, Flags: o.flags, Aggregate: o.aggregate}
 	if f.Has(UsesElement) {
 		f.Element = element
+	} else if f.Has(UsesRange) {
+		f.Element = single
 	}
 	for _, p := range o.outputs {
-		f.Outputs = append(f.Outputs, Output{p.name, p.bind(element)})
+		f.Outputs = append(f.Outputs, Output{p.name, bind(p)})
 	}
-	o.pass(f, call, func(p param) sqltype.Type { return p.bind(element) })
+	o.pass(f, call, bind)
 	if slices.ContainsFunc(f.Args, isUnknown) {
 		return nil, ErrPolymorphic
 	}

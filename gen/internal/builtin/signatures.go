@@ -16,7 +16,8 @@ var rewrittenRows = slices.Concat(
 	spell("|| array_cat", "(anyarray, anyarray) anyarray"),
 	spell("|| array_append", "(anyarray, anyelement) anyarray"),
 	spell("|| array_prepend", "(anyelement, anyarray) anyarray"),
-	spell("array_position", "(anyarray, anyelement) int4"),
+	spell("width_bucket", "(anyelement, anyarray) int4"),
+	spell("array_sort", "(array anyarray, descending bool = false) anyarray", "(array anyarray, descending bool, nulls_first bool) anyarray"),
 	overlapsByLength,
 	populateRows,
 	windowRows(),
@@ -36,7 +37,7 @@ var rivalRows = slices.Concat(
 const comparison = "comparison"
 
 func comparisonRows() []row {
-	signatures := each("(%[1]s, %[1]s) bool", "bool numeric money oid bpchar bytea time timetz interval uuid inet jsonb anyenum anyarray record")
+	signatures := each("(%[1]s, %[1]s) bool", "bool numeric money oid bpchar bytea time timetz interval uuid inet jsonb anyenum anyarray anyrange anymultirange record")
 	for _, family := range []string{"int2 int4 int8", "float4 float8", "text name", "date timestamp timestamptz"} {
 		for _, left := range strings.Fields(family) {
 			signatures = append(signatures, each("("+left+", %s) bool", family)...)

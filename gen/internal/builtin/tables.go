@@ -17,6 +17,8 @@ var tables = [][]row{
 	byteaRows,
 	inetRows,
 	arrayRows,
+	rangeRows,
+	domainRows,
 	jsonRows,
 	jsonBuilders,
 	jsonExpanders,
@@ -39,6 +41,7 @@ var tables = [][]row{
 var allAggregates = slices.Concat(
 	aggregates,
 	jsonAggregates(),
+	rangeAggregates(),
 )
 
 // preparedTables lists every table of prepared types.

@@ -15,9 +15,22 @@ import (
 
 // UserType is a type that DDL defined.
 type UserType struct {
-	Type      sqltype.Type // a domain's is its base type
-	Domain    bool
-	Collation Collation // of a domain
+	Type   sqltype.Type // a domain's is its base type
+	Domain bool
+	Name   Name
+
+	// The rest is for a domain.
+	Collation  Collation
+	NotNull    bool
+	Checks     []Check
+	Parent     *UserType // the domain that it is declared over, if any
+	OfElements bool      // it is declared over an array of Parent
+}
+
+// Check is a constraint of a domain.
+type Check struct {
+	Name string
+	Syntax
 }
 
 var serials = map[string]sqltype.Kind{

@@ -16,16 +16,33 @@ func (s *scope) array(n *pgquery.A_ArrayExpr) *ir.Expr {
 	if len(n.Elements) == 0 {
 		panic(fail(s.at(n.Location), "cannot determine type of empty array"))
 	}
-	elements, t := s.unify("ARRAY", s.arrayElements(n))
-	return s.operation(ir.MakeArray, t.ArrayOf(), elements...)
+	elements, t := s.unify("ARRAY", s.exprs(n.Elements))
+	return s.arrayOf(t.ArrayOf(), elements)
 }
 
-func (s *scope) arrayElements(n *pgquery.A_ArrayExpr) []*ir.Expr {
-	elements := s.exprs(n.Elements)
-	if slices.ContainsFunc(elements, func(e *ir.Expr) bool { return e.Type.Array }) {
-		panic(refuse(s.at(n.Location), "a multidimensional ARRAY constructor"))
+// arrayAs checks a constructor that is cast, so that each element is.
+func (s *scope) arrayAs(n *pgquery.A_ArrayExpr, to sqltype.Type) *ir.Expr {
+	items := mapped(n.Elements, func(item *pgquery.Node) *ir.Expr {
+		if inner := item.GetAArrayExpr(); inner != nil {
+			return s.arrayAs(inner, to)
+		}
+		return s.expr(item)
+	})
+	itemType := to
+	if !slices.ContainsFunc(items, isArray) {
+		itemType = to.Element()
 	}
-	return elements
+	return s.arrayOf(to, mapped(items, func(e *ir.Expr) *ir.Expr { return s.cast(s.pos(e), e, itemType, builtin.Explicit) }))
+}
+
+// arrayOf makes an array of its elements, or of its subarrays.
+func (c *checker) arrayOf(t sqltype.Type, items []*ir.Expr) *ir.Expr {
+	if !slices.ContainsFunc(items, isArray) {
+		return c.operation(ir.MakeArray, t, items...)
+	}
+	e := c.operation(ir.Call, t, items...)
+	e.Func = builtin.Nest(t.Plain(), len(items))
+	return e
 }
 
 // indirection checks any mix of subscripts and field names.
@@ -66,25 +83,35 @@ func (s *scope) subscripted(pos diag.Pos, value *ir.Expr, subscripts []*pgquery.
 	case !value.Type.Array:
 		panic(fail(pos, "cannot subscript type %s because it does not support subscripting", value.Type))
 	}
-	name, args := "subscript", []*ir.Expr{value}
-	if slices.ContainsFunc(subscripts, (*pgquery.A_Indices).GetIsSlice) {
-		name = "slice"
-	}
-	for _, subscript := range subscripts {
-		if subscript.IsSlice {
-			args = append(args, s.bound(subscript.Lidx, math.MinInt32))
-		} else if name == "slice" {
-			args = append(args, integer(1))
-		}
-		args = append(args, s.bound(subscript.Uidx, math.MaxInt32))
-	}
-	f, err := builtin.Resolve(name, mapped(args, typeOf)...)
-	if err != nil {
-		panic(refuse(pos, "an array %s of %d dimensions", name, len(subscripts)))
-	}
-	e := s.call(pos, f, args...)
+	e := s.arraySubscript(pos, value, subscripts)
 	e.Type.Modifier = value.Type.Modifier
 	return e
+}
+
+// arraySubscript passes few subscripts one by one, and more in arrays.
+func (s *scope) arraySubscript(pos diag.Pos, array *ir.Expr, subscripts []*pgquery.A_Indices) *ir.Expr {
+	const maxDimensions, maxSeparate = 6, 3
+	if len(subscripts) > maxDimensions {
+		panic(fail(pos, "number of array dimensions (%d) exceeds the maximum allowed (%d)", len(subscripts), maxDimensions))
+	}
+	var lowers, uppers []*ir.Expr
+	for _, subscript := range subscripts {
+		lower := integer(1)
+		if subscript.IsSlice {
+			lower = s.bound(subscript.Lidx, math.MinInt32)
+		}
+		lowers, uppers = append(lowers, lower), append(uppers, s.bound(subscript.Uidx, math.MaxInt32))
+	}
+	list := func(bounds []*ir.Expr) *ir.Expr { return s.operation(ir.MakeArray, int4Type.ArrayOf(), bounds...) }
+	switch isSlice := slices.ContainsFunc(subscripts, (*pgquery.A_Indices).GetIsSlice); {
+	case isSlice && len(subscripts) == 1:
+		return s.callNamed(pos, "slice", array, lowers[0], uppers[0])
+	case isSlice:
+		return s.callNamed(pos, "slice_at", array, list(lowers), list(uppers))
+	case len(subscripts) <= maxSeparate:
+		return s.callNamed(pos, "subscript", append([]*ir.Expr{array}, uppers...)...)
+	}
+	return s.callNamed(pos, "subscript_at", array, list(uppers))
 }
 
 // bound checks a subscript. A slice is cut to its array, so any extreme serves for an absent bound.

@@ -26,8 +26,9 @@ type checker struct {
 	subqueryLabels map[*pgquery.SubLink]string
 	embeds         map[*pgquery.Node]ir.Embed
 
-	expanding map[*catalog.Table]bool // the views whose queries are being checked
-	selects   int                     // how many have been checked
+	expanding    map[*catalog.Table]bool // the views whose queries are being checked
+	constraining map[*pgquery.Node]bool  // the domains' constraints that are being checked
+	selects      int                     // how many have been checked
 
 	calling              []*catalog.Function // those whose bodies are being checked
 	volatileCalls, scans int                 // so far
@@ -42,7 +43,7 @@ func newChecker(cat *catalog.Catalog, options Options) *checker {
 		cat: cat, options: options,
 		positions: map[*ir.Expr]diag.Pos{}, strengths: map[*ir.Expr]strength{},
 		identities: newIdentities(), expanding: map[*catalog.Table]bool{},
-		written:        map[*ir.Expr][]*ir.Expr{},
+		constraining: map[*pgquery.Node]bool{}, written: map[*ir.Expr][]*ir.Expr{},
 		subqueryLabels: map[*pgquery.SubLink]string{}, embeds: map[*pgquery.Node]ir.Embed{},
 	}
 }

@@ -171,17 +171,22 @@ func conversionName(construct string, first bool) string {
 }
 
 func (s *scope) typeCast(n *pgquery.TypeCast) *ir.Expr {
-	pos, to := s.at(max(n.Location, n.TypeName.Location)), s.typeName(n.TypeName)
-	if array := n.Arg.GetAArrayExpr(); array != nil && to.Array {
-		elements := mapped(s.arrayElements(array), func(e *ir.Expr) *ir.Expr {
-			return s.cast(s.pos(e), e, to.Element(), builtin.Explicit)
-		})
-		return s.operation(ir.MakeArray, to, elements...)
+	pos := s.at(max(n.Location, n.TypeName.Location))
+	if domain := s.cat.Domain(n.TypeName); domain != nil {
+		return s.domainCast(pos, n, domain)
 	}
-	if isRow(n.Arg) && to.Is(sqltype.Row) {
-		return s.compose(pos, s.row(n.Arg), to, builtin.Explicit)
+	return s.castNode(pos, n.Arg, s.typeName(n.TypeName))
+}
+
+// castNode checks the operand of an explicit cast, whose type a constructor takes for its own.
+func (s *scope) castNode(pos diag.Pos, n *pgquery.Node, to sqltype.Type) *ir.Expr {
+	if array := n.GetAArrayExpr(); array != nil && to.Array {
+		return s.arrayAs(array, to)
 	}
-	e := s.cast(pos, s.expr(n.Arg), to, builtin.Explicit)
+	if isRow(n) && to.Is(sqltype.Row) {
+		return s.compose(pos, s.row(n), to, builtin.Explicit)
+	}
+	e := s.cast(pos, s.expr(n), to, builtin.Explicit)
 	if s.declaring && e.Type != to {
 		e = relabel(e, e.Collation)
 		e.Type = to
@@ -189,8 +194,16 @@ func (s *scope) typeCast(n *pgquery.TypeCast) *ir.Expr {
 	return e
 }
 
-// typeName resolves the target of a cast.
+// typeName resolves a type that may not be a domain.
 func (s *scope) typeName(n *pgquery.TypeName) sqltype.Type {
+	if domain := s.cat.Domain(n); domain != nil {
+		panic(refuse(s.at(n.Location), "domain %s in this place", domain.Name.Name))
+	}
+	return s.baseType(n)
+}
+
+// baseType resolves a type, and takes a domain for the type that it constrains.
+func (s *scope) baseType(n *pgquery.TypeName) sqltype.Type {
 	pos := s.at(n.Location)
 	_, name := catalog.SplitName(sqlparse.Names(n.Names))
 	t, err := s.cat.ResolveType(n)
@@ -203,8 +216,6 @@ func (s *scope) typeName(n *pgquery.TypeName) sqltype.Type {
 		panic(refuse(pos, "a cast to %s with a modifier", name))
 	case t.Holds(sqltype.Opaque) || catalog.IsSerial(n):
 		panic(fail(pos, `type "%s" does not exist or is not supported%s`, name, suggest.Hint(name, s.typeNames())))
-	case s.cat.Domain(n) != nil:
-		panic(refuse(pos, "a cast to domain %s", name))
 	}
 	return t
 }

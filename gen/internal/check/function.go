@@ -25,6 +25,9 @@ func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 		requireScalarCall(pos, last, n)
 		return s.sqlcMacro(pos, last, n.Args)
 	}
+	if e := s.rangeConstructor(pos, n); e != nil {
+		return e
+	}
 	name := systemName(pos, "function", names)
 	switch {
 	case n.Over != nil:
@@ -71,9 +74,8 @@ func requireScalarCall(pos diag.Pos, name string, n *pgquery.FuncCall) {
 
 func (c *checker) function(pos diag.Pos, call builtin.Call, args []*ir.Expr) *ir.Expr {
 	name, positional := call.Name, call.Names == nil
-	if slices.Contains(compatibleFunctions, name) && len(args) == 2 && positional {
-		args = c.compatible(args)
-		return c.callCompatible(pos, resolveFunction(pos, name, args), args)
+	if e := c.arrayFunction(pos, call, args); e != nil {
+		return e
 	}
 	if e := c.hstoreCall(pos, name, args); e != nil && positional {
 		return e

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/v1/datum"
+	_ "github.com/pgspecialize/specialize/runtime/v1/datum/rare" // a query may have a literal of any type
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 

@@ -133,6 +133,8 @@ func (b *builder) apply(node *pgquery.Node) error {
 		return b.alterEnum(n.AlterEnumStmt)
 	case *pgquery.Node_CreateDomainStmt:
 		return b.createDomain(n.CreateDomainStmt)
+	case *pgquery.Node_AlterDomainStmt:
+		b.alterDomain(n.AlterDomainStmt)
 	case *pgquery.Node_CompositeTypeStmt:
 		return b.createComposite(n.CompositeTypeStmt)
 	case *pgquery.Node_CreateRangeStmt:

@@ -37,6 +37,8 @@ func (b *builder) rename(s *pgquery.RenameStmt) error {
 		for _, table := range b.catalog.Relations {
 			b.renameConstraint(table, s.Relation.Relname, s.Newname)
 		}
+	case pgquery.ObjectType_OBJECT_DOMCONSTRAINT:
+		b.renameDomainConstraint(s)
 	case pgquery.ObjectType_OBJECT_SCHEMA:
 		b.renameSchema(s.Subname, s.Newname)
 	default:
@@ -90,6 +92,7 @@ func (b *builder) moveRelation(from, change catalog.Name) {
 
 func (b *builder) moveType(from, change catalog.Name) {
 	userType, to := moveEntry(b.catalog.Types, from, change)
+	userType.Name = to
 	if !userType.Domain {
 		userType.Type.Def.Schema, userType.Type.Def.Name = to.Schema, to.Name
 	}

@@ -65,6 +65,7 @@ func (b *builder) addType(name catalog.Name, userType *catalog.UserType) error {
 	if b.catalog.Types[name] != nil {
 		return b.errorAt(0, "type %q already exists", name.Name)
 	}
+	userType.Name = name
 	if !userType.Domain {
 		userType.Type.Def.Schema, userType.Type.Def.Name = name.Schema, name.Name
 	}
@@ -83,15 +84,6 @@ func (b *builder) createEnum(s *pgquery.CreateEnumStmt) error {
 	return b.addType(nameOf(s.TypeName), definedType(sqltype.Enum, sqltype.Def{Labels: sqlparse.Names(s.Vals)}))
 }
 
-func (b *builder) createDomain(s *pgquery.CreateDomainStmt) error {
-	domain, base, err := b.resolveType(s.TypeName, s.CollClause)
-	if err != nil {
-		return err
-	}
-	domain.Domain, b.bases[&domain] = true, base
-	return b.addType(nameOf(s.Domainname), &domain)
-}
-
 func (b *builder) createComposite(s *pgquery.CompositeTypeStmt) error {
 	name := relationName(s.Typevar)
 	row := b.newTable(name, b.statement.Pos)
@@ -103,18 +95,6 @@ func (b *builder) createComposite(s *pgquery.CompositeTypeStmt) error {
 	composite := &catalog.UserType{Type: b.catalog.RowType(row)}
 	b.rows[composite] = row
 	return b.addType(name, composite)
-}
-
-func (b *builder) createRange(s *pgquery.CreateRangeStmt) error {
-	def := sqltype.Def{Storage: sqltype.Storage{Length: sqltype.Varlena, Align: 4}}
-	if name := option(s.Params, "subtype").GetTypeName(); name != nil {
-		subtype, _, err := b.resolveType(name, nil)
-		if err != nil {
-			return err
-		}
-		def.Storage.Align = max(def.Storage.Align, subtype.Type.Storage().Align)
-	}
-	return b.addType(nameOf(s.TypeName), definedType(sqltype.Opaque, def))
 }
 
 // option returns the value of a "name = value" in a definition, or nil.

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/build"
+	"go/ast"
+	"go/parser"
 	"go/token"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
@@ -95,12 +97,23 @@ func nearestGoMod(dir string) string {
 
 // packageName returns the name of the package in dir, or one made from dir's own.
 func packageName(dir string) string {
-	if existing, _ := build.ImportDir(dir, 0); existing.Name != "" {
-		return existing.Name
+	entries, _ := os.ReadDir(dir) // it may have yet to be made
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
+			tree, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.PackageClauseOnly|parser.ParseComments)
+			if err == nil && !isIgnored(tree) {
+				return tree.Name.Name
+			}
+		}
 	}
 	name := regexp.MustCompile(`[^a-z0-9]`).ReplaceAllString(strings.ToLower(filepath.Base(dir)), "")
 	if !token.IsIdentifier(name) || name == "main" {
 		return "reports"
 	}
 	return name
+}
+
+// isIgnored reports whether a file is a program for go run, which is no part of its folder's package.
+func isIgnored(file *ast.File) bool {
+	return slices.ContainsFunc(file.Comments, func(group *ast.CommentGroup) bool { return group.List[0].Text == "//go:build ignore" })
 }

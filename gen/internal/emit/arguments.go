@@ -18,6 +18,9 @@ func (s *scope) arguments(e *ir.Expr, values []value) (args []gocode.Expr, null 
 	if f.Has(builtin.UsesElement) {
 		args = append(args, s.Codec(f.Element))
 	}
+	if f.Has(builtin.UsesRange) {
+		args = append(args, s.rangeType(f.Element))
+	}
 	for i, v := range values {
 		if v = v.general(); f.IsStrictIn(i) {
 			null = gocode.Or(null, v.null)

@@ -185,6 +185,9 @@ func (s *scope) call(e *ir.Expr) value {
 	} else {
 		values = s.evalAll(e.Args)
 	}
+	if f.Has(builtin.Orders) && f.Result.OrdersByCollation() {
+		values[0].code = s.sortKeyOf(values[0], e.Collation)
+	}
 	if f.Go == "" {
 		return values[0]
 	}

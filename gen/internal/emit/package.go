@@ -22,6 +22,7 @@ type Package struct {
 	noHeap    bool
 	tables    map[*catalog.Table]gocode.Expr
 	codecs    map[sqltype.Type]gocode.Expr
+	ranges    map[sqltype.Type]gocode.Expr
 	decoders  map[int]gocode.Expr
 	modifiers map[sqltype.Type]gocode.Expr
 }
@@ -31,7 +32,7 @@ type Package struct {
 func NewPackage(schemaFile *gocode.File, noHeap bool) *Package {
 	return &Package{
 		file: schemaFile, noHeap: noHeap, tables: map[*catalog.Table]gocode.Expr{}, codecs: map[sqltype.Type]gocode.Expr{},
-		decoders: map[int]gocode.Expr{}, modifiers: map[sqltype.Type]gocode.Expr{},
+		ranges: map[sqltype.Type]gocode.Expr{}, decoders: map[int]gocode.Expr{}, modifiers: map[sqltype.Type]gocode.Expr{},
 	}
 }
 
@@ -51,13 +52,18 @@ func (p *Package) Codec(t sqltype.Type) gocode.Expr {
 		return codec
 	}
 	doc := "describes " + t.String() + "."
-	if t.Array {
+	switch {
+	case t.Array:
 		p.codecs[t] = p.declare(t.String()+" array type", doc, call("array.Of", p.Codec(t.Element())))
-	} else if t.Kind == sqltype.Opaque {
+	case t.Kind == sqltype.Opaque:
 		p.codecs[t] = p.declare(t.Def.Name+" type", doc, call("printed.Unknown", gocode.String(t.CodecName())))
-	} else if t.Kind == sqltype.Row {
+	case t.Kind == sqltype.Row:
 		p.codecs[t] = p.declare(t.Def.Name+" type", doc, p.rowCodec(t))
-	} else {
+	case t.Kind == sqltype.Range:
+		p.codecs[t] = p.rangeType(t).Dot("Range")
+	case t.Kind == sqltype.Multirange:
+		p.codecs[t] = p.rangeType(t).Dot("Multirange")
+	default:
 		args := []gocode.Expr{gocode.String(t.CodecName())}
 		for _, label := range t.Def.Labels {
 			args = append(args, gocode.String(label))

@@ -171,6 +171,8 @@ func (a *aggStates) term(s *scope, group gocode.Expr, c plan.Call, t builtin.Ter
 		code = call(t.Func, args...)
 	case t.Env:
 		code = s.env
+	case t.Parts:
+		code = s.Parts(c.Column.Type)
 	}
 	return value{code: code, null: null}
 }

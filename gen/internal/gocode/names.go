@@ -11,9 +11,9 @@ import (
 // The packages that generated code may import. No name may hide one.
 var (
 	runtimePackages = []string{
-		"accum", "arith", "array", "bitstring", "bytea", "citext", "codec", "datetime", "digest", "engine", "enum", "eval",
+		"accum", "arith", "array", "bitstring", "bytea", "citext", "codec", "composite", "datetime", "digest", "domain", "engine", "enum", "eval",
 		"geometric", "hstore", "inet", "jsonb", "jsonpath", "ltree", "macaddr", "money", "numeric", "postgis", "printed", "program",
-		"random", "regex", "system", "text", "textsearch", "uuid", "vector",
+		"random", "ranges", "regex", "system", "text", "textsearch", "uuid", "vector",
 	}
 	publicPackages   = []string{"pg", "run", "source"}
 	standardPackages = []string{"cmp", "context", "iter", "math", "strings"}

@@ -1,14 +1,18 @@
 package toolchain
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
 	"go/ast"
-	"go/build"
 	"go/parser"
 	"go/token"
+	"maps"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/diag"
@@ -55,20 +59,30 @@ func namesIn(files map[string][]byte) (*generatedNames, error) {
 }
 
 // clashes reports which of the names the user's own files in dir declare.
-func (g *generatedNames) clashes(dir string) error {
-	entries, _ := os.ReadDir(dir) // it may have yet to be made
+func (g *generatedNames) clashes(ctx context.Context, dir string) error {
 	var errs []error
-	for _, entry := range entries {
-		file := filepath.Join(dir, entry.Name())
-		if match, _ := build.Default.MatchFile(dir, entry.Name()); !match || filepath.Ext(file) != ".go" {
-			continue
-		}
+	for _, file := range goFiles(ctx, dir) {
 		text, err := os.ReadFile(file)
 		if errs = append(errs, err); err == nil && !strings.HasPrefix(string(text), gocode.Marker) {
 			errs = append(errs, g.clashesIn(&diag.File{Name: file, Text: string(text)}))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// goFiles returns those that a build or a test of the package in dir would compile. The folder may have yet to be made.
+func goFiles(ctx context.Context, dir string) (files []string) {
+	cmd := exec.CommandContext(ctx, "go", "list", "-e", "-find", "-json=GoFiles,CgoFiles,TestGoFiles,InvalidGoFiles")
+	cmd.Dir = dir
+	var lists map[string][]string
+	if listing, err := cmd.Output(); err != nil || json.Unmarshal(listing, &lists) != nil {
+		return nil
+	}
+	for _, name := range slices.Concat(slices.Collect(maps.Values(lists))...) {
+		files = append(files, filepath.Join(dir, name))
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 func (g *generatedNames) clashesIn(file *diag.File) error {

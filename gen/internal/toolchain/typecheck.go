@@ -36,7 +36,7 @@ func TypeCheck(ctx context.Context, dir string, files map[string][]byte) error {
 		return cmp.Or(ctx.Err(), explainSetup(err.Error()), fmt.Errorf("nothing was written, because the generated code does not compile; "+
 			"check that go.mod requires the same version of %s as this command:\n%w", gocode.Module, err))
 	}
-	return names.clashes(dir)
+	return names.clashes(ctx, dir)
 }
 
 // vet borrows the type checker of go vet. Importing one would add a tenth to the first build of this command.

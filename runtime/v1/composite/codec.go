@@ -71,7 +71,7 @@ func (c *rowType) parse(env *eval.Env, literal string, modifier int32) string {
 		if rest = after; present {
 			r = field.typ.parse(env, r, text)
 		} else {
-			r = append(r, nullField)
+			r = append(r, stored.NullField)
 		}
 	}
 	expect(")")
@@ -86,7 +86,7 @@ func (c *rowType) append(env *eval.Env, dst []byte, r string) []byte {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		datum, null, rest := cut(r)
+		datum, null, rest := stored.CutField(r)
 		if r = rest; !null {
 			dst = rowio.QuoteField(field.typ.appendText(env, dst, datum), len(dst))
 			env.CheckSize(len(dst) - begin) // each level of nesting doubles the quotes
@@ -102,7 +102,7 @@ func (c *rowType) appendJSON(env *eval.Env, dst []byte, r string) []byte {
 			dst = append(dst, ',')
 		}
 		dst = append(chars.AppendJSON(dst, field.name), ':')
-		datum, null, rest := cut(r)
+		datum, null, rest := stored.CutField(r)
 		if r = rest; null {
 			dst = append(dst, "null"...)
 		} else {
@@ -120,7 +120,7 @@ func (c *rowType) receive(env *eval.Env, data string, _ int32) string {
 	for _, field := range c.fields {
 		in.Int32() // the field's type, which the source was checked for
 		if value, null := in.Field(); null {
-			r = append(r, nullField)
+			r = append(r, stored.NullField)
 		} else {
 			r = field.typ.receive(env, r, value)
 		}
@@ -139,7 +139,7 @@ func (c *rowType) load(env *eval.Env, datum string) string {
 		case len(left) == 0:
 			panic(errDamaged)
 		case null:
-			r = append(r, nullField)
+			r = append(r, stored.NullField)
 		default:
 			r = left[0].typ.load(env, r, value)
 		}
@@ -154,8 +154,8 @@ func (c *rowType) load(env *eval.Env, datum string) string {
 // compare orders by fields. NULLs are equal, and come last.
 func (c *rowType) compare(a, b string) int {
 	for _, field := range c.fields {
-		x, xNull, xRest := cut(a)
-		y, yNull, yRest := cut(b)
+		x, xNull, xRest := stored.CutField(a)
+		y, yNull, yRest := stored.CutField(b)
 		switch a, b = xRest, yRest; {
 		case xNull && yNull:
 		case xNull:
@@ -174,7 +174,7 @@ func (c *rowType) compare(a, b string) int {
 func (c *rowType) hash(r string) (h uint64) {
 	for _, field := range c.fields {
 		var next uint64
-		datum, null, rest := cut(r)
+		datum, null, rest := stored.CutField(r)
 		if r = rest; !null {
 			next = field.typ.hash(datum)
 		}

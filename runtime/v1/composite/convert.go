@@ -2,6 +2,7 @@ package composite
 
 import (
 	"github.com/pgspecialize/specialize/runtime/internal/values/rowio"
+	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 )
@@ -17,7 +18,7 @@ func Export[T, U any](t *codec.Type[T], r string, index int32, convert func(T) U
 // Import adds a caller's field to a row that is being built.
 func Import[T, U any](dst []byte, t *codec.Type[T], field pg.Null[U], convert func(U) T) []byte {
 	if !field.Valid {
-		return append(dst, nullField)
+		return append(dst, stored.NullField)
 	}
 	return Append(dst, t, convert(field.V), false)
 }

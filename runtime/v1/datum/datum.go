@@ -11,71 +11,65 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
 	"github.com/pgspecialize/specialize/runtime/v1/array"
-	"github.com/pgspecialize/specialize/runtime/v1/bitstring"
 	"github.com/pgspecialize/specialize/runtime/v1/bytea"
-	"github.com/pgspecialize/specialize/runtime/v1/citext"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/composite"
 	"github.com/pgspecialize/specialize/runtime/v1/datetime"
 	"github.com/pgspecialize/specialize/runtime/v1/enum"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
-	"github.com/pgspecialize/specialize/runtime/v1/geometric"
-	"github.com/pgspecialize/specialize/runtime/v1/hstore"
 	"github.com/pgspecialize/specialize/runtime/v1/inet"
 	"github.com/pgspecialize/specialize/runtime/v1/jsonb"
-	"github.com/pgspecialize/specialize/runtime/v1/jsonpath"
-	"github.com/pgspecialize/specialize/runtime/v1/ltree"
-	"github.com/pgspecialize/specialize/runtime/v1/macaddr"
 	"github.com/pgspecialize/specialize/runtime/v1/money"
 	"github.com/pgspecialize/specialize/runtime/v1/numeric"
-	"github.com/pgspecialize/specialize/runtime/v1/postgis"
-	"github.com/pgspecialize/specialize/runtime/v1/printed"
-	"github.com/pgspecialize/specialize/runtime/v1/system"
 	"github.com/pgspecialize/specialize/runtime/v1/text"
-	"github.com/pgspecialize/specialize/runtime/v1/textsearch"
 	"github.com/pgspecialize/specialize/runtime/v1/uuid"
-	"github.com/pgspecialize/specialize/runtime/v1/vector"
 )
 
 var builtins = sync.OnceValue(func() []*codec.Type[string] {
 	return []*codec.Type[string]{
-		asStored(arith.BoolType), asStored(arith.Int2Type), asStored(arith.Int4Type), asStored(arith.Int8Type),
-		asStored(arith.Float4Type), asStored(arith.Float8Type), asStored(arith.OIDType),
-		asStored(numeric.Type), asStored(money.Type), asStored(bytea.Type), asStored(uuid.Type),
-		asStored(text.Type), asStored(text.VarcharType), asStored(text.BpcharType), asStored(text.NameType),
-		asStored(datetime.DateType), asStored(datetime.TimeType), asStored(datetime.TimeTZType),
-		asStored(datetime.TimestampType), asStored(datetime.TimestampTZType), asStored(datetime.IntervalType),
-		asStored(inet.Type), asStored(inet.CIDRType), asStored(jsonb.Type), asStored(jsonb.TextType), jsonpath.Type,
-
-		system.CharType, bitstring.Type, bitstring.VaryingType, macaddr.Type, macaddr.LongType, printed.XMLType,
-		textsearch.VectorType, textsearch.QueryType, geometric.PointType, geometric.LineType, geometric.LsegType, geometric.BoxType,
-		geometric.PathType, geometric.PolygonType, geometric.CircleType, system.TIDType, asStored(system.XIDType),
-		asStored(system.CIDType), system.XID8Type, system.LSNType, system.SnapshotType, system.TxidSnapshotType,
-		system.Int2VectorType, system.OIDVectorType, system.RefcursorType, printed.ACLItemType, printed.RegclassType,
-		printed.RegcollationType, printed.RegconfigType, printed.RegdictionaryType, printed.RegnamespaceType, printed.RegoperType,
-		printed.RegoperatorType, printed.RegprocType, printed.RegprocedureType, printed.RegroleType, printed.RegtypeType, citext.Type,
-		hstore.Type, ltree.Type, ltree.PatternType, ltree.SearchType, vector.Type, vector.HalfType, vector.SparseType,
-		postgis.GeometryType, postgis.GeographyType,
+		Stored(arith.BoolType), Stored(arith.Int2Type), Stored(arith.Int4Type), Stored(arith.Int8Type),
+		Stored(arith.Float4Type), Stored(arith.Float8Type), Stored(arith.OIDType),
+		Stored(numeric.Type), Stored(money.Type), Stored(bytea.Type), Stored(uuid.Type),
+		Stored(text.Type), Stored(text.VarcharType), Stored(text.BpcharType), Stored(text.NameType),
+		Stored(datetime.DateType), Stored(datetime.TimeType), Stored(datetime.TimeTZType),
+		Stored(datetime.TimestampType), Stored(datetime.TimestampTZType), Stored(datetime.IntervalType),
+		Stored(inet.Type), Stored(inet.CIDRType), Stored(jsonb.Type), Stored(jsonb.TextType),
 	}
 })
 
-// Codec returns a codec that parses, loads, stores, prints and compares values of t, or nil if t has none.
+// Rare returns the codec of any type that is not listed here. Importing package rare sets it.
+var Rare = func(sqltype.Type) *codec.Type[string] { return nil }
+
+// Codec returns a codec that parses, loads, stores, prints and compares values of t, or nil if the program has none.
 func Codec(t sqltype.Type) *codec.Type[string] {
 	switch {
 	case t.Array:
-		return array.Of(Codec(t.Element()))
+		if element := Codec(t.Element()); element != nil {
+			return array.Of(element)
+		}
+		return nil
 	case t.Kind == sqltype.Row:
 		var fields []composite.Field
 		for _, f := range t.Def.Fields {
-			fields = append(fields, composite.FieldOf(f.Name, Codec(f.Type), f.Type.Modifier))
+			c := Codec(f.Type)
+			if c == nil {
+				return nil
+			}
+			fields = append(fields, composite.FieldOf(f.Name, c, f.Type.Modifier))
 		}
 		return composite.New(t.CodecName(), fields)
-	case t.Kind == sqltype.Opaque:
-		return printed.Unknown(t.CodecName())
 	case t.Kind == sqltype.Enum:
-		return asStored(enum.New(t.CodecName(), t.Labels()...))
+		return Stored(enum.New(t.CodecName(), t.Labels()...))
 	}
-	for _, c := range builtins() {
+	if c := Among(builtins(), t); c != nil {
+		return c
+	}
+	return Rare(t)
+}
+
+// Among returns the codec of t if it is listed.
+func Among(codecs []*codec.Type[string], t sqltype.Type) *codec.Type[string] {
+	for _, c := range codecs {
 		if c.Name == t.CodecName() {
 			return c
 		}
@@ -83,7 +77,8 @@ func Codec(t sqltype.Type) *codec.Type[string] {
 	return nil
 }
 
-func asStored[T any](c *codec.Type[T]) *codec.Type[string] {
+// Stored returns a codec that holds the values of c as their stored bytes.
+func Stored[T any](c *codec.Type[T]) *codec.Type[string] {
 	store := func(v T) string { return string(c.Store(nil, v)) }
 	load := func(v string) T { return c.Load(stored.Env, v) }
 	return &codec.Type[string]{

@@ -140,7 +140,7 @@ var poolArguments = [][2]string{
 
 var (
 	// untested functions are random, read the clock, or are reached through syntax.
-	untested = bars("random|gen_random_uuid(|uuidv|clock_timestamp(|pg_input_is_valid(|jsonb_set_lax(|json_populate_|jsonb_populate_|json_to_record|jsonb_to_record|row_to_json(|" +
+	untested = bars("random|array_shuffle(|array_sample(|array_fill(|timeofday(|gen_random_uuid(|uuidv|clock_timestamp(|pg_input_is_valid(|jsonb_set_lax(|json_populate_|jsonb_populate_|json_to_record|jsonb_to_record|row_to_json(|" +
 		"now(|statement_timestamp(|transaction_timestamp(|age(timestamp)|age(timestamptz)|like_escape(|similar_to_escape(")
 	// inexact functions may differ from the server's C library in the last place.
 	inexact = strings.Fields("exp ln log log10 pow power ^ cbrt ||/ sin cos tan cot asin acos atan atan2")
@@ -160,7 +160,7 @@ type signature struct {
 // signatures come from the compiler's own table, so a new function is tested as soon as it has a row.
 var signatures = sync.OnceValue(func() (all []signature) {
 	for _, name := range builtin.Names() {
-		for _, text := range builtin.Signatures(name) {
+		for _, text := range slices.Concat(mapped(builtin.Signatures(name), withRanges)...) {
 			args, result, _ := strings.Cut(polymorphic.Replace(text[len(name)+1:]), ") ")
 			for _, types := range argumentLists(args) {
 				if !slices.ContainsFunc(types, isNeverMade) {
@@ -222,7 +222,7 @@ func (s signature) form() string {
 // allForms may fail, or not suit the type that $T stands for.
 var allForms = sync.OnceValue(func() forms {
 	all := forms{}
-	for _, some := range []forms{safeForms, syntaxForms, jsonForms} {
+	for _, some := range []forms{safeForms, syntaxForms, jsonForms, containerForms} {
 		for result, listed := range some {
 			all[result] = append(all[result], listed...)
 		}

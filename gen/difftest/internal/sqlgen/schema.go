@@ -53,7 +53,7 @@ type builder struct {
 // NewSchema makes tables that a server of this major version, or a later one, accepts.
 func NewSchema(seed uint64, major, largeRows int) *Schema {
 	b, s := &builder{dice: newDice(seed, 0), major: major}, &Schema{seed: seed}
-	b.script.WriteString(prelude)
+	b.script.WriteString(prelude + containerPrelude)
 	someTypes := func() []*sqlType { return times(b.between(3, 10), b.anyType) }
 	s.small = []*table{b.table(slices.Concat(shuffled(b.dice, scalars), someTypes()), 40, false)}
 	for _, rows := range []int{50, 30, 20, 10, b.IntN(3)} {

@@ -47,7 +47,7 @@ var (
 		"1970-01-01|2021-01-03 00:00:00.5|0001-01-01|0044-03-15 12:00 BC|4713-01-02 BC|294276-12-30 23:59:59|infinity|-infinity")
 )
 
-var scalars = []*sqlType{
+var scalars = append([]*sqlType{
 	{name: "bool", edges: bars("t|f"), series: "n % 3 = 0"},
 	{name: "int2", edges: bars("0|1|-1|2|7|255|32767|-32768"), random: smallNumber, series: "n % 3001", bounds: numberBounds, kin: integers},
 	{name: "int4", variants: bars("quantity"), edges: bars("0|1|-1|2|3|100|65536|2147483647|-2147483648"), random: smallNumber,
@@ -90,7 +90,7 @@ var scalars = []*sqlType{
 	{name: "json", edges: documents, series: "json_build_array(n)", long: []string{"to_json(" + noise + ")"}},
 	{name: "jsonb", edges: documents, series: "jsonb_build_object('a', n % 900)", long: []string{"jsonb_build_object('a', " + noise + ", 'b', 1)"}},
 	{name: "mood", edges: bars(`sad|glum|ok|it's "fine"|`), series: "(enum_range(NULL::mood))[n % 6]", bounds: bars("sad|glum|ok|")},
-}
+}, containerTypes...)
 
 var documents = bars(`null|true|1|-2.75|1e3|"a"|""|"é\n\"\\"|[]|{}|[1, "a", null, [2]]|["a","b"]|{"a": 1}|{"b":2, "a":1, "a":"ab"}|` +
 	`{"a": {"b": [1, {"abc": null}]}, "": false}| [ {"a" : 1} ] `)

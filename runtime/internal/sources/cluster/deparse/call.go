@@ -123,8 +123,8 @@ func (s *scope) coercion(n *node) string {
 func (s *scope) cast(operand *node, oid uint32, modifier int) string {
 	t := s.catalog.Type(oid, int32(modifier))
 	switch {
-	case t.Domain != "": // it would check constraints that the DDL leaves out
-		panic(unsupported("a cast to a domain"))
+	case t.Domain != "":
+		return "(" + s.expr(operand) + ")::" + t.Domain
 	case t.Def != nil && t.Def.Schema == sqltext.Catalog && strings.HasPrefix(t.Def.Name, "any"):
 		return s.expr(operand)
 	}

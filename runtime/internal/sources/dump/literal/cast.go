@@ -19,10 +19,10 @@ func (e *Evaluator) Assign(v Value, to sqltype.Type) Value { return e.cast(v, to
 
 // Hash is the same for equal values of a type. It reports false if the type has no equality here.
 func (e *Evaluator) Hash(v Value) (uint64, bool) {
-	if v.Type.AnyPartHas(sqltype.NoEquality) {
+	c := e.codec(v.Type)
+	if c == nil || v.Type.AnyPartHas(sqltype.NoEquality) {
 		return 0, false
 	}
-	c := e.codec(v.Type)
 	return c.Hash(c.Parse(&e.Env, v.Text, codec.NoModifier)), true
 }
 
@@ -33,8 +33,8 @@ func (e *Evaluator) codec(t sqltype.Type) *codec.Type[string] {
 	if e.codecs == nil {
 		e.codecs = map[sqltype.Type]*codec.Type[string]{}
 	}
-	c := e.codecs[t]
-	if c == nil {
+	c, known := e.codecs[t]
+	if !known {
 		c = datum.Codec(t)
 		e.codecs[t] = c
 	}
@@ -43,13 +43,13 @@ func (e *Evaluator) codec(t sqltype.Type) *codec.Type[string] {
 
 // parse is a type's input function.
 func (e *Evaluator) parse(input string, t sqltype.Type) Value {
-	if t.Element().Has(sqltype.NoInput) || t.Is(sqltype.Text) {
+	c := e.codec(t)
+	if c == nil || t.Element().Has(sqltype.NoInput) || t.Is(sqltype.Text) { // a query that reads the column checks it
 		return Value{Type: t, Text: input}
 	}
 	if t.Element().Category() == sqltype.DateCategory && readsClock(input) {
 		panic(fault.Newf(fault.FeatureNotSupported, "%q is not a constant, as it depends on when the script is run", input))
 	}
-	c := e.codec(t)
 	return Value{Type: t, Text: c.Text(&e.Env, c.Parse(&e.Env, input, t.Modifier))}
 }
 
@@ -109,7 +109,8 @@ func (e *Evaluator) rewrite(v Value, to sqltype.Type, explicit bool) (input stri
 		return v.Text, from.Element().IsInteger() && isNumber(to.Element()) ||
 			from.Element().Is(sqltype.Text, sqltype.Varchar) && (explicit || to.Collatable())
 	case to.Category() == sqltype.StringCategory:
-		return asString(v)
+		input, ok = asString(v) // without a codec, the value is as it was written and not as it prints
+		return input, ok && (from.Category() == sqltype.StringCategory || e.codec(from) != nil)
 	case from.Category() == sqltype.StringCategory:
 		return v.Text, explicit || to.Is(sqltype.Char)
 	case isNumber(from) && isNumber(to):

@@ -1,0 +1,43 @@
+package check
+
+import (
+	pgquery "github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
+	"github.com/pgspecialize/specialize/gen/internal/diag"
+	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/internal/sqltype"
+)
+
+// rangeConstructor checks a call such as int4range(1, 5), and returns nil if n names no type of range.
+func (s *scope) rangeConstructor(pos diag.Pos, n *pgquery.FuncCall) *ir.Expr {
+	t, _ := s.cat.ResolveType(&pgquery.TypeName{Names: n.Funcname})
+	if !t.Is(sqltype.Range, sqltype.Multirange) || n.Over != nil {
+		return nil
+	}
+	requireScalarCall(pos, t.Def.Name, n)
+	call, args := s.callArguments(t.Def.Name, n)
+	require := func(e *ir.Expr) *ir.Expr {
+		if e == nil || call.Names != nil {
+			panic(fail(pos, "function %s does not exist", spell(call)))
+		}
+		return e
+	}
+	f := builtin.Constructor(t)
+	switch {
+	case len(args) == 1 && !call.Variadic:
+		return require(s.convert(args[0], t, builtin.Explicit))
+	case t.Is(sqltype.Multirange) && !call.Variadic:
+		ranges := mapped(args, func(e *ir.Expr) *ir.Expr { return require(s.convert(e, t.Partner(), builtin.Implicit)) })
+		args = []*ir.Expr{s.operation(ir.MakeArray, f.Args[0], ranges...)}
+	case len(args) == 2:
+		args = append(args, constant(textType, "[)"))
+	}
+	if len(args) != len(f.Args) {
+		require(nil)
+	}
+	for i, arg := range args {
+		args[i] = require(s.convert(arg, f.Args[i], builtin.Implicit))
+	}
+	return s.call(pos, f, args...)
+}
