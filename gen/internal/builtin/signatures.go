@@ -18,6 +18,8 @@ var rewrittenRows = slices.Concat(
 	spell("|| array_prepend", "(anyelement, anyarray) anyarray"),
 	spell("width_bucket", "(anyelement, anyarray) int4"),
 	spell("array_sort", "(array anyarray, descending bool = false) anyarray", "(array anyarray, descending bool, nulls_first bool) anyarray"),
+	spell("quote_literal quote_nullable", "(anyelement) text"),
+	spell("pg_typeof", "(any) regtype"),
 	overlapsByLength,
 	populateRows,
 	windowRows(),
@@ -27,7 +29,6 @@ var rewrittenRows = slices.Concat(
 // "other". They make a call resolve, or be ambiguous, as it does on the server.
 var rivalRows = slices.Concat(
 	spell("||", each("(%[1]s, %[1]s) other", "vector halfvec tsvector tsquery")...),
-	spell("bit_count get_bit set_bit", "(other) other", "(other, int4) other", "(other, int4, int4) other"),
 	spell("age trunc", "(other) other"),
 	spell("unnest", "(other) other"),
 	spell("?|", "(other, other) other"),

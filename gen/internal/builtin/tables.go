@@ -33,6 +33,9 @@ var tables = [][]row{
 	hstoreRows,
 	ltreeRows,
 	volatileRows,
+	uuidRows,
+	mathsRows,
+	enumRows,
 	overlapsRows,
 	inRangeRows,
 }

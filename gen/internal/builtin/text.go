@@ -63,7 +63,16 @@ var textRows = []row{
 	{"md5(text) text", "digest.TextMD5", UsesEnv},
 	{"to_hex(int4) text", "text.ToHex4", UsesEnv | NeverFails},
 	{"to_hex(int8) text", "text.ToHex8", UsesEnv | NeverFails},
+	{"to_bin(int4) text", "text.ToBinary", UsesEnv | NeverFails},
+	{"to_bin(int8) text", "text.ToBinary", UsesEnv | NeverFails},
+	{"to_oct(int4) text", "text.ToOctal", UsesEnv | NeverFails},
+	{"to_oct(int8) text", "text.ToOctal", UsesEnv | NeverFails},
 	{"quote_literal(text) text", "text.QuoteLiteral", UsesEnv},
+	{"unistr(text) text", "text.Unistr", UsesEnv},
+	{"normalize(text, text = NFC) text", "text.Normalize", UsesEnv},
+	{"is_normalized(text, text = NFC) bool", "text.IsNormalized", UsesEnv},
+	{"casefold(text) text", "text.CaseFold", UsesCollator},
+	{"parse_ident(str text, strict bool = true) text[]", "array.ParseIdentifier", UsesEnv},
 }
 
 var patternTypes = []preparedRow{

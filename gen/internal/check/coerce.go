@@ -62,9 +62,6 @@ func (c *checker) cast(pos diag.Pos, e *ir.Expr, to sqltype.Type, context builti
 	}
 	converted := c.convert(e, to, context)
 	if converted == nil {
-		if e.Type.IsInteger() && to.Is(sqltype.Bytea) || e.Type.Is(sqltype.Bytea) && to.IsInteger() {
-			panic(refuse(pos, "a cast from %s to %s", e.Type, to))
-		}
 		panic(fail(pos, "cannot cast type %s to %s", e.Type, to))
 	}
 	return c.fit(converted, to, context == builtin.Explicit)

@@ -43,11 +43,16 @@ func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 		return s.overlaps(pos, s.exprs(n.Args))
 	}
 	call, args := s.callArguments(name, n)
-	if name == "pg_input_is_valid" {
-		requireScalarCall(pos, name, n)
-		return s.validInput(pos, resolveCall(pos, call), args)
+	var e *ir.Expr
+	switch name {
+	case "pg_input_is_valid":
+		e = s.validInput(pos, resolveCall(pos, call), args)
+	case "pg_typeof":
+		resolveCall(pos, call)
+		e = s.typeOfArgument(pos, n.Args[0], args[0])
+	default:
+		e = s.function(pos, call, args)
 	}
-	e := s.function(pos, call, args)
 	requireScalarCall(pos, name, n)
 	return e
 }
@@ -91,7 +96,11 @@ func (c *checker) function(pos diag.Pos, call builtin.Call, args []*ir.Expr) *ir
 	if builtin.Populates(name) {
 		return c.populate(pos, call, args)
 	}
-	return c.call(pos, resolveCall(pos, call), args...)
+	f := resolveCall(pos, call)
+	if f.Go == "" && strings.HasPrefix(name, "quote_") { // of any value but text
+		return c.callNamed(pos, name, c.coerce(args[0], textType))
+	}
+	return c.call(pos, f, args...)
 }
 
 // functionCast returns the cast that a call such as date(x) stands for, or nil.

@@ -91,8 +91,7 @@ func (s *scope) query(n *pgquery.SelectStmt, isOperand bool) result {
 }
 
 func (s *scope) refuseClauses(n *pgquery.SelectStmt) {
-	switch {
-	case n.IntoClause != nil:
+	if n.IntoClause != nil {
 		panic(refuse(s.at(n.IntoClause.Rel.Location), "SELECT INTO"))
 	}
 }

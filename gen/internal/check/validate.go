@@ -2,6 +2,7 @@ package check
 
 import (
 	"runtime"
+	"time"
 
 	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/v1/datum"
@@ -19,6 +20,6 @@ func validate(t sqltype.Type, literal string) (err error) {
 			panic(r)
 		}
 	}()
-	datum.Codec(t).Parse(&eval.Env{}, literal, t.Modifier)
+	datum.Codec(t).Parse(&eval.Env{Settings: eval.Settings{Now: time.Now()}}, literal, t.Modifier)
 	return nil
 }

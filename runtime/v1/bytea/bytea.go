@@ -6,6 +6,7 @@ package bytea
 import (
 	"encoding/hex"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
@@ -67,9 +68,7 @@ func SubstringFrom(v string, start int32) string { return v[min(max(int(start)-1
 
 // GetByte is get_byte.
 func GetByte(v string, index int32) int32 {
-	if index < 0 || int(index) >= len(v) {
-		panic(fault.Newf("2202E", "index %d out of valid range, 0..%d", index, len(v)-1))
-	}
+	checkIndex(int64(index), len(v))
 	return int32(v[index])
 }
 
@@ -78,6 +77,16 @@ func ConvertFrom(env *eval.Env, v, encoding string) string {
 	text := inEncoding(env, encoding, func() string { return chars.Receive(env, v) })
 	env.Encode(text) // raises an error if the database could not hold it
 	return text
+}
+
+// Convert is convert.
+func Convert(env *eval.Env, v, from, to string) string {
+	return ConvertTo(env, inEncoding(env, from, func() string { return chars.Receive(env, v) }), to)
+}
+
+// LengthIn is the length in characters of text in an encoding.
+func LengthIn(env *eval.Env, v, encoding string) int32 {
+	return int32(utf8.RuneCountInString(inEncoding(env, encoding, func() string { return chars.Receive(env, v) })))
 }
 
 // ConvertTo is convert_to.

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
@@ -126,7 +127,18 @@ func ToHex4(env *eval.Env, n int32) string { return ToHex8(env, int64(uint32(n))
 
 // ToHex8 is to_hex of a bigint.
 func ToHex8(env *eval.Env, n int64) string {
-	return env.Keep(strconv.AppendUint(env.Buffer(), uint64(n), 16))
+	return inBase(env, n, 16)
+}
+
+// ToBinary is to_bin.
+func ToBinary[T int32 | int64](env *eval.Env, n T) string { return inBase(env, n, 2) }
+
+// ToOctal is to_oct.
+func ToOctal[T int32 | int64](env *eval.Env, n T) string { return inBase(env, n, 8) }
+
+func inBase[T int32 | int64](env *eval.Env, n T, base int) string {
+	unused := 64 - 8*unsafe.Sizeof(n)
+	return env.Keep(strconv.AppendUint(env.Buffer(), uint64(n)<<unused>>unused, base))
 }
 
 // QuoteLiteral is quote_literal.
