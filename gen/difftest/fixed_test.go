@@ -44,7 +44,12 @@ func readCases(t *testing.T, paths ...string) (script string, trials []*trial) {
 // TestFixed runs one program on every source of every version.
 func TestFixed(t *testing.T) {
 	t.Parallel()
-	paths, err := filepath.Glob("testdata/*.txtar")
+	t.Run("any source", func(t *testing.T) { runFixed(t, "testdata/*.txtar", true) })
+	t.Run("heap", func(t *testing.T) { runFixed(t, "testdata/heap/*.txtar", false) })
+}
+
+func runFixed(t *testing.T, pattern string, withDumps bool) {
+	paths, err := filepath.Glob(pattern)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,6 +60,9 @@ func TestFixed(t *testing.T) {
 		server := install.Start(t, "--wal-segsize=1")
 		server.Run(t, script)
 		s := sourcesOf(t, server)
+		if !withDumps {
+			s.dumps = nil
+		}
 		for _, one := range append([]source{s.directory, s.live}, s.dumps...) {
 			all = append(all, source{fmt.Sprintf("%s of version %d", one.kind, install.Major), one.location})
 		}

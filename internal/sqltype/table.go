@@ -153,6 +153,7 @@ var descriptions = [...]Description{
 	Regprocedure:  {"regprocedure", "regprocedure", 2202, 2207, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegprocedureType", ""},
 	Regrole:       {"regrole", "regrole", 4096, 4097, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegroleType", ""},
 	Regtype:       {"regtype", "regtype", 2206, 2211, Storage{4, 4}, noModifiers, OtherCategory, CodecClass, objectName, "string", "printed.RegtypeType", ""},
+	TableOID:      {"tableoid", "regclass", 0, 0, varlena, noModifiers, OtherCategory, CodecClass, Identical | NoInput, "string", "system.TableType", ""},
 
 	Citext:    {"citext", "citext", 0, 0, varlena, noModifiers, StringCategory, CodecClass, Extension, "string", "citext.Type", ""},
 	Hstore:    {"hstore", "hstore", 0, 0, varlena, noModifiers, OtherCategory, CodecClass, Extension | Identical, "string", "hstore.Type", ""},

@@ -87,6 +87,7 @@ const (
 	Regprocedure
 	Regrole
 	Regtype
+	TableOID // tableoid::regclass, which has both an OID to order by and a name to print
 
 	Citext
 	Hstore

@@ -35,11 +35,11 @@ const readsSQL = `reads(reader, oid, filtered) AS NOT MATERIALIZED (
 	FROM pg_class v JOIN pg_rewrite r ON r.ev_class = v.oid AND r.ev_type = '1'
 	JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid AND d.refclassid = 'pg_class'::regclass
 	JOIN pg_class t ON t.oid = d.refobjid
-	WHERE v.relkind = 'v' AND t.relkind IN ('r', 'p', 'm', 'f', 'v') AND t.oid <> v.oid AND t.oid >= 16384)`
+	WHERE v.relkind = 'v' AND t.relkind IN ('r', 'p', 'm', 'f', 'v', 'S') AND t.oid <> v.oid AND t.oid >= 16384)`
 
 const entriesSQL = `SELECT json_build_object('ID', c.oid::int8, 'Name', json_build_object('Schema', nspname, 'Name', relname))
 FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-WHERE relkind IN ('r', 'p', 'm', 'f', 'v') AND nspname !~ '^pg_' AND nspname <> 'information_schema'
+WHERE relkind IN ('r', 'p', 'm', 'f', 'v', 'S') AND nspname !~ '^pg_' AND nspname <> 'information_schema'
 	AND ($1::jsonb = 'null' OR $1 ? relname::text)
 ORDER BY nspname, relname`
 
@@ -86,6 +86,7 @@ type relation struct {
 	Secured   bool // policies apply to a view's owner
 	UsesClock bool // the time zone may matter
 
+	IsSequence     bool
 	PartlyReadable bool // the role may read some column
 
 	// These are for a view.

@@ -30,6 +30,7 @@ SELECT json_build_object(
     'Secured', secured,
     'UsesClock', uses_clock,
     'PartlyReadable', has_any_column_privilege(c.oid, 'SELECT'),
+    'IsSequence', c.relkind = 'S',
     'IsView', c.relkind = 'v',
     'ParentIDs', ARRAY(
         SELECT inhparent::int8 FROM pg_inherits i

@@ -74,6 +74,9 @@ func (s *snapshot) selectList(request *table.Request) (names []string, list stri
 	for _, index := range request.Wanted {
 		name := request.Table.Columns[index].Name
 		item := sqltext.Identifier(name)
+		if name == table.NameColumn && request.Table.Columns[index].System {
+			item = "tableoid::regclass::text"
+		}
 		if at := slices.IndexFunc(columns, func(c schema.Column) bool { return c.Name == name }); at >= 0 {
 			if columns[at].Type.AnyPartHas(sqltype.TextOnly) {
 				format = copyin.Text

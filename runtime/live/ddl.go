@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgspecialize/specialize/internal/facts"
 	"github.com/pgspecialize/specialize/internal/focus"
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
@@ -24,6 +25,11 @@ type describer struct {
 func (s *snapshot) ddl(ctx context.Context) (string, error) {
 	d := &describer{snapshot: s, known: map[uint32]*relation{}, added: map[uint32]bool{}, focused: focus.Of(ctx) != nil}
 	d.result.SearchPath = strings.Trim(sqltext.Identifiers(append(s.searchPath, sqltext.Catalog)), "()")
+	if facts.Wanted(ctx) {
+		if err := d.addFacts(ctx); err != nil {
+			return "", err
+		}
+	}
 	if d.focused {
 		return d.describeFor(ctx, focus.Of(ctx))
 	}
@@ -57,10 +63,16 @@ func (d *describer) add(ctx context.Context, ids []uint32) error {
 		if r == nil || d.added[r.ID] {
 			continue
 		}
-		if d.added[r.ID] = true; !r.IsView || d.leftToServer(r) {
+		d.added[r.ID] = true
+		switch {
+		case r.IsSequence:
+			d.result.Sequences = append(d.result.Sequences, r.Name)
+		case !r.IsView || d.leftToServer(r):
 			d.result.Tables = append(d.result.Tables, &r.Table)
-		} else if err := d.addView(ctx, r); err != nil {
-			return err
+		default:
+			if err := d.addView(ctx, r); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -36,7 +36,7 @@ func (s *snapshot) Lookup(ctx context.Context, name table.Name) (*table.Relation
 	if err != nil {
 		return nil, err
 	}
-	s.columns[name] = root.Columns
+	s.columns[name], found.HasSystemColumns = root.Columns, !root.IsView
 	// Privileges on a parent reach its descendants only through it.
 	if root.IsView || hasChunks && s.Timescale || slices.ContainsFunc(family, func(r *relation) bool { return r != root && !r.Readable }) {
 		s.whole[name] = root

@@ -82,7 +82,8 @@ func (s *typeSet) declare(d *schema.Database) error {
 		default:
 			composite := schema.Composite{Name: row.Name}
 			for _, a := range row.Attributes {
-				composite.Columns = append(composite.Columns, schema.Column{Name: a.Name, Type: s.resolve(a.Type, a.Modifier).Type, Collation: a.Collation})
+				resolved := s.resolve(a.Type, a.Modifier)
+				composite.Columns = append(composite.Columns, schema.Column{Name: a.Name, Type: resolved.Type, Domain: resolved.Domain, Collation: a.Collation})
 			}
 			d.Composites = append(d.Composites, composite)
 		}

@@ -16,6 +16,11 @@ var systemRows = []row{
 	{"trunc(macaddr) macaddr", "macaddr.Trunc", 0},
 	{"trunc(macaddr8) macaddr8", "macaddr.Trunc", 0},
 
+	{"named_table(oid, text) tableoid", "system.NamedTable", UsesEnv | NeverFails},
+	{"sample_any(float4?) bool", "sample.Any", Volatile},
+	{"sample_repeatably(float4?, float8?, tid, bool) bool", "sample.Repeatably", 0},
+	{"known_value(text, text, text) text", "text.Known", 0},
+
 	{"assignment cast(xml) text", "printed.Text", 0},
 	{"assignment cast(xml) varchar", "printed.Text", 0},
 	{"assignment cast(xml) bpchar", "printed.Text", 0},
@@ -24,4 +29,4 @@ var systemRows = []row{
 // sameTypeComparisons are for the types that compare only with their like.
 var sameTypeComparisons = spell(comparison, each("(%[1]s, %[1]s) bool",
 	"char bit varbit macaddr macaddr8 tsvector pg_lsn tid xid xid8 cid aclitem citext hstore ltree vector halfvec "+
-		"regclass regcollation regconfig regdictionary regnamespace regoper regoperator regproc regprocedure regrole regtype")...)
+		"tableoid regclass regcollation regconfig regdictionary regnamespace regoper regoperator regproc regprocedure regrole regtype")...)

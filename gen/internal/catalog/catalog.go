@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pgspecialize/specialize/internal/facts"
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/internal/sqltype"
 )
@@ -15,6 +16,7 @@ type Name = sqltext.Name
 // Catalog is everything that DDL has defined.
 type Catalog struct {
 	Relations            Namespace[*Table]
+	Sequences            Namespace[*Table]
 	Types                Namespace[*UserType]
 	Collations           Namespace[Collation]
 	Functions, Operators Overloads
@@ -23,6 +25,8 @@ type Catalog struct {
 	SearchPath []string
 	// FromSource says that the DDL is a source's, and not the user's own.
 	FromSource bool
+	// Facts returns what information_schema would show, and false if the DDL is too brief for that.
+	Facts func() (facts.Database, bool)
 
 	opaque map[Name]*sqltype.Def // made on first use, so that equal types compare equal
 	rows   rowTypes
@@ -31,7 +35,7 @@ type Catalog struct {
 // New returns an empty catalog.
 func New() *Catalog {
 	return &Catalog{
-		Relations: Namespace[*Table]{}, Types: Namespace[*UserType]{}, Collations: Namespace[Collation]{},
+		Relations: Namespace[*Table]{}, Sequences: Namespace[*Table]{}, Types: Namespace[*UserType]{}, Collations: Namespace[Collation]{},
 		Functions: Overloads{}, Operators: Overloads{},
 		opaque: map[Name]*sqltype.Def{}, rows: rowTypes{map[*Table]sqltype.Type{}, map[string]sqltype.Type{}},
 	}
@@ -83,6 +87,12 @@ func (c *Catalog) Table(schema, name string) *Table {
 		full, _ = c.Relations.Along(c.SearchPath, name)
 	}
 	return c.Relations[full]
+}
+
+// Sequence returns the sequence of a name as a table, or nil.
+func (c *Catalog) Sequence(schema, name string) *Table {
+	full, _ := c.Sequences.Find(schema, name)
+	return c.Sequences[full]
 }
 
 // Tables returns every table and view, ordered by schema and then name.

@@ -71,3 +71,16 @@ func (c *Catalog) Record(fields []sqltype.Field) sqltype.Type {
 	}
 	return c.rows.anonymous[string(key)]
 }
+
+// FieldDomains returns the domain, or nil, with which each field of a row is declared.
+func (c *Catalog) FieldDomains(row sqltype.Type) []*UserType {
+	domains := make([]*UserType, 0, len(row.Def.Fields))
+	for table, t := range c.rows.named {
+		for _, column := range table.Columns {
+			if t.Def == row.Def && !column.Dropped {
+				domains = append(domains, column.Domain)
+			}
+		}
+	}
+	return domains[:cap(domains)]
+}

@@ -35,8 +35,10 @@ type Column struct {
 	Collation Collation
 	NotNull   bool
 	Dropped   bool
-	Generated *Syntax // the expression of a generated column
-	Virtual   bool    // generated, and not stored
+	Generated *Syntax   // the expression of a generated column
+	System    bool      // such as ctid
+	Domain    *UserType // if it is declared with one, or with an array of one
+	Virtual   bool      // generated, and not stored
 }
 
 // Collation is the order of some text. The zero value is the database's default.

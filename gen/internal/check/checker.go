@@ -24,6 +24,7 @@ type checker struct {
 	identities     identities
 	written        map[*ir.Expr][]*ir.Expr // the items of each anonymous MakeRow, before bare literals became text
 	subqueryLabels map[*pgquery.SubLink]string
+	tableNames     map[*ir.Column]*ir.Column // beside each tableoid
 	embeds         map[*pgquery.Node]ir.Embed
 
 	expanding    map[*catalog.Table]bool // the views whose queries are being checked
@@ -43,7 +44,7 @@ func newChecker(cat *catalog.Catalog, options Options) *checker {
 		cat: cat, options: options,
 		positions: map[*ir.Expr]diag.Pos{}, strengths: map[*ir.Expr]strength{},
 		identities: newIdentities(), expanding: map[*catalog.Table]bool{},
-		constraining: map[*pgquery.Node]bool{}, written: map[*ir.Expr][]*ir.Expr{},
+		tableNames: map[*ir.Column]*ir.Column{}, constraining: map[*pgquery.Node]bool{}, written: map[*ir.Expr][]*ir.Expr{},
 		subqueryLabels: map[*pgquery.SubLink]string{}, embeds: map[*pgquery.Node]ir.Embed{},
 	}
 }

@@ -172,7 +172,7 @@ func (s *scope) typeCast(n *pgquery.TypeCast) *ir.Expr {
 	if domain := s.cat.Domain(n.TypeName); domain != nil {
 		return s.domainCast(pos, n, domain)
 	}
-	return s.castNode(pos, n.Arg, s.typeName(n.TypeName))
+	return s.constrainFields(pos, s.castNode(pos, n.Arg, s.typeName(n.TypeName)))
 }
 
 // castNode checks the operand of an explicit cast, whose type a constructor takes for its own.
@@ -183,7 +183,11 @@ func (s *scope) castNode(pos diag.Pos, n *pgquery.Node, to sqltype.Type) *ir.Exp
 	if isRow(n) && to.Is(sqltype.Row) {
 		return s.compose(pos, s.row(n), to, builtin.Explicit)
 	}
-	e := s.cast(pos, s.expr(n), to, builtin.Explicit)
+	e := s.expr(n)
+	if named := s.tableOfRow(pos, e, to); named != nil {
+		return named
+	}
+	e = s.cast(pos, e, to, builtin.Explicit)
 	if s.declaring && e.Type != to {
 		e = relabel(e, e.Collation)
 		e.Type = to

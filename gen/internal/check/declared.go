@@ -175,11 +175,5 @@ func (r *routine) typeOf(p catalog.Parameter) sqltype.Type {
 
 // constrained checks a value against the domain that it is declared with, if any.
 func (r *routine) constrained(value *ir.Expr, p catalog.Parameter) *ir.Expr {
-	if p.Domain != nil {
-		if value.Type.Array && !p.Domain.Type.Array {
-			return r.caller.mapArray(value, func(element *ir.Expr) *ir.Expr { return r.caller.constrain(r.pos, element, p.Domain) })
-		}
-		return r.caller.constrain(r.pos, value, p.Domain)
-	}
-	return value
+	return r.caller.constrainAs(r.pos, value, p.Domain)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // domainCast checks a cast to a domain, or to an array of one. The result has the base type.
@@ -26,6 +27,7 @@ func (s *scope) domainCast(pos diag.Pos, n *pgquery.TypeCast, domain *catalog.Us
 	if domain.Collation != defaultCollation {
 		e = relabel(e, domain.Collation)
 	}
+	e = s.constrainFields(pos, e)
 	if isArray {
 		return s.mapArray(e, func(element *ir.Expr) *ir.Expr { return s.constrain(pos, element, domain) })
 	}
@@ -72,4 +74,37 @@ func (s *scope) domainCheck(pos diag.Pos, value *ir.Expr, domain *catalog.UserTy
 		panic(errs.within(pos, `constraint "`+check.Name+`" of domain `+domain.Name.Name))
 	}
 	return test
+}
+
+// constrainFields applies the domains of the fields of a new row, or array of rows, at any depth.
+func (s *scope) constrainFields(pos diag.Pos, e *ir.Expr) *ir.Expr {
+	switch {
+	case !s.hasConstrainedField(e.Type) || e.Op == ir.Null:
+		return e
+	case e.IsVolatile():
+		panic(refuse(pos, "a volatile value of type %s, which has a field of a domain,", e.Type))
+	case e.Type.Array:
+		return s.mapArray(e, func(element *ir.Expr) *ir.Expr { return s.constrainFields(pos, element) })
+	}
+	row := &ir.Expr{Op: ir.MakeRow, Type: e.Type}
+	for i, domain := range s.cat.FieldDomains(e.Type) {
+		row.Args = append(row.Args, s.constrainAs(pos, s.constrainFields(pos, s.fieldOf(e, i)), domain))
+	}
+	return s.operation(ir.Case, e.Type, s.isNull(e), ir.NullOf(e.Type), row)
+}
+
+func (c *checker) hasConstrainedField(t sqltype.Type) bool {
+	return t.Kind == sqltype.Row && (slices.ContainsFunc(c.cat.FieldDomains(t), func(d *catalog.UserType) bool { return d != nil }) ||
+		slices.ContainsFunc(t.Def.Fields, func(f sqltype.Field) bool { return c.hasConstrainedField(f.Type) }))
+}
+
+// constrainAs checks what is declared with a domain or an array of one. The domain may be nil.
+func (s *scope) constrainAs(pos diag.Pos, value *ir.Expr, domain *catalog.UserType) *ir.Expr {
+	switch {
+	case domain == nil:
+		return value
+	case value.Type.Array && !domain.Type.Array:
+		return s.mapArray(value, func(element *ir.Expr) *ir.Expr { return s.constrain(pos, element, domain) })
+	}
+	return s.constrain(pos, value, domain)
 }

@@ -67,7 +67,7 @@ func (s *scope) dispatch(n *pgquery.Node) *ir.Expr {
 var (
 	constructs = map[string]string{
 		"SetToDefault": "DEFAULT", "NamedArgExpr": "a named argument",
-		"XmlExpr": "XML", "XmlSerialize": "XML", "RangeTableFunc": "XMLTABLE", "RangeTableSample": "TABLESAMPLE",
+		"XmlExpr": "XML", "XmlSerialize": "XML", "RangeTableFunc": "XMLTABLE",
 		"VariableSetStmt": "SET", "VariableShowStmt": "SHOW",
 	}
 	wordStart = regexp.MustCompile(`\B[A-Z]`)

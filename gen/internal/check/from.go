@@ -71,6 +71,8 @@ func (s *scope) fromItem(n *pgquery.Node) fromItem {
 	switch node := n.Node.(type) {
 	case *pgquery.Node_RangeVar:
 		return s.rangeVar(node.RangeVar)
+	case *pgquery.Node_RangeTableSample:
+		return s.tableSample(node.RangeTableSample)
 	case *pgquery.Node_JoinExpr:
 		return s.join(node.JoinExpr)
 	case *pgquery.Node_RangeFunction:
@@ -105,24 +107,26 @@ func (s *scope) rangeVar(n *pgquery.RangeVar) fromItem {
 			return s.item(pos, r.node, relation{name: n.Relname, fields: r.fields}, n.Alias, nil)
 		}
 	}
-	table := s.cat.Table(n.Schemaname, n.Relname)
+	table := cmp.Or(s.cat.Table(n.Schemaname, n.Relname), s.cat.Sequence(n.Schemaname, n.Relname))
 	switch {
 	case n.Catalogname != "":
 		panic(refuse(pos, "the database name in %s.%s.%s", n.Catalogname, n.Schemaname, n.Relname))
 	case table == nil && isSystemCatalog(n):
-		panic(fail(pos, "system catalog %s is not supported: `specialize schema` lists the tables", n.Relname))
+		return s.systemRelation(pos, n)
 	case table == nil:
 		panic(s.noTable(pos, n, known))
 	case n.Schemaname == "":
 		s.noteSearchPath(table)
 	}
 	var r result
+	var scan *ir.Scan
 	if table.View != nil {
 		r = s.view(pos, table)
 	} else {
 		r = s.scan(pos, table, cmp.Or(n.Alias.GetAliasname(), n.Relname), !n.Inh)
+		scan = scanUnder(r.node)
 	}
-	return s.item(pos, r.node, relation{name: n.Relname, table: table, origin: table, fields: r.fields}, n.Alias, primaryKey(table, r.fields))
+	return s.item(pos, r.node, relation{name: n.Relname, table: table, origin: table, scan: scan, fields: r.fields}, n.Alias, primaryKey(table, r.fields))
 }
 
 func isSystemCatalog(n *pgquery.RangeVar) bool {

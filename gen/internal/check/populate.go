@@ -49,7 +49,14 @@ func (c *checker) populate(pos diag.Pos, call builtin.Call, args []*ir.Expr) *ir
 		panic(fail(pos, `a column definition list is required for functions returning "record"`))
 	}
 	args = c.arguments(resolveCall(pos, call), args)
-	return c.populated(pos, call.Name, args[0], args[1])
+	e := c.populated(pos, call.Name, args[0], args[1])
+	if e.Type.Is(sqltype.Bool) && c.hasConstrainedField(args[0].Type) {
+		panic(refuse(pos, "%s of a type that has a field of a domain", call.Name))
+	}
+	if returnsSet(e) {
+		return e // columnsOf constrains its rows
+	}
+	return (&scope{checker: c, start: pos}).constrainFields(pos, e)
 }
 
 // populated makes rows like base of an object, or of an array of them, as the named function does.

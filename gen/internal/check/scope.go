@@ -44,6 +44,7 @@ type relation struct {
 	name   string         // empty if it cannot qualify a column
 	table  *catalog.Table // if name is the table's own
 	origin *catalog.Table // the same, but under an alias too
+	scan   *ir.Scan       // if it is a table under its own name
 	fields []field
 	joined bool // its fields are reached unqualified only through a join's
 	scalar bool // it is a function of one value, which is also its whole row
@@ -157,6 +158,9 @@ func (s *scope) column(n *pgquery.ColumnRef) field {
 		if f, ok := findField(pos, r.fields, name); ok {
 			return s.use(owner, f, pos)
 		}
+		if f, ok := owner.systemField(pos, []relation{r}, name); ok {
+			return s.use(owner, f, pos)
+		}
 		panic(noColumn(pos, r.name+"."+name, name, r.fields))
 	}
 	var seen []field
@@ -165,17 +169,15 @@ func (s *scope) column(n *pgquery.ColumnRef) field {
 		if f, ok := findField(pos, fields, name); ok {
 			return s.use(owner, f, pos)
 		}
+		if f, ok := owner.systemField(pos, owner.relations, name); ok {
+			return s.use(owner, f, pos)
+		}
 		seen = append(seen, fields...)
 	}
 	panic(noColumn(pos, `"`+name+`"`, name, seen))
 }
 
-var systemColumns = []string{"ctid", "xmin", "xmax", "cmin", "cmax", "tableoid"}
-
 func noColumn(pos diag.Pos, spelling, name string, fields []field) bailout {
-	if len(fields) > 0 && slices.Contains(systemColumns, name) {
-		return refuse(pos, "system column %s", name)
-	}
 	return fail(pos, "column %s does not exist%s", spelling, suggest.Hint(name, mapped(fields, fieldName)))
 }
 

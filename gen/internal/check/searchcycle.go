@@ -99,7 +99,7 @@ func (c *checker) extendPath(pos diag.Pos, path []field, step *ir.Expr) *ir.Expr
 	if len(path) == 0 {
 		return last
 	}
-	return c.callNamed(pos, "array_cat", path[0].value, last)
+	return c.operator(pos, "||", path[0].value, last)
 }
 
 // track adds the trackers' columns to the union of a recursive query, and returns them.

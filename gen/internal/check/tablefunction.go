@@ -125,6 +125,9 @@ func (s *scope) columnsOf(node *ir.Generate, f tableFunction) (fields []field, s
 	if len(fields) > 1 {
 		return fields, false
 	}
+	if e.Func.Name == "populate_each" {
+		fields[0].value = s.constrainFields(pos, fields[0].value)
+	}
 	return s.fieldsOfResult(pos, fields[0], f.definitions)
 }
 

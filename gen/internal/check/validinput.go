@@ -20,5 +20,8 @@ func (s *scope) validInput(pos diag.Pos, f *builtin.Func, args []*ir.Expr) *ir.E
 	name.Location = int32(s.pos(args[1]).Offset - s.at(0).Offset)
 	t := s.typeName(name)
 	requireInput(pos, t)
+	if s.hasConstrainedField(t) {
+		panic(refuse(pos, "pg_input_is_valid of a type that has a field of a domain"))
+	}
 	return s.callNamed(pos, "is_valid_input", args[0], integer(int(t.Modifier)), ir.NullOf(t.Plain()))
 }

@@ -160,9 +160,13 @@ func (b *builder) declareColumn(table *catalog.Table, def *pgquery.ColumnDef) (e
 	}
 	for _, node := range def.Constraints {
 		b.constrainColumn(table, column, node.GetConstraint(), slices.ContainsFunc(def.Constraints, defers))
+		if c := node.GetConstraint(); c.GetContype() == pgquery.ConstrType_CONSTR_IDENTITY {
+			b.ownSequence(table, column.Name, c.Options)
+		}
 	}
 	if catalog.IsSerial(def.TypeName) {
 		b.setNotNull(table, column, "")
+		b.ownSequence(table, column.Name, nil)
 	}
 	return nil
 }
@@ -180,7 +184,10 @@ func (b *builder) setType(column *catalog.Column, def *pgquery.ColumnDef) error 
 		return err
 	}
 	column.Type, column.Storage, column.Collation = resolved.Type, resolved.Type.Storage(), resolved.Collation
-	b.columns[column].userType = userType
+	b.columns[column].userType, column.Domain = userType, nil
+	if userType != nil && userType.Domain {
+		column.Domain = userType
+	}
 	return nil
 }
 

@@ -6,14 +6,17 @@
 package ddl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"sync"
 
 	pgquery "github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/sqlparse"
+	"github.com/pgspecialize/specialize/internal/facts"
 	"github.com/pgspecialize/specialize/internal/rowsecurity"
 )
 
@@ -43,7 +46,7 @@ func Build(files []*diag.File, options Options) (*catalog.Catalog, error) {
 	b.catalog.FromSource = options.FromSource
 	var errs []error
 	for _, file := range files {
-		b.searchPath = defaultSearchPath
+		b.searchPath, b.added = defaultSearchPath, cmp.Or(b.added, facts.Read(file.Text))
 		for _, statement := range committed(sqlparse.Split(file)) {
 			if err := b.run(statement); err != nil {
 				b.spoil(statement, err)
@@ -56,6 +59,7 @@ func Build(files []*diag.File, options Options) (*catalog.Catalog, error) {
 		return nil, errors.Join(errs...)
 	}
 	b.finish()
+	b.catalog.Facts = sync.OnceValues(b.facts)
 	return b.catalog, nil
 }
 
@@ -64,6 +68,7 @@ type builder struct {
 	catalog    *catalog.Catalog
 	searchPath []string
 	access     rowsecurity.Rules
+	added      *facts.Database // by a source
 
 	// What later statements need to know, and queries do not.
 	tables  map[*catalog.Table]*tableState
@@ -77,17 +82,21 @@ type builder struct {
 }
 
 type tableState struct {
-	keys    []key
-	typed   []*catalog.Table // for a composite type, the tables that are OF it
-	view    *viewState
-	foreign bool
-	access  rowsecurity.Relation
+	keys      []key
+	typed     []*catalog.Table // for a composite type, the tables that are OF it
+	view      *viewState
+	foreign   bool
+	abridged  bool             // a source has summed it up, with the base types of its domains
+	sequences []*catalog.Table // of its serial and identity columns
+	access    rowsecurity.Relation
 }
 
 type columnState struct {
-	local       bool // declared by its table, and not only inherited
-	notNullName string
-	userType    *catalog.UserType
+	local         bool // declared by its table, and not only inherited
+	markedNotNull bool // even if its descendants are not
+	fromQuery     bool
+	notNullName   string
+	userType      *catalog.UserType
 }
 
 // errorAt returns an error at a location of the current statement's tree.
@@ -127,6 +136,8 @@ func (b *builder) apply(node *pgquery.Node) error {
 		return b.createView(n.ViewStmt)
 	case *pgquery.Node_AlterTableStmt:
 		return b.alterTable(n.AlterTableStmt)
+	case *pgquery.Node_CreateSeqStmt:
+		b.addSequence(b.newName(relationName(n.CreateSeqStmt.Sequence)))
 	case *pgquery.Node_CreateEnumStmt:
 		return b.createEnum(n.CreateEnumStmt)
 	case *pgquery.Node_AlterEnumStmt:

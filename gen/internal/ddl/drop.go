@@ -15,6 +15,9 @@ func (b *builder) drop(s *pgquery.DropStmt) {
 		switch kind := s.RemoveType; {
 		case isRelation(kind):
 			b.dropTable(b.lookup(objectName(object)))
+		case kind == pgquery.ObjectType_OBJECT_SEQUENCE:
+			name, _ := find(b, b.catalog.Sequences, objectName(object))
+			delete(b.catalog.Sequences, name)
 		case isType(kind):
 			name, _ := find(b, b.catalog.Types, objectName(object))
 			b.dropType(name)
@@ -38,6 +41,9 @@ func (b *builder) dropSchema(schema string) {
 	for _, name := range namesIn(b.catalog.Relations, schema) {
 		b.dropTable(b.catalog.Relations[name])
 	}
+	for _, name := range namesIn(b.catalog.Sequences, schema) {
+		delete(b.catalog.Sequences, name)
+	}
 	for _, name := range namesIn(b.catalog.Types, schema) {
 		b.dropType(name)
 	}
@@ -55,6 +61,7 @@ func (b *builder) dropTable(table *catalog.Table) {
 		return // reached twice
 	}
 	delete(b.catalog.Relations, name)
+	maps.DeleteFunc(b.catalog.Sequences, func(_ catalog.Name, s *catalog.Table) bool { return slices.Contains(b.tables[table].sequences, s) })
 	b.setRowType(table, nil)
 	for _, parent := range table.Parents {
 		b.unlink(parent, table)

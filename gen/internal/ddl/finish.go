@@ -40,6 +40,7 @@ func (b *builder) admit(table, descendant *catalog.Table) (reason string) {
 	}
 	for _, column := range liveColumns(table) {
 		other := descendant.Column(column.Name)
+		b.columns[column].markedNotNull = b.columns[column].markedNotNull || column.NotNull
 		column.NotNull = column.NotNull && other != nil && other.NotNull
 		if other == nil || b.StoredGenerated && !column.Virtual && !other.Virtual {
 			continue

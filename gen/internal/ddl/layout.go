@@ -23,6 +23,7 @@ func (b *builder) readComments(table *catalog.Table) error {
 		var err error
 		switch words[0] {
 		case "specialize:layout":
+			b.tables[table].abridged = true
 			err = b.setLayout(table, words[1:])
 		case "specialize:rows":
 			table.Rows, err = parseRows(strings.Join(words[1:], " "))

@@ -50,6 +50,11 @@ func (b *builder) rename(s *pgquery.RenameStmt) error {
 // move changes the parts of an object's name that change has. An unknown object
 // is passed over: ALTER TABLE also renames sequences and indexes.
 func (b *builder) move(kind pgquery.ObjectType, relation *pgquery.RangeVar, object *pgquery.Node, change catalog.Name) error {
+	if relation != nil {
+		if from, ok := find(b, b.catalog.Sequences, relationName(relation)); ok {
+			b.moveSequence(from, change)
+		}
+	}
 	switch {
 	case isRelation(kind):
 		if from, ok := find(b, b.catalog.Relations, relationName(relation)); ok {
@@ -148,6 +153,9 @@ func (b *builder) renameSchema(from, to string) {
 	}
 	for _, name := range namesIn(b.catalog.Relations, from) {
 		b.moveRelation(name, change)
+	}
+	for _, name := range namesIn(b.catalog.Sequences, from) {
+		b.moveSequence(name, change)
 	}
 	for _, name := range namesIn(b.catalog.Types, from) {
 		b.moveType(name, change)

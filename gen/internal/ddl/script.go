@@ -18,7 +18,7 @@ type head struct {
 
 var (
 	verbs   = []string{"create", "alter", "drop"}
-	objects = []string{"table", "view", "type", "domain", "collation", "schema"}
+	objects = []string{"table", "view", "type", "domain", "collation", "schema", "sequence"}
 )
 
 // headBytes is room for the longest head, and spares scanning a long INSERT.

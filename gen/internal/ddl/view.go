@@ -62,7 +62,7 @@ func (b *builder) createFromQuery(into *pgquery.IntoClause, query *pgquery.Node,
 		}
 	}
 	for _, column := range table.Columns {
-		b.columns[column] = &columnState{local: true}
+		b.columns[column] = &columnState{local: true, fromQuery: true}
 	}
 	table.View = nil
 	if headOf(b.statement.Text).object != "view" {

@@ -45,7 +45,10 @@ func (s Source) Inspect(ctx context.Context, statement *focus.Statement) (*runfl
 
 // focusOn lets a server describe only what a statement needs, unless added declarations may need more.
 func (s Source) focusOn(sql string) *focus.Statement {
-	if !runflags.IsURL(s.Location) || slices.ContainsFunc(s.Flags.Args(), func(arg string) bool { return strings.HasPrefix(arg, "--schema=") }) {
+	if !runflags.IsURL(s.Location) {
+		return &focus.Statement{SQL: sql}
+	}
+	if slices.ContainsFunc(s.Flags.Args(), func(arg string) bool { return strings.HasPrefix(arg, "--schema=") }) {
 		return nil
 	}
 	statement := &focus.Statement{SQL: sql}

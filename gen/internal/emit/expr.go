@@ -188,7 +188,7 @@ func (s *scope) call(e *ir.Expr) value {
 	if f.Has(builtin.Orders) && f.Result.OrdersByCollation() {
 		values[0].code = s.sortKeyOf(values[0], e.Collation)
 	}
-	if f.Go == "" {
+	if f.Go == "" && len(values) == 1 {
 		return values[0]
 	}
 	if v, ok := s.scaledCall(e, values); ok {

@@ -117,6 +117,7 @@ func (p *Package) columnFields(c *catalog.Column) []gocode.Field {
 		fields = append(fields, field("Type", p.Codec(c.Type)), field("Modifier", p.Modifier(c.Type)))
 		fields = appendFlag(fields, "NotNull", alwaysStored(c))
 		fields = appendFlag(fields, "Generated", c.Generated != nil)
+		fields = appendFlag(fields, "System", c.System)
 	}
 	return append(fields, field("Length", gocode.Int(c.Storage.Length)), field("Align", gocode.Int(c.Storage.Align)))
 }

@@ -13,7 +13,7 @@ var (
 	runtimePackages = []string{
 		"accum", "arith", "array", "bitstring", "bytea", "citext", "codec", "composite", "datetime", "digest", "domain", "engine", "enum", "eval",
 		"geometric", "hstore", "inet", "jsonb", "jsonpath", "ltree", "macaddr", "money", "numeric", "postgis", "printed", "program",
-		"random", "ranges", "regex", "system", "text", "textsearch", "uuid", "vector",
+		"random", "ranges", "regex", "sample", "system", "text", "textsearch", "uuid", "vector",
 	}
 	publicPackages   = []string{"pg", "run", "source"}
 	standardPackages = []string{"cmp", "context", "iter", "math", "strings"}

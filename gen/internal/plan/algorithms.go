@@ -58,7 +58,7 @@ func (b *builder) chooseAlgorithms() {
 func (b *builder) chooseForScan(s *Scan) {
 	s.Filters = b.filterOrders(s).choose(b)
 	slices.SortStableFunc(s.JoinFilters, func(x, y JoinFilter) int { return cmp.Compare(b.matchShare(x.Join), b.matchShare(y.Join)) })
-	s.Wide = len(s.Columns) > maxDeformedColumns
+	s.Wide = len(s.Columns) > maxDeformedColumns || slices.ContainsFunc(s.Columns, func(c *ir.Column) bool { return c.Stored.System })
 	if len(s.Filters) > 0 && len(s.Columns) > 1 && !s.Wide {
 		s.Eager = either(s.Step, "deform", "early", "late", false, "a row that fails a filter needs no more columns").choose(b)
 	}

@@ -34,7 +34,7 @@ type Scan struct {
 	JoinFilters []JoinFilter
 	// Eager deforms every column before the first filter, not each when first used.
 	Eager bool
-	// Wide leaves all tuples to the generic deformer, since a generated one would be slow to compile.
+	// Wide leaves all tuples to the generic deformer, since a generated one would be slow to compile, or lack system columns.
 	Wide bool
 	// Scaled has the heap deformer hold numerics as integers: see Scaling.
 	Scaled      bool

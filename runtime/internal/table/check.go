@@ -21,6 +21,9 @@ func (t *Table) Check(relation *Relation, wanted []int) error {
 	}
 	for _, i := range wanted {
 		expected := &t.Columns[i]
+		if expected.System {
+			continue
+		}
 		at := slices.IndexFunc(relation.Columns, func(c Column) bool { return c.Name == expected.Name })
 		var problem string
 		if at < 0 {

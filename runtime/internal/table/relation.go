@@ -18,6 +18,8 @@ type Relation struct {
 	Bound    *Bound        // set for a partition, unless it could not be read
 	// Elsewhere is set if the source does not hold all its rows, and says where they are.
 	Elsewhere error
+	// HasSystemColumns need only be set for the table that is looked up.
+	HasSystemColumns bool
 }
 
 // Column is a column as a source has it, with domains resolved to base types.

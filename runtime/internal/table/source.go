@@ -124,6 +124,7 @@ type Expected struct {
 	Modifier  int32
 	NotNull   bool
 	Generated bool // left out of COPY data
+	System    bool // such as ctid; these come after all the stored ones
 	Length    int16
 	Align     uint8
 }

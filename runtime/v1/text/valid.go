@@ -17,3 +17,11 @@ func IsValidInput[T any](env *eval.Env, t *codec.Type[T], input string, modifier
 	}
 	return err == nil
 }
+
+// Known returns a value unless it is the mark of one that is not known, for which it raises an error.
+func Known(value, mark, problem string) string {
+	if value == mark {
+		panic(fault.Newf(fault.FeatureNotSupported, "%s", problem))
+	}
+	return value
+}

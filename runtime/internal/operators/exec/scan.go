@@ -31,6 +31,7 @@ type ScanSpec struct {
 func (r *Run) Scan(spec *ScanSpec, restriction prune.Restriction, start func(*Worker) table.Deformers) {
 	root, err := r.snapshot.Lookup(r.ctx, spec.Table.Name)
 	fault.Check(err)
+	fault.Check(spec.Table.CheckSystem(root, spec.Wanted))
 	relations := prune.Relations(r.NewWorker(0).Env, root, spec.Only, restriction)
 	for _, relation := range append([]*table.Relation{root}, relations...) {
 		fault.Check(spec.Table.Check(relation, spec.Wanted))

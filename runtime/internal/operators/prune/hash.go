@@ -3,9 +3,9 @@ package prune
 import (
 	"bytes"
 	"encoding/binary"
-	"math/bits"
 	"slices"
 
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
@@ -30,7 +30,7 @@ func newResidues[T any](l *level, typ *codec.Type[T], values []T) residues {
 			r.hashes = nil
 			break
 		}
-		r.hashes = append(r.hashes, lookup3(hashed)+firstColumnOffset)
+		r.hashes = append(r.hashes, hashing.Postgres(hashed, partitionSeed)+firstColumnOffset)
 	}
 	return r
 }
@@ -72,40 +72,4 @@ func foldInteger(stored []byte) []byte {
 const (
 	partitionSeed     = 0x7a5b22367996dcfd
 	firstColumnOffset = 0x49a0f4dd15e5a8e3
-	initialState      = 0x9e3779b9 + 3923095
 )
-
-// lookup3 is Bob Jenkins's hash, as a little-endian server varies and seeds it.
-func lookup3(data []byte) uint64 {
-	start := initialState + uint32(len(data))
-	s := hashState{start + partitionSeed>>32, start + partitionSeed&(1<<32-1), start}
-	for s.mix(); len(data) >= 12; data = data[12:] {
-		s.add(data)
-		s.mix()
-	}
-	// The lowest byte of the third word stays empty.
-	var tail [12]byte
-	copy(tail[9:], data[copy(tail[:8], data):])
-	s.add(tail[:])
-	for i, turn := range [...]int{14, 11, 25, 16, 4, 14, 24} {
-		word, previous := &s[(i+2)%3], s[(i+1)%3]
-		*word = *word ^ previous - bits.RotateLeft32(previous, turn)
-	}
-	return uint64(s[1])<<32 | uint64(s[2])
-}
-
-type hashState [3]uint32
-
-func (s *hashState) add(block []byte) {
-	for i := range s {
-		s[i] += binary.LittleEndian.Uint32(block[4*i:])
-	}
-}
-
-func (s *hashState) mix() {
-	for i, turn := range [...]int{4, 6, 8, 16, 19, 4} {
-		word, previous := &s[i%3], &s[(i+2)%3]
-		*word = (*word - *previous) ^ bits.RotateLeft32(*previous, turn)
-		*previous += s[(i+1)%3]
-	}
-}

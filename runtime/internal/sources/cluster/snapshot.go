@@ -52,6 +52,7 @@ func (s *snapshot) Lookup(_ context.Context, name table.Name) (*table.Relation, 
 	if err != nil {
 		return nil, fmt.Errorf("%s: damaged catalog: %w", s.catalog.Dir, err)
 	}
+	relation.HasSystemColumns = true
 	return relation, nil
 }
 

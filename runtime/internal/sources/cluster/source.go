@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/pgspecialize/specialize/internal/facts"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/deparse"
@@ -83,7 +84,10 @@ func (s *source) DDL(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return database.Render(), nil
+	if facts.Wanted(ctx) {
+		database.Facts, err = deparse.Facts(catalog)
+	}
+	return database.Render(), err
 }
 
 func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot, error) {

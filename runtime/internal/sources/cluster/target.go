@@ -26,16 +26,22 @@ func (s *snapshot) newTarget(class *syscat.Class, request *table.Request) target
 	for i := range attributes {
 		attributes[i] = class.Attributes[i].Attribute
 	}
+	var system []heap.SystemField
 	wanted := make([]int, len(request.Wanted))
 	for field, index := range request.Wanted {
 		expected := &request.Table.Columns[index]
+		if expected.System {
+			wanted[field], system = heap.NotStored, append(system, s.systemField(class, field, expected.Name))
+			continue
+		}
 		wanted[field] = s.findAttribute(class, expected)
 		attributes[wanted[field]].NotNull = expected.NotNull
 	}
 	t := target{
-		blocks: s.catalog.Heap(class), layout: heap.NewLayout(attributes, wanted),
+		blocks: s.catalog.Heap(class), layout: heap.NewLayout(attributes, wanted).WithSystem(system),
 		specialized: slices.Equal(wanted, request.Wanted) && hasLayout(class, request) && !s.catalog.Encoding.Converted(),
 	}
+	t.layout.Sequence = class.Kind == syscat.Sequence
 	// Statistics can be imported or stale, so unlike the table's maps they prove nothing.
 	if size := t.blocks.Blocks(); int64(class.Pages) > int64(size) && !class.Unlogged {
 		s.warn(t.blocks.At(size, fmt.Errorf("the file ends here, but the statistics of %s count %d blocks: "+

@@ -85,8 +85,8 @@ func (c *catalog) lookup(name table.Name) (*table.Relation, error) {
 		return &table.Relation{Name: name}, nil
 	}
 	relation, err := c.tables().Lookup(name)
-	if err != nil {
-		return nil, err
+	if err != nil || found == nil {
+		return relation, err
 	}
 	if c.database.Encoding != eval.UTF8.String() {
 		doubtEncoding(relation)

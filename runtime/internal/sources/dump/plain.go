@@ -6,6 +6,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/script"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
@@ -53,6 +54,13 @@ func (s *source) openPlain(ctx context.Context, f file, database string) error {
 		return err
 	}
 	index.sawAll = s.sawAll
+	s.readWhole = func(ctx context.Context) (*declared.Schema, error) {
+		c, _, err := startWalk(readers.Meter{Context: ctx}.Over(f.from(0)), script.Syntax{}, database, true)
+		if err != nil {
+			return nil, err
+		}
+		return c.schema, nil
+	}
 	s.share(index)
 	return nil
 }

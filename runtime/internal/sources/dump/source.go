@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/pgspecialize/specialize/internal/facts"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/load"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -18,8 +20,10 @@ type source struct {
 	file file // if it is a regular one
 	*catalog
 	// begin gives one query its way to the sections.
-	begin   func(ctx context.Context, query *table.Query) (sections, error)
-	closers []io.Closer
+	begin func(ctx context.Context, query *table.Query) (sections, error)
+	// readWhole, for a plain file, returns its schema with the statements after the data.
+	readWhole func(ctx context.Context) (*declared.Schema, error)
+	closers   []io.Closer
 }
 
 // blame names the dump in an error that does not name it yet.
@@ -37,11 +41,15 @@ func (s *source) share(shared sections) {
 
 func (s *source) Formats() table.Format { return table.Text }
 
-func (s *source) DDL(context.Context) (string, error) {
+func (s *source) DDL(ctx context.Context) (string, error) {
 	if s.dataOnly() {
 		return "", s.blame(load.ErrNoTables)
 	}
-	return s.render(), nil
+	var known *facts.Database
+	if facts.Wanted(ctx) {
+		known = &facts.Database{Name: s.database.Name, CharBytes: facts.CharBytes(s.settings().Encoding.String()), Relations: s.schema.Facts()}
+	}
+	return known.Comment() + s.render(), nil
 }
 
 func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot, error) {
@@ -96,6 +104,10 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 		if s.sections, err = s.source.begin(ctx, s.query); err != nil {
 			return nil, s.source.blame(err)
 		}
+	}
+	if s.source.schema.IsSequence(request.Table.Name) {
+		scan, err := s.scanSequence(ctx, request)
+		return scan, s.source.blame(err)
 	}
 	return s.newScan(ctx, request)
 }

@@ -3,6 +3,7 @@
 package schema
 
 import (
+	"github.com/pgspecialize/specialize/internal/facts"
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
@@ -16,6 +17,7 @@ type Database struct {
 	Ranges     []Range
 	Domains    []Domain
 	Tables     []*Table
+	Sequences  []sqltext.Name
 	Functions  []Function
 	Views      []View // each after those it reads; the other lists may be in any order
 
@@ -23,6 +25,7 @@ type Database struct {
 	Collations []Collation
 	// SearchPath is the setting's text, or empty if it is not known.
 	SearchPath string
+	Facts      *facts.Database // if they are wanted
 }
 
 // Collation is a collation other than the database's default.
@@ -59,6 +62,7 @@ type Table struct {
 type Column struct {
 	Name       string
 	Type       sqltype.Type
+	Domain     string     // in SQL, if Type is its base; only a composite type is declared with it
 	Collation  *Collation // nil for the database's default
 	NotNull    bool       // only if validated
 	Generated  bool

@@ -39,14 +39,17 @@ func (d *Database) Render() string {
 			statements = append(statements, table.attach(parent))
 		}
 	}
+	for _, name := range slices.SortedFunc(slices.Values(d.Sequences), sqltext.Name.Compare) {
+		statements = append(statements, "CREATE SEQUENCE "+name.String())
+	}
 	statements = append(statements, d.functions()...)
 	for _, view := range d.Views {
 		statements = append(statements, view.create())
 	}
 	if len(statements) == 0 {
-		return ""
+		return d.Facts.Comment()
 	}
-	return d.searchPath() + strings.Join(statements, ";\n\n") + ";\n"
+	return d.Facts.Comment() + d.searchPath() + strings.Join(statements, ";\n\n") + ";\n"
 }
 
 func (d *Database) usedCollations() []Collation {
@@ -78,6 +81,9 @@ func (d *Database) schemas(collations []Collation) []string {
 	}
 	for _, table := range d.Tables {
 		used[table.Name.Schema] = true
+	}
+	for _, name := range d.Sequences {
+		used[name.Schema] = true
 	}
 	for _, view := range d.Views {
 		used[view.Name.Schema] = true
@@ -118,7 +124,7 @@ func (t *Table) create() string {
 	var elements []string
 	for _, column := range t.Columns {
 		if !column.Dropped {
-			elements = append(elements, "\n    "+column.definition())
+			elements = append(elements, "\n    "+column.definition(column.Type.SQL()))
 		}
 	}
 	if len(t.PrimaryKey) > 0 {
@@ -158,8 +164,8 @@ func (t *Table) layout() string {
 	return string(text)
 }
 
-func (c *Column) definition() string {
-	text := sqltext.Identifier(c.Name) + " " + c.Type.SQL()
+func (c *Column) definition(typeName string) string {
+	text := sqltext.Identifier(c.Name) + " " + typeName
 	if c.Collation != nil {
 		text += " COLLATE " + c.Collation.Name.String()
 	}

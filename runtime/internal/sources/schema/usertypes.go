@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -51,7 +52,11 @@ func (d *Database) definitions(tables []*Table) []string {
 			definition{r.Type.Partner().SQL(), "", []string{single}})
 	}
 	for _, c := range d.Composites {
-		all = append(all, definition{c.Name.String(), c.create(), typeNames(c.Columns)})
+		needs := typeNames(c.Columns)
+		for _, column := range c.Columns {
+			needs = append(needs, strings.TrimSuffix(column.Domain, "[]"))
+		}
+		all = append(all, definition{c.Name.String(), c.create(), needs})
 	}
 	for _, domain := range d.Domains {
 		all = append(all, definition{domain.Name.String(), domain.create(), []string{strings.TrimSuffix(domain.Base.Spelling(), "[]")}})
@@ -133,7 +138,7 @@ func (c *Composite) create() string {
 	var fields []string
 	for _, column := range c.Columns {
 		if !column.Dropped {
-			fields = append(fields, "\n    "+column.definition())
+			fields = append(fields, "\n    "+column.definition(cmp.Or(column.Domain, column.Type.SQL())))
 		}
 	}
 	return "CREATE TYPE " + c.Name.String() + " AS (" + strings.Join(fields, ",") + "\n)"

@@ -45,6 +45,8 @@ type Layout struct {
 	wanted      []int
 	descriptors []descriptor // up to the last wanted attribute
 
+	system       []SystemField
+	Sequence     bool         // its one page ends in a mark, where a table's has nothing
 	prefix       uint         // how many leading descriptors have a fixed width
 	prefixSize   uint         // the bytes that those take
 	prefixWanted []descriptor // those of them that are wanted
@@ -67,6 +69,9 @@ func NewLayout(attributes []Attribute, wanted []int) *Layout {
 		l.descriptors[i] = d
 	}
 	for field, index := range wanted {
+		if index == NotStored {
+			continue
+		}
 		d := &l.descriptors[index]
 		d.field, d.notNull = int16(field), attributes[index].NotNull
 		if d.offset != unknownOffset {
@@ -96,4 +101,9 @@ func (l *Layout) verify() {
 			panic(fault.Newf(internalError, "internal error: the descriptor of column %q differs from its definition", a.Name))
 		}
 	}
+}
+
+func (l *Layout) isOfSequence(b *Block) bool {
+	const markSize = 8
+	return l != nil && l.Sequence && b.Special() == PageSize-markSize
 }

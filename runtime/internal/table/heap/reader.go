@@ -33,7 +33,7 @@ func (r *Reader) Load(buffer []byte) *Page {
 	block := (*Block)(buffer[:PageSize+Slack])
 	pointers, err := block.pointers()
 	fault.Check(err)
-	if len(pointers) > maxItems || len(pointers) > 0 && block.Special() != PageSize {
+	if len(pointers) > maxItems || len(pointers) > 0 && block.Special() != PageSize && !r.page.rows.layout.isOfSequence(block) {
 		panic(corrupt("invalid page header: not a page of a table"))
 	}
 	r.page.base, r.page.filled = unsafe.Pointer(block), 0

@@ -33,6 +33,7 @@ type Rows struct {
 	base      unsafe.Pointer
 	items     []Item // yet to be read
 	layout    *Layout
+	place     place
 	detoaster Detoaster
 	buffers   [][]byte // by field
 
@@ -102,6 +103,9 @@ func (r *Rows) Next() bool {
 	}
 	if stored < uint(len(l.descriptors)) {
 		r.fillMissing(stored)
+	}
+	if l.system != nil {
+		r.fillSystem(t, item)
 	}
 	return true
 }

@@ -25,7 +25,7 @@ import (
 func init() { datum.Rare = codecOf }
 
 var builtins = []*codec.Type[string]{
-	jsonpath.Type, system.CharType, bitstring.Type, bitstring.VaryingType, macaddr.Type, macaddr.LongType, printed.XMLType,
+	jsonpath.Type, system.CharType, system.TableType, bitstring.Type, bitstring.VaryingType, macaddr.Type, macaddr.LongType, printed.XMLType,
 	textsearch.VectorType, textsearch.QueryType, geometric.PointType, geometric.LineType, geometric.LsegType, geometric.BoxType,
 	geometric.PathType, geometric.PolygonType, geometric.CircleType, system.TIDType, datum.Stored(system.XIDType),
 	datum.Stored(system.CIDType), system.XID8Type, system.LSNType, system.SnapshotType, system.TxidSnapshotType,

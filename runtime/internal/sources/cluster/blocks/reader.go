@@ -69,6 +69,7 @@ func (s *Scanner) Scan(relation Relation, first uint32, visit func(*heap.Page)) 
 		for buffer := s.buffer; block < first+count; block, buffer = block+1, buffer[heap.PageSize:] {
 			// Verifying a page just before its use also brings it into the nearest cache.
 			fault.Check(relation.Verify((*heap.Block)(buffer), block))
+			s.pages.SetBlock(block)
 			if page := s.pages.Load(buffer); len(page.Items()) > 0 {
 				tuples += int64(len(page.Items()))
 				visiting = true

@@ -46,9 +46,12 @@ func Database(catalog *syscat.Catalog) (*schema.Database, error) {
 		d.addFunctions()
 		added := map[*syscat.Class]bool{}
 		for _, class := range catalog.Relations {
-			if class.Kind == syscat.View {
+			switch class.Kind {
+			case syscat.View:
 				d.addView(class, added)
-			} else {
+			case syscat.Sequence:
+				d.result.Sequences = append(d.result.Sequences, class.Name)
+			default:
 				d.result.Tables = append(d.result.Tables, d.table(class))
 			}
 		}

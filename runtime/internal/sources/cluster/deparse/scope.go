@@ -90,7 +90,7 @@ func (s *scope) variable(n *node) string {
 	case number == 0:
 		return s.wholeRow(e)
 	case number < 0:
-		panic(unsupported("a system column"))
+		name = at([]string{"ctid", "xmin", "cmin", "xmax", "cmax", "tableoid"}, -number-1)
 	case kind == joinEntry:
 		return s.expr(at(e.List("joinaliasvars"), number-1))
 	case kind == groupEntry:
@@ -155,14 +155,12 @@ func (s *scope) source(e entry) string {
 	if len(e.columns) > 0 {
 		sql += sqltext.Identifiers(e.columns)
 	}
-	return sql
+	return sql + s.sample(e)
 }
 
 func (s *scope) relation(e entry) string {
 	class := s.classOf(e)
 	switch {
-	case e.Get("tablesample") != nil:
-		panic(unsupported("TABLESAMPLE"))
 	case class.Kind == syscat.View:
 		s.views = append(s.views, class)
 	case !e.Bool("inh"):
@@ -189,6 +187,20 @@ func (s *scope) tableFunction(e entry) string {
 	}))
 	if e.Bool("funcordinality") {
 		sql += " WITH ORDINALITY"
+	}
+	return sql
+}
+
+// sample writes the TABLESAMPLE of an entry, if it has one.
+func (s *scope) sample(e entry) string {
+	n := e.Get("tablesample")
+	if n == nil {
+		return ""
+	}
+	method := builtin("tablesample method", s.functions(), n.OID("tsmhandler"))
+	sql := " TABLESAMPLE " + method + parenthesized(s.exprs(n.List("args")))
+	if seed := n.Get("repeatable"); seed != nil {
+		sql += " REPEATABLE (" + s.expr(seed) + ")"
 	}
 	return sql
 }

@@ -21,6 +21,7 @@ const (
 	MaterializedView Kind = 'm'
 	ForeignTable     Kind = 'f'
 	View             Kind = 'v'
+	Sequence         Kind = 'S'
 	toastTable       Kind = 't'
 	compositeType    Kind = 'c'
 )
@@ -90,7 +91,7 @@ func (c *Catalog) readClasses() {
 		}
 		c.classes[class.OID] = class
 		switch persistence := r.char("relpersistence"); class.Kind {
-		case Table, PartitionedTable, MaterializedView, ForeignTable, View, compositeType:
+		case Table, PartitionedTable, MaterializedView, ForeignTable, View, Sequence, compositeType:
 			if class.OID < FirstUserOID || persistence == 't' {
 				return
 			}

@@ -82,7 +82,7 @@ func (c *Catalog) Heap(class *Class) blocks.Relation {
 	switch {
 	case class.Kind == ForeignTable:
 		panic(fault.Newf(fault.FeatureNotSupported, "%s is a foreign table: its rows are not in the data directory", class.Name))
-	case class.method != heapMethod:
+	case class.method != heapMethod && class.Kind != Sequence:
 		panic(fault.Newf(fault.FeatureNotSupported, "%s uses the access method %q, and only heap is supported",
 			class.Name, c.names(pgAm, "amname", "")[class.method].Name))
 	case !class.populated:

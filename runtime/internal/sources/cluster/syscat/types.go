@@ -29,7 +29,8 @@ func (c *Catalog) BaseType(oid uint32) uint32 {
 func (c *Catalog) Column(a *Attribute) schema.Column {
 	column := schema.Column{Name: a.Name, Length: a.Length, Align: a.Align, Dropped: a.Dropped, Generated: a.Generated, Virtual: a.Virtual}
 	if !a.Dropped {
-		column.Type = c.Type(a.Type, a.Modifier).Type
+		resolved := c.Type(a.Type, a.Modifier)
+		column.Type, column.Domain = resolved.Type, resolved.Domain
 	}
 	return column
 }

@@ -12,6 +12,7 @@ type Default struct {
 	Sequence *Sequence // in place of SQL
 	Always   bool      // an INSERT may not simply give another value
 	identity bool
+	written  string // the expression, even if Sequence stands for it
 }
 
 // column is a column, or a type as its columns will have it.
@@ -85,8 +86,8 @@ func (s *Schema) readDefault(t *sqltext.Cursor) Default {
 	expression := start[:len(start)-len(*t)]
 	if call := expression; call.AcceptAny("nextval", "pg_catalog . nextval") {
 		if arguments := call.List(); len(arguments) == 1 && len(call) == 0 {
-			return Default{Sequence: s.SequenceOf(arguments[0])}
+			return Default{Sequence: s.SequenceOf(arguments[0]), written: s.textOf(expression)}
 		}
 	}
-	return Default{SQL: s.textOf(expression)}
+	return Default{SQL: s.textOf(expression), written: s.textOf(expression)}
 }

@@ -15,11 +15,12 @@ import (
 type Context struct {
 	TimeZone, SearchPath string // set by ALTER DATABASE, or empty
 
-	rules       rowsecurity.Rules
-	relations   map[table.Name]*rowsecurity.Relation
-	views       []table.Name
-	hypertables []table.Name
-	timescale   bool // the extension is in the dump, so its chunks are too
+	rules        rowsecurity.Rules
+	relations    map[table.Name]*rowsecurity.Relation
+	views        []table.Name
+	sequenceRows map[table.Name]string
+	hypertables  []table.Name
+	timescale    bool // the extension is in the dump, so its chunks are too
 }
 
 // Follow takes note of a statement, if it is of a kind that matters. The roles
@@ -36,6 +37,8 @@ func (s *Schema) Follow(statement string) {
 	switch setting, sets := ReadSetting(t); {
 	case sets && (setting.Name == "search_path" || setting.Name == "all"):
 		s.SetPath(setting.Values...)
+	case t.Accept("select pg_catalog . setval"):
+		s.followSetval(t.List())
 	case t.Accept("alter database"):
 		if t.Take(); t.Accept("set") {
 			c.set(t)

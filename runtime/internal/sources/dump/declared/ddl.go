@@ -2,8 +2,11 @@ package declared
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
+	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
@@ -30,6 +33,9 @@ func (s *Schema) DDL(dataSize func(table.Name) (size int64, known bool)) string 
 		}
 		ddl.WriteString(strings.ToValidUTF8(text, "\uFFFD"))
 		ddl.WriteByte('\n')
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(s.sequences), sqltext.Name.Compare) {
+		fmt.Fprintf(&ddl, "\nCREATE SEQUENCE IF NOT EXISTS %s;\n", name)
 	}
 	return ddl.String()
 }

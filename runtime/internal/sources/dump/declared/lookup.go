@@ -26,6 +26,12 @@ func (s *Schema) Lookup(name table.Name) (*table.Relation, error) {
 	if r := s.tables[name]; r != nil {
 		return r.Relation()
 	}
+	if s.IsSequence(name) {
+		if !s.dumped {
+			return nil, fmt.Errorf("%s is a sequence, which can be read from a dump but not from a script", name)
+		}
+		return &table.Relation{Name: name}, nil
+	}
 	if s.materialized[name] {
 		return nil, fmt.Errorf("%s is a materialized view, and a dump holds no rows for one: query the tables that it selects from", name)
 	}
