@@ -1,6 +1,7 @@
 package difftest
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
@@ -35,8 +36,8 @@ type trial struct {
 }
 
 // inputFor reads a source's schema, for a program that reads that source, or if portable, any.
-func inputFor(t *testing.T, s source, portable bool) (compile.Input, check.Options) {
-	found, err := program.NewFlags(program.Connect(live.Open, live.Database)).Inspect(t.Context(), s.location)
+func inputFor(ctx context.Context, t *testing.T, s source, portable bool) (compile.Input, check.Options) {
+	found, err := program.NewFlags(program.Connect(live.Open, live.Database)).Inspect(ctx, s.location)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +53,12 @@ func inputFor(t *testing.T, s source, portable bool) (compile.Input, check.Optio
 
 // build gives each trial a program or an error.
 func build(t *testing.T, schemaFrom source, portable bool, trials []*trial) {
-	input, options := inputFor(t, schemaFrom, portable)
+	buildFor(t.Context(), t, schemaFrom, portable, trials)
+}
+
+// buildFor is build with a context that may have a focus.
+func buildFor(ctx context.Context, t *testing.T, schemaFrom source, portable bool, trials []*trial) {
+	input, options := inputFor(ctx, t, schemaFrom, portable)
 	var sound []*trial
 	for _, tr := range trials {
 		if tr.err = catchPanic(func() error { return tr.prepare(input, options) }); tr.err == nil {

@@ -46,8 +46,8 @@ func (o *oracle) classify(err error) (_ sqlgen.Outcome, message string) {
 	if !ok {
 		o.t.Fatal(err)
 	}
-	const dataException, cardinalityViolation = "22", "21"
-	if strings.HasPrefix(raised.Code, dataException) || strings.HasPrefix(raised.Code, cardinalityViolation) {
+	const cardinalityViolation, dataException, constraintViolation = "21", "22", "23"
+	if slices.Contains([]string{cardinalityViolation, dataException, constraintViolation}, raised.Code[:2]) {
 		return sqlgen.Fails, strings.ToValidUTF8(raised.Message, "") // the server may quote half a character
 	}
 	return sqlgen.Rejected, raised.Message

@@ -1,6 +1,7 @@
 package difftest
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -13,11 +14,15 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/pgspecialize/specialize/gen/difftest/internal/sqlgen"
+	"github.com/pgspecialize/specialize/internal/focus"
+	"github.com/pgspecialize/specialize/internal/pgtest"
 	"github.com/pgspecialize/specialize/internal/pgtest/recorded"
 )
 
 // finalOrder matches a query whose last ORDER BY is outside any parentheses.
 var finalOrder = regexp.MustCompile(`ORDER BY [^()]*$`)
+
+var fixedFiles = flag.String("cases", "*", "the files in testdata that TestFixed runs, without their suffix")
 
 const fixedZone = "America/New_York"
 
@@ -44,7 +49,7 @@ func readCases(t *testing.T, paths ...string) (script string, trials []*trial) {
 // TestFixed runs one program on every source of every version.
 func TestFixed(t *testing.T) {
 	t.Parallel()
-	t.Run("any source", func(t *testing.T) { runFixed(t, "testdata/*.txtar", true) })
+	t.Run("any source", func(t *testing.T) { runFixed(t, "testdata/"+*fixedFiles+".txtar", true) })
 	t.Run("heap", func(t *testing.T) { runFixed(t, "testdata/heap/*.txtar", false) })
 }
 
@@ -71,6 +76,25 @@ func runFixed(t *testing.T, pattern string, withDumps bool) {
 	for _, tr := range trials {
 		if !tr.compare(t, o, counts, all...) {
 			t.Error("the server rejects", tr.SQL)
+		}
+	}
+}
+
+// TestCatalogs builds a program for each source, since what describes one is fixed when generating.
+func TestCatalogs(t *testing.T) {
+	t.Parallel()
+	const path = "testdata/catalogs/described.txtar"
+	script, _ := readCases(t, path)
+	o, counts, server := newOracle(t, script, fixedZone), newTally(t), pgtest.Start(t)
+	server.Run(t, script)
+	s := sourcesOf(t, server)
+	for _, one := range []source{s.directory, s.live, s.dumps[0], s.dumps[1]} {
+		_, trials := readCases(t, path)
+		buildFor(focus.On(t.Context(), &focus.Statement{SQL: "information_schema, pg_views"}), t, one, false, trials)
+		for _, tr := range trials {
+			if !tr.compare(t, o, counts, one) {
+				t.Error("the server rejects", tr.SQL)
+			}
 		}
 	}
 }

@@ -71,6 +71,7 @@ var formatNames = map[copyin.Format]string{copyin.Binary: "binary", copyin.Text:
 func (s *snapshot) selectList(request *table.Request) (names []string, list string, format copyin.Format) {
 	format, columns := copyin.Binary, s.columns[request.Table.Name]
 	var items []string
+	names = []string{} // nil would stand for all
 	for _, index := range request.Wanted {
 		name := request.Table.Columns[index].Name
 		item := sqltext.Identifier(name)

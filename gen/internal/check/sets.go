@@ -75,8 +75,9 @@ func (c *checker) readSets(node *ir.Generate, e *ir.Expr) *ir.Expr {
 			i, node.Calls = len(node.Calls), append(node.Calls, setCall(part))
 		}
 		values := mapped(node.Calls[i].Columns, ir.RefTo)
-		if len(values) > 1 {
-			return &ir.Expr{Op: ir.MakeRow, Type: part.Type, Args: values}
+		if len(values) > 1 { // the first is a key, and so is NULL only beside a longer set
+			row := &ir.Expr{Op: ir.MakeRow, Type: part.Type, Args: values}
+			return c.operation(ir.Case, part.Type, c.isNull(values[0]), ir.NullOf(part.Type), row)
 		}
 		return values[0]
 	})

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/internal/sqltype"
 )
@@ -46,9 +47,12 @@ func newDomain(rows *outerRows, guard *ir.Expr, outer []*ir.Column) *domain {
 	d := &domain{rows: rows, guard: guard, outer: outer}
 	for _, column := range outer {
 		e := ir.RefTo(column)
-		if d.first = append(d.first, len(d.keys)); hasEquality(e.Type) {
-			d.keys = append(d.keys, e)
+		d.first = append(d.first, len(d.keys))
+		if !hasEquality(e.Type) { // all such types are held as bytes
+			d.keys = append(d.keys, relabeled(e, sqltype.Of(sqltype.Bytea)))
+			continue
 		}
+		d.keys = append(d.keys, e)
 		if !printsAlike(e.Type) {
 			d.keys = append(d.keys, &ir.Expr{Op: ir.ViaText, Type: sqltype.Of(sqltype.Text), Args: []*ir.Expr{e}})
 		}
@@ -57,6 +61,10 @@ func newDomain(rows *outerRows, guard *ir.Expr, outer []*ir.Column) *domain {
 		d.keys = []*ir.Expr{ir.Bool(true)}
 	}
 	return d
+}
+
+func relabeled(e *ir.Expr, t sqltype.Type) *ir.Expr {
+	return &ir.Expr{Op: ir.Call, Type: t, Func: builtin.Relabel(e.Type, t), Args: []*ir.Expr{e}}
 }
 
 func hasEquality(t sqltype.Type) bool { return !t.AnyPartHas(sqltype.NoEquality) }
@@ -84,7 +92,7 @@ func (d *domain) values(copies []*ir.Expr) (values []ir.Computed) {
 	for i, column := range d.outer {
 		e := copies[d.first[i]]
 		if !hasEquality(column.Type) {
-			e = &ir.Expr{Op: ir.ViaText, Type: column.Type, Args: []*ir.Expr{e}}
+			e = relabeled(e, column.Type)
 		}
 		values = append(values, ir.Computed{Column: column, Expr: e})
 	}

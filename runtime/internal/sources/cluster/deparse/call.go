@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/syscat"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
@@ -30,6 +31,13 @@ func builtin(what string, names map[uint32]sqltext.Name, oid uint32) string {
 func (s *scope) functionName(oid uint32) string {
 	if name := s.declaredName(oid); name != "" {
 		return name
+	}
+	for _, r := range s.result.Ranges { // the constructors have the names of their types
+		for _, t := range []sqltype.Type{r.Type, r.Type.Partner()} {
+			if name := s.functions()[oid]; name.String() == t.SQL() {
+				return t.SQL()
+			}
+		}
 	}
 	return sqltext.Identifier(builtin("function", s.functions(), oid))
 }

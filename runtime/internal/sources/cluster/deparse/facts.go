@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/facts"
 	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/syscat"
 )
@@ -78,7 +79,11 @@ func (d *deparser) asServerPrints(n *node) string {
 			return "nextval(" + sqltext.Literal(d.catalog.RelationName(oid).String()) + "::regclass)"
 		}
 	case n.Kind() == "CONST":
-		if text := s.constant(n); !strings.Contains(text, `\`) && !strings.Contains(text, "with time zone") {
+		text, t := s.constant(n), d.catalog.Type(n.OID("consttype"), int32(n.Int("consttypmod")))
+		if literal, isCast := strings.CutSuffix(text, "::"+t.SQL()); isCast && t.Def == nil && t.Kind != sqltype.Bpchar && t.Kind != sqltype.Bit {
+			text = literal + "::" + t.String()
+		}
+		if !strings.Contains(text, `\`) && t.Kind != sqltype.TimestampTZ && t.Modifier == sqltype.NoModifier && t.Domain == "" {
 			return text
 		}
 	}

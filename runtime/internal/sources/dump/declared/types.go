@@ -21,7 +21,7 @@ func (s *Schema) createType(t sqltext.Cursor) {
 			s.composites[name], columns = append(s.composites[name], c), append(columns, c.Column)
 		}
 		s.define(name, rowType(name, columns))
-	case t.Accept("as range"):
+	case t.Accept("range"): // after AS
 		s.createRange(name, t.List())
 	}
 }
