@@ -31,6 +31,8 @@ var rivalRows = slices.Concat(
 	spell("||", each("(%[1]s, %[1]s) other", "vector halfvec tsvector tsquery")...),
 	spell("age trunc", "(other) other"),
 	spell("unnest", "(other) other"),
+	spell("@@", "(text, text) other"),
+	spell("timestamp", "(other, other) other"),
 	spell("?|", "(other, other) other"),
 )
 

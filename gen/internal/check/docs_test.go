@@ -10,10 +10,10 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
 )
 
-var update = flag.Bool("update", false, "rewrite the function list in docs/sql.md")
+var update = flag.Bool("update", false, "rewrite the function list in docs/functions.md")
 
 const (
-	docsPath   = "../../../docs/sql.md"
+	docsPath   = "../../../docs/functions.md"
 	docsMarker = "<!-- The rest is written by: go test ./gen/internal/check -run Docs -update -->\n"
 )
 
@@ -32,9 +32,9 @@ func functionList() string {
 		fmt.Fprintf(list, "| `%s` | %s |\n", strings.ReplaceAll(name, "|", `\|`), strings.Join(overloads, "; "))
 	}
 	const header = "\n\n| Name | Overloads |\n|---|---|\n"
-	return "\n### Operators" + header + operators.String() +
-		"\n### Functions" + header + functions.String() +
-		"\n### Aggregates" + header + aggregates.String()
+	return "\n## Operators" + header + operators.String() +
+		"\n## Functions" + header + functions.String() +
+		"\n## Aggregates" + header + aggregates.String()
 }
 
 func TestDocsListEveryFunction(t *testing.T) {
@@ -48,6 +48,6 @@ func TestDocsListEveryFunction(t *testing.T) {
 			t.Fatal(err)
 		}
 	} else if list != functionList() {
-		t.Error("docs/sql.md is stale: run this test with -update")
+		t.Error("docs/functions.md is stale: run this test with -update")
 	}
 }

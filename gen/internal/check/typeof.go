@@ -26,7 +26,7 @@ func (s *scope) typeOfArgument(pos diag.Pos, n *pgquery.Node, e *ir.Expr) *ir.Ex
 	}
 	answer := constant(sqltype.Of(sqltype.Regtype), name)
 	if isUnknown(e) {
-		s.settle(e)
+		s.isNull(e) // which reports a parameter that nothing else gives a type
 		return answer
 	}
 	return s.operation(ir.Case, answer.Type, s.isNull(e), answer, answer) // the argument may be a set, or fail

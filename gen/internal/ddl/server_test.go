@@ -25,7 +25,7 @@ BEGIN RETURN CASE
   WHEN t.typtype = 'd' THEN pg_temp.describe(t.typbasetype, t.typtypmod)
   WHEN t.typcategory = 'A' THEN pg_temp.describe(t.typelem, modifier) || '[]'
   WHEN t.typtype = 'e' THEN t.typname || (SELECT string_agg('/' || enumlabel, '' ORDER BY enumsortorder) FROM pg_enum WHERE enumtypid = id)
-  WHEN modifier >= 0 AND t.typname <> 'bit' THEN t.typname || '(' || modifier || ')'
+  WHEN modifier >= 0 THEN t.typname || '(' || modifier || ')'
   ELSE t.typname END;
 END $$;
 CREATE TEMP VIEW tables AS SELECT c.oid, nspname || '.' || relname AS name

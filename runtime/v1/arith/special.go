@@ -114,7 +114,7 @@ func Lgamma(x float64) float64 {
 	if !isFinite(x) {
 		return math.Abs(x)
 	}
-	result, _ := math.Lgamma(x)
+	result := precise.Lgamma(x)
 	if math.IsInf(result, 0) {
 		panic(errOverflow)
 	}

@@ -121,6 +121,19 @@ func (l *lookup) insert(layout *record.Layout, rec unsafe.Pointer) {
 	}
 }
 
+// reverseKeyless has a join without keys meet its build rows in the order of their arrival, as a server's nested loop does.
+func (l *lookup) reverseKeyless(layout *record.Layout) {
+	var previous uint64
+	for rec := l.First(0); rec != nil; {
+		link := LinkOf(layout, rec)
+		next := link.Next()
+		link.next, previous, rec = previous, uint64(memory.AddressOf(rec)), next
+	}
+	if bucket := &l.buckets.Items[0]; previous != 0 {
+		*bucket = previous<<tagBits | uint64(uint16(*bucket))
+	}
+}
+
 // First returns the first build record that may have this hash, or nil.
 func (l *lookup) First(hash uint64) unsafe.Pointer {
 	bucket := l.buckets.Items[hash>>(l.shift&63)]

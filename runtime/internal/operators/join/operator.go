@@ -106,6 +106,7 @@ func (o *Operator) seal(r *exec.Run) {
 		o.eachBuildRecord(r, func(*exec.Worker) func(unsafe.Pointer) {
 			return func(rec unsafe.Pointer) { o.shared.insert(&o.Build, rec) }
 		})
+		o.shared.reverseKeyless(&o.Build)
 	}
 	held := 0
 	for id, p := range o.parts {

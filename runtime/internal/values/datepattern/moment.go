@@ -19,11 +19,11 @@ type Moment struct {
 
 // moment puts the fields together, or raises an error.
 func (f *found) moment(text string) Moment {
-	var ranges calendar.Checked
+	var clockRanges, dayRanges calendar.Checked
 	m := Moment{Zone: f.zone, Precision: f.precision}
-	m.Clock = f.clock(&ranges)
-	m.Days = f.days(&ranges)
-	if ranges.Overflowed {
+	m.Clock = f.clock(&clockRanges)
+	m.Days = f.days(&dayRanges)
+	if clockRanges.Overflowed || dayRanges.Overflowed {
 		panic(fault.Newf(fieldOverflow, `date/time field value out of range: "%s"`, text))
 	}
 	if hours, minutes := f.values[zoneHour], f.values[zoneMinute]; f.zoneSign != 0 {

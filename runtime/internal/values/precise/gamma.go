@@ -36,3 +36,20 @@ func Gamma(x float64) float64 {
 	sign := math.Copysign(1, sin.hi)
 	return -sign * halfPi.div(mantissa.mul(sin).mul(exact(sign))).scaled(1-n)
 }
+
+// Lgamma is the logarithm of the size of Gamma(x), for a finite x. Package math's loses digits near its zeros.
+func Lgamma(x float64) float64 {
+	const limit = 1e6
+	switch {
+	case x == 1 || x == 2:
+		return 0
+	case x != 0 && math.Abs(x) < 0x1p-100:
+		return -Log(math.Abs(x))
+	case x <= 0 || x > limit:
+		result, _ := math.Lgamma(x)
+		return result
+	}
+	mantissa, n := gammaParts(sum(x, 1))
+	mantissa = mantissa.div(exact(x))
+	return log(mantissa.hi).add(exact(mantissa.lo / mantissa.hi)).add(ln2.mul(exact(float64(n)))).hi
+}
