@@ -28,12 +28,11 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/alecthomas/go-check-sumtype v0.3.1 // indirect
-
-require github.com/stretchr/testify v1.12.1 // indirect
-
 require (
+	github.com/alecthomas/go-check-sumtype v0.3.1 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/jackc/puddle/v2 v2.2.3 // indirect
+	github.com/stretchr/testify v1.12.1 // indirect
 	golang.org/x/mod v0.44.0 // indirect
 )
 

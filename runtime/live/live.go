@@ -8,6 +8,8 @@ package live
 import (
 	"context"
 
+	"github.com/jackc/pgx/v5/pgconn"
+
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/source"
 )
@@ -34,17 +36,28 @@ func Open(ctx context.Context, url string, options ...Option) (*source.DB, error
 	if err != nil {
 		return nil, err
 	}
-	s := server{connector}
+	s := server{func(ctx context.Context) (connection, error) {
+		conn, err := connector.connect(ctx)
+		return connection{conn, func(busy bool) { hangUp(conn, busy) }}, err
+	}}
 	conn, err := s.dial(ctx)
 	if err != nil {
 		return nil, err
 	}
-	hangUp(conn, false)
+	conn.release(false)
 	return table.NewDB(s), nil
 }
 
 // server is the table.Source of a running server. It holds no connection between queries.
-type server struct{ *connector }
+type server struct {
+	connect func(context.Context) (connection, error)
+}
+
+// connection is one query's.
+type connection struct {
+	*pgconn.PgConn
+	release func(busy bool)
+}
 
 func (server) Formats() table.Format { return table.Binary }
 

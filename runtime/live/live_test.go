@@ -13,6 +13,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin/scantest"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/live"
+	"github.com/pgspecialize/specialize/runtime/source"
 	"github.com/pgspecialize/specialize/runtime/v1/arith"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 	"github.com/pgspecialize/specialize/runtime/v1/text"
@@ -55,11 +56,15 @@ func as(role string, server *pgtest.Server) string {
 }
 
 func begin(t *testing.T, url string, tables ...string) session {
+	return beginOn(t, must(live.Open(t.Context(), url, live.Database("shop"))), tables...)
+}
+
+func beginOn(t *testing.T, db *source.DB, tables ...string) session {
 	r := scantest.New(scantest.Typed("id", arith.Int4Type), scantest.Typed("Café", text.Type))
 	for _, name := range tables {
 		r.Query.Tables = append(r.Query.Tables, public(name))
 	}
-	view := must(table.SourceOf(must(live.Open(t.Context(), url, live.Database("shop")))).Begin(t.Context(), r.Query))
+	view := must(table.SourceOf(db).Begin(t.Context(), r.Query))
 	t.Cleanup(func() { view.Close() })
 	r.Request.Settings = view.Settings()
 	return session{r, view}
@@ -104,7 +109,7 @@ func testVersion(t *testing.T, install pgtest.Installation) {
 	must(server.Psql("shop", schema))
 	for name, test := range map[string]func(*testing.T, *pgtest.Server){
 		"lookup": testLookup, "ddl": testDDL, "snapshot": testSnapshot, "failures": testFailures,
-		"races": testRaces, "timeouts": testTimeouts,
+		"races": testRaces, "timeouts": testTimeouts, "pool": testPool,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, server) })
 	}
@@ -118,7 +123,7 @@ func testLookup(t *testing.T, server *pgtest.Server) {
 		{Name: "tags", Type: "varchar[]", Modifier: 9}, {Name: "n", Type: "name", Modifier: -1}, {Name: "twice", Type: "int4", Modifier: -1},
 	}
 	want := &table.Relation{
-		Name: public("t"), Columns: columns, Key: &table.PartitionKey{Strategy: table.ByRange, Columns: []string{"id"}},
+		Name: public("t"), Columns: columns, HasSystemColumns: true, Key: &table.PartitionKey{Strategy: table.ByRange, Columns: []string{"id"}},
 		Children: []*table.Relation{
 			{Name: public("low"), Columns: columns, Bound: &table.Bound{From: []table.BoundValue{{Kind: table.MinValue}}, To: []table.BoundValue{{Text: "-1"}}}},
 			{Name: public("rest"), Columns: columns, Bound: &table.Bound{Default: true}},

@@ -16,16 +16,16 @@ import (
 
 const oldestVersion = 12
 
-func (s server) dial(ctx context.Context) (*pgconn.PgConn, error) {
+func (s server) dial(ctx context.Context) (connection, error) {
 	conn, err := s.connect(ctx)
 	if err != nil {
-		return nil, err
+		return conn, err
 	}
 	version := conn.ParameterStatus("server_version")
 	digits, _, _ := strings.Cut(version, ".")
 	if major, err := strconv.Atoi(digits); err == nil && major < oldestVersion {
-		hangUp(conn, false)
-		return nil, fmt.Errorf("the server is PostgreSQL %s, and a live server must be %d or later: query a dump of it", version, oldestVersion)
+		conn.release(false)
+		return conn, fmt.Errorf("the server is PostgreSQL %s, and a live server must be %d or later: query a dump of it", version, oldestVersion)
 	}
 	return conn, nil
 }
@@ -56,7 +56,7 @@ const beginSQL = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;` + ownSetting
 SET LOCAL DateStyle = 'ISO, MDY'; SET LOCAL IntervalStyle = postgres;
 SET LOCAL extra_float_digits = 3; SET LOCAL standard_conforming_strings = on; SET LOCAL quote_all_identifiers = off;
 SET LOCAL synchronize_seqscans = off; SET LOCAL max_parallel_workers_per_gather = 0;
-SET LOCAL enable_indexonlyscan = off; SET LOCAL jit = off;`
+SET LOCAL client_encoding = UTF8; SET LOCAL enable_indexonlyscan = off; SET LOCAL jit = off;`
 
 // sessionSQL describes the session as the server set it up. A scan goes at its
 // reader's pace, so timeouts are lifted, other than those that the URL asked for.
@@ -92,7 +92,7 @@ func (s *snapshot) readSession(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.exec(ctx, "BEGIN READ ONLY; SET LOCAL search_path = pg_catalog, pg_temp; SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"); err != nil {
+	if err := s.exec(ctx, "BEGIN READ ONLY; SET LOCAL client_encoding = UTF8; SET LOCAL search_path = pg_catalog, pg_temp; SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"); err != nil {
 		return err
 	}
 	sessions, err := fetch[session](ctx, s, sessionSQL)

@@ -4,8 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-
-	"github.com/jackc/pgx/v5/pgconn"
+	"sync"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
@@ -16,7 +15,7 @@ import (
 // snapshot is one connection in one transaction.
 type snapshot struct {
 	session
-	conn     *pgconn.PgConn
+	conn     connection
 	query    *table.Query
 	database string
 	settings eval.Settings
@@ -28,6 +27,7 @@ type snapshot struct {
 	lateLocks bool
 	// copying is set while the server has more to say about a COPY.
 	copying bool
+	closing sync.Once // a pool may lend the connection to another query
 }
 
 func (s server) begin(ctx context.Context, query *table.Query) (*snapshot, error) {
@@ -37,7 +37,7 @@ func (s server) begin(ctx context.Context, query *table.Query) (*snapshot, error
 	}
 	view := &snapshot{conn: conn, query: query, whole: map[table.Name]*relation{}, columns: map[table.Name][]schema.Column{}}
 	if err := view.start(ctx); err != nil {
-		hangUp(conn, false)
+		conn.release(false)
 		return nil, err
 	}
 	return view, nil
@@ -56,7 +56,7 @@ func (s *snapshot) start(ctx context.Context) error {
 func (s *snapshot) Settings() eval.Settings { return s.settings }
 
 func (s *snapshot) Close() error {
-	hangUp(s.conn, s.copying)
+	s.closing.Do(func() { s.conn.release(s.copying) })
 	return nil
 }
 
