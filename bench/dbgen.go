@@ -105,7 +105,8 @@ func (l *loader) Load(item any) error {
 			printRow(l.details, i.OKey, i.PartKey, i.SuppKey, i.LCnt, i.Quantity, money(i.EPrice), money(i.Discount), money(i.Tax),
 				string(i.RFlag), string(i.LStatus), i.SDate, i.CDate, i.RDate, i.ShipInstruct, i.ShipMode, i.Comment)
 		}
-		if l.ordersLeft--; l.ordersLeft == 0 {
+		l.ordersLeft--
+		if l.ordersLeft == 0 {
 			return io.EOF // an error is the only way to stop the generator
 		}
 	}

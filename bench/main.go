@@ -126,7 +126,8 @@ func choose[T any](items []T, names []string, nameOf func(T) string) ([]T, error
 func runSuites(o options, chosen []suite) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if o.data, err = filepath.Abs(filepath.Join(o.data, fmt.Sprint("scale-", o.scale))); err != nil {
+	o.data, err = filepath.Abs(filepath.Join(o.data, fmt.Sprint("scale-", o.scale)))
+	if err != nil {
 		return err
 	}
 	b := &bench{options: o, report: &report{out: os.Stdout}, ctx: ctx}

@@ -38,7 +38,8 @@ func (b *bench) newcomer(name, root, caches string, answer *bytes.Buffer) conten
 		if root == "" {
 			return errAbsent
 		}
-		if script, err = firstCommand(root); err != nil {
+		script, err = firstCommand(root)
+		if err != nil {
 			return err
 		}
 		return b.discard("go", "-C", root, "mod", "download")

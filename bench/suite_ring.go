@@ -116,7 +116,8 @@ func throughSlices[M message](count int) (sum uint64) {
 		batch := <-empty
 		for i := range uint64(count) {
 			batch = batch[:len(batch)+1]
-			if fill(&batch[len(batch)-1], i); len(batch) == cap(batch) {
+			fill(&batch[len(batch)-1], i)
+			if len(batch) == cap(batch) {
 				full <- batch
 				batch = <-empty
 			}

@@ -48,7 +48,8 @@ func (b *bench) tpch() error {
 	for _, q := range queries {
 		results := b.race(q.name, append(d.everyone(q, 0), d.ownClocks(q)...)...)
 		add(q.name, results)
-		if all = append(all, results); !results[postgres].atLeast {
+		all = append(all, results)
+		if !results[postgres].atLeast {
 			finished = append(finished, results)
 		}
 	}

@@ -49,7 +49,8 @@ func (b *bench) tuning() error {
 		return err
 	}
 	r := &tuningRun{programs: map[string]string{}}
-	if r.programs[untuned], err = b.buildProgram("untuned", schema, workloads...); err != nil {
+	r.programs[untuned], err = b.buildProgram("untuned", schema, workloads...)
+	if err != nil {
 		return err
 	}
 	if b.runs == 0 {
@@ -64,7 +65,8 @@ func (b *bench) tuning() error {
 	for i, w := range workloads {
 		r.defaults = append(r.defaults, &setting{workload: w, entry: r.first.Queries[i]})
 	}
-	if r.best, err = test.exhaustiveSearch(schema, r.defaults); err != nil {
+	r.best, err = test.exhaustiveSearch(schema, r.defaults)
+	if err != nil {
 		return err
 	}
 	r.compare(test)
@@ -94,7 +96,8 @@ func (r *tuningRun) tuneTwice(train *dataset, schema string) error {
 		if err := cmp.Or(err, json.Unmarshal(text, result), os.Remove(filepath.Join(profiles, "default.pgo"))); err != nil {
 			return err
 		}
-		if r.programs[[]string{tuned, tunedAgain}[i]], err = train.buildConfig(config, "tuned"); err != nil {
+		r.programs[[]string{tuned, tunedAgain}[i]], err = train.buildConfig(config, "tuned")
+		if err != nil {
 			return err
 		}
 	}

@@ -61,7 +61,8 @@ func buildFor(ctx context.Context, t *testing.T, schemaFrom source, portable boo
 	input, options := inputFor(ctx, t, schemaFrom, portable)
 	var sound []*trial
 	for _, tr := range trials {
-		if tr.err = catchPanic(func() error { return tr.prepare(input, options) }); tr.err == nil {
+		tr.err = catchPanic(func() error { return tr.prepare(input, options) })
+		if tr.err == nil {
 			sound = append(sound, tr)
 		}
 	}
@@ -79,7 +80,8 @@ func catchPanic(work func() error) (err error) {
 
 // prepare checks the query, and for some overrides the planner's choices.
 func (tr *trial) prepare(input compile.Input, options check.Options) (err error) {
-	if tr.checked, err = check.Statement(input.Catalog, &diag.File{Name: "query", Text: tr.SQL}, options); err != nil {
+	tr.checked, err = check.Statement(input.Catalog, &diag.File{Name: "query", Text: tr.SQL}, options)
+	if err != nil {
 		return err
 	}
 	tr.checked.Name, tr.forced = tr.name, map[string]plan.Forced{}
@@ -109,7 +111,8 @@ func link(t *testing.T, input compile.Input, withLive bool, trials []*trial) {
 		if err != nil {
 			return err
 		}
-		if files["specialize.main.go"], err = templates.Render("main.go", templates.Data{Live: withLive}); err != nil {
+		files["specialize.main.go"], err = templates.Render("main.go", templates.Data{Live: withLive})
+		if err != nil {
 			return err
 		}
 		return toolchain.Program{Files: files, RunsHere: true}.Build(t.Context(), t.TempDir(), path)

@@ -47,7 +47,8 @@ func (tr *trial) compare(t *testing.T, o *oracle, counts *tally, on ...source) b
 			return false
 		}
 		outcome := tr.judge(t, want, binding.Params, o.zone, on)
-		if counts.add(kind + outcome); outcome == mismatch {
+		counts.add(kind + outcome)
+		if outcome == mismatch {
 			break
 		}
 		kind = "other parameters: "

@@ -69,7 +69,8 @@ func timeRound(t *testing.T, seed uint64) {
 			t.Logf("%s is not timed: %.200v\n%s", tr.name, err, tr.SQL)
 			continue
 		}
-		if timed++; ours > max(slowRatio*theirs, noticeable) {
+		timed++
+		if ours > max(slowRatio*theirs, noticeable) {
 			t.Errorf("%.1f times the server's %v:\n%s\nagain: -run Speed -speed %d -rounds 1 -seed %d -queries %d -query %s",
 				ours.Seconds()/theirs.Seconds(), theirs.Round(time.Millisecond), tr.SQL, *speedRows, seed, *queries, tr.name[1:])
 		}

@@ -23,12 +23,13 @@ var layers = [][]string{
 	{"runtime/internal/supplied"},
 	{"runtime/source", "runtime/run"},
 	{"runtime/v1/engine", "runtime/v1/accum", "runtime/v1/program", "runtime/live", "runtime/pgxconv"},
-	{"runtime/internal/inspector"},
+	{"runtime/v1/percentiles", "runtime/internal/inspector"},
 	{"gen"},
 }
 
 func placeOf(path string) (layer int, folder string) {
-	if path = strings.TrimPrefix(path, modulePath+"/"); path == "runtime/pg" {
+	path = strings.TrimPrefix(path, modulePath+"/")
+	if path == "runtime/pg" {
 		path = "runtime/v1"
 	}
 	for i, folders := range layers {

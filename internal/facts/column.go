@@ -40,7 +40,8 @@ func (v Values) setSizes(t Type, charBytes int) {
 	modifier, bits := int(t.Modifier), map[string]int{"int2": 16, "int4": 32, "int8": 64, "float4": 24, "float8": 53}
 	switch name := t.Name.Name; name {
 	case "text", "bpchar", "varchar":
-		if set("character_octet_length", maxOctets); modifier >= 0 {
+		set("character_octet_length", maxOctets)
+		if modifier >= 0 {
 			set("character_maximum_length", modifier-header)
 			set("character_octet_length", (modifier-header)*charBytes)
 		}
@@ -53,11 +54,13 @@ func (v Values) setSizes(t Type, charBytes int) {
 		}
 	case "int2", "int4", "int8", "float4", "float8":
 		set("numeric_precision", bits[name])
-		if set("numeric_precision_radix", 2); name[0] == 'i' {
+		set("numeric_precision_radix", 2)
+		if name[0] == 'i' {
 			set("numeric_scale", 0)
 		}
 	case "numeric":
-		if set("numeric_precision_radix", 10); modifier >= 0 {
+		set("numeric_precision_radix", 10)
+		if modifier >= 0 {
 			set("numeric_precision", (modifier-header)>>16&low)
 			set("numeric_scale", (modifier-header)&low)
 		}
@@ -74,7 +77,8 @@ func (v Values) setSizes(t Type, charBytes int) {
 
 // SetIdentity says how an identity column is generated, or with nothing that a column is not one.
 func (v Values) SetIdentity(generation string) {
-	if v["is_identity"], v["identity_generation"] = YesOrNo(generation != ""), generation; generation == "" {
+	v["is_identity"], v["identity_generation"] = YesOrNo(generation != ""), generation
+	if generation == "" {
 		v["identity_start"], v["identity_increment"], v["identity_maximum"], v["identity_minimum"], v["identity_cycle"] = "", "", "", "", "NO"
 	}
 }

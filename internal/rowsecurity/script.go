@@ -27,7 +27,8 @@ func (r *Rules) Follow(statement string, find Finder) {
 		r.revoke(t)
 	case t.Accept("set role"), t.Accept("set local role"), t.Accept("set session authorization"):
 		t.Accept("to")
-		if r.creator = t.Peek().Value(); t.Peek().Is("none", "default") {
+		r.creator = t.Peek().Value()
+		if t.Peek().Is("none", "default") {
 			r.creator = ""
 		}
 	case t.Accept("reset role"), t.Accept("reset session authorization"):
@@ -59,8 +60,10 @@ func (r *Rules) create(t sqltext.Cursor, find Finder) {
 	if !relation.created {
 		relation.Owner, relation.created = r.creator, true
 	}
-	if relation.Invoker = false; isView {
-		if t.List(); t.Accept("with") {
+	relation.Invoker = false
+	if isView {
+		t.List()
+		if t.Accept("with") {
 			relation.setOptions(t.List(), true)
 		}
 	}
@@ -70,7 +73,8 @@ func (r *Rules) alter(t sqltext.Cursor, relation *Relation) {
 	for len(t) > 0 {
 		switch {
 		case t.Accept("owner to"):
-			if relation.Owner = t.Peek().Value(); t.Peek().Is("current_user", "current_role", "session_user") {
+			relation.Owner = t.Peek().Value()
+			if t.Peek().Is("current_user", "current_role", "session_user") {
 				relation.Owner = r.creator
 			}
 		case t.Accept("enable row level security"):
@@ -151,7 +155,8 @@ func (r *Rules) grant(t sqltext.Cursor) {
 	stated := t.Find("inherit")
 	for _, member := range members {
 		for _, group := range groups {
-			if r.disinherit(member, group); stated && !t.Peek().Is("false") || !stated && !r.roles[member].NoInherit {
+			r.disinherit(member, group)
+			if stated && !t.Peek().Is("false") || !stated && !r.roles[member].NoInherit {
 				r.Inherit(member, group)
 			}
 		}

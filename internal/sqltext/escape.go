@@ -44,7 +44,8 @@ func UnescapeUnicode(text, escape string) string {
 	var value spelling
 	for {
 		plain, rest, found := strings.Cut(text, escape)
-		switch value.text(plain); {
+		value.text(plain)
+		switch {
 		case !found:
 			return value.String()
 		case strings.HasPrefix(rest, escape):

@@ -40,7 +40,8 @@ func (s *Statement) EndsAt(token Token) bool {
 	case token.Text == ";" && s.depth <= 0:
 		return true
 	}
-	if s.tokens++; s.tokens == 1 || s.kind != simple {
+	s.tokens++
+	if s.tokens == 1 || s.kind != simple {
 		s.track(token)
 	}
 	return false

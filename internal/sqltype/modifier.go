@@ -155,7 +155,8 @@ func SplitInterval(modifier int32) (first, last IntervalField, digits int32) {
 			first, last = min(first, IntervalField(field)), IntervalField(field)
 		}
 	}
-	if digits = modifier & anyPrecision; digits == anyPrecision {
+	digits = modifier & anyPrecision
+	if digits == anyPrecision {
 		digits = NoModifier
 	}
 	return first, last, digits

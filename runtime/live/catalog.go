@@ -128,7 +128,7 @@ func (s *snapshot) resolveColumns(ctx context.Context, relations []*relation) er
 		}
 	}
 	slices.Sort(ids)
-	types, err := s.readTypes(ctx, slices.Compact(ids), []string{})
+	types, err := s.readTypes(ctx, slices.Compact(ids), []string{}, nil)
 	if err != nil {
 		return err
 	}

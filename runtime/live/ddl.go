@@ -38,7 +38,7 @@ func (s *snapshot) ddl(ctx context.Context) (string, error) {
 		err = d.add(ctx, idsOf(entries))
 	}
 	if err == nil {
-		err = d.addTypes(ctx, nil)
+		err = d.addTypes(ctx, nil, nil)
 	}
 	if err == nil {
 		d.result.Functions, err = s.functions(ctx)

@@ -35,7 +35,7 @@ func (d *describer) describeFor(ctx context.Context, statement *focus.Statement)
 		return "", err
 	}
 	words := wordsOf(append(code, statement.SQL, d.result.Render())...)
-	if err := d.addTypes(ctx, words); err != nil {
+	if err := d.addTypes(ctx, words, append(d.rowTypeNames(statement.SQL), wordsOf(code...)...)); err != nil {
 		return "", err
 	}
 	collations, err := fetch[schema.Collation](ctx, d.snapshot, namedCollationsSQL, jsonList(words))
@@ -66,6 +66,32 @@ func (d *describer) resolve(name sqltext.Name, entries []entry) []entry {
 		}
 	}
 	return entries
+}
+
+// rowTypeNames returns the names that the statement and the schema so far use as types. Describing a table
+// waits for its locks, so that is not done for a name that merely occurs.
+func (d *describer) rowTypeNames(statement string) (names []string) {
+	for _, t := range d.result.Tables {
+		for _, column := range t.Columns {
+			if column.Type.Def != nil {
+				names = append(names, column.Type.Def.Name)
+			}
+		}
+	}
+	for t := sqltext.NewCursor(statement + "\n" + d.result.Render()); len(t) > 0; {
+		switch {
+		case t.Accept(": :"):
+			names = append(names, t.Name().Name)
+		case t.Accept("as") && !t.Peek().Is("("):
+			rest := t
+			if name := rest.Name(); rest.Peek().Is(")", "[") { // in CAST
+				names = append(names, name.Name)
+			}
+		default:
+			t.Take()
+		}
+	}
+	return names
 }
 
 // wordsOf returns whatever may be the name of a type or a collation.

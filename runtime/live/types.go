@@ -37,18 +37,20 @@ type typeSet struct {
 }
 
 // readTypes describes some types, and those of the users' that have one of some names, or with nil all of them.
-func (s *snapshot) readTypes(ctx context.Context, ids []uint32, names []string) (*typeSet, error) {
+// It includes the type of a table's rows only if tableNames has that.
+func (s *snapshot) readTypes(ctx context.Context, ids []uint32, names, tableNames []string) (*typeSet, error) {
 	named := "null"
 	if names != nil {
 		named = jsonList(names)
 	}
-	rows, err := fetch[*storedType](ctx, s, "WITH RECURSIVE "+collationsSQL+",\n"+typesSQL, jsonList(ids), named)
+	rows, err := fetch[*storedType](ctx, s, "WITH RECURSIVE "+collationsSQL+",\n"+typesSQL, jsonList(ids), named, jsonList(tableNames))
 	set := &typeSet{rows: rows, types: schema.Types{}}
 	if err != nil {
 		return nil, err
 	}
 	for _, row := range rows {
-		if set.types[row.ID] = &row.StoredType; row.Attributes != nil {
+		set.types[row.ID] = &row.StoredType
+		if row.Attributes != nil {
 			row.Fields = make([]schema.StoredField, len(row.Attributes))
 		}
 		for i, a := range row.Attributes {
@@ -92,8 +94,8 @@ func (s *typeSet) declare(d *schema.Database) error {
 }
 
 // addTypes declares the users' types that have one of some names, or with nil all of them, and all that they are made of.
-func (d *describer) addTypes(ctx context.Context, names []string) error {
-	types, err := d.readTypes(ctx, nil, names)
+func (d *describer) addTypes(ctx context.Context, names, tableNames []string) error {
+	types, err := d.readTypes(ctx, nil, names, tableNames)
 	if err != nil {
 		return err
 	}

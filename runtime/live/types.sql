@@ -1,5 +1,5 @@
 -- Describes the types whose OIDs $1 lists, those of the users' whose names $2 lists (with null, all),
--- and all that they are made of. It follows collationsSQL. The keys are the fields of the Go type storedType.
+-- the rows of the tables that $3 names, and all that they are made of. It follows collationsSQL. The keys are the fields of the Go type storedType.
 ranges AS (
     SELECT rngtypid, (to_jsonb(r)->>'rngmultitypid')::oid AS rngmultitypid, rngsubtype, rngsubopc, rngcanonical, rngcollation
     FROM pg_range r WHERE rngtypid >= 16384
@@ -9,7 +9,7 @@ ranges AS (
     SELECT t.oid
     FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace LEFT JOIN pg_class c ON c.oid = t.typrelid
     WHERE $2::jsonb <> '[]' AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
-        AND (t.typtype IN ('d', 'e', 'm', 'r') OR c.relkind = 'c' OR c.relkind = 'r' AND $2 <> 'null')
+        AND (t.typtype IN ('d', 'e', 'm', 'r') OR c.relkind = 'c' OR c.relkind = 'r' AND $3::jsonb ? t.typname::text)
         AND ($2 = 'null' OR $2 ? t.typname::text)
     UNION
     SELECT part

@@ -79,7 +79,8 @@ func newConnector(location, database string) (*connector, error) {
 	// An address without a host stands for the host too, which decides on TLS.
 	addresses := cmp.Or(config.RuntimeParams["hostaddr"], os.Getenv("PGHOSTADDR"))
 	if addresses != "" && isSocket(routesOf(config)[0]) {
-		if config, err = parseURL(withHost(location, addresses)); err != nil {
+		config, err = parseURL(withHost(location, addresses))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -87,7 +88,8 @@ func newConnector(location, database string) (*connector, error) {
 	c := &connector{config: config, routes: routesOf(config), keepAlive: net.KeepAliveConfig{Enable: true}}
 	for _, key := range libpqKeys {
 		value, given := config.RuntimeParams[key.name]
-		if delete(config.RuntimeParams, key.name); !given && key.variable != "" {
+		delete(config.RuntimeParams, key.name)
+		if !given && key.variable != "" {
 			value = os.Getenv(key.variable)
 		}
 		if value == "" || key.apply == nil {

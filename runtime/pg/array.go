@@ -39,7 +39,8 @@ func (a Array[T]) literal() (string, error) {
 	shape, err := arrayio.Import(a.Dims, len(a.Elements))
 	i := -1
 	return string(shape.AppendLiteral(nil, ',', func(dst []byte) ([]byte, bool) {
-		if i++; !a.Elements[i].Valid {
+		i++
+		if !a.Elements[i].Valid {
 			return dst, true
 		}
 		return append(dst, a.Elements[i].String()...), false

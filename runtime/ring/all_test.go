@@ -24,7 +24,8 @@ func TestAllYieldsEveryMessageAndThenTheError(t *testing.T) {
 		var sizes []int
 		var last error
 		for message, err := range r.All() {
-			if last = err; err == nil {
+			last = err
+			if err == nil {
 				sizes = append(sizes, len(message))
 			}
 		}

@@ -90,7 +90,8 @@ func (w *Writer) writeSlowly(message []byte) error {
 		if err := w.makeRoom(frameSize(n)); err != nil {
 			return err
 		}
-		if message = message[copy(w.frame(n), message):]; len(message) == 0 {
+		message = message[copy(w.frame(n), message):]
+		if len(message) == 0 {
 			w.publishIfDue()
 			return nil
 		}

@@ -31,7 +31,7 @@ type Option func(*settings)
 
 type settings struct {
 	database    string
-	schemaFiles []string
+	schemaFiles *[]string // a pointer keeps the type comparable, as it was released
 }
 
 // Database chooses one database of a data directory or of pg_dumpall's output.
@@ -44,11 +44,11 @@ func Database(name string) Option {
 // a data-only dump its tables, and a dump of some tables the types that it left
 // out. What both declare is as the source has it. The option may be repeated.
 func SchemaFile(path string) Option {
-	return func(s *settings) { s.schemaFiles = append(s.schemaFiles, path) }
+	return func(s *settings) { *s.schemaFiles = append(*s.schemaFiles, path) }
 }
 
 func apply(options []Option) settings {
-	var s settings
+	s := settings{schemaFiles: new([]string)}
 	for _, option := range options {
 		option(&s)
 	}
@@ -73,16 +73,16 @@ func Open(ctx context.Context, path string, options ...Option) (*DB, error) {
 		if err != nil {
 			return nil, err
 		}
-		return wrap(dump.Declare(ctx, opened, s.schemaFiles))
+		return wrap(dump.Declare(ctx, opened, *s.schemaFiles))
 	}
-	return wrap(dump.Open(ctx, path, s.database, s.schemaFiles...))
+	return wrap(dump.Open(ctx, path, s.database, *s.schemaFiles...))
 }
 
 // Read opens a dump that arrives as a stream, which it does not close.
 // The name stands for the stream in messages.
 func Read(ctx context.Context, name string, stream io.Reader, options ...Option) (*DB, error) {
 	s := apply(options)
-	return wrap(dump.Read(ctx, name, stream, s.database, s.schemaFiles...))
+	return wrap(dump.Read(ctx, name, stream, s.database, *s.schemaFiles...))
 }
 
 func wrap(source table.Source, err error) (*DB, error) {

@@ -25,7 +25,8 @@ func TestDamage(t *testing.T) {
 	}
 	args = append(args, "-args", fmt.Sprint("-trials=", *trials), fmt.Sprint("-seed=", *seed))
 	output, err := goIn(t, "testdata/damage", filesOf(t, inputIn(t, "damage")), "test", args...)
-	if t.Log(output); err != nil {
+	t.Log(output)
+	if err != nil {
 		t.Fatal(err)
 	}
 }

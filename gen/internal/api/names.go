@@ -91,7 +91,8 @@ func fieldsOf(outputs []ir.Output) []gocode.Field {
 	fields, uses := make([]gocode.Field, len(outputs)), map[string]int{}
 	for i, output := range outputs {
 		name, key := names.settled(wish(output)), output.Name
-		if uses[output.Name]++; uses[output.Name] > 1 {
+		uses[output.Name]++
+		if uses[output.Name] > 1 {
 			number := "_" + strconv.Itoa(uses[output.Name])
 			name, key = name+number, key+number
 		}

@@ -55,7 +55,8 @@ func (l *library) convertParams(b *gocode.Block, query *ir.Query, params []gocod
 		if param.Slice {
 			given.Code = public("pg", "ArrayOf").Call(given.Code.Spread())
 		}
-		if values[i] = given; !needsChecking(param.Type) {
+		values[i] = given
+		if !needsChecking(param.Type) {
 			continue
 		}
 		if !env.Exists() && needsEnv(param.Type) {

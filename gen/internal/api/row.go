@@ -56,7 +56,8 @@ func (l *library) declareRow(file *gocode.File, doc, name string, fields []rowFi
 			continue
 		}
 		field := rest[0]
-		if member.Value = l.callerType(field.output.Column.Type); field.nullable {
+		member.Value = l.callerType(field.output.Column.Type)
+		if field.nullable {
 			member.Value = public("pg", "Null").Index(member.Value)
 		}
 		field.name = declared.Add(member)

@@ -42,10 +42,12 @@ func Open() (*Cache, error) {
 		return nil, fmt.Errorf("SPECIALIZE_CACHE_MB: want a whole number of megabytes: %w", err)
 	}
 	c := &Cache{limit: int64(megabytes) << 20}
-	if c.identity, err = executableIdentity(); err != nil {
+	c.identity, err = executableIdentity()
+	if err != nil {
 		return nil, err
 	}
-	if c.dir, err = makeDir(); err != nil {
+	c.dir, err = makeDir()
+	if err != nil {
 		return nil, fmt.Errorf("cannot use the cache (choose another folder with SPECIALIZE_CACHE): %w", err)
 	}
 	return c, nil
@@ -93,7 +95,8 @@ func (c *Cache) Program(inputs []string, generate func() (Recipe, error)) (*os.F
 	hash := c.hash(recipe.Code)
 	program, err := use(c.programPath(hash))
 	if err != nil {
-		if program, err = c.add(c.programPath(hash), recipe); err != nil {
+		program, err = c.add(c.programPath(hash), recipe)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -174,7 +177,8 @@ func (c *Cache) trim(newest string) {
 	}
 	slices.SortFunc(programs, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, program := range programs {
-		if room -= program.Size(); room < 0 {
+		room -= program.Size()
+		if room < 0 {
 			removeUnlessHeld(filepath.Join(c.dir, program.Name()))
 		}
 	}

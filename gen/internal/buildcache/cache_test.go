@@ -54,7 +54,8 @@ func TestLeastRecentlyUsedIsEvictedUnlessHeld(t *testing.T) {
 	}
 	for input, want := range map[string]error{"held": nil, "a": nil, "b": errNotCached, "c": nil} {
 		program, err := get(cache, input, input, refuse)
-		if program.Close(); !errors.Is(err, want) {
+		program.Close()
+		if !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", input, err, want)
 		}
 	}

@@ -100,7 +100,8 @@ func Choose(call Call, declared []Declared, withOwn bool) (*Choice, error) {
 	if len(visible) == 0 {
 		return nil, ErrNoMatch
 	}
-	if visible = narrow(visible, args); len(visible) != 1 {
+	visible = narrow(visible, args)
+	if len(visible) != 1 {
 		return nil, ErrAmbiguous
 	}
 	choice := &Choice{Index: indexOf(visible[0]), Places: visible[0].places}

@@ -48,7 +48,8 @@ func ResolveCall(call Call) (*Func, error) {
 	if len(candidates) == 0 {
 		return nil, ErrNoMatch
 	}
-	if candidates = narrow(withoutExtensions(candidates, args), args); len(candidates) != 1 {
+	candidates = narrow(withoutExtensions(candidates, args), args)
+	if len(candidates) != 1 {
 		return nil, ErrAmbiguous
 	}
 	if candidates[0].isRival() {
@@ -176,7 +177,8 @@ func (o *candidate) element(args []sqltype.Type) (element sqltype.Type, ok bool)
 			seen = append(seen, arg)
 		}
 	}
-	if seen = slices.Compact(seen); len(seen) == 1 {
+	seen = slices.Compact(seen)
+	if len(seen) == 1 {
 		element = seen[0]
 	}
 	impossible := element.Array && o.uses(anyArray) || isUnknown(element) && (o.uses(anyEnum) || o.uses(anyRow))

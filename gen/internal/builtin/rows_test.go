@@ -43,7 +43,9 @@ func allFuncs(t *testing.T) (funcs []*Func) {
 					if p.variadic {
 						p = p.ofElements()
 					}
-					args = append(args, p.bind(element))
+					args = append(args, p.bindRange(element, sqltype.BuiltinRanges[slices.IndexFunc(sqltype.BuiltinRanges, func(r sqltype.Type) bool {
+						return r.Def.Subtype == element
+					})]))
 				}
 				f, err := Resolve(name, args...)
 				if err != nil || f.Go != r.goFunc {
@@ -79,6 +81,9 @@ func caller(f *Func) string {
 	if f.Has(UsesElement) {
 		add("*codec.Type[" + goType(f.Element) + "]")
 	}
+	if f.Has(UsesRange) {
+		add("*ranges.Type[" + goType(f.Element.Def.Subtype) + "]")
+	}
 	for i, t := range f.Args {
 		switch {
 		case f.IsStrictIn(i):
@@ -97,7 +102,8 @@ func caller(f *Func) string {
 	}
 	var results []string
 	for _, output := range outputs {
-		if results = append(results, goType(output.Type)); f.Has(MayBeNull) {
+		results = append(results, goType(output.Type))
+		if f.Has(MayBeNull) {
 			results = append(results, "bool")
 		}
 	}

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pgspecialize/specialize/internal/sqltype"
@@ -55,4 +56,9 @@ func (x *index) results(r row, text string) (result param, outputs []param) {
 		outputs[len(outputs)-1].passing = how
 	}
 	return outputs[0], outputs
+}
+
+// MayReturnSet reports whether some overload of a name returns a set.
+func MayReturnSet(name string) bool {
+	return slices.ContainsFunc(parsed().overloads[name], func(o *overload) bool { return o.outputs != nil }) || Populates(name) && strings.HasSuffix(name, "set")
 }

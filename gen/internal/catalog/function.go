@@ -13,7 +13,7 @@ type Function struct {
 	Outputs []Parameter // OUT, INOUT and TABLE parameters
 	Result  Parameter   // has a name if it is the only output, and is record if there are several
 
-	ReturnsSet, Strict, SecurityDefiner bool
+	IsAggregate, ReturnsSet, Strict, SecurityDefiner bool
 
 	Body *View
 	// Settings are those that a call changes, by name.
@@ -48,7 +48,8 @@ type Overloads = Namespace[[]*Function]
 func (c *Catalog) Visible(space Overloads, schema, name string) (lists [][]*Function) {
 	schemas := []string{schema}
 	if schema == "" {
-		if schemas = slices.Clone(c.SearchPath); !slices.Contains(schemas, "public") {
+		schemas = slices.Clone(c.SearchPath)
+		if !slices.Contains(schemas, "public") {
 			schemas = append(schemas, "public")
 		}
 	}

@@ -53,7 +53,8 @@ func Files(cat *catalog.Catalog, files []*diag.File, options Options) ([]*ir.Que
 		} else if err == nil {
 			named[query.Name] = query.Pos
 		}
-		if err = errors.Join(err, fill(query, cat, statement, options)); err != nil {
+		err = errors.Join(err, fill(query, cat, statement, options))
+		if err != nil {
 			errs = append(errs, err)
 			continue
 		}

@@ -16,6 +16,8 @@ import (
 
 const oddViews = `
 CREATE VIEW opaque AS SELECT specialize_unsupported('a window function');
+CREATE VIEW lexemes AS SELECT id, unnest(to_tsvector(note)) FROM sales;
+CREATE VIEW merged AS SELECT 1 AS one, st_union(note) FROM sales;
 CREATE VIEW ping AS SELECT 1 AS n;
 CREATE VIEW pong AS SELECT n FROM ping;
 CREATE OR REPLACE VIEW ping AS SELECT n FROM pong;
@@ -44,6 +46,8 @@ func TestRefusals(t *testing.T) {
 		"SELECT DISTINCT p FROM exotic_view":              `could not identify an equality operator for type point`,
 		"SELECT '<a/>'::xml":                              `1:8: input of type xml is not supported`,
 		"SELECT lost FROM exotic":                         `1:8: in generated column "lost": schema.sql:`,
+		"SELECT id FROM lexemes":                          `in view "lexemes"`,
+		"SELECT one FROM merged":                          `in view "merged"`,
 		"SELECT 1 FROM opaque":                            "a window function is not supported",
 		"SELECT 1 FROM ping":                              "infinite recursion detected",
 		"SELECT 1 FROM remote":                            `relation "remote" cannot be read`,

@@ -83,7 +83,8 @@ func refuse(pos diag.Pos, format string, args ...any) bailout {
 func attempt(f func()) (errs bailout) {
 	defer func() {
 		r := recover()
-		if errs, _ = r.(bailout); errs == nil && r != nil {
+		errs, _ = r.(bailout)
+		if errs == nil && r != nil {
 			panic(r)
 		}
 	}()

@@ -93,7 +93,8 @@ func (c *checker) typed(e *ir.Expr, t sqltype.Type) *ir.Expr {
 	if e.Op == ir.Null {
 		return c.placed(ir.NullOf(t), pos)
 	}
-	if requireInput(pos, t); e.Op == ir.Parameter {
+	requireInput(pos, t)
+	if e.Op == ir.Parameter {
 		return c.placed(c.derive(c.params.infer(pos, e.Param, t)), pos)
 	}
 	return c.literal(pos, t, e.Text)
@@ -150,7 +151,8 @@ func (c *checker) unify(construct string, values []*ir.Expr) ([]*ir.Expr, sqltyp
 		}
 		return converted
 	})
-	if types = slices.Compact(types); len(types) == 1 {
+	types = slices.Compact(types)
+	if len(types) == 1 {
 		common = types[0]
 	}
 	return values, common

@@ -42,7 +42,8 @@ func (c *checker) compare(pos diag.Pos, op ir.Op, name string, left *ir.Expr, va
 		common = textType
 	}
 	e := ir.Predicate(op, mapped(args, func(arg *ir.Expr) *ir.Expr { return c.widen(pos, arg, common) })...)
-	if requireOrder(pos, equality, common); name != "=" && name != "<>" {
+	requireOrder(pos, equality, common)
+	if name != "=" && name != "<>" {
 		requireOrder(pos, "a comparison function", common)
 	}
 	e.Collation = c.collationFor(pos, args...)

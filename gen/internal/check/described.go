@@ -69,7 +69,8 @@ func (v systemView) rows(pos diag.Pos, database facts.Database) (rows []facts.Va
 		}
 		parts := []facts.Values{nil}
 		if v.perColumn {
-			if parts = r.Columns; !r.Complete {
+			parts = r.Columns
+			if !r.Complete {
 				panic(fail(pos, "the columns of %s are not known, so they cannot be listed", r.Name))
 			}
 		}
@@ -137,7 +138,8 @@ func (s *scope) constantRows(pos diag.Pos, relation catalog.Name, columns []stri
 		if unknown > 0 {
 			value = s.callNamed(pos, "known_value", value, constant(textType, notKnown), constant(textType, problem+" for one of the rows: leave that row or the column out"))
 		}
-		if value = s.cast(pos, value, t, builtin.Explicit); t != textType {
+		value = s.cast(pos, value, t, builtin.Explicit)
+		if t != textType {
 			value = collated(value, catalog.Collation{Locale: "C"})
 		}
 		return field{name: name, value: value}

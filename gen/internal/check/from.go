@@ -102,7 +102,8 @@ func (s *scope) rangeVar(n *pgquery.RangeVar) fromItem {
 		if owner.with == nil {
 			continue
 		}
-		if known = append(known, owner.with.definition.Ctename); known[len(known)-1] == n.Relname {
+		known = append(known, owner.with.definition.Ctename)
+		if known[len(known)-1] == n.Relname {
 			r := s.readWith(owner.with, n)
 			return s.item(pos, r.node, relation{name: n.Relname, fields: r.fields}, n.Alias, nil)
 		}
@@ -136,7 +137,8 @@ func isSystemCatalog(n *pgquery.RangeVar) bool {
 func (c *checker) noTable(pos diag.Pos, n *pgquery.RangeVar, known []string) bailout {
 	var homonyms []string
 	for _, table := range c.cat.Tables() {
-		if known = append(known, table.Name); table.Name == n.Relname {
+		known = append(known, table.Name)
+		if table.Name == n.Relname {
 			homonyms = append(homonyms, table.Schema+"."+table.Name)
 		}
 	}

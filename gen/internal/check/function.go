@@ -19,7 +19,7 @@ func (s *scope) funcCall(n *pgquery.FuncCall) *ir.Expr {
 	pos, names := s.at(n.Location), sqlparse.Names(n.Funcname)
 	last := names[len(names)-1]
 	switch {
-	case last == "specialize_unsupported" && len(n.Args) == 1:
+	case strings.HasPrefix(last, "specialize_unsupported") && len(n.Args) == 1:
 		panic(refuse(pos, "%s", n.Args[0].GetAConst().GetSval().GetSval()))
 	case len(names) == 2 && names[0] == "sqlc":
 		requireScalarCall(pos, last, n)
@@ -153,7 +153,8 @@ func (c *checker) call(pos diag.Pos, f *builtin.Func, args ...*ir.Expr) *ir.Expr
 	}
 	args = c.arguments(f, args)
 	e := c.operation(ir.Call, f.Result, slices.Clone(args)...)
-	if e.Func = f; len(f.Outputs) > 1 {
+	e.Func = f
+	if len(f.Outputs) > 1 {
 		e.Type = c.cat.Record(mapped(f.Outputs, func(o builtin.Output) sqltype.Field { return sqltype.Field{Name: o.Name, Type: o.Type} }))
 	}
 	if consultsCollation(f) {

@@ -96,13 +96,15 @@ func (r *routine) finish(e *ir.Expr) *ir.Expr {
 	})
 	call := s.operation(ir.Call, e.Type.Plain(), r.args...)
 	// What is done to the result in place must not reach an argument, nor must a constant pass for a literal.
-	if e = collated(e, call.Collation); e.Op == ir.Ref || slices.Contains(r.uses, e) || s.declaring {
+	e = collated(e, call.Collation)
+	if e.Op == ir.Ref || slices.Contains(r.uses, e) || s.declaring {
 		e = relabel(e, call.Collation)
 	}
 	if s.declaring {
 		e.Type = call.Type
 	}
-	if call.Text = fmt.Sprintf("%p", r.Function); runsQuery { // so that GROUP BY knows a second call for the same
+	call.Text = fmt.Sprintf("%p", r.Function)
+	if runsQuery { // so that GROUP BY knows a second call for the same
 		s.identities.known[e] = s.identities.of(call)
 	}
 	s.strengths[e], s.positions[e] = s.strengths[call], r.pos

@@ -120,7 +120,8 @@ func (s *scope) formatted(e *ir.Expr, format *pgquery.JsonFormat) *ir.Expr {
 }
 
 func (c *checker) readAsJSON(e *ir.Expr, clause string) *ir.Expr {
-	switch e = c.decoded(e); {
+	e = c.decoded(e)
+	switch {
 	case isJSON(e.Type):
 		return e
 	case !isString(e.Type):
@@ -162,7 +163,8 @@ func (s *scope) isJSON(pos diag.Pos, n *pgquery.JsonIsPredicate) *ir.Expr {
 func (s *scope) jsonParse(pos diag.Pos, n *pgquery.JsonParseExpr) *ir.Expr {
 	e := s.settle(s.expr(n.Expr.RawExpr))
 	s.checkEncoding(n.Expr.Format, e.Type, "JSON ENCODING clause is only allowed for bytea input type")
-	if e = s.decoded(e); !n.UniqueKeys {
+	e = s.decoded(e)
+	if !n.UniqueKeys {
 		return s.cast(pos, e, jsonType, builtin.Explicit)
 	}
 	if !isString(e.Type) {

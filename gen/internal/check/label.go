@@ -54,7 +54,8 @@ func (s *scope) label(n *pgquery.Node) (name string, firm bool) {
 }
 
 func (s *scope) labelOr(n *pgquery.Node, fallback string) (name string, firm bool) {
-	if name, firm = s.label(n); firm {
+	name, firm = s.label(n)
+	if firm {
 		return name, true
 	}
 	return fallback, false

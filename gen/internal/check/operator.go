@@ -148,7 +148,8 @@ func (s *scope) inList(pos diag.Pos, name string, left *pgquery.Node, items []*p
 	for _, item := range items {
 		reads := s.reads
 		e := s.expr(item)
-		if all = append(all, e); s.reads == reads {
+		all = append(all, e)
+		if s.reads == reads {
 			fixed = append(fixed, e)
 		} else {
 			varying = append(varying, e)

@@ -80,7 +80,8 @@ func (s *scope) sortKey(n *pgquery.SortBy, e *ir.Expr) ir.SortKey {
 	pos, descending := s.locate(n.Node), n.SortbyDir == pgquery.SortByDir_SORTBY_DESC
 	if n.SortbyDir == pgquery.SortByDir_SORTBY_USING {
 		operator := systemName(pos, "operator", sqlparse.Names(n.UseOp))
-		if descending = operator == ">"; !descending && operator != "<" {
+		descending = operator == ">"
+		if !descending && operator != "<" {
 			panic(refuse(pos, "ORDER BY USING %s", operator))
 		}
 	}

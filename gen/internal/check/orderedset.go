@@ -122,7 +122,8 @@ func (w *withinGroup) compared() standing {
 	for i, key := range w.order {
 		pair, _ := w.scope.unify("WITHIN GROUP", []*ir.Expr{key.Expr, w.direct[i]})
 		row, hypothetical, name := pair[0], pair[1], "<"
-		if w.order[i].Expr = row; key.Descending {
+		w.order[i].Expr = row
+		if key.Descending {
 			name = ">"
 		}
 		isFirst := ir.Predicate(ir.IsNull, hypothetical) // when just one is NULL

@@ -54,7 +54,8 @@ func (p *parameters) use(pos diag.Pos, name string, number int32) *ir.Expr {
 	param := p.find(name)
 	if param == nil {
 		param = &ir.Param{Name: name, Type: unknownType}
-		if p.all = append(p.all, param); p.numbers == nil {
+		p.all = append(p.all, param)
+		if p.numbers == nil {
 			p.numbers = map[*ir.Param]int32{}
 		}
 		p.numbers[param] = number

@@ -43,7 +43,8 @@ func (s *scope) recursiveQuery(w *withQuery) result {
 		r.fields = append(r.fields, field{name: t.name, value: t.value(own, nil), notInStar: true})
 	}
 	next := level.query(n.Rarg, true)
-	if w.mayRecur = r.reference != nil; !w.mayRecur {
+	w.mayRecur = r.reference != nil
+	if !w.mayRecur {
 		return s.plainQuery(w)
 	}
 	s.checkRecursiveClauses(n, r)

@@ -115,7 +115,8 @@ func (r regrouper) mask(args []*ir.Expr) *ir.Expr {
 	for i, set := range r.node.Sets {
 		bits := 0
 		for _, key := range keys {
-			if bits <<= 1; !slices.Contains(set, key) {
+			bits <<= 1
+			if !slices.Contains(set, key) {
 				bits++
 			}
 		}

@@ -113,7 +113,8 @@ func (r *routine) columns(body []field, defined []sqltype.Field) (fields []field
 	}
 	for i, declared := range t.Def.Fields {
 		f := body[i]
-		if f.name = declared.Name; f.refusal == nil {
+		f.name = declared.Name
+		if f.refusal == nil {
 			f.value = collated(r.assign(f, declared.Type, t), catalog.Collation(declared.Collation))
 		}
 		if f.refusal == nil && len(r.Outputs) > 1 {

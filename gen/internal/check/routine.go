@@ -48,7 +48,8 @@ func (r *routine) body() (rows result) {
 	root, volatile, scans := s.detached(r.Body.Query.Origin), s.volatileCalls, s.scans
 	root.routine = r
 	r.within(func() { rows = root.subquery(r.Body.Query.Node) })
-	if r.volatile = s.volatileCalls > volatile; r.SecurityDefiner && s.scans > scans {
+	r.volatile = s.volatileCalls > volatile
+	if r.SecurityDefiner && s.scans > scans {
 		panic(r.refusal("it is SECURITY DEFINER and reads a table, which row security might filter for its owner"))
 	}
 	return rows

@@ -60,7 +60,8 @@ func (c *checker) record(names []string, items []*ir.Expr) *ir.Expr {
 	e := &ir.Expr{Op: ir.MakeRow, Args: mapped(items, c.settle)}
 	fields := make([]sqltype.Field, len(items))
 	for i, item := range e.Args {
-		if fields[i] = (sqltype.Field{Name: "f" + strconv.Itoa(i+1), Type: item.Type.Plain()}); names != nil {
+		fields[i] = (sqltype.Field{Name: "f" + strconv.Itoa(i+1), Type: item.Type.Plain()})
+		if names != nil {
 			fields[i].Name = names[i]
 		}
 		if item.Type.Collatable() {
@@ -189,7 +190,8 @@ func (c *checker) sameRecord(e *ir.Expr, items []*ir.Expr, to sqltype.Type) *ir.
 	row := &ir.Expr{Op: ir.MakeRow, Type: to, Args: slices.Clone(e.Args)}
 	for i := 0; alike && i < len(items); i++ {
 		own, wanted := e.Type.Def.Fields[i], to.Def.Fields[i]
-		if alike = own == wanted; items[i].Op == ir.Null && e.Op == ir.MakeRow {
+		alike = own == wanted
+		if items[i].Op == ir.Null && e.Op == ir.MakeRow {
 			alike, row.Args[i] = own.Name == wanted.Name, ir.NullOf(wanted.Type)
 		}
 	}
@@ -230,7 +232,8 @@ func requireSimilar(pos diag.Pos, a, b sqltype.Type) {
 // requireOrderedFields is requireOrder for what a row holds.
 func requireOrderedFields(pos diag.Pos, need string, t sqltype.Type) {
 	for _, f := range t.Def.Fields {
-		if requireOrder(pos, need, f.Type); f.Collation.Nondeterministic {
+		requireOrder(pos, need, f.Type)
+		if f.Collation.Nondeterministic {
 			panic(refuse(pos, `nondeterministic collation "%s"`, f.Collation.Locale))
 		}
 	}

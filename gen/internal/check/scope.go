@@ -105,7 +105,8 @@ func (s *scope) in(clause string, n *pgquery.Node) *ir.Expr {
 func (s *scope) use(owner *scope, f field, pos diag.Pos) field {
 	value := new(*f.value)
 	s.positions[value], s.strengths[value] = pos, s.strengths[f.value]
-	if owner.reads++; owner != s {
+	owner.reads++
+	if owner != s {
 		owner.pending = append(owner.pending, value)
 	}
 	f.value, f.notInStar = value, false

@@ -40,7 +40,8 @@ func (s *scope) subquery(n *pgquery.Node) result {
 // query checks any form of SELECT. For an operand of a set operation, a bare
 // literal stays in its field, untyped, since the other operand may type it.
 func (s *scope) query(n *pgquery.SelectStmt, isOperand bool) result {
-	if s.selects++; s.selects > maxSelects {
+	s.selects++
+	if s.selects > maxSelects {
 		panic(refuse(s.start, "a statement that expands to more than %d SELECTs", maxSelects))
 	}
 	s.refuseClauses(n)
@@ -63,7 +64,8 @@ func (s *scope) query(n *pgquery.SelectStmt, isOperand bool) result {
 			func() { having = level.optionalCondition("", "HAVING", n.HavingClause) },
 		)
 	}
-	if list.outputs = len(list.fields); list.outputs > maxOutputs {
+	list.outputs = len(list.fields)
+	if list.outputs > maxOutputs {
 		panic(fail(s.start, "target lists can have at most %d entries", maxOutputs))
 	}
 	order := level.orderBy(n, list)
@@ -129,9 +131,10 @@ func (s *scope) targets(nodes []*pgquery.Node, list *selectList) {
 		case column != nil:
 			f = s.column(column)
 		default:
-			f.value = s.expr(target.Val)
+			f = s.computed(target.Val)
 		}
-		if f.name = target.Name; f.name == "" {
+		f.name = target.Name
+		if f.name == "" {
 			f.name, _ = s.label(target.Val)
 		}
 		list.aggregated[len(list.fields)] = s.grouping.uses > uses

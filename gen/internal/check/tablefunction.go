@@ -64,7 +64,8 @@ func (s *scope) rangeFunction(pos diag.Pos, n *pgquery.RangeFunction) fromItem {
 		sets := len(node.Calls)
 		fields, scalar := s.columnsOf(node, f)
 		if scalar && fields[0].name == "" {
-			if fields[0].name, _ = s.label(f.call); len(functions) == 1 && n.Alias != nil {
+			fields[0].name, _ = s.label(f.call)
+			if len(functions) == 1 && n.Alias != nil {
 				fields[0].name = n.Alias.Aliasname
 			}
 		}

@@ -16,7 +16,8 @@ func validate(t sqltype.Type, literal string) (err error) {
 	defer func() {
 		r := recover()
 		_, isBug := r.(runtime.Error)
-		if err, _ = r.(error); isBug || err == nil && r != nil {
+		err, _ = r.(error)
+		if isBug || err == nil && r != nil {
 			panic(r)
 		}
 	}()

@@ -96,7 +96,8 @@ func (c *checker) resolveWindowFunction(pos diag.Pos, call *ir.WindowCall, args 
 		}
 	}
 	f := resolveFunction(pos, call.Window.Name, args)
-	if call.Args = c.arguments(f, args); shifts && len(args) == 1 {
+	call.Args = c.arguments(f, args)
+	if shifts && len(args) == 1 {
 		call.Args = append(call.Args, integer(1))
 	}
 	result := c.operation(ir.Ref, f.Result, call.Args...)

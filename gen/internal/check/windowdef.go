@@ -138,7 +138,8 @@ func (s *scope) frame(pos diag.Pos, n *pgquery.WindowDef, order []ir.SortKey) ir
 	case n.FrameOptions&frameRows != 0:
 		f.Unit = ir.Rows
 	case n.FrameOptions&frameGroups != 0:
-		if f.Unit = ir.Groups; len(order) == 0 {
+		f.Unit = ir.Groups
+		if len(order) == 0 {
 			panic(fail(pos, "GROUPS mode requires an ORDER BY clause"))
 		}
 	case (n.StartOffset != nil || n.EndOffset != nil) && len(order) != 1:

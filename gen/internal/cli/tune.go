@@ -33,7 +33,8 @@ generate and build. With --profile and no SOURCE, it only ranks the choices.`,
 	set.StringVar(&options.HTML, "html", "", "also write a report with charts to `FILE`")
 	flags := defineInputFlags(set)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		switch options.Config = *config; {
+		options.Config = *config
+		switch {
 		case options.Time <= 0:
 			return exit.Usagef("--time must be positive, such as 90s or 5m")
 		case len(args) == 1:

@@ -62,12 +62,14 @@ func (r *reader) read(mapping *yaml.Node) *Config {
 			}
 		},
 		"package": func(n *yaml.Node) {
-			if c.Package = n.Value; !token.IsIdentifier(n.Value) || n.Value == "_" {
+			c.Package = n.Value
+			if !token.IsIdentifier(n.Value) || n.Value == "_" {
 				r.fail(n, "%q is not a Go package name", n.Value)
 			}
 		},
 		"schema": func(n *yaml.Node) {
-			if c.Schema = r.paths(n); len(c.Schema) == 0 {
+			c.Schema = r.paths(n)
+			if len(c.Schema) == 0 {
 				r.fail(n, "schema lists no file")
 			}
 		},

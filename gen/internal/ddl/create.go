@@ -198,7 +198,8 @@ func (b *builder) partition(table *catalog.Table, spec *pgquery.PartitionSpec) e
 		var column *catalog.Column
 		if part.Name != "" && len(part.Collation) == 0 && len(part.Opclass) == 0 {
 			var err error
-			if column, err = b.column(table, part.Name, part.Location); err != nil {
+			column, err = b.column(table, part.Name, part.Location)
+			if err != nil {
 				return err
 			}
 		}

@@ -111,7 +111,8 @@ func (b *builder) columnFacts(column *catalog.Column, charBytes int) facts.Value
 		t.Name.Name = "_" + t.Name.Name
 	}
 	v.SetType(t, charBytes)
-	if v["is_nullable"] = facts.YesOrNo(!required); column.Collation == (catalog.Collation{}) {
+	v["is_nullable"] = facts.YesOrNo(!required)
+	if column.Collation == (catalog.Collation{}) {
 		v["collation_schema"], v["collation_name"] = "", ""
 	}
 	if state == nil || state.userType == nil && state.fromQuery {

@@ -27,7 +27,8 @@ type body struct {
 // One that is not understood is no error, since only a call depends on it.
 func (b *builder) runRoutine(statement sqlparse.Statement, name catalog.Name) {
 	node, _, err := statement.Parse()
-	if b.statement = statement; err == nil {
+	b.statement = statement
+	if err == nil {
 		err = b.apply(node)
 	}
 	if err != nil {
@@ -44,7 +45,8 @@ func (b *builder) createFunction(s *pgquery.CreateFunctionStmt) error {
 	}
 	f := &catalog.Function{Name: b.newName(nameOf(s.Funcname)), ReturnsSet: s.ReturnType.GetSetof(), Settings: map[string][]string{}}
 	var err error
-	if f.Inputs, f.Outputs, err = b.parameters(s.Parameters); err != nil {
+	f.Inputs, f.Outputs, err = b.parameters(s.Parameters)
+	if err != nil {
 		return err
 	}
 	switch {
@@ -53,7 +55,8 @@ func (b *builder) createFunction(s *pgquery.CreateFunctionStmt) error {
 	case len(f.Outputs) > 1 || s.ReturnType == nil:
 		f.Result.Pseudo = "record"
 	default:
-		if f.Result, err = b.parameterType(s.ReturnType); err != nil {
+		f.Result, err = b.parameterType(s.ReturnType)
+		if err != nil {
 			return err
 		}
 	}
@@ -164,7 +167,8 @@ func (b *builder) readBody(f *catalog.Function, s *pgquery.CreateFunctionStmt) (
 			statements = append(statements, list.GetList().GetItems()...)
 		}
 	} else if s.SqlBody == nil {
-		if statements, origin, err = b.parseBody(f, option(s.Options, "as")); err != nil {
+		statements, origin, err = b.parseBody(f, option(s.Options, "as"))
+		if err != nil {
 			return fmt.Errorf("its body was not understood (%w)", err)
 		}
 	}

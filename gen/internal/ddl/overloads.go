@@ -50,7 +50,8 @@ func (b *builder) dropOverload(space catalog.Overloads, object *pgquery.Node) {
 }
 
 func remove(space catalog.Overloads, name catalog.Name, f *catalog.Function) {
-	if space[name] = slices.DeleteFunc(space[name], func(other *catalog.Function) bool { return other == f }); len(space[name]) == 0 {
+	space[name] = slices.DeleteFunc(space[name], func(other *catalog.Function) bool { return other == f })
+	if len(space[name]) == 0 {
 		delete(space, name)
 	}
 }
@@ -100,7 +101,7 @@ func (b *builder) define(s *pgquery.DefineStmt) (err error) {
 		if len(s.Args) > 0 {
 			f.Inputs, _, err = b.parameters(s.Args[0].GetList().GetItems())
 		}
-		f.Unusable = "it is a user-defined aggregate"
+		f.IsAggregate, f.Unusable = true, "it is a user-defined aggregate"
 		declare(b.catalog.Functions, f.Name, f)
 		return err
 	}

@@ -46,7 +46,8 @@ func (b *builder) collation(clause *pgquery.CollateClause) catalog.Collation {
 // user's type that it depends on, if any.
 func (b *builder) resolveType(name *pgquery.TypeName, collate *pgquery.CollateClause) (resolved catalog.UserType, base *catalog.UserType, err error) {
 	base = b.pinType(name)
-	if resolved.Type, err = b.catalog.ResolveType(name); err != nil {
+	resolved.Type, err = b.catalog.ResolveType(name)
+	if err != nil {
 		return resolved, nil, b.errorAt(name.Location, "%v", err)
 	}
 	switch {

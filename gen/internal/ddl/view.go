@@ -18,7 +18,8 @@ func (b *builder) createView(s *pgquery.ViewStmt) error {
 	view := b.catalog.Relations[b.newName(relationName(s.View))]
 	if view == nil || view.View == nil && view.Unusable == "" {
 		var err error
-		if view, err = b.claim(s.View, false); err != nil {
+		view, err = b.claim(s.View, false)
+		if err != nil {
 			return err
 		}
 	}
@@ -57,7 +58,8 @@ func (b *builder) createFromQuery(into *pgquery.IntoClause, query *pgquery.Node,
 	} else {
 		b.rebindViews(table, map[*catalog.Table]bool{})
 		b.catalog.UpdateRowTypes()
-		if table.Columns, err = b.Describe(b.catalog, table); err != nil {
+		table.Columns, err = b.Describe(b.catalog, table)
+		if err != nil {
 			table.Unusable = fmt.Sprintf("it was created from a query whose columns are not known (%v)", err)
 		}
 	}

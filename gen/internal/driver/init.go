@@ -40,7 +40,8 @@ func Init(ctx context.Context, source Source) (string, error) {
 	}
 	var schema string
 	if source.Location != "" {
-		if schema, data.Table, err = startingPoint(ctx, source); err != nil {
+		schema, data.Table, err = startingPoint(ctx, source)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -60,7 +61,8 @@ func Init(ctx context.Context, source Source) (string, error) {
 
 // startingPoint returns a source's schema, and a table for the example query.
 func startingPoint(ctx context.Context, source Source) (schema, table string, err error) {
-	if schema, err = Schema(ctx, source); err != nil {
+	schema, err = Schema(ctx, source)
+	if err != nil {
 		return "", "", err
 	}
 	cat, err := catalogOf(&runflags.Inspection{Schema: schema})

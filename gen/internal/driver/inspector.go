@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"io"
 	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/buildcache"
@@ -33,10 +34,12 @@ func (s Source) runInspector(ctx context.Context, statement *focus.Statement) (*
 		return nil, err
 	}
 	defer program.Close()
+	open, end := io.Pipe()
+	defer end.Close()
 	var printed strings.Builder
 	command := launch.Command{
 		Path: program.Name(), Args: append([]string{"specialize"}, s.Flags.Args()...), Env: environmentWith(s.Location),
-		Input: bytes.NewReader(request), Output: &printed,
+		Input: io.MultiReader(bytes.NewReader(append(request, '\n')), open), Output: &printed,
 	}
 	if err := command.Run(ctx); err != nil {
 		return nil, err

@@ -60,7 +60,8 @@ func loadUntuned(configPath string) (*project, error) {
 	if err := errors.Join(schemaErr, queriesErr); err != nil {
 		return nil, err
 	}
-	if p.input.Catalog, err = ddl.Build(schema, ddl.Options{Describe: check.Describe}); err != nil {
+	p.input.Catalog, err = ddl.Build(schema, ddl.Options{Describe: check.Describe})
+	if err != nil {
 		return nil, err
 	}
 	var writes []string

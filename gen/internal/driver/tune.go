@@ -90,14 +90,16 @@ func Tune(ctx context.Context, source Source, options TuneOptions, out io.Writer
 
 func (p *project) search(ctx context.Context, source Source, options TuneOptions, plans []*plan.Plan) (_ []tune.Result, err error) {
 	runner := &tune.Processes{Env: commandFor(source, &runflags.Inspection{}).Env}
-	if runner.Args, err = argsOf(source, plans); err != nil {
+	runner.Args, err = argsOf(source, plans)
+	if err != nil {
 		return nil, err
 	}
 	progress := tune.NewProgress(os.Stderr)
 	defer progress.Close()
 	tuner := tune.Tuner{Runner: runner, Catalog: p.input.Catalog, Time: options.Time, Observer: progress}
 	if len(options.Profiles) > 0 {
-		if tuner.Production, err = tune.ReadProfiles(options.Profiles); err != nil {
+		tuner.Production, err = tune.ReadProfiles(options.Profiles)
+		if err != nil {
 			return nil, err
 		}
 		if _, err := tune.Ranking(tuner.Production, plans); err != nil {
@@ -107,7 +109,8 @@ func (p *project) search(ctx context.Context, source Source, options TuneOptions
 	if _, err := source.Inspect(ctx, nil); err != nil { // before the wait for a build
 		return nil, err
 	}
-	if runner.Scratch, err = os.MkdirTemp("", "specialize-"); err != nil {
+	runner.Scratch, err = os.MkdirTemp("", "specialize-")
+	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(runner.Scratch)
@@ -144,7 +147,8 @@ func (p *project) plansOf(names []string) ([]*plan.Plan, error) {
 	input := p.input
 	input.Queries = nil
 	for _, query := range p.input.Queries {
-		if known = append(known, query.Name); len(names) == 0 || slices.Contains(names, query.Name) {
+		known = append(known, query.Name)
+		if len(names) == 0 || slices.Contains(names, query.Name) {
 			input.Queries = append(input.Queries, query)
 		}
 	}

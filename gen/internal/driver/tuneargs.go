@@ -19,7 +19,8 @@ func argsOf(source Source, plans []*plan.Plan) (map[string][]string, error) {
 			params = append(params, value)
 			continue
 		}
-		if common = append(common, arg); flag == "--table" {
+		common = append(common, arg)
+		if flag == "--table" {
 			_, file, _ := strings.Cut(value, "=")
 			files = append(files, file)
 		}

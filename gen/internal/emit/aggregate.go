@@ -118,7 +118,8 @@ func (a *aggregation) findCall(s *scope, groups gocode.Expr, keys []value) gocod
 	}
 	args := []gocode.Expr{groups}
 	for i, key := range keys {
-		if args = append(args, key.code); a.group.slots[i].nullable {
+		args = append(args, key.code)
+		if a.group.slots[i].nullable {
 			args = append(args, key.null)
 		}
 	}

@@ -22,7 +22,8 @@ func (s *scope) arguments(e *ir.Expr, values []value) (args []gocode.Expr, null 
 		args = append(args, s.rangeType(f.Element))
 	}
 	for i, v := range values {
-		if v = v.general(); f.IsStrictIn(i) {
+		v = v.general()
+		if f.IsStrictIn(i) {
 			null = gocode.Or(null, v.null)
 		} else if !v.null.Is(gocode.False) {
 			v = s.bind(nameOf(e.Args[i]), v)

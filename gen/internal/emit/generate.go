@@ -77,7 +77,8 @@ func (g *generator) inStep(s *scope) {
 		name, flag := c.Columns[0].Name, gocode.Name("bool")
 		var results []gocode.Expr
 		for _, column := range c.Columns {
-			if results = append(results, goType(column.Type)); c.Call.Func.Has(builtin.MayBeNull) {
+			results = append(results, goType(column.Type))
+			if c.Call.Func.Has(builtin.MayBeNull) {
 				results = append(results, flag)
 			}
 		}
@@ -118,7 +119,8 @@ func (g *generator) inStep(s *scope) {
 func currentRow(b *gocode.Block, c ir.SetCall, method gocode.Expr) (values []value) {
 	var hints []string
 	for _, column := range c.Columns {
-		if hints = append(hints, column.Name); c.Call.Func.Has(builtin.MayBeNull) {
+		hints = append(hints, column.Name)
+		if c.Call.Func.Has(builtin.MayBeNull) {
 			hints = append(hints, column.Name+" null")
 		}
 	}

@@ -86,7 +86,8 @@ func (q *query) outline(verb, step, doc string, slots []*slot, consume func(*sco
 	return func(s *scope) {
 		var fields []gocode.Field
 		for i, v := range s.values(exprsOf(slots)) {
-			if v = v.general(); !v.null.Is(gocode.False) && !v.null.Is(gocode.True) {
+			v = v.general()
+			if !v.null.Is(gocode.False) && !v.null.Is(gocode.True) {
 				v = s.bind(slots[i].name, v)
 			}
 			if !v.null.Is(gocode.True) {

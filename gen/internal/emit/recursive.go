@@ -19,7 +19,8 @@ func (q *query) recursive(b *gocode.Block, n *plan.Recursive, consume func(*scop
 	r := &recursion{lasting: map[int]bool{}}
 	r.row = q.declareRecord(n.Step+" record", "is a row of a recursive query.", q.slotsFor(ir.Refs(n.Columns)))
 	hash, same := gocode.Nil, gocode.Nil
-	if q.operators++; n.Distinct {
+	q.operators++
+	if n.Distinct {
 		q.operators++
 		hash, same = q.emitRowHash(n.Step, r.row), q.emitSameRow(n.Step, r.row)
 	}

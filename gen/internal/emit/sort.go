@@ -65,7 +65,8 @@ func (q *query) sortSlots(n *plan.Sort) ([]*slot, []sortKey) {
 		at := slices.IndexFunc(slots, func(s *slot) bool { return s.expr != nil && q.key(s.expr) == q.key(key.Expr) })
 		if slices.Contains(n.Collated, i) {
 			typ := sqltype.Of(sqltype.Text)
-			if typ.Array = key.Expr.Type.Array; key.Expr.Type.Kind == sqltype.Row {
+			typ.Array = key.Expr.Type.Array
+			if key.Expr.Type.Kind == sqltype.Row {
 				typ = key.Expr.Type
 			}
 			at, slots = len(slots), append(slots, &slot{typ: typ, nullable: q.plan.Nullable(key.Expr), name: nameOf(key.Expr) + " key"})

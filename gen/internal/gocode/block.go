@@ -66,7 +66,8 @@ func assignment(targets []Expr, op string, values []Expr) jen.Code {
 		}
 	}
 	if !slices.ContainsFunc(targets, func(e Expr) bool { return !unread(e) }) {
-		if op = "="; len(values) == 1 && values[0].IsSimple() && len(values[0].reads) == 0 {
+		op = "="
+		if len(values) == 1 && values[0].IsSimple() && len(values[0].reads) == 0 {
 			return nil
 		}
 	}

@@ -109,7 +109,8 @@ func Unexported(text string) string {
 		return "value"
 	}
 	first := []rune(parts[0])
-	if first[0] = unicode.ToLower(first[0]); parts[0] == strings.ToUpper(parts[0]) {
+	first[0] = unicode.ToLower(first[0])
+	if parts[0] == strings.ToUpper(parts[0]) {
 		first = []rune(strings.ToLower(parts[0]))
 	}
 	name := string(first) + capitalized(parts[1:])

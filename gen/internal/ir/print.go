@@ -44,7 +44,8 @@ type printer struct {
 }
 
 func (p *printer) write(s string) {
-	if p.cut = p.text.Len() > maxText; !p.cut {
+	p.cut = p.text.Len() > maxText
+	if !p.cut {
 		p.text.WriteString(s)
 	}
 }
@@ -60,7 +61,8 @@ func shown(e *Expr) *Expr {
 
 // binding says how tightly an expression holds together.
 func binding(e *Expr) int {
-	switch e = shown(e); {
+	e = shown(e)
+	switch {
 	case e.Op == Or || e.Op == And:
 		return 1
 	case e.Op == Not:
@@ -94,7 +96,8 @@ func (p *printer) list(name string, args ...*Expr) {
 }
 
 func (p *printer) expr(e *Expr) {
-	switch e = shown(e); {
+	e = shown(e)
+	switch {
 	case p.cut:
 	case e.Op == Ref:
 		p.write(p.name(e.Column))

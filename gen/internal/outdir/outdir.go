@@ -60,7 +60,8 @@ func readGenerated(path string) (text []byte, foreign bool, err error) {
 	} else if err != nil || !info.Mode().IsRegular() {
 		return nil, true, err
 	}
-	if text, err = os.ReadFile(path); !bytes.HasPrefix(text, []byte(gocode.Marker)) {
+	text, err = os.ReadFile(path)
+	if !bytes.HasPrefix(text, []byte(gocode.Marker)) {
 		return nil, true, err
 	}
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), false, err // git may have changed the endings

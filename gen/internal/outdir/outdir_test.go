@@ -15,7 +15,8 @@ func TestFailureLeavesTheOldFiles(t *testing.T) {
 	if err != nil || Apply(changes) != nil {
 		t.Fatal(err)
 	}
-	if changes, err = Compare(dir, map[string][]byte{"a.go": []byte(gocode.Marker + "3"), "c.go": []byte(gocode.Marker)}); err != nil {
+	changes, err = Compare(dir, map[string][]byte{"a.go": []byte(gocode.Marker + "3"), "c.go": []byte(gocode.Marker)})
+	if err != nil {
 		t.Fatal(err)
 	}
 	if err := os.Mkdir(filepath.Join(dir, "c.go"), 0o700); err != nil { // so that the last rename fails

@@ -128,7 +128,8 @@ func (b *builder) directSlots(keys []ir.Computed) int {
 		if values > 0 && b.nullable[key.Column] {
 			values++
 		}
-		if slots *= values; slots > maxDirectSlots {
+		slots *= values
+		if slots > maxDirectSlots {
 			return 0
 		}
 	}

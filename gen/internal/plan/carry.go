@@ -14,7 +14,8 @@ func carry(place *Node, read columnSet) {
 		read.addReads(expressions(n)...)
 		n.Columns = wanted(n)
 	case *Project:
-		if n.Columns = those(n.Columns, func(c ir.Computed) bool { return read[c.Column] }); n.Columns == nil {
+		n.Columns = those(n.Columns, func(c ir.Computed) bool { return read[c.Column] })
+		if n.Columns == nil {
 			*place = n.Input
 			carry(place, read)
 			return

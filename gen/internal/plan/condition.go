@@ -129,7 +129,8 @@ func sides(e *ir.Expr, first, second func(*ir.Expr) bool) (a, b *ir.Expr, ok boo
 	if e.Op != ir.Equal && e.Op != ir.NotDistinct {
 		return nil, nil, false
 	}
-	if a, b = e.Args[0], e.Args[1]; first(a) && second(b) {
+	a, b = e.Args[0], e.Args[1]
+	if first(a) && second(b) {
 		return a, b, true
 	}
 	return b, a, first(b) && second(a)

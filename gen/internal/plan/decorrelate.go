@@ -97,7 +97,8 @@ func (d decorrelator) asRows(p pulled) pulled {
 
 // bind joins p to the domain, unless that is done, and tests all its conditions there.
 func (d decorrelator) bind(p pulled) pulled {
-	if p = d.asRows(p); p.copies == nil {
+	p = d.asRows(p)
+	if p.copies == nil {
 		var values ir.Node
 		values, p.copies = d.read()
 		if _, alone := p.node.(*ir.OneRow); !alone {
@@ -151,7 +152,8 @@ func (d decorrelator) enclose(p pulled, places []**ir.Expr) pulled {
 // separate is enclose for an operator that must keep the rows of each outer value
 // apart. Each tie that is left reads only outer columns, or equates its first operand with them.
 func (d decorrelator) separate(p pulled, places []**ir.Expr) pulled {
-	if p = d.enclose(p, places); p.copies != nil {
+	p = d.enclose(p, places)
+	if p.copies != nil {
 		return p
 	}
 	var ties, local []*ir.Expr

@@ -206,7 +206,8 @@ func (b *builder) matchable(exprs ...*ir.Expr) float64 {
 	for _, e := range exprs {
 		if column, scan := b.source(e); scan != nil {
 			rows := tableRows(scan.Table, scan.Only)
-			if smallest = min(smallest, rows); hasKey(scan.Table, column) {
+			smallest = min(smallest, rows)
+			if hasKey(scan.Table, column) {
 				keyed = max(keyed, rows)
 			}
 		}

@@ -98,7 +98,8 @@ func onlyIf(condition, e *ir.Expr) *ir.Expr {
 }
 
 func nameOf(e *ir.Expr) string {
-	if e = bare(e); e.Op == ir.Ref {
+	e = bare(e)
+	if e.Op == ir.Ref {
 		return e.Column.Name
 	}
 	return "value"

@@ -20,7 +20,8 @@ func integer(t sqltype.Type, n int) *ir.Expr {
 
 // conjunction joins the conditions that are not nil. It is nil if there are none.
 func conjunction(conditions ...*ir.Expr) *ir.Expr {
-	if conditions = those(conditions, func(e *ir.Expr) bool { return e != nil }); conditions == nil {
+	conditions = those(conditions, func(e *ir.Expr) bool { return e != nil })
+	if conditions == nil {
 		return nil
 	}
 	return ir.Predicate(ir.And, conditions...)
@@ -35,7 +36,8 @@ func operands(op ir.Op, e *ir.Expr) []*ir.Expr {
 		if seen[e] {
 			return
 		}
-		if seen[e] = true; e.Op != op {
+		seen[e] = true
+		if e.Op != op {
 			flat = append(flat, e)
 			return
 		}

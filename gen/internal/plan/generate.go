@@ -100,7 +100,8 @@ func sortBeforeSets(n *ir.Sort) ir.Node {
 }
 
 func (x *explainer) generate(n *Generate) (title string, details []string) {
-	if title = fmt.Sprintf("Generate %q", n.Step); n.Outer {
+	title = fmt.Sprintf("Generate %q", n.Step)
+	if n.Outer {
 		title += ", keeping every input row"
 	}
 	for _, call := range n.Calls {

@@ -240,7 +240,8 @@ func (in interpreter) window(n *Window, rows []row) []row {
 		key := fmt.Sprint(in.values(r, n.PartitionBy))
 		partitions[key] = append(partitions[key], r)
 		for _, call := range n.functions() {
-			if r[call.Column] = number(float64(len(partitions[key]))); call.Args != nil {
+			r[call.Column] = number(float64(len(partitions[key])))
+			if call.Args != nil {
 				r[call.Column] = in.eval(partitions[key][0], call.Args[0])
 			}
 		}
@@ -338,7 +339,8 @@ func (in interpreter) join(j *Join) (rows []row) {
 		var matches []row
 		for i, build := range built {
 			both := maps.Clone(probe)
-			if maps.Copy(both, build); in.holds(both, conditions...) {
+			maps.Copy(both, build)
+			if in.holds(both, conditions...) {
 				matches, matched[i] = append(matches, both), true
 			}
 		}

@@ -116,7 +116,8 @@ func (b *builder) pushFilter(j *Join) {
 	if share >= 0.995 {
 		reason = "every probe row may match"
 	}
-	if j.Filtered = either(j.Step, "filter", "pushed", "none", share <= maxFilterShare, reason).choose(b); j.Filtered {
+	j.Filtered = either(j.Step, "filter", "pushed", "none", share <= maxFilterShare, reason).choose(b)
+	if j.Filtered {
 		for _, t := range targets {
 			t.scan.JoinFilters = append(t.scan.JoinFilters, JoinFilter{j, t.keys})
 		}

@@ -70,7 +70,8 @@ func avoidProduct(n *ir.Join) ir.Node {
 	}
 	for i, side := range children(product) {
 		if other := *children(product)[1-i]; !slices.ContainsFunc(reads, setOf(visible(other)).has) {
-			if n.Left, *side, product.On = *side, n, on; on != nil {
+			n.Left, *side, product.On = *side, n, on
+			if on != nil {
 				n.On = nil
 			}
 			return product
@@ -170,7 +171,8 @@ func sink(n ir.Node, conditions []*ir.Expr) ir.Node {
 			into(&n.Input, n.Keys)
 		}
 	case *ir.Join:
-		if leftFirst(n); n.Kind != ir.FullJoin {
+		leftFirst(n)
+		if n.Kind != ir.FullJoin {
 			into(&n.Left, nil)
 		}
 		if n.Kind == ir.InnerJoin {

@@ -45,7 +45,8 @@ func TestExplain(t *testing.T) {
 			t.Run(filepath.Base(path)+"/"+file.Name, func(t *testing.T) {
 				sql, want, _ := strings.Cut(string(file.Data), "=>\n")
 				got := explain(t, must(checked(schema, sql)))
-				if file.Data = []byte(sql + "=>\n" + got); !*update && got != want {
+				file.Data = []byte(sql + "=>\n" + got)
+				if !*update && got != want {
 					t.Errorf("plan differs (-want +got); -update accepts it:\n%s", cmp.Diff(want, got))
 				}
 			})
@@ -99,7 +100,8 @@ func TestBadForcedChoicesAreIgnored(t *testing.T) {
 	if diff := cmp.Diff([]string{`groups.table cannot be "direct"`, "gone.size is not a choice in this plan"}, p.Ignored); diff != "" {
 		t.Error(diff)
 	}
-	if p.Ignored = nil; p.String() != must(Build(query, Options{})).String() {
+	p.Ignored = nil
+	if p.String() != must(Build(query, Options{})).String() {
 		t.Errorf("the plan is not the default one:\n%s", p)
 	}
 }

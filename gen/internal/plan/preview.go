@@ -126,7 +126,8 @@ func boundOf(spec *pgquery.PartitionBoundSpec) *engine.Bound {
 
 func boundValue(n *pgquery.Node) (v engine.BoundValue, ok bool) {
 	if fields := n.GetColumnRef().GetFields(); len(fields) == 1 {
-		if v.Kind = engine.MaxBound; fields[0].GetString_().GetSval() == "minvalue" {
+		v.Kind = engine.MaxBound
+		if fields[0].GetString_().GetSval() == "minvalue" {
 			v.Kind = engine.MinBound
 		}
 		return v, true

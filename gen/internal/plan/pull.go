@@ -210,7 +210,8 @@ func (d decorrelator) limit(n *ir.Limit) pulled {
 	if d.partition(p) != nil {
 		return d.limitEach(n, p)
 	}
-	if n.Input, p.node = p.node, n; p.order != nil {
+	n.Input, p.node = p.node, n
+	if p.order != nil {
 		n.Input = &ir.Sort{Input: n.Input, Keys: slices.Clone(p.order)}
 	}
 	return p
@@ -281,7 +282,8 @@ func byBranch(n *ir.Union, branch *ir.Expr) (columns []ir.Computed) {
 }
 
 func (d decorrelator) join(n *ir.Join) pulled {
-	if leftFirst(n); n.Kind == ir.FullJoin {
+	leftFirst(n)
+	if n.Kind == ir.FullJoin {
 		return d.fullJoin(n)
 	}
 	on, lateral, p := n.On, isLateral(n), d.asRows(d.pull(n.Left))

@@ -21,7 +21,8 @@ func (w *writer) fill(parts map[string]func() string, patterns ...string) string
 	var text strings.Builder
 	for rest := w.pick(patterns...); ; {
 		before, after, found := strings.Cut(rest, "{")
-		if text.WriteString(before); !found {
+		text.WriteString(before)
+		if !found {
 			return text.String()
 		}
 		name, after, _ := strings.Cut(after, "}")

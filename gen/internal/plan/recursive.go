@@ -105,7 +105,8 @@ func (p *Plan) recursiveNulls(n *Recursive) {
 	p.mergeNulls(n.Columns, n.Sources[:1])
 	for known := (columnSet{}); ; known = maps.Clone(p.nullable) {
 		p.findNullable(n.Inputs[1])
-		if p.mergeNulls(n.Columns, n.Sources); maps.Equal(known, p.nullable) {
+		p.mergeNulls(n.Columns, n.Sources)
+		if maps.Equal(known, p.nullable) {
 			return
 		}
 	}
@@ -130,7 +131,8 @@ func (d decorrelator) workScan(n *ir.WithScan) pulled {
 }
 
 func (x *explainer) recursive(n *Recursive) (title string, details []string) {
-	if title = fmt.Sprintf("Recursive %q to (%s)", n.Step, list(n.Columns, x.column)); n.Distinct {
+	title = fmt.Sprintf("Recursive %q to (%s)", n.Step, list(n.Columns, x.column))
+	if n.Distinct {
 		title += ", each row once"
 	}
 	return title, x.rowsOf(n.Sources)

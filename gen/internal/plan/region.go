@@ -50,7 +50,8 @@ type region struct {
 
 // joins plans a tree of joins.
 func (b *builder) joins(n *ir.Join, conditions []*ir.Expr) Node {
-	if simplifyJoin(n, conditions); n.Kind == ir.FullJoin {
+	simplifyJoin(n, conditions)
+	if n.Kind == ir.FullJoin {
 		return b.filter(b.fullJoin(n), conditions)
 	}
 	r := &region{builder: b, conditions: slices.Clone(conditions), owners: map[*ir.Column]relations{}}
@@ -104,7 +105,8 @@ func (r *region) add(n ir.Node) {
 		r.add(n.Input)
 		return
 	case *ir.Join:
-		if simplifyJoin(n, r.conditions); n.Kind != ir.FullJoin && r.joins < maxRelations-1 {
+		simplifyJoin(n, r.conditions)
+		if n.Kind != ir.FullJoin && r.joins < maxRelations-1 {
 			r.addJoin(n)
 			return
 		}

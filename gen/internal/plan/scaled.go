@@ -65,7 +65,8 @@ func Align(a, b *Scaling) *Scaling {
 		if digits > 0 && size > maxBits {
 			return nil
 		}
-		if common.Operands[i].Factor = int64(math.Pow10(digits)); size >= maxBits {
+		common.Operands[i].Factor = int64(math.Pow10(digits))
+		if size >= maxBits {
 			size, common.Operands[i].Limit = maxBits-1, maxBits-1
 		}
 		common.Bits = max(common.Bits, size)
@@ -161,7 +162,8 @@ func foldNumeric(e *ir.Expr) (v numeric.Value, ok bool) {
 	} else if e.Op == ir.Call && folds[e.Func.Flags] != nil {
 		left, leftOK := foldNumeric(e.Args[0])
 		right, rightOK := foldNumeric(e.Args[1])
-		if ok = leftOK && rightOK; ok {
+		ok = leftOK && rightOK
+		if ok {
 			v = folds[e.Func.Flags](left, right)
 		}
 	}

@@ -51,7 +51,8 @@ func ask(t *testing.T, session *recorded.Session, sql string) (rows []string, ok
 func answer(p *Plan, tables map[string][]map[string]cell) (lines []string, raised dataError) {
 	defer func() {
 		if r := recover(); r != nil {
-			if raised, _ = r.(dataError); raised == "" {
+			raised, _ = r.(dataError)
+			if raised == "" {
 				panic(fmt.Sprintf("%v in\n%s\n%s", r, p.Query.SQL, p))
 			}
 		}
@@ -86,7 +87,8 @@ func TestAgainstServer(t *testing.T) {
 			outcomes[compareWith(t, choosing, query, tables, want, ordered)]++
 		}
 	}
-	if t.Log(outcomes); outcomes["same"] < *rounds*queriesPerRound/2 {
+	t.Log(outcomes)
+	if outcomes["same"] < *rounds*queriesPerRound/2 {
 		t.Errorf("too few queries were compared: %v", outcomes)
 	}
 }

@@ -10,7 +10,8 @@ import (
 // unnest turns every subquery and lateral join in a tree into ordinary joins, and right joins into left ones.
 func unnest(root ir.Node) (ir.Node, error) {
 	u := &unnester{}
-	if root = u.node(root); u.err != nil {
+	root = u.node(root)
+	if u.err != nil {
 		return nil, u.err
 	}
 	return root, nil
@@ -55,7 +56,8 @@ func (u *unnester) node(n ir.Node) ir.Node {
 		n = sink(f.Input, operands(ir.And, f.Condition))
 	}
 	if j, ok := n.(*ir.Join); ok {
-		if leftFirst(j); isLateral(j) || j.Kind == ir.LeftJoin && needsPairs(j) {
+		leftFirst(j)
+		if isLateral(j) || j.Kind == ir.LeftJoin && needsPairs(j) {
 			return u.lateral(j)
 		}
 		if j.Kind == ir.FullJoin && needsPairs(j) {
@@ -257,10 +259,12 @@ func (s *site) join(e *ir.Expr, kind ir.JoinKind) *ir.Expr {
 	sub := s.decorrelate(s.rows, guard, query)
 	j := &ir.Join{Kind: kind, Left: *input, Right: sub.node, On: conjunction(sub.ties...), Pos: e.Pos}
 	// A join loses the order of a subquery in FROM, which is then sorted again.
-	if *input = j; order != nil {
+	*input = j
+	if order != nil {
 		*input = &ir.Sort{Input: j, Keys: order}
 	}
-	if value = sub.restate(value); sub.oneRow {
+	value = sub.restate(value)
+	if sub.oneRow {
 		j.Kind = ir.LeftJoin
 		return valueOfOneRow(kind, conjunction(sub.having...), value)
 	}

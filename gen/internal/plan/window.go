@@ -210,7 +210,8 @@ func (d decorrelator) window(n *ir.Window) pulled {
 	p := d.pull(n.Input)
 	p.order = slices.Clone(p.order)
 	p = d.separate(p, append(sortSlots(p.order), slots(n)...))
-	if n.Input, p.node = p.node, n; p.order != nil {
+	n.Input, p.node = p.node, n
+	if p.order != nil {
 		n.Input = &ir.Sort{Input: n.Input, Keys: slices.Clone(p.order)}
 	}
 	// The server's rows come out in the window's order.

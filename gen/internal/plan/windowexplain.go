@@ -25,7 +25,8 @@ func (x *explainer) window(w *Window) (title string, details []string) {
 			details = append(details, list(t.Calls, x.call)+over+method)
 		}
 	}
-	if title = fmt.Sprintf("Window %q", w.Step); w.Reach != nil {
+	title = fmt.Sprintf("Window %q", w.Step)
+	if w.Reach != nil {
 		title += ", streaming"
 	}
 	return title, append(details, stores(mapped(w.Carry, x.column))...)
@@ -54,7 +55,8 @@ func (x *explainer) grouping(n *Sort) (text string) {
 		text = ", a bucket at a time"
 	}
 	if n.Top != nil {
-		if text += ", keeping the first " + x.expr(n.Top.Count); n.Top.Ties {
+		text += ", keeping the first " + x.expr(n.Top.Count)
+		if n.Top.Ties {
 			text += " with ties"
 		}
 	}

@@ -48,7 +48,8 @@ func (p Program) Build(ctx context.Context, scratch, output string) error {
 	// The go command runs in another folder.
 	for _, path := range []*string{&scratch, &output, &p.Profile} {
 		if *path != "" {
-			if *path, err = filepath.Abs(*path); err != nil {
+			*path, err = filepath.Abs(*path)
+			if err != nil {
 				return err
 			}
 		}

@@ -63,7 +63,8 @@ func (g *generatedNames) clashes(ctx context.Context, dir string) error {
 	var errs []error
 	for _, file := range goFiles(ctx, dir) {
 		text, err := os.ReadFile(file)
-		if errs = append(errs, err); err == nil && !strings.HasPrefix(string(text), gocode.Marker) {
+		errs = append(errs, err)
+		if err == nil && !strings.HasPrefix(string(text), gocode.Marker) {
 			errs = append(errs, g.clashesIn(&diag.File{Name: file, Text: string(text)}))
 		}
 	}

@@ -121,7 +121,8 @@ func chain(hash uint64, field []byte) uint64 {
 func (c *floatColumn) take(field []byte) bool {
 	value, err := strconv.ParseFloat(string(field), 64)
 	summable := err == nil && math.Abs(value) < 1e290
-	if c.value = 0; summable {
+	c.value = 0
+	if summable {
 		c.value = value
 	}
 	return summable

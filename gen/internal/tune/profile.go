@@ -49,7 +49,8 @@ func ReadProfiles(paths []string) (*profile.Profile, error) {
 	profiles := make([]*profile.Profile, len(paths))
 	for i, path := range paths {
 		var err error
-		if profiles[i], err = ReadProfile(path); err != nil {
+		profiles[i], err = ReadProfile(path)
+		if err != nil {
 			return nil, err
 		}
 	}

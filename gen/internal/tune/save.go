@@ -88,7 +88,8 @@ func (f *Folder) Save(results []Result) (saved []tuning.Query, err error) {
 	}
 	record, final := f.contents()
 	if len(final) > 0 { // the record may have been kept without its profiles
-		if files[filepath.Join(f.dir, PGOFile)], err = profile.Merge(final); err != nil {
+		files[filepath.Join(f.dir, PGOFile)], err = profile.Merge(final)
+		if err != nil {
 			return nil, err
 		}
 	}

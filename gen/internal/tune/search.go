@@ -65,7 +65,8 @@ func (t *Tuner) nextRound(subjects []*subject, allowance time.Duration) (heats [
 	for _, p := range points {
 		n := len(p.choice.Alternatives)
 		allowance -= time.Duration(n) * (compileTime + typicalTurns*time.Duration(p.entry.DefaultMS*1e6))
-		if variants += n; len(heats) > 0 && (variants > maxVariants || allowance < 0) {
+		variants += n
+		if len(heats) > 0 && (variants > maxVariants || allowance < 0) {
 			break
 		}
 		i := slices.IndexFunc(heats, func(h heat) bool { return h.subject == p.subject })

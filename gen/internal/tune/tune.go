@@ -118,7 +118,8 @@ func (t *Tuner) survey(ctx context.Context, s *subject, v Variant) (err error) {
 	first, second := newAnswer(v.Query), newAnswer(v.Query)
 	var m Measurement
 	for _, rows := range []*answer{first, second} {
-		if m, err = t.Runner.Run(ctx, v, rows); err != nil {
+		m, err = t.Runner.Run(ctx, v, rows)
+		if err != nil {
 			return err
 		}
 	}
@@ -128,13 +129,16 @@ func (t *Tuner) survey(ctx context.Context, s *subject, v Variant) (err error) {
 		Name: v.Name, Fingerprint: tuning.FingerprintOf(t.Catalog, s.untuned), DefaultMS: ms, TunedMS: ms, Counters: m.Counters,
 		Machine: fmt.Sprintf("%s/%s, %d cores", runtime.GOOS, runtime.GOARCH, runtime.NumCPU()),
 	}
-	if s.answer = first; !first.equal(second) {
+	s.answer = first
+	if !first.equal(second) {
 		s.answer, s.entry.Note = nil, noteUnsteady
 	}
-	if s.before, err = t.profile(ctx, v); err != nil {
+	s.before, err = t.profile(ctx, v)
+	if err != nil {
 		return err
 	}
-	if s.cost = charge(s.before, s.untuned); t.Production != nil {
+	s.cost = charge(s.before, s.untuned)
+	if t.Production != nil {
 		s.production = charge(t.Production, s.untuned)
 	}
 	return nil

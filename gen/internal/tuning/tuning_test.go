@@ -108,7 +108,8 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
-		if text, err = record.Encode(); err == nil {
+		text, err = record.Encode()
+		if err == nil {
 			_, err = tuning.Parse("choices.json", text)
 		}
 		if err != nil {

@@ -38,7 +38,8 @@ func Open(t testing.TB, initdbArgs ...string) *Session {
 	path := pathOf(t)
 	s := &Session{history: digest(initdbArgs...), used: answers{}, recording: os.Getenv("SPECIALIZE_TEST_RECORD") != ""}
 	var err error
-	if s.old, err = read(path); err != nil {
+	s.old, err = read(path)
+	if err != nil {
 		t.Fatal(err)
 	}
 	if _, err := pgtest.Find(pgtest.Newest); err == nil {

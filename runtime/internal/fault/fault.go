@@ -61,7 +61,8 @@ func Check(err error) {
 func Catch(f func()) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
-			if err = raisedError(r); err == nil {
+			err = raisedError(r)
+			if err == nil {
 				panic(r)
 			}
 		}

@@ -2,12 +2,13 @@
 // That keeps pgx and TLS, a fifth of a cold build, out of the command.
 //
 // It takes the run flags as arguments, the URL from the environment, and a focus.Statement or null as
-// JSON on standard input. It prints a runflags.Inspection.
+// JSON on standard input, which stays open while the command lives. It prints a runflags.Inspection.
 package main
 
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"os"
 
 	"github.com/spf13/pflag"
@@ -31,6 +32,12 @@ func inspect(ctx context.Context) error {
 	if err := json.NewDecoder(os.Stdin).Decode(&statement); err != nil {
 		return err
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin) // however it ends, no one awaits the answer
+		cancel()
+	}()
 	found, err := flags.Inspect(focus.On(ctx, statement), os.Getenv(runflags.SourceVariable))
 	if err != nil {
 		return err

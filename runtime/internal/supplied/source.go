@@ -79,7 +79,8 @@ func (o *overlay) Begin(ctx context.Context, query *table.Query) (table.Snapshot
 	}
 	if o.base != nil {
 		var err error
-		if s.under, err = o.base.Begin(ctx, &rest); err != nil {
+		s.under, err = o.base.Begin(ctx, &rest)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -21,7 +21,8 @@ func Values[R any](declared *table.Table, rows iter.Seq[R], store func(*Builder,
 			b.rows++
 			b.storing = true
 			store(b, &current)
-			if b.storing = false; !endRow() {
+			b.storing = false
+			if !endRow() {
 				return
 			}
 		}
@@ -58,7 +59,8 @@ func (b *Builder) Scratch() []byte { return b.scratch[:0] }
 // Append adds the next column, in the form that codec.Type.Store writes.
 func (b *Builder) Append(stored []byte) {
 	b.columns = append(b.columns, datum{start: len(b.data), end: len(b.data) + len(stored)})
-	if b.data = append(b.data, stored...); len(stored) > cap(b.scratch) {
+	b.data = append(b.data, stored...)
+	if len(stored) > cap(b.scratch) {
 		b.scratch = make([]byte, 0, 2*len(stored))
 	}
 }

@@ -132,7 +132,8 @@ func (s *valueScan) Work(ctx context.Context, deformers *table.Deformers) (rows 
 			batch, last, err = s.take(), true, s.err
 		case <-ctx.Done():
 		}
-		if err = cmp.Or(err, ctx.Err()); batch != nil && err == nil {
+		err = cmp.Or(err, ctx.Err())
+		if batch != nil && err == nil {
 			rows += int64(batch.Len())
 			err = s.deliver(batch, deformers)
 		}
@@ -142,7 +143,8 @@ func (s *valueScan) Work(ctx context.Context, deformers *table.Deformers) (rows 
 
 func (s *valueScan) deliver(batch *heap.Batch, deformers *table.Deformers) error {
 	err := fault.Catch(func() {
-		if deformers.Datums(batch.Rows()); deformers.Flush != nil {
+		deformers.Datums(batch.Rows())
+		if deformers.Flush != nil {
 			deformers.Flush()
 		}
 	})

@@ -61,7 +61,8 @@ func (e *Expected) difference(actual *Column) string {
 func typeName(name string, modifier int32) string {
 	element, isArray := strings.CutSuffix(name, "[]")
 	t, _ := sqltype.Builtin(element)
-	if t.Modifier = modifier; isArray {
+	t.Modifier = modifier
+	if isArray {
 		return element + t.ModifierSQL() + "[]"
 	}
 	return element + t.ModifierSQL()

@@ -39,7 +39,8 @@ func ChooseDatabase(name string, all, users []string) (string, error) {
 func MissingError(database string, name Name, tables []Name) error {
 	typed, names := name.String(), make([]string, len(tables))
 	for i, other := range tables {
-		if names[i] = other.String(); other.Table == name.Table {
+		names[i] = other.String()
+		if other.Table == name.Table {
 			typed = names[i]
 		}
 	}

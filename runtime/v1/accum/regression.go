@@ -17,7 +17,8 @@ func (r *Regression) Add(y, x float64) {
 		wereFinite := !math.IsInf(r.x.sum, 0) && !math.IsInf(r.y.sum, 0)
 		r.x.addScaled(x, dx, scale)
 		r.y.addScaled(y, dy, scale)
-		if products = r.products + float64(dx*dy*scale); math.IsInf(products, 0) {
+		products = r.products + float64(dx*dy*scale)
+		if math.IsInf(products, 0) {
 			if wereFinite && !math.IsInf(x, 0) && !math.IsInf(y, 0) {
 				panic(errOverflow)
 			}

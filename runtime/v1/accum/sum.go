@@ -134,7 +134,8 @@ func (n *Numeric) Get() numeric.Value {
 // Set replaces the value.
 func (n *Numeric) Set(blobs *record.Blobs, v numeric.Value) {
 	hi, lo, scale, ok := numeric.Wide(v)
-	if n.coefficient, n.scale, n.isStored = (IntSum{lo, hi}), scale, !ok; n.isStored {
+	n.coefficient, n.scale, n.isStored = (IntSum{lo, hi}), scale, !ok
+	if n.isStored {
 		blobs.SetNumeric(&n.stored, v)
 	}
 }

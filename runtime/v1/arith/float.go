@@ -139,7 +139,8 @@ func FloatToInt4[T Float](v T) int32 { return int32(roundWithin(float64(v), 1<<3
 func FloatToInt8[T Float](v T) int64 { return roundWithin(float64(v), 1<<63, errInt8Range) }
 
 func roundWithin(v, limit float64, err *fault.Error) int64 {
-	if v = math.RoundToEven(v); v >= -limit && v < limit {
+	v = math.RoundToEven(v)
+	if v >= -limit && v < limit {
 		return int64(v)
 	}
 	panic(err)

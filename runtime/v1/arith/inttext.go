@@ -28,7 +28,8 @@ func parseInt[T Int](_ *eval.Env, text string, _ int32) T {
 		}
 		v = v*10 + int64(digit)
 	}
-	if v *= sign; int64(T(v)) == v {
+	v *= sign
+	if int64(T(v)) == v {
 		return T(v)
 	}
 	return parseAnyInt[T](text)

@@ -32,7 +32,8 @@ type stack[T any] struct {
 // push adds an array, and reports whether it has the shape of those before it.
 func (s *stack[T]) push(a string) bool {
 	shape := shapeOf(a)
-	if s.items++; s.items == 1 {
+	s.items++
+	if s.items == 1 {
 		s.item = shape
 		checkDims(shape.Dims + 1)
 	}
@@ -132,7 +133,8 @@ func readIntegers(into *[arrayio.MaxDims]int32, list string) (count int, complet
 	checkDims(it.count)
 	for i := 0; it.Next(); i++ {
 		var null bool
-		if into[i], null = it.Value(); null {
+		into[i], null = it.Value()
+		if null {
 			return 0, false
 		}
 	}

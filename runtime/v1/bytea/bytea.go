@@ -97,7 +97,8 @@ func ConvertTo(env *eval.Env, text, encoding string) string {
 // inEncoding runs convert as if the database had the named encoding.
 func inEncoding(env *eval.Env, name string, convert func() string) string {
 	defer func(original eval.Encoding) { env.Encoding = original }(env.Encoding)
-	switch name = strings.ToUpper(name); {
+	name = strings.ToUpper(name)
+	switch {
 	case env.Encoding == eval.SQLASCII:
 		panic(fault.Newf(fault.FeatureNotSupported, "encoding conversion is not supported in a SQL_ASCII database"))
 	case name == "UTF8" || name == "UTF-8":

@@ -118,14 +118,16 @@ func decodeBase64(env *eval.Env, s string) string {
 		case isBlank(c):
 			continue
 		case c == '=' && groupBytes == 3:
-			if groupBytes = symbols - 1; groupBytes < 1 {
+			groupBytes = symbols - 1
+			if groupBytes < 1 {
 				panic(invalid(`unexpected "=" while decoding base64 sequence`))
 			}
 		case c != '=' && value < 0:
 			panic(invalid(`invalid symbol "%s" found while decoding base64 sequence`, s[i:i+chars.Width(env, s[i:])]))
 		}
 		group = group<<6 | max(value, 0)
-		if symbols++; symbols == 4 {
+		symbols++
+		if symbols == 4 {
 			b = append(b, []byte{byte(group >> 16), byte(group >> 8), byte(group)}[:groupBytes]...)
 			group, symbols = 0, 0
 		}

@@ -80,7 +80,8 @@ var unchanged, lowered = byteMaps()
 
 func byteMaps() (same, lower byteMap) {
 	for c := range same {
-		if same[c], lower[c] = byte(c), byte(c); 'A' <= c && c <= 'Z' {
+		same[c], lower[c] = byte(c), byte(c)
+		if 'A' <= c && c <= 'Z' {
 			lower[c] += 'a' - 'A'
 		}
 	}

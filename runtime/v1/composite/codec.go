@@ -38,7 +38,8 @@ func New(name string, fields []Field) *codec.Type[string] {
 		Hash:       c.hash,
 	}
 	for _, field := range fields {
-		if t.Labels = append(t.Labels, field.label); !field.ordered {
+		t.Labels = append(t.Labels, field.label)
+		if !field.ordered {
 			t.Compare, t.Hash = nil, nil
 		}
 	}
@@ -68,7 +69,8 @@ func (c *rowType) parse(env *eval.Env, literal string, modifier int32) string {
 		}
 		text, present, after := rowio.Cut(env, rest, rowio.FieldEnds)
 		require(after != "")
-		if rest = after; present {
+		rest = after
+		if present {
 			r = field.typ.parse(env, r, text)
 		} else {
 			r = append(r, stored.NullField)
@@ -87,7 +89,8 @@ func (c *rowType) append(env *eval.Env, dst []byte, r string) []byte {
 			dst = append(dst, ',')
 		}
 		datum, null, rest := stored.CutField(r)
-		if r = rest; !null {
+		r = rest
+		if !null {
 			dst = rowio.QuoteField(field.typ.appendText(env, dst, datum), len(dst))
 			env.CheckSize(len(dst) - begin) // each level of nesting doubles the quotes
 		}
@@ -103,7 +106,8 @@ func (c *rowType) appendJSON(env *eval.Env, dst []byte, r string) []byte {
 		}
 		dst = append(chars.AppendJSON(dst, field.name), ':')
 		datum, null, rest := stored.CutField(r)
-		if r = rest; null {
+		r = rest
+		if null {
 			dst = append(dst, "null"...)
 		} else {
 			dst = field.typ.appendJSON(env, dst, datum)
@@ -156,7 +160,8 @@ func (c *rowType) compare(a, b string) int {
 	for _, field := range c.fields {
 		x, xNull, xRest := stored.CutField(a)
 		y, yNull, yRest := stored.CutField(b)
-		switch a, b = xRest, yRest; {
+		a, b = xRest, yRest
+		switch {
 		case xNull && yNull:
 		case xNull:
 			return 1
@@ -175,7 +180,8 @@ func (c *rowType) hash(r string) (h uint64) {
 	for _, field := range c.fields {
 		var next uint64
 		datum, null, rest := stored.CutField(r)
-		if r = rest; !null {
+		r = rest
+		if !null {
 			next = field.typ.hash(datum)
 		}
 		h = hashing.Combine(h, next)

@@ -34,7 +34,8 @@ func findGroup(t *engine.Groups, key string) *group {
 	hash := engine.HashString(key)
 	for at := t.Start(hash); ; {
 		var p unsafe.Pointer
-		if p, at = t.Next(at, hash); p == nil {
+		p, at = t.Next(at, hash)
+		if p == nil {
 			g := engine.New[group](t.Insert(at, hash, engine.SizeOf[group](len(key))))
 			engine.Begin(g)
 			g.Put(&g.key, key)
@@ -106,7 +107,8 @@ type totals struct {
 func (c *totals) add(g *group) {
 	c.Lock()
 	defer c.Unlock()
-	if c.emitted++; c.byKey == nil {
+	c.emitted++
+	if c.byKey == nil {
 		c.byKey = map[string]total{}
 	}
 	c.byKey[strings.Clone(g.key.Get())] = total{g.count, g.sum, strings.Clone(g.values.Get())}
@@ -221,7 +223,8 @@ func TestRepeatedKeysAreCompactedInMemory(t *testing.T) {
 	for _, s := range []setup{{memory: 8 * mB, workers: 1}, {memory: 256 * mB, workers: 1}} {
 		var got totals
 		stats := s.run(t, func(r *engine.Run) { aggregate(r, groupings["radix"], rows, got.start) })
-		if got.check(t, want, s, true); stats.BytesSpilled > 0 || stats.PeakMemory > 20*mB {
+		got.check(t, want, s, true)
+		if stats.BytesSpilled > 0 || stats.PeakMemory > 20*mB {
 			t.Errorf("9000 groups took %d bytes of memory and %d of disk", stats.PeakMemory, stats.BytesSpilled)
 		}
 	}
@@ -262,7 +265,8 @@ func TestStream(t *testing.T) {
 					}
 				})
 			})
-			if got.check(t, plainTotals(rows), setups[0], true); stats.BytesSpilled > 0 {
+			got.check(t, plainTotals(rows), setups[0], true)
+			if stats.BytesSpilled > 0 {
 				t.Error("it spilled")
 			}
 		})
@@ -276,7 +280,8 @@ func findCounted(t *engine.Groups, key int64) *counted {
 	hash := engine.HashWord(uint64(key))
 	for at := t.Start(hash); ; {
 		var p unsafe.Pointer
-		if p, at = t.Next(at, hash); p == nil {
+		p, at = t.Next(at, hash)
+		if p == nil {
 			g := engine.New[counted](t.Insert(at, hash, engine.SizeOf[counted](0)))
 			g.key = key
 			return g

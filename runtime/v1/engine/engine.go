@@ -67,7 +67,8 @@ func Rows[R any](ctx context.Context, db *table.DB, needs *Needs, opts []run.Opt
 			body(r, func(row R) {
 				r.run.EnterCaller()
 				ended = !yield(row, nil)
-				if r.run.LeaveCaller(); ended {
+				r.run.LeaveCaller()
+				if ended {
 					fault.Check(errLoopEnded)
 				}
 			})

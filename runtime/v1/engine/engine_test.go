@@ -146,7 +146,8 @@ func TestLimitFreesItsInputAtOnce(t *testing.T) {
 			limit, rows := engine.NewLimit(5, 10), 0
 			limit.Run(func() {
 				query(r, func(int) {
-					if rows++; rows == 1 {
+					rows++
+					if rows == 1 {
 						checkEmpty(t, r.Inner().Disk.Dir)
 					}
 					if !limit.Skips() {

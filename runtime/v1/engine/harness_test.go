@@ -99,7 +99,8 @@ func checkGoroutines(t *testing.T) func() {
 	return func() {
 		// A goroutine is still counted for a moment after it has said that it is done.
 		for wait := time.Microsecond; runtime.NumGoroutine() > before; wait *= 2 {
-			if time.Sleep(wait); wait > 5*time.Second {
+			time.Sleep(wait)
+			if wait > 5*time.Second {
 				t.Fatalf("%d goroutines were left behind", runtime.NumGoroutine()-before)
 			}
 		}

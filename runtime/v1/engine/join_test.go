@@ -189,7 +189,8 @@ func TestBatchIsResumedAfterEachMorsel(t *testing.T) {
 		j.Run(r, func() {}, func() {
 			w := r.NewWorker(0)
 			engine.New[linked](j.Part(w).Defer(0, engine.SizeOf[linked](0))).fill(0, "", 0)
-			if r.Inner().Flush(w); resumed != 1 {
+			r.Inner().Flush(w)
+			if resumed != 1 {
 				t.Errorf("%d rows were resumed", resumed)
 			}
 		}, func(*engine.Worker) (func(*linked), func(*linked)) { return resume, nil })

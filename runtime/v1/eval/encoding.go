@@ -62,7 +62,8 @@ const firstPrintable = 0xa0 // after ASCII
 
 // Byte is the inverse of Rune.
 func (e Encoding) Byte(r rune) (c byte, ok bool) {
-	if c, ok = encodings[e].table.EncodeRune(r); !ok && r < firstPrintable {
+	c, ok = encodings[e].table.EncodeRune(r)
+	if !ok && r < firstPrintable {
 		c = byte(r)
 	} else if !ok {
 		c, _ = charmap.KOI8R.EncodeRune(r)

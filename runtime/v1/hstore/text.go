@@ -85,7 +85,8 @@ func appendText(env *eval.Env, dst []byte, h string) []byte {
 			dst = append(dst, ", "...)
 		}
 		p := pairAt(h, i)
-		if dst = append(appendQuoted(dst, env.Decode(p.key)), "=>"...); p.null {
+		dst = append(appendQuoted(dst, env.Decode(p.key)), "=>"...)
+		if p.null {
 			dst = append(dst, "NULL"...)
 		} else {
 			dst = appendQuoted(dst, env.Decode(p.value))
@@ -112,7 +113,8 @@ func appendJSON(env *eval.Env, dst []byte, h string, appendValue func([]byte, st
 			dst = append(dst, ", "...)
 		}
 		p := pairAt(h, i)
-		if dst = append(chars.AppendJSON(dst, env.Decode(p.key)), ": "...); p.null {
+		dst = append(chars.AppendJSON(dst, env.Decode(p.key)), ": "...)
+		if p.null {
 			dst = append(dst, "null"...)
 		} else {
 			dst = appendValue(dst, env.Decode(p.value))

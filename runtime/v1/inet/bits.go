@@ -22,7 +22,8 @@ func (v Value) number() (hi, lo uint64) {
 
 // at returns an inet like v, with as much of another address as fits.
 func (v Value) at(hi, lo uint64) Value {
-	if v.cidr = false; !v.v6 {
+	v.cidr = false
+	if !v.v6 {
 		hi, lo = lo<<32, 0
 	}
 	binary.BigEndian.PutUint64(v.address[:], hi)
@@ -149,7 +150,8 @@ func (v Value) appendGroups(dst []byte) []byte {
 	for i := range count + 1 {
 		switch {
 		case i < count && group(i) == 0:
-			if run++; run == 1 {
+			run++
+			if run == 1 {
 				runFrom = i
 			}
 		case run > length:

@@ -21,7 +21,8 @@ func AppendElement[T any](env *eval.Env, dst []byte, t *codec.Type[T], v T, null
 		return append(dst, itemEnd...)
 	}
 	start := len(dst)
-	if dst = appendJSON(env, dst, t, v); !isJSON(&t.Info) && (dst[start] == '[' || dst[start] == '{') {
+	dst = appendJSON(env, dst, t, v)
+	if !isJSON(&t.Info) && (dst[start] == '[' || dst[start] == '{') {
 		dst = append(dst, onNewLine...)
 	}
 	return append(dst, itemEnd...)
@@ -46,7 +47,8 @@ func FinishArray(env *eval.Env, state string, binary, absentNulls bool) string {
 	w := newWriter(env, "[", binary, absentNulls, false)
 	for state != "" {
 		element, startsLine, rest := nextItem(state)
-		if state = rest; startsLine && w.started {
+		state = rest
+		if startsLine && w.started {
 			w.add(element, "\n ")
 		} else {
 			w.add(element)

@@ -74,7 +74,8 @@ func newWriter(env *eval.Env, opener string, binary, absentNulls, uniqueKeys boo
 // add writes a value after what comes before it.
 func (w *writer) add(value eval.Argument, before ...string) {
 	if value.Null {
-		if value.Text = "null"; w.absentNulls {
+		value.Text = "null"
+		if w.absentNulls {
 			return
 		}
 	}

@@ -39,7 +39,8 @@ func (c *cursor) Next() bool {
 	if c.text.Document != nil {
 		return c.nextToken()
 	}
-	if c.left--; c.left < 0 {
+	c.left--
+	if c.left < 0 {
 		return false
 	}
 	if c.isObject {
@@ -64,7 +65,8 @@ func (c *cursor) nextToken() bool {
 		c.next++
 	}
 	t := &c.text.Tokens[c.next]
-	if c.value, c.null, c.next = t.Raw, c.asText && t.Kind == jsontree.Null, t.After; c.asText && t.Kind == jsontree.String {
+	c.value, c.null, c.next = t.Raw, c.asText && t.Kind == jsontree.Null, t.After
+	if c.asText && t.Kind == jsontree.String {
 		c.value = t.Text
 	}
 	return true

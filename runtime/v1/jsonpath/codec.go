@@ -107,7 +107,8 @@ func (d *decoder) text(at int) string { return d.env.Decode(d.bytes(at+wordSize,
 func (d *decoder) item(at, depth int) *item {
 	jsontree.CheckDepth(depth)
 	n, own := &item{op: op(d.bytes(at, 1)[0])}, stored.Align(at+1, wordSize)+wordSize
-	if d.items++; d.items > len(d.data) || n.op > opTimestampTZ || n.op == opRange {
+	d.items++
+	if d.items > len(d.data) || n.op > opTimestampTZ || n.op == opRange {
 		panic(errDamaged)
 	}
 	// linked follows count distances, of which only the first few must be there.

@@ -11,7 +11,8 @@ import (
 func start(env *eval.Env, v string, p *Path, vars string, usesZone bool) *run {
 	r := newRun(env, v, p, usesZone)
 	if vars != "" {
-		if r.vars, r.lastOrigin = jsontree.Root(vars), 1; r.vars.Kind != jsontree.Object {
+		r.vars, r.lastOrigin = jsontree.Root(vars), 1
+		if r.vars.Kind != jsontree.Object {
 			panic(fault.Newf(fault.InvalidParameter, `"vars" argument is not an object`))
 		}
 	}
@@ -21,7 +22,8 @@ func start(env *eval.Env, v string, p *Path, vars string, usesZone bool) *run {
 // results runs a path. If it is silent, a failure ends them.
 func (r *run) results(p *Path, silent bool) []value {
 	r.silent = silent
-	if r.pass(p.first, r.root); r.failure != nil && !silent {
+	r.pass(p.first, r.root)
+	if r.failure != nil && !silent {
 		panic(r.failure)
 	}
 	return r.found
@@ -149,7 +151,8 @@ func EachTZ(env *eval.Env, v string, p *Path, vars string, silent bool) Items {
 
 // Next moves to the next item, and reports whether there is one.
 func (i *Items) Next() bool {
-	if i.left--; i.left >= 0 {
+	i.left--
+	if i.left >= 0 {
 		i.item = i.walker.Next().Value(i.env)
 	}
 	return i.left >= 0

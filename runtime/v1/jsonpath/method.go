@@ -79,14 +79,17 @@ func (r *run) toNumber(n *item, v value) bool {
 		switch {
 		case n.op == opDouble:
 			typeName = "double precision"
-			if result = numeric.FromFloat8(arith.Float8Type.Parse(r.env, text, codec.NoModifier)); isNumber {
+			result = numeric.FromFloat8(arith.Float8Type.Parse(r.env, text, codec.NoModifier))
+			if isNumber {
 				result = v.Number()
 			}
 		case n.op == opBigint || n.op == opInteger:
-			if typeName = n.op.String(); isNumber {
+			typeName = n.op.String()
+			if isNumber {
 				text = numeric.Round(v.Number()).String()
 			}
-			if result = numeric.FromInt(arith.Int8Type.Parse(r.env, text, codec.NoModifier)); n.op == opInteger {
+			result = numeric.FromInt(arith.Int8Type.Parse(r.env, text, codec.NoModifier))
+			if n.op == opInteger {
 				numeric.ToInt4(result)
 			}
 		default:
@@ -173,7 +176,8 @@ func (r *run) keyValue(n *item, v value) bool {
 		b.Add(jsontree.StringOf(r.env, "id"), id, jsontree.StringOf(r.env, "key"), key, jsontree.StringOf(r.env, "value"), member)
 		b.Close(at)
 		pair := jsontree.Root(b.Finish())
-		if r.lastOrigin++; !r.passFrom(origin{pair.Data, r.lastOrigin}, n.next, value{Node: pair}) {
+		r.lastOrigin++
+		if !r.passFrom(origin{pair.Data, r.lastOrigin}, n.next, value{Node: pair}) {
 			return false
 		}
 	}

@@ -48,7 +48,8 @@ func parseMoment(env *eval.Env, kind sqltype.Kind, input, zone string) moment {
 	if zone == "" {
 		return m
 	}
-	if m.offset = datetime.TimeTZType.Parse(env, "00:00 "+zone, codec.NoModifier).Offset; kind == sqltype.Time {
+	m.offset = datetime.TimeTZType.Parse(env, "00:00 "+zone, codec.NoModifier).Offset
+	if kind == sqltype.Time {
 		m.kind = sqltype.TimeTZ
 	} else {
 		m.kind, m.count = sqltype.TimestampTZ, m.count-int64(m.offset)*microsPerSecond
@@ -86,7 +87,8 @@ func (r *run) toMoment(n *item, v value) bool {
 	}
 	text, precision, ok := r.text(v), int32(codec.NoModifier), true
 	if n.op != opDatetime && n.args != nil {
-		if precision, ok = r.integerArgument(n, 0, "time precision"); !ok {
+		precision, ok = r.integerArgument(n, 0, "time precision")
+		if !ok {
 			return false
 		}
 	}
@@ -96,7 +98,8 @@ func (r *run) toMoment(n *item, v value) bool {
 		return false
 	}
 	kind := cmp.Or(momentKinds[n.op], m.kind)
-	if ok = why.format == ""; ok && kind != m.kind {
+	ok = why.format == ""
+	if ok && kind != m.kind {
 		m, ok = r.convert(m, kind)
 	}
 	if !ok {
@@ -121,7 +124,8 @@ func (r *run) readMoment(n *item, text string) (m moment, why mismatch) {
 			panic(t.problem)
 		}
 		kind, input, zone, mismatched := t.read(text)
-		if why = mismatched; why.format != "" {
+		why = mismatched
+		if why.format != "" {
 			continue
 		}
 		if jsontree.Attempt(func() { m = parseMoment(r.env, kind, input, zone) }) == nil {
@@ -158,7 +162,8 @@ func (r *run) convert(m moment, to sqltype.Kind) (result moment, ok bool) {
 		local := int64(datetime.TimestampFromTZ(r.env, m.instant()))
 		m.count, result.offset = local, int32((local-m.count)/microsPerSecond)
 	}
-	switch result.count = m.count; to { //nolint:exhaustive // a timestamp is done
+	result.count = m.count
+	switch to { //nolint:exhaustive // a timestamp is done
 	case sqltype.Date:
 		result.count = int64(datetime.TimestampToDate(m.wall()))
 	case sqltype.Time, sqltype.TimeTZ:

@@ -24,7 +24,8 @@ type parser struct {
 
 func parse(env *eval.Env, text string) *Path {
 	p := &parser{scanner: scanner{text}, env: env}
-	if p.advance(); p.kind == endToken {
+	p.advance()
+	if p.kind == endToken {
 		panic(fault.Newf(errSyntax.Code, `%s: "%s"`, errSyntax.Message, text))
 	}
 	path := &Path{strict: p.skip("strict")}
@@ -186,7 +187,8 @@ func (p *parser) operand(mayBePredicate bool) *item {
 
 func (p *parser) delimited() (n *item) {
 	exists := p.skip("exists")
-	if p.expect("("); exists {
+	p.expect("(")
+	if exists {
 		n = apply(opExists, p.expression())
 	} else {
 		n = p.predicate(orRank)
@@ -295,7 +297,8 @@ func (p *parser) member() *item {
 			n.args = append(n.args, p.signed(sign, p.numberItem(p.literal(integerToken))))
 		}
 	}
-	if p.expect(")"); len(n.args) > 2 {
+	p.expect(")")
+	if len(n.args) > 2 {
 		panic(errSyntax)
 	}
 	return n
@@ -311,7 +314,8 @@ func (p *parser) descendants() *item {
 	}
 	if p.skip("{") {
 		n.levels[0] = level()
-		if n.levels[1] = n.levels[0]; p.skip("to") {
+		n.levels[1] = n.levels[0]
+		if p.skip("to") {
 			n.levels[1] = level()
 		}
 		p.expect("}")

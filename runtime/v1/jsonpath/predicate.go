@@ -41,11 +41,13 @@ func (r *run) test(n *item, v value) (t truth) {
 	r.silent = true
 	switch n.op { //nolint:exhaustive // the other predicates compare
 	case opAnd:
-		if t = r.test(n.args[0], v); t != no {
+		t = r.test(n.args[0], v)
+		if t != no {
 			t = min(t, r.test(n.args[1], v))
 		}
 	case opOr:
-		if t = r.test(n.args[0], v); t != yes {
+		t = r.test(n.args[0], v)
+		if t != yes {
 			t = max(t, r.test(n.args[1], v))
 		}
 	case opNot:
@@ -66,7 +68,8 @@ func (r *run) exists(n *item, v value) truth {
 	height, wantsOne := len(r.found), r.wantsOne
 	r.wantsOne = !r.strict
 	r.pass(n, v)
-	if r.wantsOne = wantsOne; r.failure != nil {
+	r.wantsOne = wantsOne
+	if r.failure != nil {
 		return unknown
 	}
 	return truthOf(len(r.found) > height)

@@ -83,7 +83,8 @@ func (w *printer) item(n *item) {
 		operand(0)
 	case opLikeRegex:
 		operand(0)
-		if w.quote(" like_regex ", n.text); n.flags != "" {
+		w.quote(" like_regex ", n.text)
+		if n.flags != "" {
 			w.quote(" flag ", n.flags)
 		}
 	default:

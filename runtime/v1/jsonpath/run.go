@@ -304,7 +304,8 @@ func (r *run) compute(n *item, v value) (result numeric.Value, ok bool) {
 	defer r.pop(len(r.found))
 	var operands [2][]value
 	for i, arg := range n.args {
-		if operands[i], ok = r.push(arg, v, true); !ok {
+		operands[i], ok = r.push(arg, v, true)
+		if !ok {
 			return result, false
 		}
 	}

@@ -105,7 +105,8 @@ func (s *scanner) letters() string {
 func (s *scanner) scan() token {
 	for s.rest = strings.TrimLeft(s.rest, blanks); s.accept("/*"); s.rest = strings.TrimLeft(s.rest, blanks) {
 		var closed bool
-		if _, s.rest, closed = strings.Cut(s.rest, "*/"); !closed {
+		_, s.rest, closed = strings.Cut(s.rest, "*/")
+		if !closed {
 			panic(failNear("unexpected end of comment", ""))
 		}
 	}
@@ -168,7 +169,8 @@ func (s *scanner) quoted() string {
 		if end < 0 {
 			panic(failNear("unterminated quoted string", ""))
 		}
-		if text = append(text, s.take(end)...); s.accept(`"`) {
+		text = append(text, s.take(end)...)
+		if s.accept(`"`) {
 			return string(text)
 		}
 		text = s.appendEscape(text)

@@ -142,7 +142,8 @@ func (t *template) read(text string) (kind sqltype.Kind, input, zoneInput string
 	case r.values[zoneHour] > 15 || r.values[zoneMinute] > 59:
 		return 0, "", "", mismatch{format: `time zone displacement out of range: "%t"`, text: text}
 	case zoned:
-		if zoneInput = cmp.Or(r.zoneName, "+"); len(zoneInput) == 1 && zoneInput < "A" {
+		zoneInput = cmp.Or(r.zoneName, "+")
+		if len(zoneInput) == 1 && zoneInput < "A" {
 			zoneInput += fmt.Sprintf("%02d:%02d", r.values[zoneHour], r.values[zoneMinute])
 		}
 	}
@@ -175,9 +176,11 @@ const digits = "0123456789"
 // field reads one. If it is open, no digit comes next, so it may have any number of them.
 func (r *reading) field(f field, open bool) mismatch {
 	var found bool
-	switch r.seen[f.part] = true; f.part { //nolint:exhaustive // the rest are numbers
+	r.seen[f.part] = true
+	switch f.part { //nolint:exhaustive // the rest are numbers
 	case literal:
-		if r.rest, found = strings.CutPrefix(r.rest, f.name); found {
+		r.rest, found = strings.CutPrefix(r.rest, f.name)
+		if found {
 			return mismatch{}
 		} else if f.quoted {
 			return mismatch{format: `unmatched format character "%f"`, field: f.name}
@@ -189,7 +192,8 @@ func (r *reading) field(f field, open bool) mismatch {
 			return mismatch{}
 		}
 		m := r.field(field{name: f.name, part: zoneHour, digits: 2}, open)
-		if r.rest, found = strings.CutPrefix(r.rest, ":"); found && m.format == "" {
+		r.rest, found = strings.CutPrefix(r.rest, ":")
+		if found && m.format == "" {
 			m = r.field(field{name: f.name, part: zoneMinute, digits: 2}, open)
 		}
 		return m

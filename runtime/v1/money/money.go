@@ -76,7 +76,8 @@ func DivFloat[T arith.Float](v Value, divisor T) Value {
 }
 
 func fromCents(cents float64) Value {
-	if cents = math.RoundToEven(cents); cents >= -1<<63 && cents < 1<<63 {
+	cents = math.RoundToEven(cents)
+	if cents >= -1<<63 && cents < 1<<63 {
 		return Value(cents)
 	}
 	panic(errRange)

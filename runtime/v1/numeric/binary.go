@@ -151,7 +151,8 @@ func (g groups) wideValue(exponent int, scale int32, negative bool) Value {
 		m, ok = m.mulAdd(pow10[groupDigits-cut], g.at(i)/pow10[cut])
 	}
 	if ok {
-		if m, ok = m.mulPow10(max(exponent, 0)); ok {
+		m, ok = m.mulPow10(max(exponent, 0))
+		if ok {
 			return fromMagnitude(m, negative, scale)
 		}
 	}

@@ -19,7 +19,8 @@ func ToInt4(v Value) int32 { return toInt[int32](v, "integer") }
 func ToInt8(v Value) int64 { return toInt[int64](v, "bigint") }
 
 func toInt[T arith.Int](v Value, name string) T {
-	switch v = Round(v); {
+	v = Round(v)
+	switch {
 	case v.isNarrow() && uint64(T(v.lo)) == v.lo:
 		return T(v.lo)
 	case v.IsNaN():

@@ -14,7 +14,7 @@ import (
 
 // Format is a compiled pattern of to_char or to_number.
 type Format struct {
-	pattern numberpattern.Pattern
+	pattern *numberpattern.Pattern
 	empty   bool
 }
 
@@ -24,12 +24,12 @@ var formats recent.Cache[Format]
 func CompileFormat(pattern string) *Format { return formats.Get(pattern, compileFormat) }
 
 func compileFormat(pattern string) Format {
-	return Format{numberpattern.Compile(pattern), pattern == ""}
+	return Format{new(numberpattern.Compile(pattern)), pattern == ""}
 }
 
 // ToChar is to_char of a numeric.
 func ToChar(env *eval.Env, v Value, f *Format) string {
-	p := &f.pattern
+	p := f.pattern
 	switch {
 	case p.IsRoman() && Compare(Abs(v), FromInt(int32(math.MaxInt32))) > 0:
 		return f.printRoman(env, math.NaN())
@@ -74,7 +74,7 @@ func Float8ToChar(env *eval.Env, v float64, f *Format) string {
 
 // printFloat shows no more places than the type has significant digits for.
 func (f *Format) printFloat(env *eval.Env, v float64, digits int) string {
-	p, finite := &f.pattern, math.Abs(v) <= math.MaxFloat64
+	p, finite := f.pattern, math.Abs(v) <= math.MaxFloat64
 	switch {
 	case p.IsRoman():
 		return f.printRoman(env, math.RoundToEven(v))
@@ -114,7 +114,8 @@ func (f *Format) printScientific(env *eval.Env, v Value) string {
 		v = Mul(Sign(v), Type.Parse(env, string(digits[:1])+"."+string(digits[1:]), codec.NoModifier))
 	}
 	dst := appendText(nil, signSpace(env, v.Sign() < 0), RoundTo(v, int32(f.pattern.Places)))
-	if dst = append(dst, "e+"...); exponent < 0 {
+	dst = append(dst, "e+"...)
+	if exponent < 0 {
 		dst[len(dst)-1], exponent = '-', -exponent
 	}
 	if exponent < 10 {
@@ -137,7 +138,8 @@ func ToNumber(env *eval.Env, text string, f *Format) (v Value, null bool) {
 		return v, true
 	}
 	number, precision := f.pattern.Read(env, text)
-	if v = Type.Parse(env, number, codec.NoModifier); !v.hasAtMost(precision) {
+	v = Type.Parse(env, number, codec.NoModifier)
+	if !v.hasAtMost(precision) {
 		panic(errFieldOverflow)
 	}
 	if f.pattern.Shifts() {

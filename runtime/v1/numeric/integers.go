@@ -44,7 +44,8 @@ func (m uint128) mulAdd(factor, addend uint64) (result uint128, ok bool) {
 // mulPow10 returns m * 10^n, for n >= 0.
 func (m uint128) mulPow10(n int) (result uint128, ok bool) {
 	for ; n > wordDigits && m != (uint128{}); n -= wordDigits {
-		if m, ok = m.mulAdd(pow10[wordDigits], 0); !ok {
+		m, ok = m.mulAdd(pow10[wordDigits], 0)
+		if !ok {
 			return m, false
 		}
 	}
@@ -205,7 +206,8 @@ func quoHalf(a, b *big.Int) (quotient *big.Int, half bool) {
 	quotient = newInt().Set(a)
 	words, divisor := quotient.Bits(), uint(b.Bits()[0])
 	remainder := divideWords(words, divisor)
-	if quotient.SetBits(words); a.Sign() != b.Sign() {
+	quotient.SetBits(words)
+	if a.Sign() != b.Sign() {
 		quotient.Neg(quotient)
 	}
 	return quotient, remainder >= divisor-remainder

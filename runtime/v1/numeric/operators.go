@@ -15,7 +15,8 @@ func Add(a, b Value) Value {
 	}
 	if a.scale != b.scale {
 		var ok bool
-		if a, b, ok = align(a, b); !ok {
+		a, b, ok = align(a, b)
+		if !ok {
 			return addBig(a, b)
 		}
 	}
@@ -134,7 +135,8 @@ func Compare(a, b Value) int {
 	}
 	if a.scale != b.scale {
 		var ok bool
-		if a, b, ok = align(a, b); !ok {
+		a, b, ok = align(a, b)
+		if !ok {
 			return compareBig(a, b)
 		}
 	}

@@ -12,7 +12,8 @@ func Series(start, stop Value) Steps { return SeriesBy(start, stop, FromScaled(1
 func SeriesBy(start, stop, step Value) Steps {
 	requireFinite("start value", start)
 	requireFinite("stop value", stop)
-	if requireFinite("step size", step); step.Sign() == 0 {
+	requireFinite("step size", step)
+	if step.Sign() == 0 {
 		panic(fault.Newf(fault.InvalidParameter, "step size cannot equal zero"))
 	}
 	return Steps{next: start, stop: stop, step: step}

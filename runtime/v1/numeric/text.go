@@ -91,7 +91,8 @@ func scanDecimal(s, text string) decimal {
 		var digits string
 		digits, s = numtext.CutGrouped(unsigned, 10)
 		valid = digits != ""
-		if d.exponent, _ = strconv.Atoi(digits); d.exponent > math.MaxInt32/2 { // Atoi saturates
+		d.exponent, _ = strconv.Atoi(digits)
+		if d.exponent > math.MaxInt32/2 { // Atoi saturates
 			panic(errOverflow)
 		}
 		if negative {
@@ -102,7 +103,8 @@ func scanDecimal(s, text string) decimal {
 		panic(numtext.Invalid("numeric", text))
 	}
 	d.exponent -= len(d.tail)
-	if d.head = strings.TrimLeft(d.head, "0"); d.head == "" {
+	d.head = strings.TrimLeft(d.head, "0")
+	if d.head == "" {
 		d.tail = strings.TrimLeft(d.tail, "0")
 	}
 	return d
@@ -150,7 +152,8 @@ func appendText(_ *eval.Env, dst []byte, v Value) []byte {
 		return append(dst, "Infinity"...)
 	}
 	start := len(dst)
-	if dst = v.appendDigits(dst); v.scale == 0 {
+	dst = v.appendDigits(dst)
+	if v.scale == 0 {
 		return dst
 	}
 	if missing := int(v.scale) + 1 - (len(dst) - start); missing > 0 {

@@ -81,7 +81,8 @@ func (c *converter) shape(srid int32, depth int) {
 	header := c.take(8)
 	kind, count := stored.Word(header, 0), stored.Word(header, 4)
 	held.Require(kind != 0 && int(kind) < len(wkbTypes) && depth < maxDepth, "geometry")
-	if c.out = append(c.out, littleEndian); srid == 0 {
+	c.out = append(c.out, littleEndian)
+	if srid == 0 {
 		c.put(wkbTypes[kind] | c.flags)
 	} else {
 		c.put(wkbTypes[kind] | c.flags | withSRID)

@@ -39,7 +39,8 @@ func appendXML(_ *eval.Env, dst []byte, v string) []byte {
 
 func attribute(declaration, name string) string {
 	_, rest, _ := strings.Cut(declaration, name)
-	if rest = strings.TrimLeft(rest, "="+numtext.Spaces); rest == "" {
+	rest = strings.TrimLeft(rest, "="+numtext.Spaces)
+	if rest == "" {
 		return ""
 	}
 	value, _, _ := strings.Cut(rest[1:], rest[:1])

@@ -119,7 +119,8 @@ func profiled(path string, work func() error) error {
 	if err != nil {
 		return fmt.Errorf("--cpuprofile: %w", err)
 	}
-	if err = pprof.StartCPUProfile(file); err == nil {
+	err = pprof.StartCPUProfile(file)
+	if err == nil {
 		err = work()
 		pprof.StopCPUProfile()
 	}
@@ -144,7 +145,8 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 		bar := newScanProgress(stderr, time.Now())
 		defer bar.Erase()
 		options = append(options, run.Progress(func(done, total int64) { bar.update(time.Now(), done, total) }))
-		if stderr = bar.Around(stderr); isTerminal(stdout) {
+		stderr = bar.Around(stderr)
+		if isTerminal(stdout) {
 			stdout = bar.Around(stdout)
 		}
 	}

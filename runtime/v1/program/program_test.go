@@ -18,7 +18,8 @@ import (
 // echo prints its parameters as rows, and fails at one that says so.
 func echo(_ context.Context, _ *source.DB, params []string, out *Output, _ ...run.Option) error {
 	for _, param := range params {
-		if out.Flush(); param == "fail" {
+		out.Flush()
+		if param == "fail" {
 			return errors.New("it failed")
 		}
 		Field(out, &eval.Env{}, text.Type, param)

@@ -39,7 +39,8 @@ func (r recorder) Read(p []byte) (int, error) {
 		return 0, r.failure
 	}
 	n, err := r.stream.Read(p)
-	if _, r.failure = r.recording.WriteAt(p[:n], r.recorded); r.failure != nil {
+	_, r.failure = r.recording.WriteAt(p[:n], r.recorded)
+	if r.failure != nil {
 		return 0, r.failure
 	}
 	r.recorded += int64(n)

@@ -28,7 +28,8 @@ func (f *flags) addTableOptions(text string) error {
 	if !named || strings.ContainsAny(name, "='") { // the colon is in a value
 		name, list = "", text
 	}
-	if list = strings.TrimSpace(list); strings.HasPrefix(list, "(") && strings.HasSuffix(list, ")") {
+	list = strings.TrimSpace(list)
+	if strings.HasPrefix(list, "(") && strings.HasSuffix(list, ")") {
 		list = list[1 : len(list)-1]
 	}
 	f.tableOptions = append(f.tableOptions, pair{name, list})

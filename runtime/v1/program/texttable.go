@@ -53,7 +53,8 @@ func (t *textTable) layOut(lines []byte, send func([]byte)) {
 	}
 	for line := range bytes.Lines(lines) {
 		t.appendRow(line)
-		if t.lines++; t.lines == 1 {
+		t.lines++
+		if t.lines == 1 {
 			t.appendRule()
 		}
 		if len(t.text) >= writeSize {

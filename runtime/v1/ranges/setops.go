@@ -87,7 +87,8 @@ func (t *Type[T]) subtract(dst []byte, x span[T], holes string) (_ []byte, later
 		if t.order(x.upper, hole.upper) <= 0 {
 			return dst, holes
 		}
-		if holes = rest; t.order(x.lower, hole.upper) <= 0 {
+		holes = rest
+		if t.order(x.lower, hole.upper) <= 0 {
 			x.lower = hole.upper.flipped()
 		}
 	}

@@ -112,7 +112,8 @@ func (t *Type[T]) cut(r string) (s span[T], rest string) {
 
 func (t *Type[T]) cutBound(b *bound[T], r string) string {
 	datum, infinite, rest := stored.CutField(r)
-	if b.infinite = infinite; !infinite {
+	b.infinite = infinite
+	if !infinite {
 		b.value = t.subtype.Load(stored.Env, datum)
 	}
 	return rest

@@ -122,7 +122,8 @@ func (t *Type[T]) appendSpans(env *eval.Env, dst []byte, r string) []byte {
 		s, r = t.cut(r)
 		dst = t.appendBound(env, append(dst, "(["[flagIf(s.lower.inclusive, 1)]), s.lower)
 		dst = t.appendBound(env, append(dst, ','), s.upper)
-		if dst = append(dst, ")]"[flagIf(s.upper.inclusive, 1)]); r != "" {
+		dst = append(dst, ")]"[flagIf(s.upper.inclusive, 1)])
+		if r != "" {
 			dst = append(dst, ',')
 		}
 	}

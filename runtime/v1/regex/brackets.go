@@ -16,7 +16,8 @@ func (p *parser) brackets() set {
 		if !first && p.atRange() {
 			panic(errBadRange)
 		}
-		if members = append(members, p.bracketItem()...); len(members) > maxSize/spanSize {
+		members = append(members, p.bracketItem()...)
+		if len(members) > maxSize/spanSize {
 			panic(errTooLong)
 		}
 	}
@@ -58,7 +59,8 @@ func (p *parser) bracketItem() set {
 	if class != nil {
 		panic(errBadRange)
 	}
-	if p.requireMore(); high < low {
+	p.requireMore()
+	if high < low {
 		panic(errBadRange)
 	}
 	return p.between(low, high)

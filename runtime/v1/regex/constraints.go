@@ -35,10 +35,12 @@ func (p *parser) anchor(startsBranch bool) position {
 		return p.caret()
 	}
 	if rest, ok := strings.CutPrefix(p.rest, "$"); ok {
-		if rest = p.unspaced(rest); p.flavor == basic && rest != "" && !strings.HasPrefix(rest, `\)`) {
+		rest = p.unspaced(rest)
+		if p.flavor == basic && rest != "" && !strings.HasPrefix(rest, `\)`) {
 			return 0
 		}
-		if p.rest = rest; p.lineAnchors {
+		p.rest = rest
+		if p.lineAnchors {
 			return lineEnd
 		}
 		return textEnd

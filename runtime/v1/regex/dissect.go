@@ -77,11 +77,13 @@ func (m *matcher) dissectRounds(p *part, start, end int) bool {
 			// A round is empty only at the end, or if too few characters are left for the rest.
 			usable := cut == end && round >= least || round != most && !failed[key(cut, round+1)] &&
 				cut != end && (cut > from || round < least && least-round >= utf8.RuneCountInString(m.text[cut:end]))
-			if m.unset(atom); usable && (cut != end && atom.traits&refers == 0 || m.dissect(atom, from, cut)) {
+			m.unset(atom)
+			if usable && (cut != end && atom.traits&refers == 0 || m.dissect(atom, from, cut)) {
 				break
 			}
 		}
-		switch cuts[round] = cut; cut {
+		cuts[round] = cut
+		switch cut {
 		case end:
 			return true
 		case none:
@@ -101,7 +103,8 @@ func (m *matcher) unset(p *part) {
 	if p.traits&captures == 0 {
 		return
 	}
-	if m.spend(1); p.split == group {
+	m.spend(1)
+	if p.split == group {
 		m.bounds[2*p.node.number] = none
 	}
 	for _, child := range p.children {

@@ -78,7 +78,8 @@ func (p *parser) code(base, fewest, most int) rune {
 		}
 		code = min(code*base+int(value), utf8.MaxRune+1)
 	}
-	switch p.rest = p.rest[digits:]; {
+	p.rest = p.rest[digits:]
+	switch {
 	case digits < fewest:
 		panic(errBadEscape)
 	case code > utf8.MaxRune, code > unicode.MaxASCII && p.rules.Encoding.Reordered():

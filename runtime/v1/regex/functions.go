@@ -108,10 +108,12 @@ func CountWith(c *text.Collator, s string, p *Pattern, start int32, flags string
 // asked for, or none. In a pattern without groups, 1 stands for the whole.
 func (m *matcher) nthGroup(start, n, subexpr int32) int {
 	number := int(subexpr)
-	if m.startAt(start); !m.nth(n, number > 0) || number > max(m.groups, 1) {
+	m.startAt(start)
+	if !m.nth(n, number > 0) || number > max(m.groups, 1) {
 		return none
 	}
-	if number = min(number, m.groups); m.bounds[2*number] == none {
+	number = min(number, m.groups)
+	if m.bounds[2*number] == none {
 		return none
 	}
 	return number

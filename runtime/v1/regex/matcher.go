@@ -28,7 +28,8 @@ type matcher struct {
 }
 
 func (m *matcher) spend(work int) {
-	if m.work += work; m.work-m.workBefore > baseWork+maxPasses*len(m.text) {
+	m.work += work
+	if m.work-m.workBefore > baseWork+maxPasses*len(m.text) {
 		panic(errTooMuchWork)
 	}
 }
@@ -62,12 +63,14 @@ func (m *matcher) next(withGroups bool) bool {
 			if withGroups && m.root.traits&refers == 0 {
 				m.dissect(m.root, start, end)
 			}
-			if m.bounds[0], m.bounds[1], m.from = start, end, end; start == end {
+			m.bounds[0], m.bounds[1], m.from = start, end, end
+			if start == end {
 				m.from = m.after(end)
 			}
 			return true
 		}
-		if m.from = m.after(earliestEnd); m.from == len(m.text) {
+		m.from = m.after(earliestEnd)
+		if m.from == len(m.text) {
 			break // as on the server, which tries no empty match at the end
 		}
 	}

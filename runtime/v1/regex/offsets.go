@@ -17,7 +17,8 @@ func (o *offsets) distance(offset int) int { return (offset - o.origin) * o.dire
 // add takes an offset beyond all that the set has.
 func (o *offsets) add(offset int) {
 	distance := o.distance(offset)
-	if o.count, o.farthest = o.count+1, offset; distance < 64 {
+	o.count, o.farthest = o.count+1, offset
+	if distance < 64 {
 		o.near |= 1 << distance
 		return
 	}

@@ -71,7 +71,8 @@ func (p *parser) spelled(symbol string) string {
 // unspaced returns s less what the expanded syntax ignores at its start.
 func (p *parser) unspaced(s string) string {
 	for p.expanded {
-		if s = strings.TrimLeftFunc(s, func(c rune) bool { return p.rules.Is(ctype.Space, c) }); !strings.HasPrefix(s, "#") {
+		s = strings.TrimLeftFunc(s, func(c rune) bool { return p.rules.Is(ctype.Space, c) })
+		if !strings.HasPrefix(s, "#") {
 			break
 		}
 		_, s, _ = strings.Cut(s, "\n")
@@ -134,7 +135,8 @@ func (p *parser) atBranchEnd() bool {
 
 // counted holds the tree to its limits.
 func (p *parser) counted(n *node) *node {
-	if p.size += nodeSize + spanSize*len(n.members); p.size > maxSize {
+	p.size += nodeSize + spanSize*len(n.members)
+	if p.size > maxSize {
 		panic(errTooLong)
 	}
 	if n.steps > maxSteps {
@@ -193,7 +195,8 @@ func (p *parser) group() *node {
 
 // parenthesized reads what follows an opening parenthesis, through the closing one.
 func (p *parser) parenthesized(isLook bool) *node {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		panic(unsupported("nesting so deep"))
 	}
 	outer := p.inLook
@@ -217,7 +220,8 @@ func (p *parser) atBound() bool {
 
 func (p *parser) quantified(atom *node) *node {
 	least, most, prefers := 0, unbounded, longer
-	switch p.skip(); {
+	p.skip()
+	switch {
 	case p.accept("*"):
 	case p.flavor != basic && p.accept("+"):
 		least = 1
@@ -239,7 +243,8 @@ func (p *parser) quantified(atom *node) *node {
 func (p *parser) bounds() (least, most int, prefers traits) {
 	p.accept(p.spelled("{"))
 	least = max(p.count(), 0)
-	if most = least; p.accept(",") {
+	most = least
+	if p.accept(",") {
 		most, prefers = p.count(), longer
 	}
 	switch {

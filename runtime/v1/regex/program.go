@@ -73,7 +73,8 @@ func (c *cache) program(key programKey) *program {
 	if c.last != nil && c.last.key == key {
 		return c.last
 	}
-	if c.last = c.programs[key]; c.last == nil {
+	c.last = c.programs[key]
+	if c.last == nil {
 		if c.programs == nil || len(c.programs) == maxCached || c.size > maxCachedSize {
 			*c = cache{programs: make(map[programKey]*program, len(c.programs))}
 		}

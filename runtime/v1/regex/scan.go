@@ -57,7 +57,8 @@ func (m *matcher) scan(a *automaton, from, limit int, mode scanMode, found *offs
 			next, width = m.advance(a, current, i)
 		}
 		if next.matched {
-			if end = i; found != nil {
+			end = i
+			if found != nil {
 				found.add(i)
 			} else if mode != anchored {
 				break
@@ -185,7 +186,8 @@ func (m *matcher) follow(a *automaton, from *state, c rune, offset int, link **s
 		case s.node.members.has(c):
 			a.reached = append(a.reached, s.next)
 		}
-		if s.visited = a.round; passes {
+		s.visited = a.round
+		if passes {
 			a.stack = append(a.stack, s.next)
 		}
 	}

@@ -34,7 +34,8 @@ func FromSimilarEscape(env *eval.Env, pattern, escape string) string {
 		case c == `\`:
 			c = `\\`
 		case c == "[":
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				opened = len(b) + 1
 			}
 		case depth > 0:

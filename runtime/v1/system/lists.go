@@ -111,7 +111,8 @@ func appendSnapshot(_ *eval.Env, dst []byte, v string) []byte {
 		if at > snapshotHeader {
 			dst = append(dst, ',')
 		}
-		if dst = appendDecimal(dst, held.Uint64(v, at)); at < snapshotHeader {
+		dst = appendDecimal(dst, held.Uint64(v, at))
+		if at < snapshotHeader {
 			dst = append(dst, ':')
 		}
 	}

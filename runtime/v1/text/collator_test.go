@@ -65,7 +65,8 @@ func TestOrder(t *testing.T) {
 			requireCollation(t, o, collation)
 			for i, limit := range limits {
 				got := disagreement(t, o, collation, samples[i].strings)
-				if t.Logf("%s: %.3f%% of pairs differ", samples[i].name, got); got > limit {
+				t.Logf("%s: %.3f%% of pairs differ", samples[i].name, got)
+				if got > limit {
 					t.Errorf("%s: more than %v%%", samples[i].name, limit)
 				}
 			}
@@ -111,7 +112,8 @@ func TestWarnsOnlyWhenOrderingByLanguage(t *testing.T) {
 	env := &eval.Env{Settings: eval.Settings{Collation: "en_US.UTF-8", Warn: func(string) { warnings++ }}}
 	c := text.NewCollator(env, "")
 	text.NewCollator(env, "C").Compare("a", "B")
-	if text.Upper(c, "é"); warnings != 0 {
+	text.Upper(c, "é")
+	if warnings != 0 {
 		t.Error("warned without ordering by language")
 	}
 	if c.Compare("a", "B") >= 0 || c.Compare("B", "c") >= 0 || warnings != 1 {

@@ -30,10 +30,12 @@ func Format(env *eval.Env, template string, args ...eval.Argument) string {
 	b, f := env.Buffer(), formatter{rest: template, args: args}
 	for {
 		plain, rest, found := strings.Cut(f.rest, "%")
-		if b = append(b, plain...); !found {
+		b = append(b, plain...)
+		if !found {
 			return env.Keep(b)
 		}
-		if f.rest = rest; f.accept('%') {
+		f.rest = rest
+		if f.accept('%') {
 			b = append(b, '%')
 		} else {
 			b = f.appendField(env, b)
@@ -65,7 +67,8 @@ func (f *formatter) accept(c byte) bool {
 
 func (f *formatter) number() (n int, found bool) {
 	for ; f.peek()-'0' <= 9; f.rest = f.rest[1:] {
-		if n, found = 10*n+int(f.rest[0]-'0'), true; n > math.MaxInt32 {
+		n, found = 10*n+int(f.rest[0]-'0'), true
+		if n > math.MaxInt32 {
 			panic(errFormatNumber)
 		}
 	}
@@ -80,7 +83,8 @@ func requirePosition(position int) {
 
 // take returns the argument at a position, or at zero the next one.
 func (f *formatter) take(position int) eval.Argument {
-	if f.next++; position > 0 {
+	f.next++
+	if position > 0 {
 		f.next = position
 	}
 	if f.next > len(f.args) {
@@ -109,7 +113,8 @@ func (f *formatter) specifier() (s specifier) {
 	}
 	s.widthIsArgument = f.accept('*')
 	n, found := f.number()
-	if s.width = n; found && s.widthIsArgument {
+	s.width = n
+	if found && s.widthIsArgument {
 		if !f.accept('$') {
 			panic(fault.Newf(fault.InvalidParameter, `width argument position must be ended by "$"`))
 		}
@@ -127,7 +132,8 @@ func (f *formatter) appendField(env *eval.Env, dst []byte) []byte {
 	f.rest = f.rest[1:]
 	if s.widthIsArgument {
 		arg := f.take(s.width)
-		if s.width = 0; !arg.Null {
+		s.width = 0
+		if !arg.Null {
 			s.width = int(arith.Int4Type.Parse(env, arg.Text, codec.NoModifier))
 		}
 	}

@@ -149,7 +149,8 @@ func QuoteLiteral(env *eval.Env, s string) string {
 	}
 	b = append(b, '\'')
 	for _, c := range []byte(s) {
-		if b = append(b, c); c == '\'' || c == '\\' {
+		b = append(b, c)
+		if c == '\'' || c == '\\' {
 			b = append(b, c)
 		}
 	}

@@ -101,7 +101,8 @@ func cutSegment(env *eval.Env, s, pattern string) (_, _ string, ok bool) {
 			s = s[chars.Width(env, s):]
 			continue
 		}
-		if pattern = unescaped(pattern); pattern[0] != s[0] {
+		pattern = unescaped(pattern)
+		if pattern[0] != s[0] {
 			return "", "", false
 		}
 		s = s[1:]

@@ -42,7 +42,8 @@ func Right(env *eval.Env, s string, n int32) string {
 func lastOffset(env *eval.Env, s string, n int) int {
 	i := len(s)
 	for i > 0 && n > 0 {
-		if i--; env.Encoding == eval.SQLASCII || !chars.IsContinuation(s[i]) {
+		i--
+		if env.Encoding == eval.SQLASCII || !chars.IsContinuation(s[i]) {
 			n--
 		}
 	}
@@ -76,7 +77,8 @@ func SplitPart(s, delimiter string, n int32) string {
 	}
 	for found := true; found && n > 0; n-- {
 		var field string
-		if field, s, found = strings.Cut(s, delimiter); n == 1 {
+		field, s, found = strings.Cut(s, delimiter)
+		if n == 1 {
 			return field
 		}
 	}

@@ -76,7 +76,8 @@ func (n *node) append(dst []byte, needed, depth int) []byte {
 }
 
 func (n *node) appendOperand(dst []byte) []byte {
-	if dst = appendWord(dst, n.word); n.prefix {
+	dst = appendWord(dst, n.word)
+	if n.prefix {
 		dst = append(dst, ":*"...)
 	} else if n.weights != 0 {
 		dst = append(dst, ':')
@@ -108,7 +109,8 @@ func (s *scanner) expression(floor, depth int) *node {
 		if n.operator == operand || priorities[n.operator] <= floor {
 			break
 		}
-		if s.rest = s.rest[1:]; n.operator == phrase {
+		s.rest = s.rest[1:]
+		if n.operator == phrase {
 			n.distance = s.distance()
 		}
 		n.right, left = s.expression(priorities[n.operator], depth+1), n

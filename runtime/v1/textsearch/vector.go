@@ -52,7 +52,8 @@ func lexemeAt(v string, i int) (word, positions string) {
 	start := int(entry >> 12)
 	end := start + int(entry>>1&0x7ff)
 	held.Require(end <= len(data), "tsvector")
-	if word = data[start:end]; entry&1 == 0 {
+	word = data[start:end]
+	if entry&1 == 0 {
 		return word, ""
 	}
 	start = stored.Align(end, 2) + 2
@@ -138,7 +139,8 @@ func (all lexemes) store(env *eval.Env) string {
 		}
 		positions := distinct(all[word])
 		v = binary.LittleEndian.AppendUint32(v, uint32(len(data)<<12|len(word)<<1|min(len(positions), 1)))
-		if data = append(data, word...); len(positions) > 0 {
+		data = append(data, word...)
+		if len(positions) > 0 {
 			data = binary.LittleEndian.AppendUint16(stored.Zeros(data, len(data)%2), uint16(len(positions)))
 		}
 		for _, position := range positions {

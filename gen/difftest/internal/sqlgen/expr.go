@@ -124,7 +124,8 @@ func (g *generator) fill(s scope, from forms, t *sqlType, argument func(*sqlType
 		candidates, bound = kept(from["T"], func(form string) bool { return t.element == nil || !strings.Contains(form, "$T[]") }), t
 	}
 	return "(" + placeholder.ReplaceAllStringFunc(pick(g.dice, candidates), func(name string) string {
-		switch name = name[1:]; {
+		name = name[1:]
+		switch {
 		case pools[name] != nil:
 			return pick(g.dice, pools[name])
 		case name == "TYPE":

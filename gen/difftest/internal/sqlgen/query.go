@@ -132,7 +132,8 @@ func (g *generator) resultType() *sqlType {
 func (g *generator) statement() string {
 	s := g.selection(nil)
 	sql := s.sql
-	if g.query.Ordered = g.oneIn(2); g.query.Ordered {
+	g.query.Ordered = g.oneIn(2)
+	if g.query.Ordered {
 		sql += g.orderBy(s) + g.either("", g.limit())
 	}
 	if len(g.with) == 0 {

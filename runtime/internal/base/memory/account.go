@@ -45,7 +45,8 @@ func (a *Account) Alloc(size int) []byte {
 
 // Free takes back a block from Alloc, however it has been shortened.
 func (a *Account) Free(block []byte) {
-	if block = block[:cap(block)]; len(block) == 0 {
+	block = block[:cap(block)]
+	if len(block) == 0 {
 		return
 	}
 	a.Held -= len(block)

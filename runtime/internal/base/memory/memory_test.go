@@ -36,7 +36,8 @@ func TestPoolKeepsToItsBudget(t *testing.T) {
 		if resident := pool.Used() + int64(len(pool.warm)*pageSize); resident > pool.Limit() {
 			t.Errorf("%d bytes are resident", resident)
 		}
-		if account.FreeAll(); pool.Used() != 0 || pool.Peak() != pool.Limit() {
+		account.FreeAll()
+		if pool.Used() != 0 || pool.Peak() != pool.Limit() {
 			t.Errorf("%d bytes are held, after a peak of %d", pool.Used(), pool.Peak())
 		}
 	}

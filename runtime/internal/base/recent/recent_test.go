@@ -16,7 +16,8 @@ func TestFewTextsCompileOnce(t *testing.T) {
 		buffer[0] = byte('a' + i%4)
 		got := cache.Get(unsafe.String(&buffer[0], 1), func(text string) string { compiled++; return text })
 		want := string(buffer)
-		if buffer[0] = 0; *got != want {
+		buffer[0] = 0
+		if *got != want {
 			t.Fatalf("got %q, want %q", *got, want)
 		}
 	}

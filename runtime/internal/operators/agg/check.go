@@ -31,7 +31,8 @@ func (t *Table) flaw() error {
 	}
 	entries, lost := 0, 0
 	t.entries.Each(&t.op.Layout, func(entry unsafe.Pointer) {
-		if entries++; !t.finds(entry) {
+		entries++
+		if !t.finds(entry) {
 			lost++
 		}
 	})

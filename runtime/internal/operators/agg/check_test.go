@@ -34,7 +34,8 @@ func TestSelfCheckFindsDamage(t *testing.T) {
 			if err := table.flaw(); err != nil {
 				t.Fatal(err)
 			}
-			if damage(table, last); table.flaw() == nil {
+			damage(table, last)
+			if table.flaw() == nil {
 				t.Error("the check passes")
 			}
 		})

@@ -174,7 +174,8 @@ func (o *Operator) roomToMerge(tables []*Table, groups int) int {
 func narrowFanout(tables []*Table, share int) {
 	held := 0
 	for _, t := range tables {
-		if held += t.account.Held; t.parts != nil || share < cacheLimit {
+		held += t.account.Held
+		if t.parts != nil || share < cacheLimit {
 			return
 		}
 	}

@@ -39,7 +39,8 @@ func (r *Run) NewGrant() *Grant {
 	r.grants.mu.Lock()
 	defer r.grants.mu.Unlock()
 	r.grants.all = append(r.grants.all, g)
-	if r.grants.made++; r.grants.made > r.needs.Operators {
+	r.grants.made++
+	if r.grants.made > r.needs.Operators {
 		r.grants.pending++ // it is for another round of a recursive query
 	}
 	return g

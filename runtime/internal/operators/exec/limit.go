@@ -33,7 +33,8 @@ func (l *Limit) Bound() int64 { return l.skip + min(l.left, Unlimited-l.skip) }
 
 // Run runs the input until Took stops it.
 func (l *Limit) Run(input func()) {
-	if l.skip, l.left = l.offset, l.count; l.left == 0 {
+	l.skip, l.left = l.offset, l.count
+	if l.left == 0 {
 		return
 	}
 	defer func() {
@@ -59,7 +60,8 @@ func (l *Limit) Skips() bool {
 
 // Took counts a row that was passed on, and stops the input after the last.
 func (l *Limit) Took() {
-	if l.left--; l.left == 0 {
+	l.left--
+	if l.left == 0 {
 		fault.Check(l.reached)
 	}
 }

@@ -110,7 +110,8 @@ func (q *query) begin(ctx context.Context, source table.Source) (err error) {
 	for _, scan := range q.needs.Scans {
 		request.Tables = append(request.Tables, scan.Table.Name)
 	}
-	if q.snapshot, err = source.Begin(ctx, request); err != nil {
+	q.snapshot, err = source.Begin(ctx, request)
+	if err != nil {
 		return err
 	}
 	stored := q.snapshot.Settings()

@@ -29,7 +29,8 @@ func (q *query) settleZone(stored string) (err error) {
 	case asked == options.SourceZone && stored == "":
 		return errors.New("--timezone source: the source does not record a time zone: name one")
 	case asked == options.SourceZone:
-		if q.settings.Zone, err = zone.Setting(stored); err != nil {
+		q.settings.Zone, err = zone.Setting(stored)
+		if err != nil {
 			return fmt.Errorf("--timezone source: %w", err)
 		}
 	case asked != "":

@@ -34,7 +34,8 @@ const pollInterval = 1 << 12
 // Poll is called for each row that comes from no morsel, since there may be no end
 // to them. Now and then it sends on the rows made so far, or stops a cancelled run.
 func (w *Worker) Poll() {
-	if w.polls++; w.polls%pollInterval == 0 {
+	w.polls++
+	if w.polls%pollInterval == 0 {
 		w.look()
 	}
 }

@@ -10,7 +10,8 @@ func (o *Operator) RunAgain(r *exec.Run, build, probe func(), start func(*exec.W
 		o.seal(r)
 		o.built = true
 	}
-	if probe(); !o.spilled {
+	probe()
+	if !o.spilled {
 		return
 	}
 	o.endBatches(r)

@@ -94,7 +94,8 @@ func (o *Operator) seal(r *exec.Run) {
 	if o.spilled {
 		r.Parallel(o.Step, len(o.parts), func(_ *exec.Run, w *exec.Worker) {
 			p := o.parts[w.ID]
-			if p.setLimit(); p.build == nil {
+			p.setLimit()
+			if p.build == nil {
 				p.partitionBuild()
 			}
 			p.build.Spill()
@@ -112,7 +113,8 @@ func (o *Operator) seal(r *exec.Run) {
 	for id, p := range o.parts {
 		p.batch.active = o.newResume != nil && !o.spilled
 		p.lookup, p.Rows, p.NullKey, p.Deferring = o.shared, rows, nullKey, o.spilled || p.batch.active
-		if held += p.account.Held; p.batch.active {
+		held += p.account.Held
+		if p.batch.active {
 			held += p.account.BlockSize
 			p.batch.worker = r.NewWorker(id)
 		}

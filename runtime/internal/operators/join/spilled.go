@@ -100,7 +100,8 @@ func (j *spilledJoin) pass(loaded int, probes probeBlocks, keep func(block []byt
 	j.lookup, j.final = newLookup(&j.account, loaded, false), keep == nil
 	j.records.Each(&j.op.Build, func(rec unsafe.Pointer) { j.insert(&j.op.Build, rec) })
 	probes(func(block []byte) {
-		if j.op.Probe.Each(block[record.BlockHeader:], j.resume); keep != nil {
+		j.op.Probe.Each(block[record.BlockHeader:], j.resume)
+		if keep != nil {
 			keep(block)
 		}
 	})

@@ -32,7 +32,8 @@ func (o *Recursion) Start(r *exec.Run) {
 		rows.Layout = o.Layout
 		rows.startWithin(r, grant, 2)
 	}
-	if o.seen, o.readers = nil, map[string]func(unsafe.Pointer){}; o.Same != nil {
+	o.seen, o.readers = nil, map[string]func(unsafe.Pointer){}
+	if o.Same != nil {
 		o.seen = newSeenRows(r, o)
 	}
 }

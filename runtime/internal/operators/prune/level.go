@@ -63,7 +63,8 @@ func regionsOf(parent *table.Relation, bound *table.Bound) []region {
 	case strategy == table.ByList && len(bound.In) > 0:
 		regions := make([]region, len(bound.In))
 		for i, value := range bound.In {
-			if regions[i] = (region{kind: point, from: value}); isNullValue(value) {
+			regions[i] = (region{kind: point, from: value})
+			if isNullValue(value) {
 				regions[i].kind = null
 			}
 		}

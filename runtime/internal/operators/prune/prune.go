@@ -28,7 +28,8 @@ func Relations(env *eval.Env, root *table.Relation, only bool, restriction Restr
 		if seen[r] {
 			return
 		}
-		if seen[r] = true; r.Key == nil {
+		seen[r] = true
+		if r.Key == nil {
 			found = append(found, r)
 		}
 		if !only {

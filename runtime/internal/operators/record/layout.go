@@ -68,7 +68,8 @@ func (l *Layout) List(room []unsafe.Pointer, records []byte, flat bool) (listed 
 	count, at := 0, 0
 	for flat = flat && len(l.Blobs) > 0; count < len(room) && at < len(records); count++ {
 		record := unsafe.Pointer(&records[at])
-		if room[count] = record; flat {
+		room[count] = record
+		if flat {
 			at += l.inflate(record)
 		} else {
 			at += l.SizeOf(record)

@@ -61,7 +61,8 @@ func TestContains(t *testing.T) {
 func TestNullIsNoMember(t *testing.T) {
 	s := NewSet(arith.Int4Type, Hashed)
 	s.Add(0, true)
-	if s.Seal(); s.Contains(0) || !s.HasNull() || setOf(arith.Int4Type, 0, []int32{0}).HasNull() {
+	s.Seal()
+	if s.Contains(0) || !s.HasNull() || setOf(arith.Int4Type, 0, []int32{0}).HasNull() {
 		t.Error("NULL was taken for zero")
 	}
 }

@@ -153,7 +153,8 @@ func (d *Dealer) consider(hash uint64, rec unsafe.Pointer) {
 		deal()
 	case count < len(heap):
 		heap[count] = deal()
-		if c[0]++; count+1 == len(heap) {
+		c[0]++
+		if count+1 == len(heap) {
 			heapify(heap, d.isWorse)
 		}
 	case order == 0 && t.ties:

@@ -58,7 +58,8 @@ func (d *Dealer) Add(hash uint64, size int) unsafe.Pointer {
 	}
 	rec := d.buckets.Alloc(hash, size)
 	memory.PrefetchAhead(memory.AddressOf(rec), size)
-	if d.count++; d.count <= maxLikeServer {
+	d.count++
+	if d.count <= maxLikeServer {
 		d.first = append(d.first, rec)
 	}
 	return rec

@@ -55,7 +55,8 @@ func (o *Operator) Each(r *exec.Run, consume func(unsafe.Pointer)) {
 	var used []*Buffer
 	need := 0
 	for _, b := range o.buffers {
-		if need += b.needToFinish(); b.count > 0 || len(b.runs) > 0 {
+		need += b.needToFinish()
+		if b.count > 0 || len(b.runs) > 0 {
 			used = append(used, b)
 		}
 	}
@@ -124,14 +125,16 @@ func (o *Operator) merge(inputs []gather.Cursor) gather.Cursor {
 		// The record last returned had to stay valid, so its input advances only now.
 		if started && len(heads) > 0 {
 			top := &heads[0]
-			if top.rec = inputs[top.input](); top.rec != nil {
+			top.rec = inputs[top.input]()
+			if top.rec != nil {
 				top.prefix = o.Prefix(top.rec, 0)
 			} else {
 				*top, heads = heads[len(heads)-1], heads[:len(heads)-1]
 			}
 			siftDown(heads, 0, before)
 		}
-		if started = true; len(heads) == 0 {
+		started = true
+		if len(heads) == 0 {
 			return nil
 		}
 		return heads[0].rec

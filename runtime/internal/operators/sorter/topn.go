@@ -56,7 +56,8 @@ func (b *Buffer) keepLast(prefix uint64) {
 		return
 	}
 	heap[b.top.size] = added
-	if b.top.size++; b.top.size == len(heap) {
+	b.top.size++
+	if b.top.size == len(heap) {
 		heapify(heap, b.worseFirst())
 	}
 }
@@ -80,7 +81,8 @@ func (b *Buffer) compactTop() {
 		old.Free(&b.account)
 		heapify(heap, b.worseFirst())
 	}
-	if b.top.compactAt = 2 * b.account.Held; b.account.Held > b.limit/4 {
+	b.top.compactAt = 2 * b.account.Held
+	if b.account.Held > b.limit/4 {
 		b.top.stop(&b.account)
 	}
 }

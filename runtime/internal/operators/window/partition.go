@@ -73,7 +73,8 @@ func (p *Partition) Next() unsafe.Pointer {
 		p.forgetPages()
 		return nil
 	}
-	if p.Position++; p.Position == p.rows.count {
+	p.Position++
+	if p.Position == p.rows.count {
 		p.reset()
 		return nil
 	}

@@ -145,7 +145,8 @@ func (s *slider) move(to span, code *Aggregates) {
 	}
 	s.clear(s.back)
 	s.base, s.middle, s.end, s.nearRows = to.start, to.end, to.end, span{}
-	if s.chunk = leastChunk; to.end-to.start > leastChunk*leastChunk {
+	s.chunk = leastChunk
+	if to.end-to.start > leastChunk*leastChunk {
 		s.chunk = int64(math.Sqrt(float64(to.end - to.start)))
 	}
 	count := max(to.end-to.start-1, 0) / s.chunk

@@ -10,6 +10,7 @@ import (
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/deparse"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
+	_ "github.com/pgspecialize/specialize/runtime/v1/datum/rare" // as in the command
 )
 
 // describeSchema has the server say what DDL should carry over.
@@ -73,11 +74,8 @@ func compareViews(t *testing.T, server *pgtest.Server, views []schema.View) {
 
 func TestDDLSaysWhatItCannotWrite(t *testing.T) {
 	refused := map[string]string{
-		"SELECT 1::positive":                     "a cast to a domain",
-		"SELECT ctid FROM t":                     "a system column",
-		"SELECT relname FROM pg_class":           "the relation pg_class",
-		"SELECT a FROM t TABLESAMPLE SYSTEM (1)": "TABLESAMPLE",
-		"SELECT point '(1,2)'":                   "a constant of type point",
+		"SELECT a FROM t ORDER BY a USING >, b USING ~<~": "ORDER BY ... USING",
+		"SELECT relname FROM pg_class":                    "the relation pg_class",
 	}
 	script := `CREATE DOMAIN positive AS int CHECK (VALUE > 0);
 		CREATE FUNCTION public.lower(text) RETURNS text IMMUTABLE RETURN 'x';

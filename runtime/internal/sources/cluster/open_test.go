@@ -86,10 +86,10 @@ func TestDatabases(t *testing.T) {
 	}
 
 	check(t, server.Start())
-	server.Run(t, "CREATE DATABASE eastern TEMPLATE template0 ENCODING 'KOI8R'")
+	server.Run(t, "CREATE DATABASE eastern TEMPLATE template0 ENCODING 'EUC_KR'")
 	check(t, server.Stop())
 	for name, problem := range map[string]string{
-		"": "eastern, western with --db", "eastern": "encoding KOI8R", "westren": `did you mean "western"`,
+		"": "eastern, western with --db", "eastern": "encoding EUC_KR", "westren": `did you mean "western"`,
 	} {
 		_, err := cluster.Open(files.Local(server.DataDir), name)
 		wantError(t, err, problem)

@@ -118,7 +118,8 @@ func (w *worker) run(ctx context.Context) {
 		}
 		t, visit := &remaining[0], w.deformers.Page
 		if !t.specialized || visit == nil {
-			if visit = datums; w.deformers.Datums == nil {
+			visit = datums
+			if w.deformers.Datums == nil {
 				fault.Check(fmt.Errorf("the query was generated without a reader for the tables of %s", w.catalog.Dir))
 			}
 		}

@@ -129,7 +129,8 @@ func testWorkers(t *testing.T, db *database, want string) {
 	for i := range outputs {
 		got = slices.AppendSeq(got, strings.Lines(outputs[i].String()))
 	}
-	if slices.Sort(got); !slices.Equal(got, slices.Sorted(strings.Lines(want))) || int(total.Load()) != len(got) {
+	slices.Sort(got)
+	if !slices.Equal(got, slices.Sorted(strings.Lines(want))) || int(total.Load()) != len(got) {
 		t.Errorf("the %d rows, counted as %d, differ from the server's", len(got), total.Load())
 	}
 	if progress.Load() != scan.Size() {

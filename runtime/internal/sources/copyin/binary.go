@@ -31,7 +31,8 @@ func skipBinaryHeader(r io.Reader) (int64, error) {
 	case flags>>16 != 0:
 		return 0, formatError("unrecognized critical flags in COPY file header")
 	}
-	if _, err = io.CopyN(io.Discard, r, extension); AtEnd(err) {
+	_, err = io.CopyN(io.Discard, r, extension)
+	if AtEnd(err) {
 		err = formatError("invalid COPY file header (wrong length)")
 	}
 	return int64(len(header)) + extension, err
@@ -63,7 +64,8 @@ func (c *binaryCutter) cut(data []byte) (found cut, err error) {
 			}
 			c.left, c.inRow = count, true
 		}
-		if err = c.skipFields(data); err != nil || c.left > 0 || c.next > len(data) {
+		err = c.skipFields(data)
+		if err != nil || c.left > 0 || c.next > len(data) {
 			break
 		}
 		found.rows, found.used, c.inRow = c.next, c.next, false

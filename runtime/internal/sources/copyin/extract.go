@@ -25,7 +25,8 @@ func (w *worker) extract(rows []row, breaks []uint32) ([]row, error) {
 		c, bounds := &b.wanted[i], breaks[b.wanted[i].field:]
 		for r := 0; r < len(rows); r++ {
 			if c.tidy == nil {
-				if r += w.window.plainFields(w.spans[r*width+i:], width, rows[r:], bounds, nullSize); r == len(rows) {
+				r += w.window.plainFields(w.spans[r*width+i:], width, rows[r:], bounds, nullSize)
+				if r == len(rows) {
 					break
 				}
 			}
@@ -92,7 +93,8 @@ func (w *worker) settle(c *column, field []byte) (value []byte, isNull bool, err
 	if string(field) == b.Null {
 		isNull = c.bareIsNull
 	} else if bytes.IndexByte(field, b.escape()) >= 0 {
-		if value, err = b.unescape(field); err != nil {
+		value, err = b.unescape(field)
+		if err != nil {
 			return nil, false, err
 		}
 		isNull = c.quotedIsNull && string(value) == b.Null

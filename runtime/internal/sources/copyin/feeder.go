@@ -92,12 +92,14 @@ func (f *feeder) openPart(ctx context.Context) error {
 		return err
 	}
 	f.part, f.data, f.readErr, f.at, f.tail = part, part.Data, nil, place{}, nil
-	if f.layout, err = newLayout(part, f.request); err != nil {
+	f.layout, err = newLayout(part, f.request)
+	if err != nil {
 		return err
 	}
 	if f.layout.Format == Binary {
 		f.cutter = &binaryCutter{width: len(f.layout.names)}
-		if f.at.offset, err = skipBinaryHeader(f.data); err != nil {
+		f.at.offset, err = skipBinaryHeader(f.data)
+		if err != nil {
 			return fmt.Errorf("%s: table %s: %w", f.layout.file, f.layout.table, err)
 		}
 		return nil

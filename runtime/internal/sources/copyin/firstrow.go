@@ -22,7 +22,8 @@ func (d *Dialect) FirstRow(data []byte, atEnd bool) (values [][]byte, size int) 
 		case c == '\r' && i+1 == len(data) && !atEnd:
 			return nil, 0
 		case c == '\r' || c == '\n':
-			if add(i); bytes.HasPrefix(data[i:], []byte(crlf)) {
+			add(i)
+			if bytes.HasPrefix(data[i:], []byte(crlf)) {
 				return values, i + 2
 			}
 			return values, i + 1

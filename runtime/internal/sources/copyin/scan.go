@@ -66,7 +66,8 @@ func (s *scan) Work(ctx context.Context, deformers *table.Deformers) (int64, err
 	defer w.buffer.release()
 	for err == nil {
 		var next block
-		if next, err = s.take(ctx, w.buffer); errors.Is(err, errNoMoreParts) {
+		next, err = s.take(ctx, w.buffer)
+		if errors.Is(err, errNoMoreParts) {
 			return w.rows, nil
 		} else if err == nil {
 			err = w.deliver(next)

@@ -179,7 +179,8 @@ func BenchmarkSplit(b *testing.B) {
 						continue
 					}
 				}})
-				if err = errors.Join(err, scan.Close()); err != nil {
+				err = errors.Join(err, scan.Close())
+				if err != nil {
 					b.Fatal(err)
 				}
 			}

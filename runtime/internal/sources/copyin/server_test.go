@@ -101,7 +101,8 @@ func testOutput(t *testing.T, conn *pgx.Conn) {
 			r := textColumns("a", "b", "c")
 			r.Request.Wanted, r.Request.Workers, r.Request.BufferSize = []int{2, 0}, 3, 64<<10
 			got, err := read(t, r, d, data, len(data))
-			if slices.Sort(got); err != nil || !slices.Equal(got, some) {
+			slices.Sort(got)
+			if err != nil || !slices.Equal(got, some) {
 				t.Errorf("%s, variant %d, three workers: rows differ, or %v", options, i, err)
 			}
 		}

@@ -124,7 +124,8 @@ func (s *splitter) irregularRows(rows []row) ([]row, int, error) {
 		}
 		count, found := i-used, ending(s.data[end:end+1])
 		if found == cr && s.ending != cr && s.data[end+1] == '\n' {
-			if found, i = crlf, i+1; i == len(s.breaks) {
+			found, i = crlf, i+1
+			if i == len(s.breaks) {
 				break
 			}
 		}

@@ -44,7 +44,8 @@ func (d *Dialect) unescape(field []byte) ([]byte, error) {
 	value := field[:0]
 	for {
 		plain, rest, _ := bytes.Cut(field, []byte{'\\'})
-		if value = append(value, plain...); len(rest) == 0 {
+		value = append(value, plain...)
+		if len(rest) == 0 {
 			return value, nil
 		} else if rest[0] == '.' {
 			return nil, formatError("end-of-copy marker is not alone on its line")
@@ -56,11 +57,13 @@ func (d *Dialect) unescape(field []byte) ([]byte, error) {
 
 // escapedByte reads what follows a backslash.
 func escapedByte(text []byte) (c byte, size int) {
-	if c, size = number(text, 8, 3); size > 0 {
+	c, size = number(text, 8, 3)
+	if size > 0 {
 		return c, size
 	}
 	if text[0] == 'x' {
-		if c, size = number(text[1:], 16, 2); size > 0 {
+		c, size = number(text[1:], 16, 2)
+		if size > 0 {
 			return c, size + 1
 		}
 	}

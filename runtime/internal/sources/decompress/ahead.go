@@ -74,7 +74,8 @@ func (a *ahead) Read(p []byte) (int, error) {
 			a.emptied <- a.piece
 		}
 		var open bool
-		if a.piece, open = <-a.filled; !open {
+		a.piece, open = <-a.filled
+		if !open {
 			return 0, a.err
 		}
 		a.unread = a.piece

@@ -17,7 +17,8 @@ func unzip(stream io.Reader, whole *io.SectionReader) (io.ReadCloser, error) {
 	saved := &readers.Saved{SectionReader: whole, Closer: io.NopCloser(nil)}
 	if whole == nil {
 		var err error
-		if saved, err = readers.Save(stream); err != nil {
+		saved, err = readers.Save(stream)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -48,7 +48,8 @@ func (c *content) unwrap(stream io.Reader, ahead bool) error {
 		} else if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
-		switch c.kind = kindOf(head); c.kind {
+		c.kind = kindOf(head)
+		switch c.kind {
 		case compressed:
 			inner, err := decompress.Open(decompress.Detect(head), c.Reader, stream)
 			if err != nil {

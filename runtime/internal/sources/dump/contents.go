@@ -123,7 +123,8 @@ func (c *contents) addData(e *archive.Entry, r *script.Reader) error {
 // setSize notes the stored size of an entry.
 func (c *contents) setSize(e *entry, size int64, method decompress.Method) {
 	const usualRatio = 3
-	if e.size = size; method != decompress.None {
+	e.size = size
+	if method != decompress.None {
 		size *= usualRatio
 	}
 	c.textSizes[e.label] = size

@@ -122,7 +122,8 @@ func (c *customFile) locate(m readers.Meter, e *entry) (int64, error) {
 		} else if err != nil {
 			return 0, err
 		}
-		if c.found[block.ID] = c.frontier; block.ID == e.ID {
+		c.found[block.ID] = c.frontier
+		if block.ID == e.ID {
 			return c.frontier, nil
 		}
 		if err := block.Skip(); err != nil {

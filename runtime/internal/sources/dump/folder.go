@@ -43,7 +43,8 @@ func (s *source) openFolder(database string) error {
 		return err
 	}
 	defer toc.Close()
-	if f.contents, err = readContents(archive.NewReader(toc, 0), database); err != nil {
+	f.contents, err = readContents(archive.NewReader(toc, 0), database)
+	if err != nil {
 		return fmt.Errorf("%s: %w", contentsFile, err)
 	}
 	for _, e := range f.entries {

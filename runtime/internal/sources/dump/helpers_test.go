@@ -145,7 +145,8 @@ func query(ctx context.Context, source table.Source, tables ...stored) (found []
 	}
 	defer func() { err = errors.Join(err, snapshot.Close()) }()
 	for _, next := range tables {
-		if next.rows, err = scan(ctx, snapshot, next, func() {}); err != nil {
+		next.rows, err = scan(ctx, snapshot, next, func() {})
+		if err != nil {
 			return nil, err
 		}
 		found = append(found, next)

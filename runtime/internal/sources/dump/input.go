@@ -48,7 +48,8 @@ func newLineFeedReader(stream io.Reader) io.Reader {
 			if !found {
 				line, after = rest[:len(rest)-1], rest[len(rest)-1:]
 			}
-			if n += copy(p[n:], line); found {
+			n += copy(p[n:], line)
+			if found {
 				p[n] = '\n'
 				n++
 			}

@@ -172,7 +172,8 @@ func (p *pass) openSequence(stream io.Reader, database string, whole bool) error
 	if err != nil {
 		return err
 	}
-	switch p.closers = append(p.closers, c); c.kind {
+	p.closers = append(p.closers, c)
+	switch c.kind {
 	case customArchive:
 		p.catalog, p.sequence, err = newBlockSequence(c, database)
 	case tarArchive:
@@ -185,7 +186,8 @@ func (p *pass) openSequence(stream io.Reader, database string, whole bool) error
 		}
 		*start = recording{}
 	default:
-		if err = c.checkScript(); err != nil {
+		err = c.checkScript()
+		if err != nil {
 			return err
 		} else if p.total >= 0 {
 			return &notADump{}

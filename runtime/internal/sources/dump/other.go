@@ -41,7 +41,8 @@ type recording struct {
 
 func (r *recording) Write(p []byte) (int, error) {
 	const most = 16 << 20
-	if r.on = r.on && len(r.text) < most; r.on {
+	r.on = r.on && len(r.text) < most
+	if r.on {
 		r.text = append(r.text, p...)
 	}
 	return len(p), nil
@@ -110,7 +111,8 @@ func readDeclarations(ctx context.Context, paths []string) (declarations load.De
 			return nil, fmt.Errorf("--schema: %w", err)
 		}
 		declarations, err = addDeclarations(declarations, readers.Meter{Context: ctx}.Over(handle))
-		if err = errors.Join(err, handle.Close()); err != nil {
+		err = errors.Join(err, handle.Close())
+		if err != nil {
 			return nil, fmt.Errorf("--schema %s: %w", path, err)
 		}
 	}

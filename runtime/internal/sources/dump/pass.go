@@ -222,7 +222,8 @@ func (p *pass) keepIfNeeded(current *passed) error {
 	current.opened = true
 	if p.aside == nil {
 		var err error
-		if p.aside, err = tempfile.Create(p.query.Load().TempDir); err != nil {
+		p.aside, err = tempfile.Create(p.query.Load().TempDir)
+		if err != nil {
 			return err
 		}
 		p.closers = append(p.closers, p.aside)
@@ -241,7 +242,8 @@ type asideWriter struct{ *pass }
 
 func (w asideWriter) Write(data []byte) (int, error) {
 	n, err := w.aside.Write(data)
-	if w.asideSize += int64(n); err != nil {
+	w.asideSize += int64(n)
+	if err != nil {
 		err = fmt.Errorf("cannot set its rows aside (choose another folder with --temp-dir): %w", err)
 	}
 	return n, err

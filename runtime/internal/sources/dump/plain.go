@@ -130,7 +130,8 @@ func (x *plainIndex) open(m readers.Meter, i int) (*section, error) {
 	places, _ := x.known()
 	place := places[i]
 	w := &walker{Reader: script.NewReader(m.Over(x.file.from(place.offset)), place.offset, x.syntax), walkState: place.state}
-	if w.onStatement = refuseLateChildren; x.sawAll {
+	w.onStatement = refuseLateChildren
+	if x.sawAll {
 		w.onStatement = ignore
 	}
 	w.staysInside = true

@@ -24,10 +24,10 @@ func (s *snapshot) checkPolicies(ctx context.Context) error {
 	return err
 }
 
-// settlePolicies reads to the end, if a view awaits what is there.
+// settlePolicies reads to the end, if a view awaits what is there. It answers again when
+// the snapshot closes, since a scan that has been stopped drops its error.
 func (p *pass) settlePolicies() error {
-	reads := p.unsettled
-	if p.unsettled = nil; reads == nil {
+	if p.unsettled == nil {
 		return nil
 	}
 	for clear(p.needs); p.err == nil; {
@@ -36,6 +36,6 @@ func (p *pass) settlePolicies() error {
 	if !errors.Is(p.err, io.EOF) {
 		return p.err
 	}
-	_, err := p.walked.Policies(reads)
+	_, err := p.walked.Policies(p.unsettled)
 	return err
 }

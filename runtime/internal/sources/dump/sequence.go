@@ -30,7 +30,8 @@ func (s *snapshot) scanSequence(ctx context.Context, request *table.Request) (ta
 	}
 	part := &copyin.Part{Data: strings.NewReader(row), File: s.source.name, Table: name, Columns: []string{"last_value", "is_called"}}
 	return copyin.NewScan(s.query, request, copyin.Input{Size: int64(len(row)), Next: func(context.Context) (next *copyin.Part, _ error) {
-		if next, part = part, nil; next == nil {
+		next, part = part, nil
+		if next == nil {
 			return nil, io.EOF
 		}
 		return next, nil

@@ -59,7 +59,8 @@ func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot,
 	view := &snapshot{source: s, query: query, settle: func() error { return nil }}
 	if len(query.Tables) > 0 { // a stream is not used up by a query on other tables
 		var err error
-		if view.sections, err = s.begin(ctx, query); err != nil {
+		view.sections, err = s.begin(ctx, query)
+		if err != nil {
 			return nil, s.blame(err)
 		}
 	}
@@ -101,7 +102,8 @@ func (s *snapshot) Lookup(_ context.Context, name table.Name) (*table.Relation, 
 func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan, error) {
 	if s.sections == nil {
 		var err error
-		if s.sections, err = s.source.begin(ctx, s.query); err != nil {
+		s.sections, err = s.source.begin(ctx, s.query)
+		if err != nil {
 			return nil, s.source.blame(err)
 		}
 	}

@@ -31,7 +31,8 @@ func readTarContents(stream io.Reader, database string) (*memberSequence, error)
 		return nil, errors.New("pg_dump did not write this tar file: extract it, and open the dump or data directory inside")
 	}
 	s := &memberSequence{member: member, awaited: map[string]*entry{}}
-	if s.contents, err = readContents(archive.NewReader(member, member.Offset), database); err != nil {
+	s.contents, err = readContents(archive.NewReader(member, member.Offset), database)
+	if err != nil {
 		return nil, err
 	}
 	for _, e := range s.entries {
@@ -64,7 +65,8 @@ func newMemberSequence(stream io.Reader, database string) (*catalog, sequence, e
 func (s *memberSequence) next() (label, error) {
 	for s.current = nil; s.current == nil; {
 		var err error
-		if s.member, err = s.nextMember(); errors.Is(err, io.EOF) {
+		s.member, err = s.nextMember()
+		if errors.Is(err, io.EOF) {
 			return label{}, s.end()
 		} else if err != nil {
 			return label{}, err

@@ -75,7 +75,8 @@ func startWalk(stream io.Reader, syntax script.Syntax, database string, whole bo
 	}
 	w.onGlobal = func(statement string) { c.schema.Follow(statement) }
 	w.onStatement = func(statement string) error { return c.schema.Add(statement) }
-	if w.arrive(); w.err != nil && !errors.Is(w.err, io.EOF) {
+	w.arrive()
+	if w.err != nil && !errors.Is(w.err, io.EOF) {
 		return nil, nil, w.err
 	}
 	c.hasData, c.syntax, c.database = w.err == nil, w.chosenSyntax, w.created[w.chosen]
@@ -142,11 +143,13 @@ func (w *walker) open() (*section, error) {
 	if rows.Style == script.NoStatement {
 		w.bare = w.current
 	}
-	if w.copies = w.copies || rows.Style == script.Copy; w.copies && w.bare != (label{}) {
+	w.copies = w.copies || rows.Style == script.Copy
+	if w.copies && w.bare != (label{}) {
 		return nil, w.here(fmt.Errorf("the dump is damaged: table %s has lost its COPY statement and its rows", w.bare))
 	}
 	rows.Reader = readers.Then(rows.Reader, func() error {
-		if w.arrive(); errors.Is(w.err, io.EOF) {
+		w.arrive()
+		if errors.Is(w.err, io.EOF) {
 			return nil
 		}
 		return w.err
@@ -188,7 +191,8 @@ func (w *walker) arrive() {
 		case err != nil:
 			w.err = err
 		default:
-			if found, err = w.follow(text); err != nil {
+			found, err = w.follow(text)
+			if err != nil {
 				w.err = w.here(err)
 			}
 		}
@@ -235,7 +239,8 @@ func (w *walker) follow(text string) (found bool, err error) {
 	case strings.HasPrefix(text, dataHeading):
 		return w.followHeading(text)
 	case strings.HasPrefix(text, `\connect `):
-		if w.connect(text); !w.inside {
+		w.connect(text)
+		if !w.inside {
 			w.leave()
 		}
 	case strings.HasPrefix(text, "--"), strings.HasPrefix(text, `\`):
@@ -247,7 +252,8 @@ func (w *walker) follow(text string) (found bool, err error) {
 
 // leave notes that what comes next is about no database, or another one.
 func (w *walker) leave() {
-	if w.inside = false; w.staysInside {
+	w.inside = false
+	if w.staysInside {
 		w.err = io.EOF
 	}
 }
@@ -304,7 +310,8 @@ func (w *walker) followStatement(statement string) error {
 	case w.Syntax != w.chosenSyntax:
 		return errors.New("the encoding or the quoting changes after the data has begun")
 	}
-	if err = refuseChanges(statement); err != nil && w.onChoice != nil && !w.cluster {
+	err = refuseChanges(statement)
+	if err != nil && w.onChoice != nil && !w.cluster {
 		return &notADump{}
 	}
 	return cmp.Or(err, w.onStatement(statement))

@@ -68,7 +68,8 @@ func (p Path) Head(size int) ([]byte, error) {
 	}
 	defer file.Close()
 	data := make([]byte, size)
-	if size, err = file.ReadAt(data, 0); errors.Is(err, io.EOF) {
+	size, err = file.ReadAt(data, 0)
+	if errors.Is(err, io.EOF) {
 		err = nil
 	}
 	return data[:size], err

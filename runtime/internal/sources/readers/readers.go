@@ -89,7 +89,8 @@ func (t *thenReader) Read(p []byte) (n int, _ error) {
 	if t.err != nil {
 		return 0, t.err
 	}
-	if n, t.err = t.r.Read(p); errors.Is(t.err, io.EOF) {
+	n, t.err = t.r.Read(p)
+	if errors.Is(t.err, io.EOF) {
 		if err := t.atEnd(); err != nil {
 			t.err = err
 		}

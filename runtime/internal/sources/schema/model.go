@@ -87,3 +87,8 @@ type View struct {
 func Unsupported(construct string) string {
 	return "specialize_unsupported(" + sqltext.Literal(construct) + ")"
 }
+
+// UnsupportedColumn is Unsupported for an item of a select list on which the number of rows does not depend.
+func UnsupportedColumn(construct string) string {
+	return "specialize_unsupported_column(" + sqltext.Literal(construct) + ")"
+}

@@ -65,19 +65,22 @@ func (types Types) Resolve(oid uint32, modifier int32) (Resolved, bool) {
 func (types Types) resolve(oid uint32, modifier int32, within []uint32) (t Resolved, ok bool) {
 	for t.Modifier = modifier; types[oid] != nil && !slices.Contains(within, oid); {
 		stored, element := types[oid], types[types[oid].Element]
-		switch within = append(within, oid); {
+		within = append(within, oid)
+		switch {
 		case stored.Kind == DomainKind:
 			if t.Domain == "" {
 				t.Domain = sqltype.Type{Kind: sqltype.Opaque, Array: t.Array, Def: sqltype.Named(stored.Name).Def}.SQL()
 			}
-			if oid = stored.Base; t.Modifier < 0 {
+			oid = stored.Base
+			if t.Modifier < 0 {
 				t.Modifier = stored.BaseModifier
 			}
 		case !t.Array && element != nil && element.Array == oid:
 			oid, t.Array = stored.Element, true
 		default:
 			base, ok := types.define(stored, within)
-			if t.Kind, t.Def = base.Kind, base.Def; t.Kind.IgnoresModifiers() {
+			t.Kind, t.Def = base.Kind, base.Def
+			if t.Kind.IgnoresModifiers() {
 				t.Modifier = sqltype.NoModifier
 			}
 			return t, ok

@@ -65,7 +65,8 @@ func (t Tuple) longVarlena(at uint, align uint8) (start, end uint, toasted bool)
 		}
 		return 0, PageSize + 1, false
 	}
-	if at = alignUp(at, align); at+longHeaderSize <= t.end {
+	at = alignUp(at, align)
+	if at+longHeaderSize <= t.end {
 		header := uint(uint32(t.Int32(at)))
 		if size := header >> 2; size >= longHeaderSize && header&shortBit == 0 {
 			if header&compressedBit != 0 {

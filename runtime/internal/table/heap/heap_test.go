@@ -87,7 +87,8 @@ func TestDescriptorsAreVerified(t *testing.T) {
 	if err := fault.Catch(layout.verify); err != nil {
 		t.Error(err)
 	}
-	if layout.descriptors[2].align = 4; fault.Catch(layout.verify) == nil {
+	layout.descriptors[2].align = 4
+	if fault.Catch(layout.verify) == nil {
 		t.Error("a wrong alignment was accepted")
 	}
 }

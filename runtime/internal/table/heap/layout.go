@@ -89,7 +89,8 @@ func (l *Layout) verify() {
 	for i, d := range l.descriptors {
 		a := &l.attributes[i]
 		offset := int32(unknownOffset)
-		if fixed = fixed && a.Length != Varlena; fixed {
+		fixed = fixed && a.Length != Varlena
+		if fixed {
 			for end%uint(a.Align) != 0 {
 				end++
 			}

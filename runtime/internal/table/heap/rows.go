@@ -42,7 +42,8 @@ type Rows struct {
 }
 
 func (r *Rows) setLayout(layout *Layout) {
-	if r.layout = layout; len(r.fields) != len(layout.wanted) {
+	r.layout = layout
+	if len(r.fields) != len(layout.wanted) {
 		r.fields = make([]field, len(layout.wanted))
 		r.buffers = make([][]byte, len(layout.wanted))
 	}

@@ -106,7 +106,8 @@ func quoteFrom(b []byte, start int, delimiter byte) []byte {
 	from := len(b) - 1
 	b = append(b, make([]byte, escapes+2)...)
 	for to := len(b) - 2; from >= start; from, to = from-1, to-1 {
-		if b[to] = b[from]; b[to] == '"' || b[to] == '\\' {
+		b[to] = b[from]
+		if b[to] == '"' || b[to] == '\\' {
 			to--
 			b[to] = '\\'
 		}

@@ -78,7 +78,8 @@ func Offset(env *eval.Env, s string, n int) int {
 	}
 	for i := range len(s) {
 		if !IsContinuation(s[i]) {
-			if n--; n < 0 {
+			n--
+			if n < 0 {
 				return i
 			}
 		}

@@ -33,7 +33,8 @@ func CutLiteral(pattern string, add func(character string, quoted bool)) (rest s
 		}
 		_, size := utf8.DecodeRuneInString(rest)
 		add(rest[:size], quoted)
-		if rest = rest[size:]; !quoted {
+		rest = rest[size:]
+		if !quoted {
 			break
 		}
 	}

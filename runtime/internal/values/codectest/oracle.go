@@ -118,7 +118,8 @@ func (r *reporter) equal(what, got, want string) {
 func (r *reporter) fail(message string) {
 	r.t.Helper()
 	r.t.Error(message)
-	if r.failures++; r.failures == maxReports {
+	r.failures++
+	if r.failures == maxReports {
 		r.t.Fatal("too many differences")
 	}
 }

@@ -5,11 +5,11 @@ package ctype
 type Carrier struct {
 	carried  Rules
 	attached any
-	doubt    func()
+	doubt    *func() // a pointer keeps a Carrier comparable
 }
 
 // Carry returns the Carrier of r. doubt is set if r may not be the server's.
-func Carry(r Rules, doubt func()) Carrier { return Carrier{carried: r, doubt: doubt} }
+func Carry(r Rules, doubt func()) Carrier { return Carrier{carried: r, doubt: &doubt} }
 
 func (c *Carrier) rules() Rules { return c.carried }
 
@@ -30,14 +30,14 @@ func Of(v interface{ rules() Rules }) Rules { return v.rules() }
 
 type doubter interface{ doubts() *func() }
 
-func (c *Carrier) doubts() *func() { return &c.doubt }
+func (c *Carrier) doubts() *func() { return c.doubt }
 
 // InDoubt reports whether a value that embeds a Carrier has yet to be told that a result depends on it.
-func InDoubt(v doubter) bool { return *v.doubts() != nil }
+func InDoubt(v doubter) bool { return v.doubts() != nil && *v.doubts() != nil }
 
 // Doubt tells it so.
 func Doubt(v doubter) {
-	if doubt := v.doubts(); *doubt != nil {
+	if doubt := v.doubts(); InDoubt(v) {
 		(*doubt)()
 		*doubt = nil
 	}

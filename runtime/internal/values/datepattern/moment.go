@@ -76,7 +76,8 @@ func isoWeekStart(year, week int) int {
 func (f *found) days(ranges *calendar.Checked) int {
 	v, iso := &f.values, f.convention == isoWeeks
 	y, hasYear := f.year()
-	if ranges.Narrow(int64(y)); ranges.Overflowed {
+	ranges.Narrow(int64(y))
+	if ranges.Overflowed {
 		return 0
 	}
 	m, d := 1, 1

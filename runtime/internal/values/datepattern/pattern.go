@@ -120,7 +120,8 @@ func Compile(format string) Template {
 			continue
 		}
 		s.unpadded, s.localized = strings.EqualFold(prefix, "FM"), strings.EqualFold(prefix, "TM") && s.field <= weekdayAbbreviation
-		if s.ordinal, format = chars.CutKeyword(rest, "TH"); s.ordinal == "" {
+		s.ordinal, format = chars.CutKeyword(rest, "TH")
+		if s.ordinal == "" {
 			format = strings.TrimPrefix(format, "SP") // the server ignores it too
 		}
 		t = append(t, s)
@@ -142,7 +143,8 @@ func cutKeyword(format string) (s step, rest string, ok bool) {
 		return step{}, "", false
 	}
 	for _, k := range byInitial()[format[0]|0x20] {
-		if k.name, rest = chars.CutKeyword(format, k.name); k.name != "" {
+		k.name, rest = chars.CutKeyword(format, k.name)
+		if k.name != "" {
 			return step{keyword: k}, rest, true
 		}
 	}

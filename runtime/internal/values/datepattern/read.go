@@ -56,7 +56,8 @@ func (t Template) Read(session *zone.Zone, text string) Moment {
 			r.skipLiteral(s)
 			continue
 		}
-		if r.convention |= s.convention(); r.convention == gregorian|isoWeeks {
+		r.convention |= s.convention()
+		if r.convention == gregorian|isoWeeks {
 			panic(fault.Newf(invalidFormat, "invalid combination of date conventions"))
 		}
 		r.field(s, s.unpadded || s.ordinal != "" || i+1 == len(t) || !t[i+1].numeric())

@@ -115,7 +115,8 @@ func (s *step) appendOffset(dst []byte, offset int) []byte {
 	if s.field == zoneHour {
 		return appendPadded(dst, hours, 2)
 	}
-	if dst = appendPadded(dst, hours, s.padding()); offset%3600 != 0 {
+	dst = appendPadded(dst, hours, s.padding())
+	if offset%3600 != 0 {
 		return appendPadded(append(dst, ':'), minutes, 2)
 	}
 	return dst

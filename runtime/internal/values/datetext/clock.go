@@ -36,7 +36,8 @@ func readClock(text string, minutesFirst bool) (reading, error) {
 	h, hourErr := natural(hours, 64)
 	m, minuteErr := natural(minutes, 32)
 	s, secondErr := natural(seconds, 32)
-	if err = cmp.Or(hourErr, minuteErr, secondErr); err == nil && (m > 59 || s > 60) {
+	err = cmp.Or(hourErr, minuteErr, secondErr)
+	if err == nil && (m > 59 || s > 60) {
 		err = ErrRange
 	}
 	return reading{h, m, s*calendar.Second + fractionMicros(fraction)}, err

@@ -91,13 +91,15 @@ func (r *spanReader) quantities(tokens []token, fields Fields) (err error) {
 	for _, t := range slices.Backward(tokens) {
 		switch {
 		case t.kind == word:
-			if unit = UnitNamed(t.text); unused || unit == NoUnit {
+			unit = UnitNamed(t.text)
+			if unused || unit == NoUnit {
 				return ErrSyntax
 			}
 		case strings.Contains(t.text, ":"):
 			unit, err = Day, r.clock(t.text, fields.MinutesFirst)
 		default:
-			if unit, err = r.quantity(t.text, unit); unit == Hour {
+			unit, err = r.quantity(t.text, unit)
+			if unit == Hour {
 				unit = Day
 			}
 		}
@@ -159,7 +161,8 @@ func (r *spanReader) quantity(text string, unit Unit) (Unit, error) {
 	}
 	var n int64
 	if whole != "" {
-		if n, err = strconv.ParseInt(text[:len(text)-len(unsigned)+len(whole)], 10, 64); err != nil {
+		n, err = strconv.ParseInt(text[:len(text)-len(unsigned)+len(whole)], 10, 64)
+		if err != nil {
 			return unit, ErrRange
 		}
 	}

@@ -68,7 +68,8 @@ func (r *spanReader) isoPositions(text string, part *isoPart) error {
 		if err != nil {
 			return err
 		}
-		if r.add(whole, fraction, unit); rest == "" {
+		r.add(whole, fraction, unit)
+		if rest == "" {
 			return nil
 		}
 		if rest[0] != part.separator {

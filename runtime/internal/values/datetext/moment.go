@@ -237,8 +237,10 @@ func (r *momentReader) daylightSaving() error {
 }
 
 func (r *momentReader) finish() (m Moment, err error) {
-	if m.HasDate = r.seen&hasDate != 0; m.HasDate {
-		if m.Days, err = r.days(); err != nil {
+	m.HasDate = r.seen&hasDate != 0
+	if m.HasDate {
+		m.Days, err = r.days()
+		if err != nil {
 			return m, err
 		}
 	}
@@ -250,7 +252,8 @@ func (r *momentReader) finish() (m Moment, err error) {
 		if c.hour > 12 {
 			return m, ErrRange
 		}
-		if c.hour %= 12; r.pm {
+		c.hour %= 12
+		if r.pm {
 			c.hour += 12
 		}
 	}

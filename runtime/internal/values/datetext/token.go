@@ -81,14 +81,16 @@ func tokenize(tokens []token, s string, room int) ([]token, error) {
 		}
 	}
 	for s = strings.ToLower(s); ; {
-		if s = s[skip(s, 0, 0, ignored):]; s == "" {
+		s = s[skip(s, 0, 0, ignored):]
+		if s == "" {
 			return tokens, nil
 		}
 		if (s[0] == '+' || s[0] == '-') && chars.IsSpace(at(s, 1)) {
 			s = s[:1] + strings.TrimLeft(s[1:], " \t\n\v\f\r")
 		}
 		kind, end := nextToken(s)
-		if room -= end + 1; end == 0 || room < 0 || len(tokens) == maxTokens-1 {
+		room -= end + 1
+		if end == 0 || room < 0 || len(tokens) == maxTokens-1 {
 			return nil, ErrSyntax
 		}
 		tokens, s = append(tokens, token{kind, s[:end]}), s[end:]

@@ -144,7 +144,8 @@ func (p *Pattern) count(k kind) {
 	case k == nine && p.has(shift):
 		p.Shift++
 	case (k == nine || k == zero) && p.has(point):
-		if p.Places++; k == zero {
+		p.Places++
+		if k == zero {
 			p.zerosTo = p.Whole + p.Places
 		}
 		return // only a whole digit asks for padding with zeros
@@ -157,7 +158,8 @@ func (p *Pattern) count(k kind) {
 	case k == nine:
 		p.Whole++
 	case k == anchoredSign:
-		if p.signAt = p.Whole; p.has(point) {
+		p.signAt = p.Whole
+		if p.has(point) {
 			p.signAt = -1
 		}
 	case k == blank && p.Whole+p.Places > 0:

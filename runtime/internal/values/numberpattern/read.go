@@ -75,7 +75,8 @@ func (r *reader) takeSign(signs string) bool {
 	if r.rest == "" || strings.IndexByte(signs, r.rest[0]) < 0 {
 		return false
 	}
-	if r.sign, r.rest = r.rest[0], r.rest[1:]; r.sign == '<' {
+	r.sign, r.rest = r.rest[0], r.rest[1:]
+	if r.sign == '<' {
 		r.sign = '-'
 	}
 	return true

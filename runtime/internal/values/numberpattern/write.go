@@ -49,7 +49,8 @@ func (w *writer) align() {
 	if pointAt < 0 {
 		pointAt = len(w.digits)
 	}
-	if w.unused = max(whole-pointAt, 0); pointAt > whole {
+	w.unused = max(whole-pointAt, 0)
+	if pointAt > whole {
 		w.digits, pointAt = bytes.Repeat([]byte("#"), whole+1+w.places), whole
 		w.digits[whole] = '.'
 	}
@@ -63,7 +64,8 @@ func (w *writer) align() {
 	w.signed = w.has(minus) || w.has(sign) || bare && !w.has(plus) && !w.has(anchoredSign)
 	w.bracketed = w.has(brackets) && !bare
 	w.signLeads = w.signAt >= 0 && w.signAt != whole
-	if w.signSlot = whole + w.places - 2; !w.signed || w.unused > 0 {
+	w.signSlot = whole + w.places - 2
+	if !w.signed || w.unused > 0 {
 		w.signSlot++
 	}
 	if w.has(point) {
@@ -150,7 +152,8 @@ func (w *writer) appendSlot(dst []byte, k kind) []byte {
 	if w.next < len(w.digits) {
 		digit = w.digits[w.next]
 	}
-	switch w.inDigits = false; {
+	w.inDigits = false
+	switch {
 	case w.slot < w.unused && zeroPadded:
 		dst, w.inDigits = append(dst, '0'), true
 	case w.slot < w.unused:
@@ -176,7 +179,8 @@ func (w *writer) appendSlot(dst []byte, k kind) []byte {
 }
 
 func (w *writer) appendLeadingSign(dst []byte) []byte {
-	switch w.signed = true; {
+	w.signed = true
+	switch {
 	case w.has(anchoredSign) && w.signLeads:
 		return w.appendSign(dst, '+', '-')
 	case w.has(anchoredSign):

@@ -59,7 +59,8 @@ func quote(b []byte, start int, brackets bool) []byte {
 	from := len(b) - 1
 	b = append(b, make([]byte, doubled+2)...)
 	for to := len(b) - 2; from >= start; from, to = from-1, to-1 {
-		if b[to] = b[from]; b[to] == '"' || b[to] == '\\' {
+		b[to] = b[from]
+		if b[to] == '"' || b[to] == '\\' {
 			b[to-1] = b[to]
 			to--
 		}

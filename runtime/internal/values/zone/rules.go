@@ -19,7 +19,8 @@ type change struct{ month, week, weekday, seconds int }
 func readChange(text string) (c change, ok bool) {
 	date, clock, hasClock := strings.Cut(text, "/")
 	_, err := fmt.Sscanf(date, "M%d.%d.%d", &c.month, &c.week, &c.weekday)
-	if c.seconds, ok = 2*3600, true; hasClock {
+	c.seconds, ok = 2*3600, true
+	if hasClock {
 		c.seconds, ok = posixSeconds(clock)
 	}
 	return c, ok && err == nil && date == fmt.Sprintf("M%d.%d.%d", c.month, c.week, c.weekday) &&
@@ -41,7 +42,8 @@ func cutPeriod(spec string, fallback int32) (p period, rest string, ok bool) {
 	p.name, rest = cutPOSIXName(spec)
 	after := strings.TrimLeft(rest, "0123456789+-:")
 	west, ok := posixSeconds(rest[:len(rest)-len(after)])
-	if p.offset = int32(-west); after == rest {
+	p.offset = int32(-west)
+	if after == rest {
 		p.offset, ok = fallback, true
 	}
 	return p, after, ok && p.name != ""

@@ -203,13 +203,15 @@ func unescape(env *eval.Env, s string) string {
 			continue
 		}
 		r := codeUnit(rest[1:])
-		if s = rest[5:]; utf16.IsSurrogate(r) {
+		s = rest[5:]
+		if utf16.IsSurrogate(r) {
 			require(strings.HasPrefix(s, `\u`))
 			r, s = utf16.DecodeRune(r, codeUnit(s[2:])), s[6:]
 			require(r != utf8.RuneError)
 		}
 		start := len(b)
-		if b = utf8.AppendRune(b, r); r == 0 || r >= utf8.RuneSelf && !storable(env, chars.View(b[start:])) {
+		b = utf8.AppendRune(b, r)
+		if r == 0 || r >= utf8.RuneSelf && !storable(env, chars.View(b[start:])) {
 			panic(errEscape)
 		}
 	}

@@ -108,7 +108,8 @@ func (s subject) results(ctx context.Context) (results []result) {
 		results = append(results, r)
 	}
 	for _, q := range queries {
-		if step(q); db == nil && !s.once {
+		step(q)
+		if db == nil && !s.once {
 			return results // it cannot be opened
 		}
 	}

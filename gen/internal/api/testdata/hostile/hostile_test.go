@@ -40,7 +40,8 @@ func TestNamesStayText(t *testing.T) {
 			got = append(got, fields.Field(3).Interface().(pg.Null[Type]).V)
 
 			var object map[string]any
-			if must(0, json.Unmarshal(must(json.Marshal(row)), &object)); len(object) != fields.NumField() {
+			must(0, json.Unmarshal(must(json.Marshal(row)), &object))
+			if len(object) != fields.NumField() {
 				t.Fatalf("%d fields have the JSON keys of %v", fields.NumField(), object)
 			}
 		}

@@ -78,7 +78,8 @@ func stopsEarly(t *testing.T, db *source.DB) {
 		errs = append(errs, err)
 		cancel()
 	}
-	if cancel(); len(errs) != 2 || !errors.Is(errs[1], context.Canceled) {
+	cancel()
+	if len(errs) != 2 || !errors.Is(errs[1], context.Canceled) {
 		t.Errorf("cancelling gave %d items, the last with %v", len(errs), errs[len(errs)-1])
 	}
 

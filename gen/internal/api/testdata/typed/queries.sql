@@ -20,3 +20,6 @@ SELECT parts.id, things.mood, count(events.id), string_agg(events.kind, ',' ORDE
 FROM parts LEFT JOIN things ON things.id + 4 = parts.id LEFT JOIN events ON events.id / 3 = parts.id AND events.kind LIKE '%d _'
 WHERE parts.id < 9
 GROUP BY 1, 2 ORDER BY 1 LIMIT 3 OFFSET 1;
+
+-- name: Booked :many
+SELECT (id, nights), @free::int4multirange - rooms FROM stays WHERE who = @who::guest;

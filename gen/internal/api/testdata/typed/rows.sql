@@ -12,3 +12,4 @@ INSERT INTO things VALUES
 
 INSERT INTO events SELECT n, 'kind ' || n % 7, nullif(n % 1000, 0) / 8.0 FROM generate_series(1, 50000) AS n;
 INSERT INTO parts SELECT generate_series(5, 15);
+INSERT INTO stays VALUES (1, '("A ""n""",glad)', '{"(,sad)",NULL}', '[2024-01-01,2024-01-05]', '{[1,3),[7,8)}'), (2, NULL, NULL, 'empty', '{}');

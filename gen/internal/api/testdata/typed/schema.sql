@@ -16,3 +16,5 @@ CREATE TABLE events (id bigint NOT NULL, kind text NOT NULL, amount numeric(8, 2
 CREATE TABLE parts (id int NOT NULL) PARTITION BY RANGE (id);
 CREATE TABLE parts_low PARTITION OF parts FOR VALUES FROM (0) TO (10);
 CREATE TABLE parts_rest PARTITION OF parts DEFAULT;
+CREATE TYPE guest AS (name text, mood mood);
+CREATE TABLE stays (id int NOT NULL, who guest, party guest[], nights daterange, rooms int4multirange);

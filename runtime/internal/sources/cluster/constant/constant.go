@@ -71,14 +71,16 @@ func (r *Reader) Text(node *nodetree.Node) string {
 	oid := node.OID("consttype")
 	if r.printers[oid] == nil {
 		t := r.catalog.Type(oid, codec.NoModifier).Type
-		if r.printers[oid] = r.choose(t); r.printers[oid] == nil {
+		r.printers[oid] = r.choose(t)
+		if r.printers[oid] == nil {
 			panic(fault.Newf(fault.FeatureNotSupported, "a constant of type %s", t.SQL()))
 		}
 	}
 	datum := node.Text("constvalue")
 	if node.Int("constlen") == codec.Varlena {
 		var size int
-		if datum, size = stored.Varlena(datum); size == 0 {
+		datum, size = stored.Varlena(datum)
+		if size == 0 {
 			panic(fault.Newf(fault.FeatureNotSupported, "a compressed constant"))
 		}
 	}

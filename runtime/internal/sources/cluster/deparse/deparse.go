@@ -77,7 +77,8 @@ func (d *deparser) addView(class *syscat.Class, added map[*syscat.Class]bool) {
 	added[class] = true
 	view := schema.View{Name: class.Name}
 	query, ok := d.write(d.viewQueries()[class.OID], d.view)
-	if view.Query = query; ok {
+	view.Query = query
+	if ok {
 		for _, a := range class.Attributes {
 			view.Columns = append(view.Columns, a.Name)
 		}
@@ -111,7 +112,8 @@ func (d *deparser) write(tree string, writer func(*node) string) (sql string, ok
 // damaged ones could otherwise loop, or multiply without end.
 func (d *deparser) bounded(step func(*node) string, n *node) string {
 	const maxDepth, maxWritten = 4000, 256 << 20
-	if d.depth++; d.depth > maxDepth || d.written > maxWritten {
+	d.depth++
+	if d.depth > maxDepth || d.written > maxWritten {
 		panic(unsupported("a definition of this size"))
 	}
 	sql := step(n)

@@ -57,7 +57,8 @@ func (d *deparser) describeColumn(v facts.Values, a *syscat.Attribute, defaultTr
 	if collation := d.ownCollation(a.Collation); collation != nil {
 		v["collation_schema"], v["collation_name"] = collation.Name.Schema, collation.Name.Name
 	}
-	if v.SetGenerated(a.Generated); defaultTree == "" {
+	v.SetGenerated(a.Generated)
+	if defaultTree == "" {
 		v["column_default"] = ""
 	} else if text, ok := d.write(defaultTree, d.asServerPrints); ok && !a.Generated {
 		v["column_default"] = facts.AsSeen(text)
@@ -68,7 +69,8 @@ func (d *deparser) describeColumn(v facts.Values, a *syscat.Attribute, defaultTr
 func (d *deparser) asServerPrints(n *node) string {
 	const call, regclass = 0, 2205
 	s := &scope{deparser: d}
-	switch n = uncast(n); {
+	n = uncast(n)
+	switch {
 	case n.Kind() == "SQLVALUEFUNCTION":
 		return valueFunction(n)
 	case n.Kind() == "FUNCEXPR" && n.Int("funcformat") == call && len(n.List("args")) == 0:

@@ -20,7 +20,8 @@ func (d *deparser) addFunctions() {
 		}
 		if f.Body != "" {
 			body, ok := d.write(f.Body, func(n *node) string { return d.body(stored, n) })
-			if f.Body = body; !ok {
+			f.Body = body
+			if !ok {
 				f.Body = "RETURN " + body
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 )
 
 func (s *scope) subquery(n *node) string { return "(" + s.bounded(s.query, n) + ")" }
@@ -124,7 +126,17 @@ func (s *scope) selectList(query *node) string {
 	} else if len(keys) > 0 {
 		sql += "DISTINCT "
 	}
-	return sql + commas(s.outputs(s.targets))
+	if query.Bool("hasTargetSRFs") || query.Bool("hasAggs") && query.Get("groupClause") == nil {
+		return sql + commas(s.outputs(s.targets)) // any of them may decide the number of rows
+	}
+	var outputs []string
+	for _, target := range s.targets {
+		depth := s.depth
+		if err := fault.Catch(func() { outputs = append(outputs, s.outputs([]*node{target})...) }); err != nil {
+			outputs, s.depth = append(outputs, schema.UnsupportedColumn(err.Error())), depth
+		}
+	}
+	return sql + commas(outputs)
 }
 
 // outputs writes the targets that are not there just to be sorted or grouped by.

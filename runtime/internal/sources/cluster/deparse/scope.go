@@ -75,7 +75,8 @@ func distinct(name, prefix string, taken map[string]bool) string {
 // entryOf returns what a variable refers to, and the scope that has it.
 func (s *scope) entryOf(n *node) (*scope, entry) {
 	for range n.Int("varlevelsup") {
-		if s = s.outer; s == nil {
+		s = s.outer
+		if s == nil {
 			panic(unsupported("a reference to no query"))
 		}
 	}

@@ -10,7 +10,8 @@ func slowly(src []byte, size int) (out []byte, ok bool) {
 	var control byte
 	for item := 0; len(src) > 0 && len(out) < size; item++ {
 		if item%8 == 0 {
-			if control, src = src[0], src[1:]; len(src) == 0 {
+			control, src = src[0], src[1:]
+			if len(src) == 0 {
 				break
 			}
 		}
@@ -29,7 +30,8 @@ func slowly(src []byte, size int) (out []byte, ok bool) {
 			length += int(src[2])
 		}
 		distance := int(src[0]>>4)*256 + int(src[1])
-		if src = src[width:]; distance == 0 || distance > len(out) {
+		src = src[width:]
+		if distance == 0 || distance > len(out) {
 			return nil, false
 		}
 		for range min(length, size-len(out)) {

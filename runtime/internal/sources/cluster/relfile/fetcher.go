@@ -31,7 +31,8 @@ func (r *fetcher) Fetch(buffer []byte, block uint32) (err error) {
 		segment, first := block/relation.segmentBlocks, block%relation.segmentBlocks
 		if r.file == nil || r.segment != segment {
 			r.Close()
-			if r.file, err = relation.segmentPath(segment).Open(); err != nil {
+			r.file, err = relation.segmentPath(segment).Open()
+			if err != nil {
 				return relation.At(block, err)
 			}
 			r.segment = segment

@@ -16,7 +16,8 @@ func (r *relation) checkTail() error {
 	page := new(heap.Block)
 	proof := "visibility map"
 	if !r.visibilityMapGoesOn(page) {
-		if proof = "free space map"; !r.freeSpaceMapGoesOn(page) {
+		proof = "free space map"
+		if !r.freeSpaceMapGoesOn(page) {
 			return nil
 		}
 	}

@@ -99,7 +99,8 @@ func (c *Catalog) readClasses() {
 			if count < 0 || count > maxAttributes {
 				panic(corrupt("relation %q has %d columns", class.Name.Name, count))
 			}
-			if class.Attributes = make([]Attribute, count); class.Kind == compositeType {
+			class.Attributes = make([]Attribute, count)
+			if class.Kind == compositeType {
 				return
 			}
 			class.isUsers, class.Unlogged = true, persistence == 'u'

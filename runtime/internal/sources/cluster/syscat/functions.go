@@ -49,6 +49,9 @@ type Operator struct {
 func (c *Catalog) UserFunctions() map[uint32]*Function {
 	const sqlLanguage, trigger, eventTrigger = 14, 2279, 3838
 	functions := map[uint32]*Function{}
+	if !c.pathOf(pgProcInFull).Exists() { // in a copy cut down to its tables, any call of one is refused
+		return functions
+	}
 	c.each(pgProcInFull, func(r *row) {
 		oid, result := r.oid("oid"), r.oid("prorettype")
 		if oid < FirstUserOID || r.char("prokind") == 'p' || result == trigger || result == eventTrigger {

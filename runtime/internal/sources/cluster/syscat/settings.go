@@ -20,7 +20,8 @@ type settings map[string]string
 const timeZone, searchPath = "timezone", "search_path"
 
 func (s settings) set(name, value string) {
-	if name = strings.ToLower(name); name == timeZone || name == searchPath {
+	name = strings.ToLower(name)
+	if name == timeZone || name == searchPath {
 		s[name] = value
 	}
 }

@@ -36,7 +36,8 @@ func (c *Catalog) storedRow(env *eval.Env, datum string, visit func(field string
 		a := &class.Attributes[i]
 		field, null := a.Missing, !a.HasMissing
 		if i < count {
-			if null = hasNulls && datum[rowBitmapOffset+i/8]>>(i%8)&1 == 0; !null {
+			null = hasNulls && datum[rowBitmapOffset+i/8]>>(i%8)&1 == 0
+			if !null {
 				field, at = storedField(env, datum, at, a)
 			}
 		}

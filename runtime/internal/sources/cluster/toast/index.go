@@ -107,7 +107,8 @@ func (x *index) seek(relation blocks.Relation, value uint32) {
 func (x *index) enter(relation blocks.Relation, block uint32) {
 	for {
 		x.page.load(&x.file, relation, block)
-		if x.moves++; block == 0 || x.page.bytes.Special() != special || x.moves > relation.Blocks() {
+		x.moves++
+		if block == 0 || x.page.bytes.Special() != special || x.moves > relation.Blocks() {
 			fault.Check(x.page.damaged("damaged index: a link leads astray"))
 		}
 		if x.page.bytes[flagsOffset]&removedFlags == 0 {

@@ -12,7 +12,8 @@ func Inline(env *eval.Env, s string) (payload string, size int) {
 	if len(s) < stored.HeaderSize || s[0]&formMask != compressed {
 		return stored.Varlena(s)
 	}
-	if size = int(stored.Word(s, 0) >> 2); size < stored.HeaderSize || size > len(s) {
+	size = int(stored.Word(s, 0) >> 2)
+	if size < stored.HeaderSize || size > len(s) {
 		return "", 0
 	}
 	return chars.View(decompress(env, nil, s[stored.HeaderSize:size])), size

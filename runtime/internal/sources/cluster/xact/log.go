@@ -50,12 +50,14 @@ func (l *log) at(position int64) []byte {
 func (l *log) read(into []byte, position int64) (err error) {
 	if segment := position / segmentSize; l.file == nil || l.segment != segment {
 		l.close()
-		if l.file, err = l.path(segment).Open(); err != nil {
+		l.file, err = l.path(segment).Open()
+		if err != nil {
 			return err
 		}
 		l.segment = segment
 	}
-	if _, err = l.file.ReadAt(into, position%segmentSize); errors.Is(err, io.EOF) {
+	_, err = l.file.ReadAt(into, position%segmentSize)
+	if errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s is truncated in block %d", l.path(l.segment), position%segmentSize/heap.PageSize)
 	}
 	return err

@@ -62,7 +62,8 @@ func Open(name string, data io.Reader, options Options, query *table.Query, requ
 func (f *file) open() (*copyin.Part, error) {
 	for _, list := range []*[]string{&f.columns, &f.forceNull, &f.forceNotNull} {
 		var err error
-		if *list, err = f.resolve(*list); err != nil {
+		*list, err = f.resolve(*list)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -104,7 +105,8 @@ func (f *file) skipPreamble() error {
 	if f.startsWith("PK\x03\x04") || f.startsWith("\xd0\xcf\x11\xe0") {
 		return errors.New("the file is a workbook or a zip archive: save the table as CSV")
 	}
-	if f.peek(2); f.startsWith("\xff\xfe\x00\x00") || f.startsWith("\x00\x00") {
+	f.peek(2)
+	if f.startsWith("\xff\xfe\x00\x00") || f.startsWith("\x00\x00") {
 		return errors.New("the file is in UTF-32, or is not text: save it as UTF-8")
 	}
 	f.startsWith(byteOrderMark) // to have read it, if it is there
@@ -161,7 +163,8 @@ func (f *file) candidates() ([]*copyin.Dialect, error) {
 	}
 	all := slices.Concat(text, csv)
 	err := f.check(all[0])
-	if all = slices.DeleteFunc(all, func(d *copyin.Dialect) bool { return f.check(d) != nil }); len(all) == 0 {
+	all = slices.DeleteFunc(all, func(d *copyin.Dialect) bool { return f.check(d) != nil })
+	if len(all) == 0 {
 		return nil, err
 	}
 	return all, nil

@@ -39,7 +39,8 @@ func (f *file) read(offset int, d *copyin.Dialect) reading {
 			name = c.Name
 			r.named++
 		}
-		if r.names = append(r.names, name); len(bytes.TrimSpace(value)) > 0 {
+		r.names = append(r.names, name)
+		if len(bytes.TrimSpace(value)) > 0 {
 			r.filled++
 		}
 	}

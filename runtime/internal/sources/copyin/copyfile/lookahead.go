@@ -26,7 +26,8 @@ type lookahead struct {
 func (l *lookahead) Read(p []byte) (int, error) {
 	if len(l.held) > 0 {
 		n := copy(p, l.held)
-		if l.held = l.held[n:]; len(l.held) == 0 {
+		l.held = l.held[n:]
+		if len(l.held) == 0 {
 			l.held = nil
 		}
 		return n, nil
@@ -77,7 +78,8 @@ func (l *lookahead) lineAt(offset int) []byte {
 			}
 			return l.held[offset:end]
 		}
-		if searched = len(l.held); !l.more() {
+		searched = len(l.held)
+		if !l.more() {
 			if copyin.AtEnd(l.err) {
 				return l.held[offset:]
 			}
@@ -93,11 +95,13 @@ func (l *lookahead) rowAt(offset int, d *copyin.Dialect) (values [][]byte, size 
 	end := offset
 	for range maxLines {
 		line := l.lineAt(end)
-		if end += len(line); len(line) == 0 {
+		end += len(line)
+		if len(line) == 0 {
 			break
 		}
 		// A final byte shows that the row did not end for want of data alone.
-		if values, size = d.FirstRow(append(l.held[offset:end:end], ' '), false); size > 0 {
+		values, size = d.FirstRow(append(l.held[offset:end:end], ' '), false)
+		if size > 0 {
 			return values, size
 		}
 	}

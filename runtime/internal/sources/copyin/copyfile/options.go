@@ -81,7 +81,8 @@ func (o *Options) set(name string, values []string) (err error) {
 		o.dateOrder, err = choose(dateOrders, value)
 	case "header":
 		var h *header
-		if h, err = choose(headers, value); err == nil {
+		h, err = choose(headers, value)
+		if err == nil {
 			o.header = *h
 		}
 	case "encoding":
@@ -95,11 +96,13 @@ func (o *Options) set(name string, values []string) (err error) {
 	case "escape":
 		o.escape, err = character(value)
 	case "decimal":
-		if o.decimal, err = character(value); o.decimal != '.' && o.decimal != ',' {
+		o.decimal, err = character(value)
+		if o.decimal != '.' && o.decimal != ',' {
 			err = errors.New("must be point or comma")
 		}
 	case "skip":
-		if o.skip, err = strconv.Atoi(value); err != nil || o.skip < 0 {
+		o.skip, err = strconv.Atoi(value)
+		if err != nil || o.skip < 0 {
 			err = fmt.Errorf("%q is not a number of lines", value)
 		}
 	case "columns":

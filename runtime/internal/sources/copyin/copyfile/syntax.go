@@ -57,14 +57,16 @@ func (t *optionText) values(name string) ([]string, error) {
 		t.rest = t.rest[1:]
 		return []string{value}, nil
 	}
-	if t.skip(" "); !t.take("(") {
+	t.skip(" ")
+	if !t.take("(") {
 		value, err := t.value(",")
 		return []string{value}, err
 	}
 	var list []string
 	for {
 		value, err := t.value(",)")
-		if list = append(list, value); err != nil || t.take(")") {
+		list = append(list, value)
+		if err != nil || t.take(")") {
 			return list, err
 		} else if !t.take(",") {
 			return nil, errors.New("the list has no closing parenthesis")
@@ -78,7 +80,8 @@ func (t *optionText) value(stops string) (string, error) {
 	escapes := t.take("E'") || t.take("e'")
 	quote := "'"
 	if !escapes && !t.take(quote) {
-		if quote = `"`; !t.take(quote) {
+		quote = `"`
+		if !t.take(quote) {
 			return strings.TrimRight(t.until(stops), " "), nil
 		}
 	}
@@ -89,7 +92,8 @@ func (t *optionText) value(stops string) (string, error) {
 	if !t.take(quote) {
 		return "", errors.New("the value has no closing quote")
 	}
-	if t.skip(" "); escapes {
+	t.skip(" ")
+	if escapes {
 		value = strings.NewReplacer(`\\`, `\`, `\t`, "\t", `\b`, "\b", `\f`, "\f", `\n`, "\n", `\r`, "\r").Replace(value)
 	}
 	return value, nil

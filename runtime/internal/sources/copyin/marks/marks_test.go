@@ -10,7 +10,8 @@ func randomBytes(random *rand.Rand, size int) []byte {
 	const alphabet = "\\\\,,\n\r\x00\x01\x7f\x80\xffab"
 	data, letters := make([]byte, size), 1+random.IntN(len(alphabet))
 	for i := range data {
-		if data[i] = alphabet[random.IntN(letters)]; random.IntN(8) == 0 {
+		data[i] = alphabet[random.IntN(letters)]
+		if random.IntN(8) == 0 {
 			data[i] = byte(random.Uint32())
 		}
 	}

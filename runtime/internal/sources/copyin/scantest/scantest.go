@@ -103,7 +103,8 @@ func (r *Reader) Rows(ctx context.Context, scan table.Scan) ([]string, error) {
 	for _, some := range found {
 		rows = append(rows, some...)
 	}
-	if errs = append(errs, scan.Close()); r.Query.Budget.Used() != 0 {
+	errs = append(errs, scan.Close())
+	if r.Query.Budget.Used() != 0 {
 		errs = append(errs, errors.New("the scan kept some of the budget"))
 	}
 	return rows, errors.Join(errs...)
@@ -113,7 +114,8 @@ func (r *Reader) Rows(ctx context.Context, scan table.Scan) ([]string, error) {
 func Row(values []*string) string {
 	texts := make([]string, len(values))
 	for i, value := range values {
-		if texts[i] = "NULL"; value != nil {
+		texts[i] = "NULL"
+		if value != nil {
 			texts[i] = strconv.Quote(*value)
 		}
 	}

@@ -47,10 +47,12 @@ func UTF16(order binary.ByteOrder) Decoder {
 		for len(src) >= 2 {
 			r, size := rune(order.Uint16(src)), 2
 			if utf16.IsSurrogate(r) {
-				if size = 4; len(src) < size {
+				size = 4
+				if len(src) < size {
 					break
 				}
-				if r = utf16.DecodeRune(r, rune(order.Uint16(src[2:]))); r == utf8.RuneError {
+				r = utf16.DecodeRune(r, rune(order.Uint16(src[2:])))
+				if r == utf8.RuneError {
 					return dst, nil, errors.New("invalid surrogate pair in UTF-16 text")
 				}
 			}

@@ -52,7 +52,8 @@ func (b *Block) Read(p []byte) (total int, _ error) {
 			continue
 		}
 		n, err := b.chunk.Read(p[total:])
-		if total += n; n == 0 || err != nil {
+		total += n
+		if n == 0 || err != nil {
 			break
 		}
 	}

@@ -60,7 +60,8 @@ func (r *Reader) unsigned(size int) (n uint64) {
 	for i, digit := range digits {
 		n |= uint64(digit) << (8 * i)
 	}
-	if r.discard(len(digits)); err != nil {
+	r.discard(len(digits))
+	if err != nil {
 		r.advance(0, err)
 		return 0
 	}
@@ -120,7 +121,8 @@ func (p *piece) Read(buffer []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := p.r.stream.Read(buffer[:min(int64(len(buffer)), p.left)])
-	if p.left -= int64(n); p.left == 0 && errors.Is(err, io.EOF) {
+	p.left -= int64(n)
+	if p.left == 0 && errors.Is(err, io.EOF) {
 		err = nil
 	}
 	p.r.advance(n, err)

@@ -26,7 +26,8 @@ type Member struct {
 // Member reads the next member's header, or returns io.EOF at the end marker.
 func (r *Reader) Member() (*Member, error) {
 	var header [TarHeaderSize]byte
-	if r.advance(io.ReadFull(r.stream, header[:])); r.err != nil {
+	r.advance(io.ReadFull(r.stream, header[:]))
+	if r.err != nil {
 		return nil, r.err
 	}
 	if header == [TarHeaderSize]byte{} {

@@ -28,7 +28,8 @@ func (s *Schema) alterTable(t sqltext.Cursor) (keep bool, err error) {
 		return true, s.attach(r, child, t)
 	}
 	family := []*Table{r}
-	if t.Accept("*"); !only {
+	t.Accept("*")
+	if !only {
 		family = r.Family()
 	}
 	for _, action := range t.Elements() {
@@ -86,7 +87,8 @@ func (s *Schema) reshape(r *Table, verb string) {
 
 func (s *Schema) rename(r *Table, name sqltext.Name) {
 	delete(s.tables, schema.TableName(r.Name))
-	if r.Name, s.tables[schema.TableName(name)] = name, r; s.dumped {
+	r.Name, s.tables[schema.TableName(name)] = name, r
+	if s.dumped {
 		r.Refuse(fmt.Errorf("table %s was renamed by a statement that pg_dump did not write", name))
 	}
 }

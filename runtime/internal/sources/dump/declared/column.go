@@ -54,7 +54,8 @@ func (s *Schema) readOptions(r *Table, c *column, t sqltext.Cursor) {
 		case t.Accept("references"):
 			s.addForeignKey(r, t)
 		case t.Peek().Is("primary", "unique"):
-			if c.NotNull = t.Take().Is("primary") || c.NotNull; !t.Has("deferred") {
+			c.NotNull = t.Take().Is("primary") || c.NotNull
+			if !t.Has("deferred") {
 				r.Unique = append(r.Unique, []string{c.Name})
 			}
 		case t.Accept("generated always as identity"):

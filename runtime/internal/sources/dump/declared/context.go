@@ -40,7 +40,8 @@ func (s *Schema) Follow(statement string) {
 	case t.Accept("select pg_catalog . setval"):
 		s.followSetval(t.List())
 	case t.Accept("alter database"):
-		if t.Take(); t.Accept("set") {
+		t.Take()
+		if t.Accept("set") {
 			c.set(t)
 		}
 	case t.AcceptAny("create view", "create or replace view", `create rule "_RETURN" as on select to`):

@@ -31,7 +31,8 @@ func (s *Schema) attach(parent, child *Table, t sqltext.Cursor) error {
 	if parent.Key == nil || child.PartitionOf != nil || slices.Contains(child.Family(), parent) {
 		return fmt.Errorf("table %s cannot be a partition of %s", child.Name, parent.Name)
 	}
-	if child.PartitionOf = parent; s.dumped { // only the server's own way of printing a bound is known
+	child.PartitionOf = parent
+	if s.dumped { // only the server's own way of printing a bound is known
 		child.Bound = schema.ReadBound(t, parent.Key)
 	}
 	parent.adopt(child)

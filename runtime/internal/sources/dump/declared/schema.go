@@ -82,7 +82,8 @@ func (s *Schema) Add(text string) error {
 	if err != nil || !keep {
 		return err
 	}
-	if s.size += len(text); s.size > maxSize {
+	s.size += len(text)
+	if s.size > maxSize {
 		return fmt.Errorf("the schema is larger than the limit of %d MB", maxSize>>20)
 	}
 	s.keepPath()
@@ -134,7 +135,8 @@ func (s *Schema) apply(kept *statement) (keep bool, err error) {
 		}
 	case t.Accept("create or replace view"):
 		name := s.NewName(t.Name())
-		if delete(s.unfinished, name); isPlaceholder(kept.text, t) {
+		delete(s.unfinished, name)
+		if isPlaceholder(kept.text, t) {
 			return false, nil // --clean uses one to untie a view before dropping it
 		}
 	case t.AcceptAny("create function", "create or replace function"):

@@ -22,7 +22,8 @@ func newSequence(options sqltext.Cursor) *Sequence {
 	if q.step < 0 {
 		q.least, q.most = math.MinInt64, -1
 	}
-	if q.alter(options); q.step < 0 {
+	q.alter(options)
+	if q.step < 0 {
 		q.start = option(options, "start", "with", q.most)
 	} else {
 		q.start = option(options, "start", "with", q.least)

@@ -23,7 +23,8 @@ func ReadSetting(t sqltext.Cursor) (setting Setting, ok bool) {
 	case !t.AcceptAny("set session", "set", "reset"):
 		return setting, false
 	}
-	switch setting.Local = t.Accept("local"); {
+	setting.Local = t.Accept("local")
+	switch {
 	case t.Accept("time zone"):
 		setting.Name = "timezone"
 	case t.Accept("names"):

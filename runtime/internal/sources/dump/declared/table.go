@@ -77,12 +77,14 @@ func acceptCreateTable(t *sqltext.Cursor) (kind tableKind, ok bool) {
 	if !rest.Accept("create") {
 		return kind, false
 	}
-	if rest.AcceptAny("global", "local", "unlogged"); rest.AcceptAny("temp", "temporary") {
+	rest.AcceptAny("global", "local", "unlogged")
+	if rest.AcceptAny("temp", "temporary") {
 		kind = temporary
 	} else if rest.Accept("foreign") {
 		kind = foreign
 	}
-	if ok = rest.Accept("table"); ok {
+	ok = rest.Accept("table")
+	if ok {
 		*t = rest
 	}
 	return kind, ok
@@ -118,7 +120,8 @@ func (s *Schema) createTable(t sqltext.Cursor, kind tableKind) (*Table, error) {
 	case t.Accept("of"):
 		name := t.Name()
 		columns, found := s.composites[s.resolve(name, keyOf(s.composites))]
-		if r.merge(columns...); !found {
+		r.merge(columns...)
+		if !found {
 			s.lacks(r, name)
 		}
 		s.addElements(r, t.List(), true)
@@ -250,7 +253,8 @@ func (s *Schema) addConstraint(r *Table, t sqltext.Cursor) (primary bool) {
 	if t.Accept("constraint") {
 		t.Take()
 	}
-	if primary = t.Accept("primary key"); primary || t.Accept("unique") {
+	primary = t.Accept("primary key")
+	if primary || t.Accept("unique") {
 		if key := t.Values(); key != nil && !t.Has("deferred") {
 			r.Unique = append(r.Unique, key)
 		}

@@ -63,19 +63,22 @@ func (e *Evaluator) notConstant(t sqltext.Cursor) error {
 
 func (e *Evaluator) whole(t sqltext.Cursor) Value {
 	rest := t
-	if e.depth++; e.depth > maxDepth {
+	e.depth++
+	if e.depth > maxDepth {
 		panic(e.notConstant(t))
 	}
 	v, ok := e.signed(&rest)
 	for ok && rest.Accept("| |") {
 		var right Value
 		right, ok = e.signed(&rest)
-		if ok = ok && isText(v) && isText(right); ok {
+		ok = ok && isText(v) && isText(right)
+		if ok {
 			text := sqltype.Of(sqltype.Text)
 			v = Value{Type: text, Text: e.cast(v, text, true).Text + e.cast(right, text, true).Text, Null: v.Null || right.Null}
 		}
 	}
-	if e.depth--; !ok || len(rest) > 0 {
+	e.depth--
+	if !ok || len(rest) > 0 {
 		panic(e.notConstant(t))
 	}
 	return v
@@ -147,7 +150,8 @@ func (e *Evaluator) number(t *sqltext.Cursor) Value {
 	text := e.sql[first.Start:last.End()]
 	v := e.parse(text, sqltype.Of(sqltype.Numeric))
 	if n, err := strconv.ParseInt(v.Text, 10, 64); err == nil && (!strings.ContainsAny(text, ".eE") || strings.ContainsAny(text, "xX")) {
-		if v.Type = sqltype.Of(sqltype.Int8); n == int64(int32(n)) {
+		v.Type = sqltype.Of(sqltype.Int8)
+		if n == int64(int32(n)) {
 			v.Type = sqltype.Of(sqltype.Int4)
 		}
 	}
@@ -229,7 +233,8 @@ func (e *Evaluator) explicitCast(list []sqltext.Cursor) (Value, bool) {
 
 func (e *Evaluator) array(t *sqltext.Cursor) (Value, bool) {
 	start := *t
-	if t.Skip(); !start.Accept("[") || len(start) == len(*t) || e.depth > maxDepth {
+	t.Skip()
+	if !start.Accept("[") || len(start) == len(*t) || e.depth > maxDepth {
 		return Value{}, false
 	}
 	e.depth++

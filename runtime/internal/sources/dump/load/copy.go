@@ -59,13 +59,15 @@ func (s *session) copyRows(b *batch, format copyFormat) (size int64, _ error) {
 			s.line = s.nextLine
 		}
 		s.nextLine++
-		if line = strings.TrimSuffix(line, "\r"); line == `\.` {
+		line = strings.TrimSuffix(line, "\r")
+		if line == `\.` {
 			if len(row) > 0 {
 				b.add(func() { fault.Check(copyin.ErrOpenQuote) })
 			}
 			return size, nil
 		}
-		if size += int64(len(line)) + 1; b == nil {
+		size += int64(len(line)) + 1
+		if b == nil {
 			continue
 		}
 		row = append(row, line...)
@@ -74,7 +76,8 @@ func (s *session) copyRows(b *batch, format copyFormat) (size int64, _ error) {
 			row = append(row, '\n')
 			continue
 		}
-		if row = row[:0]; format.header {
+		row = row[:0]
+		if format.header {
 			format.header = false
 			continue
 		}

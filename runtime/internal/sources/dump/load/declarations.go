@@ -23,7 +23,8 @@ type piece struct {
 }
 
 func (p *piece) describe(kind sqltext.Token, schema *declared.Schema, name sqltext.Name) {
-	if p.isType = kind.Is("type", "domain", "collation", "schema"); kind.Is("table", "view", "type", "domain") {
+	p.isType = kind.Is("type", "domain", "collation", "schema")
+	if kind.Is("table", "view", "type", "domain") {
 		p.subject = schema.NewName(name)
 	}
 }

@@ -25,7 +25,8 @@ func (s *session) define(statement *piece, t sqltext.Cursor) (err error) {
 	name := t.Name()
 	statement.describe(kind, s.schema, name)
 	s.beyondUndo = s.beyondUndo || s.marks != nil && (verb.Is("drop") || verb.Is("alter") && kind.Is("sequence"))
-	if statement.table, err = s.schema.Apply(statement.text); kind.Is("table") {
+	statement.table, err = s.schema.Apply(statement.text)
+	if kind.Is("table") {
 		s.touch(s.schema.Table(name))
 	}
 	switch {

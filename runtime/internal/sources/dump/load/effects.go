@@ -154,7 +154,8 @@ func (s *session) change(target *declared.Table, e event, cause string) {
 		if e == onInsert && member != target && member.PartitionOf == nil {
 			continue
 		}
-		if s.fire(member, e, false); e&onInsert == 0 && !member.Filled {
+		s.fire(member, e, false)
+		if e&onInsert == 0 && !member.Filled {
 			continue
 		}
 		s.refuse(member, cause)
@@ -174,7 +175,8 @@ func (s *session) fire(target *declared.Table, e event, copying bool) {
 				continue
 			}
 			cause := fmt.Sprintf("the trigger or rule %q", h.name)
-			if s.search(h.code, cause); e&onInsert != 0 {
+			s.search(h.code, cause)
+			if e&onInsert != 0 {
 				s.refuse(target, cause)
 			}
 		}

@@ -28,7 +28,8 @@ func (t *tokens) through(last func(sqltext.Token) bool) sqltext.Cursor {
 		if !ok {
 			return t.buffer
 		}
-		switch t.at = token.End(); {
+		t.at = token.End()
+		switch {
 		case token.Kind == sqltext.Comment:
 			continue
 		case token.Text == "(":
@@ -36,7 +37,8 @@ func (t *tokens) through(last func(sqltext.Token) bool) sqltext.Cursor {
 		case token.Text == ")":
 			depth--
 		}
-		if t.buffer = append(t.buffer, token); depth <= 0 && last(token) {
+		t.buffer = append(t.buffer, token)
+		if depth <= 0 && last(token) {
 			return t.buffer
 		}
 	}
@@ -50,7 +52,8 @@ func (s *session) receive(name sqltext.Name, statement string, copying bool) *de
 	s.hasData, s.visited = true, map[visit]bool{}
 	target := s.schema.Table(name)
 	if target == nil {
-		if s.changeNamed(name, onAny, "an INSERT into a view"); s.views[name.Name] == nil {
+		s.changeNamed(name, onAny, "an INSERT into a view")
+		if s.views[name.Name] == nil {
 			s.fail(fmt.Errorf("table %s is not declared: declare it with --schema FILE", name.Relative()))
 		}
 		return nil
@@ -59,7 +62,8 @@ func (s *session) receive(name sqltext.Name, statement string, copying bool) *de
 	s.touch(target)
 	receivers := []*declared.Table{target}
 	if target.Key != nil {
-		if receivers = target.Family(); len(receivers) == 1 {
+		receivers = target.Family()
+		if len(receivers) == 1 {
 			s.refuse(target, "rows for which it has no partition")
 		}
 	}
@@ -116,7 +120,8 @@ func (s *session) insert(sql string) error {
 		if !empty {
 			values = row.List()
 		}
-		if more = row.Accept(","); !more && len(row) > 0 && !row.AcceptAny(";", "returning") {
+		more = row.Accept(",")
+		if !more && len(row) > 0 && !row.AcceptAny(";", "returning") {
 			s.refuseInsert(target, row)
 			return nil
 		}
@@ -171,7 +176,8 @@ func (b *batch) fromFields(fields [][]byte) {
 		fault.Check(fmt.Errorf("the row has %d fields for %d columns", len(fields), len(b.positions)))
 	}
 	for i, field := range fields {
-		if b.current = &b.target.Columns[b.positions[i]]; field == nil {
+		b.current = &b.target.Columns[b.positions[i]]
+		if field == nil {
 			b.set(b.positions[i], literal.Value{Null: true})
 		} else {
 			b.set(b.positions[i], literal.Untyped(string(field)))

@@ -71,7 +71,8 @@ func (s *session) run(r *script.Reader) error {
 			text, err = r.Rest()
 			s.checkEnd(text)
 		}
-		if s.nextLine = s.line + strings.Count(text, "\n"); s.keepsDDL {
+		s.nextLine = s.line + strings.Count(text, "\n")
+		if s.keepsDDL {
 			s.pending += space
 		}
 		switch {

@@ -157,7 +157,8 @@ func (s *snapshot) part(ctx context.Context, w *writer, request *table.Request) 
 	var err error
 	next, stop := iter.Pull(func(yield func([]byte) bool) {
 		w.yield = yield
-		if err = s.source.run(readers.Meter{Context: ctx, Progress: s.query.Progress}, again); err != nil {
+		err = s.source.run(readers.Meter{Context: ctx, Progress: s.query.Progress}, again)
+		if err != nil {
 			return
 		} else if again.reader.Offset() != s.source.final.reader.Offset() {
 			err = errors.New("the file has changed since it was opened")
@@ -172,7 +173,8 @@ func (s *snapshot) part(ctx context.Context, w *writer, request *table.Request) 
 		Data: readers.Func(func(p []byte) (int, error) {
 			for len(unread) == 0 {
 				var more bool
-				if unread, more = next(); !more {
+				unread, more = next()
+				if !more {
 					return 0, err
 				}
 			}

@@ -91,7 +91,8 @@ func (b *batch) fail(err error) {
 	if b.current != nil {
 		err = fmt.Errorf("column %s: %w", b.current.Name, err)
 	}
-	if b.err = b.session.atLine(err); b.final == nil {
+	b.err = b.session.atLine(err)
+	if b.final == nil {
 		b.session.schema.LoseSequences()
 	}
 }
@@ -105,7 +106,8 @@ func (b *batch) add(give func()) {
 	b.current = nil
 	if err := fault.Catch(func() {
 		give()
-		if b.fill(); b.final != nil {
+		b.fill()
+		if b.final != nil {
 			b.checkKeys()
 			b.write()
 		}
@@ -181,7 +183,8 @@ func (b *batch) hash(key []string) (hash uint64, ok bool) {
 			return 0, false
 		}
 		var part uint64
-		if part, ok = b.session.Hash(b.row[at].Value); !ok {
+		part, ok = b.session.Hash(b.row[at].Value)
+		if !ok {
 			return 0, false
 		}
 		hash = mix(hash, part)

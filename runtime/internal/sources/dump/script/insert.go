@@ -55,7 +55,8 @@ func (r *Reader) insertRows() (Rows, error) {
 	tokens := sqltext.NewCursor(head[len(insertInto):])
 	columns := columnList(&tokens)
 	tokens.Accept("overriding system value")
-	if in.empty = tokens.Accept("default"); !tokens.Accept("values") {
+	in.empty = tokens.Accept("default")
+	if !tokens.Accept("values") {
 		return Rows{}, fmt.Errorf("offset %d: only INSERT ... VALUES, as pg_dump writes it, can be read", r.Offset())
 	}
 	return Rows{in, columns, Insert}, nil
@@ -107,7 +108,8 @@ func (in *insertReader) startStatement() error {
 }
 
 func (in *insertReader) startRow() error {
-	if in.script.skipSpace(); !in.script.accept("(") {
+	in.script.skipSpace()
+	if !in.script.accept("(") {
 		return in.script.unexpected(inInsert)
 	}
 	in.state, in.fields = atValue, 0
@@ -116,7 +118,8 @@ func (in *insertReader) startRow() error {
 
 func (in *insertReader) value() error {
 	r := in.script
-	if r.skipSpace(); !r.need(1) {
+	r.skipSpace()
+	if !r.need(1) {
 		return r.ended(inInsert)
 	}
 	in.state = afterValue
@@ -124,7 +127,8 @@ func (in *insertReader) value() error {
 	if c == 'D' && r.accept("DEFAULT") {
 		return nil // a generated column, which COPY data leaves out
 	}
-	if in.fields++; in.fields > 1 {
+	in.fields++
+	if in.fields > 1 {
 		in.text = append(in.text, '\t')
 	}
 	switch {

@@ -142,7 +142,8 @@ func (c *copyReader) Read(p []byte) (int, error) {
 		chunk := p[:r.read(p[:min(len(p), readSize)])]
 		n := c.pass(chunk)
 		r.buffer = append(r.buffer[:0], chunk[n:]...)
-		if r.window = r.buffer; n > 0 {
+		r.window = r.buffer
+		if n > 0 {
 			return n, nil
 		}
 	}
@@ -150,7 +151,8 @@ func (c *copyReader) Read(p []byte) (int, error) {
 	case !r.need(2):
 		return 0, r.ended("COPY data")
 	case c.lineStart && r.sees(`\.`):
-		if c.done = r.accept("\\.\n"); c.done {
+		c.done = r.accept("\\.\n")
+		if c.done {
 			return 0, io.EOF
 		}
 		return 0, r.unexpected("COPY data")
@@ -183,7 +185,8 @@ func (c *copyReader) dataIn(chunk []byte) int {
 		if i < 0 {
 			break
 		}
-		if at += i; startsLine(at) {
+		at += i
+		if startsLine(at) {
 			return at
 		}
 	}

@@ -62,7 +62,8 @@ func IsVerb(token sqltext.Token) bool { return token.Is(verbs...) || token.Is(";
 
 // Stray returns the start of the next line if no statement, comment or psql command starts so.
 func (r *Reader) Stray() (text string, stray bool) {
-	if r.skipSpace(); !r.need(1) || r.sees("--") || r.sees("/*") || r.sees(`\`) && !r.sees(`\.`) {
+	r.skipSpace()
+	if !r.need(1) || r.sees("--") || r.sees("/*") || r.sees(`\`) && !r.sees(`\.`) {
 		return "", false
 	}
 	const shown = 40
@@ -80,7 +81,8 @@ func (r *Reader) line(ends string) (string, error) {
 		if i := bytes.IndexAny(r.window[searched:], ends); i >= 0 {
 			return r.take(searched + i)
 		}
-		if searched = len(r.window); searched >= MaxStatement {
+		searched = len(r.window)
+		if searched >= MaxStatement {
 			return "", r.tooLong()
 		}
 		if !r.need(searched + 1) {
@@ -106,7 +108,8 @@ func (r *Reader) measure(keyword string) (int, error) {
 			return 0, err
 		}
 		token := sqltext.Token{Kind: kind, Text: chars.View(r.window[at : at+size])}
-		if at += size; statement.EndsAt(token) || token.Text == keyword {
+		at += size
+		if statement.EndsAt(token) || token.Text == keyword {
 			return at, nil
 		}
 	}
@@ -119,7 +122,8 @@ func (r *Reader) tokenAt(at int) (sqltext.Kind, int, error) {
 			return 0, 0, r.tooLong()
 		}
 		// Doubling keeps the work linear however the input arrives.
-		if r.need(min(at+2*size+1, MaxStatement)); len(r.window) <= at+size {
+		r.need(min(at+2*size+1, MaxStatement))
+		if len(r.window) <= at+size {
 			return 0, 0, r.ended(fmt.Sprintf("the statement at offset %d", r.Offset()))
 		}
 		var kind sqltext.Kind
