@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
@@ -38,14 +39,16 @@ func allFuncs(t *testing.T) (funcs []*Func) {
 		for _, o := range slices.DeleteFunc(slices.Clone(x.overloads[name]), func(o *overload) bool { return o.row != r }) {
 			for _, element := range samples {
 				var args []sqltype.Type
+				single := sqltype.RangeOf(sqltext.Name{}, sqltext.Name{}, element)
 				for _, p := range o.args {
 					p.prepared = nil
 					if p.variadic {
 						p = p.ofElements()
 					}
-					args = append(args, p.bindRange(element, sqltype.BuiltinRanges[slices.IndexFunc(sqltype.BuiltinRanges, func(r sqltype.Type) bool {
-						return r.Def.Subtype == element
-					})]))
+					if p.shape == anyRow || p.shape == anyEnum {
+						element = map[shape]sqltype.Type{anyRow: sqltype.RowOf(sqltext.Name{}, nil), anyEnum: sqltype.EnumOf(sqltext.Name{}, nil)}[p.shape]
+					}
+					args = append(args, p.bindRange(element, single))
 				}
 				f, err := Resolve(name, args...)
 				if err != nil || f.Go != r.goFunc {

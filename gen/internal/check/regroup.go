@@ -24,7 +24,9 @@ func (s *scope) group(input ir.Node, list *selectList, having *ir.Expr) ir.Node 
 		r.node.Sets, r.node.SetIndex = s.grouping.sets, &ir.Column{Name: "set", Type: int4Type}
 	}
 	for i, f := range list.fields {
-		list.fields[i].value = r.rewrite(f.read(s.pos(f.value)), false)
+		if f.refusal == nil { // otherwise it is for whatever reads it to fail
+			list.fields[i].value = r.rewrite(f.value, false)
+		}
 	}
 	for _, slot := range s.windowing.slots() {
 		*slot = r.rewrite(*slot, false)

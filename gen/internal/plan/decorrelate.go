@@ -162,8 +162,8 @@ func (d decorrelator) separate(p pulled, places []**ir.Expr) pulled {
 			ties = append(ties, tie.WithArgs(inner, outer))
 		} else if d.isOuter.covers(tie) {
 			ties = append(ties, tie)
-		} else if tie = d.byEquals(tie, p.ties); d.isLocal(tie) && !isSensitive(tie) {
-			local = append(local, tie)
+		} else if restated := d.byEquals(tie, p.ties); d.isLocal(restated) && !isSensitive(restated) {
+			local = append(local, restated)
 		} else {
 			return d.bind(p)
 		}

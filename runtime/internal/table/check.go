@@ -25,10 +25,11 @@ func (t *Table) Check(relation *Relation, wanted []int) error {
 			continue
 		}
 		at := slices.IndexFunc(relation.Columns, func(c Column) bool { return c.Name == expected.Name })
-		var problem string
-		if at < 0 {
-			problem = "does not exist in the source"
-		} else if problem = expected.difference(&relation.Columns[at]); problem == "" {
+		problem := "does not exist in the source"
+		if at >= 0 {
+			problem = expected.difference(&relation.Columns[at])
+		}
+		if problem == "" {
 			continue
 		}
 		return fmt.Errorf("column %q of table %s %s: update the schema and generate again", expected.Name, relation.Name, problem)

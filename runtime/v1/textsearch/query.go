@@ -150,8 +150,10 @@ func (s *scanner) primary(depth int) *node {
 	for marked := s.accept(":"); marked && s.rest != ""; {
 		if weight := weightOf(s.rest[0]); weight >= 0 {
 			n.weights, s.rest = n.weights|1<<weight, s.rest[1:]
-		} else if marked = s.accept("*"); marked {
+		} else if s.accept("*") {
 			n.prefix = true
+		} else {
+			break
 		}
 	}
 	return n

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
-	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // A form is SQL in which $name stands for an expression of that type, or for an
@@ -172,11 +171,8 @@ var signatures = sync.OnceValue(func() (all []signature) {
 	return all
 })
 
-// isNeverMade reports whether a type is a real one of which tables have no columns.
-func isNeverMade(name string) bool {
-	_, exists := sqltype.Builtin(name)
-	return exists && typeNamed(name) == nil
-}
+// isNeverMade reports whether a type is one of which tables have no columns.
+func isNeverMade(name string) bool { return name != "T" && name != "T[]" && typeNamed(name) == nil }
 
 // argumentLists returns the types that a call may have: with and without defaults, and with one or two variadic arguments.
 func argumentLists(params string) (lists [][]string) {

@@ -3,10 +3,11 @@ package sqlgen
 import "fmt"
 
 // jsonForms are the syntax of SQL/JSON, and the calls that need a type of row.
+// For a NULL document the server repeats the ON EMPTY or ON ERROR of the row before, so those get none.
 var jsonForms = forms{
 	"bool": {
 		"($text IS $jsonKind)", "($json IS $jsonKind)", "($jsonb IS NOT $jsonKind)",
-		"JSON_EXISTS($jsonb, $jsonpath PASSING $T AS v $existsOnError ON ERROR)", "jsonb_populate_record_valid(ROW($T), jsonb_build_object('f1', $jsonb))",
+		"JSON_EXISTS(coalesce($jsonb, '{}'), $jsonpath PASSING $T AS v $existsOnError ON ERROR)", "jsonb_populate_record_valid(ROW($T), jsonb_build_object('f1', $jsonb))",
 	},
 	"json": {
 		"JSON_OBJECT('a' : $T, ($text) : $json $onNull $uniqueKeys RETURNING json)", "JSON_ARRAY($T, $json::text FORMAT JSON $onNull RETURNING json)",
@@ -14,9 +15,9 @@ var jsonForms = forms{
 	},
 	"jsonb": {
 		"JSON_OBJECT(($int4) : $jsonb, 'b' : $T $onNull $uniqueKeys)", "JSON_ARRAY($jsonb, $T $onNull)",
-		"JSON_QUERY($jsonb, $jsonpath PASSING $T AS v $wrapper $queryBehavior ON EMPTY $queryBehavior ON ERROR)",
+		"JSON_QUERY(coalesce($jsonb, '{}'), $jsonpath PASSING $T AS v $wrapper $queryBehavior ON EMPTY $queryBehavior ON ERROR)",
 	},
-	"text": {"JSON_SERIALIZE($json)", "JSON_VALUE($json, $jsonpath PASSING $T AS v DEFAULT 'none' ON EMPTY)", "JSON_ARRAY($T RETURNING text)"},
+	"text": {"JSON_SERIALIZE($json)", "JSON_VALUE(coalesce($json, '{}'), $jsonpath PASSING $T AS v DEFAULT 'none' ON EMPTY)", "JSON_ARRAY($T RETURNING text)"},
 	"T": {
 		"JSON_VALUE(to_jsonb($T), '$' RETURNING $TYPE ERROR ON ERROR)", "JSON_QUERY(to_jsonb($T), '$' RETURNING $TYPE OMIT QUOTES)",
 		"(json_populate_record(ROW($T), json_build_object($field, $T))).f1",

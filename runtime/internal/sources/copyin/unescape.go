@@ -26,7 +26,10 @@ func (d *Dialect) Split(row []byte) (values [][]byte, _ error) {
 		var err error
 		if string(field) == d.Null {
 			values[i] = nil
-		} else if values[i], err = d.unescape(field); err != nil {
+			continue
+		}
+		values[i], err = d.unescape(field)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -78,8 +81,8 @@ func number(text []byte, base byte, maxDigits int) (value byte, digits int) {
 		digit := base
 		if c := text[digits]; '0' <= c && c <= '9' {
 			digit = c - '0'
-		} else if c |= 'a' - 'A'; 'a' <= c && c <= 'f' {
-			digit = c - 'a' + 10
+		} else if lower := c | ('a' - 'A'); 'a' <= lower && lower <= 'f' {
+			digit = lower - 'a' + 10
 		}
 		if digit >= base {
 			break

@@ -1,3 +1,6 @@
+-- name: Booked :many
+SELECT (id, nights), @free::int4multirange - rooms FROM stays WHERE who = @who::guest;
+
 -- name: Matching :one
 SELECT id FROM things
 WHERE flag = @flag AND small = @small AND big = @big AND object = @object AND single = @single AND double = @double
@@ -20,6 +23,3 @@ SELECT parts.id, things.mood, count(events.id), string_agg(events.kind, ',' ORDE
 FROM parts LEFT JOIN things ON things.id + 4 = parts.id LEFT JOIN events ON events.id / 3 = parts.id AND events.kind LIKE '%d _'
 WHERE parts.id < 9
 GROUP BY 1, 2 ORDER BY 1 LIMIT 3 OFFSET 1;
-
--- name: Booked :many
-SELECT (id, nights), @free::int4multirange - rooms FROM stays WHERE who = @who::guest;

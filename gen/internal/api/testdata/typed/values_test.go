@@ -17,7 +17,7 @@ import (
 
 const (
 	allThings = `SELECT id, flag, small, big, object, single, double, amount, exact, price, note, code, padded, label, raw, day, clock,
-		zoned, stamp, instant, span, token, host, network, document, tree, mood, numbers, words, moods, trees, blobs, twice FROM things;`
+		zoned, stamp, instant, span, token, host, network, document, tree, mood, place, numbers, words, moods, trees, blobs, twice FROM things;`
 	totals = "SELECT kind, count(*), sum(amount), avg(amount) FROM events WHERE id > 40 GROUP BY kind ORDER BY kind;"
 )
 

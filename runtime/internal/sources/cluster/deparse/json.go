@@ -1,6 +1,9 @@
 package deparse
 
-import "github.com/pgspecialize/specialize/internal/sqltext"
+import (
+	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/internal/sqltype"
+)
 
 // This file writes the syntax of SQL/JSON. Values are stored with FORMAT JSON already applied, as a cast.
 
@@ -117,7 +120,11 @@ func (s *scope) jsonColumns(table, scan *node) string {
 			columns = append(columns, column+" FOR ORDINALITY")
 			continue
 		}
-		column += " " + s.jsonReturning(n) + at([]string{" EXISTS", " FORMAT JSON", ""}, n.Int("op"))
+		format := " FORMAT JSON" // which other types have without saying so
+		if t := s.catalog.Type(n.Get("returning").OID("typid"), -1); t.Category() != sqltype.StringCategory && !t.Is(sqltype.Bytea) {
+			format = ""
+		}
+		column += " " + s.jsonReturning(n) + at([]string{" EXISTS", format, ""}, n.Int("op"))
 		columns = append(columns, column+" PATH "+s.pathLiteral(n.Get("path_spec"))+s.jsonOptions(n))
 	}
 	if child := scan.Get("child"); child != nil {

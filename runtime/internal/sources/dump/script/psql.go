@@ -20,8 +20,11 @@ func Connected(command string) string {
 	name, indirect := strings.CutPrefix(strings.TrimSpace(name), "-reuse-previous=on ")
 	if strings.HasPrefix(name, `"`) || strings.HasPrefix(name, "'") {
 		name = new(sqltext.NewCursor(name)).Take().Value()
-	} else if name, _, _ = strings.Cut(name, " "); name == "-" {
-		return ""
+	} else {
+		name, _, _ = strings.Cut(name, " ")
+		if name == "-" {
+			return ""
+		}
 	}
 	if !indirect {
 		return name
