@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"errors"
 	"go/ast"
 	"go/parser"
@@ -24,6 +25,8 @@ const runtimePath = "github.com/pgspecialize/specialize/runtime/v1/"
 // samples stand in for anyelement. They differ in their Go types.
 var samples = []sqltype.Type{sqltype.Of(sqltype.Int8), sqltype.Of(sqltype.Date)}
 
+var shapeSamples = map[shape]sqltype.Type{anyRow: sqltype.RowOf(sqltext.Name{}, nil), anyEnum: sqltype.EnumOf(sqltext.Name{}, nil)}
+
 // allFuncs returns every row as generated code would call it.
 func allFuncs(t *testing.T) (funcs []*Func) {
 	x := parsed()
@@ -45,9 +48,7 @@ func allFuncs(t *testing.T) (funcs []*Func) {
 					if p.variadic {
 						p = p.ofElements()
 					}
-					if p.shape == anyRow || p.shape == anyEnum {
-						element = map[shape]sqltype.Type{anyRow: sqltype.RowOf(sqltext.Name{}, nil), anyEnum: sqltype.EnumOf(sqltext.Name{}, nil)}[p.shape]
-					}
+					element = cmp.Or(shapeSamples[p.shape], element)
 					args = append(args, p.bindRange(element, single))
 				}
 				f, err := Resolve(name, args...)

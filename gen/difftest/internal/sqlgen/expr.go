@@ -128,8 +128,8 @@ func (g *generator) fill(s scope, from forms, t *sqlType, argument func(*sqlType
 		switch {
 		case pools[name] != nil:
 			return pick(g.dice, pools[name])
-		case name == "TYPE":
-			return bound.name
+		case strings.HasPrefix(name, "TYPE"):
+			return bound.name + name[len("TYPE"):]
 		case name == "T":
 			return argument(bound)
 		case name == "T[]":
