@@ -70,6 +70,7 @@ func (c *checker) placed(e *ir.Expr, pos diag.Pos) *ir.Expr {
 // building an expression reads as one. It never leaves this package.
 type bailout []error
 
+//go:noinline
 func fail(pos diag.Pos, format string, args ...any) bailout {
 	return bailout{pos.Errorf(format, args...)}
 }
@@ -111,6 +112,7 @@ func (b bailout) within(pos diag.Pos, what string) bailout {
 	return fail(pos, "in %s: %v", what, b[0])
 }
 
+//go:noinline
 func mapped[T, U any](items []T, f func(T) U) []U {
 	var results []U
 	for _, item := range items {

@@ -29,6 +29,7 @@ func nameOr(e *ir.Expr, fallback string) string {
 	return fallback
 }
 
+//go:noinline
 func constant(t sqltype.Type, text string) *ir.Expr {
 	return &ir.Expr{Op: ir.Const, Type: t, Text: text, Collation: typeCollation(t)}
 }

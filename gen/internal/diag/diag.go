@@ -26,6 +26,8 @@ func (p Pos) String() string {
 }
 
 // Errorf returns an error at p. Callers gather them with errors.Join.
+//
+//go:noinline
 func (p Pos) Errorf(format string, args ...any) *Error {
 	return &Error{p, fmt.Sprintf(format, args...)}
 }

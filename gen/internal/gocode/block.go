@@ -23,6 +23,7 @@ func (b *Block) Child() *Block { return &Block{names: b.names.Inner()} }
 // Empty reports whether the block has no statement.
 func (b *Block) Empty() bool { return len(b.statements) == 0 }
 
+//go:noinline
 func (b *Block) add(render func() jen.Code, reads ...Expr) {
 	if b.ended {
 		return

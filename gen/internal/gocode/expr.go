@@ -56,6 +56,8 @@ func codes(exprs []Expr) []jen.Code {
 }
 
 // Name returns an identifier.
+//
+//go:noinline
 func Name(name string) Expr { return Expr{code: jen.Id(name), precedence: primary, word: name} }
 
 // Int returns an untyped integer constant.

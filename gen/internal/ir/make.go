@@ -7,6 +7,8 @@ import (
 )
 
 // RefTo returns an expression that reads a column.
+//
+//go:noinline
 func RefTo(column *Column) *Expr {
 	return &Expr{Op: Ref, Type: column.Type, Column: column, Collation: column.Collation}
 }
@@ -20,6 +22,8 @@ func Bool(b bool) *Expr {
 }
 
 // Predicate returns a boolean operation. The And or Or of one condition is that condition.
+//
+//go:noinline
 func Predicate(op Op, args ...*Expr) *Expr {
 	if len(args) == 1 && (op == And || op == Or) {
 		return args[0]

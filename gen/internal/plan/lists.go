@@ -6,6 +6,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 )
 
+//go:noinline
 func mapped[T, U any](items []T, f func(T) U) []U {
 	var results []U
 	for _, item := range items {
@@ -15,6 +16,8 @@ func mapped[T, U any](items []T, f func(T) U) []U {
 }
 
 // split returns the items that pass a test and those that do not, in order.
+//
+//go:noinline
 func split[T any](items []T, test func(T) bool) (pass, fail []T) {
 	for _, item := range items {
 		if test(item) {
@@ -31,6 +34,7 @@ func those[T any](items []T, test func(T) bool) []T {
 	return pass
 }
 
+//go:noinline
 func all[T any](items []T, test func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
 }
