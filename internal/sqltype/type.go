@@ -192,10 +192,10 @@ func (t Type) AnyPartHas(trait Traits) bool {
 
 // Delimiter returns what separates the elements in the text of an array of t.
 func (t Type) Delimiter() byte {
-	switch {
-	case t.Kind == Box:
+	if t.Kind == Box {
 		return ';'
-	case t.Kind == Geometry || t.Kind == Geography:
+	}
+	if t.Kind == Geometry || t.Kind == Geography {
 		return ':'
 	}
 	return ','

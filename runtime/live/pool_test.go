@@ -26,7 +26,7 @@ func testPool(t *testing.T, server *pgtest.Server) {
 	if rows := must(s.read(t, "low")); len(rows) != 1 {
 		t.Errorf("got the rows %q", rows)
 	}
-	s.Snapshot.Close()
+	s.Close()
 	if pid, path := backend(); pid != firstPID || path != firstPath {
 		t.Errorf("the pool got back backend %d with the path %s, after lending %d with %s", pid, path, firstPID, firstPath)
 	}

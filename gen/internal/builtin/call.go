@@ -102,12 +102,10 @@ func (o *overload) arrange(call Call) *candidate {
 }
 
 func (p param) ofElements() param {
-	switch {
-	case p.shape == anyArray:
+	if p.shape == anyArray {
 		p.shape = anyElement
-	case p.shape == concrete:
-		p.typ = p.typ.Element()
 	}
+	p.typ = p.typ.Element()
 	return p
 }
 

@@ -12,7 +12,7 @@ import (
 
 // extremesOnly reduces the right side of such a join, if one inequality is all
 // that ties the sides, to its least and greatest value: if any row matches, one of those does.
-func (b *builder) extremesOnly(left, right side, rel *relation) (side, *relation) {
+func (b *builder) extremesOnly(right side, rel *relation) (side, *relation) {
 	conditions := slices.Concat(rel.on, operands(ir.And, rel.test))
 	if rel.kind != ir.SemiJoin && rel.kind != ir.AntiJoin && rel.kind != ir.MarkJoin || len(conditions) != 1 {
 		return right, rel

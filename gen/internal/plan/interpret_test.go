@@ -264,12 +264,13 @@ func (in interpreter) generate(n *Generate, input row) (rows []row) {
 	}
 	for i := 0.0; ; i++ {
 		r, more := made(i)
-		if !more && n.Outer && rows == nil {
+		switch {
+		case !more && n.Outer && rows == nil:
 			r[n.Ordinal] = cell{}
 			return []row{r}
-		} else if !more {
+		case !more:
 			return rows
-		} else if in.holds(r, n.Conditions...) {
+		case in.holds(r, n.Conditions...):
 			rows = append(rows, r)
 		}
 	}

@@ -38,7 +38,7 @@ func (b *builder) join(left, right side, rel *relation) Node {
 	if node := b.rowIn(left, right, rel); node != nil {
 		return node
 	}
-	right, rel = b.extremesOnly(left, right, rel)
+	right, rel = b.extremesOnly(right, rel)
 	return b.hashJoin(left, right, rel)
 }
 

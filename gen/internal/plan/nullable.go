@@ -33,6 +33,8 @@ func (p *Plan) nullableGiven(e *ir.Expr, nullable func(*ir.Expr) bool) bool {
 		return true
 	case ir.Parameter:
 		return e.Param.Nullable
+	case ir.Pinned:
+		return nullable(e.Args[len(e.Args)-1])
 	case ir.Const, ir.IsNull, ir.NotDistinct, ir.MakeArray, ir.MakeRow, ir.Exists:
 		return false
 	case ir.MapArray:

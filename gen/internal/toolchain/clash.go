@@ -37,7 +37,7 @@ func namesIn(files map[string][]byte) (*generatedNames, error) {
 			return nil, err
 		}
 		g.pkg = tree.Name.Name
-		for _, used := range tree.Unresolved { //nolint:staticcheck // exact enough, since generated code hides no name
+		for _, used := range tree.Unresolved { // exact enough, since generated code hides no name
 			if m := (member{name: used.Name}); g.owners[m] == "" {
 				g.owners[m] = "one of Go's own names, which generated code uses" // unless it turns out to be declared
 			}

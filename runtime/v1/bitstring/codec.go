@@ -28,7 +28,10 @@ const (
 )
 
 // Type is bit, and VaryingType is bit varying.
-var Type, VaryingType = newType(sqltype.Bit, fitExactly), newType(sqltype.Varbit, fitWithin)
+var (
+	Type        = newType(sqltype.Bit, fitExactly)
+	VaryingType = newType(sqltype.Varbit, fitWithin)
+)
 
 func newType(kind sqltype.Kind, fit func(*eval.Env, string, int32, bool) string) *codec.Type[string] {
 	return held.AsBytes(kind, codec.Type[string]{

@@ -71,7 +71,8 @@ func (p *parser) count() int {
 // acceptOuter consumes a parenthesis that another follows.
 func (p *parser) acceptOuter() bool {
 	ahead := *p
-	return ahead.accept("(") && ahead.accept("(") && p.accept("(")
+	first := ahead.accept("(")
+	return first && ahead.accept("(") && p.accept("(")
 }
 
 // acceptOnly consumes a parenthesis if there is no later one.
@@ -101,7 +102,7 @@ func (p *parser) circle() {
 	p.point()
 	p.accept(",")
 	p.number()
-	p.require(!(p.numbers[2] < 0) && (!enclosed || p.accept(")") || p.accept(">"))) //nolint:staticcheck // NaN is allowed
+	p.require(!(p.numbers[2] < 0) && (!enclosed || p.accept(")") || p.accept(">"))) // NaN is allowed
 }
 
 // line reads the A, B and C of Ax + By + C = 0, or two points on the line.

@@ -122,7 +122,7 @@ func (d *decoder) item(at, depth int) *item {
 		}
 		return items
 	}
-	switch n.op { //nolint:exhaustive // the rest are binary, or have nothing of their own
+	switch n.op { // the rest are binary, or have nothing of their own
 	case opString, opKey, opVariable:
 		n.text = d.text(own)
 	case opNumber:

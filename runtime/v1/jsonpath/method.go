@@ -35,7 +35,7 @@ func (r *run) text(v value) string {
 }
 
 func (r *run) method(n *item, v value) bool {
-	switch n.op { //nolint:exhaustive // the other methods make a date or a time
+	switch n.op { // the other methods make a date or a time
 	case opType:
 		if v.moment != nil {
 			return r.passString(n.next, v.moment.kind.Describe().Display)

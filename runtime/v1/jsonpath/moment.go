@@ -37,7 +37,7 @@ func (m moment) isZoned() bool                 { return m.kind == sqltype.TimeTZ
 // parseMoment reads a date, a time or a timestamp, and gives it the zone if there is one.
 func parseMoment(env *eval.Env, kind sqltype.Kind, input, zone string) moment {
 	m := moment{kind: kind}
-	switch kind { //nolint:exhaustive // the third is a timestamp
+	switch kind { // the third is a timestamp
 	case sqltype.Date:
 		m.count = int64(datetime.DateType.Parse(env, input, codec.NoModifier))
 	case sqltype.Time:
@@ -60,7 +60,7 @@ func parseMoment(env *eval.Env, kind sqltype.Kind, input, zone string) moment {
 // text is what to_json gives, without quotes.
 func (m moment) text(env *eval.Env) string {
 	var quoted []byte
-	switch m.kind { //nolint:exhaustive // the fifth is timestamptz
+	switch m.kind { // the fifth is timestamptz
 	case sqltype.Date:
 		return datetime.DateType.Text(env, m.date())
 	case sqltype.Time:
@@ -85,8 +85,9 @@ func (r *run) toMoment(n *item, v value) bool {
 	if !v.is(jsontree.String) {
 		return r.unsuited(n, "22031", "a string")
 	}
-	text, precision, ok := r.text(v), int32(codec.NoModifier), true
+	text, precision := r.text(v), int32(codec.NoModifier)
 	if n.op != opDatetime && n.args != nil {
+		var ok bool
 		precision, ok = r.integerArgument(n, 0, "time precision")
 		if !ok {
 			return false
@@ -151,7 +152,7 @@ func (r *run) convert(m moment, to sqltype.Kind) (result moment, ok bool) {
 	case m.isZoned() != result.isZoned():
 		r.requireZone(m.kind, to)
 	}
-	switch m.kind { //nolint:exhaustive // a timestamp is what the others become first
+	switch m.kind { // a timestamp is what the others become first
 	case sqltype.Time:
 		return moment{to, m.count, datetime.TimeToTimeTZ(r.env, m.clock().Time).Offset}, true
 	case sqltype.TimeTZ:
@@ -163,7 +164,7 @@ func (r *run) convert(m moment, to sqltype.Kind) (result moment, ok bool) {
 		m.count, result.offset = local, int32((local-m.count)/microsPerSecond)
 	}
 	result.count = m.count
-	switch to { //nolint:exhaustive // a timestamp is done
+	switch to { // a timestamp is done
 	case sqltype.Date:
 		result.count = int64(datetime.TimestampToDate(m.wall()))
 	case sqltype.Time, sqltype.TimeTZ:
@@ -203,7 +204,7 @@ func (r *run) compareMoments(a, b moment) (order int, ok bool) {
 
 // output is what the output function of its type gives.
 func (m moment) output(env *eval.Env) string {
-	switch m.kind { //nolint:exhaustive // the others print as they do in JSON
+	switch m.kind { // the others print as they do in JSON
 	case sqltype.TimeTZ:
 		return datetime.TimeTZType.Text(env, m.clock())
 	case sqltype.Timestamp:

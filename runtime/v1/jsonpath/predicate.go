@@ -39,7 +39,7 @@ func (t truth) value() value {
 func (r *run) test(n *item, v value) (t truth) {
 	height, silent := len(r.found), r.silent
 	r.silent = true
-	switch n.op { //nolint:exhaustive // the other predicates compare
+	switch n.op { // the other predicates compare
 	case opAnd:
 		t = r.test(n.args[0], v)
 		if t != no {

@@ -53,7 +53,7 @@ func (w *printer) list(opener string, items []*item, separator, closer string) {
 
 func (w *printer) item(n *item) {
 	operand := func(i int) { w.path(n.args[i], n.args[i].op.rank() <= n.op.rank()) }
-	switch n.op { //nolint:exhaustive // the rest go by their rank, or are methods
+	switch n.op { // the rest go by their rank, or are methods
 	case opString:
 		w.quote("", n.text)
 	case opKey:

@@ -114,7 +114,7 @@ func (r *run) step(n *item, v value, unwraps bool) bool {
 	case n.op.isPredicate():
 		return r.pass(n.next, r.test(n, v).value())
 	}
-	switch n.op { //nolint:exhaustive // methods and predicates are done
+	switch n.op { // methods and predicates are done
 	case opNull:
 		return r.pass(n.next, value{Node: jsontree.Node{Kind: jsontree.Null}})
 	case opBool:

@@ -36,7 +36,7 @@ func startPassing(env *eval.Env, v string, p *Path, passing string) *run {
 func passedValue(env *eval.Env, typeName, input string) value {
 	t, _ := sqltype.Builtin(typeName)
 	m := moment{kind: t.Kind}
-	switch t.Kind { //nolint:exhaustive // the others are dates and times without a zone
+	switch t.Kind { // the others are dates and times without a zone
 	case sqltype.Text:
 		return value{Node: jsontree.StringOf(env, input)}
 	case sqltype.Numeric:

@@ -89,7 +89,7 @@ func compileTemplate(text string) *template {
 				t.fields = append(t.fields, field{name: string(c), quoted: true})
 			}
 			width = min(len(quoted)+2, len(text))
-		case strings.Contains("-./,':; ", f.name):
+		case strings.ContainsAny(f.name, "-./,':; "):
 			t.fields = append(t.fields, f)
 		default:
 			t.problem = fault.Newf(badFormat, `invalid datetime format separator: "%s"`, f.name)
@@ -177,7 +177,7 @@ const digits = "0123456789"
 func (r *reading) field(f field, open bool) mismatch {
 	var found bool
 	r.seen[f.part] = true
-	switch f.part { //nolint:exhaustive // the rest are numbers
+	switch f.part { // the rest are numbers
 	case literal:
 		r.rest, found = strings.CutPrefix(r.rest, f.name)
 		if found {
@@ -198,7 +198,7 @@ func (r *reading) field(f field, open bool) mismatch {
 		}
 		return m
 	case zoneHour:
-		if strings.Contains("+- ", r.rest[:1]) {
+		if strings.ContainsAny(r.rest[:1], "+- ") {
 			r.zoneName, r.rest = strings.TrimSpace(r.rest[:1]), r.rest[1:]
 		}
 	}

@@ -13,7 +13,10 @@ import (
 )
 
 // PatternType is lquery, and SearchType is ltxtquery.
-var PatternType, SearchType = queryType(sqltype.Lquery, loadPattern), queryType(sqltype.Ltxtquery, loadSearch)
+var (
+	PatternType = queryType(sqltype.Lquery, loadPattern)
+	SearchType  = queryType(sqltype.Ltxtquery, loadSearch)
+)
 
 func queryType(kind sqltype.Kind, load func(dst []byte, datum string) []byte) *codec.Type[string] {
 	return held.AsText(typeinfo.Of(kind), codec.Type[string]{

@@ -18,7 +18,10 @@ import (
 )
 
 // GeometryType is geometry, and GeographyType is geography.
-var GeometryType, GeographyType = newType(sqltype.Geometry), newType(sqltype.Geography)
+var (
+	GeometryType  = newType(sqltype.Geometry)
+	GeographyType = newType(sqltype.Geography)
+)
 
 // The flags in EWKB's word for a shape's type.
 const (

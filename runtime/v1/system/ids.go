@@ -24,7 +24,10 @@ import (
 )
 
 // XIDType is xid, and CIDType is cid.
-var XIDType, CIDType = counter(sqltype.XID), counter(sqltype.CID)
+var (
+	XIDType = counter(sqltype.XID)
+	CIDType = counter(sqltype.CID)
+)
 
 func counter(kind sqltype.Kind) *codec.Type[uint32] {
 	t := *arith.OIDType

@@ -19,7 +19,10 @@ import (
 )
 
 // Int2VectorType is int2vector, and OIDVectorType is oidvector.
-var Int2VectorType, OIDVectorType = vectorOf(sqltype.Int2Vector, arith.Int2Type), vectorOf(sqltype.OIDVector, arith.OIDType)
+var (
+	Int2VectorType = vectorOf(sqltype.Int2Vector, arith.Int2Type)
+	OIDVectorType  = vectorOf(sqltype.OIDVector, arith.OIDType)
+)
 
 // vectorOf returns the codec of an array that prints with spaces between its elements.
 func vectorOf[T any](kind sqltype.Kind, element *codec.Type[T]) *codec.Type[string] {
@@ -45,7 +48,10 @@ func vectorOf[T any](kind sqltype.Kind, element *codec.Type[T]) *codec.Type[stri
 
 // SnapshotType is pg_snapshot, and TxidSnapshotType is txid_snapshot. Each is a count, and then
 // numbers of 64 bits: xmin, xmax, and that many transactions in progress.
-var SnapshotType, TxidSnapshotType = snapshot(sqltype.Snapshot), snapshot(sqltype.TxidSnapshot)
+var (
+	SnapshotType     = snapshot(sqltype.Snapshot)
+	TxidSnapshotType = snapshot(sqltype.TxidSnapshot)
+)
 
 const snapshotHeader = 4 + 8 + 8
 

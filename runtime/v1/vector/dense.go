@@ -29,7 +29,10 @@ const (
 )
 
 // Type is vector, and HalfType is halfvec.
-var Type, HalfType = dense{"vector", 4}.codec(sqltype.Vector), dense{"halfvec", 2}.codec(sqltype.Halfvec)
+var (
+	Type     = dense{"vector", 4}.codec(sqltype.Vector)
+	HalfType = dense{"halfvec", 2}.codec(sqltype.Halfvec)
+)
 
 // dense describes a type that stores every element.
 type dense struct {

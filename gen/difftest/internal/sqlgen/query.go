@@ -171,7 +171,11 @@ func named(outputs []string) string {
 
 // selection returns a query whose outputs have these types, or any if there are none.
 func (g *generator) selection(types []*sqlType) selection {
-	first := g.simple(types)
+	build := g.simple
+	if !g.heavy && g.oneIn(6) {
+		build = g.windowed
+	}
+	first := build(types)
 	if slices.ContainsFunc(first.types, func(t *sqlType) bool { return !t.groups() }) {
 		return first
 	}
@@ -179,7 +183,7 @@ func (g *generator) selection(types []*sqlType) selection {
 	switch kind := g.IntN(10); {
 	case kind <= 1 && g.subqueries > 0:
 		g.subqueries--
-		sql = fmt.Sprintf("(%s) %s (%s)", first.sql, g.either("UNION", "UNION ALL", "UNION ALL", "INTERSECT", "EXCEPT"), g.nested(first.types))
+		sql = fmt.Sprintf("(%s) %s (%s)", first.sql, g.either("UNION", "UNION ALL", "UNION ALL", "INTERSECT", "EXCEPT", "INTERSECT ALL", "EXCEPT ALL"), g.nested(first.types))
 	case kind != 2:
 		return first
 	}

@@ -8,8 +8,10 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 )
 
-// The fields of a row and the bounds of a range are held one after another. Each is a varint,
-// which is NullField or else one more than its length, and then what its codec's Store writes.
+// The fields of a row and the bounds of a range are held one after another. Each is
+// a varint that is one more than its length, and then what its codec's Store writes.
+
+// NullField is all that is held of a NULL.
 const NullField = 0
 
 var errField = &fault.Error{Code: fault.DataCorrupted, Message: "stored row or range is damaged"}

@@ -195,14 +195,20 @@ func compareKeys(a, b string) int {
 // Elements yields those of an array.
 func (n Node) Elements(yield func(Node) bool) {
 	c := n.Open()
-	for w := c.From(0); w.index < c.Count && yield(w.Next()); {
+	for w := c.From(0); w.index < c.Count; {
+		if !yield(w.Next()) {
+			return
+		}
 	}
 }
 
 // Members yields the keys and values of an object.
 func (n Node) Members(yield func(key, value Node) bool) {
 	c := n.Open()
-	for keys, values := c.From(0), c.From(c.Count); keys.index < c.Count && yield(keys.Next(), values.Next()); {
+	for keys, values := c.From(0), c.From(c.Count); keys.index < c.Count; {
+		if !yield(keys.Next(), values.Next()) {
+			return
+		}
 	}
 }
 
