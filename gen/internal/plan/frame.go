@@ -22,7 +22,7 @@ type Frame struct {
 
 // Totals is aggregates over a Frame. Only Calls and Inputs are set in Aggregate.
 type Totals struct {
-	*Aggregate
+	Aggregate *Aggregate
 	// Merges has a frame's states put together from those of its parts, at a constant cost
 	// for each row. Otherwise they step through the frame again whenever it loses a row.
 	Merges bool
@@ -44,7 +44,7 @@ func (w *Window) addCall(call *ir.WindowCall, order []ir.SortKey) {
 	if i < 0 {
 		i, f.Totals = len(f.Totals), append(f.Totals, &Totals{&Aggregate{}, merges})
 	}
-	f.Totals[i].Calls = append(f.Totals[i].Calls, Call{AggregateCall: call.AggregateCall})
+	f.Totals[i].Aggregate.Calls = append(f.Totals[i].Aggregate.Calls, Call{AggregateCall: call.AggregateCall})
 }
 
 // frame returns the window's Frame of a shape, which it adds if it is new.

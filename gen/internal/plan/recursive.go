@@ -79,10 +79,9 @@ func readsWork(root Node, source *Recursive) (found bool) {
 // hasRounds reports whether a node is part of a recursion, or has one below it.
 func hasRounds(root Node) (found bool) {
 	walk(root, func(n Node) {
-		switch n.(type) { //nolint:gochecksumtype // no other node has rounds
-		case *Recursive, *WorkScan:
-			found = true
-		}
+		_, recurses := n.(*Recursive)
+		_, readsRound := n.(*WorkScan)
+		found = found || recurses || readsRound
 	})
 	return found
 }

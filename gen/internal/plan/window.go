@@ -185,7 +185,7 @@ func (p *Plan) findNullableResults(w *Window) {
 	}
 	for _, f := range w.Frames {
 		for _, t := range f.Totals {
-			for _, call := range t.Calls {
+			for _, call := range t.Aggregate.Calls {
 				p.nullable[call.Column] = p.nullableCall(call, f.holdsCurrent())
 			}
 		}

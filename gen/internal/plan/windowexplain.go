@@ -22,7 +22,7 @@ func (x *explainer) window(w *Window) (title string, details []string) {
 			if t.Merges {
 				method = ", merged from parts"
 			}
-			details = append(details, list(t.Calls, x.call)+over+method)
+			details = append(details, list(t.Aggregate.Calls, x.call)+over+method)
 		}
 	}
 	title = fmt.Sprintf("Window %q", w.Step)

@@ -76,14 +76,14 @@ func (r *run) toNumber(n *item, v value) bool {
 	var result numeric.Value
 	text, isNumber, typeName := r.text(v), v.is(jsontree.Number), "numeric"
 	problem := jsontree.Attempt(func() {
-		switch {
-		case n.op == opDouble:
+		switch n.op {
+		case opDouble:
 			typeName = "double precision"
 			result = numeric.FromFloat8(arith.Float8Type.Parse(r.env, text, codec.NoModifier))
 			if isNumber {
 				result = v.Number()
 			}
-		case n.op == opBigint || n.op == opInteger:
+		case opBigint, opInteger:
 			typeName = n.op.String()
 			if isNumber {
 				text = numeric.Round(v.Number()).String()

@@ -85,9 +85,9 @@ func (r *run) toMoment(n *item, v value) bool {
 	if !v.is(jsontree.String) {
 		return r.unsuited(n, "22031", "a string")
 	}
+	var ok bool
 	text, precision := r.text(v), int32(codec.NoModifier)
 	if n.op != opDatetime && n.args != nil {
-		var ok bool
 		precision, ok = r.integerArgument(n, 0, "time precision")
 		if !ok {
 			return false

@@ -111,14 +111,14 @@ func (p *parser) operation(rank int, mayBePredicate bool) *item {
 		}
 		p.require(left.isPredicate() == (o == opAnd || o == opOr))
 		p.advance()
-		switch {
-		case o == opLikeRegex:
+		switch o {
+		case opLikeRegex:
 			left = p.likeRegex(left)
-		case o == opStartsWith:
+		case opStartsWith:
 			p.expect("with")
 			p.require(p.kind == stringToken || p.kind == variableToken)
 			left = apply(o, left, p.primary())
-		case o == opAnd || o == opOr:
+		case opAnd, opOr:
 			left = apply(o, left, p.predicate(o.rank()+1))
 		default:
 			left = apply(o, left, p.operation(o.rank()+1, false))
