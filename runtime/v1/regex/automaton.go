@@ -12,8 +12,8 @@ func (d direction) opposite() direction { return 1 - d }
 
 func (d direction) stride() int { return 1 - 2*int(d) }
 
-// automaton finds where matches end with one look-up for each character. It works
-// out a state when a text first leads to it, so a pattern that is used once costs little.
+// automaton finds where matches end with one look-up for each character. It works out a state
+// when a text first leads to it, and keeps none at first, so a pattern that is used once costs little.
 // It takes a back-reference for anything that the group could match.
 type automaton struct {
 	direction direction
@@ -24,7 +24,8 @@ type automaton struct {
 	byKey   map[string]*state
 	entries [2][sides]*state // by whether the match floats, and by what is before it
 	size    int              // of the states, in bytes
-	total   *int             // the same for all of a goroutine's automata
+	passed  int              // states that it did not keep
+	cache   *cache
 
 	// Scratch space for follow.
 	stack, reached []int32
@@ -56,7 +57,7 @@ func (g *program) newAutomaton(tree *node, d direction) *automaton {
 	if g.steps > maxProgramSteps {
 		panic(unsupported("so many groups"))
 	}
-	a := &automaton{direction: d, steps: make([]step, 1), byKey: map[string]*state{}, total: &g.cache.states}
+	a := &automaton{direction: d, steps: make([]step, 1, tree.steps+3), cache: g.cache}
 	a.anchored = a.add(tree, 0, false)
 	a.floating = a.anchored
 	if first := a.steps[a.anchored].node; d == backward || first == nil || first.anchor != textStart {

@@ -3,6 +3,7 @@ package regex_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -33,4 +34,11 @@ func TestLongTextsAndManyPatterns(t *testing.T) {
 		count("x17 x170 x3y", fmt.Sprintf(`x%d\w?`, i%200))
 	}
 	o.Compare(t, cases)
+}
+
+func BenchmarkPatternForEachRow(b *testing.B) {
+	c := text.NewCollator(new(eval.Env), "")
+	for i := 0; b.Loop(); i++ {
+		regex.Like(c, "c4ca4238a0b923820dcc509a6f75849b 123456", regex.Compile(strconv.FormatInt(int64(0x1000+i%0xf000), 16)))
+	}
 }

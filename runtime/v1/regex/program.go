@@ -34,6 +34,8 @@ type cache struct {
 	programs     map[programKey]*program
 	last         *program
 	size, states int // in bytes: of the programs, and of their automata's states
+	// passing is the state of whichever new automaton is reading.
+	passing state
 }
 
 // parseFlags returns a function's options, and whether it is to take every match.

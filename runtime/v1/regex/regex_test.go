@@ -114,7 +114,13 @@ func TestRandomPatterns(t *testing.T) {
 		return codectest.Case{
 			SQL: fmt.Sprintf("regexp_replace(%s, %s, '%s', 'g')", codectest.Quote(s), codectest.Quote(source), replacement),
 			Go: func(env *eval.Env) string {
-				return regex.ReplaceWith(env, c, s, regex.Compile(source), replacement, "g")
+				first := regex.ReplaceWith(env, c, s, regex.Compile(source), replacement, "g")
+				for range 100 { // until the automata keep their states
+					if again := regex.ReplaceWith(env, c, s, regex.Compile(source), replacement, "g"); again != first {
+						return first + ", and later " + again
+					}
+				}
+				return first
 			},
 		}
 	}

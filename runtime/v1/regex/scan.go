@@ -33,6 +33,9 @@ const (
 	maxStates     = 4 << 20
 )
 
+// maxPassed is how many states cost as much to work out as a few cost to keep.
+const maxPassed = 128
+
 // scanMode says which matches a scan looks for.
 type scanMode uint8
 
@@ -103,15 +106,22 @@ func (a *automaton) entry(before side, mode scanMode) *state {
 	if mode == floating {
 		kind, first = 1, a.floating
 	}
-	if a.entries[kind][before] == nil {
-		a.entries[kind][before] = a.state([]int32{first}, before, false)
+	s := a.entries[kind][before]
+	if s == nil {
+		s = a.state([]int32{first}, before, false)
+		if s != &a.cache.passing {
+			a.entries[kind][before] = s
+		}
 	}
-	return a.entries[kind][before]
+	return s
 }
 
 // advance returns the state that the character at an offset leads to, and its width.
 func (m *matcher) advance(a *automaton, from *state, offset int) (*state, int) {
 	c, width := m.character(offset, a.direction)
+	if from == &a.cache.passing {
+		return m.follow(a, from, c, offset, nil), width
+	}
 	var first *state
 	switch {
 	case c == endOfText:
@@ -152,11 +162,11 @@ func (s *state) answer(holds bool) **state {
 }
 
 // follow works out where a character leads from a state. It records that in
-// link, behind a state for each look-around that had a say.
+// link, if there is one, behind a state for each look-around that had a say.
 func (m *matcher) follow(a *automaton, from *state, c rune, offset int, link **state) *state {
-	if a.size > shareOfStates && *a.total > maxStates {
-		*a.total -= a.size
-		a.byKey, a.entries, a.size = map[string]*state{}, [2][sides]*state{}, 0
+	if a.size > shareOfStates && a.cache.states > maxStates {
+		a.cache.states -= a.size
+		a.byKey, a.entries, a.size = nil, [2][sides]*state{}, 0
 	}
 	a.round++
 	a.stack, a.reached = append(a.stack[:0], from.steps...), a.reached[:0]
@@ -177,12 +187,8 @@ func (m *matcher) follow(a *automaton, from *state, c rune, offset int, link **s
 		case s.node.op == anchor:
 			passes = s.node.anchor.holds(left, right)
 		case s.node.op == look:
-			if *link == nil {
-				*link = &state{asks: s.node}
-				a.grow(stateSize)
-			}
 			passes = m.sees(s.node, offset)
-			link = (*link).answer(passes)
+			link = a.ask(link, s.node, passes)
 		case s.node.members.has(c):
 			a.reached = append(a.reached, s.next)
 		}
@@ -192,12 +198,36 @@ func (m *matcher) follow(a *automaton, from *state, c rune, offset int, link **s
 		}
 	}
 	slices.Sort(a.reached)
-	*link = a.state(slices.Compact(a.reached), m.sideOf(c), matched)
-	return *link
+	next := a.state(slices.Compact(a.reached), m.sideOf(c), matched)
+	if link != nil {
+		*link = next
+	}
+	return next
+}
+
+// ask puts a look-around at a link, and returns the link for its answer.
+func (a *automaton) ask(link **state, look *node, holds bool) **state {
+	if link == nil {
+		return nil
+	}
+	if *link == nil {
+		*link = &state{asks: look}
+		a.grow(stateSize)
+	}
+	return (*link).answer(holds)
 }
 
 // state returns the one state that has these contents.
 func (a *automaton) state(steps []int32, before side, matched bool) *state {
+	if a.passed < maxPassed {
+		a.passed++
+		s := &a.cache.passing
+		s.steps, s.before, s.matched = append(s.steps[:0], steps...), before, matched
+		return s
+	}
+	if a.byKey == nil {
+		a.byKey = map[string]*state{}
+	}
 	a.key = append(a.key[:0], byte(before))
 	if matched {
 		a.key[0] += byte(sides)
@@ -216,5 +246,5 @@ func (a *automaton) state(steps []int32, before side, matched bool) *state {
 
 func (a *automaton) grow(bytes int) {
 	a.size += bytes
-	*a.total += bytes
+	a.cache.states += bytes
 }
