@@ -100,7 +100,7 @@ func (d *Dealer) park(hash uint64, size int) unsafe.Pointer {
 func (d *Dealer) sift() {
 	p := &d.parked
 	if d.best.cells > 0 {
-		p.loaded += d.best.preload(p.hashes[:p.count])
+		p.loaded += d.best.preload(p.hashes[:p.count], d.op.Layout.Size)
 	}
 	for i, rec := range p.records[:p.count] {
 		d.consider(p.hashes[i], rec)
@@ -110,7 +110,7 @@ func (d *Dealer) sift() {
 }
 
 // preload reads the cells of some hashes, and then their worst records. No load in a loop waits for the one before it.
-func (t *bestOfGroups) preload(hashes []uint64) (sum memory.Address) {
+func (t *bestOfGroups) preload(hashes []uint64, size int) (sum memory.Address) {
 	for _, hash := range hashes {
 		sum += t.words.Items[t.home(hash)*(t.keep+1)]
 	}
@@ -121,7 +121,8 @@ func (t *bestOfGroups) preload(hashes []uint64) (sum memory.Address) {
 	for _, c := range cells[:len(hashes)] {
 		for _, rec := range c[1:min(len(c), 4)] { // the worst, and those that may take its place
 			if rec != 0 {
-				sum += *(*memory.Address)(rec.Pointer())
+				// Both ends, since a record often lies across two cache lines.
+				sum += *(*memory.Address)(rec.Pointer()) + *(*memory.Address)(unsafe.Add(rec.Pointer(), size-8))
 			}
 		}
 	}
