@@ -57,7 +57,8 @@ var cliffs = []query{
 	{name: "LIKE, computed", sql: "SELECT count(*) FROM prices WHERE note LIKE '%' || word || '%'"},
 	{name: "ILIKE, computed", sql: "SELECT count(*) FROM prices WHERE note ILIKE '%' || upper(word) || '_%'"},
 	{name: "SIMILAR TO, 16 patterns", sql: "SELECT count(*) FROM prices WHERE note SIMILAR TO '%(' || left(word, 1) || '|z)[0-9]{4}%'"},
-	{name: "Regular expression, 65,536 patterns", sql: "SELECT count(*) FROM prices WHERE note ~ word"},
+	{name: "Regular expression, 65,536 words", sql: "SELECT count(*) FROM prices WHERE note ~ word"},
+	{name: "Regular expression, 65,536 patterns", sql: "SELECT count(*) FROM prices WHERE note ~ (word || '[0-9]')"},
 	{name: "to_char, computed", sql: "SELECT max(to_char(at, format) COLLATE \"C\") FROM prices"},
 }
 

@@ -39,6 +39,6 @@ func TestLongTextsAndManyPatterns(t *testing.T) {
 func BenchmarkPatternForEachRow(b *testing.B) {
 	c := text.NewCollator(new(eval.Env), "")
 	for i := 0; b.Loop(); i++ {
-		regex.Like(c, "c4ca4238a0b923820dcc509a6f75849b 123456", regex.Compile(strconv.FormatInt(int64(0x1000+i%0xf000), 16)))
+		regex.Like(c, "c4ca4238a0b923820dcc509a6f75849b 123456", regex.Compile(strconv.FormatInt(int64(0x1000+i%0xf000), 16)+"."))
 	}
 }

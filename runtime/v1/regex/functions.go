@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
@@ -23,6 +24,9 @@ func NotILike(c *text.Collator, s string, p *Pattern) bool { return !LikeWith(c,
 
 // LikeWith is regexp_like with flags.
 func LikeWith(c *text.Collator, s string, p *Pattern, flags string) bool {
+	if p.literal && flags == "" {
+		return strings.Contains(s, p.source)
+	}
 	m := p.matcher(c, s, singleFlags(c, flags, "regexp_like"))
 	return m.exists()
 }

@@ -19,10 +19,15 @@ const (
 
 // Pattern is a regular expression. Goroutines may share one. It is translated
 // on first use, when its collation and flags are known.
-type Pattern struct{ source string }
+type Pattern struct {
+	source  string
+	literal bool // with no flags, every character stands for itself
+}
 
 // Compile returns the pattern with this text.
-func Compile(source string) *Pattern { return &Pattern{source} }
+func Compile(source string) *Pattern {
+	return &Pattern{source, !strings.ContainsAny(source, `\^$.|?*+()[{`)}
+}
 
 type programKey struct {
 	source string

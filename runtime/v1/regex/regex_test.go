@@ -32,7 +32,7 @@ func TestFunctions(t *testing.T) {
 		c := functest.Fixed(text.NewCollator(o.Env, ""))
 		subjects := functest.Of(text.Type, "", "abc", "Héllo  wörld\nbb 12.50\n", "<a><b>\\\b", "https://www.example.com/x")
 		sources := patterns("", "b*", "^", "$", "^.", ".$", `\s+`, `(\d+)(\.\d+)?`, "[^a-z]", "<(.*?)>", "(?i)h(É|é)", `(a)|(b)`, `\b|\B`,
-			`^https?://(?:www\.)?([^/]+)/.*$`, `\A.|\W\Z`, "(a|ab)(c|bc)?", `[[:upper:][:punct:]]`, `[\D]\x62`, "[^[:print:]]")
+			`^https?://(?:www\.)?([^/]+)/.*$`, `\A.|\W\Z`, "(a|ab)(c|bc)?", `[[:upper:][:punct:]]`, `[\D]\x62`, "[^[:print:]]", "  wö", "BC", "]}")
 		flags := functest.Of(text.Type, "g", "i", "gn", "gp", "gw", "ic", "z")
 		functest.Check(t, o, "%s ~ %s", regex.Like, boolean, c, subjects, sources)
 		functest.Check(t, o, "%s !~* %s", regex.NotILike, boolean, c, subjects, sources)
