@@ -36,6 +36,17 @@ type fullJoin struct {
 	batched      bool
 }
 
+func (f fullJoin) addBuild(r *engine.Run, j *engine.Join[linked, linked]) {
+	scan(r, len(f.build), func(w *engine.Worker) func(int) {
+		part := j.Part(w)
+		return func(i int) {
+			key := f.build[i].key
+			hash := engine.HashString(key)
+			engine.New[linked](part.Add(hash, engine.SizeOf[linked](len(key)))).fill(hash, key, i)
+		}
+	})
+}
+
 func (f fullJoin) run(r *engine.Run, start func(*engine.Worker) func(pair)) {
 	var j engine.Join[linked, linked]
 	j.Start(r, "join", true)
@@ -50,16 +61,7 @@ func (f fullJoin) run(r *engine.Run, start func(*engine.Worker) func(pair)) {
 	if f.batched {
 		j.Batch(newResume)
 	}
-	j.Run(r, func() {
-		scan(r, len(f.build), func(w *engine.Worker) func(int) {
-			part := j.Part(w)
-			return func(i int) {
-				key := f.build[i].key
-				hash := engine.HashString(key)
-				engine.New[linked](part.Add(hash, engine.SizeOf[linked](len(key)))).fill(hash, key, i)
-			}
-		})
-	}, func() {
+	j.Run(r, func() { f.addBuild(r, &j) }, func() {
 		// The first half comes from workers, and the rest from this goroutine, which no morsel flushes.
 		scan(r, len(f.probe)/2, func(w *engine.Worker) func(int) {
 			probe := newProbe(w)
@@ -165,6 +167,53 @@ func TestJoin(t *testing.T) {
 		for _, f.batched = range []bool{false, true} {
 			eachSetup(t, fmt.Sprint(shape, "/", f.batched), func(t *testing.T, s setup) { f.check(t, s, want) })
 		}
+	}
+}
+
+// A spilled join gives up memory to those that come after it, so its later rounds have less than its build had.
+func TestJoinKeptForRounds(t *testing.T) {
+	const rounds = 3
+	f := fullJoin{build: randomKeys(70_000, 90_000), probe: randomKeys(2000, 90_000)}
+	var want int64
+	builds := map[string]int64{}
+	for _, row := range f.build {
+		builds[row.key]++
+	}
+	for _, row := range f.probe {
+		want += rounds * builds[row.key]
+	}
+	var got atomic.Int64
+	stats := setup{3 * mB, 2, 0}.run(t, func(r *engine.Run) {
+		var joins [3]engine.Join[linked, linked]
+		for i := range joins {
+			joins[i].Start(r, "join", false)
+			defer joins[i].Release()
+		}
+		j := &joins[0]
+		count := func(part *engine.Joiner, key string) {
+			hash := engine.HashString(key)
+			if part.Deferring {
+				engine.New[linked](part.Defer(hash, engine.SizeOf[linked](len(key)))).fill(hash, key, 0)
+				return
+			}
+			for l := (*linked)(part.First(hash)); l != nil; l = (*linked)(l.link.Next()) {
+				if l.key.Get() == key {
+					got.Add(1)
+				}
+			}
+		}
+		for range rounds {
+			j.RunAgain(r, func() { f.addBuild(r, j) }, func() {
+				scan(r, len(f.probe), func(w *engine.Worker) func(int) {
+					return func(i int) { count(j.Part(w), f.probe[i].key) }
+				})
+			}, func(w *engine.Worker) (func(*linked), func(*linked)) {
+				return func(l *linked) { count(j.Part(w), l.key.Get()) }, nil
+			})
+		}
+	})
+	if got.Load() != want || stats.BytesSpilled == 0 {
+		t.Errorf("got %d rows and spilled %d bytes, want %d rows and a spill", got.Load(), stats.BytesSpilled, want)
 	}
 }
 

@@ -99,7 +99,7 @@ func (o *Operator) seal(r *exec.Run) {
 				p.partitionBuild()
 			}
 			p.build.Spill()
-			p.probe = p.newPartitions(&o.Probe, 0)
+			p.probe = p.newProbePartitions()
 		})
 		o.shrinkSpilled(rows)
 	} else {

@@ -78,6 +78,11 @@ func (p *Part) newPartitions(layout *record.Layout, shift uint) *spill.Partition
 	return spill.NewPartitions(layout, &p.account, &p.op.grant.Files, shift, spill.Fanout(p.limit/4, p.account.BlockSize))
 }
 
+// newProbePartitions follows the build side, since the limit may have shrunk since that was divided.
+func (p *Part) newProbePartitions() *spill.Partitions {
+	return spill.NewPartitions(&p.op.Probe, &p.account, &p.op.grant.Files, 0, p.build.Len())
+}
+
 func (p *Part) partitionBuild() {
 	p.build = p.newPartitions(&p.op.Build, 0)
 	p.records.Drain(&p.account, func(block []byte) {
