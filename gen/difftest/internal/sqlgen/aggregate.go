@@ -159,11 +159,15 @@ func (g *generator) grouped(s scope, types []*sqlType) (outputs []string, clause
 	return outputs, clauses
 }
 
-var columnRef = regexp.MustCompile(`\br\d+\.`)
+var (
+	columnRef = regexp.MustCompile(`\br\d+\.`)
+	// foldable finds what the server may reduce to a constant although it names a column.
+	foldable = regexp.MustCompile(`coalesce\(|CASE `)
+)
 
 func (g *generator) groupingSets(keys []string) string {
 	// The server does not always make a constant NULL in the sets that lack it.
-	if slices.ContainsFunc(keys, func(key string) bool { return !columnRef.MatchString(key) }) {
+	if slices.ContainsFunc(keys, func(key string) bool { return !columnRef.MatchString(key) || foldable.MatchString(key) }) {
 		return list(keys)
 	}
 	switch g.IntN(12) {

@@ -130,7 +130,7 @@ var poolArguments = [][2]string{
 	{"to_char", "_ numberPattern"},
 	{"to_date|to_timestamp(text", "_ dateInput"},
 	{"encode|decode", "_ format"},
-	{"convert_", "_ encoding"},
+	{"convert_|convert(|length(bytea, ", "_ encoding encoding"},
 	{"->(jsonb, text|->(json, text|->>(jsonb, text|->>(json, text", "_ key"},
 	{"#>|#-|jsonb_set|jsonb_insert|jsonb_delete_path", "_ path"},
 	{"-(jsonb, text)", "_ key"},
