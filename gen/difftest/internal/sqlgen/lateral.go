@@ -108,8 +108,14 @@ func (g *generator) recursive() (string, *relation) {
 	firstSQL, first := g.baseTable()
 	stepSQL, step := g.baseTable()
 	both := scope{work, step}
+	value := func(s scope) string {
+		if types[2].name == "text" && clauses != "" { // a path's rows must agree on their collation
+			return "(" + g.expr(s, types[2], 0) + `) COLLATE "C"`
+		}
+		return g.expr(s, types[2], 0)
+	}
 	return fmt.Sprintf("(WITH RECURSIVE %[1]s (o1, o2, o3) AS (SELECT %s, 0, %s FROM %s %s SELECT %s, o2 + 1, %s FROM %[1]s %[8]s %s ON %s.id = %[1]s.o1 + %[11]d WHERE o2 < %d AND %s)%s SELECT %s FROM %[1]s) %[16]s",
-		work.alias, g.joinKey(scope{first}), g.expr(scope{first}, types[2], 0), firstSQL, g.either("UNION", "UNION ALL"),
-		g.joinKey(scope{step}), g.expr(both, types[2], 0), g.either("JOIN", "LEFT JOIN"), stepSQL, step.alias, g.IntN(3), g.between(1, 4),
+		work.alias, g.joinKey(scope{first}), value(scope{first}), firstSQL, g.either("UNION", "UNION ALL"),
+		g.joinKey(scope{step}), value(both), g.either("JOIN", "LEFT JOIN"), stepSQL, step.alias, g.IntN(3), g.between(1, 4),
 		g.either("true", g.condition(both)), clauses, outputs, result.alias), result
 }
