@@ -41,7 +41,11 @@ func (s *scope) operatorExpr(n *pgquery.A_Expr) *ir.Expr {
 	if isRow(n.Lexpr) && n.Rexpr.GetSubLink().GetSubLinkType() == pgquery.SubLinkType_EXPR_SUBLINK {
 		return s.compareWithQuery(ir.Scalar, name, n.Lexpr, n.Rexpr.GetSubLink())
 	}
-	return s.binary(pos, name, s.operand(n.Lexpr), s.operand(n.Rexpr))
+	e := s.binary(pos, name, s.operand(n.Lexpr), s.operand(n.Rexpr))
+	if name == "@>" || name == "<@" {
+		return s.containment(pos, e, name == "<@")
+	}
+	return e
 }
 
 // systemName returns the name of a function or operator, which must be one of PostgreSQL's own.

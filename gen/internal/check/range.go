@@ -41,3 +41,21 @@ func (s *scope) rangeConstructor(pos diag.Pos, n *pgquery.FuncCall) *ir.Expr {
 	}
 	return s.call(pos, f, args...)
 }
+
+// containment completes a test of whether a range holds an element. The server reduces a
+// constant range to its bounds, so one that is empty or has none answers even for a NULL.
+func (c *checker) containment(pos diag.Pos, test *ir.Expr, elementFirst bool) *ir.Expr {
+	if test.Op != ir.Call || len(test.Args) != 2 {
+		return test
+	}
+	within, element := test.Args[0], test.Args[1]
+	if elementFirst {
+		within, element = element, within
+	}
+	isConstant := func(e *ir.Expr) bool { return e.IsFixed() && !hasQuery(e) }
+	if !within.Type.Is(sqltype.Range) || element.Type.Is(sqltype.Range, sqltype.Multirange) || !isConstant(within) || isConstant(element) {
+		return test
+	}
+	unbounded := ir.Predicate(ir.And, c.callNamed(pos, "lower_inf", within), c.callNamed(pos, "upper_inf", within))
+	return ir.Predicate(ir.And, ir.Predicate(ir.Or, test, unbounded), not(c.callNamed(pos, "isempty", within)))
+}
