@@ -142,7 +142,8 @@ var (
 	untested = bars("random|array_shuffle(|array_sample(|array_fill(|timeofday(|gen_random_uuid(|uuidv|clock_timestamp(|pg_input_is_valid(|jsonb_set_lax(|json_populate_|jsonb_populate_|json_to_record|jsonb_to_record|row_to_json(|" +
 		"now(|statement_timestamp(|transaction_timestamp(|age(timestamp)|age(timestamptz)|like_escape(|similar_to_escape(")
 	// inexact functions may differ from the server's C library in the last place.
-	inexact = strings.Fields("exp ln log log10 pow power ^ cbrt ||/ sin cos tan cot asin acos atan atan2")
+	inexact = strings.Fields("exp ln log log10 pow power ^ cbrt ||/ sin cos tan cot asin acos atan atan2 " +
+		"sind cosd tand cotd asind acosd atand atan2d sinh cosh tanh asinh acosh atanh erf erfc gamma lgamma")
 
 	polymorphic = strings.NewReplacer("anyarray", "T[]", "anyelement", "T", "anynonarray", "T", "anyenum", "mood")
 )
