@@ -57,5 +57,10 @@ func Nest(t sqltype.Type, count int) *Func {
 
 // OrderKey stands for the value whose bytewise order is that of its argument under a collation. It has no runtime function.
 func OrderKey(t sqltype.Type) *Func {
-	return &Func{Name: "order_key", Args: []sqltype.Type{t}, Result: t, Flags: NeverFails | Orders}
+	key := t
+	if t.Kind == sqltype.Name || t.Kind == sqltype.Bpchar { // a key has no fixed width, and no padding
+		key = sqltype.Of(sqltype.Text)
+		key.Array = t.Array
+	}
+	return &Func{Name: "order_key", Args: []sqltype.Type{t}, Result: key, Flags: NeverFails | Orders}
 }
