@@ -59,7 +59,7 @@ var containerForms = forms{
 		"ARRAY[[$T, $T], [$T, NULL]]", "ARRAY[$T[], $T[]]", "($T[])[$small:][:$small]", "($T[])[$small][$small:$small]",
 		"array_fill($T, ARRAY[$small, $small])", "array_fill($T, ARRAY[$small], ARRAY[$small])",
 	},
-	"bool":           {"($timestamp, $timestamp) OVERLAPS ($timestamp, $interval)", "$place IS NOT NULL", "$place $compare ROW($int4, $text, $mood)::place", "ARRAY[ROW($T, $int4)] $compare ARRAY[ROW($T, $int4)]"},
+	"bool":           {"($timestamp, $timestamp) OVERLAPS ($timestamp, $interval)", "$place IS NOT NULL", "$place $compare ROW($int4, $text, $mood)::place", "ARRAY[ROW($T::$TYPE, $int4::int8)] $compare ARRAY[ROW($T::$TYPE, $int4::int8)]"},
 	"int4":           {"($place).zip", "$int4::digit + 0", "cardinality(array_shuffle($T[]))", "cardinality(array_sample($T[], $small))"},
 	"text":           {"($place).city", "ROW($T, ROW($text, $T[]))::text", "$text::code::text"},
 	"place":          {"ROW($int2, $T::text, $mood)::place"},

@@ -124,6 +124,9 @@ func (b *builder) addColumn(t *table) {
 func (b *builder) dropColumn(t *table) {
 	if i := b.IntN(len(t.columns)); i >= 2 && !slices.Contains(t.keys, t.columns[i]) {
 		b.run("ALTER TABLE %s DROP %s", t.name, t.columns[i].name)
+		if t.children != nil && t.columns[i].notNull { // a child that declared it too would keep it, and refuse new rows
+			b.run("ALTER TABLE %s DROP IF EXISTS %s", t.children[1], t.columns[i].name)
+		}
 		t.columns = slices.Delete(t.columns, i, i+1)
 	}
 }
