@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/pgspecialize/specialize/internal/printable"
 )
 
 // tally counts how trials ended.
@@ -124,8 +126,10 @@ func (tr *trial) run(t *testing.T, s source, flags []string) answer {
 
 // difference describes the first way in which an answer is not the server's.
 func difference(server, got answer, ordered bool) string {
+	var serverError strings.Builder // as the command prints one
+	fmt.Fprint(printable.Lines(&serverError), server.err)
 	switch {
-	case server.err != "" && strings.Contains(got.err, server.err) && !strings.Contains(got.err, "goroutine "):
+	case server.err != "" && strings.Contains(got.err, serverError.String()) && !strings.Contains(got.err, "goroutine "):
 		return ""
 	case server.err != "" || got.err != "":
 		return fmt.Sprintf("want error %.200q, got error: %.2500s", server.err, got.err)
