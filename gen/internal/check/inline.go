@@ -69,7 +69,7 @@ func (r *routine) finish(e *ir.Expr) *ir.Expr {
 	if absent := r.anyNull(); absent != nil {
 		e = &ir.Expr{Op: ir.Case, Type: e.Type, Collation: e.Collation, Args: []*ir.Expr{absent, ir.NullOf(e.Type), e}}
 	}
-	runsQuery := hasQuery(e)
+	runsQuery := e.HasQuery()
 	if runsQuery {
 		r.requireShareable()
 	}

@@ -52,8 +52,7 @@ func (c *checker) containment(pos diag.Pos, test *ir.Expr, elementFirst bool) *i
 	if elementFirst {
 		within, element = element, within
 	}
-	isConstant := func(e *ir.Expr) bool { return e.IsFixed() && !hasQuery(e) }
-	if !within.Type.Is(sqltype.Range) || element.Type.Is(sqltype.Range, sqltype.Multirange) || !isConstant(within) || isConstant(element) {
+	if !within.Type.Is(sqltype.Range) || element.Type.Is(sqltype.Range, sqltype.Multirange) || !within.IsConstant() || element.IsConstant() {
 		return test
 	}
 	unbounded := ir.Predicate(ir.And, c.callNamed(pos, "lower_inf", within), c.callNamed(pos, "upper_inf", within))

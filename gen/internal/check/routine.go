@@ -58,7 +58,7 @@ func (r *routine) body() (rows result) {
 func (r *routine) hold() {
 	r.held = map[int]ir.Computed{}
 	for i, arg := range r.args {
-		if arg.IsVolatile() || findSet(arg) != nil || hasQuery(arg) {
+		if arg.IsVolatile() || findSet(arg) != nil || arg.HasQuery() {
 			r.held[i] = ir.Define("argument", r.copyOf(arg))
 		}
 	}
@@ -71,11 +71,6 @@ func (r *routine) heldColumns() (columns []ir.Computed) {
 		}
 	}
 	return columns
-}
-
-func hasQuery(e *ir.Expr) (found bool) {
-	e.Walk(func(part *ir.Expr) { found = found || part.Query != nil })
-	return found
 }
 
 // copyOf returns an argument for one more place. Whoever may redirect the argument is told of the copy.

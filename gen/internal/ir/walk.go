@@ -76,6 +76,16 @@ func (e *Expr) Columns() []*Column {
 // IsFixed reports whether e is the same for every row: it reads no column, and is not volatile.
 func (e *Expr) IsFixed() bool { return len(e.Columns()) == 0 && !e.IsVolatile() }
 
+// IsConstant reports whether e is fixed and runs no subquery, so that it can be worked out before any row is read.
+func (e *Expr) IsConstant() bool { return e.IsFixed() && !e.HasQuery() }
+
+// HasQuery reports whether e has a subquery.
+func (e *Expr) HasQuery() bool {
+	found := false
+	e.Walk(func(part *Expr) { found = found || part.Query != nil })
+	return found
+}
+
 // IsVolatile reports whether e calls a function that gives another result each time.
 func (e *Expr) IsVolatile() bool {
 	found := false

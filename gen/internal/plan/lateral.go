@@ -105,7 +105,7 @@ func pipelined(n *ir.Join) ir.Node {
 	}
 	g, ok := last.(*ir.Generate)
 	above := chain[:len(chain)-1]
-	if !ok || hasSubquery(n.On) || slices.ContainsFunc(above, func(n ir.Node) bool {
+	if !ok || n.On.HasQuery() || slices.ContainsFunc(above, func(n ir.Node) bool {
 		_, generates := n.(*ir.Generate)
 		return generates || hasSubquerySlot(n) || isVolatile(n)
 	}) {
@@ -135,7 +135,7 @@ func outerGenerate(n *ir.Join, g *ir.Generate, above []ir.Node) ir.Node {
 }
 
 // staysPut reports whether an expression must be evaluated where it was written.
-func staysPut(e *ir.Expr) bool { return hasSubquery(e) || e.IsVolatile() }
+func staysPut(e *ir.Expr) bool { return e.HasQuery() || e.IsVolatile() }
 
 // isDependent reports whether a node evaluates a subquery for each row of an input.
 func isDependent(n ir.Node) bool {

@@ -33,7 +33,7 @@ func outerColumns(root ir.Node) (columns []*ir.Column) {
 
 // readsOf returns the columns that e reads, and those that its subqueries read from outside.
 func readsOf(e *ir.Expr) []*ir.Column {
-	if !hasSubquery(e) {
+	if !e.HasQuery() {
 		return e.Columns()
 	}
 	return outerColumns(&ir.Filter{Input: &ir.OneRow{}, Condition: e})
@@ -99,7 +99,7 @@ func isSensitive(e *ir.Expr) (found bool) {
 			found = found || part.Op == ir.Scalar && !atMostOneRow(part.Query) || hasNode(part.Query, hasSensitiveSlot)
 		case part.Op == ir.Call && part.Func.Has(builtin.Volatile):
 			found = true
-		case !part.Raises() || part.IsFixed() && !hasSubquery(part):
+		case !part.Raises() || part.IsConstant():
 		case part.Op == ir.Call && part.Func.Has(builtin.Adds|builtin.Subtracts|builtin.Multiplies):
 		case part.Op == ir.Call && slices.Contains(onlyHugeValuesFail, part.Func.Name) && all(part.Args[1:], (*ir.Expr).IsFixed):
 		default:

@@ -26,12 +26,6 @@ func (u *unnester) refuse(pos diag.Pos, construct string) {
 	}
 }
 
-func hasSubquery(e *ir.Expr) bool {
-	found := false
-	e.Walk(func(part *ir.Expr) { found = found || part.Query != nil })
-	return found
-}
-
 func filtered(input ir.Node, conditions ...*ir.Expr) ir.Node {
 	if condition := conjunction(conditions...); condition != nil {
 		return &ir.Filter{Input: input, Condition: condition}
@@ -40,7 +34,7 @@ func filtered(input ir.Node, conditions ...*ir.Expr) ir.Node {
 }
 
 func hasSubquerySlot(n ir.Node) bool {
-	return slices.ContainsFunc(slots(n), func(slot **ir.Expr) bool { return hasSubquery(*slot) })
+	return slices.ContainsFunc(slots(n), func(slot **ir.Expr) bool { return (*slot).HasQuery() })
 }
 
 func leftFirst(n *ir.Join) {
@@ -93,7 +87,7 @@ func (u *unnester) subqueriesOf(n ir.Node) ir.Node {
 	case *ir.Filter:
 		return u.filter(n.Input, n.Condition)
 	case *ir.Join:
-		if on := n.On; n.Kind == ir.InnerJoin && hasSubquery(on) {
+		if on := n.On; n.Kind == ir.InnerJoin && on.HasQuery() {
 			n.On = nil
 			return u.filter(n, on)
 		}
@@ -105,7 +99,7 @@ func (u *unnester) subqueriesOf(n ir.Node) ir.Node {
 	case *ir.Recursive:
 		u.subqueriesOf(&n.Union)
 	case *ir.Limit:
-		if !all(slots(n), func(slot **ir.Expr) bool { return (*slot).IsFixed() && !hasSubquery(*slot) }) {
+		if !all(slots(n), func(slot **ir.Expr) bool { return (*slot).IsConstant() }) {
 			return u.varyingLimit(n)
 		}
 	case *ir.Project, *ir.Aggregate, *ir.Sort, *ir.Generate, *ir.Window:
@@ -131,7 +125,7 @@ func (u *unnester) outerJoin(n *ir.Join) {
 
 // filter makes a semi or anti join of a subquery that is a whole condition.
 func (u *unnester) filter(input ir.Node, condition *ir.Expr) ir.Node {
-	nested, plain := split(operands(ir.And, condition), hasSubquery)
+	nested, plain := split(operands(ir.And, condition), (*ir.Expr).HasQuery)
 	input = filtered(input, plain...)
 	s := u.site(&input)
 	uses := map[*ir.Expr]int{}
@@ -179,7 +173,7 @@ func argumentFilters(n ir.Node) map[**ir.Expr]*ir.Expr {
 }
 
 func (s *site) rewriteAll(slots []**ir.Expr, guards map[**ir.Expr]*ir.Expr) {
-	slots = those(slots, func(slot **ir.Expr) bool { return hasSubquery(*slot) })
+	slots = those(slots, func(slot **ir.Expr) bool { return (*slot).HasQuery() })
 	for _, slot := range slots {
 		s.findGuards(*slot, guards[slot])
 	}

@@ -36,7 +36,7 @@ func (v verifier) require(holds bool, problem string) {
 
 func (v verifier) reads(have []*ir.Column, exprs ...*ir.Expr) {
 	for _, e := range exprs {
-		v.require(!hasSubquery(e), "a subquery is left")
+		v.require(!e.HasQuery(), "a subquery is left")
 		v.carried(have, e.Columns())
 	}
 }
