@@ -18,6 +18,6 @@ func (o *Operator) RunAgain(r *exec.Run, build, probe func(), start func(*exec.W
 	o.joinSpilled(r, start)
 	for _, p := range o.parts {
 		p.probe.Close()
-		p.probe, p.Deferring = p.newProbePartitions(), true
+		p.probe, p.Deferring = p.newProbePartitions(p.build, 0), true
 	}
 }

@@ -99,7 +99,7 @@ func (o *Operator) seal(r *exec.Run) {
 				p.partitionBuild()
 			}
 			p.build.Spill()
-			p.probe = p.newProbePartitions()
+			p.probe = p.newProbePartitions(p.build, 0)
 		})
 		o.shrinkSpilled(rows)
 	} else {

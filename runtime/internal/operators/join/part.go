@@ -74,17 +74,17 @@ func (p *Part) wouldHold(rows, size int) int {
 	return p.account.Held + p.account.Rounded(record.BlockHeader+size) + overhead*(rows+p.account.BlockSize/p.op.Build.Size)
 }
 
-func (p *Part) newPartitions(layout *record.Layout, shift uint) *spill.Partitions {
-	return spill.NewPartitions(layout, &p.account, &p.op.grant.Files, shift, spill.Fanout(p.limit/4, p.account.BlockSize))
+func (p *Part) newBuildPartitions(shift uint) *spill.Partitions {
+	return spill.NewPartitions(&p.op.Build, &p.account, &p.op.grant.Files, shift, spill.Fanout(p.limit/4, p.account.BlockSize))
 }
 
 // newProbePartitions follows the build side, since the limit may have shrunk since that was divided.
-func (p *Part) newProbePartitions() *spill.Partitions {
-	return spill.NewPartitions(&p.op.Probe, &p.account, &p.op.grant.Files, 0, p.build.Len())
+func (p *Part) newProbePartitions(build *spill.Partitions, shift uint) *spill.Partitions {
+	return spill.NewPartitions(&p.op.Probe, &p.account, &p.op.grant.Files, shift, build.Len())
 }
 
 func (p *Part) partitionBuild() {
-	p.build = p.newPartitions(&p.op.Build, 0)
+	p.build = p.newBuildPartitions(0)
 	p.records.Drain(&p.account, func(block []byte) {
 		p.op.Build.Each(block[record.BlockHeader:], p.copyTo(p.build, &p.op.Build))
 	})

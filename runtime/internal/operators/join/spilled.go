@@ -42,7 +42,8 @@ func (j *spilledJoin) join(from sides, i int, parentSize int64) {
 		j.joinInPasses(from, i)
 		return
 	}
-	build, probe := j.newPartitions(&j.op.Build, shift), j.newPartitions(&j.op.Probe, shift)
+	build := j.newBuildPartitions(shift)
+	probe := j.newProbePartitions(build, shift)
 	defer build.Close()
 	defer probe.Close()
 	j.each(from.build, i, &j.op.Build, j.copyTo(build, &j.op.Build))
