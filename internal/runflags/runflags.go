@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/pgspecialize/specialize/internal/focus"
 )
 
 const (
@@ -23,14 +25,24 @@ const (
 type Flags interface {
 	// Define defines all the run flags.
 	Define(set *pflag.FlagSet)
-	// DefineSource defines only the flags that choose a database.
+	// DefineSource defines only the flags that choose a database and its moment.
 	DefineSource(set *pflag.FlagSet)
+	// DefineListing defines only the flags of PrintBackups.
+	DefineListing(set *pflag.FlagSet)
 	// Args returns the flags that were given, each as --name=value, for passing on to a program.
 	Args() []string
 	// Schema returns the DDL of a SOURCE argument.
 	Schema(ctx context.Context, location string) (string, error)
 	// Inspect reads the schema of a SOURCE argument.
 	Inspect(ctx context.Context, location string) (*Inspection, error)
+	// PrintBackups lists the backups of a SOURCE argument.
+	PrintBackups(ctx context.Context, location string, to io.Writer) error
+}
+
+// Request is what the command asks of an inspector.
+type Request struct {
+	Statement *focus.Statement // to read the schema for, or nil for all of it
+	Backups   bool             // list them instead
 }
 
 // Inspection is what the generator needs to know of a source.
@@ -62,3 +74,6 @@ func ParseInspection(printed string) (*Inspection, error) {
 func IsURL(location string) bool {
 	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
 }
+
+// IsObjectURL reports whether a location is in object storage.
+func IsObjectURL(location string) bool { return strings.HasPrefix(location, "s3://") }

@@ -1,4 +1,4 @@
-// Package source opens the data that generated queries read: a data directory,
+// Package source opens the data that generated queries read: a data directory, a physical backup,
 // a dump, a SQL script, COPY and CSV files, or Go values. Package live opens a running server.
 //
 // A source is only ever read, and nothing in a dump is executed.
@@ -8,12 +8,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"strings"
 
-	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/dump"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/origin"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -30,59 +27,55 @@ type DB = table.DB
 type Option func(*settings)
 
 type settings struct {
-	database    string
-	schemaFiles *[]string // a pointer keeps the type comparable, as it was released
+	*origin.Settings // a pointer keeps the type comparable, as it was released
+	invalid          error
 }
 
 // Database chooses one database of a data directory or of pg_dumpall's output.
 // The default is the only user database, or postgres if there is none.
 func Database(name string) Option {
-	return func(s *settings) { s.database = name }
+	return func(s *settings) { s.Database = name }
 }
 
 // SchemaFile adds the declarations in a SQL file to those of the source. It gives
 // a data-only dump its tables, and a dump of some tables the types that it left
 // out. What both declare is as the source has it. The option may be repeated.
 func SchemaFile(path string) Option {
-	return func(s *settings) { *s.schemaFiles = append(*s.schemaFiles, path) }
+	return func(s *settings) { s.SchemaFiles = append(s.SchemaFiles, path) }
 }
 
 func apply(options []Option) settings {
-	s := settings{schemaFiles: new([]string)}
+	s := settings{Settings: new(origin.Settings)}
 	for _, option := range options {
 		option(&s)
 	}
 	return s
 }
 
-// Open opens a stopped data directory, or a dump in any of pg_dump's formats.
-// The kind is told from the content. The path "-" is standard input.
+// Open opens a data directory whose server is not running, the output of pg_basebackup, a
+// repository of pgBackRest or Barman, or a dump in any of pg_dump's formats. The kind is told from
+// the content. The path "-" is standard input. It may be an s3:// URL, if package s3 is imported.
+//
+// Where the write-ahead log must be replayed, Open reads it, and keeps an index of it in the user's cache.
 //
 // Any other SQL script has the rows of its constant INSERT and COPY statements.
 // One without them is a schema, for use with Overlay.
 func Open(ctx context.Context, path string, options ...Option) (*DB, error) {
 	s := apply(options)
 	switch {
-	case path == "-":
-		return Read(ctx, "standard input", os.Stdin, options...)
+	case s.invalid != nil:
+		return nil, s.invalid
 	case strings.HasPrefix(path, "postgres://"), strings.HasPrefix(path, "postgresql://"):
 		// The URL stays out of the message, as it may hold a password.
 		return nil, errors.New("source.Open cannot connect to a server: open a postgres:// URL with package runtime/live")
-	case cluster.Is(files.Local(path)):
-		opened, err := cluster.Open(files.Local(path), s.database)
-		if err != nil {
-			return nil, err
-		}
-		return wrap(dump.Declare(ctx, opened, *s.schemaFiles))
 	}
-	return wrap(dump.Open(ctx, path, s.database, *s.schemaFiles...))
+	return wrap(origin.Open(ctx, path, *s.Settings))
 }
 
 // Read opens a dump that arrives as a stream, which it does not close.
 // The name stands for the stream in messages.
 func Read(ctx context.Context, name string, stream io.Reader, options ...Option) (*DB, error) {
-	s := apply(options)
-	return wrap(dump.Read(ctx, name, stream, s.database, *s.schemaFiles...))
+	return wrap(origin.Read(ctx, name, stream, *apply(options).Settings))
 }
 
 func wrap(source table.Source, err error) (*DB, error) {

@@ -16,6 +16,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/pgspecialize/specialize/internal/cachedir"
 )
 
 const (
@@ -46,30 +48,11 @@ func Open() (*Cache, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.dir, err = makeDir()
+	c.dir, err = cachedir.Make("programs")
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the cache (choose another folder with SPECIALIZE_CACHE): %w", err)
 	}
 	return c, nil
-}
-
-func makeDir() (string, error) {
-	root := os.Getenv("SPECIALIZE_CACHE")
-	if root == "" {
-		userDir, err := os.UserCacheDir()
-		if err != nil {
-			return "", err
-		}
-		root = filepath.Join(userDir, "specialize")
-	}
-	dir, err := filepath.Abs(filepath.Join(root, "programs"))
-	if err != nil {
-		return "", err
-	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	return dir, checkPrivate(dir)
 }
 
 // Recipe is how to make a program.

@@ -22,9 +22,9 @@ func Run(ctx context.Context, args []string) error {
 	started := false
 	root := &cobra.Command{
 		Use:   "specialize",
-		Short: "Query PostgreSQL dumps and data directories without a server",
+		Short: "Query PostgreSQL dumps, backups and data directories without a server",
 		Long: `specialize compiles PostgreSQL tables and queries into Go that reads dumps,
-data directories and COPY data directly, and gives PostgreSQL's answers.
+backups, data directories and COPY data directly, and gives PostgreSQL's answers.
 
 ` + sourceHelp,
 		Example:          `  specialize query nightly.dump 'SELECT count(*) FROM sales'`,
@@ -37,7 +37,7 @@ data directories and COPY data directly, and gives PostgreSQL's answers.
 			return exit.Usage
 		},
 	}
-	root.AddCommand(queryCommand(), schemaCommand(), explainCommand(),
+	root.AddCommand(queryCommand(), schemaCommand(), backupsCommand(), explainCommand(),
 		initCommand(), generateCommand(), diffCommand(), buildCommand(), tuneCommand())
 	root.SetFlagErrorFunc(suggestFlag)
 	root.SetArgs(shieldComments(args))

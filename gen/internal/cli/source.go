@@ -10,9 +10,10 @@ import (
 	"github.com/pgspecialize/specialize/internal/printable"
 )
 
-const sourceHelp = `SOURCE is a stopped data directory, a pg_dump file or folder, a postgres:// URL,
-or - for standard input. Bare COPY or CSV files are given with --table NAME=FILE,
-and SOURCE is then the .sql file that declares their tables.`
+const sourceHelp = `SOURCE is a data directory, a physical backup or a repository of them, a pg_dump
+file or folder, an s3:// URL of any of those, a postgres:// URL, or - for
+standard input. Bare COPY or CSV files are given with --table NAME=FILE, and
+SOURCE is then the .sql file that declares their tables.`
 
 func queryCommand() *cobra.Command {
 	flags := driver.NewFlags()
@@ -21,6 +22,7 @@ func queryCommand() *cobra.Command {
 		Short: "Run one query on a source",
 		Long:  "Query reads SOURCE's schema, compiles SQL with the Go toolchain, caches the\nprogram and runs it.\n\n" + sourceHelp,
 		Example: `  specialize query nightly.dump 'SELECT store_id, sum(total) FROM sales GROUP BY 1'
+  specialize query /var/lib/pgbackrest 'TABLE orders' --target-time '2026-03-01 14:05+00'
   specialize query schema.sql --table sales=sales.csv --param day=2024-01-31 \
       'SELECT count(*) FROM sales WHERE day = @day'`,
 		Args: sourceAndSQL,
@@ -49,6 +51,24 @@ func schemaCommand() *cobra.Command {
 		},
 	}
 	flags.DefineSource(cmd.Flags())
+	return cmd
+}
+
+func backupsCommand() *cobra.Command {
+	flags := driver.NewFlags()
+	cmd := &cobra.Command{
+		Use:   "backups SOURCE",
+		Short: "List a repository's backups, and the times that it can answer for",
+		Long: `Backups lists the backups in a repository of pgBackRest or Barman. Each can answer
+for a --target-time between its "from" and its "until", when the last transaction
+in its log ended. SOURCE may be an s3:// URL, or a single backup.`,
+		Example: `  specialize backups /var/lib/pgbackrest`,
+		Args:    oneSource,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return driver.PrintBackups(cmd.Context(), driver.Source{Location: args[0], Flags: flags})
+		},
+	}
+	flags.DefineListing(cmd.Flags())
 	return cmd
 }
 

@@ -5,44 +5,62 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/buildcache"
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/launch"
 	"github.com/pgspecialize/specialize/gen/internal/toolchain"
-	"github.com/pgspecialize/specialize/internal/focus"
 	"github.com/pgspecialize/specialize/internal/runflags"
 )
 
-const inspectorPackage = gocode.Module + "/runtime/internal/inspector"
+// clients are the heavy packages that a program links.
+type clients struct{ live, s3 bool }
 
-// runInspector reads a live server's schema in a program of its own.
-func (s Source) runInspector(ctx context.Context, statement *focus.Statement) (*runflags.Inspection, error) {
-	request, err := json.Marshal(statement)
+func (s Source) clients() clients {
+	isRemote := func(arg string) bool {
+		flag, value, _ := strings.Cut(arg, "=")
+		return (flag == "--wal" || flag == "--parent") && runflags.IsObjectURL(value)
+	}
+	return clients{runflags.IsURL(s.Location), runflags.IsObjectURL(s.Location) || slices.ContainsFunc(s.Flags.Args(), isRemote)}
+}
+
+// inspector returns the package of the program that can read the source, or nothing if this one can.
+func (s Source) inspector() string {
+	const folder = gocode.Module + "/runtime/internal/inspector/"
+	switch needs := s.clients(); {
+	case connect != nil:
+	case needs.live:
+		return folder + "live"
+	case needs.s3:
+		return folder + "s3"
+	}
+	return ""
+}
+
+// runInspector writes the answer to output, or if that is nil, to standard output.
+func (s Source) runInspector(ctx context.Context, request runflags.Request, output io.Writer) error {
+	encoded, err := json.Marshal(request)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	cache, err := buildcache.Open()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	program, err := cache.Program([]string{inspectorPackage}, func() (buildcache.Recipe, error) {
-		return recipeFor(ctx, toolchain.Program{Package: inspectorPackage}), nil
+	program, err := cache.Program([]string{s.inspector()}, func() (buildcache.Recipe, error) {
+		return recipeFor(ctx, toolchain.Program{Package: s.inspector()}), nil
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer program.Close()
 	open, end := io.Pipe()
 	defer end.Close()
-	var printed strings.Builder
 	command := launch.Command{
 		Path: program.Name(), Args: append([]string{"specialize"}, s.Flags.Args()...), Env: environmentWith(s.Location),
-		Input: io.MultiReader(bytes.NewReader(append(request, '\n')), open), Output: &printed,
+		Input: io.MultiReader(bytes.NewReader(append(encoded, '\n')), open), Output: output,
 	}
-	if err := command.Run(ctx); err != nil {
-		return nil, err
-	}
-	return runflags.ParseInspection(printed.String())
+	return command.Run(ctx)
 }

@@ -11,5 +11,5 @@ import (
 	"github.com/pgspecialize/specialize/runtime/v1/program"
 )
 
-// connect is nil, so servers are left to the inspector.
+// connect is nil, so servers and buckets are left to the inspector.
 var connect program.Connector

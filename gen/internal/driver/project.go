@@ -173,7 +173,17 @@ func Build(ctx context.Context, configPath, output string) error {
 	if len(p.input.Queries) == 0 {
 		return fmt.Errorf("%s has no queries to build", configPath)
 	}
-	program, err := programOf(p.input, true)
+	err = p.build(ctx, clients{live: true, s3: true}, output)
+	if errors.Is(err, toolchain.ErrNoModules) { // building the command has downloaded all but the client of S3
+		if err = p.build(ctx, clients{live: true}, output); err == nil {
+			fmt.Fprintln(os.Stderr, "specialize: warning: the program cannot read s3:// URLs, because the modules for that could not be downloaded")
+		}
+	}
+	return err
+}
+
+func (p *project) build(ctx context.Context, linked clients, output string) error {
+	program, err := programOf(p.input, linked)
 	if err != nil {
 		return err
 	}

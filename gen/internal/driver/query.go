@@ -32,14 +32,13 @@ func Query(ctx context.Context, source Source, sql string) error {
 	if err != nil {
 		return err
 	}
-	live := runflags.IsURL(source.Location)
-	inputs := []string{found.Schema, sql, toolchain.Tags(), fmt.Sprint(found.Heap, found.StoredGenerated, live)}
+	inputs := []string{found.Schema, sql, toolchain.Tags(), fmt.Sprint(found.Heap, found.StoredGenerated, source.clients())}
 	program, err := cache.Program(inputs, func() (buildcache.Recipe, error) {
 		input, err := checkStatement(found, sql)
 		if err != nil {
 			return buildcache.Recipe{}, err
 		}
-		p, err := programOf(input, live)
+		p, err := programOf(input, source.clients())
 		return recipeFor(ctx, p), err
 	})
 	if err != nil {
@@ -111,12 +110,12 @@ func checkStatement(found *runflags.Inspection, sql string) (compile.Input, erro
 }
 
 // programOf generates the main package that runs the queries.
-func programOf(input compile.Input, live bool) (toolchain.Program, error) {
+func programOf(input compile.Input, linked clients) (toolchain.Program, error) {
 	input.Program, input.Package = true, "main"
 	files, err := compile.Files(input)
 	if err != nil {
 		return toolchain.Program{}, err
 	}
-	files["specialize.main.go"], err = templates.Render("main.go", templates.Data{Live: live})
+	files["specialize.main.go"], err = templates.Render("main.go", templates.Data{Live: linked.live, S3: linked.s3})
 	return toolchain.Program{Files: files}, err
 }

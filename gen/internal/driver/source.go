@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"os"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func NewFlags() runflags.Flags { return program.NewFlags(connect) }
 
 // Schema returns a source's tables, types and views as DDL.
 func Schema(ctx context.Context, source Source) (string, error) {
-	if !runflags.IsURL(source.Location) {
+	if source.inspector() == "" {
 		return source.Flags.Schema(ctx, source.Location)
 	}
 	found, err := source.Inspect(ctx, nil)
@@ -37,10 +38,22 @@ func Schema(ctx context.Context, source Source) (string, error) {
 
 // Inspect reads what a statement needs of the source's schema, or with none, all of it.
 func (s Source) Inspect(ctx context.Context, statement *focus.Statement) (*runflags.Inspection, error) {
-	if connect == nil && runflags.IsURL(s.Location) {
-		return s.runInspector(ctx, statement)
+	if s.inspector() == "" {
+		return s.Flags.Inspect(focus.On(ctx, statement), s.Location)
 	}
-	return s.Flags.Inspect(focus.On(ctx, statement), s.Location)
+	var printed strings.Builder
+	if err := s.runInspector(ctx, runflags.Request{Statement: statement}, &printed); err != nil {
+		return nil, err
+	}
+	return runflags.ParseInspection(printed.String())
+}
+
+// PrintBackups lists a source's backups on standard output.
+func PrintBackups(ctx context.Context, s Source) error {
+	if s.inspector() == "" || s.clients().live {
+		return s.Flags.PrintBackups(ctx, s.Location, os.Stdout)
+	}
+	return s.runInspector(ctx, runflags.Request{Backups: true}, nil)
 }
 
 // focusOn lets a server describe only what a statement needs, unless added declarations may need more.

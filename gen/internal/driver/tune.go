@@ -115,12 +115,12 @@ func (p *project) search(ctx context.Context, source Source, options TuneOptions
 	}
 	defer os.RemoveAll(runner.Scratch)
 	runner.Compile = func(ctx context.Context, variants []tune.Variant, output string) error {
-		return p.buildVariants(ctx, variants, runflags.IsURL(source.Location), output)
+		return p.buildVariants(ctx, variants, source.clients(), output)
 	}
 	return tuner.Tune(ctx, plans)
 }
 
-func (p *project) buildVariants(ctx context.Context, variants []tune.Variant, live bool, output string) error {
+func (p *project) buildVariants(ctx context.Context, variants []tune.Variant, linked clients, output string) error {
 	input := p.input
 	input.Queries, input.Forced = nil, map[string]map[string]plan.Forced{}
 	for _, v := range variants {
@@ -128,7 +128,7 @@ func (p *project) buildVariants(ctx context.Context, variants []tune.Variant, li
 		renamed.Name = v.Name
 		input.Queries, input.Forced[v.Name] = append(input.Queries, &renamed), v.Forced
 	}
-	built, err := programOf(input, live)
+	built, err := programOf(input, linked)
 	if err != nil {
 		return err
 	}

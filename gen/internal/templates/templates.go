@@ -12,6 +12,7 @@ import (
 // Data is what templates may refer to.
 type Data struct {
 	Live    bool   // whether a program can read a live server
+	S3      bool   // or object storage
 	Package string // the name of a new package
 	Command string // how go:generate starts specialize
 	Table   string // for the example query to read, as SQL; empty for the example schema's

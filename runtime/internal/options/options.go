@@ -40,6 +40,8 @@ type Stats struct {
 	// Generic names the relations that were read by the slower generic
 	// deformer, because their layout or encoding is not the generated one.
 	Generic []string
+	// Moment says in words how far the log of a backup was replayed. It is empty for other sources.
+	Moment string
 }
 
 // String returns the figures as lines of text.
@@ -49,6 +51,9 @@ func (s Stats) String() string {
 		memory.Size(s.BytesSpilled), s.Workers, s.Elapsed.Round(10*time.Microsecond))
 	if len(s.Generic) > 0 {
 		text += "\ngeneric deformer (the layout is not the generated one): " + strings.Join(s.Generic, ", ")
+	}
+	if s.Moment != "" {
+		text += "\nas of: " + s.Moment
 	}
 	return text
 }

@@ -4,6 +4,7 @@ package table
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/table/fields"
@@ -39,6 +40,8 @@ type Query struct {
 	// Tables has an entry for each scan to come, so that a source that can be
 	// read only once knows what to set aside. It stands for descendants too.
 	Tables []Name
+	// Toasted are those of the tables whose large values may be needed.
+	Toasted []Name
 	// ViewReads are for the source to refuse, if row security would filter one.
 	ViewReads []ViewRead
 	TimeZone  string // as it was asked for, or empty
@@ -46,6 +49,8 @@ type Query struct {
 	Budget  *memory.Budget // for buffers and indexes
 	TempDir string
 	Warn    func(message string)
+	// Moment, if set, is told in words which moment of its history a backup answers for.
+	Moment func(moment string)
 	// Progress is told of bytes read, in the units of Scan.Size, from any goroutine.
 	Progress func(bytes int64)
 }
@@ -115,6 +120,11 @@ type Deformers struct {
 type Table struct {
 	Name    Name
 	Columns []Expected // in physical order, dropped ones included
+}
+
+// MayBeToasted reports whether any of some columns has values of varying length.
+func (t *Table) MayBeToasted(columns []int) bool {
+	return slices.ContainsFunc(columns, func(i int) bool { return t.Columns[i].Length == heap.Varlena })
 }
 
 // Expected is a column as generated code expects it.

@@ -3,6 +3,7 @@ package program
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/internal/suggest"
 	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/origin"
 	"github.com/pgspecialize/specialize/runtime/run"
 )
 
@@ -25,13 +27,13 @@ type flags struct {
 	connect Connector
 	given   []string
 
-	database     string
-	schemaFiles  []string
+	settings     origin.Settings
+	targetTime   string
+	timeZone     string
 	tables       []pair
 	tableOptions []pair // for the named table, or without a name for all
 	params       []pair
 	options      []run.Option
-	tempDir      string
 	format       *format
 	stats        bool
 	statsFile    string
@@ -43,23 +45,40 @@ type pair struct{ name, value string }
 
 func (f *flags) Args() []string { return f.given }
 
+func (f *flags) defineDatabase(set *pflag.FlagSet) {
+	f.define(set, "db", "the `NAME` of the database (default: the only user database)", store(&f.settings.Database))
+	f.define(set, "schema", "a SQL `FILE` of declarations to add to SOURCE's (repeatable)", appendTo(&f.settings.SchemaFiles))
+}
+
 func (f *flags) DefineSource(set *pflag.FlagSet) {
-	f.define(set, "db", "the `NAME` of the database (default: the only user database)", store(&f.database))
-	f.define(set, "schema", "a SQL `FILE` of declarations to add to SOURCE's (repeatable)", func(path string) error {
-		f.schemaFiles = append(f.schemaFiles, path)
-		return nil
-	})
+	set.SortFlags = false
+	f.defineDatabase(set)
+	f.defineBackup(set)
+}
+
+func (f *flags) defineFormat(set *pflag.FlagSet) {
+	f.define(set, "format", "the output's `FORMAT`: table, csv, json or copy (default: table on a terminal, else csv)",
+		oneOf(formatNames, func(i int) { f.format = new(format(i)) }))
+}
+
+func (f *flags) formatFor(output io.Writer) format {
+	switch {
+	case f.format != nil:
+		return *f.format
+	case isTerminal(output):
+		return tableFormat
+	}
+	return csvFormat
 }
 
 func (f *flags) Define(set *pflag.FlagSet) {
 	set.SortFlags = false
-	f.DefineSource(set)
+	f.defineDatabase(set)
 	f.define(set, "param", "a parameter, as `NAME=VALUE`; $1 is named 1 (repeatable)", appendPair(&f.params))
-	f.define(set, "format", "the output's `FORMAT`: table, csv, json or copy (default: table on a terminal, else csv)",
-		oneOf(formatNames, func(i int) { f.format = new(format(i)) }))
+	f.defineFormat(set)
 	f.define(set, "memory", "the memory budget, a `SIZE` such as 64MB (default: a quarter of the machine's)", func(text string) error {
 		size, err := memory.ParseSize(text)
-		f.options = append(f.options, run.Memory(int64(size)))
+		f.options, f.settings.Memory = append(f.options, run.Memory(int64(size))), int64(size)
 		return err
 	})
 	f.define(set, "workers", "use at most `N` workers (default: one for each core)", func(text string) error {
@@ -70,11 +89,12 @@ func (f *flags) Define(set *pflag.FlagSet) {
 		f.options = append(f.options, run.Workers(workers))
 		return nil
 	})
-	f.define(set, "temp-dir", "the `FOLDER` for temporary files", store(&f.tempDir))
-	f.define(set, "timezone", "the session's time `ZONE`, or \"source\" for the database's own (default: UTC)", f.option(run.TimeZone))
+	f.define(set, "temp-dir", "the `FOLDER` for temporary files", store(&f.settings.TempDir))
+	f.define(set, "timezone", "the session's time `ZONE`, or \"source\" for the database's own (default: UTC)", store(&f.timeZone))
 	f.define(set, "collation", "the default collation's `LOCALE`, where the source does not say (default: C)", f.option(run.Collation))
 	f.defineSwitch(set, "stats", "print rows, memory and time to standard error", func(on bool) { f.stats = on })
 	f.define(set, "cpuprofile", "write a CPU profile to `FILE`", store(&f.cpuProfile))
+	f.defineBackup(set)
 	f.defineTables(set)
 	f.define(set, runflags.StatsFile, "", store(&f.statsFile))
 	set.Lookup(runflags.StatsFile).Hidden = true
@@ -112,6 +132,13 @@ func (f *flags) option(option func(string) run.Option) func(string) error {
 func store(target *string) func(string) error {
 	return func(text string) error {
 		*target = text
+		return nil
+	}
+}
+
+func appendTo(list *[]string) func(string) error {
+	return func(text string) error {
+		*list = append(*list, text)
 		return nil
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/origin"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/source"
 )
@@ -24,30 +25,28 @@ func Connect[Option any](open func(context.Context, string, ...Option) (*source.
 }
 
 func (f *flags) Open(ctx context.Context, location string) (*source.DB, error) {
-	return f.open(location, func() (*source.DB, error) {
+	return f.open(location, func(settings origin.Settings) (table.Source, error) {
 		switch {
-		case !runflags.IsURL(location) && hasScheme(location): // and perhaps a password, so it is not quoted
-			return nil, exit.Usagef("a URL as SOURCE must start with postgres:// or postgresql://")
-		case !runflags.IsURL(location):
-			return source.Open(ctx, location, f.sourceOptions()...)
-		case f.connect == nil:
-			return nil, errors.New("this program was built without support for live servers")
+		case runflags.IsURL(location):
+			return f.openServer(ctx, location, settings)
+		case hasScheme(location) && !runflags.IsObjectURL(location): // and perhaps a password, so it is not quoted
+			return nil, exit.Usagef("a URL as SOURCE must start with postgres:// or postgresql://, or with s3://")
 		}
-		db, err := f.connect(ctx, location, f.database)
-		if err != nil {
-			return nil, err
-		}
-		declared, err := dump.Declare(ctx, table.SourceOf(db), f.schemaFiles)
-		return table.NewDB(declared), err
+		return origin.Open(ctx, location, settings)
 	})
 }
 
-func (f *flags) sourceOptions() []source.Option {
-	options := []source.Option{source.Database(f.database)}
-	for _, path := range f.schemaFiles {
-		options = append(options, source.SchemaFile(path))
+func (f *flags) openServer(ctx context.Context, url string, settings origin.Settings) (table.Source, error) {
+	if err := settings.CheckNoHistory("a live server"); err != nil {
+		return nil, err
+	} else if f.connect == nil {
+		return nil, errors.New("this program was built without support for live servers")
 	}
-	return options
+	db, err := f.connect(ctx, url, settings.Database)
+	if err != nil {
+		return nil, err
+	}
+	return dump.Declare(ctx, table.SourceOf(db), settings.SchemaFiles)
 }
 
 func (f *flags) Schema(ctx context.Context, location string) (string, error) {
@@ -64,7 +63,7 @@ func hasScheme(location string) bool {
 	return found && len(scheme) > 1 && !strings.Contains(scheme, "/") // C://dumps is a path
 }
 
-func (f *flags) open(location string, openBase func() (*source.DB, error)) (*source.DB, error) {
+func (f *flags) open(location string, openBase func(origin.Settings) (table.Source, error)) (*source.DB, error) {
 	readers := 0
 	for _, file := range append([]pair{{value: location}}, f.tables...) {
 		if file.value == "-" {
@@ -81,11 +80,17 @@ func (f *flags) open(location string, openBase func() (*source.DB, error)) (*sou
 	if location == "" && len(tables) > 0 {
 		return source.Tables(tables...), nil
 	}
-	db, err := openBase()
-	if err != nil || len(tables) == 0 {
-		return db, err
+	settings, err := f.sourceSettings()
+	if err != nil {
+		return nil, err
 	}
-	return source.Overlay(db, tables...), nil
+	base, err := openBase(settings)
+	if err != nil {
+		return nil, err
+	} else if len(tables) == 0 {
+		return table.NewDB(base), nil
+	}
+	return source.Overlay(table.NewDB(base), tables...), nil
 }
 
 func (f *flags) Inspect(ctx context.Context, location string) (*runflags.Inspection, error) {
@@ -97,10 +102,10 @@ func (f *flags) Inspect(ctx context.Context, location string) (*runflags.Inspect
 	case stream == nil:
 		db, err = f.Open(ctx, location)
 	default:
-		again := &replay{stream: stream, tempDir: f.tempDir}
+		again := &rereading{stream: stream, tempDir: f.settings.TempDir}
 		found.Replay = again
-		db, err = f.open(location, func() (*source.DB, error) {
-			return source.Read(ctx, name, recorder{again}, f.sourceOptions()...)
+		db, err = f.open(location, func(settings origin.Settings) (table.Source, error) {
+			return origin.Read(ctx, name, recorder{again}, settings)
 		})
 	}
 	if err != nil {

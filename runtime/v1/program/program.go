@@ -96,7 +96,8 @@ func (p *program) main(ctx context.Context, args []string) error {
 
 func (p *program) help(set *pflag.FlagSet) string {
 	text := fmt.Sprintf("Usage:\n  %s QUERY SOURCE [flags]\n\n"+
-		"SOURCE is a data directory, a pg_dump file or folder, a postgres:// URL, or - for standard input.\n\nQueries:\n", p.name)
+		"SOURCE is a data directory, a physical backup or a repository of them, a pg_dump file or folder,\n"+
+		"an s3:// URL of any of those, a postgres:// URL, or - for standard input.\n\nQueries:\n", p.name)
 	for _, query := range p.queries {
 		text += "  " + query.Name
 		for _, param := range query.Params {
@@ -135,12 +136,9 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 	defer func() { err = cmp.Or(err, db.Close()) }()
 
 	var stats run.Stats
-	stdout, stderr, format := p.stdout, p.stderr, csvFormat
-	options := append(slices.Clip(p.flags.options), run.TempDir(p.flags.tempDir), run.Record(&stats),
+	stdout, stderr, format := p.stdout, p.stderr, p.flags.formatFor(p.stdout)
+	options := append(slices.Clip(p.flags.options), run.TempDir(p.flags.settings.TempDir), run.TimeZone(p.flags.timeZone), run.Record(&stats),
 		run.Warnings(func(message string) { fmt.Fprintf(stderr, "%s: warning: %s\n", p.name, message) }))
-	if isTerminal(stdout) {
-		format = tableFormat
-	}
 	if progress.Shows(stderr) {
 		bar := newScanProgress(stderr, time.Now())
 		defer bar.Erase()
@@ -151,7 +149,7 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 		}
 	}
 	stderr = printable.Lines(stderr)
-	out := newOutput(stdout, *cmp.Or(p.flags.format, &format), query.Columns)
+	out := newOutput(stdout, format, query.Columns)
 	if raised := fault.Catch(func() { err = query.Run(ctx, db, params, out, options...) }); raised != nil || err != nil {
 		return p.flags.explainOptions(cmp.Or(raised, err))
 	}

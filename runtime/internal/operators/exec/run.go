@@ -40,6 +40,7 @@ type query struct {
 	options options.Set
 
 	snapshot table.Snapshot
+	moment   string
 	settings eval.Settings
 	grants   grants
 	progress progress
@@ -106,9 +107,13 @@ func (q *query) begin(ctx context.Context, source table.Source) (err error) {
 	request := &table.Query{
 		ViewReads: q.needs.ViewReads, TimeZone: q.options.TimeZone,
 		Budget: q.Pool.Budget, TempDir: q.options.TempDir, Warn: q.warn, Progress: q.progress.advance,
+		Moment: func(moment string) { q.moment = moment },
 	}
 	for _, scan := range q.needs.Scans {
 		request.Tables = append(request.Tables, scan.Table.Name)
+		if scan.Table.MayBeToasted(scan.Wanted) {
+			request.Toasted = append(request.Toasted, scan.Table.Name)
+		}
 	}
 	q.snapshot, err = source.Begin(ctx, request)
 	if err != nil {
@@ -149,7 +154,7 @@ func (q *query) close(start time.Time) {
 		*stats = options.Stats{
 			RowsRead: q.rowsRead.Load(), RowsReturned: q.returned, Groups: q.Groups.Load(), Batches: 1 + q.Disk.Batches.Load(),
 			PeakMemory: q.Pool.Peak(), MemoryBudget: q.Sizes.Budget, BytesSpilled: q.Disk.Bytes.Load(),
-			Workers: q.Sizes.Workers, Elapsed: time.Since(start), Generic: q.generic,
+			Workers: q.Sizes.Workers, Elapsed: time.Since(start), Generic: q.generic, Moment: q.moment,
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/syscat"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/toast"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/xact"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -40,6 +39,7 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 		for _, relation := range request.Relations {
 			fault.Check(ctx.Err())
 			if class := s.find(relation.Name); class.Kind != syscat.PartitionedTable {
+				s.catalog.Expect(class, request.Table.MayBeToasted(request.Wanted))
 				sc.add(relation.Name, s.newTarget(class, request))
 			}
 		}
@@ -85,7 +85,7 @@ func (s *scan) Work(ctx context.Context, deformers *table.Deformers) (rows int64
 		return 0, err
 	}
 	defer s.query.Budget.Release(bufferSize)
-	transactions, detoaster := xact.New(s.catalog.Dir, s.catalog.Control), toast.NewReader(s.catalog.ToastTable)
+	transactions, detoaster := s.catalog.Transactions(), toast.NewReader(s.catalog.ToastTable)
 	defer transactions.Close()
 	defer detoaster.Close()
 	pages := heap.NewReader(&eval.Env{Settings: s.settings}, transactions, detoaster)

@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/constant"
@@ -36,6 +37,15 @@ func newSnapshot(catalog *syscat.Catalog, query *table.Query) *snapshot {
 func (s *snapshot) warn(message string) {
 	if s.query.Warn != nil {
 		s.query.Warn(message)
+	}
+}
+
+// expectTables leaves partitions until they have been pruned.
+func (s *snapshot) expectTables() {
+	for _, name := range s.query.Tables {
+		if class := s.classes[name]; class != nil {
+			s.catalog.Expect(class, slices.Contains(s.query.Toasted, name))
+		}
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package cluster reads a database straight from a stopped data directory.
+// Package cluster reads a database straight from the files of a cluster.
 package cluster
 
 import (
@@ -8,17 +8,11 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/facts"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/deparse"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/syscat"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
-
-// Is reports whether dir looks like a data directory, readable or not.
-func Is(dir files.Path) bool {
-	return dir.Join("PG_VERSION").Exists() || dir.Join("global", "pg_control").Exists()
-}
 
 // source holds no file open between queries.
 type source struct {
@@ -33,7 +27,12 @@ func Open(dir files.Path, database string) (table.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	catalog, err := syscat.Open(stopped, database)
+	return At(stopped, database)
+}
+
+// At is Open for a cluster at any moment.
+func At(moment syscat.Cluster, database string) (table.Source, error) {
+	catalog, err := syscat.Open(moment, database)
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +46,9 @@ func (s *source) current(ctx context.Context) (*syscat.Catalog, error) {
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if s.catalog.Replay != nil {
+		return s.catalog, checkUnchanged(s.catalog)
+	}
 	stopped, err := syscat.Stopped(s.catalog.Dir)
 	if err != nil {
 		return nil, err
@@ -63,8 +65,11 @@ func (s *source) current(ctx context.Context) (*syscat.Catalog, error) {
 
 // checkUnchanged fails if a server has run since the catalog was read.
 func checkUnchanged(catalog *syscat.Catalog) error {
-	file, err := control.Read(catalog.Dir)
-	if err == nil && file != catalog.Control {
+	if catalog.Replay != nil {
+		return catalog.Replay.CheckUnchanged()
+	}
+	now, err := syscat.Stopped(catalog.Dir)
+	if err == nil && now.Control != catalog.Control {
 		return fmt.Errorf("%s changed while it was being read: keep its server stopped", catalog.Dir)
 	}
 	return err
@@ -99,9 +104,18 @@ func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot,
 	if err := fault.Catch(func() { snapshot.checkPolicies(); snapshot.markElsewhere() }); err != nil {
 		return nil, err
 	}
-	if prepared, _ := catalog.Dir.Join("pg_twophase").List(); len(prepared) > 0 { // copies may omit it
+	if prepared := catalog.Prepared(); prepared > 0 {
 		snapshot.warn(fmt.Sprintf("%s has prepared transactions (%d): their changes are not committed, and are left out",
-			catalog.Dir, len(prepared)))
+			catalog.Dir, prepared))
 	}
+	if replay := catalog.Replay; replay != nil {
+		for _, warning := range replay.Warnings {
+			snapshot.warn(warning)
+		}
+		if query.Moment != nil {
+			query.Moment(replay.Moment)
+		}
+	}
+	snapshot.expectTables()
 	return snapshot, nil
 }

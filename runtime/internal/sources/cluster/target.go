@@ -43,7 +43,8 @@ func (s *snapshot) newTarget(class *syscat.Class, request *table.Request) target
 	}
 	t.layout.Sequence = class.Kind == syscat.Sequence
 	// Statistics can be imported or stale, so unlike the table's maps they prove nothing.
-	if size := t.blocks.Blocks(); int64(class.Pages) > int64(size) && !class.Unlogged {
+	// The log leaves out the empty pages that they count.
+	if size := t.blocks.Blocks(); int64(class.Pages) > int64(size) && !class.Unlogged && s.catalog.Replay == nil {
 		s.warn(t.blocks.At(size, fmt.Errorf("the file ends here, but the statistics of %s count %d blocks: "+
 			"unless they are out of date, it is truncated", class.Name, class.Pages)).Error())
 	}

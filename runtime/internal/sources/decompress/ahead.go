@@ -15,25 +15,30 @@ const (
 // Ahead reads content on a goroutine of its own. Decompressing is slower than
 // parsing and cannot be shared out, so it should never have to wait its turn.
 // Close waits for a read in progress, then closes content.
-func Ahead(content io.ReadCloser) io.ReadCloser {
+func Ahead(content io.ReadCloser) io.ReadCloser { return AheadBy(content, aheadPieces*aheadPieceSize) }
+
+// AheadBy is Ahead with a choice of how many bytes it may hold.
+func AheadBy(content io.ReadCloser, size int64) io.ReadCloser {
+	pieces := max(2, size/aheadPieceSize)
 	a := &ahead{
 		content: content,
-		filled:  make(chan []byte, aheadPieces), emptied: make(chan []byte, aheadPieces),
+		filled:  make(chan []byte, pieces), emptied: make(chan struct{}, pieces),
 		stop: make(chan struct{}),
 	}
-	for range aheadPieces {
-		a.emptied <- nil
+	for range pieces {
+		a.emptied <- struct{}{}
 	}
 	a.running.Go(a.run)
 	return a
 }
 
 type ahead struct {
-	content         io.ReadCloser
-	filled, emptied chan []byte
-	err             error // set before filled is closed
-	stop            chan struct{}
-	running         sync.WaitGroup
+	content io.ReadCloser
+	filled  chan []byte
+	emptied chan struct{}
+	err     error // set before filled is closed
+	stop    chan struct{}
+	running sync.WaitGroup
 
 	piece, unread []byte
 }
@@ -47,19 +52,18 @@ func (a *ahead) run() {
 	}()
 	for a.err == nil {
 		select {
-		case piece := <-a.emptied:
-			a.filled <- a.fill(piece)
+		case <-a.emptied:
+			a.filled <- a.fill()
 		case <-a.stop:
 			a.err = io.ErrClosedPipe
 		}
 	}
 }
 
-func (a *ahead) fill(piece []byte) []byte {
-	if piece == nil {
-		piece = make([]byte, aheadPieceSize)
-	}
-	piece, size := piece[:aheadPieceSize], 0
+var sparePieces = sync.Pool{New: func() any { return new([aheadPieceSize]byte) }}
+
+func (a *ahead) fill() []byte {
+	piece, size := sparePieces.Get().(*[aheadPieceSize]byte), 0
 	for size < len(piece) && a.err == nil {
 		var n int
 		n, a.err = a.content.Read(piece[size:])
@@ -71,7 +75,8 @@ func (a *ahead) fill(piece []byte) []byte {
 func (a *ahead) Read(p []byte) (int, error) {
 	for len(a.unread) == 0 {
 		if a.piece != nil {
-			a.emptied <- a.piece
+			sparePieces.Put((*[aheadPieceSize]byte)(a.piece[:aheadPieceSize]))
+			a.emptied <- struct{}{}
 		}
 		var open bool
 		a.piece, open = <-a.filled

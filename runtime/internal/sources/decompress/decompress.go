@@ -161,7 +161,7 @@ func (r *reader) explain(err error) error {
 	case r.streamErr != nil:
 		return r.streamErr
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
-		return fmt.Errorf("the %s data is cut short at its offset %d", r.method, r.taken)
+		return &CutShort{r.method, r.taken}
 	}
 	return fmt.Errorf("the %s data is damaged before its offset %d: %w", r.method, r.taken-int64(r.buffered.Buffered()), err)
 }
@@ -169,4 +169,14 @@ func (r *reader) explain(err error) error {
 func (r *reader) Close() error {
 	r.release()
 	return nil
+}
+
+// CutShort is the error for compressed data that lacks its end.
+type CutShort struct {
+	method Method
+	offset int64
+}
+
+func (c *CutShort) Error() string {
+	return fmt.Sprintf("the %s data is cut short at its offset %d", c.method, c.offset)
 }

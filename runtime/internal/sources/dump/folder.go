@@ -5,19 +5,18 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/pgspecialize/specialize/runtime/internal/sources/decompress"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/archive"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
 )
 
-// folder is a dump in the directory format. Its root keeps the names in the
-// table of contents, and any links, from reaching outside it.
+// folder is a dump in the directory format.
 type folder struct {
 	*contents
-	root    *os.Root
+	root    files.Path
 	methods []decompress.Method // by entry
 }
 
@@ -26,19 +25,15 @@ var suffixes = []struct {
 	method decompress.Method
 }{{"", decompress.None}, {".gz", decompress.Gzip}, {".zst", decompress.Zstd}, {".lz4", decompress.LZ4}}
 
-func (s *source) openFolder(database string) error {
-	root, err := os.OpenRoot(s.name)
-	if err != nil {
-		return err
-	}
-	s.closers = append(s.closers, root)
+func (s *source) openFolder(root files.Path, database string) error {
 	f := &folder{root: root}
-	if _, err := f.fileSize(contentsFile); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("the folder is not a dump, which has a %s, or a data directory, which has a PG_VERSION", contentsFile)
+	if _, err := root.Join(contentsFile).Size(); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("the folder is not a dump, which has a %s, or a data directory, which has a PG_VERSION, "+
+			"or a backup of pg_basebackup, pgBackRest or Barman", contentsFile)
 	} else if err != nil {
 		return err
 	}
-	toc, err := root.Open(contentsFile)
+	toc, err := root.Join(contentsFile).Stream(0, files.ToEnd)
 	if err != nil {
 		return err
 	}
@@ -57,21 +52,13 @@ func (s *source) openFolder(database string) error {
 	return nil
 }
 
-func (f *folder) fileSize(name string) (int64, error) {
-	info, err := f.root.Stat(name)
-	if err != nil {
-		return 0, err
-	}
-	if !info.Mode().IsRegular() { // opening a pipe would wait for ever
-		return 0, fmt.Errorf("%s is not a regular file", name)
-	}
-	return info.Size(), nil
-}
-
 // find looks for an entry's file, whose suffix the table of contents leaves out.
 func (f *folder) find(e *entry) error {
+	if !filepath.IsLocal(e.File) {
+		return fmt.Errorf("%s: the path %q escapes from the folder", contentsFile, e.File)
+	}
 	for _, form := range suffixes {
-		size, err := f.fileSize(e.File + form.suffix)
+		size, err := f.root.Join(e.File + form.suffix).Size()
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {
@@ -87,7 +74,7 @@ func (f *folder) find(e *entry) error {
 
 func (f *folder) open(m readers.Meter, i int) (*section, error) {
 	e := f.entries[i]
-	handle, err := f.root.Open(e.File)
+	handle, err := f.root.Join(e.File).Stream(0, files.ToEnd)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +82,7 @@ func (f *folder) open(m readers.Meter, i int) (*section, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", e.File, err), handle.Close())
 	}
-	opened.file = filepath.Join(f.root.Name(), e.File)
+	opened.file = f.root.Join(e.File).String()
 	opened.closers = append([]io.Closer{handle}, opened.closers...)
 	return opened, nil
 }

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"sync/atomic"
 
@@ -18,6 +19,8 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/sources/decompress"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/archive"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/load"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/tarfile"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -30,6 +33,15 @@ const smallFile = 1 << 20
 func Open(ctx context.Context, path, database string, schemaFiles ...string) (table.Source, error) {
 	s := &source{name: path}
 	return s.start(ctx, database, schemaFiles, func() error { return s.open(ctx, database) })
+}
+
+// OpenAt is Open for a dump that need not be on this machine.
+func OpenAt(ctx context.Context, path files.Path, database string, schemaFiles ...string) (table.Source, error) {
+	if name, onDisk := path.OnDisk(); onDisk {
+		return Open(ctx, name, database, schemaFiles...)
+	}
+	s := &source{name: path.String()}
+	return s.start(ctx, database, schemaFiles, func() error { return s.openRemote(ctx, path, database) })
 }
 
 // Read opens a dump that can be read only once, and reads it as far as its
@@ -68,11 +80,37 @@ func (s *source) open(ctx context.Context, database string) error {
 	case err != nil:
 		return err
 	case info.IsDir():
-		return s.openFolder(database)
+		root, err := os.OpenRoot(s.name)
+		if err != nil {
+			return err
+		}
+		s.closers = append(s.closers, root)
+		return s.openFolder(files.Confined(root), database)
 	case !info.Mode().IsRegular():
 		return s.openStream(ctx, handle, database)
 	}
-	f := file{handle, info.Size()}
+	return s.openFile(ctx, file{handle, info.Size()}, database)
+}
+
+func (s *source) openRemote(ctx context.Context, path files.Path, database string) error {
+	size, err := path.Size()
+	if errors.Is(err, fs.ErrNotExist) {
+		if _, err := path.List(); err != nil {
+			return err
+		}
+		return s.openFolder(path, database)
+	} else if err != nil {
+		return err
+	}
+	handle, err := path.Open()
+	if err != nil {
+		return err
+	}
+	s.closers = append(s.closers, handle)
+	return s.openFile(ctx, file{handle, size}, database)
+}
+
+func (s *source) openFile(ctx context.Context, f file, database string) error {
 	s.file = f
 	head, err := f.readAt(0, archive.TarHeaderSize)
 	if err != nil {
@@ -156,7 +194,7 @@ func kindOf(head []byte) kind {
 		return wideText
 	case bytes.HasPrefix(head, []byte(archive.Magic)):
 		return customArchive
-	case archive.IsTar(head):
+	case tarfile.Is(head):
 		return tarArchive
 	case !hasHeading(head):
 		return other

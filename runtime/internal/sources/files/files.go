@@ -3,8 +3,14 @@ package files
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
+	"math"
 	"path"
+	"path/filepath"
+
+	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
 )
 
 // System is a tree of files that can be read at random. Its names are separated
@@ -12,12 +18,30 @@ import (
 // goroutines may use it.
 type System interface {
 	Open(name string) (File, error)
-	// Size fails for anything but a plain file.
-	Size(name string) (int64, error)
+	// Stat fails for anything but a plain file.
+	Stat(name string) (Info, error)
 	// List returns the names within a folder.
 	List(folder string) ([]string, error)
 	// Describe returns a name as messages show it.
 	Describe(name string) string
+}
+
+// Streamer is a System that has a better way to read a file in order.
+type Streamer interface {
+	// Stream is Path.Stream.
+	Stream(name string, offset, size int64) (io.ReadCloser, error)
+}
+
+// Expecter is a System that gets several files for the price of one.
+type Expecter interface {
+	// Expect is Path.Expect.
+	Expect(name string)
+}
+
+// Info describes a file.
+type Info struct {
+	Size    int64
+	Version string // changes whenever the content does
 }
 
 // File is an open file.
@@ -48,8 +72,41 @@ func (p Path) String() string { return p.System.Describe(p.Name) }
 // Open opens a file.
 func (p Path) Open() (File, error) { return p.System.Open(p.Name) }
 
+// Stat describes a file.
+func (p Path) Stat() (Info, error) { return p.System.Stat(p.Name) }
+
 // Size returns a file's size.
-func (p Path) Size() (int64, error) { return p.System.Size(p.Name) }
+func (p Path) Size() (int64, error) {
+	info, err := p.Stat()
+	return info.Size, err
+}
+
+// ToEnd is the size of a stream that goes on to the end of its file.
+const ToEnd = math.MaxInt64 / 2
+
+// Stream returns at most size bytes of a file, from an offset on.
+func (p Path) Stream(offset, size int64) (io.ReadCloser, error) {
+	if system, ok := p.System.(Streamer); ok {
+		return system.Stream(p.Name, offset, size)
+	}
+	file, err := p.Open()
+	if err != nil {
+		return nil, err
+	}
+	return readers.Closing(io.NewSectionReader(file, offset, size), file), nil
+}
+
+// Expect says that a relation's first segment, and any others, are likely to be opened.
+func (p Path) Expect() {
+	if system, ok := p.System.(Expecter); ok {
+		system.Expect(p.Name)
+	}
+}
+
+// Missing returns the error for a file that is not there.
+func (p Path) Missing() error {
+	return &fs.PathError{Op: "open", Path: p.String(), Err: fs.ErrNotExist}
+}
 
 // List returns the names within a folder.
 func (p Path) List() ([]string, error) { return p.System.List(p.Name) }
@@ -73,4 +130,23 @@ func (p Path) Head(size int) ([]byte, error) {
 		err = nil
 	}
 	return data[:size], err
+}
+
+// ReadAll returns a file's content.
+func (p Path) ReadAll() ([]byte, error) {
+	stream, err := p.Stream(0, ToEnd)
+	if err != nil {
+		return nil, err
+	}
+	defer stream.Close()
+	return io.ReadAll(stream)
+}
+
+// Identity returns a text that differs for any other file or content.
+func (p Path) Identity(info Info) string {
+	name, onDisk := p.OnDisk()
+	if absolute, err := filepath.Abs(name); onDisk && err == nil {
+		name = absolute
+	}
+	return fmt.Sprintf("%q %d %s", name, info.Size, info.Version)
 }

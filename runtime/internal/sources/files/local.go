@@ -1,46 +1,71 @@
 package files
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 )
 
-// Local returns a folder of this machine.
-func Local(folder string) Path { return Path{System: local(folder)} }
+// Local returns a file or folder of this machine.
+func Local(name string) Path { return Path{System: local{name: name}} }
 
-type local string
+// Confined returns a folder out of which no name or link leads.
+func Confined(root *os.Root) Path { return Path{System: local{root.Name(), root}} }
 
-func (root local) Describe(name string) string {
-	if name == "" {
-		return string(root)
-	}
-	return filepath.Join(string(root), filepath.FromSlash(name))
+// OnDisk returns the name that the operating system has for p, if it is a local file.
+func (p Path) OnDisk() (string, bool) {
+	_, ok := p.System.(local)
+	return p.String(), ok
 }
 
-func (root local) Open(name string) (File, error) {
-	file, err := os.Open(root.Describe(name))
+type local struct {
+	name string
+	root *os.Root // if it is confined
+}
+
+func (l local) Describe(name string) string {
+	if name == "" {
+		return l.name
+	}
+	return filepath.Join(l.name, filepath.FromSlash(name))
+}
+
+// reach calls one of a pair of functions, such as os.Open and os.Root.Open.
+func reach[T any](l local, name string, free func(string) (T, error), confined func(*os.Root, string) (T, error)) (T, error) {
+	if l.root != nil {
+		return confined(l.root, cmp.Or(name, "."))
+	}
+	return free(l.Describe(name))
+}
+
+func (l local) Open(name string) (File, error) {
+	file, err := reach(l, name, os.Open, (*os.Root).Open)
 	if err != nil {
 		return nil, err
 	}
 	return file, nil
 }
 
-func (root local) Size(name string) (int64, error) {
-	info, err := os.Stat(root.Describe(name))
+func (l local) Stat(name string) (Info, error) {
+	info, err := reach(l, name, os.Stat, (*os.Root).Stat)
 	switch {
 	case err != nil:
-		return 0, err
-	case !info.Mode().IsRegular():
-		return 0, fmt.Errorf("%s is not a regular file", root.Describe(name))
+		return Info{}, err
+	case !info.Mode().IsRegular(): // opening a pipe would wait for ever
+		return Info{}, fmt.Errorf("%s is not a regular file", l.Describe(name))
 	}
-	return info.Size(), nil
+	return Info{info.Size(), strconv.FormatInt(info.ModTime().UnixNano(), 10)}, nil
 }
 
-func (root local) List(folder string) ([]string, error) {
-	dir, err := os.Open(root.Describe(folder))
+func (l local) List(folder string) ([]string, error) {
+	// The dot fails for a pipe, without opening it.
+	dir, err := reach(l, folder, func(name string) (*os.File, error) { return os.Open(name + "/.") }, (*os.Root).Open)
 	if err != nil {
-		return nil, err
+		return nil, &fs.PathError{Op: "list", Path: l.Describe(folder), Err: errors.Unwrap(err)}
 	}
 	defer dir.Close()
 	return dir.Readdirnames(0)

@@ -97,3 +97,44 @@ func (t *thenReader) Read(p []byte) (n int, _ error) {
 	}
 	return n, t.err
 }
+
+// Closing returns a reader whose Close closes others, in the order given.
+func Closing(r io.Reader, closers ...io.Closer) io.ReadCloser { return closing{r, closers} }
+
+type closing struct {
+	io.Reader
+	closers []io.Closer
+}
+
+func (c closing) Close() (err error) {
+	for _, closer := range c.closers {
+		err = errors.Join(err, closer.Close())
+	}
+	return err
+}
+
+// Lazy returns a stream that is opened by its first Read.
+func Lazy(open func() (io.ReadCloser, error)) io.ReadCloser { return &lazy{open: open} }
+
+type lazy struct {
+	open   func() (io.ReadCloser, error)
+	stream io.ReadCloser
+}
+
+func (l *lazy) Read(p []byte) (int, error) {
+	if l.stream == nil {
+		stream, err := l.open()
+		if err != nil {
+			return 0, err
+		}
+		l.stream = stream
+	}
+	return l.stream.Read(p)
+}
+
+func (l *lazy) Close() error {
+	if l.stream == nil {
+		return nil
+	}
+	return l.stream.Close()
+}

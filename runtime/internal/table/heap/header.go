@@ -3,6 +3,7 @@ package heap
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
@@ -26,6 +27,12 @@ func (b *Block) field(at int) uint { return uint(binary.LittleEndian.Uint16(b[at
 func (b *Block) flags() uint { return b.field(10) }
 func (b *Block) lower() uint { return b.field(12) }
 func (b *Block) upper() uint { return b.field(14) }
+
+// LSN returns the end of the last record of the log that changed the page.
+func (b *Block) LSN() uint64 { return bits.RotateLeft64(binary.LittleEndian.Uint64(b[:]), 32) }
+
+// SetLSN is for replay, which alone changes pages.
+func (b *Block) SetLSN(lsn uint64) { binary.LittleEndian.PutUint64(b[:], bits.RotateLeft64(lsn, 32)) }
 
 // Checksum returns the stored checksum.
 func (b *Block) Checksum() uint16 { return uint16(b.field(8)) }

@@ -1,4 +1,4 @@
-// Package control decides whether a data directory can be read, from its control file.
+// Package control reads what a data directory says of its own state.
 package control
 
 import (
@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/wal"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 )
@@ -22,16 +23,61 @@ const SmallFileSize = 1024
 
 // File is what matters of global/pg_control. It changes whenever a server runs.
 type File struct {
-	Major          int
+	wal.Format
 	CatalogVersion uint32
-	System         uint64
-	Checkpoint     uint64
+	State          State
 	SegmentBlocks  uint32
 	Checksums      bool
+	MinimalLog     bool // wal_level is too low for the log to hold every change
 
+	CheckpointAt wal.LSN
+	Checkpoint
+	// Recovery is set while a recovery is unfinished, as it always is on a standby.
+	Recovery Recovery
+}
+
+// State is what the server was doing.
+type State uint32
+
+// The states that replay tells apart.
+const (
+	ShutDown           State = 1
+	ShutDownInRecovery State = 2
+	InArchiveRecovery  State = 5
+)
+
+// Recovery is how far the log must be replayed for the files to be consistent.
+type Recovery struct {
+	Until    wal.LSN
+	Timeline uint32
+	// BackupStart is set if the end of that backup is yet to come.
+	BackupStart wal.LSN
+}
+
+// Checkpoint is a moment at which all that came before Redo was in the files.
+type Checkpoint struct {
+	Redo     wal.LSN
+	Timeline uint32
+	Began    int64 // in seconds since 1970
+	Counters
+}
+
+// Counters are the ranges of the ids in use.
+type Counters struct {
 	OldestXID, NextXID     uint32
 	OldestMulti, NextMulti uint32
 	NextMultiOffset        uint32
+}
+
+// CheckpointSize is the size of a checkpoint, in the control file and in the log.
+const CheckpointSize = 88
+
+// ParseCheckpoint reads CheckpointSize bytes.
+func ParseCheckpoint(data []byte) Checkpoint {
+	c := contents(data)
+	return Checkpoint{Redo: wal.LSN(c.long(0)), Timeline: c.word(8), Began: int64(c.long(64)), Counters: Counters{
+		OldestXID: c.word(44), NextXID: c.word(24), OldestMulti: c.word(52), NextMulti: c.word(36), NextMultiOffset: c.word(40),
+	}}
 }
 
 type version struct {
@@ -49,15 +95,11 @@ var versions = [...]version{
 	{1800, 202506291, 292},
 }
 
-// Read returns the control file of a cluster that is safe to read.
+// Read returns the control file of a cluster whose version and build can be read.
 func Read(dir files.Path) (File, error) {
 	major, err := readMajor(dir.Join("PG_VERSION"))
 	if err != nil {
 		return File{}, err
-	}
-	if dir.Join("backup_label").Exists() {
-		return File{}, fmt.Errorf("%s was %w: it is a base backup that has not been recovered. "+
-			"Make a copy and recover that with: postgres --single -D COPY postgres </dev/null", dir, errUnclean)
 	}
 	path := dir.Join("global", "pg_control")
 	data, err := path.Head(SmallFileSize)
@@ -65,10 +107,7 @@ func Read(dir files.Path) (File, error) {
 		return File{}, err
 	}
 	file, err := parse(data, major)
-	switch {
-	case errors.Is(err, errUnclean):
-		return File{}, fmt.Errorf("%s was %w", dir, err)
-	case err != nil:
+	if err != nil {
 		return File{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return file, nil
@@ -126,30 +165,22 @@ func parse(c contents, major int) (File, error) {
 	case c.word(12) != want.catalog:
 		return File{}, fmt.Errorf("catalog version %d is not that of a release of PostgreSQL %d", c.word(12), major)
 	}
-	if err := errors.Join(c.checkState(), c.checkBuild()); err != nil {
+	if err := c.checkBuild(); err != nil {
 		return File{}, err
 	}
-	return File{
-		Major: major, CatalogVersion: want.catalog, System: c.long(0), Checkpoint: c.long(32),
-		SegmentBlocks: c.word(220), Checksums: c.word(252) != 0,
-		OldestXID: c.word(84), NextXID: c.word(64),
-		OldestMulti: c.word(92), NextMulti: c.word(76), NextMultiOffset: c.word(80),
-	}, nil
-}
-
-var errUnclean = errors.New("not cleanly shut down")
-
-func (c contents) checkState() error {
-	const shutDown, shutDownInRecovery, inArchiveRecovery = 1, 2, 5
-	switch c.word(16) {
-	case shutDown:
-		return nil
-	case shutDownInRecovery, inArchiveRecovery:
-		return fmt.Errorf("%w: it is a standby, or its recovery is unfinished. "+
-			"Make a copy, start and promote that (pg_ctl promote), then stop it (pg_ctl stop -m fast)", errUnclean)
+	file := File{
+		Format:         wal.Format{Major: major, System: c.long(0), SegmentSize: uint64(c.word(228))},
+		CatalogVersion: want.catalog, State: State(c.word(16)), SegmentBlocks: c.word(220), Checksums: c.word(252) != 0,
+		MinimalLog: c.word(172) == 0, CheckpointAt: wal.LSN(c.long(32)), Checkpoint: ParseCheckpoint(c[40:]),
+		Recovery: Recovery{Until: wal.LSN(c.long(136)), Timeline: c.word(144), BackupStart: wal.LSN(c.long(152))},
 	}
-	return fmt.Errorf("%w: its server is running or has crashed. "+
-		"Stop it (pg_ctl stop -m fast), starting it first if it crashed, or give its postgres:// URL instead", errUnclean)
+	if !file.IsValid() {
+		return File{}, fmt.Errorf("a log segment size of %d is not supported", file.SegmentSize)
+	}
+	if standbyBackupEnd := wal.LSN(c.long(160)); standbyBackupEnd != 0 {
+		file.Recovery.Until, file.Recovery.BackupStart = max(file.Recovery.Until, standbyBackupEnd), 0
+	}
+	return file, nil
 }
 
 // checkBuild refuses servers that were compiled to store data differently.

@@ -9,7 +9,7 @@ import (
 
 func FuzzParse(f *testing.F) {
 	seed := make([]byte, 296)
-	for at, value := range map[int]uint32{8: 1800, 12: 202506291, 16: 1, 204: 8, 216: 8192, 220: 131072, 232: 64, 240: 1996} {
+	for at, value := range map[int]uint32{8: 1800, 12: 202506291, 16: 1, 204: 8, 216: 8192, 220: 131072, 228: 1 << 24, 232: 64, 240: 1996} {
 		binary.LittleEndian.PutUint32(seed[at:], value)
 	}
 	binary.LittleEndian.PutUint64(seed[208:], math.Float64bits(1234567))
@@ -22,8 +22,8 @@ func FuzzParse(f *testing.F) {
 				t.Error("HasCRC disagrees with package crc32")
 			}
 		}
-		if file, err := parse(data, oldestMajor+index); err == nil && (file.SegmentBlocks == 0 || data[16] != 1) {
-			t.Errorf("accepted %+v in state %d", file, data[16])
+		if file, err := parse(data, oldestMajor+index); err == nil && (file.SegmentBlocks == 0 || file.SegmentSize == 0) {
+			t.Errorf("accepted %+v", file)
 		}
 	})
 }

@@ -38,7 +38,16 @@ func (r *fetcher) Fetch(buffer []byte, block uint32) (err error) {
 			r.segment = segment
 		}
 		want := min(int64(len(buffer)), int64(relation.segmentBlocks-first)*heap.PageSize)
-		size, err := r.file.ReadAt(buffer[:want], int64(first)*heap.PageSize)
+		offset := int64(first) * heap.PageSize
+		present := want
+		if relation.copiedBy != 0 {
+			present = max(0, min(want, relation.sizes[segment]-offset))
+			clear(buffer[present:want])
+		}
+		size, err := r.file.ReadAt(buffer[:present], offset)
+		if int64(size) == present {
+			size, err = int(want), nil
+		}
 		block, buffer = block+uint32(size/heap.PageSize), buffer[size:]
 		if errors.Is(err, io.EOF) {
 			err = errors.New("the file is truncated: it ends before this block")

@@ -1,4 +1,3 @@
-// Package relfile is the blocks.Store of a data directory, whose relations are segment files.
 package relfile
 
 import (
@@ -13,61 +12,65 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/checksum"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/wal"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 )
-
-// Store reads the relations of the cluster that has a control file.
-type Store struct{ Control control.File }
-
-// Table implements blocks.Store. It refuses a table whose maps prove that it has lost its end.
-func (s Store) Table(path files.Path) (blocks.Relation, error) {
-	r, err := stat(path, s.Control)
-	if err != nil {
-		return nil, err
-	}
-	return r, r.checkTail()
-}
-
-// Index implements blocks.Store.
-func (s Store) Index(path files.Path) (blocks.Relation, error) { return stat(path, s.Control) }
 
 type relation struct {
 	path          files.Path
 	blocks        uint32
 	segmentBlocks uint32
 	checksums     bool
+	copiedBy      wal.LSN
+	sizes         []int64 // of its segments
 }
 
-// stat measures the relation whose first segment is at path, and checks that
-// its segments fit together.
-func stat(path files.Path, cluster control.File) (*relation, error) {
-	r := &relation{path: path, segmentBlocks: cluster.SegmentBlocks, checksums: cluster.Checksums}
+func (s Store) relation(locator blocks.Locator) *relation {
+	return &relation{path: s.Path(locator), segmentBlocks: s.Control.SegmentBlocks, checksums: s.Control.Checksums, copiedBy: s.CopiedBy}
+}
+
+type missingSegment struct{}
+
+func (missingSegment) Error() string { return "the segment file is missing" }
+func (missingSegment) Unwrap() error { return fs.ErrNotExist }
+
+// stat measures a relation, and checks that its segments fit together.
+func (s Store) stat(locator blocks.Locator) (*relation, error) {
+	r := s.relation(locator)
 	for segment := uint32(0); ; segment++ {
 		size, err := r.segmentPath(segment).Size()
-		afterFull := uint64(segment)*uint64(r.segmentBlocks) == uint64(r.blocks)
-		if errors.Is(err, fs.ErrNotExist) {
-			if segment == 0 || afterFull && r.hasSegmentAfter(segment) {
-				return nil, r.At(r.blocks, errors.New("the segment file is missing"))
-			}
+		start := int64(segment) * int64(r.segmentBlocks)
+		afterFull, count := start == int64(r.blocks), size/heap.PageSize
+		switch missing := errors.Is(err, fs.ErrNotExist); {
+		case missing && segment == 0:
+			return nil, r.At(0, missingSegment{})
+		case missing && afterFull && r.hasSegmentAfter(segment):
+			return nil, r.At(r.blocks, errors.New("the segment file is missing"))
+		case missing:
 			return r, nil
-		}
-		if err != nil {
+		case err != nil:
 			return nil, err
-		}
-		count := size / heap.PageSize
-		switch {
-		case size > 0 && !afterFull:
-			return nil, r.At(r.blocks, errors.New("the file is truncated: a later segment holds data"))
-		case count > int64(r.segmentBlocks) || count+int64(r.blocks) >= math.MaxUint32:
+		case size > int64(r.segmentBlocks)*heap.PageSize || size > 0 && start+count >= math.MaxUint32-1:
 			return nil, fmt.Errorf("%s is larger than a segment can be", r.segmentPath(segment))
+		case size == 0:
+		case r.copiedBy != 0:
+			r.blocks = uint32(start + (size+heap.PageSize-1)/heap.PageSize)
+		case !afterFull:
+			return nil, r.At(r.blocks, errShortSegment)
+		case size%heap.PageSize != 0:
+			return nil, r.At(r.blocks+uint32(count), errPartialPage(size))
+		default:
+			r.blocks += uint32(count)
 		}
-		r.blocks += uint32(count)
-		if part := size % heap.PageSize; part != 0 {
-			return nil, r.At(r.blocks, fmt.Errorf("the file is truncated: the page has only %d of %d bytes", part, heap.PageSize))
-		}
+		r.sizes = append(r.sizes, size)
 	}
+}
+
+var errShortSegment = errors.New("the file is truncated: a later segment holds data")
+
+func errPartialPage(fileSize int64) error {
+	return fmt.Errorf("the file is truncated: the page has only %d of %d bytes", fileSize%heap.PageSize, heap.PageSize)
 }
 
 func (r *relation) segmentPath(segment uint32) files.Path {
@@ -100,11 +103,22 @@ func (r *relation) At(block uint32, err error) error {
 
 // Verify checks a page's checksum, if the cluster has them.
 func (r *relation) Verify(page *heap.Block, block uint32) error {
-	if !r.checksums {
+	if r.checksums {
+		if sum := checksum.Of(page, block); sum != page.Checksum() && !page.IsNew() {
+			return fault.Newf(fault.DataCorrupted, "checksum mismatch: calculated %d, but the page holds %d", sum, page.Checksum())
+		}
+	}
+	if r.copiedBy == 0 {
 		return nil
 	}
-	if sum := checksum.Of(page, block); sum != page.Checksum() && !page.IsNew() {
-		return fault.Newf(fault.DataCorrupted, "checksum mismatch: calculated %d, but the page holds %d", sum, page.Checksum())
+	switch size, start := r.sizes[block/r.segmentBlocks], int64(block%r.segmentBlocks)*heap.PageSize; {
+	case start >= size:
+		return errShortSegment
+	case start+heap.PageSize > size && !page.IsNew():
+		return errPartialPage(size)
+	case wal.LSN(page.LSN()) > r.copiedBy:
+		return fmt.Errorf("the page was changed at %s, but the log that goes with it ends at %s: "+
+			"some of the log is missing, or the files were copied from a running server without a backup_label", wal.LSN(page.LSN()), r.copiedBy)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package syscat
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pgspecialize/specialize/internal/rowsecurity"
@@ -10,7 +11,7 @@ import (
 // readAccess reads what a row of pg_class says about row security. Roles go by their OIDs.
 func readAccess(r *row) rowsecurity.Relation {
 	return rowsecurity.Relation{
-		Owner: decimal(r.oid("relowner")), Enabled: r.flag("relrowsecurity"), Forced: r.flag("relforcerowsecurity"),
+		Owner: roleKey(r.oid("relowner")), Enabled: r.flag("relrowsecurity"), Forced: r.flag("relforcerowsecurity"),
 		Invoker: slices.ContainsFunc(r.texts("reloptions"), func(option string) bool {
 			value, found := strings.CutPrefix(option, "security_invoker=")
 			return found && rowsecurity.IsTrue(value)
@@ -25,15 +26,15 @@ func (c *Catalog) Roles() *rowsecurity.Rules {
 	inherits := map[uint32]bool{}
 	c.each(pgAuthID, func(r *row) {
 		inherits[r.oid("oid")] = r.flag("rolinherit")
-		rules.Define(decimal(r.oid("oid")), rowsecurity.Role{Superuser: r.flag("rolsuper"), Bypasses: r.flag("rolbypassrls")})
+		rules.Define(roleKey(r.oid("oid")), rowsecurity.Role{Superuser: r.flag("rolsuper"), Bypasses: r.flag("rolbypassrls")})
 	})
 	c.each(pgAuthMembers, func(r *row) {
 		if r.flag("inherit_option") || c.Control.Major < inheritanceByGrant && inherits[r.oid("member")] {
-			rules.Inherit(decimal(r.oid("member")), decimal(r.oid("roleid")))
+			rules.Inherit(roleKey(r.oid("member")), roleKey(r.oid("roleid")))
 		}
 	})
 	if c.Control.Major >= inheritanceByGrant || inherits[c.owner] {
-		rules.Inherit(decimal(c.owner), decimal(databaseOwner))
+		rules.Inherit(roleKey(c.owner), roleKey(databaseOwner))
 	}
 	return &rules
 }
@@ -48,3 +49,5 @@ func (c *Catalog) Distributed() map[uint32]bool {
 	}
 	return tables
 }
+
+func roleKey(oid uint32) string { return strconv.FormatUint(uint64(oid), 10) }

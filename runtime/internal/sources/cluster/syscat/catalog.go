@@ -8,28 +8,12 @@ import (
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/relfile"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 // FirstUserOID is above the OID of everything that initdb makes.
 const FirstUserOID = 16384
-
-// Cluster is a cluster at one consistent moment.
-type Cluster struct {
-	Dir     files.Path // for the files that are no relation's
-	Control control.File
-	Blocks  blocks.Store
-}
-
-// Stopped returns the cluster in a data directory that was cleanly shut down.
-func Stopped(dir files.Path) (Cluster, error) {
-	file, err := control.Read(dir)
-	return Cluster{dir, file, relfile.Store{Control: file}}, err
-}
 
 // Catalog is the schema of one database. Several goroutines may use it.
 type Catalog struct {
@@ -57,15 +41,15 @@ type Catalog struct {
 // Open reads the catalogs that every query needs. An empty name means the default database.
 func Open(cluster Cluster, name string) (*Catalog, error) {
 	c := &Catalog{Cluster: cluster}
-	c.primaryKeys, c.partitionKeys = sync.OnceValue(c.readPrimaryKeys), sync.OnceValue(c.readPartitionKeys)
+	c.primaryKeys, c.partitionKeys = untilRead(c.readPrimaryKeys), untilRead(c.readPartitionKeys)
 	return fault.Try(func() *Catalog {
-		c.sharedMap = readFileMap(c.Dir.Join("global"))
+		c.sharedMap = c.readFileMap(blocks.Shared)
 		chosen, err := chooseDatabase(c.readDatabases(), name)
 		fault.Check(err)
 		c.Encoding, err = chosen.readableEncoding()
 		fault.Check(err)
 		c.oid, c.owner, c.Name, c.Collation = chosen.oid, chosen.owner, chosen.name, chosen.collation
-		c.fileMap = readFileMap(c.folder(chosen.tablespace))
+		c.fileMap = c.readFileMap(blocks.Folder{Tablespace: chosen.tablespace, Database: chosen.oid})
 		c.readClasses()
 		c.readAttributes()
 		c.readInheritance()
@@ -76,6 +60,20 @@ func Open(cluster Cluster, name string) (*Catalog, error) {
 		c.readSettings()
 		return c
 	})
+}
+
+// untilRead is sync.OnceValue, except that a read which was cancelled, or lost its connection, is made again.
+func untilRead[T any](read func() map[uint32]T) func() map[uint32]T {
+	var mutex sync.Mutex
+	var byOID map[uint32]T
+	return func() map[uint32]T {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if byOID == nil {
+			byOID = read()
+		}
+		return byOID
+	}
 }
 
 func (c *Catalog) qualify(schema uint32, name string) sqltext.Name {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/rowsecurity"
 	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/toast"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
 )
@@ -44,8 +45,9 @@ type Class struct {
 	Unlogged bool
 	Access   rowsecurity.Relation
 
-	schema, method, file, tablespace uint32
-	populated, isUsers               bool
+	schema, method, file, tablespace, toast uint32
+	surveys                                 toast.Surveys // of a TOAST table
+	populated, isUsers                      bool
 }
 
 // Attribute is a column. Its NotNull may come from a constraint that is not valid.
@@ -71,7 +73,7 @@ func (c *Catalog) RelationName(oid uint32) sqltext.Name { return c.mustClass(oid
 func (c *Catalog) mustClass(oid uint32) *Class {
 	class := c.classes[oid]
 	if class == nil {
-		panic(corrupt("%s has no row for relation %d", c.fileMap.path(pgClass.oid), oid))
+		panic(corrupt("%s has no row for relation %d", c.pathOf(pgClass), oid))
 	}
 	return class
 }
@@ -80,17 +82,19 @@ const maxAttributes = 1664
 
 func (c *Catalog) readClasses() {
 	c.classes = make(map[uint32]*Class, 512)
-	c.eachIn(c.fileMap.path(pgClass.oid), pgClass, func(r *row) {
+	c.eachIn(c.fileMap.locate(pgClass.oid), pgClass, func(r *row) {
 		class := &Class{
 			OID: r.oid("oid"), Name: sqltext.Name{Name: r.text("relname")}, Kind: Kind(r.char("relkind")),
 			schema: r.oid("relnamespace"), method: r.oid("relam"), file: r.oid("relfilenode"),
-			tablespace: r.oid("reltablespace"), populated: r.flag("relispopulated"),
+			tablespace: r.oid("reltablespace"), toast: r.oid("reltoastrelid"), populated: r.flag("relispopulated"),
 		}
 		if c.classes[class.OID] != nil {
 			panic(corrupt("relation %d is listed twice", class.OID))
 		}
 		c.classes[class.OID] = class
-		switch persistence := r.char("relpersistence"); class.Kind {
+		persistence := r.char("relpersistence")
+		class.Unlogged = persistence == 'u'
+		switch class.Kind {
 		case Table, PartitionedTable, MaterializedView, ForeignTable, View, Sequence, compositeType:
 			if class.OID < FirstUserOID || persistence == 't' {
 				return
@@ -103,13 +107,14 @@ func (c *Catalog) readClasses() {
 			if class.Kind == compositeType {
 				return
 			}
-			class.isUsers, class.Unlogged = true, persistence == 'u'
+			class.isUsers = true
 			class.Pages, class.Rows, class.Bound = r.int4("relpages"), r.float4("reltuples"), r.text("relpartbound")
 			class.Access = readAccess(r)
 			c.Relations = append(c.Relations, class)
 		}
 	})
 	slices.SortFunc(c.Relations, byOID)
+	c.expectCatalogs()
 
 	c.schemas = map[uint32]string{}
 	c.each(pgNamespace, func(r *row) { c.schemas[r.oid("oid")] = r.text("nspname") })
@@ -137,7 +142,7 @@ func (c *Catalog) readAttributes() {
 	})
 	for _, class := range slices.Concat(c.Relations, c.Composites()) {
 		if i := slices.IndexFunc(class.Attributes, func(a Attribute) bool { return a.Length == 0 }); i >= 0 {
-			panic(corrupt("%s has no row for attribute %d of %s", c.fileMap.path(pgAttribute.oid), i+1, class.Name))
+			panic(corrupt("%s has no row for attribute %d of %s", c.pathOf(pgAttribute), i+1, class.Name))
 		}
 	}
 }

@@ -19,7 +19,7 @@ type database struct {
 
 func (c *Catalog) readDatabases() (databases []database) {
 	const beingDropped = -2
-	c.eachIn(c.sharedMap.path(pgDatabase.oid), pgDatabase, func(r *row) {
+	c.eachIn(c.sharedMap.locate(pgDatabase.oid), pgDatabase, func(r *row) {
 		locale := table.Locale{
 			Provider: r.char("datlocprovider"), Name: cmp.Or(r.text("datlocale"), r.text("datcollate")),
 			Ctype: r.text("datctype"), Rules: r.text("daticurules"),

@@ -25,7 +25,7 @@ var (
 
 	pgClass = definition{oid: 1259, columns: `oid oid, relname name, relnamespace oid, _reltype oid, _reloftype oid,
 		relowner oid, relam oid, relfilenode oid, reltablespace oid, relpages int4, reltuples float4,
-		_relallvisible int4, _relallfrozen int4 18-, _reltoastrelid oid, _relhasindex bool, _relisshared bool,
+		_relallvisible int4, _relallfrozen int4 18-, reltoastrelid oid, _relhasindex bool, _relisshared bool,
 		relpersistence char, relkind char, relnatts int2, _relchecks int2, _relhasrules bool, _relhastriggers bool,
 		_relhassubclass bool, relrowsecurity bool, relforcerowsecurity bool, relispopulated bool,
 		_relreplident char, _relispartition bool, _relrewrite oid, _relfrozenxid oid, _relminmxid oid,

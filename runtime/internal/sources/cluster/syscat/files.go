@@ -1,29 +1,29 @@
 package syscat
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
-	"strconv"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/relfile"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/toast"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 )
 
-const fileMapName = "pg_filenode.map"
-
 // fileMap names the files of the catalogs that are needed to read pg_class.
 type fileMap struct {
-	dir   files.Path
-	pairs []byte // of an OID and a file number
+	folder blocks.Folder
+	path   files.Path
+	pairs  []byte // of an OID and a file number
 }
 
-func readFileMap(dir files.Path) fileMap {
+func (c *Catalog) readFileMap(folder blocks.Folder) fileMap {
 	const magic, headerSize, pairSize = 0x592717, 8, 8
-	path := dir.Join(fileMapName)
-	data, err := path.Head(control.SmallFileSize)
+	path := c.layout().Folder(folder).Join(relfile.FileMapName)
+	data, err := c.Blocks.FileMap(folder)
 	fault.Check(err)
 	crcOffset := len(data) - 4
 	if len(data) == 512 { // older versions pad it to a disk sector
@@ -33,45 +33,41 @@ func readFileMap(dir files.Path) fileMap {
 		fault.Check(fmt.Errorf("%s is damaged or truncated: its checksum does not match", path))
 	}
 	count := min(binary.LittleEndian.Uint32(data[4:]), uint32(crcOffset-headerSize)/pairSize)
-	return fileMap{dir, data[headerSize:][:count*pairSize]}
+	return fileMap{folder, path, data[headerSize:][:count*pairSize]}
 }
 
-func (m fileMap) path(oid uint32) files.Path {
+func (m fileMap) locate(oid uint32) blocks.Locator {
 	for pairs := m.pairs; len(pairs) > 0; pairs = pairs[8:] {
 		if binary.LittleEndian.Uint32(pairs) == oid {
-			return m.dir.Join(decimal(binary.LittleEndian.Uint32(pairs[4:])))
+			return blocks.Locator{Folder: m.folder, Number: binary.LittleEndian.Uint32(pairs[4:])}
 		}
 	}
-	panic(corrupt("%s has no file for relation %d", m.dir.Join(fileMapName), oid))
+	panic(corrupt("%s has no file for relation %d", m.path, oid))
 }
 
-func decimal(oid uint32) string { return strconv.FormatUint(uint64(oid), 10) }
-
-// folder returns where the database keeps its files in a tablespace.
-func (c *Catalog) folder(tablespace uint32) files.Path {
-	const defaultTablespace = 1663
-	if tablespace == defaultTablespace {
-		return c.Dir.Join("base", decimal(c.oid))
-	}
-	version := fmt.Sprintf("PG_%d_%d", c.Control.Major, c.Control.CatalogVersion)
-	return c.Dir.Join("pg_tblspc", decimal(tablespace), version, decimal(c.oid))
-}
-
-func (c *Catalog) path(class *Class) files.Path {
-	const sharedTablespace = 1664
+func (c *Catalog) locate(class *Class) blocks.Locator {
 	switch {
-	case class.tablespace == sharedTablespace:
-		return c.sharedMap.path(class.OID)
+	case class.tablespace == blocks.Shared.Tablespace:
+		return c.sharedMap.locate(class.OID)
 	case class.file == 0:
-		return c.fileMap.path(class.OID)
-	case class.tablespace == 0:
-		return c.fileMap.dir.Join(decimal(class.file))
+		return c.fileMap.locate(class.OID)
 	}
-	return c.folder(class.tablespace).Join(decimal(class.file))
+	folder := blocks.Folder{Tablespace: cmp.Or(class.tablespace, c.fileMap.folder.Tablespace), Database: c.oid}
+	return blocks.Locator{Folder: folder, Number: class.file, Init: class.Unlogged && c.Replay != nil}
 }
 
-func (c *Catalog) tableAt(path files.Path) blocks.Relation {
-	relation, err := c.Blocks.Table(path)
+func (c *Catalog) locatorOf(d definition) blocks.Locator { return c.locate(c.mustClass(d.oid)) }
+
+// pathOf returns the file of one of the database's catalogs, for messages.
+func (c *Catalog) pathOf(d definition) files.Path {
+	if d.oid == pgClass.oid { // whose own row may be what is missing
+		return c.layout().Path(c.fileMap.locate(d.oid))
+	}
+	return c.layout().Path(c.locatorOf(d))
+}
+
+func (c *Catalog) tableAt(locator blocks.Locator) blocks.Relation {
+	relation, err := c.Blocks.Table(locator)
 	fault.Check(err)
 	return relation
 }
@@ -88,7 +84,7 @@ func (c *Catalog) Heap(class *Class) blocks.Relation {
 	case !class.populated:
 		panic(fault.Newf("55000", "materialized view %q has not been populated", class.Name.Name))
 	}
-	return c.tableAt(c.path(class))
+	return c.tableAt(c.locate(class))
 }
 
 // ToastTable returns the blocks of the TOAST table with an OID.
@@ -97,7 +93,11 @@ func (c *Catalog) ToastTable(oid uint32) toast.Table {
 	if class == nil || class.Kind != toastTable || key.index == 0 {
 		panic(fault.Newf(fault.DataCorrupted, "damaged TOAST pointer: relation %d is not a TOAST table", oid))
 	}
-	index, err := c.Blocks.Index(c.path(c.mustClass(key.index)))
+	index, err := c.Blocks.Index(c.locate(c.mustClass(key.index)))
 	fault.Check(err)
-	return toast.Table{Chunks: c.Heap(class), Index: index}
+	found := toast.Table{Chunks: c.Heap(class), Index: index}
+	if c.Replay != nil {
+		found.Surveys = &class.surveys
+	}
+	return found
 }

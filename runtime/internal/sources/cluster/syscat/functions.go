@@ -1,6 +1,8 @@
 package syscat
 
 import (
+	"errors"
+	"io/fs"
 	"strings"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
@@ -49,7 +51,7 @@ type Operator struct {
 func (c *Catalog) UserFunctions() map[uint32]*Function {
 	const sqlLanguage, trigger, eventTrigger = 14, 2279, 3838
 	functions := map[uint32]*Function{}
-	if !c.pathOf(pgProcInFull).Exists() { // in a copy cut down to its tables, any call of one is refused
+	if _, err := c.Blocks.Table(c.locatorOf(pgProcInFull)); errors.Is(err, fs.ErrNotExist) { // in a copy cut down to its tables, any call of one is refused
 		return functions
 	}
 	c.each(pgProcInFull, func(r *row) {

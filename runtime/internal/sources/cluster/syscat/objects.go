@@ -65,9 +65,9 @@ func (c *Catalog) objectNames(typeName string) map[uint32]string {
 	case "regnamespace":
 		c.each(pgNamespace, func(r *row) { names[r.oid("oid")] = sqltext.Identifier(r.text("nspname")) })
 	case "regrole":
-		c.eachIn(c.sharedMap.path(pgRoleNames.oid), pgRoleNames, func(r *row) { names[r.oid("oid")] = sqltext.Identifier(r.text("rolname")) })
+		c.eachIn(c.sharedMap.locate(pgRoleNames.oid), pgRoleNames, func(r *row) { names[r.oid("oid")] = sqltext.Identifier(r.text("rolname")) })
 	case "aclitem":
-		c.eachIn(c.sharedMap.path(pgRoleNames.oid), pgRoleNames, func(r *row) { names[r.oid("oid")] = r.text("rolname") })
+		c.eachIn(c.sharedMap.locate(pgRoleNames.oid), pgRoleNames, func(r *row) { names[r.oid("oid")] = r.text("rolname") })
 	case "regtype":
 		for oid := range c.types {
 			names[oid] = c.typeName(oid)

@@ -8,8 +8,6 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/toast"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/xact"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -19,14 +17,12 @@ import (
 const maxValue = 256 << 20
 
 // each visits the visible rows of one of the database's catalogs.
-func (c *Catalog) each(d definition, visit func(*row)) { c.eachIn(c.pathOf(d), d, visit) }
+func (c *Catalog) each(d definition, visit func(*row)) { c.eachIn(c.locatorOf(d), d, visit) }
 
-func (c *Catalog) pathOf(d definition) files.Path { return c.path(c.mustClass(d.oid)) }
-
-func (c *Catalog) eachIn(path files.Path, d definition, visit func(*row)) {
+func (c *Catalog) eachIn(locator blocks.Locator, d definition, visit func(*row)) {
 	const blocksAtOnce = 4 // a small buffer is quicker to get than more reads are to make
-	relation := c.tableAt(path)
-	transactions, detoaster := xact.New(c.Dir, c.Control), toast.NewReader(nil)
+	relation := c.tableAt(locator)
+	transactions, detoaster := c.Transactions(), toast.NewReader(nil)
 	if d.toasts {
 		detoaster = toast.NewReader(c.ToastTable)
 	}

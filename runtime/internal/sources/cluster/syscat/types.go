@@ -12,7 +12,7 @@ import (
 func (c *Catalog) Type(oid uint32, modifier int32) schema.Resolved {
 	t, ok := c.types.Resolve(oid, modifier)
 	if !ok {
-		panic(corrupt("%s has no usable row for type %d", c.fileMap.path(pgType.oid), oid))
+		panic(corrupt("%s has no usable row for type %d", c.pathOf(pgType), oid))
 	}
 	return t
 }

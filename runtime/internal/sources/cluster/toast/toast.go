@@ -13,7 +13,11 @@ import (
 )
 
 // Table is the files of a TOAST table.
-type Table struct{ Chunks, Index blocks.Relation }
+type Table struct {
+	Chunks, Index blocks.Relation
+	// Surveys is set if the index may be stale.
+	Surveys *Surveys
+}
 
 // Reader is one goroutine's heap.Detoaster. It finds chunks through their
 // table's index, so it holds a few pages and two files whatever the table's size.
@@ -26,6 +30,7 @@ type Reader struct {
 	chunkPage  cachedPage
 	index      index
 	compressed []byte
+	arrived    []bool
 }
 
 // keptSize bounds the buffer that is kept for compressed bytes.
@@ -71,6 +76,9 @@ func (r *Reader) Detoast(env *eval.Env, buffer []byte, varlena string) []byte {
 
 // fetch fills into with the chunks of a value, which the index lists in order.
 func (r *Reader) fetch(into []byte, value uint32) []byte {
+	if r.table.Surveys != nil {
+		return r.gather(into, value)
+	}
 	rest, sequence := into, uint32(0)
 	for r.index.seek(r.table.Index, value); len(rest) > 0; {
 		at, ok := r.index.next()

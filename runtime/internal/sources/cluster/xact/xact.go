@@ -2,6 +2,7 @@
 package xact
 
 import (
+	"cmp"
 	"encoding/binary"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
@@ -12,14 +13,17 @@ import (
 
 // Status is one goroutine's heap.Transactions. It holds at most 50 kB and three files.
 type Status struct {
-	control                   control.File
+	control                   control.Counters
+	logged                    *Logged
+	replayed                  bool
 	commits, offsets, members log
 }
 
-// New returns the status of the transactions in a data directory.
-func New(dir files.Path, file control.File) *Status {
+// New returns the status of the transactions in a data directory, whose files are complete up
+// to some counters. What came later is logged, which is nil if nothing did.
+func New(dir files.Path, counters control.Counters, logged *Logged) *Status {
 	return &Status{
-		control: file,
+		control: counters, logged: cmp.Or(logged, new(Logged)), replayed: logged != nil,
 		commits: log{dir: dir.Join("pg_xact")},
 		offsets: log{dir: dir.Join("pg_multixact", "offsets")},
 		members: log{dir: dir.Join("pg_multixact", "members")},
@@ -43,16 +47,26 @@ func (s *Status) Committed(xid uint32) bool {
 	if xid < firstNormal {
 		return xid != 0
 	}
+	if committed, known := s.logged.outcome(xid); known {
+		return committed
+	}
 	if !within(xid, s.control.OldestXID, s.control.NextXID) {
+		if s.replayed && xid/xidsPerPage == s.control.NextXID/xidsPerPage {
+			return false
+		}
 		panic(fault.Newf(fault.DataCorrupted, "damaged tuple: transaction %d is not between %d and %d",
 			xid, s.control.OldestXID, s.control.NextXID))
 	}
 	return s.commits.at(int64(xid / 4))[0]>>(xid%4*2)&3 == committed
 }
 
+const firstUpdateMode = 4 // lower modes only lock
+
 // UpdateCommitted implements heap.Transactions.
 func (s *Status) UpdateCommitted(multixact uint32) bool {
-	const firstUpdateMode = 4 // lower modes only lock
+	if updater, ok := s.logged.updaters[multixact]; ok {
+		return s.Committed(updater)
+	}
 	from, to := s.memberRange(multixact)
 	for member := from; member != to; member++ {
 		if xid, mode := s.member(member); xid != 0 && mode >= firstUpdateMode {
@@ -80,6 +94,9 @@ func (s *Status) memberRange(multixact uint32) (from, to uint32) {
 }
 
 func (s *Status) firstMember(multixact uint32) uint32 {
+	if offset, ok := s.logged.offsets[multixact]; ok {
+		return offset
+	}
 	return binary.LittleEndian.Uint32(s.offsets.at(4 * int64(multixact)))
 }
 

@@ -8,9 +8,9 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/base/tempfile"
 )
 
-// replay reads a stream again from its start. What the first reader consumed
+// rereading reads a stream again from its start. What the first reader consumed
 // waits in a temporary file, which lasts until it has been read.
-type replay struct {
+type rereading struct {
 	stream  io.Reader
 	tempDir string
 
@@ -24,7 +24,7 @@ type replay struct {
 }
 
 // recorder is the first reader's view of the stream.
-type recorder struct{ *replay }
+type recorder struct{ *rereading }
 
 func (r recorder) Read(p []byte) (int, error) {
 	r.mutex.Lock()
@@ -47,7 +47,7 @@ func (r recorder) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (r *replay) Read(p []byte) (int, error) {
+func (r *rereading) Read(p []byte) (int, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.started = true

@@ -1,0 +1,124 @@
+package toast
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"sync"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
+)
+
+// Surveys find the chunks that a stale index does not, by reading the TOAST table itself:
+// first the blocks that the log has changed, and only if that is not enough, all of them.
+// A value's id is in use only once in a table, so any chunk that has it is the right one.
+// The zero value is ready to use, by several goroutines.
+type Surveys struct {
+	mutex  sync.Mutex
+	levels [2][]extent // nil until they are made
+}
+
+const changedBlocks, allBlocks = 0, 1
+
+// extent is a run of blocks that hold chunks of one value.
+type extent struct{ value, first, count uint32 }
+
+// of returns where a value's chunks are, as far as one survey knows.
+func (s *Surveys) of(chunks blocks.Relation, level int, value uint32) []extent {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.levels[level] == nil {
+		s.levels[level] = survey(chunks, level)
+	}
+	extents := s.levels[level]
+	extents = extents[sort.Search(len(extents), func(i int) bool { return extents[i].value >= value }):]
+	return extents[:sort.Search(len(extents), func(i int) bool { return extents[i].value > value })]
+}
+
+func survey(chunks blocks.Relation, level int) []extent {
+	var file blocks.Reader
+	defer file.Close()
+	var page cachedPage
+	extents := []extent{}
+	visit := func(block uint32) {
+		page.load(&file, chunks, block)
+		for item := 1; item <= page.count; item++ {
+			c, ok := page.chunk(item)
+			if last := len(extents) - 1; ok && last >= 0 && extents[last].value == c.value && block <= extents[last].first+extents[last].count {
+				extents[last].count = block + 1 - extents[last].first
+			} else if ok {
+				extents = append(extents, extent{c.value, block, 1})
+			}
+		}
+	}
+	if level == allBlocks {
+		for block := range chunks.Blocks() {
+			visit(block)
+		}
+	} else if replayed, ok := chunks.(blocks.Replayed); ok {
+		changed, err := replayed.Changed()
+		fault.Check(err)
+		for _, block := range changed {
+			visit(block)
+		}
+	}
+	slices.SortFunc(extents, func(a, b extent) int { return cmp.Compare(a.value, b.value) })
+	return extents
+}
+
+// assembly is a value whose chunks arrive in any order, some of them twice.
+type assembly struct {
+	value   uint32
+	into    []byte
+	arrived []bool
+	missing int
+}
+
+func (a *assembly) take(page *cachedPage, item int) {
+	c, ok := page.chunk(item)
+	if !ok || c.value != a.value {
+		return
+	}
+	start := int64(c.sequence) * control.ToastChunkSize
+	if start >= int64(len(a.into)) || len(c.data) != min(len(a.into)-int(start), control.ToastChunkSize) {
+		fault.Check(page.damaged("unexpected chunk number %d of size %d for toast value %d", c.sequence, len(c.data), a.value))
+	}
+	if !a.arrived[c.sequence] {
+		copy(a.into[start:], c.data)
+		a.arrived[c.sequence] = true
+		a.missing--
+	}
+}
+
+// gather is fetch for a table whose index is only a hint.
+func (r *Reader) gather(into []byte, value uint32) []byte {
+	count := (len(into) + control.ToastChunkSize - 1) / control.ToastChunkSize
+	r.arrived = append(r.arrived[:0], make([]bool, count)...)
+	a := assembly{value, into, r.arrived, count}
+	_ = fault.Catch(func() { // if the table is at fault and not the index, the surveys find that too
+		for r.index.seek(r.table.Index, value); a.missing > 0; {
+			at, ok := r.index.next()
+			if !ok {
+				return
+			}
+			r.chunkPage.load(&r.chunkFile, r.table.Chunks, at.block)
+			a.take(&r.chunkPage, at.item)
+		}
+	})
+	for level := changedBlocks; level <= allBlocks && a.missing > 0; level++ {
+		for _, e := range r.table.Surveys.of(r.table.Chunks, level, value) {
+			for i := range e.count {
+				r.chunkPage.load(&r.chunkFile, r.table.Chunks, e.first+i)
+				for item := 1; item <= r.chunkPage.count; item++ {
+					a.take(&r.chunkPage, item)
+				}
+			}
+		}
+	}
+	if a.missing > 0 {
+		fault.Check(r.table.Chunks.At(0, corrupt("missing chunk number %d for toast value %d", slices.Index(a.arrived, false), value)))
+	}
+	return into
+}

@@ -1,0 +1,49 @@
+package origin
+
+import (
+	"context"
+	"errors"
+
+	"github.com/pgspecialize/specialize/runtime/internal/table"
+)
+
+// demanding is a source whose users are counted in its site's demand.
+type demanding struct {
+	table.Source
+	site *site
+}
+
+func (d *demanding) DDL(ctx context.Context) (string, error) {
+	defer d.site.Demand.Join(ctx)()
+	return d.Source.DDL(ctx)
+}
+
+func (d *demanding) Begin(ctx context.Context, query *table.Query) (table.Snapshot, error) {
+	leave := d.site.Demand.Join(ctx)
+	begun, err := d.Source.Begin(ctx, query)
+	if err != nil {
+		leave()
+		return nil, err
+	}
+	return &snapshot{begun, leave}, nil
+}
+
+func (d *demanding) Close() error { return errors.Join(d.Source.Close(), d.site.close()) }
+
+type snapshot struct {
+	table.Snapshot
+	leave func()
+}
+
+// FindDamage implements table.DamageFinder.
+func (s *snapshot) FindDamage(ctx context.Context) error {
+	if finder, ok := s.Snapshot.(table.DamageFinder); ok {
+		return finder.FindDamage(ctx)
+	}
+	return nil
+}
+
+func (s *snapshot) Close() error {
+	defer s.leave()
+	return s.Snapshot.Close()
+}
