@@ -28,6 +28,11 @@ linters:
           deny:
             - pkg: github.com/jackc/pgx
               desc: reading files must not pull in pgx
+        s3-is-optional:
+          files: ["**/runtime/**", "!**/runtime/s3/**"]
+          deny:
+            - pkg: github.com/minio
+              desc: reading files must not pull in a client of S3
         jennifer-is-wrapped:
           files: ["**/gen/**", "!**/gen/internal/gocode/**"]
           deny:

@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"runtime/internal/sources", "runtime/internal/operators"},
 	{"runtime/internal/supplied"},
 	{"runtime/source", "runtime/run"},
-	{"runtime/v1/engine", "runtime/v1/accum", "runtime/v1/program", "runtime/live", "runtime/pgxconv"},
+	{"runtime/v1/engine", "runtime/v1/accum", "runtime/v1/program", "runtime/live", "runtime/s3", "runtime/pgxconv"},
 	{"runtime/v1/percentiles", "runtime/internal/inspector"},
 	{"gen"},
 }
@@ -61,6 +61,7 @@ func TestImportsRunOneWay(t *testing.T) {
 }
 
 // What the command imports is compiled before anyone's first answer, and is all that has been downloaded by then.
+// Only the client of S3 is left to be downloaded when it is first needed.
 func TestCommandImports(t *testing.T) {
 	dependencies := func(patterns ...string) iter.Seq[*packages.Package] {
 		loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedModule, Dir: "../.."}, patterns...)
@@ -71,14 +72,14 @@ func TestCommandImports(t *testing.T) {
 	}
 	downloaded := map[string]bool{}
 	for p := range dependencies("./cmd/specialize") {
-		if p.PkgPath == "crypto/tls" || p.PkgPath == "github.com/jackc/pgx/v5" {
+		if p.PkgPath == "crypto/tls" || p.PkgPath == "github.com/jackc/pgx/v5" || strings.Contains(p.PkgPath, "minio") {
 			t.Error("the command imports", p.PkgPath)
 		}
 		if p.Module != nil {
 			downloaded[p.Module.Path] = true
 		}
 	}
-	for p := range dependencies("./runtime/v1/...", "./runtime/internal/inspector") {
+	for p := range dependencies("./runtime/v1/...", "./runtime/internal/inspector/live") {
 		if p.Module != nil && !downloaded[p.Module.Path] {
 			t.Errorf("a query may need %s, which building the command does not download", p.PkgPath)
 		}

@@ -33,21 +33,25 @@ type Server struct {
 // Create makes a UTF-8 cluster with the C locale and checksums, and starts it.
 // Later initdb arguments override those.
 func Create(install Installation, initdbArgs ...string) (*Server, error) {
-	home, err := os.MkdirTemp("", "pgtest-")
+	s, err := newServer(install)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Installation: install, Home: home, DataDir: filepath.Join(home, "data")}
 	if err := s.initialize(initdbArgs); err != nil {
 		return nil, errors.Join(err, s.Remove())
 	}
 	return s, nil
 }
 
-func (s *Server) initialize(initdbArgs []string) error {
-	if err := giveToServerUser(s.Home); err != nil {
-		return err
+func newServer(install Installation) (*Server, error) {
+	home, err := os.MkdirTemp("", "pgtest-")
+	if err != nil {
+		return nil, err
 	}
+	return &Server{Installation: install, Home: home, DataDir: filepath.Join(home, "data")}, giveToServerUser(home)
+}
+
+func (s *Server) initialize(initdbArgs []string) error {
 	args := append([]string{"-Upostgres", "-Atrust", "-EUTF8", "--locale=C", "-k", "-N"}, initdbArgs...)
 	if err := s.Admin("initdb", args...); err != nil {
 		return err
@@ -77,13 +81,13 @@ func (s *Server) Admin(program string, args ...string) error {
 	return s.execute(program, append([]string{"-D", s.DataDir}, args...)...)
 }
 
-// Recover replays the log of a stopped cluster, and shuts it down cleanly.
-func (s *Server) Recover() error {
-	return s.execute("postgres", "--single", "-D", s.DataDir, "postgres")
+func (s *Server) execute(program string, args ...string) error {
+	return s.Exec(s.Program(program), args...)
 }
 
-func (s *Server) execute(program string, args ...string) error {
-	cmd := exec.Command(s.Program(program), args...)
+// Exec runs any program in the server's home, as its user.
+func (s *Server) Exec(program string, args ...string) error {
+	cmd := exec.Command(program, args...)
 	cmd.Dir = s.Home
 	runAsServerUser(cmd)
 	if output, err := cmd.CombinedOutput(); err != nil {

@@ -2,6 +2,8 @@ package pgtest
 
 import (
 	"context"
+	"errors"
+	"log"
 	"os"
 	"strconv"
 	"testing"
@@ -79,4 +81,14 @@ func (s *Server) Connect(t testing.TB) *pgx.Conn {
 	}
 	t.Cleanup(func() { _ = conn.Close(context.Background()) }) // the server may be gone already
 	return conn
+}
+
+// MainWithCache is a TestMain that keeps the tests out of the user's cache.
+func MainWithCache(m *testing.M) {
+	cache, err := os.MkdirTemp("", "specialize-cache-")
+	if err = errors.Join(err, os.Setenv("SPECIALIZE_CACHE", cache)); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(cache)
+	m.Run()
 }

@@ -63,7 +63,7 @@ func TestCommandLine(t *testing.T) {
 func TestReplayYieldsTheWholeStream(t *testing.T) {
 	const data = "schema, and then the rows"
 	for consumed := range len(data) + 1 {
-		again := &replay{stream: iotest.HalfReader(strings.NewReader(data)), tempDir: t.TempDir()}
+		again := &rereading{stream: iotest.HalfReader(strings.NewReader(data)), tempDir: t.TempDir()}
 		if _, err := io.CopyN(io.Discard, recorder{again}, int64(consumed)); err != nil {
 			t.Fatal(err)
 		}

@@ -97,10 +97,16 @@ func (s *Site) openDirectory(dir files.Path) (files.Path, error) {
 	if dir.Join(control.LabelName).Exists() {
 		return s.checkedBy(dir, dir.Join(manifestName))
 	}
-	if file, err := control.Read(dir); err == nil && file.State != control.ShutDown && isUnstarted(dir) {
+	// Every start of a server leaves one of these.
+	if dir.Join(manifestName).Exists() && !dir.Join("postmaster.opts").Exists() && !dir.Join(control.LabelName+".old").Exists() && !isShutDown(dir) {
 		return dir, fmt.Errorf("%s is missing, but the backup's manifest lists it: a base backup cannot be recovered without it", dir.Join(control.LabelName))
 	}
 	return dir, nil
+}
+
+func isShutDown(dir files.Path) bool {
+	file, err := control.Read(dir)
+	return err == nil && file.State == control.ShutDown
 }
 
 func (s *Site) pgBackRestBackups(root files.Path, stanza string) (backups []Backup, _ error) {

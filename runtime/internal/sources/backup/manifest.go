@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -66,15 +65,6 @@ func (s *Site) checkedBy(dir, path files.Path) (files.Path, error) {
 		return dir, fmt.Errorf("%s: %w", path, err)
 	}
 	return files.Path{System: checked{dir.View(), m, s}}, nil
-}
-
-// isUnstarted reports whether a directory's control file is still the one that its manifest lists.
-func isUnstarted(dir files.Path) bool {
-	const name = "global/pg_control"
-	text, _ := dir.Join(manifestName).ReadAll() // without one there is no evidence
-	m, _ := parseManifest(text)
-	content, _ := dir.Join(name).ReadAll()
-	return m[name].Copy(io.Discard, bytes.NewReader(content)) == nil
 }
 
 type checked struct {

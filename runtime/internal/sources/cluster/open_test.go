@@ -3,7 +3,6 @@ package cluster_test
 import (
 	"encoding/binary"
 	"hash/crc32"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -19,36 +18,8 @@ func TestUnsafeClustersAreRefused(t *testing.T) {
 		_, err := cluster.Open(files.Local(server.DataDir), "")
 		wantError(t, err, parts...)
 	}
-	if !cluster.Is(files.Local(server.DataDir)) || cluster.Is(files.Local(server.Home)) {
-		t.Error("Is does not tell a data directory from another folder")
-	}
-	refuses("not cleanly shut down", "pg_ctl stop")
-
-	backup := *server
-	backup.DataDir = filepath.Join(server.Home, "backup")
-	server.Run(t, "CREATE TABLE t AS SELECT 1 AS a")
-	check(t, backup.Admin("pg_basebackup", "-cfast", "-N", "-d", server.URL("postgres")))
-	_, err := cluster.Open(files.Local(backup.DataDir), "")
-	wantError(t, err, "not cleanly shut down", "postgres --single")
-	check(t, backup.Recover())
-	if rows, err := readAfresh(t.Context(), backup.DataDir, "t"); rows != "1\n" {
-		t.Errorf("the recovered backup gave %q and error %v", rows, err)
-	}
-
-	check(t, server.Crash())
-	refuses("not cleanly shut down", "crashed")
-	standby := filepath.Join(server.DataDir, "standby.signal")
-	check(t, os.WriteFile(standby, nil, 0o600))
-	check(t, os.Chmod(standby, 0o666))
-	check(t, server.Start())
+	refuses("is not shut down", "pg_ctl stop")
 	check(t, server.Stop())
-	refuses("not cleanly shut down", "standby", "promote")
-	check(t, server.Start())
-	check(t, server.Admin("pg_ctl", "promote", "-w"))
-	check(t, server.Stop())
-	if rows, err := readAfresh(t.Context(), server.DataDir, "t"); rows != "1\n" {
-		t.Errorf("after the remedy, got %q and error %v", rows, err)
-	}
 
 	for _, c := range []struct {
 		file, problem string

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"math"
+	"strings"
 	"testing"
 )
 
@@ -24,6 +25,27 @@ func FuzzParse(f *testing.F) {
 		}
 		if file, err := parse(data, oldestMajor+index); err == nil && (file.SegmentBlocks == 0 || file.SegmentSize == 0) {
 			t.Errorf("accepted %+v", file)
+		}
+	})
+}
+
+const label = "START WAL LOCATION: 1/2000028 (file 0000000A0000000100000002)\nCHECKPOINT LOCATION: 1/2000080\nBACKUP METHOD: streamed\n" +
+	"BACKUP FROM: standby\nLABEL: mine\nBACKUP FROM: primary\nINCREMENTAL FROM LSN: 0/28\nINCREMENTAL FROM TLI: 9\n"
+
+func TestLabel(t *testing.T) {
+	want := Label{Start: 0x102000028, Checkpoint: 0x102000080, Timeline: 10, FromStandby: true, Parent: 0x28, ParentTimeline: 9}
+	for _, text := range []string{label, "\ufeff" + strings.ReplaceAll(label, "\n", "\r\n")} {
+		if got, err := parseLabel(text); err != nil || *got != want {
+			t.Errorf("got %+v and error %v", got, err)
+		}
+	}
+}
+
+func FuzzLabel(f *testing.F) {
+	f.Add(label)
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, err := parseLabel(text); err == nil && !strings.Contains(text, "CHECKPOINT LOCATION") {
+			t.Error("accepted a label without a checkpoint")
 		}
 	})
 }

@@ -13,13 +13,11 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cache"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/redo"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/relfile"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/syscat"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/wal"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/xact"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 )
 
@@ -77,14 +75,8 @@ func (r Recovery) String() string {
 }
 
 func (r Recovery) follow(ctx context.Context, file control.File, from start) *index {
-	s := &state{
-		start: from, major: file.Major, target: r.Target, horizon: cmp.Or(r.Horizon, wal.Never), through: wal.Never,
-		transactions: xact.NewLogged(), prepared: r.readPrepared(),
-		relations: map[blocks.Locator][]fileEvent{}, folders: map[blocks.Folder][]folderEvent{},
-	}
-	if r.Target.Kind == AtLSN {
-		s.through, s.stop = r.Target.LSN, r.Target.LSN
-	}
+	s := newState(from, file.Major, r.Target)
+	s.horizon, s.prepared = cmp.Or(r.Horizon, wal.Never), r.readPrepared()
 	x := &index{log: r.openLog(file, from), cache: r.Cache, memory: r.Memory, state: s}
 	x.follow(ctx, from.redo)
 	if x.last < s.through {

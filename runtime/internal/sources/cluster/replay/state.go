@@ -35,6 +35,17 @@ type state struct {
 	folders      map[blocks.Folder][]folderEvent
 }
 
+func newState(from start, major int, target Target) *state {
+	s := &state{
+		start: from, major: major, target: target, through: wal.Never, transactions: xact.NewLogged(), prepared: map[uint32]bool{},
+		relations: map[blocks.Locator][]fileEvent{}, folders: map[blocks.Folder][]folderEvent{},
+	}
+	if target.Kind == AtLSN {
+		s.through, s.stop = target.LSN, target.LSN
+	}
+	return s
+}
+
 // fileEvent is the creation of a relation's file, or its being cut down to some blocks.
 type fileEvent struct {
 	previous, at wal.LSN

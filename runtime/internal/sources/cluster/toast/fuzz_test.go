@@ -3,7 +3,6 @@ package toast
 import (
 	"encoding/binary"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
@@ -54,15 +53,24 @@ func FuzzPointer(f *testing.F) {
 	binary.LittleEndian.PutUint32(meta[metaMagicOffset:], metaMagic)
 	leaf := page("\x00\x00\x00\x00\x01\x00\x10\x00\x09\x00\x00\x00\x00\x00\x00\x00", string(make([]byte, 12))+"\x01\x00\x00\x00")
 	chunks := page("\x02"+string(make([]byte, 21))+"\x18\x00\x09\x00\x00\x00\x00\x00\x00\x00\x09abc", "")
-	dir := f.TempDir()
+	store := relfile.Store{Dir: files.Local(f.TempDir()), Control: control.File{SegmentBlocks: 16}}
+	fault.Check(os.Mkdir(store.Folder(blocks.Shared).String(), 0o700))
 	read := func(pointer string, index, chunks []byte) ([]byte, error) {
-		file := func(name string, data []byte) blocks.Relation {
-			fault.Check(os.WriteFile(filepath.Join(dir, name), data, 0o600))
-			relation, err := relfile.Store{Control: control.File{SegmentBlocks: 16}}.Index(files.Local(dir).Join(name))
+		file := func(number uint32, data []byte) blocks.Relation {
+			locator := blocks.Locator{Folder: blocks.Shared, Number: number}
+			fault.Check(os.WriteFile(store.Path(locator).String(), data, 0o600))
+			relation, err := store.Index(locator)
 			fault.Check(err)
 			return relation
 		}
-		return detoast(NewReader(func(uint32) Table { return Table{file("chunks", chunks), file("index", index)} }), "\x01\x12"+pointer)
+		table := Table{Chunks: file(1, chunks), Index: file(2, index)}
+		locate := func(uint32) Table { return table }
+		payload, err := detoast(NewReader(locate), "\x01\x12"+pointer)
+		table.Surveys = new(Surveys)
+		if surveyed, surveyErr := detoast(NewReader(locate), "\x01\x12"+pointer); err != nil {
+			return surveyed, surveyErr
+		}
+		return payload, nil
 	}
 	if payload, err := read(pointer, append(meta, leaf...), chunks); string(payload) != "abc" {
 		f.Fatalf("the seed gives %q and error %v", payload, err)
