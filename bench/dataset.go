@@ -104,7 +104,7 @@ func (d *dataset) dump(name string, args ...string) (string, error) {
 // readAll brings a file or a folder into the page cache.
 func readAll(root string) error {
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}
 		file, err := os.Open(path)

@@ -56,7 +56,7 @@ func (s *Server) BaseBackup(name string, flags ...string) (string, error) {
 
 // Clone returns a stopped server on a copy of a data directory. It archives nothing.
 func (s *Server) Clone(dir string) (*Server, error) {
-	clone, err := newServer(s.Installation)
+	clone, err := New(s.Installation)
 	if err != nil {
 		return nil, err
 	}

@@ -20,8 +20,8 @@ func StartFor(t testing.TB, program string, initdbArgs ...string) *Server {
 	return Version(t, RepositoryMajor).Start(t, initdbArgs...)
 }
 
-// UsePgBackRest makes the repository "repo" in the server's home, with the stanza "main", and archives to it.
-func (s *Server) UsePgBackRest(settings string) error {
+// ConfigurePgBackRest names the repository "repo" in the server's home, and the stanza "main".
+func (s *Server) ConfigurePgBackRest(settings string) error {
 	config := fmt.Sprintf(`[global]
 repo1-path=%[1]s/repo
 lock-path=%[1]s/lock
@@ -34,8 +34,13 @@ pg1-path=%[2]s
 pg1-socket-path=%[1]s
 pg1-user=postgres
 `, s.Home, s.DataDir, settings)
+	return os.WriteFile(s.Path("pgbackrest.conf"), []byte(config), 0o644)
+}
+
+// UsePgBackRest makes that repository, and archives to it.
+func (s *Server) UsePgBackRest(settings string) error {
 	archiving := fmt.Sprintf("archive_mode = on\narchive_command = 'pgbackrest --config=%s --stanza=main archive-push %%p'", s.Path("pgbackrest.conf"))
-	if err := errors.Join(os.WriteFile(s.Path("pgbackrest.conf"), []byte(config), 0o644), s.Restart(archiving)); err != nil {
+	if err := errors.Join(s.ConfigurePgBackRest(settings), s.Restart(archiving)); err != nil {
 		return err
 	}
 	return s.PgBackRest("stanza-create")

@@ -33,7 +33,7 @@ type Server struct {
 // Create makes a UTF-8 cluster with the C locale and checksums, and starts it.
 // Later initdb arguments override those.
 func Create(install Installation, initdbArgs ...string) (*Server, error) {
-	s, err := newServer(install)
+	s, err := New(install)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,8 @@ func Create(install Installation, initdbArgs ...string) (*Server, error) {
 	return s, nil
 }
 
-func newServer(install Installation) (*Server, error) {
+// New returns a server that has a home, but no data directory yet.
+func New(install Installation) (*Server, error) {
 	home, err := os.MkdirTemp("", "pgtest-")
 	if err != nil {
 		return nil, err
