@@ -1,5 +1,7 @@
 package memory
 
+import "unsafe"
+
 // prefetchSpan is how many bytes prefetch starts to bring into the cache.
 const prefetchSpan = 256
 
@@ -10,3 +12,6 @@ func PrefetchAhead(record Address, size int) {
 		prefetch(record + prefetchSpan)
 	}
 }
+
+// Prefetch starts to bring the first of some bytes into the processor's cache.
+func Prefetch(bytes []byte) { prefetch(AddressOf(unsafe.Pointer(unsafe.SliceData(bytes)))) }

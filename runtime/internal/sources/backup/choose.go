@@ -28,7 +28,7 @@ func (r Request) IsZero() bool {
 }
 
 // Cluster returns the cluster at the moment asked for, from the newest backup that can answer for it.
-// Indexing the log takes about as much memory as is given.
+// Indexing the log takes about as much memory as is given, or with zero, the default.
 func (c *Collection) Cluster(ctx context.Context, request Request, memory int64) (syscat.Cluster, error) {
 	candidates, err := c.candidates(request)
 	if err != nil {

@@ -7,13 +7,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/internal/sources/backup/verify"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cache"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 )
 
 const manifestName = "backup_manifest"
@@ -53,18 +57,53 @@ func parseManifest(text []byte) (manifest, error) {
 
 // checkedBy returns a data directory whose files are compared with a manifest as they are used, if there is one.
 func (s *Site) checkedBy(dir, path files.Path) (files.Path, error) {
-	text, err := path.ReadAll()
+	info, err := path.Stat()
 	if errors.Is(err, fs.ErrNotExist) {
 		return dir, nil
+	} else if err != nil {
+		return dir, err
 	}
-	var m manifest
-	if err == nil {
-		m, err = parseManifest(text)
-	}
+	// Parsing JSON each time would add a tenth to a quick query.
+	digest, err := s.Cache.Keep(cache.Key("manifest", path.Identity(info)), func(w io.Writer) error {
+		text, err := path.ReadAll()
+		if err != nil {
+			return err
+		}
+		m, err := parseManifest(text)
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		return m.write(w)
+	})
 	if err != nil {
-		return dir, fmt.Errorf("%s: %w", path, err)
+		return dir, err
 	}
-	return files.Path{System: checked{dir.View(), m, s}}, nil
+	m, err := readDigest(digest)
+	return files.Path{System: checked{dir.View(), m, s}}, err
+}
+
+// write leaves out the files that are never checked.
+func (m manifest) write(w io.Writer) (err error) {
+	for name, claim := range m {
+		if holdsData(name) && !strings.Contains(name+claim.Algorithm+claim.Checksum, "\x00") && err == nil {
+			_, err = fmt.Fprintf(w, "%s\x00%d\x00%s\x00%s\x00", name, claim.Size, claim.Algorithm, claim.Checksum)
+		}
+	}
+	return err
+}
+
+func readDigest(digest *cache.File) (manifest, error) {
+	text := make([]byte, digest.Size())
+	if _, err := digest.ReadAt(text, 0); err != nil {
+		return nil, err
+	}
+	fields := strings.Split(chars.View(text), "\x00")
+	m := make(manifest, len(fields)/4)
+	for ; len(fields) >= 4; fields = fields[4:] {
+		size, _ := strconv.ParseInt(fields[1], 10, 64) // as write wrote it
+		m[fields[0]] = verify.Claim{Size: size, Algorithm: fields[2], Checksum: fields[3]}
+	}
+	return m, nil
 }
 
 type checked struct {

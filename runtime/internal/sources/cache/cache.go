@@ -53,6 +53,7 @@ type holdings struct {
 type slot struct {
 	sync.Mutex
 	file *File
+	done bool // for Once
 }
 
 // New returns the cache that the environment chooses. If that cannot be used, entries are temporary files.
@@ -87,13 +88,34 @@ func Key(parts ...string) string {
 	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
 }
 
-// lock returns a key's slot, locked, with the entry in it if there is one.
-func (c *Cache) lock(key string) (s *slot, name string) {
+func (c *Cache) slot(key string) (s *slot, name string) {
 	name = Key(version, c.secret, key)
 	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	s = cmp.Or(c.entries[name], new(slot))
 	c.entries[name] = s
-	c.mutex.Unlock()
+	return s, name
+}
+
+// Once runs a check, unless it has passed before.
+func (c *Cache) Once(key string, check func() error) error {
+	s, name := c.slot(key)
+	s.Lock()
+	defer s.Unlock()
+	mark, keeps := filepath.Join(c.folder(), name), c.folder() != ""
+	if s.done = s.done || keeps && os.Chtimes(mark, time.Time{}, time.Now()) == nil; s.done {
+		return nil
+	}
+	err := check()
+	if s.done = err == nil; s.done && keeps {
+		_ = os.WriteFile(mark, nil, 0o600) // or the next run checks again
+	}
+	return err
+}
+
+// lock returns a key's slot, locked, with the entry in it if there is one.
+func (c *Cache) lock(key string) (s *slot, name string) {
+	s, name = c.slot(key)
 	s.Lock()
 	if s.file == nil && c.folder() != "" {
 		s.file = openFile(filepath.Join(c.folder(), name), c.cipher)
@@ -198,7 +220,7 @@ func (c *Cache) trim() {
 	}
 	slices.SortFunc(others, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, other := range others {
-		if room -= other.Size(); room < 0 {
+		if room -= max(other.Size(), unitSize); room < 0 {
 			_ = os.Remove(filepath.Join(c.folder(), other.Name()))
 		}
 	}

@@ -2,14 +2,12 @@
 package origin
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 
-	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/backup"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cache"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster"
@@ -105,7 +103,7 @@ func (s *site) open(ctx context.Context, root files.Path, settings Settings) (ta
 		}
 		return opened, err
 	}
-	moment, err := found.Cluster(ctx, settings.Backup, cmp.Or(settings.Memory, memory.DefaultLimit()))
+	moment, err := found.Cluster(ctx, settings.Backup, settings.Memory)
 	if err != nil {
 		return nil, err
 	}

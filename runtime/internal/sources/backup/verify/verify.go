@@ -66,7 +66,7 @@ func (c Claim) Open(path files.Path, kept *cache.Cache, demand *files.Demand) (f
 		return nil, err
 	}
 	if err = c.CheckSize(info.Size); err == nil && c.Algorithm != "" {
-		_, err = kept.Keep(cache.Key("verified", path.Identity(info), c.Checksum), func(io.Writer) error {
+		err = kept.Once(cache.Key("verified", path.Identity(info), c.Checksum), func() error {
 			content, err := path.Stream(0, files.ToEnd)
 			if err != nil {
 				return err

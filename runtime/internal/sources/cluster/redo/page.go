@@ -96,19 +96,22 @@ func (p *page) add(item uint16, size int) tuple {
 	return p[upper:][:size]
 }
 
-// compact closes the gaps between tuples.
+// compact closes the gaps between tuples, and lays them out in the order of their pointers.
 func (p *page) compact() {
-	before, upper := *p, p.field(specialAt)
-	for item := uint16(1); int(item) <= p.count(); item++ {
-		if p.pointer(item).state() != normal {
+	lower, oldUpper, special := p.field(lowerAt), p.field(upperAt), p.field(specialAt)
+	before, upper := *p, special
+	for slots := p[headerSize:lower]; len(slots) > 0; slots = slots[4:] {
+		at := pointer(binary.LittleEndian.Uint32(slots))
+		if at.state() != normal {
 			continue
 		}
-		t := before.tuple(item)
-		if upper -= aligned(len(t)); upper < p.field(lowerAt) {
-			panic(corrupt("the page's rows overlap"))
+		if upper -= aligned(at.size()); upper < lower || at.offset() < oldUpper || at.offset()+at.size() > special {
+			panic(corrupt("the page's rows overlap, or lie outside it"))
 		}
-		copy(p[upper:], t)
-		p.point(item, pointTo(upper, len(t)))
+		if at.offset() != upper {
+			copy(p[upper:], before[at.offset():][:at.size()])
+			binary.LittleEndian.PutUint32(slots, uint32(pointTo(upper, at.size())))
+		}
 	}
 	p.setField(upperAt, upper)
 }

@@ -3,6 +3,7 @@ package replay
 import (
 	"io"
 
+	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/redo"
@@ -89,6 +90,8 @@ func (b *builder) writeRun() {
 	var entries []byte
 	current := chunk{}
 	for i, p := range b.places {
+		const lead = 8
+		memory.Prefetch(b.changes[b.places[min(i+lead, len(b.places)-1)].offset:])
 		written := b.write(b.changes[p.offset:][:p.size])
 		if current.size == 0 {
 			current.offset, current.first = written.offset, uint32(p.key)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cache"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/wal"
@@ -86,6 +87,9 @@ func (x *index) revisit(v *volume) {
 func (x *index) build(ctx context.Context) *volume {
 	if x.reader == nil {
 		const maxRunSize = 32 << 20 // beyond which sorting only leaves the processor's cache
+		if x.memory <= 0 {
+			x.memory = memory.DefaultLimit()
+		}
 		x.reader = x.log.Read(ctx, x.end, x.last, x.memory/4)
 		x.builder.runSize = int(max(1<<20, min(x.memory/4, maxRunSize)))
 	}
