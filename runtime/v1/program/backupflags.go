@@ -79,7 +79,7 @@ func parseTime(text string, in *time.Location) (time.Time, error) {
 	})
 	// The server too refuses words whose meaning moves.
 	moves := func(word string) bool { return strings.Contains(strings.ToLower(text), word) }
-	if err == nil && (!parsed.IsFinite() || slices.ContainsFunc([]string{"now", "today", "tomorrow", "yesterday"}, moves)) {
+	if err == nil && !parsed.IsFinite() || slices.ContainsFunc([]string{"now", "today", "tomorrow", "yesterday"}, moves) {
 		err = errors.New("want a date and a time")
 	}
 	return parsed.Time(), err

@@ -37,9 +37,11 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 	sc.settings.Objects = s.catalog.Objects
 	err := fault.Catch(func() {
 		for _, relation := range request.Relations {
+			s.catalog.Expect(s.find(relation.Name), request.Table.MayBeToasted(request.Wanted))
+		}
+		for _, relation := range request.Relations {
 			fault.Check(ctx.Err())
 			if class := s.find(relation.Name); class.Kind != syscat.PartitionedTable {
-				s.catalog.Expect(class, request.Table.MayBeToasted(request.Wanted))
 				sc.add(relation.Name, s.newTarget(class, request))
 			}
 		}

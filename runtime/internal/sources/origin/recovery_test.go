@@ -130,6 +130,16 @@ func TestCrashesAndStandbys(t *testing.T) {
 	at(snapshot).refuses(t, file, "without a backup_label")
 }
 
+func TestACrashedClusterThatHasLostTheEndOfATable(t *testing.T) {
+	t.Parallel()
+	server := pgtest.Start(t)
+	server.Run(t, makeT+"VACUUM t; CHECKPOINT; DELETE FROM t WHERE id = 1")
+	file := filepath.Join(server.DataDir, value(t, server, "SELECT pg_relation_filepath('t')"))
+	check(t, server.Crash())
+	altered(t, file, func(b []byte) []byte { return b[:5*8192] }, func() { at(server.DataDir).refuses(t, file, "block 5", "truncated") })
+	altered(t, file, func(b []byte) []byte { return b[:len(b)-100] }, func() { at(server.DataDir).refuses(t, file, "block") })
+}
+
 func TestMinimalLog(t *testing.T) {
 	t.Parallel()
 	server := pgtest.Start(t)

@@ -68,7 +68,7 @@ func (d *decrypter) fill() error {
 	switch {
 	case err == nil:
 		text = text[:len(text)-aes.BlockSize]
-	case err != io.EOF: //nolint:errorlint // a wrapped one is a failure to read
+	case err != io.EOF: // a wrapped one is a failure to read
 		return err
 	case len(text) == 0 || len(text)%aes.BlockSize != 0:
 		return errUndecipherable

@@ -9,6 +9,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/wal"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 )
 
 // FileMapName is the file that locates the catalogs which are needed to read pg_class.
@@ -53,10 +54,23 @@ func (s Store) Table(locator blocks.Locator) (blocks.Relation, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case s.CopiedBy != 0: // its maps are of another moment
+	case s.CopiedBy != 0: // its maps are of another moment: see CheckEnd
 		return r, nil
 	}
 	return r, r.checkTail()
+}
+
+// CheckEnd is the check of Table for a copied one that the log has not cut down, and has brought to a
+// size. It leaves out the free space map, which is not logged, and backups, which have manifests.
+func (s Store) CheckEnd(locator blocks.Locator, size uint32) error {
+	if _, onDisk := s.Dir.OnDisk(); !onDisk {
+		return nil
+	}
+	r := s.relation(locator)
+	if r.blocks, r.copiedBy = size, 0; r.visibilityMapGoesOn(new(heap.Block)) {
+		return r.lostEnd("visibility map")
+	}
+	return nil
 }
 
 // Index implements blocks.Store.

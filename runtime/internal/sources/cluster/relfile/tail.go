@@ -13,14 +13,16 @@ import (
 // checkTail looks for proof that a table once had more blocks than its files
 // hold. A server that shortens a table shortens its maps in the same step.
 func (r *relation) checkTail() error {
-	page := new(heap.Block)
-	proof := "visibility map"
-	if !r.visibilityMapGoesOn(page) {
-		proof = "free space map"
-		if !r.freeSpaceMapGoesOn(page) {
-			return nil
-		}
+	switch page := new(heap.Block); {
+	case r.visibilityMapGoesOn(page):
+		return r.lostEnd("visibility map")
+	case r.freeSpaceMapGoesOn(page):
+		return r.lostEnd("free space map")
 	}
+	return nil
+}
+
+func (r *relation) lostEnd(proof string) error {
 	problem := "the file is truncated"
 	if _, err := r.segmentPath(r.blocks / r.segmentBlocks).Size(); errors.Is(err, fs.ErrNotExist) {
 		problem = "the segment file is missing"

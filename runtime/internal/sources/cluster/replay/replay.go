@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -56,7 +57,7 @@ func (r Recovery) openLog(file control.File, from start) *wal.Log {
 	if from.crashed || timeline == OwnTimeline {
 		timeline = max(from.timeline, from.untilTimeline)
 	}
-	places := append(r.Archives[:len(r.Archives):len(r.Archives)], wal.Place{Folder: r.Dir.Join("pg_wal")})
+	places := slices.Concat(r.Archives, []wal.Place{{Folder: r.Dir.Join("pg_wal")}})
 	log, err := wal.Open(file.Format, places, from.redo, from.timeline, timeline)
 	fault.Check(err)
 	if log.History.At(from.checkpoint) != from.timeline || from.untilTimeline != 0 && log.History.At(from.until-1) != from.untilTimeline {

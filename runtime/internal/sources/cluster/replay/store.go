@@ -101,6 +101,9 @@ func (s *store) relation(locator blocks.Locator, through wal.LSN) blocks.Relatio
 			}
 		}
 	}
+	if !logged && replaced.at == 0 {
+		fault.Check(s.files.CheckEnd(locator, r.blocks))
+	}
 	if r.runs == nil && r.stored == r.base.Blocks() {
 		return r.base
 	}

@@ -34,6 +34,9 @@ func (c *Catalog) expectCatalogs() {
 
 // Expect says that a table is likely to be read, and perhaps its large values.
 func (c *Catalog) Expect(class *Class, withToast bool) {
+	if _, onDisk := c.Dir.OnDisk(); onDisk {
+		return
+	}
 	_ = fault.Catch(func() { // reading the table will say what is wrong
 		c.Blocks.Expect(c.locate(class))
 		if withToast && class.toast != 0 {
