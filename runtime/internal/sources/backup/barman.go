@@ -1,7 +1,6 @@
 package backup
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -71,19 +70,15 @@ func parseBarmanInfo(text string) (b Backup, finished bool, err error) {
 	} else if status != "DONE" && status != "WAITING_FOR_WALS" {
 		return b, false, nil
 	}
-	check := func(name string, cause error) {
-		if cause != nil {
-			err = cmp.Or(err, fmt.Errorf("%s is missing or invalid", name))
-		}
-	}
 	number := func(name string) uint64 {
-		value, cause := strconv.ParseUint(values[name], 10, 64)
-		check(name, cause)
+		value, _ := strconv.ParseUint(values[name], 10, 64) // the backup's files have these too
 		return value
 	}
 	position := func(name string) wal.LSN {
 		value, cause := wal.ParseLSN(values[name])
-		check(name, cause)
+		if cause != nil {
+			err = fmt.Errorf("%s: %w", name, cause)
+		}
 		return value
 	}
 	b = Backup{Type: "full", Start: position("begin_xlog"), end: position("end_xlog"), Timeline: uint32(number("timeline"))}

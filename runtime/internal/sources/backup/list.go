@@ -84,7 +84,7 @@ func (b *Backup) readFiles() error {
 }
 
 func (r *Reach) measure(ctx context.Context, timeline uint32, ends map[logEnd]time.Time) error {
-	if !r.format.IsValid() {
+	if !r.format.IsValid() || r.format.System == 0 || r.Timeline == 0 {
 		if err := r.readFiles(); err != nil {
 			return err
 		}

@@ -38,6 +38,7 @@ func parseManifest(text []byte) (manifest, error) {
 	if err := json.Unmarshal(text, &parsed); err != nil {
 		return nil, fmt.Errorf("the manifest is damaged or cut short: %w", err)
 	}
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	lastLine := bytes.LastIndexByte(bytes.TrimSpace(text), '\n') + 1
 	if sum := sha256.Sum256(text[:lastLine]); hex.EncodeToString(sum[:]) != parsed.Checksum {
 		return nil, errors.New("the manifest is damaged, or was edited: its own checksum does not match")

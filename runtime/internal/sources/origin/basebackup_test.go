@@ -58,6 +58,8 @@ func TestBaseBackups(t *testing.T) {
 	} {
 		altered(t, filepath.Join(plain, c.file), c.change, func() { at(plain).refuses(t, c.file, c.problem) })
 	}
+	withCRLF := func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\n"), []byte("\r\n")) }
+	altered(t, filepath.Join(plain, "backup_manifest"), withCRLF, func() { at(plain).has(t, want) })
 	o := at(plain)
 	o.Label = "any"
 	o.refuses(t, "not a repository")

@@ -169,3 +169,42 @@ func TestArchivesAsTheyAreKept(t *testing.T) {
 		})
 	}
 }
+
+func TestARecordThatACrashCutOff(t *testing.T) {
+	t.Parallel()
+	server := pgtest.Start(t, smallSegments)
+	check(t, server.Restart(server.Archiving("wal")))
+	server.Run(t, makeT)
+	o, want := at(must(server.BaseBackup("base", "-Xnone"))(t), server.Path("wal")), contentsOf(t, server, "postgres")
+	check(t, server.ArchiveAll())
+	// The message ends in the next segment, which is lost.
+	lost := value(t, server, "SELECT pg_walfile_name(pg_logical_emit_message(true, 'long', repeat('x', 1500000)))")
+	check(t, errors.Join(server.Crash(), os.Remove(filepath.Join(server.DataDir, "pg_wal", lost))))
+	at(server.DataDir).has(t, want)
+	o.has(t, want)
+
+	check(t, server.Start())
+	server.Run(t, changeT)
+	check(t, server.ArchiveAll())
+	o.has(t, contentsOf(t, server, "postgres"))
+}
+
+func TestTheLogOfACrashedCluster(t *testing.T) {
+	t.Parallel()
+	server := pgtest.Start(t)
+	server.Run(t, makeT+changeT+"SELECT pg_switch_wal(); DELETE FROM t WHERE id > 4000")
+	want := contentsOf(t, server, "postgres")
+	last := must(wal.ParseLSN(value(t, server, "SELECT pg_current_wal_insert_lsn(); INSERT INTO t VALUES (0, 'last')")))(t)
+	whole, segment := contentsOf(t, server, "postgres"), value(t, server, "SELECT pg_walfile_name(pg_current_wal_lsn())")
+	check(t, server.Crash())
+	o, file := at(server.DataDir), filepath.Join(server.DataDir, "pg_wal", segment)
+	o.has(t, whole)
+	altered(t, file, flip(100), func() { o.refuses(t, file, "damaged") })
+	altered(t, file, func(b []byte) []byte { clear(b[last%(16<<20)+30:]); return b }, func() {
+		o.has(t, want)
+		// An archive that has less than the directory.
+		archive := t.TempDir()
+		check(t, os.WriteFile(filepath.Join(archive, segment), must(os.ReadFile(file))(t)[:8192], 0o600))
+		at(server.DataDir, archive).has(t, want)
+	})
+}
