@@ -70,6 +70,8 @@ func TestEveryTargetEqualsARealRecovery(t *testing.T) {
 			if err := recovered.RecoverFrom(server.Path("wal"), setting+"\nhot_standby = off\nshared_buffers = 32MB"); err != nil {
 				t.Fatal(errors.Join(err, recovered.Remove()))
 			}
+			// A transaction that is only prepared at the target shows no rows, but its locks would keep readers waiting.
+			recovered.Run(t, `SELECT format('ROLLBACK PREPARED %L', gid) FROM pg_prepared_xacts \gexec`)
 			o := at(base, server.Path("wal")).to(target)
 			o.memory = 4 << 20
 			o.has(t, contentsOf(t, recovered, "postgres"))
