@@ -29,6 +29,8 @@ type contender struct {
 	prepare, run func() error
 	// timed takes the place of run for a contender that has its own clock.
 	timed func() (time.Duration, error)
+	// fewestRuns is for a slow case that varies too much to be run once.
+	fewestRuns int
 }
 
 // timing is a contender's result. The zero value is "not measured".
@@ -101,7 +103,7 @@ func (b *bench) race(label string, contenders ...contender) map[string]timing {
 }
 
 func (e *entry) takeTurn() {
-	if e.err != nil || e.total > allowance {
+	if e.err != nil || e.total > allowance && len(e.times) >= e.fewestRuns {
 		return
 	}
 	start := time.Now()

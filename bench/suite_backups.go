@@ -126,12 +126,12 @@ func (b *bench) backups() error {
 		}
 	}
 	results := b.race("pgBackRest",
-		contender{name: first, prepare: checked, timed: without(cache, checked)}, // Go's own cache has the runtime
+		contender{name: first, prepare: checked, timed: without(cache, checked), fewestRuns: 5}, // Go's own cache has the runtime
 		contender{name: second, run: checked},
 		contender{name: other, run: func() error {
 			return ask(repository, fmt.Sprint(otherBackupQuery, " LIMIT ", time.Now().UnixNano()), new(bytes.Buffer))
 		}},
-		contender{name: recovery, peer: true, timed: func() (time.Duration, error) { return d.restore(repository) }})
+		contender{name: recovery, peer: true, timed: func() (time.Duration, error) { return d.restore(repository) }, fewestRuns: 5})
 	b.table("A tenth of a pgBackRest backup, with its log", "Time")
 	b.rowsOf(results, recovery, first, second, other)
 	b.speedup("The first answer", results[recovery].over(results[first]), 5)

@@ -44,7 +44,7 @@ func (b *bench) newcomer(name, root, caches string, answer *bytes.Buffer) conten
 		}
 		return b.discard("go", "-C", root, "mod", "download")
 	}
-	return contender{name: name, prepare: prepare, run: func() error {
+	return contender{name: name, prepare: prepare, fewestRuns: 3, run: func() error {
 		empty, err := os.MkdirTemp(caches, "")
 		if err != nil {
 			return err
