@@ -4,6 +4,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // arguments returns what a call's runtime function takes, and the condition under which it is not called.
@@ -48,4 +49,31 @@ func argument(v value) gocode.Expr {
 		fields = append(fields, gocode.Field{Name: "Null", Value: v.null})
 	}
 	return gocode.Runtime("eval.Argument").Literal(fields...)
+}
+
+// evalArguments compiles a row's pattern only if the call is made: beside a NULL, the server never sees its mistakes.
+func (s *scope) evalArguments(e *ir.Expr) []value {
+	compiles := func(arg *ir.Expr) bool {
+		return arg.Op == ir.Call && arg.Type.Kind == sqltype.Prepared && !arg.IsFixed()
+	}
+	values, null := make([]value, len(e.Args)), gocode.False
+	for i, arg := range e.Args {
+		if compiles(arg) {
+			arg = arg.Args[0]
+		}
+		values[i] = s.eval(arg)
+		if e.Func.IsStrictIn(i) {
+			null = gocode.Or(null, values[i].null)
+		}
+	}
+	for i, arg := range e.Args {
+		if !compiles(arg) {
+			continue
+		}
+		if e.Func.IsStrictIn(i) {
+			values[i].null = null
+		}
+		values[i] = s.apply(arg, []value{values[i]})
+	}
+	return values
 }

@@ -178,13 +178,14 @@ func (s *scope) finish(e *ir.Expr, code, null gocode.Expr) value {
 }
 
 func (s *scope) call(e *ir.Expr) value {
-	f := e.Func
-	var values []value
-	if f.Has(builtin.Adds | builtin.Subtracts | builtin.Multiplies) {
-		values = s.operands(e.Args)
-	} else {
-		values = s.evalAll(e.Args)
+	if e.Func.Has(builtin.Adds | builtin.Subtracts | builtin.Multiplies) {
+		return s.apply(e, s.operands(e.Args))
 	}
+	return s.apply(e, s.evalArguments(e))
+}
+
+func (s *scope) apply(e *ir.Expr, values []value) value {
+	f := e.Func
 	if f.Has(builtin.Orders) && f.Result.OrdersByCollation() {
 		values[0].code = s.sortKeyOf(values[0], e.Collation)
 	}
