@@ -48,6 +48,9 @@ func Newf(code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// Corruptf is Newf for stored data that is damaged.
+func Corruptf(format string, args ...any) *Error { return Newf(DataCorrupted, format, args...) }
+
 type raised struct{ err error }
 
 // Check raises err, of any kind, unless it is nil.

@@ -65,8 +65,16 @@ type database struct {
 	warnings []string
 }
 
+func openSource(dir, name string) (table.Source, error) {
+	stopped, err := syscat.Stopped(files.Local(dir))
+	if err != nil {
+		return nil, err
+	}
+	return cluster.Open(stopped, name)
+}
+
 func open(dir, name string) (*database, error) {
-	source, err := cluster.Open(files.Local(dir), name)
+	source, err := openSource(dir, name)
 	if err != nil {
 		return nil, err
 	}

@@ -7,15 +7,13 @@ import (
 	"testing"
 
 	"github.com/pgspecialize/specialize/internal/pgtest"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 )
 
 func TestUnsafeClustersAreRefused(t *testing.T) {
 	server := pgtest.Start(t)
 	refuses := func(parts ...string) {
 		t.Helper()
-		_, err := cluster.Open(files.Local(server.DataDir), "")
+		_, err := openSource(server.DataDir, "")
 		wantError(t, err, parts...)
 	}
 	refuses("is not shut down", "pg_ctl stop")
@@ -62,7 +60,7 @@ func TestDatabases(t *testing.T) {
 	for name, problem := range map[string]string{
 		"": "eastern, western with --db", "eastern": "encoding EUC_KR", "westren": `did you mean "western"`,
 	} {
-		_, err := cluster.Open(files.Local(server.DataDir), name)
+		_, err := openSource(server.DataDir, name)
 		wantError(t, err, problem)
 	}
 }
@@ -73,7 +71,7 @@ func BenchmarkOpen(b *testing.B) {
 	check(b, server.Stop())
 	b.ReportAllocs()
 	for b.Loop() {
-		source, err := cluster.Open(files.Local(server.DataDir), "")
+		source, err := openSource(server.DataDir, "")
 		check(b, err)
 		_, err = source.DDL(b.Context())
 		check(b, err)

@@ -10,7 +10,6 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/deparse"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/syscat"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -20,18 +19,8 @@ type source struct {
 	catalog *syscat.Catalog
 }
 
-// Open opens one database of a cluster that was cleanly shut down. An empty
-// name means the only user database, or postgres if there is none.
-func Open(dir files.Path, database string) (table.Source, error) {
-	stopped, err := syscat.Stopped(dir)
-	if err != nil {
-		return nil, err
-	}
-	return At(stopped, database)
-}
-
-// At is Open for a cluster at any moment.
-func At(moment syscat.Cluster, database string) (table.Source, error) {
+// Open opens one database of a cluster. An empty name means the only user database, or postgres if there is none.
+func Open(moment syscat.Cluster, database string) (table.Source, error) {
 	catalog, err := syscat.Open(moment, database)
 	if err != nil {
 		return nil, err

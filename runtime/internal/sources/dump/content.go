@@ -11,6 +11,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/sources/decompress"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/archive"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/script"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
 )
 
 const (
@@ -28,7 +29,7 @@ type content struct {
 	closers []io.Closer
 }
 
-func (c *content) Close() error { return closeAll(c.closers) }
+func (c *content) Close() error { return readers.CloseAll(c.closers) }
 
 // unwrap decompresses on a goroutine of its own if ahead.
 func unwrap(stream io.Reader, ahead bool) (*content, error) {

@@ -256,5 +256,5 @@ func (p *pass) Close() error {
 	defer p.endTurn()
 	closers := p.closers
 	p.closers, p.err = nil, os.ErrClosed
-	return closeAll(closers)
+	return readers.CloseAll(closers)
 }

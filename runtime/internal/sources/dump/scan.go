@@ -31,7 +31,7 @@ type section struct {
 	closers []io.Closer
 }
 
-func (s *section) Close() error { return closeAll(s.closers) }
+func (s *section) Close() error { return readers.CloseAll(s.closers) }
 
 // scanner hands the sections of one scan to copyin.
 type scanner struct {

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 
 	"github.com/pgspecialize/specialize/internal/facts"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/load"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -73,16 +73,7 @@ func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot,
 func (s *source) Close() error {
 	closers := s.closers
 	s.closers = nil
-	return closeAll(closers)
-}
-
-// closeAll goes backwards, since each reader reads from one opened before it.
-func closeAll(closers []io.Closer) error {
-	var errs []error
-	for _, closer := range slices.Backward(closers) {
-		errs = append(errs, closer.Close())
-	}
-	return errors.Join(errs...)
+	return readers.CloseAll(closers)
 }
 
 type snapshot struct {

@@ -70,7 +70,7 @@ func (s *site) locate(location string) (files.Path, error) {
 func (s *site) close() error {
 	closers := s.closers
 	s.closers = nil
-	return readers.Closing(nil, closers...).Close()
+	return readers.CloseAll(closers)
 }
 
 // Read opens a dump that arrives as a stream.
@@ -107,7 +107,7 @@ func (s *site) open(ctx context.Context, root files.Path, settings Settings) (ta
 	if err != nil {
 		return nil, err
 	}
-	opened, err := cluster.At(moment, settings.Database)
+	opened, err := cluster.Open(moment, settings.Database)
 	if err != nil {
 		return nil, err
 	}

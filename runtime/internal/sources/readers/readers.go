@@ -98,7 +98,16 @@ func (t *thenReader) Read(p []byte) (n int, _ error) {
 	return n, t.err
 }
 
-// Closing returns a reader whose Close closes others, in the order given.
+// CloseAll goes backwards, since each reader reads from one opened before it.
+func CloseAll(closers []io.Closer) error {
+	var errs []error
+	for _, closer := range slices.Backward(closers) {
+		errs = append(errs, closer.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// Closing returns a reader whose Close is CloseAll of others.
 func Closing(r io.Reader, closers ...io.Closer) io.ReadCloser { return closing{r, closers} }
 
 type closing struct {
@@ -106,12 +115,7 @@ type closing struct {
 	closers []io.Closer
 }
 
-func (c closing) Close() (err error) {
-	for _, closer := range c.closers {
-		err = errors.Join(err, closer.Close())
-	}
-	return err
-}
+func (c closing) Close() error { return CloseAll(c.closers) }
 
 // Lazy returns a stream that is opened by its first Read.
 func Lazy(open func() (io.ReadCloser, error)) io.ReadCloser { return &lazy{open: open} }

@@ -173,8 +173,10 @@ func (a *Archive) Stat(name string) (files.Info, error) {
 
 // List implements files.System.
 func (a *Archive) List(folder string) ([]string, error) {
-	names, err := a.Names()
-	return files.Within(folder, slices.Values(names)), err
+	if err := a.load(); err != nil {
+		return nil, err
+	}
+	return files.Within(folder, maps.Keys(a.members)), nil
 }
 
 // Expect implements files.Expecter.

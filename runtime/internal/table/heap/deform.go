@@ -104,7 +104,7 @@ func (r *Rows) locate(t Tuple, attribute int) uint {
 }
 
 func (l *Layout) damaged(attribute uint) *fault.Error {
-	return corrupt("damaged tuple: column %q is malformed or runs past the end", l.attributes[attribute].Name)
+	return fault.Corruptf("damaged tuple: column %q is malformed or runs past the end", l.attributes[attribute].Name)
 }
 
 func (l *Layout) unexpectedNull(attribute uint) *fault.Error {

@@ -53,7 +53,7 @@ func (b *Block) pointers() ([]Item, error) {
 		if b.IsNew() {
 			return nil, nil
 		}
-		return nil, corrupt("invalid page header")
+		return nil, fault.Corruptf("invalid page header")
 	}
 	return unsafe.Slice((*Item)(unsafe.Pointer(b)), lower/4)[pageHeaderSize/4:], nil
 }
@@ -84,5 +84,5 @@ func (b *Block) holds(item Item) bool {
 }
 
 func (i Item) misplaced(number int) *fault.Error {
-	return corrupt("damaged tuple: line pointer %d has offset %d and length %d", number, i.offset(), i.length())
+	return fault.Corruptf("damaged tuple: line pointer %d has offset %d and length %d", number, i.offset(), i.length())
 }

@@ -71,7 +71,3 @@ func (p *Page) Verify(t Tuple, attribute int, at uint) {
 }
 
 const internalError = "XX000"
-
-func corrupt(format string, args ...any) *fault.Error {
-	return fault.Newf(fault.DataCorrupted, format, args...)
-}

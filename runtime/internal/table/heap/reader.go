@@ -34,7 +34,7 @@ func (r *Reader) Load(buffer []byte) *Page {
 	pointers, err := block.pointers()
 	fault.Check(err)
 	if len(pointers) > maxItems || len(pointers) > 0 && block.Special() != PageSize && !r.page.rows.layout.isOfSequence(block) {
-		panic(corrupt("invalid page header: not a page of a table"))
+		panic(fault.Corruptf("invalid page header: not a page of a table"))
 	}
 	r.page.base, r.page.filled = unsafe.Pointer(block), 0
 	r.page.items = r.collect(block, pointers)
@@ -87,7 +87,7 @@ func (r *Reader) collect(block *Block, pointers []Item) []Item {
 		}
 		s := block.shapeOf(item)
 		if !s.fits(item) {
-			panic(corrupt("damaged tuple: item %d has an invalid header", i+1))
+			panic(fault.Corruptf("damaged tuple: item %d has an invalid header", i+1))
 		}
 		if s&hints != hints {
 			if r.visibility.isVisible(r.page.Tuple(item)) {

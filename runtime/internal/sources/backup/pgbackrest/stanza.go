@@ -51,11 +51,12 @@ type cluster struct {
 // Backups returns those of a stanza.
 func Backups(root files.Path, stanza string, kept *cache.Cache) ([]Backup, error) {
 	folder, archives := root.Join("backup", stanza), root.Join("archive", stanza)
-	list, err := readInfo(folder.Join("backup.info"), userPassphrases()...)
+	passphrases := userPassphrases()
+	list, err := readInfo(folder.Join("backup.info"), passphrases...)
 	if err != nil {
 		return nil, err
 	}
-	logs, err := readInfo(archives.Join("archive.info"), userPassphrases()...)
+	logs, err := readInfo(archives.Join("archive.info"), passphrases...)
 	if err != nil {
 		return nil, err
 	}

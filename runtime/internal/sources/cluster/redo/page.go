@@ -33,10 +33,6 @@ func (p pointer) size() int            { return int(p >> 17) }
 
 func aligned(size int) int { return (size + 7) &^ 7 }
 
-func corrupt(format string, args ...any) *fault.Error {
-	return fault.Newf(fault.DataCorrupted, format, args...)
-}
-
 // page is a block whose header has proved sound.
 type page heap.Block
 
@@ -61,7 +57,7 @@ func (p *page) setAllVisible(is bool) {
 
 func (p *page) slot(item uint16) []byte {
 	if item < 1 || int(item) > p.count() {
-		panic(corrupt("it names item %d, but the page has %d", item, p.count()))
+		panic(fault.Corruptf("it names item %d, but the page has %d", item, p.count()))
 	}
 	return p[headerSize+4*(int(item)-1):]
 }
@@ -74,7 +70,7 @@ func (p *page) point(item uint16, to pointer) {
 func (p *page) tuple(item uint16) tuple {
 	at := p.pointer(item)
 	if at.state() != normal || at.size() < tupleHeaderSize || at.offset() < p.field(upperAt) || at.offset()+at.size() > p.field(specialAt) {
-		panic(corrupt("it names item %d, which is not a row", item))
+		panic(fault.Corruptf("it names item %d, which is not a row", item))
 	}
 	return p[at.offset():][:at.size()]
 }
@@ -84,11 +80,11 @@ func (p *page) add(item uint16, size int) tuple {
 	if int(item) == p.count()+1 && item <= maxItems && p.field(lowerAt) < p.field(upperAt) {
 		p.setCount(int(item))
 	} else if p.pointer(item).state() != unused {
-		panic(corrupt("it adds item %d, which is in use", item))
+		panic(fault.Corruptf("it adds item %d, which is in use", item))
 	}
 	upper := p.field(upperAt) - aligned(size)
 	if upper < p.field(lowerAt) || size < tupleHeaderSize {
-		panic(corrupt("its row of %d bytes does not fit", size))
+		panic(fault.Corruptf("its row of %d bytes does not fit", size))
 	}
 	p.setField(upperAt, upper)
 	p.point(item, pointTo(upper, size))
@@ -106,7 +102,7 @@ func (p *page) compact() {
 			continue
 		}
 		if upper -= aligned(at.size()); upper < lower || at.offset() < oldUpper || at.offset()+at.size() > special {
-			panic(corrupt("the page's rows overlap, or lie outside it"))
+			panic(fault.Corruptf("the page's rows overlap, or lie outside it"))
 		}
 		if at.offset() != upper {
 			copy(p[upper:], before[at.offset():][:at.size()])

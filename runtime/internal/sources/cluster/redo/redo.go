@@ -2,8 +2,6 @@
 package redo
 
 import (
-	"fmt"
-
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/wal"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
@@ -75,7 +73,7 @@ func (r *Redoer) operation(c *Change) operation {
 // Check fails for a change of an unknown kind.
 func (r *Redoer) Check(c *Change) error {
 	if r.operation(c) == nil {
-		return c.Blame(fmt.Errorf("it is of an unknown kind (resource manager %d, operation 0x%02X)", c.Manager, c.Info))
+		return c.Blame(c.Unknown())
 	}
 	return nil
 }
@@ -94,7 +92,7 @@ func (r *Redoer) Apply(block *heap.Block, c *Change) (err error) {
 	case block.LSN() >= uint64(c.End), c.Manager == wal.XLOG:
 		return nil
 	case block.IsNew():
-		err = corrupt("it changes a page that is missing or empty")
+		err = fault.Corruptf("it changes a page that is missing or empty")
 	default:
 		if _, err = block.Count(); err == nil {
 			err = fault.Catch(func() { r.operation(c)((*page)(block), c) })

@@ -3,6 +3,7 @@ package redo
 import (
 	"encoding/binary"
 
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/wal"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 )
@@ -113,7 +114,7 @@ func (p *page) placeVersion(c *Change, item uint16, flags byte, old wal.Fields) 
 	header := c.Data.Bytes(loggedHeaderSize)
 	nulls := c.Data.Bytes(int(header[loggedHeaderSize-1]) - tupleHeaderSize)
 	if max(prefix, suffix) > len(old) {
-		panic(corrupt("it takes more from the old row than that has"))
+		panic(fault.Corruptf("it takes more from the old row than that has"))
 	}
 	return p.place(c, item, header, nulls, old[:prefix], c.Data, old[len(old)-suffix:])
 }
@@ -141,7 +142,7 @@ func lockUpdated(p *page, c *Change) {
 func overwrite(p *page, c *Change) {
 	data := p.tuple(c.Main.Half()).data()
 	if len(data) != len(c.Data) {
-		panic(corrupt("it overwrites a row of %d bytes with %d", len(data), len(c.Data)))
+		panic(fault.Corruptf("it overwrites a row of %d bytes with %d", len(data), len(c.Data)))
 	}
 	copy(data, c.Data)
 }

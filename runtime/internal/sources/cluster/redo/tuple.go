@@ -1,6 +1,10 @@
 package redo
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+)
 
 // The layout of a tuple's header.
 const (
@@ -65,7 +69,7 @@ func (t tuple) isOnlyLocked() bool {
 // data returns what follows the header and the bitmap of NULLs.
 func (t tuple) data() []byte {
 	if start := int(t[startAt]); start < tupleHeaderSize || start > len(t) {
-		panic(corrupt("a row has an invalid header"))
+		panic(fault.Corruptf("a row has an invalid header"))
 	}
 	return t[t[startAt]:]
 }

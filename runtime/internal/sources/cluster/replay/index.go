@@ -122,8 +122,9 @@ func (x *index) fill(b *builder) error {
 		} else if err != nil {
 			return err
 		}
-		b.add(record, isEvent(&record.Header))
-		if isEvent(&record.Header) {
+		event := isEvent(&record.Header)
+		b.add(record, event)
+		if event {
 			x.state.take(&record.Header)
 		}
 	}

@@ -3,7 +3,6 @@ package replay
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
@@ -80,8 +79,7 @@ func isEvent(h *wal.Header) bool {
 	case wal.XLOG:
 		return h.Info <= restorePoint
 	case wal.Transaction:
-		const prepare = 0x10
-		return h.EndsTransaction() || h.Info&0x70 == prepare
+		return h.EndsTransaction() || h.Prepares()
 	}
 	return int(h.Manager) < len(handlers) && handlers[h.Manager] != nil
 }
@@ -173,12 +171,8 @@ func (s *state) takeStorage(h *wal.Header) {
 			s.addFileEvent(locator, h, size)
 		}
 	default:
-		fault.Check(unknown(h))
+		fault.Check(h.Unknown())
 	}
-}
-
-func unknown(h *wal.Header) error {
-	return fmt.Errorf("it is of an unknown kind (resource manager %d, operation 0x%02X)", h.Manager, h.Info)
 }
 
 func (s *state) takeCommitLog(h *wal.Header) {
@@ -223,7 +217,7 @@ func (s *state) takeDatabase(h *wal.Header) {
 			s.addFolderEvent(blocks.Folder{Tablespace: tablespaces.Word(), Database: database}, h, folderEvent{})
 		}
 	case h.Info != createEmpty: // whose files the log goes on to create one by one
-		fault.Check(unknown(h))
+		fault.Check(h.Unknown())
 	}
 }
 

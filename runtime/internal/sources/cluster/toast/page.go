@@ -39,5 +39,5 @@ func (p *cachedPage) entry(item int) (entry []byte, normal bool) {
 }
 
 func (p *cachedPage) damaged(format string, args ...any) error {
-	return p.relation.At(p.number, corrupt(format, args...))
+	return p.relation.At(p.number, fault.Corruptf(format, args...))
 }

@@ -118,7 +118,7 @@ func (r *Reader) gather(into []byte, value uint32) []byte {
 		}
 	}
 	if a.missing > 0 {
-		fault.Check(r.table.Chunks.At(0, corrupt("missing chunk number %d for toast value %d", slices.Index(a.arrived, false), value)))
+		fault.Check(r.table.Chunks.At(0, fault.Corruptf("missing chunk number %d for toast value %d", slices.Index(a.arrived, false), value)))
 	}
 	return into
 }

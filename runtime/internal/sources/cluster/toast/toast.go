@@ -53,13 +53,13 @@ func (r *Reader) Detoast(env *eval.Env, buffer []byte, varlena string) []byte {
 	}
 	p := parsePointer(varlena)
 	if r.locate == nil {
-		panic(corrupt("damaged tuple: unexpected TOAST pointer"))
+		panic(fault.Corruptf("damaged tuple: unexpected TOAST pointer"))
 	}
 	if r.table.Chunks == nil || r.oid != p.table {
 		r.table, r.oid = r.locate(p.table), p.table
 	}
 	if p.storedSize/heap.PageSize > int(r.table.Chunks.Blocks()) {
-		fault.Check(r.table.Chunks.At(r.table.Chunks.Blocks(), corrupt("the file ends before toast value %d can", p.value)))
+		fault.Check(r.table.Chunks.At(r.table.Chunks.Blocks(), fault.Corruptf("the file ends before toast value %d can", p.value)))
 	}
 	if p.storedSize == p.size {
 		return r.fetch(sized(env, buffer, p.size), p.value)
@@ -69,7 +69,7 @@ func (r *Reader) Detoast(env *eval.Env, buffer []byte, varlena string) []byte {
 		r.compressed = data
 	}
 	if len(data) < 4 || int(binary.LittleEndian.Uint32(data)&sizeMask) != p.size {
-		panic(corrupt("toast value %d and its pointer disagree on its size", p.value))
+		panic(fault.Corruptf("toast value %d and its pointer disagree on its size", p.value))
 	}
 	return decompress(env, buffer, chars.View(data))
 }

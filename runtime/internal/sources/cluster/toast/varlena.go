@@ -23,10 +23,6 @@ const (
 	maxExpansion = 256
 )
 
-func corrupt(format string, args ...any) *fault.Error {
-	return fault.Newf(fault.DataCorrupted, format, args...)
-}
-
 // pointer says where a value is stored out of line.
 type pointer struct {
 	size, storedSize int // they differ if it is compressed
@@ -35,14 +31,14 @@ type pointer struct {
 
 func parsePointer(varlena string) pointer {
 	if len(varlena) != pointerSize {
-		panic(corrupt("damaged TOAST pointer"))
+		panic(fault.Corruptf("damaged TOAST pointer"))
 	}
 	p := pointer{
 		size: int(int32(stored.Word(varlena, 2))) - stored.HeaderSize, storedSize: int(stored.Word(varlena, 6) & sizeMask),
 		value: stored.Word(varlena, 10), table: stored.Word(varlena, 14),
 	}
 	if p.size > sizeMask || p.storedSize > p.size {
-		panic(corrupt("damaged TOAST pointer: value %d has size %d and stored size %d", p.value, p.size, p.storedSize))
+		panic(fault.Corruptf("damaged TOAST pointer: value %d has size %d and stored size %d", p.value, p.size, p.storedSize))
 	}
 	return p
 }
@@ -58,21 +54,21 @@ func sized(env *eval.Env, buffer []byte, size int) []byte {
 // decompress expands a size and method followed by compressed bytes.
 func decompress(env *eval.Env, buffer []byte, data string) []byte {
 	if len(data) < 4 || int(stored.Word(data, 0)&sizeMask)/maxExpansion > len(data) {
-		panic(corrupt("compressed data is corrupt"))
+		panic(fault.Corruptf("compressed data is corrupt"))
 	}
 	payload, stream := sized(env, buffer, int(stored.Word(data, 0)&sizeMask)), data[4:]
 	switch method := stored.Word(data, 0) >> 30; method {
 	case methodPglz:
 		if !pglz.Decompress(payload, stream) {
-			panic(corrupt("compressed pglz data is corrupt"))
+			panic(fault.Corruptf("compressed pglz data is corrupt"))
 		}
 	case methodLZ4:
 		size, err := lz4.UncompressBlock(chars.Bytes(stream), payload)
 		if err != nil || size != len(payload) {
-			panic(corrupt("compressed lz4 data is corrupt"))
+			panic(fault.Corruptf("compressed lz4 data is corrupt"))
 		}
 	default:
-		panic(corrupt("invalid compression method id %d", method))
+		panic(fault.Corruptf("invalid compression method id %d", method))
 	}
 	return payload
 }

@@ -111,5 +111,5 @@ func content(path files.Path) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, errors.Join(err, stream.Close())
 	}
-	return readers.Closing(plain, plain, stream), nil
+	return readers.Closing(plain, stream, plain), nil
 }

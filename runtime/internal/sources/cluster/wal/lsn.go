@@ -34,7 +34,7 @@ func ParseLSN(text string) (LSN, error) {
 // Fields reads a structure from its start. It raises an error at the end.
 type Fields []byte
 
-var errShort = fault.Newf(fault.DataCorrupted, "the record is too short for its content")
+var errShort = fault.Corruptf("the record is too short for its content")
 
 // Bytes borrows the next bytes.
 func (f *Fields) Bytes(size int) []byte {

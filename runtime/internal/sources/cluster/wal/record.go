@@ -86,10 +86,6 @@ type Image struct {
 	Apply               bool // or else it is only for checking
 }
 
-func corrupt(format string, args ...any) *fault.Error {
-	return fault.Newf(fault.DataCorrupted, format, args...)
-}
-
 // decode reads what follows a record's header. It raises its errors.
 func (r *Record) decode(body Fields, major int) {
 	const lastBlockID, topLevelXID, origin, longMain, shortMain = 32, 252, 253, 254, 255
@@ -107,7 +103,7 @@ func (r *Record) decode(body Fields, major int) {
 		case id == topLevelXID:
 			body.Word()
 		case id > lastBlockID || len(r.Blocks) > 0 && id <= r.Blocks[len(r.Blocks)-1].ID:
-			panic(corrupt("it has a block with the invalid id %d", id))
+			panic(fault.Corruptf("it has a block with the invalid id %d", id))
 		default:
 			size := &sizes[len(r.Blocks)]
 			size.image, size.data = r.decodeBlock(id, &body, major)
@@ -115,7 +111,7 @@ func (r *Record) decode(body Fields, major int) {
 		}
 	}
 	if len(body) != payload+max(0, mainSize) {
-		panic(corrupt("its parts do not add up to its length"))
+		panic(fault.Corruptf("its parts do not add up to its length"))
 	}
 	for i := range r.Blocks {
 		b := &r.Blocks[i]
@@ -136,7 +132,7 @@ func (r *Record) decodeBlock(id uint8, body *Fields, major int) (imageSize, data
 	case flags&sameRelation == 0:
 		b.Locator = body.Locator()
 	case len(r.Blocks) == 1:
-		panic(corrupt("its first block names no relation"))
+		panic(fault.Corruptf("its first block names no relation"))
 	default:
 		b.Locator = r.Blocks[len(r.Blocks)-2].Locator
 	}
@@ -169,7 +165,7 @@ var zstdDecoder = sync.OnceValue(func() *zstd.Decoder {
 func (m *Image) Restore(page *heap.Block) error {
 	start, end := int(m.HoleStart), int(m.HoleStart)+int(m.HoleSize)
 	if end > heap.PageSize {
-		return corrupt("its image has a hole beyond the end of the page")
+		return fault.Corruptf("its image has a hole beyond the end of the page")
 	}
 	size := heap.PageSize - int(m.HoleSize)
 	content, whole := page[:size:size], false
@@ -187,7 +183,7 @@ func (m *Image) Restore(page *heap.Block) error {
 		whole = err == nil && len(content) == size
 	}
 	if !whole {
-		return corrupt("its image of the page is damaged")
+		return fault.Corruptf("its image of the page is damaged")
 	}
 	copy(page[end:], content[start:])
 	copy(page[:start], content)
@@ -198,4 +194,9 @@ func (m *Image) Restore(page *heap.Block) error {
 // Blame adds a record's position to an error.
 func (h *Header) Blame(err error) error {
 	return fmt.Errorf("the log's record at %s: %w", h.Start, err)
+}
+
+// Unknown returns the error for a record that replay does not understand.
+func (h *Header) Unknown() error {
+	return fmt.Errorf("it is of an unknown kind (resource manager %d, operation 0x%02X)", h.Manager, h.Info)
 }

@@ -23,9 +23,12 @@ type Outcome struct {
 	Dropped   Fields // the locators of the files that go with it
 }
 
+// Prepares reports whether a record prepares a transaction.
+func (h *Header) Prepares() bool { return h.Manager == Transaction && h.Info&operationMask == prepare }
+
 // Prepared returns the transaction that a record prepares, or zero. It raises its errors.
 func (h *Header) Prepared() uint32 {
-	if h.Manager != Transaction || h.Info&operationMask != prepare {
+	if !h.Prepares() {
 		return 0
 	}
 	main := h.Main
