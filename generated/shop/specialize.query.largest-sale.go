@@ -55,7 +55,6 @@ func LargestSale(ctx context.Context, db *source.DB, paidBy Payment, options ...
 //	      | where paid_by = $paid_by
 //	      | holds total as scaled integers
 //	Choices
-//	  sales.deform = late: a row that fails a filter needs no more columns (or early)
 //	  sales.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type largestSaleQuery struct {

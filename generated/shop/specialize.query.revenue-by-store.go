@@ -66,11 +66,11 @@ func RevenueByStore(ctx context.Context, db *source.DB, since pg.Date, options .
 //	          | holds total as scaled integers
 //	Choices
 //	  sales_join.build = sales: fewer bytes; stores has about 10000 rows and sales 4000 rows (or stores)
+//	  sales_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  sales_join.filter = pushed: about 40% of probe rows should match (or none)
-//	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  sales_join.probe = fused: the build side has about 4000 rows (or batched)
-//	  sales.deform = late: a row that fails a filter needs no more columns (or early)
 //	  sales.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type revenueByStoreQuery struct {
@@ -195,6 +195,7 @@ func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page, rows *engine.Cur
 			added.storeID = storeID
 			added.total.SetScaled(total, 2)
 			added.link.SetHash(hash)
+			p.salesJoinPart.Lead(&added.link, int64(storeID))
 			continue
 		}
 	generic:
@@ -219,6 +220,7 @@ func (p *revenueByStoreWorker) scanSalesRows(rows *engine.Cursor) {
 		added.storeID = storeID
 		added.header.PutNumeric(&added.total, total, totalWide)
 		added.link.SetHash(hash)
+		p.salesJoinPart.Lead(&added.link, int64(storeID))
 	}
 }
 
@@ -230,7 +232,10 @@ type revenueByStoreProbeSalesJoinRow struct {
 
 // probeSalesJoin finds the matches of a row.
 func (p *revenueByStoreWorker) probeSalesJoin(row *revenueByStoreProbeSalesJoinRow) {
-	hash := engine.HashWord(uint64(row.id))
+	hash := uint64(int64(row.id))
+	if !p.salesJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.id))
+	}
 	if p.salesJoinPart.Deferring {
 		added := engine.New[revenueByStoreSalesJoinDeferred](p.salesJoinPart.Defer(hash, engine.SizeOf[revenueByStoreSalesJoinDeferred](len(row.city))))
 		engine.Begin(added)
@@ -239,7 +244,15 @@ func (p *revenueByStoreWorker) probeSalesJoin(row *revenueByStoreProbeSalesJoinR
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*revenueByStoreSalesJoinBuilt)(p.salesJoinPart.First(hash)); candidate != nil; candidate = (*revenueByStoreSalesJoinBuilt)(candidate.link.Next()) {
+	var first *revenueByStoreSalesJoinBuilt
+	if !p.salesJoinPart.Dense {
+		first = (*revenueByStoreSalesJoinBuilt)(p.salesJoinPart.First(hash))
+	} else {
+		if !p.salesJoinPart.Lacks(int64(row.id)) {
+			first = (*revenueByStoreSalesJoinBuilt)(p.salesJoinPart.At(int64(row.id)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*revenueByStoreSalesJoinBuilt)(candidate.link.Next()) {
 		if candidate.storeID != row.id {
 			continue
 		}
@@ -273,8 +286,13 @@ func (p *revenueByStoreWorker) scanStoresPage(page *engine.Page, rows *engine.Cu
 				page.Verify(t, 0, start)
 			}
 			id := t.Int32(start)
-			if p.salesJoinPart.Excludes(engine.HashWord(uint64(id))) {
+			if p.salesJoinPart.Lacks(int64(id)) {
 				continue
+			}
+			if !p.salesJoinPart.Dense {
+				if p.salesJoinPart.Excludes(engine.HashWord(uint64(id))) {
+					continue
+				}
 			}
 			cityEnd := t.Skip(start+4, 4)
 			if cityEnd > t.End() {
@@ -301,8 +319,13 @@ func (p *revenueByStoreWorker) scanStoresRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that sales join cannot match.
 		id := engine.Field(rows, 0, arith.Int4Type)
-		if p.salesJoinPart.Excludes(engine.HashWord(uint64(id))) {
+		if p.salesJoinPart.Lacks(int64(id)) {
 			continue
+		}
+		if !p.salesJoinPart.Dense {
+			if p.salesJoinPart.Excludes(engine.HashWord(uint64(id))) {
+				continue
+			}
 		}
 		city := engine.Field(rows, 1, text.Type)
 		p.probeSalesJoin(&revenueByStoreProbeSalesJoinRow{id: id, city: city})
@@ -377,6 +400,7 @@ func (q *revenueByStoreQuery) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.salesJoin.Start(r, "sales join", true)
+	q.salesJoin.Lead(true)
 }
 
 func (q *revenueByStoreQuery) newWorker(w *engine.Worker) *revenueByStoreWorker {

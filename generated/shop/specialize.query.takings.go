@@ -54,7 +54,7 @@ func Takings(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq
 //	      Scan "sales" (10000 rows)
 //	        | holds total as scaled integers
 //	Choices
-//	  groups.table = direct: the keys index an array of 3 (or adaptive | linear | hash | radix)
+//	  groups.table = direct: the keys index an array of 3 (or adaptive | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  sales.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)

@@ -85,9 +85,8 @@ func Q1(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1R
 //	        | where l_shipdate <= ('1998-12-01' - '90' day)::date
 //	        | holds l_quantity, l_extendedprice, l_discount, l_tax as scaled integers
 //	Choices
-//	  groups.table = direct: the keys index an array of 16384 (or adaptive | linear | hash | radix)
+//	  groups.table = direct: the keys index an array of 16384 (or adaptive | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
-//	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q1Query struct {

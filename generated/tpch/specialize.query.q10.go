@@ -85,21 +85,22 @@ func Q10(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	Choices
 //	  joins.order = ((customer nation) (orders lineitem)): the cheapest of all orders by estimated rows (or ((customer (orders lineitem)) nation) | (((customer orders) lineitem) nation) | (((customer orders) nation) lineitem))
 //	  nation_join.build = nation: fewer bytes; customer has about 150000 rows and nation 25 rows (or customer)
+//	  nation_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  nation_join.filter = none: every probe row may match (or pushed)
 //	  orders_join.build = orders: fewer bytes; lineitem has about 2000405 rows and orders 120000 rows (or lineitem)
+//	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = pushed: about 8% of probe rows should match (or none)
 //	  lineitem_join.build = lineitem: fewer bytes; customer has about 150000 rows and lineitem 160032 rows (or customer)
+//	  lineitem_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  lineitem_join.filter = none: every probe row may match (or pushed)
-//	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem_join.probe = batched: the build side has about 160032 rows (or fused)
 //	  nation_join.probe = fused: the build side has about 25 rows (or batched)
 //	  customer.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  orders_join.probe = batched: the build side has about 120000 rows (or fused)
-//	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
-//	  orders.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q10Query struct {
 	yield         func(Q10Row)
@@ -281,6 +282,7 @@ func (p *q10Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			added.oOrderkey = oOrderkey
 			added.oCustkey = oCustkey
 			added.link.SetHash(hash)
+			p.ordersJoinPart.Lead(&added.link, int64(oOrderkey))
 			continue
 		}
 	generic:
@@ -304,6 +306,7 @@ func (p *q10Worker) scanOrdersRows(rows *engine.Cursor) {
 		added.oOrderkey = oOrderkey
 		added.oCustkey = oCustkey
 		added.link.SetHash(hash)
+		p.ordersJoinPart.Lead(&added.link, int64(oOrderkey))
 	}
 }
 
@@ -316,7 +319,10 @@ type q10ProbeOrdersJoinRow struct {
 
 // probeOrdersJoin finds the matches of a row.
 func (p *q10Worker) probeOrdersJoin(row *q10ProbeOrdersJoinRow) {
-	hash := engine.HashWord(uint64(row.lOrderkey))
+	hash := uint64(int64(row.lOrderkey))
+	if !p.ordersJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lOrderkey))
+	}
 	if p.ordersJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
@@ -328,7 +334,15 @@ func (p *q10Worker) probeOrdersJoin(row *q10ProbeOrdersJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q10OrdersJoinBuilt)(p.ordersJoinPart.First(hash)); candidate != nil; candidate = (*q10OrdersJoinBuilt)(candidate.link.Next()) {
+	var first *q10OrdersJoinBuilt
+	if !p.ordersJoinPart.Dense {
+		first = (*q10OrdersJoinBuilt)(p.ordersJoinPart.First(hash))
+	} else {
+		if !p.ordersJoinPart.Lacks(int64(row.lOrderkey)) {
+			first = (*q10OrdersJoinBuilt)(p.ordersJoinPart.At(int64(row.lOrderkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q10OrdersJoinBuilt)(candidate.link.Next()) {
 		if candidate.oOrderkey != row.lOrderkey {
 			continue
 		}
@@ -341,6 +355,7 @@ func (p *q10Worker) probeOrdersJoin(row *q10ProbeOrdersJoinRow) {
 		added.header.PutNumeric(&added.lExtendedprice, row.lExtendedprice, lExtendedpriceWide)
 		added.header.PutNumeric(&added.lDiscount, row.lDiscount, lDiscountWide)
 		added.link.SetHash(hash2)
+		p.lineitemJoinPart.Lead(&added.link, int64(candidate.oCustkey))
 	}
 }
 
@@ -387,8 +402,13 @@ func (p *q10Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			lOrderkey := t.Int32(start)
-			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+			if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
 				continue
+			}
+			if !p.ordersJoinPart.Dense {
+				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 5, lQuantityEnd)
@@ -424,8 +444,13 @@ func (p *q10Worker) scanLineitemRows(rows *engine.Cursor) {
 		}
 		// Rows that orders join cannot match.
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+		if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
 			continue
+		}
+		if !p.ordersJoinPart.Dense {
+			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+				continue
+			}
 		}
 		lExtendedprice := engine.Field(rows, 1, numeric.Type)
 		lDiscount := engine.Field(rows, 2, numeric.Type)
@@ -446,7 +471,10 @@ type q10ProbeLineitemJoinRow struct {
 
 // probeLineitemJoin finds the matches of a row.
 func (p *q10Worker) probeLineitemJoin(row *q10ProbeLineitemJoinRow) {
-	hash := engine.HashWord(uint64(row.cCustkey))
+	hash := uint64(int64(row.cCustkey))
+	if !p.lineitemJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.cCustkey))
+	}
 	if p.lineitemJoinPart.Deferring {
 		cAcctbalWide := engine.WideForm(p.env, row.cAcctbal)
 		added := engine.New[q10LineitemJoinDeferred](p.lineitemJoinPart.Defer(hash, engine.SizeOf[q10LineitemJoinDeferred](len(row.cName)+len(row.cAddress)+len(row.cPhone)+len(cAcctbalWide)+len(row.cComment)+len(row.nName))))
@@ -461,7 +489,15 @@ func (p *q10Worker) probeLineitemJoin(row *q10ProbeLineitemJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q10LineitemJoinBuilt)(p.lineitemJoinPart.First(hash)); candidate != nil; candidate = (*q10LineitemJoinBuilt)(candidate.link.Next()) {
+	var first *q10LineitemJoinBuilt
+	if !p.lineitemJoinPart.Dense {
+		first = (*q10LineitemJoinBuilt)(p.lineitemJoinPart.First(hash))
+	} else {
+		if !p.lineitemJoinPart.Lacks(int64(row.cCustkey)) {
+			first = (*q10LineitemJoinBuilt)(p.lineitemJoinPart.At(int64(row.cCustkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q10LineitemJoinBuilt)(candidate.link.Next()) {
 		if candidate.oCustkey != row.cCustkey {
 			continue
 		}
@@ -537,6 +573,7 @@ func (p *q10Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
 			added.link.SetHash(hash)
+			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
 	generic:
@@ -555,6 +592,7 @@ func (p *q10Worker) scanNationRows(rows *engine.Cursor) {
 		added.nNationkey = nNationkey
 		added.header.Put(&added.nName, nName)
 		added.link.SetHash(hash)
+		p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 	}
 }
 
@@ -571,7 +609,10 @@ type q10ProbeNationJoinRow struct {
 
 // probeNationJoin finds the matches of a row.
 func (p *q10Worker) probeNationJoin(row *q10ProbeNationJoinRow) {
-	hash := engine.HashWord(uint64(row.cNationkey))
+	hash := uint64(int64(row.cNationkey))
+	if !p.nationJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.cNationkey))
+	}
 	if p.nationJoinPart.Deferring {
 		cAcctbalWide := engine.WideForm(p.env, row.cAcctbal)
 		added := engine.New[q10NationJoinDeferred](p.nationJoinPart.Defer(hash, engine.SizeOf[q10NationJoinDeferred](len(row.cName)+len(row.cAddress)+len(row.cPhone)+len(cAcctbalWide)+len(row.cComment))))
@@ -586,7 +627,15 @@ func (p *q10Worker) probeNationJoin(row *q10ProbeNationJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q10NationJoinBuilt)(p.nationJoinPart.First(hash)); candidate != nil; candidate = (*q10NationJoinBuilt)(candidate.link.Next()) {
+	var first *q10NationJoinBuilt
+	if !p.nationJoinPart.Dense {
+		first = (*q10NationJoinBuilt)(p.nationJoinPart.First(hash))
+	} else {
+		if !p.nationJoinPart.Lacks(int64(row.cNationkey)) {
+			first = (*q10NationJoinBuilt)(p.nationJoinPart.At(int64(row.cNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q10NationJoinBuilt)(candidate.link.Next()) {
 		if candidate.nNationkey != row.cNationkey {
 			continue
 		}
@@ -808,8 +857,11 @@ func (q *q10Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.lineitemJoin.Start(r, "lineitem join", false)
+	q.lineitemJoin.Lead(true)
 	q.ordersJoin.Start(r, "orders join", true)
+	q.ordersJoin.Lead(true)
 	q.nationJoin.Start(r, "nation join", false)
+	q.nationJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -92,24 +92,26 @@ func Q11(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	Choices
 //	  joins.order = (partsupp (supplier nation)): the cheapest of all orders by estimated rows (or ((partsupp supplier) nation))
 //	  nation_join.build = nation: fewer bytes; supplier has about 10000 rows and nation 1 row (or supplier)
+//	  nation_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  nation_join.filter = pushed: about 4% of probe rows should match (or none)
 //	  supplier_join.build = supplier: fewer bytes; partsupp has about 800000 rows and supplier 400 rows (or partsupp)
+//	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_join.filter = pushed: about 4% of probe rows should match (or none)
 //	  joins_2.order = (partsupp_2 (supplier_2 nation_2)): the cheapest of all orders by estimated rows (or ((partsupp_2 supplier_2) nation_2))
 //	  nation_2_join.build = nation 2: fewer bytes; supplier 2 has about 10000 rows and nation 2 1 row (or supplier 2)
+//	  nation_2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  nation_2_join.filter = pushed: about 4% of probe rows should match (or none)
 //	  supplier_2_join.build = supplier 2: fewer bytes; partsupp 2 has about 800000 rows and supplier 2 400 rows (or partsupp 2)
+//	  supplier_2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_2_join.filter = pushed: about 4% of probe rows should match (or none)
-//	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
+//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 400 rows (or batched)
 //	  partsupp.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
-//	  nation.deform = late: a row that fails a filter needs no more columns (or early)
 //	  supplier_2_join.probe = fused: the build side has about 400 rows (or batched)
 //	  partsupp_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  nation_2_join.probe = fused: the build side has about 1 row (or batched)
-//	  nation_2.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q11Query struct {
 	yield         func(Q11Row)
@@ -314,6 +316,7 @@ func (p *q11Worker) scanNation2Page(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q11Nation2JoinBuilt](p.nation2JoinPart.Add(hash, engine.SizeOf[q11Nation2JoinBuilt](0)))
 			added.nNationkey = nNationkey
 			added.link.SetHash(hash)
+			p.nation2JoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
 	generic:
@@ -334,6 +337,7 @@ func (p *q11Worker) scanNation2Rows(rows *engine.Cursor) {
 		added := engine.New[q11Nation2JoinBuilt](p.nation2JoinPart.Add(hash, engine.SizeOf[q11Nation2JoinBuilt](0)))
 		added.nNationkey = nNationkey
 		added.link.SetHash(hash)
+		p.nation2JoinPart.Lead(&added.link, int64(nNationkey))
 	}
 }
 
@@ -345,7 +349,10 @@ type q11ProbeNation2JoinRow struct {
 
 // probeNation2Join finds the matches of a row.
 func (p *q11Worker) probeNation2Join(row *q11ProbeNation2JoinRow) {
-	hash := engine.HashWord(uint64(row.sNationkey))
+	hash := uint64(int64(row.sNationkey))
+	if !p.nation2JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.sNationkey))
+	}
 	if p.nation2JoinPart.Deferring {
 		added := engine.New[q11Nation2JoinDeferred](p.nation2JoinPart.Defer(hash, engine.SizeOf[q11Nation2JoinDeferred](0)))
 		added.sNationkey = row.sNationkey
@@ -353,7 +360,15 @@ func (p *q11Worker) probeNation2Join(row *q11ProbeNation2JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q11Nation2JoinBuilt)(p.nation2JoinPart.First(hash)); candidate != nil; candidate = (*q11Nation2JoinBuilt)(candidate.link.Next()) {
+	var first *q11Nation2JoinBuilt
+	if !p.nation2JoinPart.Dense {
+		first = (*q11Nation2JoinBuilt)(p.nation2JoinPart.First(hash))
+	} else {
+		if !p.nation2JoinPart.Lacks(int64(row.sNationkey)) {
+			first = (*q11Nation2JoinBuilt)(p.nation2JoinPart.At(int64(row.sNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q11Nation2JoinBuilt)(candidate.link.Next()) {
 		if candidate.nNationkey != row.sNationkey {
 			continue
 		}
@@ -361,6 +376,7 @@ func (p *q11Worker) probeNation2Join(row *q11ProbeNation2JoinRow) {
 		added := engine.New[q11Supplier2JoinBuilt](p.supplier2JoinPart.Add(hash2, engine.SizeOf[q11Supplier2JoinBuilt](0)))
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash2)
+		p.supplier2JoinPart.Lead(&added.link, int64(row.sSuppkey))
 	}
 }
 
@@ -389,8 +405,13 @@ func (p *q11Worker) scanSupplier2Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 3, sNationkeyAt)
 			}
 			sNationkey := t.Int32(sNationkeyAt)
-			if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+			if p.nation2JoinPart.Lacks(int64(sNationkey)) {
 				continue
+			}
+			if !p.nation2JoinPart.Dense {
+				if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -409,8 +430,13 @@ func (p *q11Worker) scanSupplier2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that nation 2 join cannot match.
 		sNationkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+		if p.nation2JoinPart.Lacks(int64(sNationkey)) {
 			continue
+		}
+		if !p.nation2JoinPart.Dense {
+			if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+				continue
+			}
 		}
 		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
 		p.probeNation2Join(&q11ProbeNation2JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
@@ -426,7 +452,10 @@ type q11ProbeSupplier2JoinRow struct {
 
 // probeSupplier2Join finds the matches of a row.
 func (p *q11Worker) probeSupplier2Join(row *q11ProbeSupplier2JoinRow) {
-	hash := engine.HashWord(uint64(row.psSuppkey))
+	hash := uint64(int64(row.psSuppkey))
+	if !p.supplier2JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.psSuppkey))
+	}
 	if p.supplier2JoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
 		added := engine.New[q11Supplier2JoinDeferred](p.supplier2JoinPart.Defer(hash, engine.SizeOf[q11Supplier2JoinDeferred](len(psSupplycostWide))))
@@ -437,7 +466,15 @@ func (p *q11Worker) probeSupplier2Join(row *q11ProbeSupplier2JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q11Supplier2JoinBuilt)(p.supplier2JoinPart.First(hash)); candidate != nil; candidate = (*q11Supplier2JoinBuilt)(candidate.link.Next()) {
+	var first *q11Supplier2JoinBuilt
+	if !p.supplier2JoinPart.Dense {
+		first = (*q11Supplier2JoinBuilt)(p.supplier2JoinPart.First(hash))
+	} else {
+		if !p.supplier2JoinPart.Lacks(int64(row.psSuppkey)) {
+			first = (*q11Supplier2JoinBuilt)(p.supplier2JoinPart.At(int64(row.psSuppkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q11Supplier2JoinBuilt)(candidate.link.Next()) {
 		if candidate.sSuppkey != row.psSuppkey {
 			continue
 		}
@@ -473,8 +510,13 @@ func (p *q11Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 1, start+4)
 			}
 			psSuppkey := t.Int32(start + 4)
-			if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+			if p.supplier2JoinPart.Lacks(int64(psSuppkey)) {
 				continue
+			}
+			if !p.supplier2JoinPart.Dense {
+				if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+					continue
+				}
 			}
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
@@ -505,8 +547,13 @@ func (p *q11Worker) scanPartsupp2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that supplier 2 join cannot match.
 		psSuppkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+		if p.supplier2JoinPart.Lacks(int64(psSuppkey)) {
 			continue
+		}
+		if !p.supplier2JoinPart.Dense {
+			if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+				continue
+			}
 		}
 		psAvailqty := engine.Field(rows, 1, arith.Int4Type)
 		psSupplycost := engine.Field(rows, 2, numeric.Type)
@@ -677,6 +724,7 @@ func (p *q11Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q11NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q11NationJoinBuilt](0)))
 			added.nNationkey = nNationkey
 			added.link.SetHash(hash)
+			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
 	generic:
@@ -697,6 +745,7 @@ func (p *q11Worker) scanNationRows(rows *engine.Cursor) {
 		added := engine.New[q11NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q11NationJoinBuilt](0)))
 		added.nNationkey = nNationkey
 		added.link.SetHash(hash)
+		p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 	}
 }
 
@@ -708,7 +757,10 @@ type q11ProbeNationJoinRow struct {
 
 // probeNationJoin finds the matches of a row.
 func (p *q11Worker) probeNationJoin(row *q11ProbeNationJoinRow) {
-	hash := engine.HashWord(uint64(row.sNationkey))
+	hash := uint64(int64(row.sNationkey))
+	if !p.nationJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.sNationkey))
+	}
 	if p.nationJoinPart.Deferring {
 		added := engine.New[q11NationJoinDeferred](p.nationJoinPart.Defer(hash, engine.SizeOf[q11NationJoinDeferred](0)))
 		added.sNationkey = row.sNationkey
@@ -716,7 +768,15 @@ func (p *q11Worker) probeNationJoin(row *q11ProbeNationJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q11NationJoinBuilt)(p.nationJoinPart.First(hash)); candidate != nil; candidate = (*q11NationJoinBuilt)(candidate.link.Next()) {
+	var first *q11NationJoinBuilt
+	if !p.nationJoinPart.Dense {
+		first = (*q11NationJoinBuilt)(p.nationJoinPart.First(hash))
+	} else {
+		if !p.nationJoinPart.Lacks(int64(row.sNationkey)) {
+			first = (*q11NationJoinBuilt)(p.nationJoinPart.At(int64(row.sNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q11NationJoinBuilt)(candidate.link.Next()) {
 		if candidate.nNationkey != row.sNationkey {
 			continue
 		}
@@ -724,6 +784,7 @@ func (p *q11Worker) probeNationJoin(row *q11ProbeNationJoinRow) {
 		added := engine.New[q11SupplierJoinBuilt](p.supplierJoinPart.Add(hash2, engine.SizeOf[q11SupplierJoinBuilt](0)))
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash2)
+		p.supplierJoinPart.Lead(&added.link, int64(row.sSuppkey))
 	}
 }
 
@@ -752,8 +813,13 @@ func (p *q11Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 3, sNationkeyAt)
 			}
 			sNationkey := t.Int32(sNationkeyAt)
-			if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+			if p.nationJoinPart.Lacks(int64(sNationkey)) {
 				continue
+			}
+			if !p.nationJoinPart.Dense {
+				if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -772,8 +838,13 @@ func (p *q11Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that nation join cannot match.
 		sNationkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+		if p.nationJoinPart.Lacks(int64(sNationkey)) {
 			continue
+		}
+		if !p.nationJoinPart.Dense {
+			if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+				continue
+			}
 		}
 		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
 		p.probeNationJoin(&q11ProbeNationJoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
@@ -790,7 +861,10 @@ type q11ProbeSupplierJoinRow struct {
 
 // probeSupplierJoin finds the matches of a row.
 func (p *q11Worker) probeSupplierJoin(row *q11ProbeSupplierJoinRow) {
-	hash := engine.HashWord(uint64(row.psSuppkey))
+	hash := uint64(int64(row.psSuppkey))
+	if !p.supplierJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.psSuppkey))
+	}
 	if p.supplierJoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
 		added := engine.New[q11SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q11SupplierJoinDeferred](len(psSupplycostWide))))
@@ -802,7 +876,15 @@ func (p *q11Worker) probeSupplierJoin(row *q11ProbeSupplierJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q11SupplierJoinBuilt)(p.supplierJoinPart.First(hash)); candidate != nil; candidate = (*q11SupplierJoinBuilt)(candidate.link.Next()) {
+	var first *q11SupplierJoinBuilt
+	if !p.supplierJoinPart.Dense {
+		first = (*q11SupplierJoinBuilt)(p.supplierJoinPart.First(hash))
+	} else {
+		if !p.supplierJoinPart.Lacks(int64(row.psSuppkey)) {
+			first = (*q11SupplierJoinBuilt)(p.supplierJoinPart.At(int64(row.psSuppkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q11SupplierJoinBuilt)(candidate.link.Next()) {
 		if candidate.sSuppkey != row.psSuppkey {
 			continue
 		}
@@ -846,8 +928,13 @@ func (p *q11Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 1, start+4)
 			}
 			psSuppkey := t.Int32(start + 4)
-			if p.supplierJoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+			if p.supplierJoinPart.Lacks(int64(psSuppkey)) {
 				continue
+			}
+			if !p.supplierJoinPart.Dense {
+				if p.supplierJoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+					continue
+				}
 			}
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
@@ -885,8 +972,13 @@ func (p *q11Worker) scanPartsuppRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that supplier join cannot match.
 		psSuppkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+		if p.supplierJoinPart.Lacks(int64(psSuppkey)) {
 			continue
+		}
+		if !p.supplierJoinPart.Dense {
+			if p.supplierJoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+				continue
+			}
 		}
 		psPartkey := engine.Field(rows, 0, arith.Int4Type)
 		psAvailqty := engine.Field(rows, 2, arith.Int4Type)
@@ -963,12 +1055,16 @@ func (q *q11Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.supplier2Join.Start(r, "supplier 2 join", true)
+	q.supplier2Join.Lead(true)
 	q.nation2Join.Start(r, "nation 2 join", true)
+	q.nation2Join.Lead(true)
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q11HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q11GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.supplierJoin.Start(r, "supplier join", true)
+	q.supplierJoin.Lead(true)
 	q.nationJoin.Start(r, "nation join", true)
+	q.nationJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

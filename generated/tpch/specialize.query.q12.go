@@ -69,13 +69,13 @@ func Q12(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	          | where l_shipdate < l_commitdate
 //	Choices
 //	  lineitem_join.build = lineitem: fewer bytes; orders has about 1500000 rows and lineitem 6145 rows (or orders)
+//	  lineitem_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  lineitem_join.filter = pushed: about 0.41% of probe rows should match (or none)
-//	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem_join.probe = fused: the build side has about 6145 rows (or batched)
 //	  lineitem.filters = 4,5,1,2,3: cheap and selective first, and last what can fail (or 5,4,1,2,3 | 1,4,5,2,3 | 2,4,5,1,3 | 1,2,3,4,5)
-//	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
-//	  lineitem.in = linear: the list has 2 values (or binary | hashed)
+//	  lineitem.in = linear: the list has 2 values (or hashed)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q12Query struct {
 	yield           func(Q12Row)
@@ -239,6 +239,7 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			added.lOrderkey = lOrderkey
 			added.header.Put(&added.lShipmode, lShipmode)
 			added.link.SetHash(hash)
+			p.lineitemJoinPart.Lead(&added.link, int64(lOrderkey))
 			continue
 		}
 	generic:
@@ -278,6 +279,7 @@ func (p *q12Worker) scanLineitemRows(rows *engine.Cursor) {
 		added.lOrderkey = lOrderkey
 		added.header.Put(&added.lShipmode, lShipmode)
 		added.link.SetHash(hash)
+		p.lineitemJoinPart.Lead(&added.link, int64(lOrderkey))
 	}
 }
 
@@ -289,7 +291,10 @@ type q12ProbeLineitemJoinRow struct {
 
 // probeLineitemJoin finds the matches of a row.
 func (p *q12Worker) probeLineitemJoin(row *q12ProbeLineitemJoinRow) {
-	hash := engine.HashWord(uint64(row.oOrderkey))
+	hash := uint64(int64(row.oOrderkey))
+	if !p.lineitemJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.oOrderkey))
+	}
 	if p.lineitemJoinPart.Deferring {
 		added := engine.New[q12LineitemJoinDeferred](p.lineitemJoinPart.Defer(hash, engine.SizeOf[q12LineitemJoinDeferred](len(row.oOrderpriority))))
 		engine.Begin(added)
@@ -298,7 +303,15 @@ func (p *q12Worker) probeLineitemJoin(row *q12ProbeLineitemJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q12LineitemJoinBuilt)(p.lineitemJoinPart.First(hash)); candidate != nil; candidate = (*q12LineitemJoinBuilt)(candidate.link.Next()) {
+	var first *q12LineitemJoinBuilt
+	if !p.lineitemJoinPart.Dense {
+		first = (*q12LineitemJoinBuilt)(p.lineitemJoinPart.First(hash))
+	} else {
+		if !p.lineitemJoinPart.Lacks(int64(row.oOrderkey)) {
+			first = (*q12LineitemJoinBuilt)(p.lineitemJoinPart.At(int64(row.oOrderkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q12LineitemJoinBuilt)(candidate.link.Next()) {
 		if candidate.lOrderkey != row.oOrderkey {
 			continue
 		}
@@ -344,8 +357,13 @@ func (p *q12Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			oOrderkey := t.Int32(start)
-			if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+			if p.lineitemJoinPart.Lacks(int64(oOrderkey)) {
 				continue
+			}
+			if !p.lineitemJoinPart.Dense {
+				if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+					continue
+				}
 			}
 			oOrderstatusHeader := t.Byte(start + 8)
 			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
@@ -377,8 +395,13 @@ func (p *q12Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that lineitem join cannot match.
 		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+		if p.lineitemJoinPart.Lacks(int64(oOrderkey)) {
 			continue
+		}
+		if !p.lineitemJoinPart.Dense {
+			if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+				continue
+			}
 		}
 		oOrderpriority := engine.Field(rows, 1, text.BpcharType)
 		p.probeLineitemJoin(&q12ProbeLineitemJoinRow{oOrderkey: oOrderkey, oOrderpriority: oOrderpriority})
@@ -450,6 +473,7 @@ func (q *q12Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.lineitemJoin.Start(r, "lineitem join", true)
+	q.lineitemJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

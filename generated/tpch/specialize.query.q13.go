@@ -64,13 +64,13 @@ func Q13(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	          build: Scan "customer" (150000 rows)
 //	Choices
 //	  orders_join.build = customer: fewer bytes; customer has about 150000 rows and orders 1350000 rows (or orders)
+//	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = none: every probe row may match (or pushed)
-//	  groups_2.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
+//	  groups_2.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
 //	  groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
-//	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
+//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = batched: the build side has about 150000 rows (or fused)
-//	  orders.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q13Query struct {
 	yield           func(Q13Row)
@@ -208,6 +208,7 @@ func (p *q13Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q13OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q13OrdersJoinBuilt](0)))
 			added.cCustkey = cCustkey
 			added.link.SetHash(hash)
+			p.ordersJoinPart.Lead(&added.link, int64(cCustkey))
 			continue
 		}
 	generic:
@@ -223,6 +224,7 @@ func (p *q13Worker) scanCustomerRows(rows *engine.Cursor) {
 		added := engine.New[q13OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q13OrdersJoinBuilt](0)))
 		added.cCustkey = cCustkey
 		added.link.SetHash(hash)
+		p.ordersJoinPart.Lead(&added.link, int64(cCustkey))
 	}
 }
 
@@ -236,11 +238,14 @@ type q13ProbeOrdersJoinRow struct {
 
 // probeOrdersJoin finds the matches of a row.
 func (p *q13Worker) probeOrdersJoin(row *q13ProbeOrdersJoinRow) {
-	var keyWord uint64
-	if !row.oCustkeyNull {
-		keyWord = uint64(row.oCustkey)
+	hash := uint64(int64(row.oCustkey))
+	if !p.ordersJoinPart.Dense {
+		var keyWord uint64
+		if !row.oCustkeyNull {
+			keyWord = uint64(row.oCustkey)
+		}
+		hash = engine.HashWord(keyWord)
 	}
-	hash := engine.HashWord(keyWord)
 	if p.ordersJoinPart.Deferring {
 		added := engine.New[q13OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q13OrdersJoinDeferred](0)))
 		added.oCustkey = row.oCustkey
@@ -251,7 +256,15 @@ func (p *q13Worker) probeOrdersJoin(row *q13ProbeOrdersJoinRow) {
 		return
 	}
 	if !row.oCustkeyNull {
-		for candidate := (*q13OrdersJoinBuilt)(p.ordersJoinPart.First(hash)); candidate != nil; candidate = (*q13OrdersJoinBuilt)(candidate.link.Next()) {
+		var first *q13OrdersJoinBuilt
+		if !p.ordersJoinPart.Dense {
+			first = (*q13OrdersJoinBuilt)(p.ordersJoinPart.First(hash))
+		} else {
+			if !p.ordersJoinPart.Lacks(int64(row.oCustkey)) {
+				first = (*q13OrdersJoinBuilt)(p.ordersJoinPart.At(int64(row.oCustkey)))
+			}
+		}
+		for candidate := first; candidate != nil; candidate = (*q13OrdersJoinBuilt)(candidate.link.Next()) {
 			if candidate.cCustkey != row.oCustkey {
 				continue
 			}
@@ -446,6 +459,7 @@ func (q *q13Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.ordersJoin.Start(r, "orders join", false)
+	q.ordersJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

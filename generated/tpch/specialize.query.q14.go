@@ -57,11 +57,11 @@ func Q14(ctx context.Context, db *source.DB, options ...run.Option) (Q14Row, err
 //	        build: Scan "part" (200000 rows)
 //	Choices
 //	  part_join.build = part: fewer bytes; lineitem has about 480097 rows and part 200000 rows (or lineitem)
+//	  part_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  part_join.filter = none: every probe row may match (or pushed)
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
 //	  part_join.probe = batched: the build side has about 200000 rows (or fused)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
-//	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q14Query struct {
@@ -186,6 +186,7 @@ func (p *q14Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			added.pPartkey = pPartkey
 			added.header.Put(&added.pType, pType)
 			added.link.SetHash(hash)
+			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
 	generic:
@@ -204,6 +205,7 @@ func (p *q14Worker) scanPartRows(rows *engine.Cursor) {
 		added.pPartkey = pPartkey
 		added.header.Put(&added.pType, pType)
 		added.link.SetHash(hash)
+		p.partJoinPart.Lead(&added.link, int64(pPartkey))
 	}
 }
 
@@ -216,7 +218,10 @@ type q14ProbePartJoinRow struct {
 
 // probePartJoin finds the matches of a row.
 func (p *q14Worker) probePartJoin(row *q14ProbePartJoinRow) {
-	hash := engine.HashWord(uint64(row.lPartkey))
+	hash := uint64(int64(row.lPartkey))
+	if !p.partJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lPartkey))
+	}
 	if p.partJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
@@ -228,7 +233,15 @@ func (p *q14Worker) probePartJoin(row *q14ProbePartJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q14PartJoinBuilt)(p.partJoinPart.First(hash)); candidate != nil; candidate = (*q14PartJoinBuilt)(candidate.link.Next()) {
+	var first *q14PartJoinBuilt
+	if !p.partJoinPart.Dense {
+		first = (*q14PartJoinBuilt)(p.partJoinPart.First(hash))
+	} else {
+		if !p.partJoinPart.Lacks(int64(row.lPartkey)) {
+			first = (*q14PartJoinBuilt)(p.partJoinPart.At(int64(row.lPartkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q14PartJoinBuilt)(candidate.link.Next()) {
 		if candidate.pPartkey != row.lPartkey {
 			continue
 		}
@@ -397,6 +410,7 @@ func (q *q14Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.partJoin.Start(r, "part join", false)
+	q.partJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -63,6 +63,7 @@ func Q15(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	        | on sum = max
 //	        | stores s_suppkey, max, s_name, s_address, s_phone
 //	        probe: Rescan "revenue rows" of "revenue" (480097 rows)
+//	          | where "supplier join" may have l_suppkey, sum
 //	        build: Nested loop "revenue rows 2 join", single (10000 rows)
 //	          | stores max
 //	          probe: Scan "supplier" (10000 rows)
@@ -81,11 +82,12 @@ func Q15(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	Choices
 //	  joins.order = ((supplier revenue_rows_2) revenue_rows): the cheapest of all orders by estimated rows (or (supplier (revenue_rows revenue_rows_2)) | ((supplier revenue_rows) revenue_rows_2))
 //	  supplier_join.build = supplier: fewer bytes; revenue rows has about 480097 rows and supplier 10000 rows (or revenue rows)
+//	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
+//	  supplier_join.filter = pushed: about 4% of probe rows should match (or none)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
-//	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
+//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
-//	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q15Query struct {
@@ -405,6 +407,7 @@ func (p *q15Worker) afterRevenueRows2Join(row *q15AfterRevenueRows2JoinRow) {
 	added.header.Put(&added.sAddress, row.sAddress)
 	added.header.Put(&added.sPhone, row.sPhone)
 	added.link.SetHash(hash)
+	p.supplierJoinPart.Lead(&added.link, int64(row.sSuppkey))
 }
 
 // q15TotalsEntry is one group: its key and its states. The zero states are those of no rows.
@@ -611,7 +614,10 @@ type q15ProbeSupplierJoinRow struct {
 
 // probeSupplierJoin finds the matches of a row.
 func (p *q15Worker) probeSupplierJoin(row *q15ProbeSupplierJoinRow) {
-	hash := engine.HashPair(engine.HashWord(uint64(row.lSuppkey)), numeric.Hash(row.sum))
+	hash := uint64(int64(row.lSuppkey))
+	if !p.supplierJoinPart.Dense {
+		hash = engine.HashPair(engine.HashWord(uint64(row.lSuppkey)), numeric.Hash(row.sum))
+	}
 	if p.supplierJoinPart.Deferring {
 		sumWide := engine.WideForm(p.env, row.sum)
 		added := engine.New[q15SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q15SupplierJoinDeferred](len(sumWide))))
@@ -621,7 +627,15 @@ func (p *q15Worker) probeSupplierJoin(row *q15ProbeSupplierJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q15SupplierJoinBuilt)(p.supplierJoinPart.First(hash)); candidate != nil; candidate = (*q15SupplierJoinBuilt)(candidate.link.Next()) {
+	var first *q15SupplierJoinBuilt
+	if !p.supplierJoinPart.Dense {
+		first = (*q15SupplierJoinBuilt)(p.supplierJoinPart.First(hash))
+	} else {
+		if !p.supplierJoinPart.Lacks(int64(row.lSuppkey)) {
+			first = (*q15SupplierJoinBuilt)(p.supplierJoinPart.At(int64(row.lSuppkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q15SupplierJoinBuilt)(candidate.link.Next()) {
 		if candidate.sSuppkey != row.lSuppkey || (candidate.maxNull || numeric.Compare(candidate.max.Get(), row.sum) != 0) {
 			continue
 		}
@@ -646,6 +660,16 @@ func (p *q15Worker) resumeSupplierJoin(rec *q15SupplierJoinDeferred) {
 
 // readRevenueRows takes a row that was kept.
 func (p *q15Worker) readRevenueRows(rec *q15RevenueRecord) {
+	// Rows that supplier join cannot match.
+	if p.supplierJoinPart.Lacks(int64(rec.lSuppkey)) {
+		return
+	}
+	sum := rec.sum.Get()
+	if !p.supplierJoinPart.Dense {
+		if p.supplierJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(rec.lSuppkey)), numeric.Hash(sum))) {
+			return
+		}
+	}
 	p.probeSupplierJoin(&q15ProbeSupplierJoinRow{lSuppkey: rec.lSuppkey, sum: rec.sum.Get()})
 }
 
@@ -671,7 +695,8 @@ func (q *q15Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.sort.Start(r, "sort", q15CompareSort, q15SortPrefix)
-	q.supplierJoin.Start(r, "supplier join", false)
+	q.supplierJoin.Start(r, "supplier join", true)
+	q.supplierJoin.Lead(false)
 	q.revenueRows2Join.Start(r, "revenue rows 2 join", false)
 	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q15HashTotals, func(w *engine.Worker) func(*engine.Groups, []*q15TotalsEntry) {
 		return q.newWorker(w).mergeTotals

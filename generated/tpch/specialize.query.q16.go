@@ -73,17 +73,17 @@ func Q16(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	Choices
 //	  joins.order = ((partsupp part) supplier): the cheapest of all orders by estimated rows (or ((partsupp supplier) part))
 //	  part_join.build = part: fewer bytes; partsupp has about 800000 rows and part 55296 rows (or partsupp)
+//	  part_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  part_join.filter = pushed: about 28% of probe rows should match (or none)
-//	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
-//	  distinct.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  distinct.table = adaptive: suits any number of groups (or hash | radix)
 //	  distinct.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 1000 rows (or batched)
 //	  part_join.probe = batched: the build side has about 55296 rows (or fused)
 //	  part.filters = 3,1,2: cheap and selective first, and last what can fail (or 1,3,2)
-//	  part.deform = late: a row that fails a filter needs no more columns (or early)
-//	  part.in = linear: the list has 8 values (or binary | hashed)
-//	  supplier.deform = late: a row that fails a filter needs no more columns (or early)
+//	  part.in = linear: the list has 8 values (or hashed)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q16Query struct {
 	yield           func(Q16Row)
@@ -258,6 +258,7 @@ func (p *q16Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q16SupplierJoinBuilt](p.supplierJoinPart.Add(hash, engine.SizeOf[q16SupplierJoinBuilt](0)))
 			added.sSuppkey = sSuppkey
 			added.link.SetHash(hash)
+			p.supplierJoinPart.Lead(&added.link, int64(sSuppkey))
 			continue
 		}
 	generic:
@@ -279,6 +280,7 @@ func (p *q16Worker) scanSupplierRows(rows *engine.Cursor) {
 		added := engine.New[q16SupplierJoinBuilt](p.supplierJoinPart.Add(hash, engine.SizeOf[q16SupplierJoinBuilt](0)))
 		added.sSuppkey = sSuppkey
 		added.link.SetHash(hash)
+		p.supplierJoinPart.Lead(&added.link, int64(sSuppkey))
 	}
 }
 
@@ -292,7 +294,10 @@ type q16ProbeSupplierJoinRow struct {
 
 // probeSupplierJoin finds the matches of a row.
 func (p *q16Worker) probeSupplierJoin(row *q16ProbeSupplierJoinRow) {
-	hash := engine.HashWord(uint64(row.psSuppkey))
+	hash := uint64(int64(row.psSuppkey))
+	if !p.supplierJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.psSuppkey))
+	}
 	if p.supplierJoinPart.Deferring {
 		added := engine.New[q16SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q16SupplierJoinDeferred](len(row.pBrand)+len(row.pType))))
 		engine.Begin(added)
@@ -304,7 +309,15 @@ func (p *q16Worker) probeSupplierJoin(row *q16ProbeSupplierJoinRow) {
 		return
 	}
 	outcome := p.supplierJoinPart.Earlier()
-	for candidate := (*q16SupplierJoinBuilt)(p.supplierJoinPart.First(hash)); candidate != nil; candidate = (*q16SupplierJoinBuilt)(candidate.link.Next()) {
+	var first *q16SupplierJoinBuilt
+	if !p.supplierJoinPart.Dense {
+		first = (*q16SupplierJoinBuilt)(p.supplierJoinPart.First(hash))
+	} else {
+		if !p.supplierJoinPart.Lacks(int64(row.psSuppkey)) {
+			first = (*q16SupplierJoinBuilt)(p.supplierJoinPart.At(int64(row.psSuppkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q16SupplierJoinBuilt)(candidate.link.Next()) {
 		if candidate.sSuppkey != row.psSuppkey {
 			continue
 		}
@@ -410,6 +423,7 @@ func (p *q16Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			added.header.Put(&added.pType, pType)
 			added.pSize = pSize
 			added.link.SetHash(hash)
+			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
 	generic:
@@ -445,6 +459,7 @@ func (p *q16Worker) scanPartRows(rows *engine.Cursor) {
 		added.header.Put(&added.pType, pType)
 		added.pSize = pSize
 		added.link.SetHash(hash)
+		p.partJoinPart.Lead(&added.link, int64(pPartkey))
 	}
 }
 
@@ -456,7 +471,10 @@ type q16ProbePartJoinRow struct {
 
 // probePartJoin finds the matches of a row.
 func (p *q16Worker) probePartJoin(row *q16ProbePartJoinRow) {
-	hash := engine.HashWord(uint64(row.psPartkey))
+	hash := uint64(int64(row.psPartkey))
+	if !p.partJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.psPartkey))
+	}
 	if p.partJoinPart.Deferring {
 		added := engine.New[q16PartJoinDeferred](p.partJoinPart.Defer(hash, engine.SizeOf[q16PartJoinDeferred](0)))
 		added.psPartkey = row.psPartkey
@@ -464,7 +482,15 @@ func (p *q16Worker) probePartJoin(row *q16ProbePartJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q16PartJoinBuilt)(p.partJoinPart.First(hash)); candidate != nil; candidate = (*q16PartJoinBuilt)(candidate.link.Next()) {
+	var first *q16PartJoinBuilt
+	if !p.partJoinPart.Dense {
+		first = (*q16PartJoinBuilt)(p.partJoinPart.First(hash))
+	} else {
+		if !p.partJoinPart.Lacks(int64(row.psPartkey)) {
+			first = (*q16PartJoinBuilt)(p.partJoinPart.At(int64(row.psPartkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q16PartJoinBuilt)(candidate.link.Next()) {
 		if candidate.pPartkey != row.psPartkey {
 			continue
 		}
@@ -499,8 +525,13 @@ func (p *q16Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			psPartkey := t.Int32(start)
-			if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+			if p.partJoinPart.Lacks(int64(psPartkey)) {
 				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+					continue
+				}
 			}
 			if start+8 > t.End() {
 				goto generic
@@ -522,8 +553,13 @@ func (p *q16Worker) scanPartsuppRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that part join cannot match.
 		psPartkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+		if p.partJoinPart.Lacks(int64(psPartkey)) {
 			continue
+		}
+		if !p.partJoinPart.Dense {
+			if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+				continue
+			}
 		}
 		psSuppkey := engine.Field(rows, 1, arith.Int4Type)
 		p.probePartJoin(&q16ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey})
@@ -644,7 +680,9 @@ func (q *q16Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeDistinct
 	})
 	q.supplierJoin.Start(r, "supplier join", false)
+	q.supplierJoin.Lead(true)
 	q.partJoin.Start(r, "part join", true)
+	q.partJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

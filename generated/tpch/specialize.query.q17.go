@@ -67,18 +67,19 @@ func Q17(ctx context.Context, db *source.DB, options ...run.Option) (Q17Row, err
 //	Choices
 //	  joins.order = (lineitem (part lineitem_2)): the cheapest of all orders by estimated rows (or ((lineitem part) lineitem_2) | ((lineitem lineitem_2) part))
 //	  part_join.build = part: fewer bytes; lineitem 2 has about 600122 rows and part 320 rows (or lineitem 2)
+//	  part_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  part_join.filter = pushed: about 0.16% of probe rows should match (or none)
 //	  lineitem_2_join.build = lineitem 2: fewer bytes; lineitem has about 6001215 rows and lineitem 2 960 rows (or lineitem)
+//	  lineitem_2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  lineitem_2_join.filter = pushed: about 0.48% of probe rows should match (or none)
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
 //	  lineitem_2_join.probe = fused: the build side has about 960 rows (or batched)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part_join.probe = fused: the build side has about 320 rows (or batched)
-//	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
+//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
-//	  part.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q17Query struct {
 	yield         func(Q17Row)
@@ -243,6 +244,7 @@ func (p *q17Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q17PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q17PartJoinBuilt](0)))
 			added.pPartkey = pPartkey
 			added.link.SetHash(hash)
+			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
 	generic:
@@ -268,6 +270,7 @@ func (p *q17Worker) scanPartRows(rows *engine.Cursor) {
 		added := engine.New[q17PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q17PartJoinBuilt](0)))
 		added.pPartkey = pPartkey
 		added.link.SetHash(hash)
+		p.partJoinPart.Lead(&added.link, int64(pPartkey))
 	}
 }
 
@@ -279,7 +282,10 @@ type q17ProbePartJoinRow struct {
 
 // probePartJoin finds the matches of a row.
 func (p *q17Worker) probePartJoin(row *q17ProbePartJoinRow) {
-	hash := engine.HashWord(uint64(row.lPartkey))
+	hash := uint64(int64(row.lPartkey))
+	if !p.partJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lPartkey))
+	}
 	if p.partJoinPart.Deferring {
 		avgWide := engine.WideForm(p.env, row.avg)
 		added := engine.New[q17PartJoinDeferred](p.partJoinPart.Defer(hash, engine.SizeOf[q17PartJoinDeferred](len(avgWide))))
@@ -289,7 +295,15 @@ func (p *q17Worker) probePartJoin(row *q17ProbePartJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q17PartJoinBuilt)(p.partJoinPart.First(hash)); candidate != nil; candidate = (*q17PartJoinBuilt)(candidate.link.Next()) {
+	var first *q17PartJoinBuilt
+	if !p.partJoinPart.Dense {
+		first = (*q17PartJoinBuilt)(p.partJoinPart.First(hash))
+	} else {
+		if !p.partJoinPart.Lacks(int64(row.lPartkey)) {
+			first = (*q17PartJoinBuilt)(p.partJoinPart.At(int64(row.lPartkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q17PartJoinBuilt)(candidate.link.Next()) {
 		if candidate.pPartkey != row.lPartkey {
 			continue
 		}
@@ -300,6 +314,7 @@ func (p *q17Worker) probePartJoin(row *q17ProbePartJoinRow) {
 		added.pPartkey = candidate.pPartkey
 		added.header.PutNumeric(&added.avg, row.avg, avgWide)
 		added.link.SetHash(hash2)
+		p.lineitem2JoinPart.Lead(&added.link, int64(candidate.pPartkey))
 	}
 }
 
@@ -332,8 +347,13 @@ func (p *q17Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 1, start+4)
 			}
 			lPartkey := t.Int32(start + 4)
-			if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+			if p.partJoinPart.Lacks(int64(lPartkey)) {
 				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+					continue
+				}
 			}
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
@@ -369,8 +389,13 @@ func (p *q17Worker) scanLineitem2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that part join cannot match.
 		lPartkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+		if p.partJoinPart.Lacks(int64(lPartkey)) {
 			continue
+		}
+		if !p.partJoinPart.Dense {
+			if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+				continue
+			}
 		}
 		lQuantity := engine.Field(rows, 1, numeric.Type)
 		cell := engine.Cell(uint(lPartkey), 4096)
@@ -440,7 +465,10 @@ type q17ProbeLineitem2JoinRow struct {
 
 // probeLineitem2Join finds the matches of a row.
 func (p *q17Worker) probeLineitem2Join(row *q17ProbeLineitem2JoinRow) {
-	hash := engine.HashWord(uint64(row.lPartkey))
+	hash := uint64(int64(row.lPartkey))
+	if !p.lineitem2JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lPartkey))
+	}
 	if p.lineitem2JoinPart.Deferring {
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
@@ -452,7 +480,15 @@ func (p *q17Worker) probeLineitem2Join(row *q17ProbeLineitem2JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q17Lineitem2JoinBuilt)(p.lineitem2JoinPart.First(hash)); candidate != nil; candidate = (*q17Lineitem2JoinBuilt)(candidate.link.Next()) {
+	var first *q17Lineitem2JoinBuilt
+	if !p.lineitem2JoinPart.Dense {
+		first = (*q17Lineitem2JoinBuilt)(p.lineitem2JoinPart.First(hash))
+	} else {
+		if !p.lineitem2JoinPart.Lacks(int64(row.lPartkey)) {
+			first = (*q17Lineitem2JoinBuilt)(p.lineitem2JoinPart.At(int64(row.lPartkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q17Lineitem2JoinBuilt)(candidate.link.Next()) {
 		if candidate.pPartkey != row.lPartkey {
 			continue
 		}
@@ -492,8 +528,13 @@ func (p *q17Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 1, start+4)
 			}
 			lPartkey := t.Int32(start + 4)
-			if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+			if p.lineitem2JoinPart.Lacks(int64(lPartkey)) {
 				continue
+			}
+			if !p.lineitem2JoinPart.Dense {
+				if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+					continue
+				}
 			}
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
@@ -531,8 +572,13 @@ func (p *q17Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that lineitem 2 join cannot match.
 		lPartkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+		if p.lineitem2JoinPart.Lacks(int64(lPartkey)) {
 			continue
+		}
+		if !p.lineitem2JoinPart.Dense {
+			if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+				continue
+			}
 		}
 		lQuantity := engine.Field(rows, 1, numeric.Type)
 		lExtendedprice := engine.Field(rows, 2, numeric.Type)
@@ -592,7 +638,9 @@ func (q *q17Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.lineitem2Join.Start(r, "lineitem 2 join", true)
+	q.lineitem2Join.Lead(true)
 	q.partJoin.Start(r, "part join", true)
+	q.partJoin.Lead(true)
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q17HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q17GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})

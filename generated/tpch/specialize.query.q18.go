@@ -85,19 +85,22 @@ func Q18(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	Choices
 //	  joins.order = ((customer (orders lineitem_2)) lineitem): the cheapest of all orders by estimated rows (or (customer ((orders lineitem_2) lineitem)) | (((customer orders) lineitem) lineitem_2))
 //	  lineitem_2_join.build = lineitem 2: fewer bytes; orders has about 1500000 rows and lineitem 2 240049 rows (or orders)
+//	  lineitem_2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  lineitem_2_join.filter = pushed: about 16% of probe rows should match (or none)
 //	  customer_join.build = customer: fewer bytes; orders has about 240049 rows and customer 150000 rows (or orders)
+//	  customer_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  customer_join.filter = none: every probe row may match (or pushed)
 //	  orders_join.build = orders: fewer bytes; lineitem has about 6001215 rows and orders 240049 rows (or lineitem)
+//	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = pushed: about 16% of probe rows should match (or none)
-//	  groups_2.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  groups_2.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = batched: the build side has about 240049 rows (or fused)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer_join.probe = batched: the build side has about 150000 rows (or fused)
 //	  lineitem_2_join.probe = batched: the build side has about 240049 rows (or fused)
 //	  orders.numerics = scaled: values of a declared scale mostly fit an integer (or general)
-//	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
+//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
@@ -281,6 +284,7 @@ func (p *q18Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			added.cCustkey = cCustkey
 			added.header.Put(&added.cName, cName)
 			added.link.SetHash(hash)
+			p.customerJoinPart.Lead(&added.link, int64(cCustkey))
 			continue
 		}
 	generic:
@@ -299,6 +303,7 @@ func (p *q18Worker) scanCustomerRows(rows *engine.Cursor) {
 		added.cCustkey = cCustkey
 		added.header.Put(&added.cName, cName)
 		added.link.SetHash(hash)
+		p.customerJoinPart.Lead(&added.link, int64(cCustkey))
 	}
 }
 
@@ -312,7 +317,10 @@ type q18ProbeCustomerJoinRow struct {
 
 // probeCustomerJoin finds the matches of a row.
 func (p *q18Worker) probeCustomerJoin(row *q18ProbeCustomerJoinRow) {
-	hash := engine.HashWord(uint64(row.oCustkey))
+	hash := uint64(int64(row.oCustkey))
+	if !p.customerJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.oCustkey))
+	}
 	if p.customerJoinPart.Deferring {
 		oTotalpriceWide := engine.WideForm(p.env, row.oTotalprice)
 		added := engine.New[q18CustomerJoinDeferred](p.customerJoinPart.Defer(hash, engine.SizeOf[q18CustomerJoinDeferred](len(oTotalpriceWide))))
@@ -324,7 +332,15 @@ func (p *q18Worker) probeCustomerJoin(row *q18ProbeCustomerJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q18CustomerJoinBuilt)(p.customerJoinPart.First(hash)); candidate != nil; candidate = (*q18CustomerJoinBuilt)(candidate.link.Next()) {
+	var first *q18CustomerJoinBuilt
+	if !p.customerJoinPart.Dense {
+		first = (*q18CustomerJoinBuilt)(p.customerJoinPart.First(hash))
+	} else {
+		if !p.customerJoinPart.Lacks(int64(row.oCustkey)) {
+			first = (*q18CustomerJoinBuilt)(p.customerJoinPart.At(int64(row.oCustkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q18CustomerJoinBuilt)(candidate.link.Next()) {
 		if candidate.cCustkey != row.oCustkey {
 			continue
 		}
@@ -339,6 +355,7 @@ func (p *q18Worker) probeCustomerJoin(row *q18ProbeCustomerJoinRow) {
 		added.cCustkey = candidate.cCustkey
 		added.header.Put(&added.cName, cName)
 		added.link.SetHash(hash2)
+		p.ordersJoinPart.Lead(&added.link, int64(row.oOrderkey))
 	}
 }
 
@@ -483,6 +500,7 @@ func (p *q18Worker) finishGroups(rec *q18GroupsEntry) {
 	added := engine.New[q18Lineitem2JoinBuilt](p.lineitem2JoinPart.Add(hash, engine.SizeOf[q18Lineitem2JoinBuilt](0)))
 	added.lOrderkey = rec.lOrderkey
 	added.link.SetHash(hash)
+	p.lineitem2JoinPart.Lead(&added.link, int64(rec.lOrderkey))
 }
 
 // q18ProbeLineitem2JoinRow is the argument of probeLineitem2Join.
@@ -495,7 +513,10 @@ type q18ProbeLineitem2JoinRow struct {
 
 // probeLineitem2Join finds the matches of a row.
 func (p *q18Worker) probeLineitem2Join(row *q18ProbeLineitem2JoinRow) {
-	hash := engine.HashWord(uint64(row.oOrderkey))
+	hash := uint64(int64(row.oOrderkey))
+	if !p.lineitem2JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.oOrderkey))
+	}
 	if p.lineitem2JoinPart.Deferring {
 		oTotalpriceWide := engine.WideForm(p.env, row.oTotalprice)
 		added := engine.New[q18Lineitem2JoinDeferred](p.lineitem2JoinPart.Defer(hash, engine.SizeOf[q18Lineitem2JoinDeferred](len(oTotalpriceWide))))
@@ -508,7 +529,15 @@ func (p *q18Worker) probeLineitem2Join(row *q18ProbeLineitem2JoinRow) {
 		return
 	}
 	outcome := p.lineitem2JoinPart.Earlier()
-	for candidate := (*q18Lineitem2JoinBuilt)(p.lineitem2JoinPart.First(hash)); candidate != nil; candidate = (*q18Lineitem2JoinBuilt)(candidate.link.Next()) {
+	var first *q18Lineitem2JoinBuilt
+	if !p.lineitem2JoinPart.Dense {
+		first = (*q18Lineitem2JoinBuilt)(p.lineitem2JoinPart.First(hash))
+	} else {
+		if !p.lineitem2JoinPart.Lacks(int64(row.oOrderkey)) {
+			first = (*q18Lineitem2JoinBuilt)(p.lineitem2JoinPart.At(int64(row.oOrderkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q18Lineitem2JoinBuilt)(candidate.link.Next()) {
 		if candidate.lOrderkey != row.oOrderkey {
 			continue
 		}
@@ -556,8 +585,13 @@ func (p *q18Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			oOrderkey := t.Int32(start)
-			if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+			if p.lineitem2JoinPart.Lacks(int64(oOrderkey)) {
 				continue
+			}
+			if !p.lineitem2JoinPart.Dense {
+				if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+					continue
+				}
 			}
 			oOrderstatusHeader := t.Byte(start + 8)
 			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
@@ -598,8 +632,13 @@ func (p *q18Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that lineitem 2 join cannot match.
 		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+		if p.lineitem2JoinPart.Lacks(int64(oOrderkey)) {
 			continue
+		}
+		if !p.lineitem2JoinPart.Dense {
+			if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+				continue
+			}
 		}
 		oCustkey := engine.Field(rows, 1, arith.Int4Type)
 		oTotalprice := engine.Field(rows, 2, numeric.Type)
@@ -621,7 +660,10 @@ type q18ProbeOrdersJoinRow struct {
 
 // probeOrdersJoin finds the matches of a row.
 func (p *q18Worker) probeOrdersJoin(row *q18ProbeOrdersJoinRow) {
-	hash := engine.HashWord(uint64(row.lOrderkey))
+	hash := uint64(int64(row.lOrderkey))
+	if !p.ordersJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lOrderkey))
+	}
 	if p.ordersJoinPart.Deferring {
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
 		added := engine.New[q18OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q18OrdersJoinDeferred](len(lQuantityWide))))
@@ -631,7 +673,15 @@ func (p *q18Worker) probeOrdersJoin(row *q18ProbeOrdersJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q18OrdersJoinBuilt)(p.ordersJoinPart.First(hash)); candidate != nil; candidate = (*q18OrdersJoinBuilt)(candidate.link.Next()) {
+	var first *q18OrdersJoinBuilt
+	if !p.ordersJoinPart.Dense {
+		first = (*q18OrdersJoinBuilt)(p.ordersJoinPart.First(hash))
+	} else {
+		if !p.ordersJoinPart.Lacks(int64(row.lOrderkey)) {
+			first = (*q18OrdersJoinBuilt)(p.ordersJoinPart.At(int64(row.lOrderkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q18OrdersJoinBuilt)(candidate.link.Next()) {
 		if candidate.oOrderkey != row.lOrderkey {
 			continue
 		}
@@ -666,8 +716,13 @@ func (p *q18Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			lOrderkey := t.Int32(start)
-			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+			if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
 				continue
+			}
+			if !p.ordersJoinPart.Dense {
+				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
 			}
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
@@ -696,8 +751,13 @@ func (p *q18Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that orders join cannot match.
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+		if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
 			continue
+		}
+		if !p.ordersJoinPart.Dense {
+			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+				continue
+			}
 		}
 		lQuantity := engine.Field(rows, 1, numeric.Type)
 		p.probeOrdersJoin(&q18ProbeOrdersJoinRow{lOrderkey: lOrderkey, lQuantity: lQuantity})
@@ -788,8 +848,11 @@ func (q *q18Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups2
 	})
 	q.ordersJoin.Start(r, "orders join", true)
+	q.ordersJoin.Lead(true)
 	q.customerJoin.Start(r, "customer join", false)
+	q.customerJoin.Lead(true)
 	q.lineitem2Join.Start(r, "lineitem 2 join", true)
+	q.lineitem2Join.Lead(true)
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q18HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q18GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})

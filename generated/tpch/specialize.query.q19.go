@@ -69,18 +69,17 @@ func Q19(ctx context.Context, db *source.DB, options ...run.Option) (Q19Row, err
 //	          | where (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND p_size <= 5) OR (p_brand = 'Brand#23' AND p_container IN ('MED BAG', 'MED BOX', 'MED PKG', 'MED PACK') AND p_size <= 10) OR (p_brand = 'Brand#34' AND p_container IN ('LG CASE', 'LG BOX', 'LG PACK', 'LG PKG') AND p_size <= 15) (derived)
 //	Choices
 //	  part_join.build = part: fewer bytes; lineitem has about 7822 rows and part 613 rows (or lineitem)
+//	  part_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  part_join.filter = pushed: about 0.31% of probe rows should match (or none)
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
 //	  part_join.probe = fused: the build side has about 613 rows (or batched)
-//	  part_join.in = linear: the list has 4 values (or binary | hashed)
-//	  part_join.in2 = linear: the list has 4 values (or binary | hashed)
-//	  part_join.in3 = linear: the list has 4 values (or binary | hashed)
+//	  part_join.in = linear: the list has 4 values (or hashed)
+//	  part_join.in2 = linear: the list has 4 values (or hashed)
+//	  part_join.in3 = linear: the list has 4 values (or hashed)
 //	  lineitem.filters = 2,1,3: cheap and selective first, and last what can fail (or 1,2,3 | 3,2,1)
-//	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
-//	  lineitem.in = linear: the list has 2 values (or binary | hashed)
+//	  lineitem.in = linear: the list has 2 values (or hashed)
 //	  part.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
-//	  part.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q19Query struct {
 	yield         func(Q19Row)
@@ -233,6 +232,7 @@ func (p *q19Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			added.pSize = pSize
 			added.header.Put(&added.pContainer, pContainer)
 			added.link.SetHash(hash)
+			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
 	generic:
@@ -266,6 +266,7 @@ func (p *q19Worker) scanPartRows(rows *engine.Cursor) {
 		added.pSize = pSize
 		added.header.Put(&added.pContainer, pContainer)
 		added.link.SetHash(hash)
+		p.partJoinPart.Lead(&added.link, int64(pPartkey))
 	}
 }
 
@@ -279,7 +280,10 @@ type q19ProbePartJoinRow struct {
 
 // probePartJoin finds the matches of a row.
 func (p *q19Worker) probePartJoin(row *q19ProbePartJoinRow) {
-	hash := engine.HashWord(uint64(row.lPartkey))
+	hash := uint64(int64(row.lPartkey))
+	if !p.partJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lPartkey))
+	}
 	if p.partJoinPart.Deferring {
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
@@ -293,7 +297,15 @@ func (p *q19Worker) probePartJoin(row *q19ProbePartJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q19PartJoinBuilt)(p.partJoinPart.First(hash)); candidate != nil; candidate = (*q19PartJoinBuilt)(candidate.link.Next()) {
+	var first *q19PartJoinBuilt
+	if !p.partJoinPart.Dense {
+		first = (*q19PartJoinBuilt)(p.partJoinPart.First(hash))
+	} else {
+		if !p.partJoinPart.Lacks(int64(row.lPartkey)) {
+			first = (*q19PartJoinBuilt)(p.partJoinPart.At(int64(row.lPartkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q19PartJoinBuilt)(candidate.link.Next()) {
 		if candidate.pPartkey != row.lPartkey {
 			continue
 		}
@@ -474,8 +486,13 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 1, start+4)
 			}
 			lPartkey := t.Int32(start + 4)
-			if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+			if p.partJoinPart.Lacks(int64(lPartkey)) {
 				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 5, lQuantityEnd)
@@ -550,8 +567,13 @@ func (p *q19Worker) scanLineitemRows(rows *engine.Cursor) {
 		}
 		// Rows that part join cannot match.
 		lPartkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+		if p.partJoinPart.Lacks(int64(lPartkey)) {
 			continue
+		}
+		if !p.partJoinPart.Dense {
+			if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+				continue
+			}
 		}
 		lExtendedprice := engine.Field(rows, 2, numeric.Type)
 		lDiscount := engine.Field(rows, 3, numeric.Type)
@@ -612,6 +634,7 @@ func (q *q19Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeTotals
 	})
 	q.partJoin.Start(r, "part join", true)
+	q.partJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -116,21 +116,29 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	Choices
 //	  joins.order = (partsupp_2 (supplier_2 (nation_2 region_2))): the cheapest of all orders by estimated rows (or ((partsupp_2 supplier_2) (nation_2 region_2)) | ((partsupp_2 (supplier_2 nation_2)) region_2) | (((partsupp_2 supplier_2) nation_2) region_2))
 //	  region_2_join.build = region 2: fewer bytes; nation 2 has about 25 rows and region 2 1 row (or nation 2)
+//	  region_2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  region_2_join.filter = pushed: about 20% of probe rows should match (or none)
 //	  nation_2_join.build = nation 2: fewer bytes; supplier 2 has about 10000 rows and nation 2 5 rows (or supplier 2)
+//	  nation_2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  nation_2_join.filter = pushed: about 20% of probe rows should match (or none)
 //	  supplier_2_join.build = supplier 2: fewer bytes; partsupp 2 has about 800000 rows and supplier 2 2000 rows (or partsupp 2)
+//	  supplier_2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_2_join.filter = pushed: about 20% of probe rows should match (or none)
 //	  joins_2.order = (((((part partsupp_2) partsupp) supplier) nation) region): the cheapest of all orders by estimated rows (or ((((part partsupp_2) partsupp) supplier) (nation region)) | (((part partsupp_2) partsupp) (supplier (nation region))) | (((part partsupp) (supplier (nation region))) partsupp_2))
 //	  part_join.build = part: fewer bytes; partsupp 2 has about 80000 rows and part 800 rows (or partsupp 2)
+//	  part_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  part_join.filter = pushed: about 0.4% of probe rows should match (or none)
 //	  partsupp_2_join.build = partsupp 2: fewer bytes; partsupp has about 800000 rows and partsupp 2 320 rows (or partsupp)
+//	  partsupp_2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  partsupp_2_join.filter = pushed: about 0.04% of probe rows should match (or none)
 //	  partsupp_join.build = partsupp: fewer bytes; supplier has about 10000 rows and partsupp 1 row (or supplier)
+//	  partsupp_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  partsupp_join.filter = pushed: about 0.01% of probe rows should match (or none)
 //	  supplier_join.build = supplier: fewer bytes; nation has about 25 rows and supplier 1 row (or nation)
+//	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_join.filter = pushed: about 4% of probe rows should match (or none)
 //	  region_join.build = region: fewer bytes; nation has about 1 row and region 1 row (or nation)
+//	  region_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  region_join.filter = pushed: about 20% of probe rows should match (or none)
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
 //	  supplier_join.probe = fused: the build side has about 1 row (or batched)
@@ -139,15 +147,12 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	  partsupp_2_join.probe = fused: the build side has about 320 rows (or batched)
 //	  partsupp.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part_join.probe = fused: the build side has about 800 rows (or batched)
-//	  groups.table = direct: the keys index an array of 4096 (or adaptive | linear | hash | radix)
+//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_2_join.probe = fused: the build side has about 2000 rows (or batched)
 //	  partsupp_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  nation_2_join.probe = fused: the build side has about 5 rows (or batched)
 //	  region_2_join.probe = fused: the build side has about 1 row (or batched)
-//	  region_2.deform = late: a row that fails a filter needs no more columns (or early)
-//	  part.deform = late: a row that fails a filter needs no more columns (or early)
-//	  region.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q2Query struct {
 	yield         func(Q2Row)
@@ -355,6 +360,7 @@ func (p *q2Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q2RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q2RegionJoinBuilt](0)))
 			added.rRegionkey = rRegionkey
 			added.link.SetHash(hash)
+			p.regionJoinPart.Lead(&added.link, int64(rRegionkey))
 			continue
 		}
 	generic:
@@ -375,6 +381,7 @@ func (p *q2Worker) scanRegionRows(rows *engine.Cursor) {
 		added := engine.New[q2RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q2RegionJoinBuilt](0)))
 		added.rRegionkey = rRegionkey
 		added.link.SetHash(hash)
+		p.regionJoinPart.Lead(&added.link, int64(rRegionkey))
 	}
 }
 
@@ -393,7 +400,10 @@ type q2ProbeRegionJoinRow struct {
 
 // probeRegionJoin finds the matches of a row.
 func (p *q2Worker) probeRegionJoin(row *q2ProbeRegionJoinRow) {
-	hash := engine.HashWord(uint64(row.nRegionkey))
+	hash := uint64(int64(row.nRegionkey))
+	if !p.regionJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.nRegionkey))
+	}
 	if p.regionJoinPart.Deferring {
 		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
 		added := engine.New[q2RegionJoinDeferred](p.regionJoinPart.Defer(hash, engine.SizeOf[q2RegionJoinDeferred](len(row.nName)+len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)+len(row.pMfgr))))
@@ -410,7 +420,15 @@ func (p *q2Worker) probeRegionJoin(row *q2ProbeRegionJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q2RegionJoinBuilt)(p.regionJoinPart.First(hash)); candidate != nil; candidate = (*q2RegionJoinBuilt)(candidate.link.Next()) {
+	var first *q2RegionJoinBuilt
+	if !p.regionJoinPart.Dense {
+		first = (*q2RegionJoinBuilt)(p.regionJoinPart.First(hash))
+	} else {
+		if !p.regionJoinPart.Lacks(int64(row.nRegionkey)) {
+			first = (*q2RegionJoinBuilt)(p.regionJoinPart.At(int64(row.nRegionkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q2RegionJoinBuilt)(candidate.link.Next()) {
 		if candidate.rRegionkey != row.nRegionkey {
 			continue
 		}
@@ -581,6 +599,7 @@ func (p *q2Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			added.pPartkey = pPartkey
 			added.header.Put(&added.pMfgr, pMfgr)
 			added.link.SetHash(hash)
+			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
 	generic:
@@ -610,6 +629,7 @@ func (p *q2Worker) scanPartRows(rows *engine.Cursor) {
 		added.pPartkey = pPartkey
 		added.header.Put(&added.pMfgr, pMfgr)
 		added.link.SetHash(hash)
+		p.partJoinPart.Lead(&added.link, int64(pPartkey))
 	}
 }
 
@@ -621,7 +641,10 @@ type q2ProbePartJoinRow struct {
 
 // probePartJoin finds the matches of a row.
 func (p *q2Worker) probePartJoin(row *q2ProbePartJoinRow) {
-	hash := engine.HashWord(uint64(row.psPartkey))
+	hash := uint64(int64(row.psPartkey))
+	if !p.partJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.psPartkey))
+	}
 	if p.partJoinPart.Deferring {
 		minWide := engine.WideForm(p.env, row.min)
 		added := engine.New[q2PartJoinDeferred](p.partJoinPart.Defer(hash, engine.SizeOf[q2PartJoinDeferred](len(minWide))))
@@ -631,7 +654,15 @@ func (p *q2Worker) probePartJoin(row *q2ProbePartJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q2PartJoinBuilt)(p.partJoinPart.First(hash)); candidate != nil; candidate = (*q2PartJoinBuilt)(candidate.link.Next()) {
+	var first *q2PartJoinBuilt
+	if !p.partJoinPart.Dense {
+		first = (*q2PartJoinBuilt)(p.partJoinPart.First(hash))
+	} else {
+		if !p.partJoinPart.Lacks(int64(row.psPartkey)) {
+			first = (*q2PartJoinBuilt)(p.partJoinPart.At(int64(row.psPartkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q2PartJoinBuilt)(candidate.link.Next()) {
 		if candidate.pPartkey != row.psPartkey {
 			continue
 		}
@@ -644,6 +675,7 @@ func (p *q2Worker) probePartJoin(row *q2ProbePartJoinRow) {
 		added.header.PutNumeric(&added.min, row.min, minWide)
 		added.header.Put(&added.pMfgr, pMfgr)
 		added.link.SetHash(hash2)
+		p.partsupp2JoinPart.Lead(&added.link, int64(candidate.pPartkey))
 	}
 }
 
@@ -733,6 +765,7 @@ func (p *q2Worker) scanRegion2Page(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q2Region2JoinBuilt](p.region2JoinPart.Add(hash, engine.SizeOf[q2Region2JoinBuilt](0)))
 			added.rRegionkey = rRegionkey
 			added.link.SetHash(hash)
+			p.region2JoinPart.Lead(&added.link, int64(rRegionkey))
 			continue
 		}
 	generic:
@@ -753,6 +786,7 @@ func (p *q2Worker) scanRegion2Rows(rows *engine.Cursor) {
 		added := engine.New[q2Region2JoinBuilt](p.region2JoinPart.Add(hash, engine.SizeOf[q2Region2JoinBuilt](0)))
 		added.rRegionkey = rRegionkey
 		added.link.SetHash(hash)
+		p.region2JoinPart.Lead(&added.link, int64(rRegionkey))
 	}
 }
 
@@ -764,7 +798,10 @@ type q2ProbeRegion2JoinRow struct {
 
 // probeRegion2Join finds the matches of a row.
 func (p *q2Worker) probeRegion2Join(row *q2ProbeRegion2JoinRow) {
-	hash := engine.HashWord(uint64(row.nRegionkey))
+	hash := uint64(int64(row.nRegionkey))
+	if !p.region2JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.nRegionkey))
+	}
 	if p.region2JoinPart.Deferring {
 		added := engine.New[q2Region2JoinDeferred](p.region2JoinPart.Defer(hash, engine.SizeOf[q2Region2JoinDeferred](0)))
 		added.nRegionkey = row.nRegionkey
@@ -772,7 +809,15 @@ func (p *q2Worker) probeRegion2Join(row *q2ProbeRegion2JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q2Region2JoinBuilt)(p.region2JoinPart.First(hash)); candidate != nil; candidate = (*q2Region2JoinBuilt)(candidate.link.Next()) {
+	var first *q2Region2JoinBuilt
+	if !p.region2JoinPart.Dense {
+		first = (*q2Region2JoinBuilt)(p.region2JoinPart.First(hash))
+	} else {
+		if !p.region2JoinPart.Lacks(int64(row.nRegionkey)) {
+			first = (*q2Region2JoinBuilt)(p.region2JoinPart.At(int64(row.nRegionkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q2Region2JoinBuilt)(candidate.link.Next()) {
 		if candidate.rRegionkey != row.nRegionkey {
 			continue
 		}
@@ -780,6 +825,7 @@ func (p *q2Worker) probeRegion2Join(row *q2ProbeRegion2JoinRow) {
 		added := engine.New[q2Nation2JoinBuilt](p.nation2JoinPart.Add(hash2, engine.SizeOf[q2Nation2JoinBuilt](0)))
 		added.nNationkey = row.nNationkey
 		added.link.SetHash(hash2)
+		p.nation2JoinPart.Lead(&added.link, int64(row.nNationkey))
 	}
 }
 
@@ -807,8 +853,13 @@ func (p *q2Worker) scanNation2Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 2, nRegionkeyAt)
 			}
 			nRegionkey := t.Int32(nRegionkeyAt)
-			if p.region2JoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+			if p.region2JoinPart.Lacks(int64(nRegionkey)) {
 				continue
+			}
+			if !p.region2JoinPart.Dense {
+				if p.region2JoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -827,8 +878,13 @@ func (p *q2Worker) scanNation2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that region 2 join cannot match.
 		nRegionkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.region2JoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+		if p.region2JoinPart.Lacks(int64(nRegionkey)) {
 			continue
+		}
+		if !p.region2JoinPart.Dense {
+			if p.region2JoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+				continue
+			}
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
 		p.probeRegion2Join(&q2ProbeRegion2JoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey})
@@ -843,7 +899,10 @@ type q2ProbeNation2JoinRow struct {
 
 // probeNation2Join finds the matches of a row.
 func (p *q2Worker) probeNation2Join(row *q2ProbeNation2JoinRow) {
-	hash := engine.HashWord(uint64(row.sNationkey))
+	hash := uint64(int64(row.sNationkey))
+	if !p.nation2JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.sNationkey))
+	}
 	if p.nation2JoinPart.Deferring {
 		added := engine.New[q2Nation2JoinDeferred](p.nation2JoinPart.Defer(hash, engine.SizeOf[q2Nation2JoinDeferred](0)))
 		added.sNationkey = row.sNationkey
@@ -851,7 +910,15 @@ func (p *q2Worker) probeNation2Join(row *q2ProbeNation2JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q2Nation2JoinBuilt)(p.nation2JoinPart.First(hash)); candidate != nil; candidate = (*q2Nation2JoinBuilt)(candidate.link.Next()) {
+	var first *q2Nation2JoinBuilt
+	if !p.nation2JoinPart.Dense {
+		first = (*q2Nation2JoinBuilt)(p.nation2JoinPart.First(hash))
+	} else {
+		if !p.nation2JoinPart.Lacks(int64(row.sNationkey)) {
+			first = (*q2Nation2JoinBuilt)(p.nation2JoinPart.At(int64(row.sNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q2Nation2JoinBuilt)(candidate.link.Next()) {
 		if candidate.nNationkey != row.sNationkey {
 			continue
 		}
@@ -859,6 +926,7 @@ func (p *q2Worker) probeNation2Join(row *q2ProbeNation2JoinRow) {
 		added := engine.New[q2Supplier2JoinBuilt](p.supplier2JoinPart.Add(hash2, engine.SizeOf[q2Supplier2JoinBuilt](0)))
 		added.sSuppkey = row.sSuppkey
 		added.link.SetHash(hash2)
+		p.supplier2JoinPart.Lead(&added.link, int64(row.sSuppkey))
 	}
 }
 
@@ -887,8 +955,13 @@ func (p *q2Worker) scanSupplier2Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 3, sNationkeyAt)
 			}
 			sNationkey := t.Int32(sNationkeyAt)
-			if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+			if p.nation2JoinPart.Lacks(int64(sNationkey)) {
 				continue
+			}
+			if !p.nation2JoinPart.Dense {
+				if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -907,8 +980,13 @@ func (p *q2Worker) scanSupplier2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that nation 2 join cannot match.
 		sNationkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+		if p.nation2JoinPart.Lacks(int64(sNationkey)) {
 			continue
+		}
+		if !p.nation2JoinPart.Dense {
+			if p.nation2JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+				continue
+			}
 		}
 		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
 		p.probeNation2Join(&q2ProbeNation2JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
@@ -924,7 +1002,10 @@ type q2ProbeSupplier2JoinRow struct {
 
 // probeSupplier2Join finds the matches of a row.
 func (p *q2Worker) probeSupplier2Join(row *q2ProbeSupplier2JoinRow) {
-	hash := engine.HashWord(uint64(row.psSuppkey))
+	hash := uint64(int64(row.psSuppkey))
+	if !p.supplier2JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.psSuppkey))
+	}
 	if p.supplier2JoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
 		added := engine.New[q2Supplier2JoinDeferred](p.supplier2JoinPart.Defer(hash, engine.SizeOf[q2Supplier2JoinDeferred](len(psSupplycostWide))))
@@ -935,7 +1016,15 @@ func (p *q2Worker) probeSupplier2Join(row *q2ProbeSupplier2JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q2Supplier2JoinBuilt)(p.supplier2JoinPart.First(hash)); candidate != nil; candidate = (*q2Supplier2JoinBuilt)(candidate.link.Next()) {
+	var first *q2Supplier2JoinBuilt
+	if !p.supplier2JoinPart.Dense {
+		first = (*q2Supplier2JoinBuilt)(p.supplier2JoinPart.First(hash))
+	} else {
+		if !p.supplier2JoinPart.Lacks(int64(row.psSuppkey)) {
+			first = (*q2Supplier2JoinBuilt)(p.supplier2JoinPart.At(int64(row.psSuppkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q2Supplier2JoinBuilt)(candidate.link.Next()) {
 		if candidate.sSuppkey != row.psSuppkey {
 			continue
 		}
@@ -975,8 +1064,13 @@ func (p *q2Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			psPartkey := t.Int32(start)
-			if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+			if p.partJoinPart.Lacks(int64(psPartkey)) {
 				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+					continue
+				}
 			}
 			// Rows that supplier 2 join cannot match.
 			if start+8 > t.End() {
@@ -986,8 +1080,13 @@ func (p *q2Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 1, start+4)
 			}
 			psSuppkey := t.Int32(start + 4)
-			if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+			if p.supplier2JoinPart.Lacks(int64(psSuppkey)) {
 				continue
+			}
+			if !p.supplier2JoinPart.Dense {
+				if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+					continue
+				}
 			}
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
@@ -1016,13 +1115,23 @@ func (p *q2Worker) scanPartsupp2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that part join cannot match.
 		psPartkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+		if p.partJoinPart.Lacks(int64(psPartkey)) {
 			continue
+		}
+		if !p.partJoinPart.Dense {
+			if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+				continue
+			}
 		}
 		// Rows that supplier 2 join cannot match.
 		psSuppkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+		if p.supplier2JoinPart.Lacks(int64(psSuppkey)) {
 			continue
+		}
+		if !p.supplier2JoinPart.Dense {
+			if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+				continue
+			}
 		}
 		psSupplycost := engine.Field(rows, 2, numeric.Type)
 		p.probeSupplier2Join(&q2ProbeSupplier2JoinRow{psSuppkey: psSuppkey, psPartkey: psPartkey, psSupplycost: psSupplycost})
@@ -1088,7 +1197,10 @@ type q2ProbePartsupp2JoinRow struct {
 
 // probePartsupp2Join finds the matches of a row.
 func (p *q2Worker) probePartsupp2Join(row *q2ProbePartsupp2JoinRow) {
-	hash := engine.HashPair(engine.HashWord(uint64(row.psPartkey)), numeric.Hash(row.psSupplycost))
+	hash := uint64(int64(row.psPartkey))
+	if !p.partsupp2JoinPart.Dense {
+		hash = engine.HashPair(engine.HashWord(uint64(row.psPartkey)), numeric.Hash(row.psSupplycost))
+	}
 	if p.partsupp2JoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
 		added := engine.New[q2Partsupp2JoinDeferred](p.partsupp2JoinPart.Defer(hash, engine.SizeOf[q2Partsupp2JoinDeferred](len(psSupplycostWide))))
@@ -1099,7 +1211,15 @@ func (p *q2Worker) probePartsupp2Join(row *q2ProbePartsupp2JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q2Partsupp2JoinBuilt)(p.partsupp2JoinPart.First(hash)); candidate != nil; candidate = (*q2Partsupp2JoinBuilt)(candidate.link.Next()) {
+	var first *q2Partsupp2JoinBuilt
+	if !p.partsupp2JoinPart.Dense {
+		first = (*q2Partsupp2JoinBuilt)(p.partsupp2JoinPart.First(hash))
+	} else {
+		if !p.partsupp2JoinPart.Lacks(int64(row.psPartkey)) {
+			first = (*q2Partsupp2JoinBuilt)(p.partsupp2JoinPart.At(int64(row.psPartkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q2Partsupp2JoinBuilt)(candidate.link.Next()) {
 		if candidate.pPartkey != row.psPartkey || numeric.Compare(candidate.min.Get(), row.psSupplycost) != 0 {
 			continue
 		}
@@ -1111,6 +1231,7 @@ func (p *q2Worker) probePartsupp2Join(row *q2ProbePartsupp2JoinRow) {
 		added.pPartkey = candidate.pPartkey
 		added.header.Put(&added.pMfgr, pMfgr)
 		added.link.SetHash(hash2)
+		p.partsuppJoinPart.Lead(&added.link, int64(row.psSuppkey))
 	}
 }
 
@@ -1129,16 +1250,24 @@ func (p *q2Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
 			start := t.Start()
 			// Rows that partsupp 2 join cannot match.
+			if start+4 > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			psPartkey := t.Int32(start)
+			if p.partsupp2JoinPart.Lacks(int64(psPartkey)) {
+				continue
+			}
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
 				goto generic
 			}
 			if engine.Checking {
-				page.Verify(t, 0, start)
 				page.Verify(t, 3, start+12)
 			}
-			psPartkey := t.Int32(start)
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
@@ -1146,8 +1275,10 @@ func (p *q2Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			psSupplycost2 := numeric.FromScaled(psSupplycost, 2)
-			if p.partsupp2JoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(psPartkey)), numeric.Hash(psSupplycost2))) {
-				continue
+			if !p.partsupp2JoinPart.Dense {
+				if p.partsupp2JoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(psPartkey)), numeric.Hash(psSupplycost2))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1166,9 +1297,14 @@ func (p *q2Worker) scanPartsuppRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that partsupp 2 join cannot match.
 		psPartkey := engine.Field(rows, 0, arith.Int4Type)
-		psSupplycost := engine.Field(rows, 2, numeric.Type)
-		if p.partsupp2JoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(psPartkey)), numeric.Hash(psSupplycost))) {
+		if p.partsupp2JoinPart.Lacks(int64(psPartkey)) {
 			continue
+		}
+		psSupplycost := engine.Field(rows, 2, numeric.Type)
+		if !p.partsupp2JoinPart.Dense {
+			if p.partsupp2JoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(psPartkey)), numeric.Hash(psSupplycost))) {
+				continue
+			}
 		}
 		psSuppkey := engine.Field(rows, 1, arith.Int4Type)
 		p.probePartsupp2Join(&q2ProbePartsupp2JoinRow{psPartkey: psPartkey, psSupplycost: psSupplycost, psSuppkey: psSuppkey})
@@ -1188,7 +1324,10 @@ type q2ProbePartsuppJoinRow struct {
 
 // probePartsuppJoin finds the matches of a row.
 func (p *q2Worker) probePartsuppJoin(row *q2ProbePartsuppJoinRow) {
-	hash := engine.HashWord(uint64(row.sSuppkey))
+	hash := uint64(int64(row.sSuppkey))
+	if !p.partsuppJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.sSuppkey))
+	}
 	if p.partsuppJoinPart.Deferring {
 		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
 		added := engine.New[q2PartsuppJoinDeferred](p.partsuppJoinPart.Defer(hash, engine.SizeOf[q2PartsuppJoinDeferred](len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment))))
@@ -1203,7 +1342,15 @@ func (p *q2Worker) probePartsuppJoin(row *q2ProbePartsuppJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q2PartsuppJoinBuilt)(p.partsuppJoinPart.First(hash)); candidate != nil; candidate = (*q2PartsuppJoinBuilt)(candidate.link.Next()) {
+	var first *q2PartsuppJoinBuilt
+	if !p.partsuppJoinPart.Dense {
+		first = (*q2PartsuppJoinBuilt)(p.partsuppJoinPart.First(hash))
+	} else {
+		if !p.partsuppJoinPart.Lacks(int64(row.sSuppkey)) {
+			first = (*q2PartsuppJoinBuilt)(p.partsuppJoinPart.At(int64(row.sSuppkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q2PartsuppJoinBuilt)(candidate.link.Next()) {
 		if candidate.psSuppkey != row.sSuppkey {
 			continue
 		}
@@ -1221,6 +1368,7 @@ func (p *q2Worker) probePartsuppJoin(row *q2ProbePartsuppJoinRow) {
 		added.pPartkey = candidate.pPartkey
 		added.header.Put(&added.pMfgr, pMfgr)
 		added.link.SetHash(hash2)
+		p.supplierJoinPart.Lead(&added.link, int64(row.sNationkey))
 	}
 }
 
@@ -1254,8 +1402,13 @@ func (p *q2Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			sSuppkey := t.Int32(start)
-			if p.partsuppJoinPart.Excludes(engine.HashWord(uint64(sSuppkey))) {
+			if p.partsuppJoinPart.Lacks(int64(sSuppkey)) {
 				continue
+			}
+			if !p.partsuppJoinPart.Dense {
+				if p.partsuppJoinPart.Excludes(engine.HashWord(uint64(sSuppkey))) {
+					continue
+				}
 			}
 			sNameEnd := t.Skip(start+4, 4)
 			sAddressEnd := t.Skip(sNameEnd, 4)
@@ -1323,8 +1476,13 @@ func (p *q2Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that partsupp join cannot match.
 		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.partsuppJoinPart.Excludes(engine.HashWord(uint64(sSuppkey))) {
+		if p.partsuppJoinPart.Lacks(int64(sSuppkey)) {
 			continue
+		}
+		if !p.partsuppJoinPart.Dense {
+			if p.partsuppJoinPart.Excludes(engine.HashWord(uint64(sSuppkey))) {
+				continue
+			}
 		}
 		sName := engine.Field(rows, 1, text.BpcharType)
 		sAddress := engine.Field(rows, 2, text.VarcharType)
@@ -1353,7 +1511,10 @@ type q2ProbeSupplierJoinRow struct {
 
 // probeSupplierJoin finds the matches of a row.
 func (p *q2Worker) probeSupplierJoin(row *q2ProbeSupplierJoinRow) {
-	hash := engine.HashWord(uint64(row.nNationkey))
+	hash := uint64(int64(row.nNationkey))
+	if !p.supplierJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.nNationkey))
+	}
 	if p.supplierJoinPart.Deferring {
 		added := engine.New[q2SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q2SupplierJoinDeferred](len(row.nName))))
 		engine.Begin(added)
@@ -1363,7 +1524,15 @@ func (p *q2Worker) probeSupplierJoin(row *q2ProbeSupplierJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q2SupplierJoinBuilt)(p.supplierJoinPart.First(hash)); candidate != nil; candidate = (*q2SupplierJoinBuilt)(candidate.link.Next()) {
+	var first *q2SupplierJoinBuilt
+	if !p.supplierJoinPart.Dense {
+		first = (*q2SupplierJoinBuilt)(p.supplierJoinPart.First(hash))
+	} else {
+		if !p.supplierJoinPart.Lacks(int64(row.nNationkey)) {
+			first = (*q2SupplierJoinBuilt)(p.supplierJoinPart.At(int64(row.nNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q2SupplierJoinBuilt)(candidate.link.Next()) {
 		if candidate.sNationkey != row.nNationkey {
 			continue
 		}
@@ -1403,8 +1572,13 @@ func (p *q2Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			nNationkey := t.Int32(start)
-			if p.supplierJoinPart.Excludes(engine.HashWord(uint64(nNationkey))) {
+			if p.supplierJoinPart.Lacks(int64(nNationkey)) {
 				continue
+			}
+			if !p.supplierJoinPart.Dense {
+				if p.supplierJoinPart.Excludes(engine.HashWord(uint64(nNationkey))) {
+					continue
+				}
 			}
 			// Rows that region join cannot match.
 			nNameEnd := t.Skip(start+4, 4)
@@ -1416,8 +1590,13 @@ func (p *q2Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 2, nRegionkeyAt)
 			}
 			nRegionkey := t.Int32(nRegionkeyAt)
-			if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+			if p.regionJoinPart.Lacks(int64(nRegionkey)) {
 				continue
+			}
+			if !p.regionJoinPart.Dense {
+				if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1440,13 +1619,23 @@ func (p *q2Worker) scanNationRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that supplier join cannot match.
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(nNationkey))) {
+		if p.supplierJoinPart.Lacks(int64(nNationkey)) {
 			continue
+		}
+		if !p.supplierJoinPart.Dense {
+			if p.supplierJoinPart.Excludes(engine.HashWord(uint64(nNationkey))) {
+				continue
+			}
 		}
 		// Rows that region join cannot match.
 		nRegionkey := engine.Field(rows, 2, arith.Int4Type)
-		if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+		if p.regionJoinPart.Lacks(int64(nRegionkey)) {
 			continue
+		}
+		if !p.regionJoinPart.Dense {
+			if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+				continue
+			}
 		}
 		nName := engine.Field(rows, 1, text.BpcharType)
 		p.probeSupplierJoin(&q2ProbeSupplierJoinRow{nNationkey: nNationkey, nName: nName, nRegionkey: nRegionkey})
@@ -1479,16 +1668,24 @@ func (p *q2Worker) afterSort(rec *q2SortRecord) {
 func (q *q2Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q2CompareSort, q2SortPrefix)
 	q.regionJoin.Start(r, "region join", true)
+	q.regionJoin.Lead(true)
 	q.supplierJoin.Start(r, "supplier join", true)
+	q.supplierJoin.Lead(true)
 	q.partsuppJoin.Start(r, "partsupp join", true)
+	q.partsuppJoin.Lead(true)
 	q.partsupp2Join.Start(r, "partsupp 2 join", true)
+	q.partsupp2Join.Lead(false)
 	q.partJoin.Start(r, "part join", true)
+	q.partJoin.Lead(true)
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q2HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q2GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.supplier2Join.Start(r, "supplier 2 join", true)
+	q.supplier2Join.Lead(true)
 	q.nation2Join.Start(r, "nation 2 join", true)
+	q.nation2Join.Lead(true)
 	q.region2Join.Start(r, "region 2 join", true)
+	q.region2Join.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -88,25 +88,26 @@ func Q20(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	Choices
 //	  joins.order = ((partsupp part) lineitem): the cheapest of all orders by estimated rows (or ((partsupp lineitem) part))
 //	  part_join.build = part: fewer bytes; partsupp has about 800000 rows and part 20000 rows (or partsupp)
+//	  part_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  part_join.filter = pushed: about 10% of probe rows should match (or none)
 //	  partsupp_join.build = partsupp: fewer bytes; lineitem has about 480097 rows and partsupp 80000 rows (or lineitem)
+//	  partsupp_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  partsupp_join.filter = pushed: about 10% of probe rows should match (or none)
 //	  joins_2.order = ((supplier nation) partsupp): the cheapest of all orders by estimated rows (or ((supplier partsupp) nation))
 //	  nation_join.build = nation: fewer bytes; supplier has about 10000 rows and nation 1 row (or supplier)
+//	  nation_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  nation_join.filter = pushed: about 4% of probe rows should match (or none)
 //	  partsupp_join_2.build = supplier: fewer bytes; supplier has about 400 rows and partsupp 19204 rows (or partsupp)
+//	  partsupp_join_2.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  partsupp_join_2.filter = pushed: about 4% of probe rows should match (or none)
 //	  partsupp_join_2.probe = fused: the build side has about 400 rows (or batched)
 //	  partsupp_join.probe = batched: the build side has about 80000 rows (or fused)
-//	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
-//	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part_join.probe = fused: the build side has about 20000 rows (or batched)
-//	  part.deform = late: a row that fails a filter needs no more columns (or early)
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
-//	  nation.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q20Query struct {
 	yield         func(Q20Row)
@@ -262,6 +263,7 @@ func (p *q20Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q20NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q20NationJoinBuilt](0)))
 			added.nNationkey = nNationkey
 			added.link.SetHash(hash)
+			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
 	generic:
@@ -282,6 +284,7 @@ func (p *q20Worker) scanNationRows(rows *engine.Cursor) {
 		added := engine.New[q20NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q20NationJoinBuilt](0)))
 		added.nNationkey = nNationkey
 		added.link.SetHash(hash)
+		p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 	}
 }
 
@@ -295,7 +298,10 @@ type q20ProbeNationJoinRow struct {
 
 // probeNationJoin finds the matches of a row.
 func (p *q20Worker) probeNationJoin(row *q20ProbeNationJoinRow) {
-	hash := engine.HashWord(uint64(row.sNationkey))
+	hash := uint64(int64(row.sNationkey))
+	if !p.nationJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.sNationkey))
+	}
 	if p.nationJoinPart.Deferring {
 		added := engine.New[q20NationJoinDeferred](p.nationJoinPart.Defer(hash, engine.SizeOf[q20NationJoinDeferred](len(row.sName)+len(row.sAddress))))
 		engine.Begin(added)
@@ -306,7 +312,15 @@ func (p *q20Worker) probeNationJoin(row *q20ProbeNationJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q20NationJoinBuilt)(p.nationJoinPart.First(hash)); candidate != nil; candidate = (*q20NationJoinBuilt)(candidate.link.Next()) {
+	var first *q20NationJoinBuilt
+	if !p.nationJoinPart.Dense {
+		first = (*q20NationJoinBuilt)(p.nationJoinPart.First(hash))
+	} else {
+		if !p.nationJoinPart.Lacks(int64(row.sNationkey)) {
+			first = (*q20NationJoinBuilt)(p.nationJoinPart.At(int64(row.sNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q20NationJoinBuilt)(candidate.link.Next()) {
 		if candidate.nNationkey != row.sNationkey {
 			continue
 		}
@@ -317,6 +331,7 @@ func (p *q20Worker) probeNationJoin(row *q20ProbeNationJoinRow) {
 		added.header.Put(&added.sName, row.sName)
 		added.header.Put(&added.sAddress, row.sAddress)
 		added.link.SetHash(hash2)
+		p.partsuppJoin2Part.Lead(&added.link, int64(row.sSuppkey))
 	}
 }
 
@@ -350,8 +365,13 @@ func (p *q20Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 3, sNationkeyAt)
 			}
 			sNationkey := t.Int32(sNationkeyAt)
-			if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+			if p.nationJoinPart.Lacks(int64(sNationkey)) {
 				continue
+			}
+			if !p.nationJoinPart.Dense {
+				if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -387,8 +407,13 @@ func (p *q20Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that nation join cannot match.
 		sNationkey := engine.Field(rows, 3, arith.Int4Type)
-		if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+		if p.nationJoinPart.Lacks(int64(sNationkey)) {
 			continue
+		}
+		if !p.nationJoinPart.Dense {
+			if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+				continue
+			}
 		}
 		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
 		sName := engine.Field(rows, 1, text.BpcharType)
@@ -409,14 +434,25 @@ type q20ProbePartsuppJoin2Row struct {
 
 // probePartsuppJoin2 finds the matches of a row.
 func (p *q20Worker) probePartsuppJoin2(row *q20ProbePartsuppJoin2Row) {
-	hash := engine.HashWord(uint64(row.psSuppkey))
+	hash := uint64(int64(row.psSuppkey))
+	if !p.partsuppJoin2Part.Dense {
+		hash = engine.HashWord(uint64(row.psSuppkey))
+	}
 	if p.partsuppJoin2Part.Deferring {
 		added := engine.New[q20PartsuppJoin2Deferred](p.partsuppJoin2Part.Defer(hash, engine.SizeOf[q20PartsuppJoin2Deferred](0)))
 		added.psSuppkey = row.psSuppkey
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q20PartsuppJoin2Built)(p.partsuppJoin2Part.First(hash)); candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
+	var first *q20PartsuppJoin2Built
+	if !p.partsuppJoin2Part.Dense {
+		first = (*q20PartsuppJoin2Built)(p.partsuppJoin2Part.First(hash))
+	} else {
+		if !p.partsuppJoin2Part.Lacks(int64(row.psSuppkey)) {
+			first = (*q20PartsuppJoin2Built)(p.partsuppJoin2Part.At(int64(row.psSuppkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
 		if candidate.sSuppkey != row.psSuppkey {
 			continue
 		}
@@ -509,6 +545,7 @@ func (p *q20Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q20PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q20PartJoinBuilt](0)))
 			added.pPartkey = pPartkey
 			added.link.SetHash(hash)
+			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
 	generic:
@@ -530,6 +567,7 @@ func (p *q20Worker) scanPartRows(rows *engine.Cursor) {
 		added := engine.New[q20PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q20PartJoinBuilt](0)))
 		added.pPartkey = pPartkey
 		added.link.SetHash(hash)
+		p.partJoinPart.Lead(&added.link, int64(pPartkey))
 	}
 }
 
@@ -542,7 +580,10 @@ type q20ProbePartJoinRow struct {
 
 // probePartJoin finds the matches of a row.
 func (p *q20Worker) probePartJoin(row *q20ProbePartJoinRow) {
-	hash := engine.HashWord(uint64(row.psPartkey))
+	hash := uint64(int64(row.psPartkey))
+	if !p.partJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.psPartkey))
+	}
 	if p.partJoinPart.Deferring {
 		added := engine.New[q20PartJoinDeferred](p.partJoinPart.Defer(hash, engine.SizeOf[q20PartJoinDeferred](0)))
 		added.psPartkey = row.psPartkey
@@ -552,7 +593,15 @@ func (p *q20Worker) probePartJoin(row *q20ProbePartJoinRow) {
 		return
 	}
 	outcome := p.partJoinPart.Earlier()
-	for candidate := (*q20PartJoinBuilt)(p.partJoinPart.First(hash)); candidate != nil; candidate = (*q20PartJoinBuilt)(candidate.link.Next()) {
+	var first *q20PartJoinBuilt
+	if !p.partJoinPart.Dense {
+		first = (*q20PartJoinBuilt)(p.partJoinPart.First(hash))
+	} else {
+		if !p.partJoinPart.Lacks(int64(row.psPartkey)) {
+			first = (*q20PartJoinBuilt)(p.partJoinPart.At(int64(row.psPartkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q20PartJoinBuilt)(candidate.link.Next()) {
 		if candidate.pPartkey != row.psPartkey {
 			continue
 		}
@@ -571,6 +620,7 @@ func (p *q20Worker) probePartJoin(row *q20ProbePartJoinRow) {
 	added.psSuppkey = row.psSuppkey
 	added.psAvailqty = row.psAvailqty
 	added.link.SetHash(hash2)
+	p.partsuppJoinPart.Lead(&added.link, int64(row.psPartkey))
 }
 
 // resumePartJoin probes with a row that was set aside.
@@ -595,16 +645,26 @@ func (p *q20Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 1, start+4)
 			}
 			psSuppkey := t.Int32(start + 4)
-			if p.partsuppJoin2Part.Excludes(engine.HashWord(uint64(psSuppkey))) {
+			if p.partsuppJoin2Part.Lacks(int64(psSuppkey)) {
 				continue
+			}
+			if !p.partsuppJoin2Part.Dense {
+				if p.partsuppJoin2Part.Excludes(engine.HashWord(uint64(psSuppkey))) {
+					continue
+				}
 			}
 			// Rows that part join cannot match.
 			if engine.Checking {
 				page.Verify(t, 0, start)
 			}
 			psPartkey := t.Int32(start)
-			if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+			if p.partJoinPart.Lacks(int64(psPartkey)) {
 				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+					continue
+				}
 			}
 			if start+12 > t.End() {
 				goto generic
@@ -626,13 +686,23 @@ func (p *q20Worker) scanPartsuppRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that partsupp join 2 cannot match.
 		psSuppkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.partsuppJoin2Part.Excludes(engine.HashWord(uint64(psSuppkey))) {
+		if p.partsuppJoin2Part.Lacks(int64(psSuppkey)) {
 			continue
+		}
+		if !p.partsuppJoin2Part.Dense {
+			if p.partsuppJoin2Part.Excludes(engine.HashWord(uint64(psSuppkey))) {
+				continue
+			}
 		}
 		// Rows that part join cannot match.
 		psPartkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+		if p.partJoinPart.Lacks(int64(psPartkey)) {
 			continue
+		}
+		if !p.partJoinPart.Dense {
+			if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+				continue
+			}
 		}
 		psAvailqty := engine.Field(rows, 2, arith.Int4Type)
 		p.probePartJoin(&q20ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey, psAvailqty: psAvailqty})
@@ -648,7 +718,10 @@ type q20ProbePartsuppJoinRow struct {
 
 // probePartsuppJoin finds the matches of a row.
 func (p *q20Worker) probePartsuppJoin(row *q20ProbePartsuppJoinRow) {
-	hash := engine.HashPair(engine.HashWord(uint64(row.lPartkey)), uint64(row.lSuppkey))
+	hash := uint64(int64(row.lPartkey))
+	if !p.partsuppJoinPart.Dense {
+		hash = engine.HashPair(engine.HashWord(uint64(row.lPartkey)), uint64(row.lSuppkey))
+	}
 	if p.partsuppJoinPart.Deferring {
 		sumWide := engine.WideForm(p.env, row.sum)
 		added := engine.New[q20PartsuppJoinDeferred](p.partsuppJoinPart.Defer(hash, engine.SizeOf[q20PartsuppJoinDeferred](len(sumWide))))
@@ -659,7 +732,15 @@ func (p *q20Worker) probePartsuppJoin(row *q20ProbePartsuppJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q20PartsuppJoinBuilt)(p.partsuppJoinPart.First(hash)); candidate != nil; candidate = (*q20PartsuppJoinBuilt)(candidate.link.Next()) {
+	var first *q20PartsuppJoinBuilt
+	if !p.partsuppJoinPart.Dense {
+		first = (*q20PartsuppJoinBuilt)(p.partsuppJoinPart.First(hash))
+	} else {
+		if !p.partsuppJoinPart.Lacks(int64(row.lPartkey)) {
+			first = (*q20PartsuppJoinBuilt)(p.partsuppJoinPart.At(int64(row.lPartkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q20PartsuppJoinBuilt)(candidate.link.Next()) {
 		if candidate.psPartkey != row.lPartkey || candidate.psSuppkey != row.lSuppkey {
 			continue
 		}
@@ -722,12 +803,19 @@ func (p *q20Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			// Rows that partsupp join cannot match.
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
-				page.Verify(t, 2, start+8)
 			}
 			lPartkey := t.Int32(start + 4)
-			lSuppkey := t.Int32(start + 8)
-			if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lPartkey)), uint64(lSuppkey))) {
+			if p.partsuppJoinPart.Lacks(int64(lPartkey)) {
 				continue
+			}
+			if engine.Checking {
+				page.Verify(t, 2, start+8)
+			}
+			lSuppkey := t.Int32(start + 8)
+			if !p.partsuppJoinPart.Dense {
+				if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lPartkey)), uint64(lSuppkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 4, start+16)
@@ -759,9 +847,14 @@ func (p *q20Worker) scanLineitemRows(rows *engine.Cursor) {
 		}
 		// Rows that partsupp join cannot match.
 		lPartkey := engine.Field(rows, 0, arith.Int4Type)
-		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lPartkey)), uint64(lSuppkey))) {
+		if p.partsuppJoinPart.Lacks(int64(lPartkey)) {
 			continue
+		}
+		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
+		if !p.partsuppJoinPart.Dense {
+			if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lPartkey)), uint64(lSuppkey))) {
+				continue
+			}
 		}
 		lQuantity := engine.Field(rows, 2, numeric.Type)
 		group := p.findGroups(p.groupsPart, lPartkey, lSuppkey)
@@ -832,9 +925,13 @@ func (p *q20Worker) afterSort(rec *q20SortRecord) {
 func (q *q20Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q20CompareSort, q20SortPrefix)
 	q.partsuppJoin2.Start(r, "partsupp join 2", true)
+	q.partsuppJoin2.Lead(true)
 	q.nationJoin.Start(r, "nation join", true)
+	q.nationJoin.Lead(true)
 	q.partsuppJoin.Start(r, "partsupp join", true)
+	q.partsuppJoin.Lead(false)
 	q.partJoin.Start(r, "part join", true)
+	q.partJoin.Lead(true)
 	q.groups.Start(r, engine.Grouping{Step: "groups"}, q20HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q20GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})

@@ -96,26 +96,27 @@ func Q21(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	Choices
 //	  joins.order = (((((supplier nation) l1) orders) l3) l2): the cheapest of all orders by estimated rows (or (((((supplier nation) l1) orders) l2) l3) | (((((supplier nation) l1) l3) l2) orders) | ((supplier nation) (((l1 orders) l3) l2)) | (((((supplier l1) orders) nation) l2) l3))
 //	  nation_join.build = nation: fewer bytes; supplier has about 10000 rows and nation 1 row (or supplier)
+//	  nation_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  nation_join.filter = pushed: about 4% of probe rows should match (or none)
 //	  supplier_join.build = supplier: fewer bytes; l1 has about 2400486 rows and supplier 400 rows (or l1)
+//	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_join.filter = pushed: about 4% of probe rows should match (or none)
 //	  l1_join.build = l1: fewer bytes; orders has about 500000 rows and l1 96019 rows (or orders)
+//	  l1_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  l1_join.filter = pushed: about 6.4% of probe rows should match (or none)
 //	  l3_join.build = orders: fewer bytes; orders has about 32006 rows and l3 2400486 rows (or l3)
+//	  l3_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  l3_join.filter = pushed: about 0.53% of probe rows should match (or none)
 //	  l2_join.build = orders: fewer bytes; orders has about 19716 rows and l2 6001215 rows (or l2)
+//	  l2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  l2_join.filter = pushed: about 0.33% of probe rows should match (or none)
-//	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  l2_join.probe = fused: the build side has about 19716 rows (or batched)
 //	  l3_join.probe = fused: the build side has about 32006 rows (or batched)
-//	  l3.deform = late: a row that fails a filter needs no more columns (or early)
 //	  l1_join.probe = batched: the build side has about 96019 rows (or fused)
-//	  orders.deform = late: a row that fails a filter needs no more columns (or early)
 //	  supplier_join.probe = fused: the build side has about 400 rows (or batched)
-//	  l1.deform = late: a row that fails a filter needs no more columns (or early)
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
-//	  nation.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q21Query struct {
 	yield        func(Q21Row)
@@ -340,6 +341,7 @@ func (p *q21Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q21NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q21NationJoinBuilt](0)))
 			added.nNationkey = nNationkey
 			added.link.SetHash(hash)
+			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
 	generic:
@@ -360,6 +362,7 @@ func (p *q21Worker) scanNationRows(rows *engine.Cursor) {
 		added := engine.New[q21NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q21NationJoinBuilt](0)))
 		added.nNationkey = nNationkey
 		added.link.SetHash(hash)
+		p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 	}
 }
 
@@ -372,7 +375,10 @@ type q21ProbeNationJoinRow struct {
 
 // probeNationJoin finds the matches of a row.
 func (p *q21Worker) probeNationJoin(row *q21ProbeNationJoinRow) {
-	hash := engine.HashWord(uint64(row.sNationkey))
+	hash := uint64(int64(row.sNationkey))
+	if !p.nationJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.sNationkey))
+	}
 	if p.nationJoinPart.Deferring {
 		added := engine.New[q21NationJoinDeferred](p.nationJoinPart.Defer(hash, engine.SizeOf[q21NationJoinDeferred](len(row.sName))))
 		engine.Begin(added)
@@ -382,7 +388,15 @@ func (p *q21Worker) probeNationJoin(row *q21ProbeNationJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q21NationJoinBuilt)(p.nationJoinPart.First(hash)); candidate != nil; candidate = (*q21NationJoinBuilt)(candidate.link.Next()) {
+	var first *q21NationJoinBuilt
+	if !p.nationJoinPart.Dense {
+		first = (*q21NationJoinBuilt)(p.nationJoinPart.First(hash))
+	} else {
+		if !p.nationJoinPart.Lacks(int64(row.sNationkey)) {
+			first = (*q21NationJoinBuilt)(p.nationJoinPart.At(int64(row.sNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q21NationJoinBuilt)(candidate.link.Next()) {
 		if candidate.nNationkey != row.sNationkey {
 			continue
 		}
@@ -392,6 +406,7 @@ func (p *q21Worker) probeNationJoin(row *q21ProbeNationJoinRow) {
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.sName, row.sName)
 		added.link.SetHash(hash2)
+		p.supplierJoinPart.Lead(&added.link, int64(row.sSuppkey))
 	}
 }
 
@@ -420,8 +435,13 @@ func (p *q21Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 3, sNationkeyAt)
 			}
 			sNationkey := t.Int32(sNationkeyAt)
-			if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+			if p.nationJoinPart.Lacks(int64(sNationkey)) {
 				continue
+			}
+			if !p.nationJoinPart.Dense {
+				if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -446,8 +466,13 @@ func (p *q21Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that nation join cannot match.
 		sNationkey := engine.Field(rows, 2, arith.Int4Type)
-		if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+		if p.nationJoinPart.Lacks(int64(sNationkey)) {
 			continue
+		}
+		if !p.nationJoinPart.Dense {
+			if p.nationJoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+				continue
+			}
 		}
 		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
 		sName := engine.Field(rows, 1, text.BpcharType)
@@ -463,7 +488,10 @@ type q21ProbeSupplierJoinRow struct {
 
 // probeSupplierJoin finds the matches of a row.
 func (p *q21Worker) probeSupplierJoin(row *q21ProbeSupplierJoinRow) {
-	hash := engine.HashWord(uint64(row.lSuppkey))
+	hash := uint64(int64(row.lSuppkey))
+	if !p.supplierJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lSuppkey))
+	}
 	if p.supplierJoinPart.Deferring {
 		added := engine.New[q21SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q21SupplierJoinDeferred](0)))
 		added.lSuppkey = row.lSuppkey
@@ -471,7 +499,15 @@ func (p *q21Worker) probeSupplierJoin(row *q21ProbeSupplierJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q21SupplierJoinBuilt)(p.supplierJoinPart.First(hash)); candidate != nil; candidate = (*q21SupplierJoinBuilt)(candidate.link.Next()) {
+	var first *q21SupplierJoinBuilt
+	if !p.supplierJoinPart.Dense {
+		first = (*q21SupplierJoinBuilt)(p.supplierJoinPart.First(hash))
+	} else {
+		if !p.supplierJoinPart.Lacks(int64(row.lSuppkey)) {
+			first = (*q21SupplierJoinBuilt)(p.supplierJoinPart.At(int64(row.lSuppkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q21SupplierJoinBuilt)(candidate.link.Next()) {
 		if candidate.sSuppkey != row.lSuppkey {
 			continue
 		}
@@ -483,6 +519,7 @@ func (p *q21Worker) probeSupplierJoin(row *q21ProbeSupplierJoinRow) {
 		added.lSuppkey = row.lSuppkey
 		added.header.Put(&added.sName, sName)
 		added.link.SetHash(hash2)
+		p.l1JoinPart.Lead(&added.link, int64(row.lOrderkey))
 	}
 }
 
@@ -531,8 +568,13 @@ func (p *q21Worker) scanL1Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 2, start+8)
 			}
 			lSuppkey := t.Int32(start + 8)
-			if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
+			if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
 				continue
+			}
+			if !p.supplierJoinPart.Dense {
+				if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -557,8 +599,13 @@ func (p *q21Worker) scanL1Rows(rows *engine.Cursor) {
 		}
 		// Rows that supplier join cannot match.
 		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
+		if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
 			continue
+		}
+		if !p.supplierJoinPart.Dense {
+			if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
+				continue
+			}
 		}
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		p.probeSupplierJoin(&q21ProbeSupplierJoinRow{lSuppkey: lSuppkey, lOrderkey: lOrderkey})
@@ -572,14 +619,25 @@ type q21ProbeL1JoinRow struct {
 
 // probeL1Join finds the matches of a row.
 func (p *q21Worker) probeL1Join(row *q21ProbeL1JoinRow) {
-	hash := engine.HashWord(uint64(row.oOrderkey))
+	hash := uint64(int64(row.oOrderkey))
+	if !p.l1JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.oOrderkey))
+	}
 	if p.l1JoinPart.Deferring {
 		added := engine.New[q21L1JoinDeferred](p.l1JoinPart.Defer(hash, engine.SizeOf[q21L1JoinDeferred](0)))
 		added.oOrderkey = row.oOrderkey
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q21L1JoinBuilt)(p.l1JoinPart.First(hash)); candidate != nil; candidate = (*q21L1JoinBuilt)(candidate.link.Next()) {
+	var first *q21L1JoinBuilt
+	if !p.l1JoinPart.Dense {
+		first = (*q21L1JoinBuilt)(p.l1JoinPart.First(hash))
+	} else {
+		if !p.l1JoinPart.Lacks(int64(row.oOrderkey)) {
+			first = (*q21L1JoinBuilt)(p.l1JoinPart.At(int64(row.oOrderkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q21L1JoinBuilt)(candidate.link.Next()) {
 		if candidate.lOrderkey != row.oOrderkey {
 			continue
 		}
@@ -591,6 +649,7 @@ func (p *q21Worker) probeL1Join(row *q21ProbeL1JoinRow) {
 		added.lSuppkey = candidate.lSuppkey
 		added.header.Put(&added.sName, sName)
 		added.link.SetHash(hash2)
+		p.l3JoinPart.Lead(&added.link, int64(candidate.lOrderkey))
 	}
 }
 
@@ -629,8 +688,13 @@ func (p *q21Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			oOrderkey := t.Int32(start)
-			if p.l1JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+			if p.l1JoinPart.Lacks(int64(oOrderkey)) {
 				continue
+			}
+			if !p.l1JoinPart.Dense {
+				if p.l1JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+					continue
+				}
 			}
 			p.probeL1Join(&q21ProbeL1JoinRow{oOrderkey: oOrderkey})
 			continue
@@ -650,8 +714,13 @@ func (p *q21Worker) scanOrdersRows(rows *engine.Cursor) {
 		}
 		// Rows that l1 join cannot match.
 		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.l1JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+		if p.l1JoinPart.Lacks(int64(oOrderkey)) {
 			continue
+		}
+		if !p.l1JoinPart.Dense {
+			if p.l1JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+				continue
+			}
 		}
 		p.probeL1Join(&q21ProbeL1JoinRow{oOrderkey: oOrderkey})
 	}
@@ -665,7 +734,10 @@ type q21ProbeL3JoinRow struct {
 
 // probeL3Join finds the matches of a row.
 func (p *q21Worker) probeL3Join(row *q21ProbeL3JoinRow) {
-	hash := engine.HashWord(uint64(row.lOrderkey))
+	hash := uint64(int64(row.lOrderkey))
+	if !p.l3JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lOrderkey))
+	}
 	if p.l3JoinPart.Deferring {
 		added := engine.New[q21L3JoinDeferred](p.l3JoinPart.Defer(hash, engine.SizeOf[q21L3JoinDeferred](0)))
 		added.lOrderkey = row.lOrderkey
@@ -673,7 +745,15 @@ func (p *q21Worker) probeL3Join(row *q21ProbeL3JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q21L3JoinBuilt)(p.l3JoinPart.First(hash)); candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
+	var first *q21L3JoinBuilt
+	if !p.l3JoinPart.Dense {
+		first = (*q21L3JoinBuilt)(p.l3JoinPart.First(hash))
+	} else {
+		if !p.l3JoinPart.Lacks(int64(row.lOrderkey)) {
+			first = (*q21L3JoinBuilt)(p.l3JoinPart.At(int64(row.lOrderkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
 		if candidate.lOrderkey != row.lOrderkey {
 			continue
 		}
@@ -703,6 +783,7 @@ func (p *q21Worker) visitL3Join(rec *q21L3JoinBuilt) {
 	added.lSuppkey = rec.lSuppkey
 	added.header.Put(&added.sName, sName)
 	added.link.SetHash(hash)
+	p.l2JoinPart.Lead(&added.link, int64(rec.lOrderkey))
 }
 
 var q21L3Scan = &engine.Scan{Step: "l3", Table: lineitemLayout, Wanted: []int{0, 2, 11, 12}}
@@ -745,8 +826,13 @@ func (p *q21Worker) scanL3Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			lOrderkey := t.Int32(start)
-			if p.l3JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+			if p.l3JoinPart.Lacks(int64(lOrderkey)) {
 				continue
+			}
+			if !p.l3JoinPart.Dense {
+				if p.l3JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -771,8 +857,13 @@ func (p *q21Worker) scanL3Rows(rows *engine.Cursor) {
 		}
 		// Rows that l3 join cannot match.
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.l3JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+		if p.l3JoinPart.Lacks(int64(lOrderkey)) {
 			continue
+		}
+		if !p.l3JoinPart.Dense {
+			if p.l3JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+				continue
+			}
 		}
 		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
 		p.probeL3Join(&q21ProbeL3JoinRow{lOrderkey: lOrderkey, lSuppkey: lSuppkey})
@@ -787,7 +878,10 @@ type q21ProbeL2JoinRow struct {
 
 // probeL2Join finds the matches of a row.
 func (p *q21Worker) probeL2Join(row *q21ProbeL2JoinRow) {
-	hash := engine.HashWord(uint64(row.lOrderkey))
+	hash := uint64(int64(row.lOrderkey))
+	if !p.l2JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lOrderkey))
+	}
 	if p.l2JoinPart.Deferring {
 		added := engine.New[q21L2JoinDeferred](p.l2JoinPart.Defer(hash, engine.SizeOf[q21L2JoinDeferred](0)))
 		added.lOrderkey = row.lOrderkey
@@ -795,7 +889,15 @@ func (p *q21Worker) probeL2Join(row *q21ProbeL2JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q21L2JoinBuilt)(p.l2JoinPart.First(hash)); candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
+	var first *q21L2JoinBuilt
+	if !p.l2JoinPart.Dense {
+		first = (*q21L2JoinBuilt)(p.l2JoinPart.First(hash))
+	} else {
+		if !p.l2JoinPart.Lacks(int64(row.lOrderkey)) {
+			first = (*q21L2JoinBuilt)(p.l2JoinPart.At(int64(row.lOrderkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
 		if candidate.lOrderkey != row.lOrderkey {
 			continue
 		}
@@ -839,8 +941,13 @@ func (p *q21Worker) scanL2Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			lOrderkey := t.Int32(start)
-			if p.l2JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+			if p.l2JoinPart.Lacks(int64(lOrderkey)) {
 				continue
+			}
+			if !p.l2JoinPart.Dense {
+				if p.l2JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
 			}
 			if start+12 > t.End() {
 				goto generic
@@ -862,8 +969,13 @@ func (p *q21Worker) scanL2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that l2 join cannot match.
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.l2JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+		if p.l2JoinPart.Lacks(int64(lOrderkey)) {
 			continue
+		}
+		if !p.l2JoinPart.Dense {
+			if p.l2JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+				continue
+			}
 		}
 		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
 		p.probeL2Join(&q21ProbeL2JoinRow{lOrderkey: lOrderkey, lSuppkey: lSuppkey})
@@ -931,10 +1043,15 @@ func (q *q21Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.l2Join.Start(r, "l2 join", true)
+	q.l2Join.Lead(true)
 	q.l3Join.Start(r, "l3 join", true)
+	q.l3Join.Lead(true)
 	q.l1Join.Start(r, "l1 join", true)
+	q.l1Join.Lead(true)
 	q.supplierJoin.Start(r, "supplier join", true)
+	q.supplierJoin.Lead(true)
 	q.nationJoin.Start(r, "nation join", true)
+	q.nationJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

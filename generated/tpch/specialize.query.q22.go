@@ -87,16 +87,15 @@ func Q22(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	Choices
 //	  joins.order = ((customer customer_2) orders): the cheapest of all orders by estimated rows (or ((customer orders) customer_2))
 //	  orders_join.build = customer: fewer bytes; customer has about 16800 rows and orders 1500000 rows (or orders)
+//	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = pushed: about 11% of probe rows should match (or none)
-//	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = fused: the build side has about 16800 rows (or batched)
-//	  customer.deform = late: a row that fails a filter needs no more columns (or early)
 //	  customer.numerics = scaled: values of a declared scale mostly fit an integer (or general)
-//	  customer.in = linear: the list has 7 values (or binary | hashed)
-//	  customer_2.deform = late: a row that fails a filter needs no more columns (or early)
+//	  customer.in = linear: the list has 7 values (or hashed)
 //	  customer_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
-//	  customer_2.in = linear: the list has 7 values (or binary | hashed)
+//	  customer_2.in = linear: the list has 7 values (or hashed)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q22Query struct {
 	yield         func(Q22Row)
@@ -236,6 +235,7 @@ func (p *q22Worker) afterCustomer2Join(row *q22AfterCustomer2JoinRow) {
 	added.header.Put(&added.cPhone, row.cPhone)
 	added.header.PutNumeric(&added.cAcctbal, row.cAcctbal, cAcctbalWide)
 	added.link.SetHash(hash)
+	p.ordersJoinPart.Lead(&added.link, int64(row.cCustkey))
 }
 
 // q22TotalsEntry is one group: its key and its states. The zero states are those of no rows.
@@ -497,14 +497,25 @@ type q22ProbeOrdersJoinRow struct {
 
 // probeOrdersJoin finds the matches of a row.
 func (p *q22Worker) probeOrdersJoin(row *q22ProbeOrdersJoinRow) {
-	hash := engine.HashWord(uint64(row.oCustkey))
+	hash := uint64(int64(row.oCustkey))
+	if !p.ordersJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.oCustkey))
+	}
 	if p.ordersJoinPart.Deferring {
 		added := engine.New[q22OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q22OrdersJoinDeferred](0)))
 		added.oCustkey = row.oCustkey
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q22OrdersJoinBuilt)(p.ordersJoinPart.First(hash)); candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
+	var first *q22OrdersJoinBuilt
+	if !p.ordersJoinPart.Dense {
+		first = (*q22OrdersJoinBuilt)(p.ordersJoinPart.First(hash))
+	} else {
+		if !p.ordersJoinPart.Lacks(int64(row.oCustkey)) {
+			first = (*q22OrdersJoinBuilt)(p.ordersJoinPart.At(int64(row.oCustkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
 		if candidate.cCustkey != row.oCustkey {
 			continue
 		}
@@ -547,8 +558,13 @@ func (p *q22Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 1, start+4)
 			}
 			oCustkey := t.Int32(start + 4)
-			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+			if p.ordersJoinPart.Lacks(int64(oCustkey)) {
 				continue
+			}
+			if !p.ordersJoinPart.Dense {
+				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+					continue
+				}
 			}
 			p.probeOrdersJoin(&q22ProbeOrdersJoinRow{oCustkey: oCustkey})
 			continue
@@ -563,8 +579,13 @@ func (p *q22Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that orders join cannot match.
 		oCustkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+		if p.ordersJoinPart.Lacks(int64(oCustkey)) {
 			continue
+		}
+		if !p.ordersJoinPart.Dense {
+			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+				continue
+			}
 		}
 		p.probeOrdersJoin(&q22ProbeOrdersJoinRow{oCustkey: oCustkey})
 	}
@@ -640,6 +661,7 @@ func (q *q22Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.ordersJoin.Start(r, "orders join", true)
+	q.ordersJoin.Lead(true)
 	q.customer2Join.Start(r, "customer 2 join", false)
 	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q22HashTotals, func(w *engine.Worker) func(*engine.Groups, []*q22TotalsEntry) {
 		return q.newWorker(w).mergeTotals

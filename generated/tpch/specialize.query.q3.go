@@ -76,17 +76,16 @@ func Q3(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q3R
 //	Choices
 //	  joins.order = ((customer orders) lineitem): the cheapest of all orders by estimated rows (or (customer (orders lineitem)))
 //	  customer_join.build = customer: fewer bytes; orders has about 600000 rows and customer 6000 rows (or orders)
+//	  customer_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  customer_join.filter = pushed: about 4% of probe rows should match (or none)
 //	  orders_join.build = orders: fewer bytes; lineitem has about 2400486 rows and orders 24000 rows (or lineitem)
+//	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = pushed: about 1.6% of probe rows should match (or none)
-//	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = fused: the build side has about 24000 rows (or batched)
-//	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer_join.probe = fused: the build side has about 6000 rows (or batched)
-//	  orders.deform = late: a row that fails a filter needs no more columns (or early)
-//	  customer.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q3Query struct {
 	yield         func(Q3Row)
@@ -246,6 +245,7 @@ func (p *q3Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q3CustomerJoinBuilt](p.customerJoinPart.Add(hash, engine.SizeOf[q3CustomerJoinBuilt](0)))
 			added.cCustkey = cCustkey
 			added.link.SetHash(hash)
+			p.customerJoinPart.Lead(&added.link, int64(cCustkey))
 			continue
 		}
 	generic:
@@ -266,6 +266,7 @@ func (p *q3Worker) scanCustomerRows(rows *engine.Cursor) {
 		added := engine.New[q3CustomerJoinBuilt](p.customerJoinPart.Add(hash, engine.SizeOf[q3CustomerJoinBuilt](0)))
 		added.cCustkey = cCustkey
 		added.link.SetHash(hash)
+		p.customerJoinPart.Lead(&added.link, int64(cCustkey))
 	}
 }
 
@@ -279,7 +280,10 @@ type q3ProbeCustomerJoinRow struct {
 
 // probeCustomerJoin finds the matches of a row.
 func (p *q3Worker) probeCustomerJoin(row *q3ProbeCustomerJoinRow) {
-	hash := engine.HashWord(uint64(row.oCustkey))
+	hash := uint64(int64(row.oCustkey))
+	if !p.customerJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.oCustkey))
+	}
 	if p.customerJoinPart.Deferring {
 		added := engine.New[q3CustomerJoinDeferred](p.customerJoinPart.Defer(hash, engine.SizeOf[q3CustomerJoinDeferred](0)))
 		added.oCustkey = row.oCustkey
@@ -289,7 +293,15 @@ func (p *q3Worker) probeCustomerJoin(row *q3ProbeCustomerJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q3CustomerJoinBuilt)(p.customerJoinPart.First(hash)); candidate != nil; candidate = (*q3CustomerJoinBuilt)(candidate.link.Next()) {
+	var first *q3CustomerJoinBuilt
+	if !p.customerJoinPart.Dense {
+		first = (*q3CustomerJoinBuilt)(p.customerJoinPart.First(hash))
+	} else {
+		if !p.customerJoinPart.Lacks(int64(row.oCustkey)) {
+			first = (*q3CustomerJoinBuilt)(p.customerJoinPart.At(int64(row.oCustkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q3CustomerJoinBuilt)(candidate.link.Next()) {
 		if candidate.cCustkey != row.oCustkey {
 			continue
 		}
@@ -299,6 +311,7 @@ func (p *q3Worker) probeCustomerJoin(row *q3ProbeCustomerJoinRow) {
 		added.oOrderdate = row.oOrderdate
 		added.oShippriority = row.oShippriority
 		added.link.SetHash(hash2)
+		p.ordersJoinPart.Lead(&added.link, int64(row.oOrderkey))
 	}
 }
 
@@ -342,8 +355,13 @@ func (p *q3Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 1, start+4)
 			}
 			oCustkey := t.Int32(start + 4)
-			if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+			if p.customerJoinPart.Lacks(int64(oCustkey)) {
 				continue
+			}
+			if !p.customerJoinPart.Dense {
+				if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+					continue
+				}
 			}
 			oOrderpriorityEnd := t.Skip(oOrderdateAt+4, 4)
 			oClerkEnd := t.Skip(oOrderpriorityEnd, 4)
@@ -380,8 +398,13 @@ func (p *q3Worker) scanOrdersRows(rows *engine.Cursor) {
 		}
 		// Rows that customer join cannot match.
 		oCustkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+		if p.customerJoinPart.Lacks(int64(oCustkey)) {
 			continue
+		}
+		if !p.customerJoinPart.Dense {
+			if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+				continue
+			}
 		}
 		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		oShippriority := engine.Field(rows, 3, arith.Int4Type)
@@ -403,7 +426,10 @@ type q3ProbeOrdersJoinRow struct {
 
 // probeOrdersJoin finds the matches of a row.
 func (p *q3Worker) probeOrdersJoin(row *q3ProbeOrdersJoinRow) {
-	hash := engine.HashWord(uint64(row.lOrderkey))
+	hash := uint64(int64(row.lOrderkey))
+	if !p.ordersJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lOrderkey))
+	}
 	if p.ordersJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
@@ -415,7 +441,15 @@ func (p *q3Worker) probeOrdersJoin(row *q3ProbeOrdersJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q3OrdersJoinBuilt)(p.ordersJoinPart.First(hash)); candidate != nil; candidate = (*q3OrdersJoinBuilt)(candidate.link.Next()) {
+	var first *q3OrdersJoinBuilt
+	if !p.ordersJoinPart.Dense {
+		first = (*q3OrdersJoinBuilt)(p.ordersJoinPart.First(hash))
+	} else {
+		if !p.ordersJoinPart.Lacks(int64(row.lOrderkey)) {
+			first = (*q3OrdersJoinBuilt)(p.ordersJoinPart.At(int64(row.lOrderkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q3OrdersJoinBuilt)(candidate.link.Next()) {
 		if candidate.oOrderkey != row.lOrderkey {
 			continue
 		}
@@ -471,8 +505,13 @@ func (p *q3Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			lOrderkey := t.Int32(start)
-			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+			if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
 				continue
+			}
+			if !p.ordersJoinPart.Dense {
+				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 5, lQuantityEnd)
@@ -508,8 +547,13 @@ func (p *q3Worker) scanLineitemRows(rows *engine.Cursor) {
 		}
 		// Rows that orders join cannot match.
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+		if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
 			continue
+		}
+		if !p.ordersJoinPart.Dense {
+			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+				continue
+			}
 		}
 		lExtendedprice := engine.Field(rows, 1, numeric.Type)
 		lDiscount := engine.Field(rows, 2, numeric.Type)
@@ -591,7 +635,9 @@ func (q *q3Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.ordersJoin.Start(r, "orders join", true)
+	q.ordersJoin.Lead(true)
 	q.customerJoin.Start(r, "customer join", true)
+	q.customerJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

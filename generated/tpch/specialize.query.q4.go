@@ -61,13 +61,12 @@ func Q4(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q4R
 //	          | where o_orderdate < ceiling_date('1993-07-01' + '3' month)
 //	Choices
 //	  lineitem_join.build = orders: fewer bytes; orders has about 120000 rows and lineitem 2400486 rows (or lineitem)
+//	  lineitem_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  lineitem_join.filter = pushed: about 8% of probe rows should match (or none)
-//	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem_join.probe = batched: the build side has about 120000 rows (or fused)
-//	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
-//	  orders.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q4Query struct {
 	yield         func(Q4Row)
@@ -197,6 +196,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			added.oOrderkey = oOrderkey
 			added.header.Put(&added.oOrderpriority, oOrderpriority)
 			added.link.SetHash(hash)
+			p.lineitemJoinPart.Lead(&added.link, int64(oOrderkey))
 			continue
 		}
 	generic:
@@ -221,6 +221,7 @@ func (p *q4Worker) scanOrdersRows(rows *engine.Cursor) {
 		added.oOrderkey = oOrderkey
 		added.header.Put(&added.oOrderpriority, oOrderpriority)
 		added.link.SetHash(hash)
+		p.lineitemJoinPart.Lead(&added.link, int64(oOrderkey))
 	}
 }
 
@@ -231,14 +232,25 @@ type q4ProbeLineitemJoinRow struct {
 
 // probeLineitemJoin finds the matches of a row.
 func (p *q4Worker) probeLineitemJoin(row *q4ProbeLineitemJoinRow) {
-	hash := engine.HashWord(uint64(row.lOrderkey))
+	hash := uint64(int64(row.lOrderkey))
+	if !p.lineitemJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lOrderkey))
+	}
 	if p.lineitemJoinPart.Deferring {
 		added := engine.New[q4LineitemJoinDeferred](p.lineitemJoinPart.Defer(hash, engine.SizeOf[q4LineitemJoinDeferred](0)))
 		added.lOrderkey = row.lOrderkey
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q4LineitemJoinBuilt)(p.lineitemJoinPart.First(hash)); candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
+	var first *q4LineitemJoinBuilt
+	if !p.lineitemJoinPart.Dense {
+		first = (*q4LineitemJoinBuilt)(p.lineitemJoinPart.First(hash))
+	} else {
+		if !p.lineitemJoinPart.Lacks(int64(row.lOrderkey)) {
+			first = (*q4LineitemJoinBuilt)(p.lineitemJoinPart.At(int64(row.lOrderkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = engine.NextUnmatched(candidate, &candidate.link) {
 		if candidate.oOrderkey != row.lOrderkey {
 			continue
 		}
@@ -301,8 +313,13 @@ func (p *q4Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			lOrderkey := t.Int32(start)
-			if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+			if p.lineitemJoinPart.Lacks(int64(lOrderkey)) {
 				continue
+			}
+			if !p.lineitemJoinPart.Dense {
+				if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
 			}
 			p.probeLineitemJoin(&q4ProbeLineitemJoinRow{lOrderkey: lOrderkey})
 			continue
@@ -323,8 +340,13 @@ func (p *q4Worker) scanLineitemRows(rows *engine.Cursor) {
 		}
 		// Rows that lineitem join cannot match.
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+		if p.lineitemJoinPart.Lacks(int64(lOrderkey)) {
 			continue
+		}
+		if !p.lineitemJoinPart.Dense {
+			if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+				continue
+			}
 		}
 		p.probeLineitemJoin(&q4ProbeLineitemJoinRow{lOrderkey: lOrderkey})
 	}
@@ -389,6 +411,7 @@ func (q *q4Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.lineitemJoin.Start(r, "lineitem join", true)
+	q.lineitemJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

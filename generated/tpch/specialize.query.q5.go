@@ -88,25 +88,29 @@ func Q5(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q5R
 //	Choices
 //	  joins.order = ((((customer (nation region)) orders) lineitem) supplier): the cheapest of all orders by estimated rows (or (customer ((orders lineitem) (supplier (nation region)))) | (((customer orders) lineitem) (supplier (nation region))) | ((((customer orders) lineitem) supplier) (nation region)) | (((((customer orders) lineitem) supplier) nation) region))
 //	  region_join.build = region: fewer bytes; nation has about 25 rows and region 1 row (or nation)
+//	  region_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  region_join.filter = pushed: about 20% of probe rows should match (or none)
 //	  nation_join.build = nation: fewer bytes; customer has about 150000 rows and nation 5 rows (or customer)
+//	  nation_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  nation_join.filter = pushed: about 20% of probe rows should match (or none)
 //	  customer_join.build = customer: fewer bytes; orders has about 120000 rows and customer 30000 rows (or orders)
+//	  customer_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  customer_join.filter = pushed: about 20% of probe rows should match (or none)
 //	  orders_join.build = orders: fewer bytes; lineitem has about 6001215 rows and orders 24000 rows (or lineitem)
+//	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = pushed: about 1.6% of probe rows should match (or none)
 //	  supplier_join.build = supplier: fewer bytes; lineitem has about 96019 rows and supplier 10000 rows (or lineitem)
-//	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
+//	  supplier_join.filter = none: every probe row may match (or pushed)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  orders_join.probe = fused: the build side has about 24000 rows (or batched)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer_join.probe = fused: the build side has about 30000 rows (or batched)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
-//	  orders.deform = late: a row that fails a filter needs no more columns (or early)
 //	  nation_join.probe = fused: the build side has about 5 rows (or batched)
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
-//	  region.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q5Query struct {
 	yield         func(Q5Row)
@@ -253,6 +257,7 @@ func (p *q5Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			added.sSuppkey = sSuppkey
 			added.sNationkey = sNationkey
 			added.link.SetHash(hash)
+			p.supplierJoinPart.Lead(&added.link, int64(sSuppkey))
 			continue
 		}
 	generic:
@@ -270,6 +275,7 @@ func (p *q5Worker) scanSupplierRows(rows *engine.Cursor) {
 		added.sSuppkey = sSuppkey
 		added.sNationkey = sNationkey
 		added.link.SetHash(hash)
+		p.supplierJoinPart.Lead(&added.link, int64(sSuppkey))
 	}
 }
 
@@ -284,7 +290,10 @@ type q5ProbeSupplierJoinRow struct {
 
 // probeSupplierJoin finds the matches of a row.
 func (p *q5Worker) probeSupplierJoin(row *q5ProbeSupplierJoinRow) {
-	hash := engine.HashPair(engine.HashWord(uint64(row.lSuppkey)), uint64(row.cNationkey))
+	hash := uint64(int64(row.lSuppkey))
+	if !p.supplierJoinPart.Dense {
+		hash = engine.HashPair(engine.HashWord(uint64(row.lSuppkey)), uint64(row.cNationkey))
+	}
 	if p.supplierJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
@@ -298,7 +307,15 @@ func (p *q5Worker) probeSupplierJoin(row *q5ProbeSupplierJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q5SupplierJoinBuilt)(p.supplierJoinPart.First(hash)); candidate != nil; candidate = (*q5SupplierJoinBuilt)(candidate.link.Next()) {
+	var first *q5SupplierJoinBuilt
+	if !p.supplierJoinPart.Dense {
+		first = (*q5SupplierJoinBuilt)(p.supplierJoinPart.First(hash))
+	} else {
+		if !p.supplierJoinPart.Lacks(int64(row.lSuppkey)) {
+			first = (*q5SupplierJoinBuilt)(p.supplierJoinPart.At(int64(row.lSuppkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q5SupplierJoinBuilt)(candidate.link.Next()) {
 		if candidate.sSuppkey != row.lSuppkey || candidate.sNationkey != row.cNationkey {
 			continue
 		}
@@ -420,6 +437,7 @@ func (p *q5Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q5RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q5RegionJoinBuilt](0)))
 			added.rRegionkey = rRegionkey
 			added.link.SetHash(hash)
+			p.regionJoinPart.Lead(&added.link, int64(rRegionkey))
 			continue
 		}
 	generic:
@@ -440,6 +458,7 @@ func (p *q5Worker) scanRegionRows(rows *engine.Cursor) {
 		added := engine.New[q5RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q5RegionJoinBuilt](0)))
 		added.rRegionkey = rRegionkey
 		added.link.SetHash(hash)
+		p.regionJoinPart.Lead(&added.link, int64(rRegionkey))
 	}
 }
 
@@ -452,7 +471,10 @@ type q5ProbeRegionJoinRow struct {
 
 // probeRegionJoin finds the matches of a row.
 func (p *q5Worker) probeRegionJoin(row *q5ProbeRegionJoinRow) {
-	hash := engine.HashWord(uint64(row.nRegionkey))
+	hash := uint64(int64(row.nRegionkey))
+	if !p.regionJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.nRegionkey))
+	}
 	if p.regionJoinPart.Deferring {
 		added := engine.New[q5RegionJoinDeferred](p.regionJoinPart.Defer(hash, engine.SizeOf[q5RegionJoinDeferred](len(row.nName))))
 		engine.Begin(added)
@@ -462,7 +484,15 @@ func (p *q5Worker) probeRegionJoin(row *q5ProbeRegionJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q5RegionJoinBuilt)(p.regionJoinPart.First(hash)); candidate != nil; candidate = (*q5RegionJoinBuilt)(candidate.link.Next()) {
+	var first *q5RegionJoinBuilt
+	if !p.regionJoinPart.Dense {
+		first = (*q5RegionJoinBuilt)(p.regionJoinPart.First(hash))
+	} else {
+		if !p.regionJoinPart.Lacks(int64(row.nRegionkey)) {
+			first = (*q5RegionJoinBuilt)(p.regionJoinPart.At(int64(row.nRegionkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q5RegionJoinBuilt)(candidate.link.Next()) {
 		if candidate.rRegionkey != row.nRegionkey {
 			continue
 		}
@@ -472,6 +502,7 @@ func (p *q5Worker) probeRegionJoin(row *q5ProbeRegionJoinRow) {
 		added.nNationkey = row.nNationkey
 		added.header.Put(&added.nName, row.nName)
 		added.link.SetHash(hash2)
+		p.nationJoinPart.Lead(&added.link, int64(row.nNationkey))
 	}
 }
 
@@ -499,8 +530,13 @@ func (p *q5Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 2, nRegionkeyAt)
 			}
 			nRegionkey := t.Int32(nRegionkeyAt)
-			if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+			if p.regionJoinPart.Lacks(int64(nRegionkey)) {
 				continue
+			}
+			if !p.regionJoinPart.Dense {
+				if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -525,8 +561,13 @@ func (p *q5Worker) scanNationRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that region join cannot match.
 		nRegionkey := engine.Field(rows, 2, arith.Int4Type)
-		if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+		if p.regionJoinPart.Lacks(int64(nRegionkey)) {
 			continue
+		}
+		if !p.regionJoinPart.Dense {
+			if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+				continue
+			}
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
 		nName := engine.Field(rows, 1, text.BpcharType)
@@ -542,7 +583,10 @@ type q5ProbeNationJoinRow struct {
 
 // probeNationJoin finds the matches of a row.
 func (p *q5Worker) probeNationJoin(row *q5ProbeNationJoinRow) {
-	hash := engine.HashWord(uint64(row.cNationkey))
+	hash := uint64(int64(row.cNationkey))
+	if !p.nationJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.cNationkey))
+	}
 	if p.nationJoinPart.Deferring {
 		added := engine.New[q5NationJoinDeferred](p.nationJoinPart.Defer(hash, engine.SizeOf[q5NationJoinDeferred](0)))
 		added.cNationkey = row.cNationkey
@@ -550,7 +594,15 @@ func (p *q5Worker) probeNationJoin(row *q5ProbeNationJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q5NationJoinBuilt)(p.nationJoinPart.First(hash)); candidate != nil; candidate = (*q5NationJoinBuilt)(candidate.link.Next()) {
+	var first *q5NationJoinBuilt
+	if !p.nationJoinPart.Dense {
+		first = (*q5NationJoinBuilt)(p.nationJoinPart.First(hash))
+	} else {
+		if !p.nationJoinPart.Lacks(int64(row.cNationkey)) {
+			first = (*q5NationJoinBuilt)(p.nationJoinPart.At(int64(row.cNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q5NationJoinBuilt)(candidate.link.Next()) {
 		if candidate.nNationkey != row.cNationkey {
 			continue
 		}
@@ -562,6 +614,7 @@ func (p *q5Worker) probeNationJoin(row *q5ProbeNationJoinRow) {
 		added.cNationkey = row.cNationkey
 		added.header.Put(&added.nName, nName)
 		added.link.SetHash(hash2)
+		p.customerJoinPart.Lead(&added.link, int64(row.cCustkey))
 	}
 }
 
@@ -590,8 +643,13 @@ func (p *q5Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 3, cNationkeyAt)
 			}
 			cNationkey := t.Int32(cNationkeyAt)
-			if p.nationJoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
+			if p.nationJoinPart.Lacks(int64(cNationkey)) {
 				continue
+			}
+			if !p.nationJoinPart.Dense {
+				if p.nationJoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -610,8 +668,13 @@ func (p *q5Worker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that nation join cannot match.
 		cNationkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.nationJoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
+		if p.nationJoinPart.Lacks(int64(cNationkey)) {
 			continue
+		}
+		if !p.nationJoinPart.Dense {
+			if p.nationJoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
+				continue
+			}
 		}
 		cCustkey := engine.Field(rows, 0, arith.Int4Type)
 		p.probeNationJoin(&q5ProbeNationJoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
@@ -626,7 +689,10 @@ type q5ProbeCustomerJoinRow struct {
 
 // probeCustomerJoin finds the matches of a row.
 func (p *q5Worker) probeCustomerJoin(row *q5ProbeCustomerJoinRow) {
-	hash := engine.HashWord(uint64(row.oCustkey))
+	hash := uint64(int64(row.oCustkey))
+	if !p.customerJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.oCustkey))
+	}
 	if p.customerJoinPart.Deferring {
 		added := engine.New[q5CustomerJoinDeferred](p.customerJoinPart.Defer(hash, engine.SizeOf[q5CustomerJoinDeferred](0)))
 		added.oCustkey = row.oCustkey
@@ -634,7 +700,15 @@ func (p *q5Worker) probeCustomerJoin(row *q5ProbeCustomerJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q5CustomerJoinBuilt)(p.customerJoinPart.First(hash)); candidate != nil; candidate = (*q5CustomerJoinBuilt)(candidate.link.Next()) {
+	var first *q5CustomerJoinBuilt
+	if !p.customerJoinPart.Dense {
+		first = (*q5CustomerJoinBuilt)(p.customerJoinPart.First(hash))
+	} else {
+		if !p.customerJoinPart.Lacks(int64(row.oCustkey)) {
+			first = (*q5CustomerJoinBuilt)(p.customerJoinPart.At(int64(row.oCustkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q5CustomerJoinBuilt)(candidate.link.Next()) {
 		if candidate.cCustkey != row.oCustkey {
 			continue
 		}
@@ -646,6 +720,7 @@ func (p *q5Worker) probeCustomerJoin(row *q5ProbeCustomerJoinRow) {
 		added.cNationkey = candidate.cNationkey
 		added.header.Put(&added.nName, nName)
 		added.link.SetHash(hash2)
+		p.ordersJoinPart.Lead(&added.link, int64(row.oOrderkey))
 	}
 }
 
@@ -685,8 +760,13 @@ func (p *q5Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 1, start+4)
 			}
 			oCustkey := t.Int32(start + 4)
-			if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+			if p.customerJoinPart.Lacks(int64(oCustkey)) {
 				continue
+			}
+			if !p.customerJoinPart.Dense {
+				if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -711,8 +791,13 @@ func (p *q5Worker) scanOrdersRows(rows *engine.Cursor) {
 		}
 		// Rows that customer join cannot match.
 		oCustkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+		if p.customerJoinPart.Lacks(int64(oCustkey)) {
 			continue
+		}
+		if !p.customerJoinPart.Dense {
+			if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+				continue
+			}
 		}
 		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		p.probeCustomerJoin(&q5ProbeCustomerJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey})
@@ -729,7 +814,10 @@ type q5ProbeOrdersJoinRow struct {
 
 // probeOrdersJoin finds the matches of a row.
 func (p *q5Worker) probeOrdersJoin(row *q5ProbeOrdersJoinRow) {
-	hash := engine.HashWord(uint64(row.lOrderkey))
+	hash := uint64(int64(row.lOrderkey))
+	if !p.ordersJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lOrderkey))
+	}
 	if p.ordersJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
@@ -742,7 +830,15 @@ func (p *q5Worker) probeOrdersJoin(row *q5ProbeOrdersJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q5OrdersJoinBuilt)(p.ordersJoinPart.First(hash)); candidate != nil; candidate = (*q5OrdersJoinBuilt)(candidate.link.Next()) {
+	var first *q5OrdersJoinBuilt
+	if !p.ordersJoinPart.Dense {
+		first = (*q5OrdersJoinBuilt)(p.ordersJoinPart.First(hash))
+	} else {
+		if !p.ordersJoinPart.Lacks(int64(row.lOrderkey)) {
+			first = (*q5OrdersJoinBuilt)(p.ordersJoinPart.At(int64(row.lOrderkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q5OrdersJoinBuilt)(candidate.link.Next()) {
 		if candidate.oOrderkey != row.lOrderkey {
 			continue
 		}
@@ -783,8 +879,13 @@ func (p *q5Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			lOrderkey := t.Int32(start)
-			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+			if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
 				continue
+			}
+			if !p.ordersJoinPart.Dense {
+				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
 			}
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
@@ -831,8 +932,13 @@ func (p *q5Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that orders join cannot match.
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+		if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
 			continue
+		}
+		if !p.ordersJoinPart.Dense {
+			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+				continue
+			}
 		}
 		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
 		lExtendedprice := engine.Field(rows, 2, numeric.Type)
@@ -912,10 +1018,15 @@ func (q *q5Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.supplierJoin.Start(r, "supplier join", false)
+	q.supplierJoin.Lead(false)
 	q.ordersJoin.Start(r, "orders join", true)
+	q.ordersJoin.Lead(true)
 	q.customerJoin.Start(r, "customer join", true)
+	q.customerJoin.Lead(true)
 	q.nationJoin.Start(r, "nation join", true)
+	q.nationJoin.Lead(true)
 	q.regionJoin.Start(r, "region join", true)
+	q.regionJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

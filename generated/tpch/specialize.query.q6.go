@@ -54,7 +54,6 @@ func Q6(ctx context.Context, db *source.DB, options ...run.Option) (Q6Row, error
 //	Choices
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
 //	  lineitem.filters = 1,2,3,4,5: cheap and selective first, and last what can fail (or 2,1,3,4,5 | 3,1,2,4,5 | 4,1,2,3,5)
-//	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 type q6Query struct {
 	yield        func(Q6Row)

@@ -104,27 +104,29 @@ func Q7(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q7R
 //	Choices
 //	  joins.order = ((((supplier n1) lineitem) orders) (customer n2)): the cheapest of all orders by estimated rows (or (((supplier n1) lineitem) (orders (customer n2))) | (((((supplier n1) lineitem) orders) customer) n2) | ((supplier n1) (lineitem (orders (customer n2)))) | (((((supplier lineitem) orders) customer) n1) n2))
 //	  n1_join.build = n1: fewer bytes; supplier has about 10000 rows and n1 2 rows (or supplier)
+//	  n1_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  n1_join.filter = pushed: about 7.8% of probe rows should match (or none)
 //	  supplier_join.build = supplier: fewer bytes; lineitem has about 480097 rows and supplier 784 rows (or lineitem)
+//	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_join.filter = pushed: about 7.8% of probe rows should match (or none)
 //	  lineitem_join.build = lineitem: fewer bytes; orders has about 1500000 rows and lineitem 37640 rows (or orders)
+//	  lineitem_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  lineitem_join.filter = pushed: about 2.5% of probe rows should match (or none)
 //	  n2_join.build = n2: fewer bytes; customer has about 150000 rows and n2 2 rows (or customer)
+//	  n2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  n2_join.filter = pushed: about 7.8% of probe rows should match (or none)
 //	  customer_join.build = customer: fewer bytes; orders has about 37640 rows and customer 11760 rows (or orders)
+//	  customer_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  customer_join.filter = pushed: about 7.8% of probe rows should match (or none)
-//	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  customer_join.probe = fused: the build side has about 11760 rows (or batched)
 //	  lineitem_join.probe = fused: the build side has about 37640 rows (or batched)
 //	  supplier_join.probe = fused: the build side has about 784 rows (or batched)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
-//	  lineitem.deform = late: a row that fails a filter needs no more columns (or early)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  n1_join.probe = fused: the build side has about 2 rows (or batched)
-//	  n1.deform = late: a row that fails a filter needs no more columns (or early)
 //	  n2_join.probe = fused: the build side has about 2 rows (or batched)
-//	  n2.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q7Query struct {
 	yield         func(Q7Row)
@@ -328,6 +330,7 @@ func (p *q7Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
 			added.link.SetHash(hash)
+			p.n2JoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
 	generic:
@@ -350,6 +353,7 @@ func (p *q7Worker) scanN2Rows(rows *engine.Cursor) {
 		added.nNationkey = nNationkey
 		added.header.Put(&added.nName, nName)
 		added.link.SetHash(hash)
+		p.n2JoinPart.Lead(&added.link, int64(nNationkey))
 	}
 }
 
@@ -361,7 +365,10 @@ type q7ProbeN2JoinRow struct {
 
 // probeN2Join finds the matches of a row.
 func (p *q7Worker) probeN2Join(row *q7ProbeN2JoinRow) {
-	hash := engine.HashWord(uint64(row.cNationkey))
+	hash := uint64(int64(row.cNationkey))
+	if !p.n2JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.cNationkey))
+	}
 	if p.n2JoinPart.Deferring {
 		added := engine.New[q7N2JoinDeferred](p.n2JoinPart.Defer(hash, engine.SizeOf[q7N2JoinDeferred](0)))
 		added.cNationkey = row.cNationkey
@@ -369,7 +376,15 @@ func (p *q7Worker) probeN2Join(row *q7ProbeN2JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q7N2JoinBuilt)(p.n2JoinPart.First(hash)); candidate != nil; candidate = (*q7N2JoinBuilt)(candidate.link.Next()) {
+	var first *q7N2JoinBuilt
+	if !p.n2JoinPart.Dense {
+		first = (*q7N2JoinBuilt)(p.n2JoinPart.First(hash))
+	} else {
+		if !p.n2JoinPart.Lacks(int64(row.cNationkey)) {
+			first = (*q7N2JoinBuilt)(p.n2JoinPart.At(int64(row.cNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q7N2JoinBuilt)(candidate.link.Next()) {
 		if candidate.nNationkey != row.cNationkey {
 			continue
 		}
@@ -380,6 +395,7 @@ func (p *q7Worker) probeN2Join(row *q7ProbeN2JoinRow) {
 		added.cCustkey = row.cCustkey
 		added.header.Put(&added.nName, nName)
 		added.link.SetHash(hash2)
+		p.customerJoinPart.Lead(&added.link, int64(row.cCustkey))
 	}
 }
 
@@ -408,8 +424,13 @@ func (p *q7Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 3, cNationkeyAt)
 			}
 			cNationkey := t.Int32(cNationkeyAt)
-			if p.n2JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
+			if p.n2JoinPart.Lacks(int64(cNationkey)) {
 				continue
+			}
+			if !p.n2JoinPart.Dense {
+				if p.n2JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -428,8 +449,13 @@ func (p *q7Worker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that n2 join cannot match.
 		cNationkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.n2JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
+		if p.n2JoinPart.Lacks(int64(cNationkey)) {
 			continue
+		}
+		if !p.n2JoinPart.Dense {
+			if p.n2JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
+				continue
+			}
 		}
 		cCustkey := engine.Field(rows, 0, arith.Int4Type)
 		p.probeN2Join(&q7ProbeN2JoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
@@ -447,7 +473,10 @@ type q7ProbeCustomerJoinRow struct {
 
 // probeCustomerJoin finds the matches of a row.
 func (p *q7Worker) probeCustomerJoin(row *q7ProbeCustomerJoinRow) {
-	hash := engine.HashWord(uint64(row.oCustkey))
+	hash := uint64(int64(row.oCustkey))
+	if !p.customerJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.oCustkey))
+	}
 	if p.customerJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
@@ -461,7 +490,15 @@ func (p *q7Worker) probeCustomerJoin(row *q7ProbeCustomerJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q7CustomerJoinBuilt)(p.customerJoinPart.First(hash)); candidate != nil; candidate = (*q7CustomerJoinBuilt)(candidate.link.Next()) {
+	var first *q7CustomerJoinBuilt
+	if !p.customerJoinPart.Dense {
+		first = (*q7CustomerJoinBuilt)(p.customerJoinPart.First(hash))
+	} else {
+		if !p.customerJoinPart.Lacks(int64(row.oCustkey)) {
+			first = (*q7CustomerJoinBuilt)(p.customerJoinPart.At(int64(row.oCustkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q7CustomerJoinBuilt)(candidate.link.Next()) {
 		if candidate.cCustkey != row.oCustkey {
 			continue
 		}
@@ -580,6 +617,7 @@ func (p *q7Worker) scanN1Page(page *engine.Page, rows *engine.Cursor) {
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
 			added.link.SetHash(hash)
+			p.n1JoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
 	generic:
@@ -602,6 +640,7 @@ func (p *q7Worker) scanN1Rows(rows *engine.Cursor) {
 		added.nNationkey = nNationkey
 		added.header.Put(&added.nName, nName)
 		added.link.SetHash(hash)
+		p.n1JoinPart.Lead(&added.link, int64(nNationkey))
 	}
 }
 
@@ -613,7 +652,10 @@ type q7ProbeN1JoinRow struct {
 
 // probeN1Join finds the matches of a row.
 func (p *q7Worker) probeN1Join(row *q7ProbeN1JoinRow) {
-	hash := engine.HashWord(uint64(row.sNationkey))
+	hash := uint64(int64(row.sNationkey))
+	if !p.n1JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.sNationkey))
+	}
 	if p.n1JoinPart.Deferring {
 		added := engine.New[q7N1JoinDeferred](p.n1JoinPart.Defer(hash, engine.SizeOf[q7N1JoinDeferred](0)))
 		added.sNationkey = row.sNationkey
@@ -621,7 +663,15 @@ func (p *q7Worker) probeN1Join(row *q7ProbeN1JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q7N1JoinBuilt)(p.n1JoinPart.First(hash)); candidate != nil; candidate = (*q7N1JoinBuilt)(candidate.link.Next()) {
+	var first *q7N1JoinBuilt
+	if !p.n1JoinPart.Dense {
+		first = (*q7N1JoinBuilt)(p.n1JoinPart.First(hash))
+	} else {
+		if !p.n1JoinPart.Lacks(int64(row.sNationkey)) {
+			first = (*q7N1JoinBuilt)(p.n1JoinPart.At(int64(row.sNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q7N1JoinBuilt)(candidate.link.Next()) {
 		if candidate.nNationkey != row.sNationkey {
 			continue
 		}
@@ -632,6 +682,7 @@ func (p *q7Worker) probeN1Join(row *q7ProbeN1JoinRow) {
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.nName, nName)
 		added.link.SetHash(hash2)
+		p.supplierJoinPart.Lead(&added.link, int64(row.sSuppkey))
 	}
 }
 
@@ -660,8 +711,13 @@ func (p *q7Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 3, sNationkeyAt)
 			}
 			sNationkey := t.Int32(sNationkeyAt)
-			if p.n1JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+			if p.n1JoinPart.Lacks(int64(sNationkey)) {
 				continue
+			}
+			if !p.n1JoinPart.Dense {
+				if p.n1JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -680,8 +736,13 @@ func (p *q7Worker) scanSupplierRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that n1 join cannot match.
 		sNationkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.n1JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+		if p.n1JoinPart.Lacks(int64(sNationkey)) {
 			continue
+		}
+		if !p.n1JoinPart.Dense {
+			if p.n1JoinPart.Excludes(engine.HashWord(uint64(sNationkey))) {
+				continue
+			}
 		}
 		sSuppkey := engine.Field(rows, 0, arith.Int4Type)
 		p.probeN1Join(&q7ProbeN1JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
@@ -699,7 +760,10 @@ type q7ProbeSupplierJoinRow struct {
 
 // probeSupplierJoin finds the matches of a row.
 func (p *q7Worker) probeSupplierJoin(row *q7ProbeSupplierJoinRow) {
-	hash := engine.HashWord(uint64(row.lSuppkey))
+	hash := uint64(int64(row.lSuppkey))
+	if !p.supplierJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lSuppkey))
+	}
 	if p.supplierJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
@@ -713,7 +777,15 @@ func (p *q7Worker) probeSupplierJoin(row *q7ProbeSupplierJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q7SupplierJoinBuilt)(p.supplierJoinPart.First(hash)); candidate != nil; candidate = (*q7SupplierJoinBuilt)(candidate.link.Next()) {
+	var first *q7SupplierJoinBuilt
+	if !p.supplierJoinPart.Dense {
+		first = (*q7SupplierJoinBuilt)(p.supplierJoinPart.First(hash))
+	} else {
+		if !p.supplierJoinPart.Lacks(int64(row.lSuppkey)) {
+			first = (*q7SupplierJoinBuilt)(p.supplierJoinPart.At(int64(row.lSuppkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q7SupplierJoinBuilt)(candidate.link.Next()) {
 		if candidate.sSuppkey != row.lSuppkey {
 			continue
 		}
@@ -729,6 +801,7 @@ func (p *q7Worker) probeSupplierJoin(row *q7ProbeSupplierJoinRow) {
 		added.lShipdate = row.lShipdate
 		added.header.Put(&added.nName, nName)
 		added.link.SetHash(hash2)
+		p.lineitemJoinPart.Lead(&added.link, int64(row.lOrderkey))
 	}
 }
 
@@ -782,8 +855,13 @@ func (p *q7Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 2, start+8)
 			}
 			lSuppkey := t.Int32(start + 8)
-			if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
+			if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
 				continue
+			}
+			if !p.supplierJoinPart.Dense {
+				if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -828,8 +906,13 @@ func (p *q7Worker) scanLineitemRows(rows *engine.Cursor) {
 		}
 		// Rows that supplier join cannot match.
 		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
+		if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
 			continue
+		}
+		if !p.supplierJoinPart.Dense {
+			if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
+				continue
+			}
 		}
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		lExtendedprice := engine.Field(rows, 2, numeric.Type)
@@ -852,7 +935,10 @@ type q7ProbeLineitemJoinRow struct {
 
 // probeLineitemJoin finds the matches of a row.
 func (p *q7Worker) probeLineitemJoin(row *q7ProbeLineitemJoinRow) {
-	hash := engine.HashWord(uint64(row.oOrderkey))
+	hash := uint64(int64(row.oOrderkey))
+	if !p.lineitemJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.oOrderkey))
+	}
 	if p.lineitemJoinPart.Deferring {
 		added := engine.New[q7LineitemJoinDeferred](p.lineitemJoinPart.Defer(hash, engine.SizeOf[q7LineitemJoinDeferred](0)))
 		added.oOrderkey = row.oOrderkey
@@ -860,7 +946,15 @@ func (p *q7Worker) probeLineitemJoin(row *q7ProbeLineitemJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q7LineitemJoinBuilt)(p.lineitemJoinPart.First(hash)); candidate != nil; candidate = (*q7LineitemJoinBuilt)(candidate.link.Next()) {
+	var first *q7LineitemJoinBuilt
+	if !p.lineitemJoinPart.Dense {
+		first = (*q7LineitemJoinBuilt)(p.lineitemJoinPart.First(hash))
+	} else {
+		if !p.lineitemJoinPart.Lacks(int64(row.oOrderkey)) {
+			first = (*q7LineitemJoinBuilt)(p.lineitemJoinPart.At(int64(row.oOrderkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q7LineitemJoinBuilt)(candidate.link.Next()) {
 		if candidate.lOrderkey != row.oOrderkey {
 			continue
 		}
@@ -896,8 +990,13 @@ func (p *q7Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			oOrderkey := t.Int32(start)
-			if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+			if p.lineitemJoinPart.Lacks(int64(oOrderkey)) {
 				continue
+			}
+			if !p.lineitemJoinPart.Dense {
+				if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+					continue
+				}
 			}
 			// Rows that customer join cannot match.
 			if start+8 > t.End() {
@@ -907,8 +1006,13 @@ func (p *q7Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 1, start+4)
 			}
 			oCustkey := t.Int32(start + 4)
-			if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+			if p.customerJoinPart.Lacks(int64(oCustkey)) {
 				continue
+			}
+			if !p.customerJoinPart.Dense {
+				if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+					continue
+				}
 			}
 			p.probeLineitemJoin(&q7ProbeLineitemJoinRow{oOrderkey: oOrderkey, oCustkey: oCustkey})
 			continue
@@ -923,13 +1027,23 @@ func (p *q7Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that lineitem join cannot match.
 		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+		if p.lineitemJoinPart.Lacks(int64(oOrderkey)) {
 			continue
+		}
+		if !p.lineitemJoinPart.Dense {
+			if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+				continue
+			}
 		}
 		// Rows that customer join cannot match.
 		oCustkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+		if p.customerJoinPart.Lacks(int64(oCustkey)) {
 			continue
+		}
+		if !p.customerJoinPart.Dense {
+			if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+				continue
+			}
 		}
 		p.probeLineitemJoin(&q7ProbeLineitemJoinRow{oOrderkey: oOrderkey, oCustkey: oCustkey})
 	}
@@ -1035,10 +1149,15 @@ func (q *q7Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.customerJoin.Start(r, "customer join", true)
+	q.customerJoin.Lead(true)
 	q.n2Join.Start(r, "n2 join", true)
+	q.n2Join.Lead(true)
 	q.lineitemJoin.Start(r, "lineitem join", true)
+	q.lineitemJoin.Lead(true)
 	q.supplierJoin.Start(r, "supplier join", true)
+	q.supplierJoin.Lead(true)
 	q.n1Join.Start(r, "n1 join", true)
+	q.n1Join.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

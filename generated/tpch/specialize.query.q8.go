@@ -108,20 +108,27 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //	Choices
 //	  joins.order = (((part (lineitem (orders (customer (n1 region))))) supplier) n2): the cheapest of all orders by estimated rows (or ((part (lineitem (orders (customer (n1 region))))) (supplier n2)) | (part ((supplier n2) (lineitem (orders (customer (n1 region)))))) | (((((part lineitem) orders) customer) (supplier n2)) (n1 region)))
 //	  region_join.build = region: fewer bytes; n1 has about 25 rows and region 1 row (or n1)
+//	  region_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  region_join.filter = pushed: about 20% of probe rows should match (or none)
 //	  n1_join.build = n1: fewer bytes; customer has about 150000 rows and n1 5 rows (or customer)
+//	  n1_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  n1_join.filter = pushed: about 20% of probe rows should match (or none)
 //	  customer_join.build = customer: fewer bytes; orders has about 120000 rows and customer 30000 rows (or orders)
+//	  customer_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  customer_join.filter = pushed: about 20% of probe rows should match (or none)
 //	  orders_join.build = orders: fewer bytes; lineitem has about 6001215 rows and orders 24000 rows (or lineitem)
+//	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = pushed: about 1.6% of probe rows should match (or none)
 //	  part_join.build = part: fewer bytes; lineitem has about 96019 rows and part 8000 rows (or lineitem)
+//	  part_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  part_join.filter = pushed: about 4% of probe rows should match (or none)
 //	  supplier_join.build = supplier: fewer bytes; lineitem has about 3841 rows and supplier 10000 rows (or lineitem)
+//	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_join.filter = none: every probe row may match (or pushed)
 //	  n2_join.build = n2: fewer bytes; lineitem has about 3841 rows and n2 25 rows (or lineitem)
+//	  n2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  n2_join.filter = none: every probe row may match (or pushed)
-//	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  n2_join.probe = fused: the build side has about 25 rows (or batched)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
@@ -130,11 +137,8 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer_join.probe = fused: the build side has about 30000 rows (or batched)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
-//	  orders.deform = late: a row that fails a filter needs no more columns (or early)
 //	  n1_join.probe = fused: the build side has about 5 rows (or batched)
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
-//	  region.deform = late: a row that fails a filter needs no more columns (or early)
-//	  part.deform = late: a row that fails a filter needs no more columns (or early)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q8Query struct {
 	yield         func(Q8Row)
@@ -315,6 +319,7 @@ func (p *q8Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
 			added.link.SetHash(hash)
+			p.n2JoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
 	generic:
@@ -333,6 +338,7 @@ func (p *q8Worker) scanN2Rows(rows *engine.Cursor) {
 		added.nNationkey = nNationkey
 		added.header.Put(&added.nName, nName)
 		added.link.SetHash(hash)
+		p.n2JoinPart.Lead(&added.link, int64(nNationkey))
 	}
 }
 
@@ -346,7 +352,10 @@ type q8ProbeN2JoinRow struct {
 
 // probeN2Join finds the matches of a row.
 func (p *q8Worker) probeN2Join(row *q8ProbeN2JoinRow) {
-	hash := engine.HashWord(uint64(row.sNationkey))
+	hash := uint64(int64(row.sNationkey))
+	if !p.n2JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.sNationkey))
+	}
 	if p.n2JoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
@@ -359,7 +368,15 @@ func (p *q8Worker) probeN2Join(row *q8ProbeN2JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q8N2JoinBuilt)(p.n2JoinPart.First(hash)); candidate != nil; candidate = (*q8N2JoinBuilt)(candidate.link.Next()) {
+	var first *q8N2JoinBuilt
+	if !p.n2JoinPart.Dense {
+		first = (*q8N2JoinBuilt)(p.n2JoinPart.First(hash))
+	} else {
+		if !p.n2JoinPart.Lacks(int64(row.sNationkey)) {
+			first = (*q8N2JoinBuilt)(p.n2JoinPart.At(int64(row.sNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q8N2JoinBuilt)(candidate.link.Next()) {
 		if candidate.nNationkey != row.sNationkey {
 			continue
 		}
@@ -438,6 +455,7 @@ func (p *q8Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			added.sSuppkey = sSuppkey
 			added.sNationkey = sNationkey
 			added.link.SetHash(hash)
+			p.supplierJoinPart.Lead(&added.link, int64(sSuppkey))
 			continue
 		}
 	generic:
@@ -455,6 +473,7 @@ func (p *q8Worker) scanSupplierRows(rows *engine.Cursor) {
 		added.sSuppkey = sSuppkey
 		added.sNationkey = sNationkey
 		added.link.SetHash(hash)
+		p.supplierJoinPart.Lead(&added.link, int64(sSuppkey))
 	}
 }
 
@@ -468,7 +487,10 @@ type q8ProbeSupplierJoinRow struct {
 
 // probeSupplierJoin finds the matches of a row.
 func (p *q8Worker) probeSupplierJoin(row *q8ProbeSupplierJoinRow) {
-	hash := engine.HashWord(uint64(row.lSuppkey))
+	hash := uint64(int64(row.lSuppkey))
+	if !p.supplierJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lSuppkey))
+	}
 	if p.supplierJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
@@ -481,7 +503,15 @@ func (p *q8Worker) probeSupplierJoin(row *q8ProbeSupplierJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q8SupplierJoinBuilt)(p.supplierJoinPart.First(hash)); candidate != nil; candidate = (*q8SupplierJoinBuilt)(candidate.link.Next()) {
+	var first *q8SupplierJoinBuilt
+	if !p.supplierJoinPart.Dense {
+		first = (*q8SupplierJoinBuilt)(p.supplierJoinPart.First(hash))
+	} else {
+		if !p.supplierJoinPart.Lacks(int64(row.lSuppkey)) {
+			first = (*q8SupplierJoinBuilt)(p.supplierJoinPart.At(int64(row.lSuppkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q8SupplierJoinBuilt)(candidate.link.Next()) {
 		if candidate.sSuppkey != row.lSuppkey {
 			continue
 		}
@@ -557,6 +587,7 @@ func (p *q8Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q8PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q8PartJoinBuilt](0)))
 			added.pPartkey = pPartkey
 			added.link.SetHash(hash)
+			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
 	generic:
@@ -577,6 +608,7 @@ func (p *q8Worker) scanPartRows(rows *engine.Cursor) {
 		added := engine.New[q8PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q8PartJoinBuilt](0)))
 		added.pPartkey = pPartkey
 		added.link.SetHash(hash)
+		p.partJoinPart.Lead(&added.link, int64(pPartkey))
 	}
 }
 
@@ -591,7 +623,10 @@ type q8ProbePartJoinRow struct {
 
 // probePartJoin finds the matches of a row.
 func (p *q8Worker) probePartJoin(row *q8ProbePartJoinRow) {
-	hash := engine.HashWord(uint64(row.lPartkey))
+	hash := uint64(int64(row.lPartkey))
+	if !p.partJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lPartkey))
+	}
 	if p.partJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
@@ -605,7 +640,15 @@ func (p *q8Worker) probePartJoin(row *q8ProbePartJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q8PartJoinBuilt)(p.partJoinPart.First(hash)); candidate != nil; candidate = (*q8PartJoinBuilt)(candidate.link.Next()) {
+	var first *q8PartJoinBuilt
+	if !p.partJoinPart.Dense {
+		first = (*q8PartJoinBuilt)(p.partJoinPart.First(hash))
+	} else {
+		if !p.partJoinPart.Lacks(int64(row.lPartkey)) {
+			first = (*q8PartJoinBuilt)(p.partJoinPart.At(int64(row.lPartkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q8PartJoinBuilt)(candidate.link.Next()) {
 		if candidate.pPartkey != row.lPartkey {
 			continue
 		}
@@ -720,6 +763,7 @@ func (p *q8Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q8RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q8RegionJoinBuilt](0)))
 			added.rRegionkey = rRegionkey
 			added.link.SetHash(hash)
+			p.regionJoinPart.Lead(&added.link, int64(rRegionkey))
 			continue
 		}
 	generic:
@@ -740,6 +784,7 @@ func (p *q8Worker) scanRegionRows(rows *engine.Cursor) {
 		added := engine.New[q8RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q8RegionJoinBuilt](0)))
 		added.rRegionkey = rRegionkey
 		added.link.SetHash(hash)
+		p.regionJoinPart.Lead(&added.link, int64(rRegionkey))
 	}
 }
 
@@ -751,7 +796,10 @@ type q8ProbeRegionJoinRow struct {
 
 // probeRegionJoin finds the matches of a row.
 func (p *q8Worker) probeRegionJoin(row *q8ProbeRegionJoinRow) {
-	hash := engine.HashWord(uint64(row.nRegionkey))
+	hash := uint64(int64(row.nRegionkey))
+	if !p.regionJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.nRegionkey))
+	}
 	if p.regionJoinPart.Deferring {
 		added := engine.New[q8RegionJoinDeferred](p.regionJoinPart.Defer(hash, engine.SizeOf[q8RegionJoinDeferred](0)))
 		added.nRegionkey = row.nRegionkey
@@ -759,7 +807,15 @@ func (p *q8Worker) probeRegionJoin(row *q8ProbeRegionJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q8RegionJoinBuilt)(p.regionJoinPart.First(hash)); candidate != nil; candidate = (*q8RegionJoinBuilt)(candidate.link.Next()) {
+	var first *q8RegionJoinBuilt
+	if !p.regionJoinPart.Dense {
+		first = (*q8RegionJoinBuilt)(p.regionJoinPart.First(hash))
+	} else {
+		if !p.regionJoinPart.Lacks(int64(row.nRegionkey)) {
+			first = (*q8RegionJoinBuilt)(p.regionJoinPart.At(int64(row.nRegionkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q8RegionJoinBuilt)(candidate.link.Next()) {
 		if candidate.rRegionkey != row.nRegionkey {
 			continue
 		}
@@ -767,6 +823,7 @@ func (p *q8Worker) probeRegionJoin(row *q8ProbeRegionJoinRow) {
 		added := engine.New[q8N1JoinBuilt](p.n1JoinPart.Add(hash2, engine.SizeOf[q8N1JoinBuilt](0)))
 		added.nNationkey = row.nNationkey
 		added.link.SetHash(hash2)
+		p.n1JoinPart.Lead(&added.link, int64(row.nNationkey))
 	}
 }
 
@@ -794,8 +851,13 @@ func (p *q8Worker) scanN1Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 2, nRegionkeyAt)
 			}
 			nRegionkey := t.Int32(nRegionkeyAt)
-			if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+			if p.regionJoinPart.Lacks(int64(nRegionkey)) {
 				continue
+			}
+			if !p.regionJoinPart.Dense {
+				if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -814,8 +876,13 @@ func (p *q8Worker) scanN1Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that region join cannot match.
 		nRegionkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+		if p.regionJoinPart.Lacks(int64(nRegionkey)) {
 			continue
+		}
+		if !p.regionJoinPart.Dense {
+			if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+				continue
+			}
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
 		p.probeRegionJoin(&q8ProbeRegionJoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey})
@@ -830,7 +897,10 @@ type q8ProbeN1JoinRow struct {
 
 // probeN1Join finds the matches of a row.
 func (p *q8Worker) probeN1Join(row *q8ProbeN1JoinRow) {
-	hash := engine.HashWord(uint64(row.cNationkey))
+	hash := uint64(int64(row.cNationkey))
+	if !p.n1JoinPart.Dense {
+		hash = engine.HashWord(uint64(row.cNationkey))
+	}
 	if p.n1JoinPart.Deferring {
 		added := engine.New[q8N1JoinDeferred](p.n1JoinPart.Defer(hash, engine.SizeOf[q8N1JoinDeferred](0)))
 		added.cNationkey = row.cNationkey
@@ -838,7 +908,15 @@ func (p *q8Worker) probeN1Join(row *q8ProbeN1JoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q8N1JoinBuilt)(p.n1JoinPart.First(hash)); candidate != nil; candidate = (*q8N1JoinBuilt)(candidate.link.Next()) {
+	var first *q8N1JoinBuilt
+	if !p.n1JoinPart.Dense {
+		first = (*q8N1JoinBuilt)(p.n1JoinPart.First(hash))
+	} else {
+		if !p.n1JoinPart.Lacks(int64(row.cNationkey)) {
+			first = (*q8N1JoinBuilt)(p.n1JoinPart.At(int64(row.cNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q8N1JoinBuilt)(candidate.link.Next()) {
 		if candidate.nNationkey != row.cNationkey {
 			continue
 		}
@@ -846,6 +924,7 @@ func (p *q8Worker) probeN1Join(row *q8ProbeN1JoinRow) {
 		added := engine.New[q8CustomerJoinBuilt](p.customerJoinPart.Add(hash2, engine.SizeOf[q8CustomerJoinBuilt](0)))
 		added.cCustkey = row.cCustkey
 		added.link.SetHash(hash2)
+		p.customerJoinPart.Lead(&added.link, int64(row.cCustkey))
 	}
 }
 
@@ -874,8 +953,13 @@ func (p *q8Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 3, cNationkeyAt)
 			}
 			cNationkey := t.Int32(cNationkeyAt)
-			if p.n1JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
+			if p.n1JoinPart.Lacks(int64(cNationkey)) {
 				continue
+			}
+			if !p.n1JoinPart.Dense {
+				if p.n1JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -894,8 +978,13 @@ func (p *q8Worker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that n1 join cannot match.
 		cNationkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.n1JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
+		if p.n1JoinPart.Lacks(int64(cNationkey)) {
 			continue
+		}
+		if !p.n1JoinPart.Dense {
+			if p.n1JoinPart.Excludes(engine.HashWord(uint64(cNationkey))) {
+				continue
+			}
 		}
 		cCustkey := engine.Field(rows, 0, arith.Int4Type)
 		p.probeN1Join(&q8ProbeN1JoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
@@ -911,7 +1000,10 @@ type q8ProbeCustomerJoinRow struct {
 
 // probeCustomerJoin finds the matches of a row.
 func (p *q8Worker) probeCustomerJoin(row *q8ProbeCustomerJoinRow) {
-	hash := engine.HashWord(uint64(row.oCustkey))
+	hash := uint64(int64(row.oCustkey))
+	if !p.customerJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.oCustkey))
+	}
 	if p.customerJoinPart.Deferring {
 		added := engine.New[q8CustomerJoinDeferred](p.customerJoinPart.Defer(hash, engine.SizeOf[q8CustomerJoinDeferred](0)))
 		added.oCustkey = row.oCustkey
@@ -920,7 +1012,15 @@ func (p *q8Worker) probeCustomerJoin(row *q8ProbeCustomerJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q8CustomerJoinBuilt)(p.customerJoinPart.First(hash)); candidate != nil; candidate = (*q8CustomerJoinBuilt)(candidate.link.Next()) {
+	var first *q8CustomerJoinBuilt
+	if !p.customerJoinPart.Dense {
+		first = (*q8CustomerJoinBuilt)(p.customerJoinPart.First(hash))
+	} else {
+		if !p.customerJoinPart.Lacks(int64(row.oCustkey)) {
+			first = (*q8CustomerJoinBuilt)(p.customerJoinPart.At(int64(row.oCustkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q8CustomerJoinBuilt)(candidate.link.Next()) {
 		if candidate.cCustkey != row.oCustkey {
 			continue
 		}
@@ -929,6 +1029,7 @@ func (p *q8Worker) probeCustomerJoin(row *q8ProbeCustomerJoinRow) {
 		added.oOrderkey = row.oOrderkey
 		added.oOrderdate = row.oOrderdate
 		added.link.SetHash(hash2)
+		p.ordersJoinPart.Lead(&added.link, int64(row.oOrderkey))
 	}
 }
 
@@ -968,8 +1069,13 @@ func (p *q8Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 1, start+4)
 			}
 			oCustkey := t.Int32(start + 4)
-			if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+			if p.customerJoinPart.Lacks(int64(oCustkey)) {
 				continue
+			}
+			if !p.customerJoinPart.Dense {
+				if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+					continue
+				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -994,8 +1100,13 @@ func (p *q8Worker) scanOrdersRows(rows *engine.Cursor) {
 		}
 		// Rows that customer join cannot match.
 		oCustkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+		if p.customerJoinPart.Lacks(int64(oCustkey)) {
 			continue
+		}
+		if !p.customerJoinPart.Dense {
+			if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+				continue
+			}
 		}
 		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		p.probeCustomerJoin(&q8ProbeCustomerJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey, oOrderdate: oOrderdate})
@@ -1013,7 +1124,10 @@ type q8ProbeOrdersJoinRow struct {
 
 // probeOrdersJoin finds the matches of a row.
 func (p *q8Worker) probeOrdersJoin(row *q8ProbeOrdersJoinRow) {
-	hash := engine.HashWord(uint64(row.lOrderkey))
+	hash := uint64(int64(row.lOrderkey))
+	if !p.ordersJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lOrderkey))
+	}
 	if p.ordersJoinPart.Deferring {
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
@@ -1027,7 +1141,15 @@ func (p *q8Worker) probeOrdersJoin(row *q8ProbeOrdersJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q8OrdersJoinBuilt)(p.ordersJoinPart.First(hash)); candidate != nil; candidate = (*q8OrdersJoinBuilt)(candidate.link.Next()) {
+	var first *q8OrdersJoinBuilt
+	if !p.ordersJoinPart.Dense {
+		first = (*q8OrdersJoinBuilt)(p.ordersJoinPart.First(hash))
+	} else {
+		if !p.ordersJoinPart.Lacks(int64(row.lOrderkey)) {
+			first = (*q8OrdersJoinBuilt)(p.ordersJoinPart.At(int64(row.lOrderkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q8OrdersJoinBuilt)(candidate.link.Next()) {
 		if candidate.oOrderkey != row.lOrderkey {
 			continue
 		}
@@ -1069,8 +1191,13 @@ func (p *q8Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			lOrderkey := t.Int32(start)
-			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+			if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
 				continue
+			}
+			if !p.ordersJoinPart.Dense {
+				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
 			}
 			// Rows that part join cannot match.
 			if start+8 > t.End() {
@@ -1080,8 +1207,13 @@ func (p *q8Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 1, start+4)
 			}
 			lPartkey := t.Int32(start + 4)
-			if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+			if p.partJoinPart.Lacks(int64(lPartkey)) {
 				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+					continue
+				}
 			}
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
@@ -1129,13 +1261,23 @@ func (p *q8Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that orders join cannot match.
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+		if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
 			continue
+		}
+		if !p.ordersJoinPart.Dense {
+			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+				continue
+			}
 		}
 		// Rows that part join cannot match.
 		lPartkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+		if p.partJoinPart.Lacks(int64(lPartkey)) {
 			continue
+		}
+		if !p.partJoinPart.Dense {
+			if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+				continue
+			}
 		}
 		lSuppkey := engine.Field(rows, 2, arith.Int4Type)
 		lExtendedprice := engine.Field(rows, 3, numeric.Type)
@@ -1247,12 +1389,19 @@ func (q *q8Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.n2Join.Start(r, "n2 join", false)
+	q.n2Join.Lead(true)
 	q.supplierJoin.Start(r, "supplier join", false)
+	q.supplierJoin.Lead(true)
 	q.partJoin.Start(r, "part join", true)
+	q.partJoin.Lead(true)
 	q.ordersJoin.Start(r, "orders join", true)
+	q.ordersJoin.Lead(true)
 	q.customerJoin.Start(r, "customer join", true)
+	q.customerJoin.Lead(true)
 	q.n1Join.Start(r, "n1 join", true)
+	q.n1Join.Lead(true)
 	q.regionJoin.Start(r, "region join", true)
+	q.regionJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -95,16 +95,21 @@ func Q9(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q9R
 //	Choices
 //	  joins.order = ((((part partsupp) lineitem) orders) (supplier nation)): tuned on 8511240 rows: 229.5 ms against 237.8 ms for "((((part partsupp) (supplier nation)) lineitem) orders)", faster in 13 of 15 runs (or ((((part partsupp) (supplier nation)) lineitem) orders) | (((((part partsupp) supplier) lineitem) orders) nation) | ((((part lineitem) orders) (supplier nation)) partsupp))
 //	  part_join.build = part: fewer bytes; partsupp has about 800000 rows and part 20000 rows (or partsupp)
+//	  part_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  part_join.filter = pushed: about 10% of probe rows should match (or none)
 //	  partsupp_join.build = partsupp: fewer bytes; lineitem has about 6001215 rows and partsupp 80000 rows (or lineitem)
+//	  partsupp_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  partsupp_join.filter = pushed: about 10% of probe rows should match (or none)
 //	  orders_join.build = lineitem: tuned on 8511240 rows: 201.7 ms against 235.5 ms for "orders", faster in 8 of 8 runs (or orders)
+//	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = pushed: about 40% of probe rows should match (or none)
 //	  nation_join.build = nation: fewer bytes; supplier has about 10000 rows and nation 25 rows (or supplier)
+//	  nation_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  nation_join.filter = none: every probe row may match (or pushed)
 //	  supplier_join.build = supplier: fewer bytes; lineitem has about 600122 rows and supplier 10000 rows (or lineitem)
+//	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_join.filter = none: every probe row may match (or pushed)
-//	  groups.table = adaptive: suits any number of groups (or linear | hash | radix)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  orders_join.probe = batched: the build side has about 600122 rows (or fused)
@@ -112,7 +117,6 @@ func Q9(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q9R
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part_join.probe = fused: the build side has about 20000 rows (or batched)
 //	  partsupp.numerics = scaled: values of a declared scale mostly fit an integer (or general)
-//	  part.deform = late: a row that fails a filter needs no more columns (or early)
 //	  nation_join.probe = fused: the build side has about 25 rows (or batched)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q9Query struct {
@@ -307,6 +311,7 @@ func (p *q9Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			added.nNationkey = nNationkey
 			added.header.Put(&added.nName, nName)
 			added.link.SetHash(hash)
+			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
 	generic:
@@ -325,6 +330,7 @@ func (p *q9Worker) scanNationRows(rows *engine.Cursor) {
 		added.nNationkey = nNationkey
 		added.header.Put(&added.nName, nName)
 		added.link.SetHash(hash)
+		p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 	}
 }
 
@@ -336,7 +342,10 @@ type q9ProbeNationJoinRow struct {
 
 // probeNationJoin finds the matches of a row.
 func (p *q9Worker) probeNationJoin(row *q9ProbeNationJoinRow) {
-	hash := engine.HashWord(uint64(row.sNationkey))
+	hash := uint64(int64(row.sNationkey))
+	if !p.nationJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.sNationkey))
+	}
 	if p.nationJoinPart.Deferring {
 		added := engine.New[q9NationJoinDeferred](p.nationJoinPart.Defer(hash, engine.SizeOf[q9NationJoinDeferred](0)))
 		added.sNationkey = row.sNationkey
@@ -344,7 +353,15 @@ func (p *q9Worker) probeNationJoin(row *q9ProbeNationJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q9NationJoinBuilt)(p.nationJoinPart.First(hash)); candidate != nil; candidate = (*q9NationJoinBuilt)(candidate.link.Next()) {
+	var first *q9NationJoinBuilt
+	if !p.nationJoinPart.Dense {
+		first = (*q9NationJoinBuilt)(p.nationJoinPart.First(hash))
+	} else {
+		if !p.nationJoinPart.Lacks(int64(row.sNationkey)) {
+			first = (*q9NationJoinBuilt)(p.nationJoinPart.At(int64(row.sNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q9NationJoinBuilt)(candidate.link.Next()) {
 		if candidate.nNationkey != row.sNationkey {
 			continue
 		}
@@ -355,6 +372,7 @@ func (p *q9Worker) probeNationJoin(row *q9ProbeNationJoinRow) {
 		added.sSuppkey = row.sSuppkey
 		added.header.Put(&added.nName, nName)
 		added.link.SetHash(hash2)
+		p.supplierJoinPart.Lead(&added.link, int64(row.sSuppkey))
 	}
 }
 
@@ -413,7 +431,10 @@ type q9ProbeSupplierJoinRow struct {
 
 // probeSupplierJoin finds the matches of a row.
 func (p *q9Worker) probeSupplierJoin(row *q9ProbeSupplierJoinRow) {
-	hash := engine.HashWord(uint64(row.lSuppkey))
+	hash := uint64(int64(row.lSuppkey))
+	if !p.supplierJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.lSuppkey))
+	}
 	if p.supplierJoinPart.Deferring {
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
@@ -430,7 +451,15 @@ func (p *q9Worker) probeSupplierJoin(row *q9ProbeSupplierJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q9SupplierJoinBuilt)(p.supplierJoinPart.First(hash)); candidate != nil; candidate = (*q9SupplierJoinBuilt)(candidate.link.Next()) {
+	var first *q9SupplierJoinBuilt
+	if !p.supplierJoinPart.Dense {
+		first = (*q9SupplierJoinBuilt)(p.supplierJoinPart.First(hash))
+	} else {
+		if !p.supplierJoinPart.Lacks(int64(row.lSuppkey)) {
+			first = (*q9SupplierJoinBuilt)(p.supplierJoinPart.At(int64(row.lSuppkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q9SupplierJoinBuilt)(candidate.link.Next()) {
 		if candidate.sSuppkey != row.lSuppkey {
 			continue
 		}
@@ -550,6 +579,7 @@ func (p *q9Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			added := engine.New[q9PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q9PartJoinBuilt](0)))
 			added.pPartkey = pPartkey
 			added.link.SetHash(hash)
+			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
 	generic:
@@ -571,6 +601,7 @@ func (p *q9Worker) scanPartRows(rows *engine.Cursor) {
 		added := engine.New[q9PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q9PartJoinBuilt](0)))
 		added.pPartkey = pPartkey
 		added.link.SetHash(hash)
+		p.partJoinPart.Lead(&added.link, int64(pPartkey))
 	}
 }
 
@@ -583,7 +614,10 @@ type q9ProbePartJoinRow struct {
 
 // probePartJoin finds the matches of a row.
 func (p *q9Worker) probePartJoin(row *q9ProbePartJoinRow) {
-	hash := engine.HashWord(uint64(row.psPartkey))
+	hash := uint64(int64(row.psPartkey))
+	if !p.partJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.psPartkey))
+	}
 	if p.partJoinPart.Deferring {
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
 		added := engine.New[q9PartJoinDeferred](p.partJoinPart.Defer(hash, engine.SizeOf[q9PartJoinDeferred](len(psSupplycostWide))))
@@ -594,7 +628,15 @@ func (p *q9Worker) probePartJoin(row *q9ProbePartJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q9PartJoinBuilt)(p.partJoinPart.First(hash)); candidate != nil; candidate = (*q9PartJoinBuilt)(candidate.link.Next()) {
+	var first *q9PartJoinBuilt
+	if !p.partJoinPart.Dense {
+		first = (*q9PartJoinBuilt)(p.partJoinPart.First(hash))
+	} else {
+		if !p.partJoinPart.Lacks(int64(row.psPartkey)) {
+			first = (*q9PartJoinBuilt)(p.partJoinPart.At(int64(row.psPartkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q9PartJoinBuilt)(candidate.link.Next()) {
 		if candidate.pPartkey != row.psPartkey {
 			continue
 		}
@@ -606,6 +648,7 @@ func (p *q9Worker) probePartJoin(row *q9ProbePartJoinRow) {
 		added.psPartkey = row.psPartkey
 		added.header.PutNumeric(&added.psSupplycost, row.psSupplycost, psSupplycostWide)
 		added.link.SetHash(hash2)
+		p.partsuppJoinPart.Lead(&added.link, int64(row.psSuppkey))
 	}
 }
 
@@ -631,8 +674,13 @@ func (p *q9Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			psPartkey := t.Int32(start)
-			if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+			if p.partJoinPart.Lacks(int64(psPartkey)) {
 				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+					continue
+				}
 			}
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
@@ -663,8 +711,13 @@ func (p *q9Worker) scanPartsuppRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that part join cannot match.
 		psPartkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+		if p.partJoinPart.Lacks(int64(psPartkey)) {
 			continue
+		}
+		if !p.partJoinPart.Dense {
+			if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+				continue
+			}
 		}
 		psSuppkey := engine.Field(rows, 1, arith.Int4Type)
 		psSupplycost := engine.Field(rows, 2, numeric.Type)
@@ -684,7 +737,10 @@ type q9ProbePartsuppJoinRow struct {
 
 // probePartsuppJoin finds the matches of a row.
 func (p *q9Worker) probePartsuppJoin(row *q9ProbePartsuppJoinRow) {
-	hash := engine.HashPair(engine.HashWord(uint64(row.lSuppkey)), uint64(row.lPartkey))
+	hash := uint64(int64(row.lSuppkey))
+	if !p.partsuppJoinPart.Dense {
+		hash = engine.HashPair(engine.HashWord(uint64(row.lSuppkey)), uint64(row.lPartkey))
+	}
 	if p.partsuppJoinPart.Deferring {
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
@@ -700,7 +756,15 @@ func (p *q9Worker) probePartsuppJoin(row *q9ProbePartsuppJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q9PartsuppJoinBuilt)(p.partsuppJoinPart.First(hash)); candidate != nil; candidate = (*q9PartsuppJoinBuilt)(candidate.link.Next()) {
+	var first *q9PartsuppJoinBuilt
+	if !p.partsuppJoinPart.Dense {
+		first = (*q9PartsuppJoinBuilt)(p.partsuppJoinPart.First(hash))
+	} else {
+		if !p.partsuppJoinPart.Lacks(int64(row.lSuppkey)) {
+			first = (*q9PartsuppJoinBuilt)(p.partsuppJoinPart.At(int64(row.lSuppkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q9PartsuppJoinBuilt)(candidate.link.Next()) {
 		if candidate.psSuppkey != row.lSuppkey || candidate.psPartkey != row.lPartkey {
 			continue
 		}
@@ -719,6 +783,7 @@ func (p *q9Worker) probePartsuppJoin(row *q9ProbePartsuppJoinRow) {
 		added.header.PutNumeric(&added.lDiscount, row.lDiscount, lDiscountWide)
 		added.header.PutNumeric(&added.psSupplycost, psSupplycost, psSupplycostWide)
 		added.link.SetHash(hash2)
+		p.ordersJoinPart.Lead(&added.link, int64(row.lOrderkey))
 	}
 }
 
@@ -748,13 +813,20 @@ func (p *q9Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 				goto generic
 			}
 			if engine.Checking {
-				page.Verify(t, 1, start+4)
 				page.Verify(t, 2, start+8)
 			}
-			lPartkey := t.Int32(start + 4)
 			lSuppkey := t.Int32(start + 8)
-			if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lSuppkey)), uint64(lPartkey))) {
+			if p.partsuppJoinPart.Lacks(int64(lSuppkey)) {
 				continue
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			lPartkey := t.Int32(start + 4)
+			if !p.partsuppJoinPart.Dense {
+				if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lSuppkey)), uint64(lPartkey))) {
+					continue
+				}
 			}
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
@@ -810,9 +882,14 @@ func (p *q9Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that partsupp join cannot match.
 		lSuppkey := engine.Field(rows, 2, arith.Int4Type)
-		lPartkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lSuppkey)), uint64(lPartkey))) {
+		if p.partsuppJoinPart.Lacks(int64(lSuppkey)) {
 			continue
+		}
+		lPartkey := engine.Field(rows, 1, arith.Int4Type)
+		if !p.partsuppJoinPart.Dense {
+			if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lSuppkey)), uint64(lPartkey))) {
+				continue
+			}
 		}
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		lQuantity := engine.Field(rows, 3, numeric.Type)
@@ -837,7 +914,10 @@ type q9ProbeOrdersJoinRow struct {
 
 // probeOrdersJoin finds the matches of a row.
 func (p *q9Worker) probeOrdersJoin(row *q9ProbeOrdersJoinRow) {
-	hash := engine.HashWord(uint64(row.oOrderkey))
+	hash := uint64(int64(row.oOrderkey))
+	if !p.ordersJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.oOrderkey))
+	}
 	if p.ordersJoinPart.Deferring {
 		added := engine.New[q9OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q9OrdersJoinDeferred](0)))
 		added.oOrderkey = row.oOrderkey
@@ -845,7 +925,15 @@ func (p *q9Worker) probeOrdersJoin(row *q9ProbeOrdersJoinRow) {
 		added.link.SetHash(hash)
 		return
 	}
-	for candidate := (*q9OrdersJoinBuilt)(p.ordersJoinPart.First(hash)); candidate != nil; candidate = (*q9OrdersJoinBuilt)(candidate.link.Next()) {
+	var first *q9OrdersJoinBuilt
+	if !p.ordersJoinPart.Dense {
+		first = (*q9OrdersJoinBuilt)(p.ordersJoinPart.First(hash))
+	} else {
+		if !p.ordersJoinPart.Lacks(int64(row.oOrderkey)) {
+			first = (*q9OrdersJoinBuilt)(p.ordersJoinPart.At(int64(row.oOrderkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q9OrdersJoinBuilt)(candidate.link.Next()) {
 		if candidate.lOrderkey != row.oOrderkey {
 			continue
 		}
@@ -882,8 +970,13 @@ func (p *q9Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			oOrderkey := t.Int32(start)
-			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+			if p.ordersJoinPart.Lacks(int64(oOrderkey)) {
 				continue
+			}
+			if !p.ordersJoinPart.Dense {
+				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+					continue
+				}
 			}
 			oOrderstatusHeader := t.Byte(start + 8)
 			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
@@ -910,8 +1003,13 @@ func (p *q9Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// Rows that orders join cannot match.
 		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+		if p.ordersJoinPart.Lacks(int64(oOrderkey)) {
 			continue
+		}
+		if !p.ordersJoinPart.Dense {
+			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+				continue
+			}
 		}
 		oOrderdate := engine.Field(rows, 1, datetime.DateType)
 		p.probeOrdersJoin(&q9ProbeOrdersJoinRow{oOrderkey: oOrderkey, oOrderdate: oOrderdate})
@@ -1011,10 +1109,15 @@ func (q *q9Query) start(r *engine.Run) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.supplierJoin.Start(r, "supplier join", false)
+	q.supplierJoin.Lead(true)
 	q.nationJoin.Start(r, "nation join", false)
+	q.nationJoin.Lead(true)
 	q.ordersJoin.Start(r, "orders join", true)
+	q.ordersJoin.Lead(true)
 	q.partsuppJoin.Start(r, "partsupp join", true)
+	q.partsuppJoin.Lead(false)
 	q.partJoin.Start(r, "part join", true)
+	q.partJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -9,9 +9,6 @@ import (
 	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
-// scannedGroups is how many groups a linear search looks through.
-const scannedGroups = 8
-
 var groupsParam = field("groups", gocode.Runtime("*engine.Groups"))
 
 // aggregation emits where groups live. What their states mean is up to aggStates.
@@ -82,8 +79,6 @@ func (a *aggregation) config() gocode.Expr {
 			fields = append(fields, field("Strategy", gocode.Runtime("engine.HashOnly")))
 		case plan.Radix:
 			fields = append(fields, field("Strategy", gocode.Runtime("engine.RadixOnly")))
-		case plan.Scanned:
-			fields = append(fields, field("Cells", gocode.Int(scannedGroups)))
 		case plan.Direct:
 			cells := 1
 			for _, slot := range a.group.slots {
@@ -142,13 +137,6 @@ func (a *aggregation) locate(s *scope, keys []value) gocode.Expr {
 	case plan.Direct:
 		cell = a.directCell(s, keys)
 		group = s.b.Define("group", inCell(cell))
-	case plan.Scanned:
-		cell = s.b.Var("cell", gocode.Name("uint"))
-		group = s.b.Define("group", inCell(cell))
-		s.b.While(gocode.And(gocode.Not(missing(group)), gocode.Not(a.hasKeys(s.b, group, keys))), func(b *gocode.Block) {
-			b.Update(cell, "+=", gocode.Int(1))
-			b.Set(group, inCell(cell))
-		})
 	case plan.Adaptive, plan.Hash, plan.Radix, plan.Streaming:
 		return s.b.Define("group", find)
 	}

@@ -38,9 +38,6 @@ func (q *query) emitPageLoop(n *plan.Scan, method, generic string, consume func(
 				s.nested(b).when(condition, func(s *scope) {
 					s.skip = (*gocode.Block).Continue
 					s.tuple = &deformer{newWalk(s.b, t, columns, nulls, exit), n, map[*ir.Column]bool{}}
-					if n.Eager {
-						s.deform(ir.Refs(n.Columns)...)
-					}
 					s.filterScan(n, consume)
 					s.b.Continue()
 				})

@@ -39,6 +39,9 @@ func (q *query) join(b *gocode.Block, n *plan.Join, consume func(*scope)) {
 		return []gocode.Expr{gocode.String(n.Step), gocode.Bool(n.Filtered)}
 	})
 	q.joins[n] = j.part
+	if n.Lead != nil {
+		q.starts = append(q.starts, func(b *gocode.Block) { b.Do(operator.Method("Lead", gocode.Bool(len(n.Keys) == 1))) })
+	}
 	if j.is(plan.ProbeOuter, plan.BuildOuter, plan.FullOuter, plan.Single) {
 		j.output = q.outline("after", n.Step, "takes a joined row, with or without a match.", q.slotsFor(ir.Refs(n.Output)), consume)
 	}
@@ -94,16 +97,73 @@ func (j *hashJoin) build(s *scope) {
 	if j.is(plan.MarkIn) {
 		s.b.If(useless, func(b *gocode.Block) { b.Set(j.part.Dot("NullKey"), gocode.True) })
 	}
-	s.require(gocode.Not(useless), func(s *scope) { j.add(s, j.built, values, "Add", s.b.Bind("hash", s.hash(keys))) })
+	s.require(gocode.Not(useless), func(s *scope) {
+		link := j.add(s, j.built, values, "Add", s.b.Bind("hash", s.hash(keys)))
+		if j.node.Lead != nil {
+			s.b.Do(j.part.Method("Lead", link.Address(), j.lead(keys)))
+		}
+	})
 }
 
-func (j *hashJoin) add(s *scope, r *record, values []value, allocator string, hash gocode.Expr) {
-	s.b.Do(r.write(s, values, j.part.Dot(allocator), hash).Dot("link").Method("SetHash", hash))
+// add emits a new record, and returns its link.
+func (j *hashJoin) add(s *scope, r *record, values []value, allocator string, hash gocode.Expr) gocode.Expr {
+	link := r.write(s, values, j.part.Dot(allocator), hash).Dot("link")
+	s.b.Do(link.Method("SetHash", hash))
+	return link
+}
+
+// lead picks the leading key, as an int64, from either side's keys.
+func (j *hashJoin) lead(keys []value) gocode.Expr {
+	return convert(keys[slices.Index(j.node.Keys, *j.node.Lead)], "int64")
+}
+
+// locator returns what a probe row's matches are found by: its hash, or in a dense join its leading key.
+func (j *hashJoin) locator(s *scope, keys []value) gocode.Expr {
+	if j.node.Lead == nil {
+		return s.b.Bind("hash", s.hash(keys))
+	}
+	hash := s.b.Define("hash", call("uint64", j.lead(keys)))
+	s.when(gocode.Not(j.part.Dot("Dense")), func(s *scope) { s.b.Set(hash, s.hash(keys)) })
+	return hash
+}
+
+// firstCandidate returns the head of the chain that a locator leads to.
+func (j *hashJoin) firstCandidate(s *scope, keys []value, hash gocode.Expr) gocode.Expr {
+	asBuilt := j.built.Type.Pointer()
+	hashed := asBuilt.Call(j.part.Method("First", hash))
+	if j.node.Lead == nil {
+		return hashed
+	}
+	first := s.b.Var("first", asBuilt)
+	s.b.IfElse(gocode.Not(j.part.Dot("Dense")), func(b *gocode.Block) { b.Set(first, hashed) }, func(b *gocode.Block) {
+		b.If(gocode.Not(j.part.Method("Lacks", j.lead(keys))), func(b *gocode.Block) { b.Set(first, asBuilt.Call(j.part.Method("At", j.lead(keys)))) })
+	})
+	return first
+}
+
+// filterForJoins drops the rows that joins further on cannot match.
+func (s *scope) filterForJoins(filters []plan.JoinFilter) {
+	for _, filter := range filters {
+		part, inexact := s.joins[filter.Join], gocode.True
+		s.b.Comment("Rows that " + filter.Join.Step + " cannot match.")
+		if filter.Lead != nil {
+			lead := s.boundValues([]*ir.Expr{filter.Lead})[0]
+			s.b.If(gocode.Or(lead.null, part.Method("Lacks", convert(lead, "int64"))), s.skip)
+			inexact = gocode.Not(part.Dot("Dense"))
+		}
+		if filter.Keys != nil {
+			keys := s.boundValues(filter.Keys)
+			if filter.Lead == nil || len(keys) > 1 {
+				s.b.If(unmatchable(filter.Join, keys), s.skip)
+			}
+			s.when(inexact, func(s *scope) { s.b.If(part.Method("Excludes", s.hash(keys)), s.skip) })
+		}
+	}
 }
 
 func (j *hashJoin) probe(s *scope) {
 	keys := s.values(j.probeKeys)
-	hash := s.b.Bind("hash", s.hash(keys))
+	hash := j.locator(s, keys)
 	s.when(j.part.Dot("Deferring"), func(s *scope) {
 		j.add(s, j.deferred, s.values(exprsOf(j.deferred.slots)), "Defer", hash)
 		s.b.Return()
@@ -121,7 +181,7 @@ func (j *hashJoin) probe(s *scope) {
 				return call("engine.NextUnmatched", candidate, candidate.Dot("link").Address())
 			}
 		}
-		s.b.Chain("candidate", asBuilt.Call(j.part.Method("First", hash)), next, func(b *gocode.Block, candidate gocode.Expr) {
+		s.b.Chain("candidate", j.firstCandidate(s, keys, hash), next, func(b *gocode.Block, candidate gocode.Expr) {
 			s := s.nested(b)
 			s.skip = (*gocode.Block).Continue
 			j.built.provide(s, candidate)

@@ -118,9 +118,7 @@ func (s *scope) in(e *ir.Expr) value {
 	return boolean(matches, gocode.Or(operand.null, gocode.And(unknown, gocode.Not(matches))))
 }
 
-var searches = map[plan.Search]string{
-	plan.Linear: "engine.LinearSearch", plan.Binary: "engine.BinarySearch", plan.Hashed: "engine.HashedSearch",
-}
+var searches = map[plan.Search]string{plan.Linear: "engine.LinearSearch", plan.Hashed: "engine.HashedSearch"}
 
 // addSet adds a field that holds a set of values that read no column.
 func (q *query) addSet(operand string, items []*ir.Expr, search plan.Search) string {

@@ -30,6 +30,7 @@ func (q *query) rescan(b *gocode.Block, n *plan.Rescan, consume func(*scope)) {
 		for i, v := range s.evalAll(ir.Refs(n.Stored)) {
 			s.remember(ir.RefTo(n.Columns[i]), v)
 		}
+		s.filterForJoins(n.JoinFilters)
 		consume(s)
 	})
 	if n.Serial {

@@ -63,12 +63,7 @@ func (q *query) emitCursorLoop(n *plan.Scan, method string, consume func(*scope)
 // filterScan emits rest for the rows that pass a scan's own filters and its joins'.
 func (s *scope) filterScan(n *plan.Scan, rest func(*scope)) {
 	s.filter(n.Filters, func(s *scope) {
-		for _, filter := range n.JoinFilters {
-			s.b.Comment("Rows that " + filter.Join.Step + " cannot match.")
-			keys := s.boundValues(filter.Keys)
-			s.b.If(unmatchable(filter.Join, keys), s.skip)
-			s.b.If(s.joins[filter.Join].Method("Excludes", s.hash(keys)), s.skip)
-		}
+		s.filterForJoins(n.JoinFilters)
 		rest(s)
 	})
 }

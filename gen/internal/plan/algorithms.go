@@ -44,7 +44,9 @@ func (b *builder) chooseAlgorithms() {
 		case *Gather:
 			p := point[int]{n.Step, "publish", []alternative[int]{{"1/2", 1}, {"1/4", 2}, {"1/16", 4}, {"1/64", 6}}, "1/4", "a quarter of the ring keeps both ends busy"}
 			n.PublishShift = p.choose(b)
-		case *OneRow, *Filter, *Project, *Expand, *Union, *Limit, *Rescan, *Generate, *WorkScan:
+		case *Rescan:
+			b.orderJoinFilters(n.JoinFilters)
+		case *OneRow, *Filter, *Project, *Expand, *Union, *Limit, *Generate, *WorkScan:
 		}
 		b.chooseSearches(step, expressions(n))
 	})
@@ -57,11 +59,8 @@ func (b *builder) chooseAlgorithms() {
 
 func (b *builder) chooseForScan(s *Scan) {
 	s.Filters = b.filterOrders(s).choose(b)
-	slices.SortStableFunc(s.JoinFilters, func(x, y JoinFilter) int { return cmp.Compare(b.matchShare(x.Join), b.matchShare(y.Join)) })
+	b.orderJoinFilters(s.JoinFilters)
 	s.Wide = len(s.Columns) > maxDeformedColumns || slices.ContainsFunc(s.Columns, func(c *ir.Column) bool { return c.Stored.System })
-	if len(s.Filters) > 0 && len(s.Columns) > 1 && !s.Wide {
-		s.Eager = either(s.Step, "deform", "early", "late", false, "a row that fails a filter needs no more columns").choose(b)
-	}
 	s.Scaled = true
 	if s.scaledColumns() != nil {
 		s.Scaled = either(s.Step, "numerics", "scaled", "general", true, "values of a declared scale mostly fit an integer").choose(b)
@@ -140,7 +139,7 @@ func (b *builder) chooseTable(a *Aggregate) {
 	if len(a.Keys) == 0 || a.Grouping == Streaming {
 		return
 	}
-	tables := []alternative[Grouping]{{"adaptive", Adaptive}, {"linear", Scanned}, {"hash", Hash}, {"radix", Radix}}
+	tables := []alternative[Grouping]{{"adaptive", Adaptive}, {"hash", Hash}, {"radix", Radix}}
 	table := point[Grouping]{step: a.Step, aspect: "table", alternatives: tables, reason: "suits any number of groups"}
 	if slots := b.directSlots(a.Keys); slots > 0 {
 		table.offer("direct", Direct)
@@ -171,7 +170,7 @@ func (b *builder) chooseSearches(step string, exprs []*ir.Expr) {
 }
 
 func searches(step, aspect string, values []*ir.Expr) *point[Search] {
-	p := &point[Search]{step: step, aspect: aspect, alternatives: []alternative[Search]{{"linear", Linear}, {"binary", Binary}, {"hashed", Hashed}}}
+	p := &point[Search]{step: step, aspect: aspect, alternatives: []alternative[Search]{{"linear", Linear}, {"hashed", Hashed}}}
 	name := "hashed"
 	if len(values) <= maxLinearSearch {
 		name = "linear"

@@ -49,6 +49,7 @@ func carry(place *Node, read columnSet) {
 		carry(&n.Input, read)
 		return
 	case *Rescan:
+		read.addReads(expressions(n)...)
 		columns, stored := read.keepColumns(n.Columns, [][]*ir.Expr{ir.Refs(n.Stored)})
 		n.Columns, n.Stored = columns, mapped(stored[0], func(e *ir.Expr) *ir.Column { return e.Column })
 		read.add(n.Stored...)

@@ -170,10 +170,18 @@ func (x *explainer) describe(n Node) (title string, details []string) {
 		if n.Serial {
 			title += ", in order"
 		}
+		details = mapped(n.JoinFilters, x.joinFilter)
 	case *OneRow:
 		title = "One row"
 	}
-	return title, nil
+	return title, details
+}
+
+func (x *explainer) joinFilter(f JoinFilter) string {
+	if f.Keys == nil {
+		f.Keys = []*ir.Expr{f.Lead}
+	}
+	return fmt.Sprintf("where %q may have %s", f.Join.Step, list(f.Keys, x.expr))
 }
 
 func stores(items []string) []string {
@@ -209,10 +217,7 @@ func (x *explainer) scan(s *Scan) (title string, details []string) {
 	if s.Wide {
 		title += ", too wide for a deformer of its own"
 	}
-	details = x.labelled("where", s.Filters...)
-	for _, f := range s.JoinFilters {
-		details = append(details, fmt.Sprintf("where %q may have %s", f.Join.Step, list(f.Keys, x.expr)))
-	}
+	details = append(x.labelled("where", s.Filters...), mapped(s.JoinFilters, x.joinFilter)...)
 	if scaled := s.scaledColumns(); scaled != nil {
 		details = append(details, "holds "+list(scaled, x.column)+" as scaled integers")
 	}

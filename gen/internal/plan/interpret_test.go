@@ -193,7 +193,7 @@ func (in interpreter) run(n Node) (rows []row) {
 	case *WorkScan:
 		return mapped(in.working[n.Source], func(r row) row { return in.rowOf(r, n.Columns, ir.Refs(n.Source.Columns)) })
 	case *Rescan:
-		return mapped(in.run(n.Source.Input), func(r row) row { return in.rowOf(r, n.Columns, ir.Refs(n.Stored)) })
+		return those(mapped(in.run(n.Source.Input), func(r row) row { return in.rowOf(r, n.Columns, ir.Refs(n.Stored)) }), func(r row) bool { return in.mayMatch(r, n.JoinFilters) })
 	case *Union:
 		for i, input := range n.Inputs {
 			rows = append(rows, mapped(in.run(input), func(r row) row { return in.rowOf(r, n.Columns, n.Sources[i]) })...)
@@ -310,15 +310,20 @@ func (in interpreter) scan(s *Scan) (rows []row) {
 		for _, column := range s.Columns {
 			r[column] = stored[column.Stored.Name]
 		}
-		if in.holds(r, s.Filters...) && all(s.JoinFilters, func(f JoinFilter) bool {
-			return slices.ContainsFunc(in.built[f.Join], func(built row) bool {
-				return slices.Equal(in.values(r, f.Keys), in.values(built, mapped(f.Join.Keys, buildKey)))
-			})
-		}) {
+		if in.holds(r, s.Filters...) && in.mayMatch(r, s.JoinFilters) {
 			rows = append(rows, r)
 		}
 	}
 	return in.carried(rows, s.Output)
+}
+
+func (in interpreter) mayMatch(r row, filters []JoinFilter) bool {
+	return all(filters, func(f JoinFilter) bool {
+		return slices.ContainsFunc(in.built[f.Join], func(built row) bool {
+			return (f.Keys == nil || slices.Equal(in.values(r, f.Keys), in.values(built, mapped(f.Join.Keys, buildKey)))) &&
+				(f.Lead == nil || in.eval(r, f.Lead) == in.eval(built, f.Join.Lead.Build))
+		})
+	})
 }
 
 func (in interpreter) join(j *Join) (rows []row) {

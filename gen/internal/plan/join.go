@@ -1,10 +1,12 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // side is an input of a join.
@@ -67,6 +69,7 @@ func (b *builder) hashJoin(left, right side, rel *relation) *Join {
 			j.Kind, j.Test, j.Keys = MarkIn, nil, []JoinKey{{Probe: probeKey, Build: buildKey}}
 		}
 	}
+	b.chooseLead(j)
 	if b.roundOf(j) == nil {
 		b.pushFilter(j)
 	}
@@ -94,113 +97,17 @@ func joinKeys(conditions []*ir.Expr, inProbe, inBuild func(*ir.Expr) bool) (keys
 	return keys, rest
 }
 
-// maxFilterShare is the most of its probe rows that a join may be expected to
-// match for a JoinFilter to pay.
-const maxFilterShare = 0.5
-
-// pushFilter offers to drop the probe rows that cannot match as they are scanned.
-func (b *builder) pushFilter(j *Join) {
-	if !slices.Contains([]JoinKind{Inner, BuildOuter, ProbeSemi, BuildSemi, BuildAnti}, j.Kind) ||
-		len(j.Keys) == 0 || slices.ContainsFunc(j.Keys, func(k JoinKey) bool { return k.NullsEqual }) {
-		return
-	}
-	targets := filterTargets(j.Probe, mapped(j.Keys, probeKey))
-	targets = those(targets, func(t filterTarget) bool {
-		return slices.EqualFunc(t.keys, j.Keys, func(e *ir.Expr, k JoinKey) bool { return e.Type == k.Probe.Type })
-	})
-	if len(targets) == 0 {
-		return
-	}
-	share := b.matchShare(j)
-	reason := fmt.Sprintf("about %.2g%% of probe rows should match", 100*share)
-	if share >= 0.995 {
-		reason = "every probe row may match"
-	}
-	j.Filtered = either(j.Step, "filter", "pushed", "none", share <= maxFilterShare, reason).choose(b)
-	if j.Filtered {
-		for _, t := range targets {
-			t.scan.JoinFilters = append(t.scan.JoinFilters, JoinFilter{j, t.keys})
-		}
-	}
-}
-
-// matchShare guesses the share of a join's probe rows that have a match.
-func (b *builder) matchShare(j *Join) float64 { return min(b.rows[j.Build]/b.keyValues(j.Keys), 1) }
-
 func probeKey(k JoinKey) *ir.Expr { return k.Probe }
 
 func buildKey(k JoinKey) *ir.Expr { return k.Build }
 
-type filterTarget struct {
-	scan *Scan
-	keys []*ir.Expr
-}
-
-// filterTargets returns the scans where dropping rows by their keys drops just
-// the rows of n that have those keys.
-func filterTargets(n Node, keys []*ir.Expr) (targets []filterTarget) {
-	if !all(keys, setOf(produced(n)).owns) || slices.ContainsFunc(keys, failsByRow) {
-		return nil
+// chooseLead offers to index a join by its most varied integer key.
+func (b *builder) chooseLead(j *Join) {
+	integers := those(places(j.Keys), func(k *JoinKey) bool { return !k.NullsEqual && k.Build.Type.Class() == sqltype.IntegerClass })
+	if len(integers) == 0 {
+		return
 	}
-	switch n := n.(type) {
-	case *Scan:
-		return []filterTarget{{n, keys}}
-	case *Filter:
-		return filterTargets(n.Input, keys)
-	case *Sort:
-		return filterTargets(n.Input, keys)
-	case *Project:
-		return filterTargets(n.Input, substituteAll(keys, n.Columns))
-	case *Aggregate:
-		if all(keys, func(e *ir.Expr) bool { return bare(e).Op == ir.Ref }) {
-			return filterTargets(n.Input, substituteAll(keys, n.Keys))
-		}
-	case *Union:
-		for i, input := range n.Inputs {
-			targets = append(targets, filterTargets(input, substituteAll(keys, definitions(n.Columns, n.Sources[i])))...)
-		}
-	case *Join:
-		return joinFilterTargets(n, keys)
-	case *Materialize:
-		return filterTargets(n.Then, keys)
-	case *Window:
-		if all(keys, func(e *ir.Expr) bool {
-			return slices.ContainsFunc(n.PartitionBy, func(key *ir.Expr) bool { return bare(key).Key() == bare(e).Key() })
-		}) {
-			return filterTargets(n.Input, keys)
-		}
-	case *Generate:
-		return filterTargets(n.Input, keys)
-	case *OneRow, *Expand, *Limit, *Gather, *Rescan, *Recursive, *WorkScan:
+	if either(j.Step, "keys", "dense", "hashed", true, "integers index a bitmap if they turn out close together").choose(b) {
+		j.Lead = slices.MaxFunc(integers, func(x, y *JoinKey) int { return cmp.Compare(b.distinct(x.Build), b.distinct(y.Build)) })
 	}
-	return targets
-}
-
-// joinFilterTargets follows keys into the side that has them, and through the
-// join's own keys into the other side.
-func joinFilterTargets(j *Join, keys []*ir.Expr) []filterTarget {
-	own, other, ownKey, otherKey, padded := j.Probe, j.Build, probeKey, buildKey, j.Kind.padsProbe()
-	inBuild := all(keys, setOf(produced(j.Build)).owns)
-	if inBuild {
-		own, other, ownKey, otherKey, padded = other, own, otherKey, ownKey, j.Kind.padsBuild()
-	}
-	if padded {
-		return nil
-	}
-	targets := filterTargets(own, keys)
-	switch {
-	case len(targets) > 0 && inBuild && j.Filtered: // its own filter passes the effect on
-		return targets
-	case j.Kind == MarkIn, len(targets) == 0 && j.Kind != Inner: // rows would go on with other values
-		return targets
-	}
-	var across []*ir.Expr
-	for _, key := range keys {
-		i := slices.IndexFunc(j.Keys, func(k JoinKey) bool { return ownKey(k).Key() == key.Key() })
-		if i < 0 {
-			return targets
-		}
-		across = append(across, otherKey(j.Keys[i]))
-	}
-	return append(targets, filterTargets(other, across)...)
 }

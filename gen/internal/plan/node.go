@@ -32,8 +32,6 @@ type Scan struct {
 
 	Filters     []*ir.Expr // in the order to test them
 	JoinFilters []JoinFilter
-	// Eager deforms every column before the first filter, not each when first used.
-	Eager bool
 	// Wide leaves all tuples to the generic deformer, since a generated one would be slow to compile, or lack system columns.
 	Wide bool
 	// Scaled has the heap deformer hold numerics as integers: see Scaling.
@@ -44,7 +42,9 @@ type Scan struct {
 // JoinFilter drops rows, after the scan's filters, that a join above cannot match.
 type JoinFilter struct {
 	Join *Join
-	Keys []*ir.Expr // over the scan's columns; one for each key of Join, of its type
+	// Keys are over the scan's columns, one for each key of Join and of its type, or none.
+	Keys []*ir.Expr
+	Lead *ir.Expr // likewise for the join's Lead, if it has one
 }
 
 // Restriction is a condition that every wanted row meets, in a form that can be
@@ -66,7 +66,6 @@ type Search uint8
 // The ways to search.
 const (
 	Linear Search = iota
-	Binary
 	Hashed
 )
 
@@ -109,7 +108,6 @@ type Grouping uint8
 const (
 	Adaptive  Grouping = iota // a hash table, then partitions once it outgrows the cache
 	Direct                    // Adaptive behind an array indexed by the keys; see Domain
-	Scanned                   // Adaptive behind a linear search of the first few groups
 	Hash                      // a hash table for as long as memory lasts
 	Radix                     // partitions from the first row
 	Streaming                 // one group at a time, from input sorted by the keys
@@ -186,6 +184,8 @@ type Rescan struct {
 	Columns []*ir.Column
 	Stored  []*ir.Column // parallel to Columns: which of the source's each one is
 	Serial  bool         // the rows keep the order in which they were stored
+
+	JoinFilters []JoinFilter
 }
 
 // JoinKind says which rows a Join returns.
@@ -214,6 +214,7 @@ type Join struct {
 	Kind         JoinKind
 	Probe, Build Node
 	Keys         []JoinKey
+	Lead         *JoinKey   // an integer among Keys, to index the build side by if its values are dense
 	Conditions   []*ir.Expr // further conditions for a match
 	Test         *ir.Expr   // of Mark; nil is true
 	Mark         *ir.Column

@@ -67,9 +67,7 @@ func (v verifier) node(n Node) []*ir.Column {
 		return nil
 	case *Scan:
 		v.reads(v.define(n.Columns...), expressions(n)...)
-		for _, f := range n.JoinFilters {
-			v.require(v.built[f.Join] && f.Join.Filtered && len(f.Keys) == len(f.Join.Keys), "a join filter is out of place")
-		}
+		v.joinFilters(n.JoinFilters)
 		return v.carried(n.Columns, n.Output)
 	case *Union:
 		for i, input := range n.Inputs {
@@ -99,6 +97,8 @@ func (v verifier) node(n Node) []*ir.Column {
 		return v.node(n.Then)
 	case *Rescan:
 		v.require(v.steps[n.Source.Step] && all(n.Stored, setOf(n.Source.Columns).has), "a rescan reads what is not stored")
+		v.joinFilters(n.JoinFilters)
+		v.reads(n.Columns, expressions(n)...)
 		return v.define(n.Columns...)
 	}
 	have := v.node(*inputs(n)[0])
@@ -119,6 +119,12 @@ func (v verifier) node(n Node) []*ir.Column {
 		v.require(isSerial(n.Input), "a limit's input is not serial")
 	}
 	return have
+}
+
+func (v verifier) joinFilters(filters []JoinFilter) {
+	for _, f := range filters {
+		v.require(v.built[f.Join] && f.Join.Filtered && (f.Lead != nil || len(f.Keys) == len(f.Join.Keys)), "a join filter is out of place")
+	}
 }
 
 func (v verifier) aggregate(a *Aggregate) {

@@ -98,10 +98,9 @@ func stepOf(n Node) string {
 func expressionSlots(n Node) (slots []**ir.Expr) {
 	switch n := n.(type) {
 	case *Scan:
-		slots = places(n.Filters)
-		for _, filter := range n.JoinFilters {
-			slots = append(slots, places(filter.Keys)...)
-		}
+		slots = append(places(n.Filters), joinFilterSlots(n.JoinFilters)...)
+	case *Rescan:
+		slots = joinFilterSlots(n.JoinFilters)
 	case *Filter:
 		slots = places(n.Conditions)
 	case *Project:
@@ -131,7 +130,7 @@ func expressionSlots(n Node) (slots []**ir.Expr) {
 		slots = n.slots()
 	case *Generate:
 		slots = append(setSlots(n.Calls), places(n.Conditions)...)
-	case *OneRow, *Limit, *Gather, *Materialize, *Rescan, *WorkScan:
+	case *OneRow, *Limit, *Gather, *Materialize, *WorkScan:
 	}
 	return slots
 }

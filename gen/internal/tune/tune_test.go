@@ -24,7 +24,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/tuning"
 )
 
-const grouping = "SELECT a, count(*) FROM t WHERE b > 0 GROUP BY a"
+const grouping = "SELECT a, count(*) FROM t WHERE b > 0 AND f > 0 GROUP BY a"
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -133,10 +133,10 @@ func timesOf(plans map[string]outcome) func(Variant, string) outcome {
 }
 
 const (
-	radix = "groups.table = radix"
-	hash  = "groups.table = hash"
-	large = "groups.size = 65536"
-	early = "t.deform = early"
+	radix   = "groups.table = radix"
+	hash    = "groups.table = hash"
+	large   = "groups.size = 65536"
+	swapped = "t.filters = 2,1"
 )
 
 func TestSearch(t *testing.T) {
@@ -146,8 +146,8 @@ func TestSearch(t *testing.T) {
 		want, warning string
 	}{
 		{"the best of two gains", map[string]outcome{hash: {ms: 80}, radix: {ms: 50}}, radix, ""},
-		{"gains add up", map[string]outcome{early: {ms: 80}, radix: {ms: 50}, radix + "; " + early: {ms: 35}}, radix + "; " + early, ""},
-		{"gains that do not add up", map[string]outcome{early: {ms: 80}, radix: {ms: 50}}, radix, ""},
+		{"gains add up", map[string]outcome{swapped: {ms: 80}, radix: {ms: 50}, radix + "; " + swapped: {ms: 35}}, radix + "; " + swapped, ""},
+		{"gains that do not add up", map[string]outcome{swapped: {ms: 80}, radix: {ms: 50}}, radix, ""},
 		{"one change enables another", map[string]outcome{hash: {ms: 80}, large + "; " + hash: {ms: 50}}, hash + "; " + large, ""},
 		{"a small gain", map[string]outcome{radix: {ms: 99}}, "none", ""},
 		{"a choice that costs nothing", map[string]outcome{"query.block = 16kB": {ms: 50}}, "none", ""},
@@ -205,7 +205,7 @@ func TestProductionRanksTheWork(t *testing.T) {
 		sample{200, "", "", []string{"net/http.(*conn).serve"}},
 	)
 	got := strings.Join(strings.Fields(must(Ranking(production, plans))), " ")
-	want := "HotOne 0.70 s 70.0% groups.table 0.50 s 50.0% groups.size 0.50 s 50.0% query.block 0.40 s 40.0% t.deform 0.20 s 20.0%"
+	want := "HotOne 0.70 s 70.0% groups.table 0.50 s 50.0% groups.size 0.50 s 50.0% query.block 0.40 s 40.0% t.filters 0.20 s 20.0%"
 	if !strings.Contains(got, want) || !strings.Contains(got, "% Rare 0.10 s") || strings.Contains(got, "Absent") {
 		t.Errorf("got %s, want %s and then Rare", got, want)
 	}

@@ -52,6 +52,8 @@ func offerOperators() {
 	groups.SetCell(0, groups.Cell(0))
 	_, _ = groups.Next(groups.Start(0), 0)
 	_, _, _, _ = joiner.First(0), joiner.Excludes(0), joiner.Settled(joiner.Earlier()), sorter.Add(0)
+	joiner.Lead(nil, 0)
+	_, _ = joiner.Lacks(0), joiner.At(0)
 	_ = limit.Skips()
 	limit.Took()
 }

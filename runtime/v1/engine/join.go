@@ -34,6 +34,14 @@ func (j *Join[B, P]) Start(r *Run, step string, filtered bool) {
 	j.op.Start(&r.run)
 }
 
+// Lead says that each build record is given to Joiner.Lead, and whether that key is its only one.
+func (j *Join[B, P]) Lead(alone bool) {
+	j.op.Lead = join.LeadsOthers
+	if alone {
+		j.op.Lead = join.LeadsAlone
+	}
+}
+
 // Batch has the probe defer its rows even in memory, so that their cache misses
 // overlap. It comes after Start. newResume makes, for a worker, the function
 // that probes with a deferred row.

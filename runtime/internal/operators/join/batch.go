@@ -61,6 +61,9 @@ func (p *Part) resumeBatch() bool {
 // preload reads the buckets of some hashes, and then their first records. No
 // load in either loop waits for the one before it.
 func (p *Part) preload(hashes []uint64) (sum uint64) {
+	if p.Dense {
+		return p.preloadDense(hashes)
+	}
 	for _, hash := range hashes {
 		sum += p.buckets.Items[hash>>(p.shift&63)]
 	}

@@ -26,7 +26,7 @@ const (
 // Link is the first field, after any header, of the records of both sides.
 type Link struct {
 	// next is the address of the next build record in the chain, with
-	// matchedBit. In a probe record it is the Outcome of earlier passes.
+	// matchedBit, or until that is known, the leading key. In a probe record it is the Outcome of earlier passes.
 	next uint64
 	hash uint64
 }
@@ -105,8 +105,7 @@ func tag(hash uint64) uint64 { return 1 << (hash >> tagShift % tagBits) }
 func filterBits(hash uint64) uint64 { return 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) }
 
 // insert may be called from several goroutines at once.
-func (l *lookup) insert(layout *record.Layout, rec unsafe.Pointer) {
-	link := LinkOf(layout, rec)
+func (l *lookup) insert(link *Link, rec unsafe.Pointer) {
 	at := link.hash >> (l.shift & 63)
 	if l.filter.Items != nil {
 		atomic.OrUint64(&l.filter.Items[at/4], filterBits(link.hash))

@@ -12,11 +12,22 @@ import (
 // blocksPerPiece is how much of the build side a worker takes at a time.
 const blocksPerPiece = 16
 
+// Lead says whether build records are given to Part.Lead.
+type Lead uint8
+
+// The kinds of Lead.
+const (
+	NoLead      Lead = iota
+	LeadsAlone       // it is the only key
+	LeadsOthers      // there are further keys
+)
+
 // Operator is one join, over all workers.
 type Operator struct {
 	Step         string
 	Build, Probe record.Layout
 	Filtered     bool // whether Excludes is used
+	Lead         Lead
 
 	grant   *exec.Grant
 	parts   []*Part
@@ -40,7 +51,7 @@ func (o *Operator) Start(r *exec.Run) {
 	o.grant = r.NewGrant()
 	o.parts, o.shared, o.spilled, o.built = make([]*Part, r.Sizes.Workers), lookup{}, false, false
 	for i := range o.parts {
-		o.parts[i] = &Part{op: o, account: o.grant.NewAccount(), final: true}
+		o.parts[i] = &Part{op: o, account: o.grant.NewAccount(), final: true, keys: noKeys}
 	}
 }
 
@@ -91,6 +102,7 @@ func (o *Operator) seal(r *exec.Run) {
 	for _, p := range o.parts {
 		rows, nullKey, o.spilled = rows+p.Rows, nullKey || p.NullKey, o.spilled || p.build != nil
 	}
+	var mapped dense
 	if o.spilled {
 		r.Parallel(o.Step, len(o.parts), func(_ *exec.Run, w *exec.Worker) {
 			p := o.parts[w.ID]
@@ -103,16 +115,12 @@ func (o *Operator) seal(r *exec.Run) {
 		})
 		o.shrinkSpilled(rows)
 	} else {
-		o.shared = newLookup(&o.parts[0].account, rows, o.Filtered)
-		o.eachBuildRecord(r, func(*exec.Worker) func(unsafe.Pointer) {
-			return func(rec unsafe.Pointer) { o.shared.insert(&o.Build, rec) }
-		})
-		o.shared.reverseKeyless(&o.Build)
+		mapped = o.index(r, rows)
 	}
 	held := 0
 	for id, p := range o.parts {
 		p.batch.active = o.newResume != nil && !o.spilled
-		p.lookup, p.Rows, p.NullKey, p.Deferring = o.shared, rows, nullKey, o.spilled || p.batch.active
+		p.lookup, p.dense, p.Rows, p.NullKey, p.Deferring = o.shared, mapped, rows, nullKey, o.spilled || p.batch.active
 		held += p.account.Held
 		if p.batch.active {
 			held += p.account.BlockSize
@@ -122,6 +130,25 @@ func (o *Operator) seal(r *exec.Run) {
 	if !o.spilled {
 		o.grant.Keep(held)
 	}
+}
+
+// index links the records in memory, by their leading keys or else by their hashes.
+func (o *Operator) index(r *exec.Run, rows int) (mapped dense) {
+	if o.Lead != NoLead {
+		mapped = o.mapKeys(r, rows)
+	}
+	if !mapped.Dense {
+		o.shared = newLookup(&o.parts[0].account, rows, o.Filtered)
+		o.eachBuildLink(r, o.shared.insert)
+		o.shared.reverseKeyless(&o.Build)
+	}
+	return mapped
+}
+
+func (o *Operator) eachBuildLink(r *exec.Run, visit func(*Link, unsafe.Pointer)) {
+	o.eachBuildRecord(r, func(*exec.Worker) func(unsafe.Pointer) {
+		return func(rec unsafe.Pointer) { visit(LinkOf(&o.Build, rec), rec) }
+	})
 }
 
 // shrinkSpilled keeps the memory for the probe's partitions, or for one of the build side's.

@@ -25,6 +25,7 @@ const (
 // Part is one worker's part in a join.
 type Part struct {
 	lookup
+	dense
 	// Deferring is set while probe rows must be given to Defer.
 	Deferring bool
 	// NullKey is set by whoever builds, if a row had one, and then known to all.
@@ -36,6 +37,7 @@ type Part struct {
 	final   bool    // whether this is the last pass
 	failure error   // of the build
 
+	keys         keyRange
 	batch        batch
 	records      record.Arena
 	build, probe *spill.Partitions
@@ -98,6 +100,7 @@ func (p *Part) copyTo(parts *spill.Partitions, layout *record.Layout) func(unsaf
 }
 
 // Defer returns room for a probe record, to be filled before the next call.
+// A Dense join takes the leading key for its hash.
 func (p *Part) Defer(hash uint64, size int) unsafe.Pointer {
 	if p.batch.active {
 		return p.park(hash, size)

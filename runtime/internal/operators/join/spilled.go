@@ -99,7 +99,7 @@ func (j *spilledJoin) passAndKeep(loaded int, probes probeBlocks) probeBlocks {
 // pass probes the loaded records. keep is nil in the last pass.
 func (j *spilledJoin) pass(loaded int, probes probeBlocks, keep func(block []byte)) {
 	j.lookup, j.final = newLookup(&j.account, loaded, false), keep == nil
-	j.records.Each(&j.op.Build, func(rec unsafe.Pointer) { j.insert(&j.op.Build, rec) })
+	j.records.Each(&j.op.Build, func(rec unsafe.Pointer) { j.insert(LinkOf(&j.op.Build, rec), rec) })
 	probes(func(block []byte) {
 		j.op.Probe.Each(block[record.BlockHeader:], j.resume)
 		if keep != nil {
