@@ -56,7 +56,7 @@ func Files(input Input) (_ map[string][]byte, err error) {
 func Plans(input Input) ([]*plan.Plan, error) {
 	plans, errs := make([]*plan.Plan, len(input.Queries)), make([]error, len(input.Queries))
 	for i, query := range input.Queries {
-		plans[i], errs[i] = plan.Build(query, plan.Options{Forced: input.Forced[query.Name]})
+		plans[i], errs[i] = plan.Build(query, plan.Options{Forced: input.Forced[query.Name], NoHeap: input.NoHeap})
 	}
 	return plans, errors.Join(errs...)
 }

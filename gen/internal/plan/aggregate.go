@@ -21,7 +21,7 @@ func (b *builder) aggregate(n *ir.Aggregate, conditions []*ir.Expr) Node {
 	}
 	input := b.lower(n.Input, substituteAll(below, n.Keys), slices.ContainsFunc(n.Calls, followsInput))
 	if n.Sets != nil {
-		return b.filter(b.groupingSets(input, n), above)
+		return b.filter(b.fromFinest(input, n), above)
 	}
 	keys, implied := b.essentialKeys(input, n.Keys)
 	return b.filter(b.project(b.group(input, keys, n.Calls), implied), above)
@@ -60,7 +60,7 @@ func (b *builder) group(input Node, keys []ir.Computed, calls []*ir.AggregateCal
 	case !all(calls, isPlain):
 		return b.groupTwice(input, keys, calls)
 	}
-	return b.groupOnce("groups", input, keys, calls)
+	return b.groupEarly(b.groupOnce("groups", input, keys, calls))
 }
 
 func (b *builder) groupOnce(step string, input Node, keys []ir.Computed, calls []*ir.AggregateCall) *Aggregate {

@@ -60,7 +60,7 @@ func (b *builder) chooseAlgorithms() {
 func (b *builder) chooseForScan(s *Scan) {
 	s.Filters = b.filterOrders(s).choose(b)
 	b.orderJoinFilters(s.JoinFilters)
-	s.Wide = len(s.Columns) > maxDeformedColumns || slices.ContainsFunc(s.Columns, func(c *ir.Column) bool { return c.Stored.System })
+	s.Wide = len(s.Columns) > maxDeformedColumns || slices.ContainsFunc(s.Columns, isSystem)
 	s.Scaled = true
 	if s.scaledColumns() != nil {
 		s.Scaled = either(s.Step, "numerics", "scaled", "general", true, "values of a declared scale mostly fit an integer").choose(b)

@@ -22,6 +22,10 @@ type Options struct {
 	// Forced overrides choices by name. Forcing a join's order can change which
 	// other choices there are.
 	Forced map[string]Forced
+	// NoHeap is set if the source has no heap pages, and so only slower formats.
+	NoHeap bool
+	// Watching has the query report what it sees. It then takes no shortcut that would hide a row from a step.
+	Watching bool
 }
 
 // Forced is the value that a choice must take, and the evidence for it.

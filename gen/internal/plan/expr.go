@@ -12,6 +12,8 @@ var (
 	boolType = sqltype.Of(sqltype.Bool)
 	int4Type = sqltype.Of(sqltype.Int4)
 	int8Type = sqltype.Of(sqltype.Int8)
+
+	numericType = sqltype.Of(sqltype.Numeric)
 )
 
 func integer(t sqltype.Type, n int) *ir.Expr {

@@ -415,6 +415,8 @@ func (in interpreter) fold(call Call, whole []row) cell {
 		sum += n
 	}
 	switch {
+	case call.Func == builtin.SumOfCounts:
+		return number(sum)
 	case call.Func.Has(builtin.CountsRows):
 		return number(float64(len(values)))
 	case values == nil:

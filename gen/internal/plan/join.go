@@ -70,7 +70,7 @@ func (b *builder) hashJoin(left, right side, rel *relation) *Join {
 		}
 	}
 	b.chooseLead(j)
-	if b.roundOf(j) == nil {
+	if b.roundOf(j) == nil && !b.options.Watching {
 		b.pushFilter(j)
 	}
 	return j

@@ -50,14 +50,15 @@ func (b *builder) lower(n ir.Node, conditions []*ir.Expr, ordered bool) Node {
 	panic("plan: there is no operator to lower")
 }
 
-func (b *builder) scan(n *ir.Scan, conditions []*ir.Expr) Node {
+func (b *builder) scan(n *ir.Scan, conditions []*ir.Expr) *Scan {
 	s := &Scan{Step: b.step(cmp.Or(n.Alias, n.Table.Name)), Table: n.Table, Only: n.Only, Columns: n.Columns, Filters: unique(conditions)}
 	for _, column := range s.Columns {
 		b.scans[column], b.tables[column] = s, s.Step
 	}
 	b.scanSteps[n] = s.Step
 	b.restrict(s)
-	return b.sized(s, tableRows(s.Table, s.Only)*b.selectivity(s.Filters...))
+	b.sized(s, tableRows(s.Table, s.Only)*b.selectivity(s.Filters...))
+	return s
 }
 
 func (b *builder) filter(input Node, conditions []*ir.Expr) Node {

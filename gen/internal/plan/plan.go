@@ -88,17 +88,26 @@ func (b *builder) lowerQuery() error {
 	}
 	b.Root = b.piped(b.gathered(b.lower(tree, nil, true)))
 	b.Root = b.beforeAll(b.first, b.Root)
+	if !b.options.Watching {
+		b.shareScans()
+	}
 	return nil
 }
 
 // step returns an unused name for an operator.
 func (b *builder) step(name string) string {
+	name = b.nextStep(name)
+	b.steps[choicePrefix(name)] = true
+	return name
+}
+
+// nextStep returns the name that step will.
+func (b *builder) nextStep(name string) string {
 	name = cmp.Or(name, "rows")
 	unique := name
 	for n := 2; b.steps[choicePrefix(unique)]; n++ {
 		unique = fmt.Sprint(name, " ", n)
 	}
-	b.steps[choicePrefix(unique)] = true
 	return unique
 }
 

@@ -174,7 +174,9 @@ func (t *Table) compact() {
 	layout, old := &t.op.Layout, t.Blobs
 	t.Blobs, t.diverted = record.NewBlobs(&t.account), 0
 	t.entries.Each(layout, func(entry unsafe.Pointer) { t.Blobs.Adopt(layout, entry) })
-	m := t.op.newMerger(t.op.run, t.op.run.NewWorker(0), nil)
+	w := t.op.run.NewWorker(0)
+	w.Aside = true
+	m := t.op.newMerger(t.op.run, w, nil)
 	limits := t.op.mergeLimits(t.limits.compaction, t.parts.NextShift(), t.sketch.estimate()/t.parts.Len())
 	for i := range t.parts.Len() {
 		m.emit = func(entry unsafe.Pointer) {

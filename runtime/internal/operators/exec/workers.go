@@ -22,6 +22,8 @@ type Worker struct {
 	// one ID feed the same operator at the same time.
 	ID  int
 	Env *eval.Env
+	// Aside is set for one that does a chore in the middle of a pipeline, beside the true owner of its ID.
+	Aside bool
 
 	holders []func() bool
 	run     *Run

@@ -58,7 +58,7 @@ func (o *Operator) Start(r *exec.Run) {
 // Part returns a worker's part.
 func (o *Operator) Part(w *exec.Worker) *Part {
 	p := o.parts[w.ID]
-	if p.batch.active && p.batch.worker != w {
+	if !w.Aside && p.batch.active && p.batch.worker != w {
 		p.batch.worker, p.batch.resume = w, nil
 		exec.OnFlush(w, p.resumeBatch)
 	}
