@@ -15,6 +15,8 @@ type Statement struct {
 	SQL string
 	// Relations are the tables and views that it names. Their schemas may be empty.
 	Relations []sqltext.Name
+	// Planning is set if it is about to be planned too, so that its tables' statistics are worth reading.
+	Planning bool
 }
 
 type key struct{}

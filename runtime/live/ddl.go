@@ -43,7 +43,10 @@ func (s *snapshot) ddl(ctx context.Context) (string, error) {
 	if err == nil {
 		d.result.Functions, err = s.functions(ctx)
 	}
-	return d.result.Render(), err
+	if err != nil {
+		return "", err
+	}
+	return d.render(ctx), nil
 }
 
 // add describes relations and their descendants.

@@ -51,7 +51,7 @@ func (d *describer) describeFor(ctx context.Context, statement *focus.Statement)
 			d.result.Tables = append(d.result.Tables, &schema.Table{Name: other.Name})
 		}
 	}
-	return d.result.Render(), nil
+	return d.render(ctx), nil
 }
 
 // resolve returns what a name may mean to the generator. The other relations

@@ -39,6 +39,8 @@ type Column struct {
 	System    bool      // such as ctid
 	Domain    *UserType // if it is declared with one, or with an array of one
 	Virtual   bool      // generated, and not stored
+
+	Statistics *Statistics // nil if the source has none
 }
 
 // Collation is the order of some text. The zero value is the database's default.

@@ -115,6 +115,7 @@ func (b *builder) copyColumn(table *catalog.Table, original *catalog.Column) *ca
 		return merged
 	}
 	column, state := *original, *b.columns[original]
+	column.Statistics = nil
 	state.local = false
 	if g := column.Generated; g != nil {
 		column.Generated = &catalog.Syntax{Node: proto.CloneOf(g.Node), Origin: g.Origin}

@@ -11,6 +11,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/statistics"
 )
 
 // readComments applies what a source says in the comments of a CREATE TABLE.
@@ -27,6 +28,9 @@ func (b *builder) readComments(table *catalog.Table) error {
 			err = b.setLayout(table, words[1:])
 		case "specialize:rows":
 			table.Rows, err = parseRows(strings.Join(words[1:], " "))
+		case statistics.Directive:
+			_, text, _ := strings.Cut(token.Text, statistics.Directive)
+			err = setStatistics(table, text)
 		}
 		if err != nil {
 			return b.errorAt(int32(token.Start), "%s: %v; the comment is optional, so correct or remove it", words[0], err)
@@ -41,6 +45,18 @@ func parseRows(text string) (float64, error) {
 		return 0, fmt.Errorf("%q is not a number", text)
 	}
 	return max(rows, 0), nil
+}
+
+// setStatistics ignores those of a column that has since been taken out of the statement.
+func setStatistics(table *catalog.Table, text string) error {
+	measured, err := statistics.Parse(text)
+	if err != nil {
+		return err
+	}
+	if column := table.Column(measured.Name); column != nil {
+		column.Statistics = measured
+	}
+	return nil
 }
 
 // setLayout puts the dropped columns among the declared ones, and gives the

@@ -34,7 +34,7 @@ func Query(ctx context.Context, source Source, sql string) error {
 	}
 	inputs := []string{found.Schema, sql, toolchain.Tags(), fmt.Sprint(found.Heap, found.StoredGenerated, source.clients())}
 	program, err := cache.Program(inputs, func() (buildcache.Recipe, error) {
-		input, err := checkStatement(found, sql)
+		input, err := checkStatement(source.measured(ctx, found, sql), sql)
 		if err != nil {
 			return buildcache.Recipe{}, err
 		}
@@ -93,7 +93,7 @@ func ExplainQuery(ctx context.Context, source Source, sql string) (string, error
 	if err != nil {
 		return "", err
 	}
-	input, err := checkStatement(found, sql)
+	input, err := checkStatement(source.measured(ctx, found, sql), sql)
 	if err != nil {
 		return "", err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/internal/focus"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/statistics"
 	"github.com/pgspecialize/specialize/runtime/v1/program"
 )
 
@@ -46,6 +47,20 @@ func (s Source) Inspect(ctx context.Context, statement *focus.Statement) (*runfl
 		return nil, err
 	}
 	return runflags.ParseInspection(printed.String())
+}
+
+// measured reads the schema again, with the statistics of a statement's tables. Only a statement that is
+// to be planned waits for that, and statistics are no part of the name by which the cache knows its program.
+func (s Source) measured(ctx context.Context, found *runflags.Inspection, sql string) *runflags.Inspection {
+	statement := s.focusOn(sql)
+	if statement == nil || found.Replay != nil {
+		return found
+	}
+	statement.Planning = true
+	if again, err := s.Inspect(ctx, statement); err == nil && statistics.SameSchema(found.Schema, again.Schema) {
+		return again
+	}
+	return found
 }
 
 // PrintBackups lists a source's backups on standard output.

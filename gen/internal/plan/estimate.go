@@ -9,7 +9,10 @@ import (
 	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
-// The only statistics are tables' sizes and keys. The rest is guesswork, which affects speed alone.
+// maxEstimateDepth bounds the work on shared expressions, which can stand for huge ones.
+const maxEstimateDepth = 6
+
+// These guesses stand in for statistics. Like them, they affect speed alone.
 const (
 	unknownRows     = 10000
 	maxRows         = 1e30
@@ -58,7 +61,7 @@ func (b *builder) source(e *ir.Expr) (*ir.Column, *Scan) {
 			e = b.origins[e.Column]
 		case e.Op == ir.Ref:
 			return e.Column, b.scans[e.Column]
-		case e.Op == ir.Call && e.Func.IsCast:
+		case e.Op == ir.Call && e.Func.IsCast || widens(e):
 			e = e.Args[0]
 		default:
 			return nil, nil
@@ -81,6 +84,9 @@ func (b *builder) distinct(e *ir.Expr) float64 {
 		return 1
 	}
 	column, scan := b.source(e)
+	if values := b.measuredDistinct(e); values > 0 && !hasKey(scan.Table, column) {
+		return values
+	}
 	if e.Type.Is(sqltype.Bool, sqltype.Enum) {
 		return max(float64(Domain(e.Type)), 1)
 	}
@@ -97,13 +103,18 @@ func (b *builder) distinct(e *ir.Expr) float64 {
 	return min(rows, unknownDistinct)
 }
 
-// groups guesses how many groups keys make of some rows. An integer is taken
-// to refer to another table, and so to have many values.
+// groups guesses how many groups keys make of some rows. Without statistics, an
+// integer is taken to refer to another table, and so to have many values.
 func (b *builder) groups(keys []*ir.Expr, rows float64) float64 {
-	groups := 1.0
+	groups, measured := 1.0, map[*Scan]float64{}
 	for _, key := range keys {
 		values := b.distinct(key)
-		if _, scan := b.source(key); scan != nil && key.Type.Is(sqltype.Int4, sqltype.Int8, sqltype.UUID) {
+		if _, scan := b.source(key); b.measuredDistinct(key) > 0 {
+			// The columns of one table make no more groups than its scan makes rows.
+			before := max(measured[scan], 1)
+			measured[scan] = max(min(before*values, b.rows[scan]), 1)
+			values = measured[scan] / before
+		} else if scan != nil && key.Type.Is(sqltype.Int4, sqltype.Int8, sqltype.UUID) {
 			values = max(values, tableRows(scan.Table, scan.Only)/10)
 		}
 		groups = min(groups*values, rows)
@@ -113,11 +124,10 @@ func (b *builder) groups(keys []*ir.Expr, rows float64) float64 {
 
 // selectivity guesses the share of rows that meet all the conditions.
 func (b *builder) selectivity(conditions ...*ir.Expr) float64 {
-	const depth = 6 // shared expressions can stand for huge ones
-	share := 1.0
+	share, conditions := b.measuredRanges(conditions)
 	bounded := columnSet{}
 	for _, e := range conditions {
-		share *= b.keeps(e, depth)
+		share *= b.keeps(e, maxEstimateDepth)
 		if columns := e.Columns(); len(columns) == 1 && e.Op >= ir.Less && e.Op <= ir.GreaterEqual {
 			if bounded[columns[0]] {
 				share *= keepsBetween / (keepsRange * keepsRange)
@@ -130,10 +140,12 @@ func (b *builder) selectivity(conditions ...*ir.Expr) float64 {
 
 // width guesses the bytes that a row of some columns takes in a hash table.
 func width(columns []*ir.Column) (bytes float64) {
-	const header, unknownLength = 16, 32
+	const header, unknownLength, longest = 16, 32, 1 << 30
 	for _, column := range columns {
 		length := column.Type.Storage().Length
-		if most, ok := column.Type.MaxCharacters(); ok {
+		if stored := column.Stored; length == sqltype.Varlena && stored != nil && stored.Statistics != nil && !column.Type.Is(sqltype.Numeric) {
+			length = header + int(min(stored.Statistics.Width, longest))
+		} else if most, ok := column.Type.MaxCharacters(); ok {
 			length = header + min(most/2, 2*unknownLength)
 		} else if column.Type.Is(sqltype.Numeric) {
 			length = header
@@ -149,15 +161,20 @@ func (b *builder) keeps(e *ir.Expr, depth int) float64 {
 	if depth == 0 {
 		return keepsOther
 	}
+	if share := b.measuredShare(e); !math.IsNaN(share) {
+		return share
+	}
 	switch e.Op { //nolint:exhaustive // a guess affects speed only
-	case ir.And, ir.Or:
-		every, none := 1.0, 1.0
-		for _, arg := range e.Args {
-			share := b.keeps(arg, depth-1)
-			every, none = every*share, none*(1-share)
+	case ir.And:
+		every, rest := b.measuredRanges(e.Args)
+		for _, arg := range rest {
+			every *= b.keeps(arg, depth-1)
 		}
-		if e.Op == ir.And {
-			return every
+		return every
+	case ir.Or:
+		none := 1.0
+		for _, arg := range e.Args {
+			none *= 1 - b.keeps(arg, depth-1)
 		}
 		return 1 - none
 	case ir.Not:
@@ -169,6 +186,9 @@ func (b *builder) keeps(e *ir.Expr, depth int) float64 {
 	case ir.In:
 		return min(float64(len(e.Args)-1)/b.distinct(e.Args[0]), keepsOther)
 	case ir.Less, ir.LessEqual, ir.Greater, ir.GreaterEqual:
+		if share, rest := b.measuredRanges([]*ir.Expr{e}); len(rest) == 0 {
+			return share
+		}
 		return keepsRange
 	case ir.IsNull:
 		return keepsNull
@@ -196,11 +216,23 @@ func (b *builder) rank(e *ir.Expr) float64 {
 			work++
 		}
 	})
-	return work / max(1-b.selectivity(e), 0.01)
+	return work / max(1-b.selectivity(b.wholeRange(e)...), 0.01)
+}
+
+// wholeRange returns e, or if it is one end of a measured range, both. They then rank alike, and stay together.
+func (b *builder) wholeRange(e *ir.Expr) []*ir.Expr {
+	if column := bounded(e); column != nil && b.distribution(column) != nil {
+		_, scan := b.source(column)
+		if slices.Contains(scan.Filters, e) {
+			return those(scan.Filters, func(end *ir.Expr) bool { return bounded(end) != nil && bounded(end).Key() == column.Key() })
+		}
+	}
+	return []*ir.Expr{e}
 }
 
 // matchable guesses how many values some expressions that are equated range
-// over: the rows of the table whose key one is, or else of the smallest table.
+// over: the rows of the table whose key one is, or else the most that one is
+// known to have, or else the rows of the smallest table.
 func (b *builder) matchable(exprs ...*ir.Expr) float64 {
 	keyed, smallest := 0.0, math.Inf(1)
 	for _, e := range exprs {
@@ -215,6 +247,8 @@ func (b *builder) matchable(exprs ...*ir.Expr) float64 {
 	switch {
 	case keyed > 0:
 		return keyed
+	case all(exprs, func(e *ir.Expr) bool { return b.measuredDistinct(e) > 0 }):
+		return slices.Max(mapped(exprs, b.measuredDistinct))
 	case math.IsInf(smallest, 1) || exprs[0].Type.Is(sqltype.Bool, sqltype.Enum):
 		return b.distinct(exprs[0])
 	}

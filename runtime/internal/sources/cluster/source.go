@@ -7,7 +7,10 @@ import (
 	"sync"
 
 	"github.com/pgspecialize/specialize/internal/facts"
+	"github.com/pgspecialize/specialize/internal/focus"
+	"github.com/pgspecialize/specialize/internal/statistics"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/analyze"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/deparse"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/syscat"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
@@ -68,7 +71,7 @@ func (s *source) Formats() table.Format { return table.Heap }
 
 func (s *source) Close() error { return nil }
 
-// DDL is the only way to package deparse, so that query programs do not link it.
+// DDL is the only way to packages deparse and analyze, so that query programs do not link them.
 func (s *source) DDL(ctx context.Context) (string, error) {
 	catalog, err := s.current(ctx)
 	if err != nil {
@@ -77,6 +80,14 @@ func (s *source) DDL(ctx context.Context) (string, error) {
 	database, err := deparse.Database(catalog)
 	if err != nil {
 		return "", err
+	}
+	database.Detail = statistics.Wanted(ctx)
+	switch database.Detail {
+	case statistics.None:
+	case statistics.Shapes:
+		analyze.Tables(catalog, database, database.Tables)
+	case statistics.Values:
+		analyze.Tables(catalog, database, database.NamedBy(focus.Of(ctx).SQL))
 	}
 	if facts.Wanted(ctx) {
 		database.Facts, err = deparse.Facts(catalog)

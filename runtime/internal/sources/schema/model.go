@@ -6,6 +6,7 @@ import (
 	"github.com/pgspecialize/specialize/internal/facts"
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/statistics"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -26,6 +27,8 @@ type Database struct {
 	// SearchPath is the setting's text, or empty if it is not known.
 	SearchPath string
 	Facts      *facts.Database // if they are wanted
+	// Detail is how much of its columns' Statistics the DDL tells.
+	Detail statistics.Detail
 }
 
 // Collation is a collation other than the database's default.
@@ -58,6 +61,15 @@ type Table struct {
 	BoundSQL string       // such as FOR VALUES IN (1) or DEFAULT; empty unless a partition
 }
 
+// Measure gives statistics to the column that they name, if there is one.
+func (t *Table) Measure(measured *statistics.Column) {
+	for i := range t.Columns {
+		if c := &t.Columns[i]; c.Name == measured.Name && !c.Dropped {
+			c.Statistics = measured
+		}
+	}
+}
+
 // Column is one attribute of a table.
 type Column struct {
 	Name       string
@@ -68,6 +80,7 @@ type Column struct {
 	Generated  bool
 	Expression string // of a generated column, in SQL
 	Virtual    bool
+	Statistics *statistics.Column
 
 	// Length is -1 for a varlena. If it is zero, the table's layout is left out.
 	Length  int16

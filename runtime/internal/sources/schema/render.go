@@ -9,6 +9,7 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/internal/sqltype"
+	"github.com/pgspecialize/specialize/internal/statistics"
 )
 
 func sortedByName[T any](items []T, name func(T) sqltext.Name) []T {
@@ -120,7 +121,7 @@ func (c *Collation) create() string {
 	return "CREATE COLLATION " + c.Name.String() + " (" + options + ")"
 }
 
-func (t *Table) create() string {
+func (t *Table) create(detail statistics.Detail) string {
 	var elements []string
 	for _, column := range t.Columns {
 		if !column.Dropped {
@@ -133,6 +134,9 @@ func (t *Table) create() string {
 	text := "CREATE TABLE " + t.Name.String() + " (" + t.layout()
 	if t.Rows >= 1 && t.Rows < 1<<62 {
 		text += fmt.Sprintf("\n    -- specialize:rows %.0f", t.Rows)
+	}
+	for _, column := range t.Columns {
+		text += column.Statistics.Comment(column.Type, detail)
 	}
 	text += strings.Join(elements, ",") + "\n)"
 	if t.KeySQL != "" {

@@ -63,7 +63,7 @@ func (d *Database) definitions(tables []*Table) []string {
 	}
 	slices.SortFunc(all, func(a, b definition) int { return strings.Compare(a.name, b.name) })
 	for _, t := range tables {
-		all = append(all, definition{t.Name.String(), t.create(), typeNames(t.Columns)})
+		all = append(all, definition{t.Name.String(), t.create(d.Detail), typeNames(t.Columns)})
 	}
 	return inOrder(all)
 }

@@ -12,11 +12,11 @@ import (
 var consulted = []*definition{
 	&pgDatabase, &pgClass, &pgAttribute, &pgType, &pgNamespace, &pgInherits, &pgEnum, &pgCollation, &pgIndex, &pgConstraint,
 	&pgPartitionedTable, &pgOpclass, &pgAttrdef, &pgRewrite, &pgOperator, &pgProc, &pgAuthID, &pgAuthMembers, &pgDBRoleSetting,
-	&pgAm, &pgRange, &pgTablespace, &pgLanguage, &pgDepend, &pgTSConfig, &pgTSDict,
+	&pgAm, &pgRange, &pgTablespace, &pgLanguage, &pgDepend, &pgTSConfig, &pgTSDict, &pgStatistic,
 }
 
 // consultedToast are the TOAST tables of those, each of which is followed by its index.
-var consultedToast = []uint32{2830, 2832, 2836, 2838, 2966, 4165, 6175}
+var consultedToast = []uint32{2830, 2832, 2836, 2838, 2840, 2966, 4165, 6175}
 
 // IsCatalogFile reports whether opening a database may read the file with a number, if no catalog has been rewritten.
 func IsCatalogFile(number uint32) bool {

@@ -100,7 +100,7 @@ func (r *row) texts(column string) (texts []string) {
 	return texts
 }
 
-func vector[T uint16 | uint32](r *row, column string) []T {
+func vector[T uint16 | uint32 | float32](r *row, column string) []T {
 	data := []byte(r.elements(column))
 	items := make([]T, len(data)/binary.Size(T(0)))
 	_, err := binary.Decode(data, binary.LittleEndian, items)
