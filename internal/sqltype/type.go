@@ -207,6 +207,9 @@ func (t Type) GoType() string { return t.describe().Go }
 // IsInteger reports whether t is smallint, integer or bigint.
 func (t Type) IsInteger() bool { return t.Is(Int2, Int4, Int8) }
 
+// HasKeys reports whether an index on a column of type t can choose the blocks that a scan reads.
+func (t Type) HasKeys() bool { return t.IsInteger() || t.Is(Date, Timestamp, TimestampTZ, UUID) }
+
 // Storage returns how values of t lie in a heap tuple.
 func (t Type) Storage() Storage {
 	storage := t.Kind.Describe().Storage

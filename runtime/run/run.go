@@ -26,6 +26,7 @@ type Option func(*options.Set)
 //	Elapsed      time.Duration
 //	Generic      []string // the relations whose layout was not the generated one
 //	Moment       string   // in words, how far the log of a backup was replayed
+//	Indexes      []string // in words, which indexes chose the blocks to read
 type Stats = options.Stats
 
 // Memory sets the bytes that the query may hold; past them it spills to disk.

@@ -46,7 +46,9 @@ func (q *query) join(b *gocode.Block, n *plan.Join, consume func(*scope)) {
 		j.output = q.outline("after", n.Step, "takes a joined row, with or without a match.", q.slotsFor(ir.Refs(n.Output)), consume)
 	}
 
-	build := b.Func(takes(), func(b *gocode.Block) { q.produce(b, n.Build, j.build) })
+	build := b.Func(takes(), func(b *gocode.Block) {
+		q.collectKeys(b, n, func(b *gocode.Block) { q.produce(b, n.Build, j.build) })
+	})
 	if n.KeptBy != nil {
 		q.keep(n, operator, firstStart)
 		run = "RunAgain"
@@ -90,6 +92,7 @@ func (j *hashJoin) build(s *scope) {
 	s.deform(exprsOf(j.built.slots)...)
 	keys := s.boundValues(j.buildKeys)
 	values := s.values(exprsOf(j.built.slots))
+	s.noteKeys(j.node, keys)
 	useless := unmatchable(j.node, keys)
 	if j.is(plan.BuildOuter, plan.FullOuter, plan.BuildAnti) {
 		useless = gocode.False

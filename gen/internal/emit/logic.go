@@ -120,10 +120,14 @@ func (s *scope) in(e *ir.Expr) value {
 
 var searches = map[plan.Search]string{plan.Linear: "engine.LinearSearch", plan.Hashed: "engine.HashedSearch"}
 
-// addSet adds a field that holds a set of values that read no column.
+// addSet returns a field that holds a set of values that read no column.
 func (q *query) addSet(operand string, items []*ir.Expr, search plan.Search) string {
-	typ := items[0].Type
+	typ, key := items[0].Type, searches[search]+(&ir.Expr{Op: ir.In, Args: items}).Key()
+	if name, ok := q.sets[key]; ok {
+		return name
+	}
 	name := q.addSharedField(operand+" list", gocode.Runtime("engine.Set").Index(goType(typ)).Pointer(), "")
+	q.sets[key] = name
 	q.preparations = append(q.preparations, func(s *scope) {
 		set := self.Dot(name)
 		s.b.Set(set, call("engine.NewSet", q.Codec(typ), gocode.Runtime(searches[search])))

@@ -63,6 +63,8 @@ type query struct {
 	stored     map[*plan.Materialize]storedRows
 	recursions map[*plan.Recursive]*recursion
 	rowKeys    map[sqltype.Type]string
+	seen       map[*plan.Join][]seenKey // parallel to each one's keys
+	sets       map[string]string        // fields, by their search and values
 
 	scans              []gocode.Expr
 	operators, gathers int
@@ -75,7 +77,7 @@ func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer 
 		keys: map[*ir.Expr]string{}, rowKeys: map[sqltype.Type]string{}, params: map[*ir.Param]value{},
 		constants: map[string]value{}, roles: map[*ir.Expr]string{}, collators: map[string]gocode.Expr{},
 		joins: map[*plan.Join]gocode.Expr{}, limits: map[*plan.Limit]string{}, stored: map[*plan.Materialize]storedRows{},
-		recursions: map[*plan.Recursive]*recursion{},
+		recursions: map[*plan.Recursive]*recursion{}, seen: map[*plan.Join][]seenKey{}, sets: map[string]string{},
 	}
 	sharedName, workerName := q.typeName("query"), q.typeName("worker")
 	q.sharedType = file.Struct(sharedName+" is what the workers of one run share. Its plan is:\n\n"+indented(pl.String()), sharedName)

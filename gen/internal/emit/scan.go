@@ -68,13 +68,10 @@ func (s *scope) filterScan(n *plan.Scan, rest func(*scope)) {
 	})
 }
 
-// restriction returns the field that holds the condition to prune partitions by, or nil.
-func (q *query) restriction(n *plan.Scan) gocode.Expr {
-	if n.Restriction == nil {
-		return gocode.Nil
-	}
-	build := q.restrictionBuilder(n.Restriction)
-	name := q.addSharedField(n.Step+" restriction", gocode.Runtime("engine.Restriction"), "")
+// prepareRestriction returns the field that holds a restriction.
+func (q *query) prepareRestriction(step string, r *plan.Restriction) gocode.Expr {
+	build := q.restrictionBuilder(r)
+	name := q.addSharedField(step+" restriction", gocode.Runtime("engine.Restriction"), "")
 	q.preparations = append(q.preparations, func(s *scope) { s.b.Set(self.Dot(name), build(s)) })
 	return shared.Dot(name)
 }

@@ -42,6 +42,8 @@ type Stats struct {
 	Generic []string
 	// Moment says in words how far the log of a backup was replayed. It is empty for other sources.
 	Moment string
+	// Indexes says in words which indexes chose the blocks that scans read.
+	Indexes []string
 }
 
 // String returns the figures as lines of text.
@@ -51,6 +53,9 @@ func (s Stats) String() string {
 		memory.Size(s.BytesSpilled), s.Workers, s.Elapsed.Round(10*time.Microsecond))
 	if len(s.Generic) > 0 {
 		text += "\ngeneric deformer (the layout is not the generated one): " + strings.Join(s.Generic, ", ")
+	}
+	for _, note := range s.Indexes {
+		text += "\nindex: " + note
 	}
 	if s.Moment != "" {
 		text += "\nas of: " + s.Moment

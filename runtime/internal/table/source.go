@@ -51,6 +51,8 @@ type Query struct {
 	Warn    func(message string)
 	// Moment, if set, is told in words which moment of its history a backup answers for.
 	Moment func(moment string)
+	// Indexed, if set, is told in words of each index that chooses the blocks of a scan.
+	Indexed func(note string)
 	// Progress is told of bytes read, in the units of Scan.Size, from any goroutine.
 	Progress func(bytes int64)
 }
@@ -82,6 +84,7 @@ type Request struct {
 	Wanted    []int       // indexes into Table.Columns; deformers count in this order
 	Relations []*Relation // from Lookup, checked and pruned; read without descendants
 	Only      bool        // the query leaves out the table's descendants
+	Keys      KeyFinder   // nil if there is no restriction; a source may feed other rows too
 
 	Settings   eval.Settings // the start for the Env that rows are decoded with
 	Workers    int           // the most goroutines that will call Work

@@ -47,6 +47,7 @@ type query struct {
 	warned   sync.Map
 	rowsRead atomic.Int64
 	generic  []string
+	indexes  []string
 
 	// Only the goroutine that called Execute uses these.
 	returned int64
@@ -107,7 +108,7 @@ func (q *query) begin(ctx context.Context, source table.Source) (err error) {
 	request := &table.Query{
 		ViewReads: q.needs.ViewReads, TimeZone: q.options.TimeZone,
 		Budget: q.Pool.Budget, TempDir: q.options.TempDir, Warn: q.warn, Progress: q.progress.advance,
-		Moment: func(moment string) { q.moment = moment },
+		Moment: func(moment string) { q.moment = moment }, Indexed: q.noteIndex,
 	}
 	for _, scan := range q.needs.Scans {
 		request.Tables = append(request.Tables, scan.Table.Name)
@@ -154,7 +155,7 @@ func (q *query) close(start time.Time) {
 		*stats = options.Stats{
 			RowsRead: q.rowsRead.Load(), RowsReturned: q.returned, Groups: q.Groups.Load(), Batches: 1 + q.Disk.Batches.Load(),
 			PeakMemory: q.Pool.Peak(), MemoryBudget: q.Sizes.Budget, BytesSpilled: q.Disk.Bytes.Load(),
-			Workers: q.Sizes.Workers, Elapsed: time.Since(start), Generic: q.generic, Moment: q.moment,
+			Workers: q.Sizes.Workers, Elapsed: time.Since(start), Generic: q.generic, Moment: q.moment, Indexes: q.indexes,
 		}
 	}
 }

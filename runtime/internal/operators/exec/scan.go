@@ -37,7 +37,7 @@ func (r *Run) Scan(spec *ScanSpec, restriction prune.Restriction, start func(*Wo
 		fault.Check(spec.Table.Check(relation, spec.Wanted))
 	}
 	scan, err := r.snapshot.Open(r.ctx, &table.Request{
-		Table: spec.Table, Wanted: spec.Wanted, Relations: relations, Only: spec.Only,
+		Table: spec.Table, Wanted: spec.Wanted, Relations: relations, Only: spec.Only, Keys: prune.Keys(restriction),
 		Settings: r.settings, Workers: r.Sizes.Workers, BufferSize: r.Sizes.ScanBuffer,
 	})
 	fault.Check(err)
@@ -61,6 +61,16 @@ func (r *Run) Scan(spec *ScanSpec, restriction prune.Restriction, start func(*Wo
 	}
 	fault.Check(err)
 }
+
+func (q *query) noteIndex(note string) {
+	if !slices.Contains(q.indexes, note) {
+		q.indexes = append(q.indexes, note)
+	}
+}
+
+// SeenKeys returns how many values of a join's key a worker keeps for scans to seek.
+// They are too few to count against the budget, and more would seldom spare a block.
+func (s Sizes) SeenKeys() int { return int(min(s.Budget/(4*kB), 128<<10)) / s.Workers }
 
 func (r *Run) scanWorkers(spec *ScanSpec, size int64) int {
 	switch {

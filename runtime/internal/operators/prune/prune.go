@@ -1,4 +1,5 @@
-// Package prune finds the partitions in which a row can meet a restriction.
+// Package prune finds the partitions in which a row can meet a restriction,
+// and the keys that such a row can have.
 //
 // A partitioned table's keys are cut into regions, each within one partition.
 // A restriction rules regions out, and a partition goes once it has none left.
@@ -16,6 +17,8 @@ import (
 type Restriction interface {
 	// narrow clears the element of possible for each region in which no row meets it.
 	narrow(l *level, possible []bool)
+	// keys is a table.KeyFinder.
+	keys(column, typeName string, most int) (ranges []table.KeyRange, bounded bool)
 }
 
 // Relations returns those of root and, unless only, its descendants that have

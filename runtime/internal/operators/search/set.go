@@ -59,6 +59,14 @@ func NewSet[T any](typ *codec.Type[T], method Method) *Set[T] {
 	return s
 }
 
+// SetOf returns a sealed set that takes over some values.
+func SetOf[T any](typ *codec.Type[T], values []T) *Set[T] {
+	s := NewSet(typ, Binary)
+	s.values = values
+	s.Seal()
+	return s
+}
+
 // Add adds a copy of v, or NULL.
 func (s *Set[T]) Add(v T, null bool) {
 	if null {

@@ -42,7 +42,9 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 		for _, relation := range request.Relations {
 			fault.Check(ctx.Err())
 			if class := s.find(relation.Name); class.Kind != syscat.PartitionedTable {
-				sc.add(relation.Name, s.newTarget(class, request))
+				t := s.newTarget(class, request)
+				s.chooseBlocks(ctx, &t, class, request)
+				sc.add(relation.Name, t)
 			}
 		}
 	})
@@ -57,9 +59,9 @@ func (s *scan) add(name table.Name, t target) {
 	if !t.specialized {
 		s.generic = append(s.generic, name)
 	}
-	if t.blocks.Blocks() > 0 {
+	if t.count > 0 {
 		s.targets = append(s.targets, t)
-		s.size += int64(t.blocks.Blocks()) * heap.PageSize
+		s.size += t.count * heap.PageSize
 	}
 }
 
@@ -69,8 +71,15 @@ func (s *scan) divide(bufferSize int) {
 	for i := range s.targets {
 		t := &s.targets[i]
 		t.firstMorsel = s.morsels
-		s.morsels += (int64(t.blocks.Blocks()) + s.morselBlocks - 1) / s.morselBlocks
+		s.morsels += (t.count + s.morselBlocks - 1) / s.morselBlocks
 		t.endMorsel = s.morsels
+		passed := int64(0)
+		for block := range t.chosen.From(0) {
+			if passed%s.morselBlocks == 0 {
+				t.starts = append(t.starts, block)
+			}
+			passed++
+		}
 	}
 }
 
@@ -125,19 +134,27 @@ func (w *worker) run(ctx context.Context) {
 				fault.Check(fmt.Errorf("the query was generated without a reader for the tables of %s", w.catalog.Dir))
 			}
 		}
-		w.read(t, (morsel-t.firstMorsel)*w.morselBlocks, visit)
+		w.read(t, morsel-t.firstMorsel, visit)
 	}
 }
 
-func (w *worker) read(t *target, first int64, visit func(*heap.Page)) {
+func (w *worker) read(t *target, morsel int64, visit func(*heap.Page)) {
 	w.pages.SetLayout(t.layout)
-	rows, err := w.scanner.Scan(t.blocks, uint32(first), visit)
-	w.rows += rows
-	fault.Check(err)
+	size := min(w.morselBlocks, t.count-morsel*w.morselBlocks)
+	readRun := func(first, count uint32) {
+		rows, err := w.scanner.Scan(t.blocks, first, count, visit)
+		w.rows += rows
+		fault.Check(err)
+	}
+	if t.chosen == nil {
+		readRun(uint32(morsel*w.morselBlocks), uint32(size))
+	} else {
+		t.chosen.EachRun(t.starts[morsel], int(size), readRun)
+	}
 	if w.deformers.Flush != nil {
 		w.deformers.Flush()
 	}
 	if w.query.Progress != nil {
-		w.query.Progress(min(w.morselBlocks, int64(t.blocks.Blocks())-first) * heap.PageSize)
+		w.query.Progress(size * heap.PageSize)
 	}
 }

@@ -18,6 +18,10 @@ type target struct {
 	layout      *heap.Layout
 	specialized bool // whether the generated deformer fits it
 
+	chosen blocks.Set // nil for all the blocks
+	count  int64      // of the blocks to read
+	starts []uint32   // the first of the chosen blocks in each morsel
+
 	firstMorsel, endMorsel int64 // numbered over the whole scan
 }
 
@@ -41,7 +45,7 @@ func (s *snapshot) newTarget(class *syscat.Class, request *table.Request) target
 		blocks: s.catalog.Heap(class), layout: heap.NewLayout(attributes, wanted).WithSystem(system),
 		specialized: slices.Equal(wanted, request.Wanted) && hasLayout(class, request) && !s.catalog.Encoding.Converted(),
 	}
-	t.layout.Sequence = class.Kind == syscat.Sequence
+	t.layout.Sequence, t.count = class.Kind == syscat.Sequence, int64(t.blocks.Blocks())
 	// Statistics can be imported or stale, so unlike the table's maps they prove nothing.
 	// The log leaves out the empty pages that they count.
 	if size := t.blocks.Blocks(); int64(class.Pages) > int64(size) && !class.Unlogged && s.catalog.Replay == nil {

@@ -82,7 +82,7 @@ func (a *analyzer) read(relation blocks.Relation, layout *heap.Layout, chosen []
 	scanner := blocks.NewScanner(pages, 1)
 	defer scanner.Close()
 	for _, block := range chosen {
-		tuples, err := scanner.Scan(relation, block, func(*heap.Page) {
+		tuples, err := scanner.Scan(relation, block, 1, func(*heap.Page) {
 			for rows := pages.Rows(); rows.Next(); {
 				for i := range samples {
 					if rows.Null(i) {

@@ -56,11 +56,11 @@ func NewScanner(pages *heap.Reader, blocks int) *Scanner {
 	return &Scanner{pages: pages, buffer: make([]byte, blocks*heap.PageSize+heap.Slack)}
 }
 
-// Scan visits the pages from a block on, as many as the buffer holds, and
-// returns the number of visible tuples. It returns what visit raises, with the
-// place if stored data is the cause.
-func (s *Scanner) Scan(relation Relation, first uint32, visit func(*heap.Page)) (tuples int64, err error) {
-	count := min(uint32((len(s.buffer)-heap.Slack)/heap.PageSize), relation.Blocks()-first)
+// Scan visits a run of pages that the buffer can hold, as far as the relation
+// goes, and returns the number of visible tuples. It returns what visit raises,
+// with the place if stored data is the cause.
+func (s *Scanner) Scan(relation Relation, first, count uint32, visit func(*heap.Page)) (tuples int64, err error) {
+	count = min(count, relation.Blocks()-first)
 	if err := s.read(relation, first, s.buffer[:count*heap.PageSize]); err != nil {
 		return 0, err
 	}

@@ -36,12 +36,14 @@ type Catalog struct {
 	// Few queries need these, so they are read on first use.
 	primaryKeys   func() map[uint32]primaryKey
 	partitionKeys func() map[uint32]*PartitionKey
+	indexes       func() map[uint32][]Index
 }
 
 // Open reads the catalogs that every query needs. An empty name means the default database.
 func Open(cluster Cluster, name string) (*Catalog, error) {
 	c := &Catalog{Cluster: cluster}
 	c.primaryKeys, c.partitionKeys = untilRead(c.readPrimaryKeys), untilRead(c.readPartitionKeys)
+	c.indexes = untilRead(c.readIndexes)
 	return fault.Try(func() *Catalog {
 		c.sharedMap = c.readFileMap(blocks.Shared)
 		chosen, err := chooseDatabase(c.readDatabases(), name)

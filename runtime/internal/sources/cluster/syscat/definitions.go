@@ -59,6 +59,9 @@ var (
 		_indisclustered bool, indisvalid bool, _indcheckxmin bool, _indisready bool, _indislive bool,
 		_indisreplident bool, indkey array`}
 
+	pgIndexOrder = definition{oid: pgIndex.oid, columns: pgIndex.with("indisready", "indislive").columns +
+		`, _indcollation array, indclass array, indoption array, _indexprs text, indpred text`}
+
 	// Only versions with NOT VALID not-null constraints read pg_constraint.
 	pgConstraint = definition{oid: 2606, toasts: true, columns: `_oid oid, _conname name, _connamespace oid, contype char,
 		_condeferrable bool, _condeferred bool, _conenforced bool, convalidated bool, conrelid oid, _contypid oid,

@@ -93,8 +93,7 @@ func (c *Catalog) ToastTable(oid uint32) toast.Table {
 	if class == nil || class.Kind != toastTable || key.index == 0 {
 		panic(fault.Newf(fault.DataCorrupted, "damaged TOAST pointer: relation %d is not a TOAST table", oid))
 	}
-	index, err := c.Blocks.Index(c.locate(c.mustClass(key.index)))
-	fault.Check(err)
+	index := c.IndexBlocks(c.mustClass(key.index))
 	found := toast.Table{Chunks: c.Heap(class), Index: index}
 	if c.Replay != nil {
 		found.Surveys = &class.surveys

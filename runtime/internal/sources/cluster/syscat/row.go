@@ -3,6 +3,7 @@ package syscat
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
@@ -36,7 +37,7 @@ func (c *Catalog) eachIn(locator blocks.Locator, d definition, visit func(*row))
 	defer scanner.Close()
 	r := &row{columns: columns}
 	for block := uint32(0); block < relation.Blocks(); block += blocksAtOnce {
-		_, err := scanner.Scan(relation, block, func(*heap.Page) {
+		_, err := scanner.Scan(relation, block, blocksAtOnce, func(*heap.Page) {
 			for r.rows = pages.Rows(); r.rows.Next(); {
 				visit(r)
 			}
@@ -60,6 +61,10 @@ func (r *row) datum(column string) string {
 		}
 	}
 	return ""
+}
+
+func (r *row) isNull(column string) bool {
+	return r.rows.Null(slices.IndexFunc(r.columns, func(a heap.Attribute) bool { return a.Name == column }))
 }
 
 func (r *row) oid(column string) uint32 {

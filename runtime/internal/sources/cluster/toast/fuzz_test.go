@@ -49,6 +49,7 @@ func page(entry, end string) []byte {
 // FuzzPointer varies a pointer and the ends of the pages that it leads to.
 func FuzzPointer(f *testing.F) {
 	const pointer, ends = "\x07\x00\x00\x00\x03\x00\x00\x00\x09\x00\x00\x00\x01\x00\x00\x00", 64
+	const metaMagic, metaMagicOffset, special = 0x053162, 24, heap.PageSize - 16
 	meta := page("\x01", string(make([]byte, 16)))
 	binary.LittleEndian.PutUint32(meta[metaMagicOffset:], metaMagic)
 	leaf := page("\x00\x00\x00\x00\x01\x00\x10\x00\x09\x00\x00\x00\x00\x00\x00\x00", string(make([]byte, 12))+"\x01\x00\x00\x00")

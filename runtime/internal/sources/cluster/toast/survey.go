@@ -40,12 +40,12 @@ func (s *Surveys) of(chunks blocks.Relation, level int, value uint32) []extent {
 func survey(chunks blocks.Relation, level int) []extent {
 	var file blocks.Reader
 	defer file.Close()
-	var page cachedPage
+	var page blocks.Page
 	extents := []extent{}
 	visit := func(block uint32) {
-		page.load(&file, chunks, block)
-		for item := 1; item <= page.count; item++ {
-			c, ok := page.chunk(item)
+		page.Load(&file, chunks, block)
+		for item := 1; item <= page.Count; item++ {
+			c, ok := chunkAt(&page, item)
 			if last := len(extents) - 1; ok && last >= 0 && extents[last].value == c.value && block <= extents[last].first+extents[last].count {
 				extents[last].count = block + 1 - extents[last].first
 			} else if ok {
@@ -76,14 +76,14 @@ type assembly struct {
 	missing int
 }
 
-func (a *assembly) take(page *cachedPage, item int) {
-	c, ok := page.chunk(item)
+func (a *assembly) take(page *blocks.Page, item int) {
+	c, ok := chunkAt(page, item)
 	if !ok || c.value != a.value {
 		return
 	}
 	start := int64(c.sequence) * control.ToastChunkSize
 	if start >= int64(len(a.into)) || len(c.data) != min(len(a.into)-int(start), control.ToastChunkSize) {
-		fault.Check(page.damaged("unexpected chunk number %d of size %d for toast value %d", c.sequence, len(c.data), a.value))
+		fault.Check(page.Damaged("unexpected chunk number %d of size %d for toast value %d", c.sequence, len(c.data), a.value))
 	}
 	if !a.arrived[c.sequence] {
 		copy(a.into[start:], c.data)
@@ -98,20 +98,20 @@ func (r *Reader) gather(into []byte, value uint32) []byte {
 	r.arrived = append(r.arrived[:0], make([]bool, count)...)
 	a := assembly{value, into, r.arrived, count}
 	_ = fault.Catch(func() { // if the table is at fault and not the index, the surveys find that too
-		for r.index.seek(r.table.Index, value); a.missing > 0; {
-			at, ok := r.index.next()
+		for r.seek(value); a.missing > 0; {
+			at, ok := r.index.Next()
 			if !ok {
 				return
 			}
-			r.chunkPage.load(&r.chunkFile, r.table.Chunks, at.block)
-			a.take(&r.chunkPage, at.item)
+			r.chunkPage.Load(&r.chunkFile, r.table.Chunks, at.Block)
+			a.take(&r.chunkPage, at.Item)
 		}
 	})
 	for level := changedBlocks; level <= allBlocks && a.missing > 0; level++ {
 		for _, e := range r.table.Surveys.of(r.table.Chunks, level, value) {
 			for i := range e.count {
-				r.chunkPage.load(&r.chunkFile, r.table.Chunks, e.first+i)
-				for item := 1; item <= r.chunkPage.count; item++ {
+				r.chunkPage.Load(&r.chunkFile, r.table.Chunks, e.first+i)
+				for item := 1; item <= r.chunkPage.Count; item++ {
 					a.take(&r.chunkPage, item)
 				}
 			}

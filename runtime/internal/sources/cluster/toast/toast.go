@@ -5,7 +5,9 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/blocks"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/btree"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/control"
+	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 	"github.com/pgspecialize/specialize/runtime/internal/values/stored"
@@ -27,8 +29,8 @@ type Reader struct {
 	oid        uint32
 	table      Table
 	chunkFile  blocks.Reader
-	chunkPage  cachedPage
-	index      index
+	chunkPage  blocks.Page
+	index      btree.Cursor
 	compressed []byte
 	arrived    []bool
 }
@@ -43,7 +45,7 @@ func NewReader(locate func(oid uint32) Table) *Reader { return &Reader{locate: l
 // Close closes any file that is open.
 func (r *Reader) Close() {
 	r.chunkFile.Close()
-	r.index.file.Close()
+	r.index.Close()
 }
 
 // Detoast implements heap.Detoaster.
@@ -80,18 +82,18 @@ func (r *Reader) fetch(into []byte, value uint32) []byte {
 		return r.gather(into, value)
 	}
 	rest, sequence := into, uint32(0)
-	for r.index.seek(r.table.Index, value); len(rest) > 0; {
-		at, ok := r.index.next()
+	for r.seek(value); len(rest) > 0; {
+		at, ok := r.index.Next()
 		if !ok {
-			fault.Check(r.index.page.damaged("missing chunk number %d for toast value %d", sequence, value))
+			fault.Check(r.index.Damaged("missing chunk number %d for toast value %d", sequence, value))
 		}
-		r.chunkPage.load(&r.chunkFile, r.table.Chunks, at.block)
-		c, ok := r.chunkPage.chunk(at.item)
+		r.chunkPage.Load(&r.chunkFile, r.table.Chunks, at.Block)
+		c, ok := chunkAt(&r.chunkPage, at.Item)
 		if !ok || c.value != value { // the index may outlive a dead chunk
 			continue
 		}
 		if want := min(len(rest), control.ToastChunkSize); c.sequence != sequence || len(c.data) != want {
-			fault.Check(r.chunkPage.damaged("unexpected chunk number %d of size %d (expected %d of size %d) for toast value %d",
+			fault.Check(r.chunkPage.Damaged("unexpected chunk number %d of size %d (expected %d of size %d) for toast value %d",
 				c.sequence, len(c.data), sequence, want, value))
 		}
 		rest, sequence = rest[copy(rest, c.data):], sequence+1
@@ -99,17 +101,23 @@ func (r *Reader) fetch(into []byte, value uint32) []byte {
 	return into
 }
 
+// seek puts the index's cursor before the first chunk of a value. Its key is (value, sequence).
+func (r *Reader) seek(value uint32) {
+	key := table.IntegerKey(int64(value))
+	r.index.Seek(btree.Tree{Blocks: r.table.Index, Column: btree.Column{Length: 4, Unsigned: true}}, table.KeyRange{First: key, Last: key})
+}
+
 type chunk struct {
 	value, sequence uint32
 	data            string
 }
 
-// chunk reads a row of a TOAST table. The row that points to it is visible, so
+// chunkAt reads a row of a TOAST table. The row that points to it is visible, so
 // only an insertion that is marked as undone hides it.
-func (p *cachedPage) chunk(item int) (c chunk, visible bool) {
+func chunkAt(p *blocks.Page, item int) (c chunk, visible bool) {
 	const infomaskOffset, startOffset, keySize = 20, 22, 8
 	const xminCommitted, xminInvalid = 0x0100, 0x0200
-	tuple, normal := p.entry(item)
+	tuple, normal := p.Entry(item)
 	if !normal {
 		return chunk{}, false
 	}
@@ -122,6 +130,6 @@ func (p *cachedPage) chunk(item int) (c chunk, visible bool) {
 			return chunk{stored.Word(row, 0), stored.Word(row, 4), data}, true
 		}
 	}
-	fault.Check(p.damaged("damaged tuple: item %d is not a TOAST chunk", item))
+	fault.Check(p.Damaged("damaged tuple: item %d is not a TOAST chunk", item))
 	return chunk{}, false
 }
