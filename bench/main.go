@@ -40,6 +40,7 @@ var suites = []suite{
 	{"cliffs", "Cliffs", (*bench).cliffs},
 	{"first-answer", "The first answer", (*bench).firstAnswer},
 	{"growth", "Ten times the data", (*bench).growth},
+	{"percentiles", "Percentiles", (*bench).percentiles},
 	{"windows", "Windows", (*bench).windows},
 	{"windows-growth", "Windows over ten times the rows", (*bench).windowGrowth},
 	{"tuning", "Tuning", (*bench).tuning},

@@ -14,6 +14,8 @@ type Aggregate struct {
 	Count   Term
 	MinRows int
 	Traits  Traits
+	// Selection takes the place of Final's own value, if that is a state of Keys.
+	Selection *Selection
 }
 
 // Traits is a set of facts about an aggregate, which are the same for all of one name.
@@ -71,6 +73,7 @@ const (
 	Appended  // the bytes that the function Go appends for each row, given each argument's codec, value and NULL flag
 	Rank      // the value at a fraction of the sorted input
 	Ranks     // likewise for an array of fractions
+	Keys      // the values as integers in the same order, to select percentiles from
 	Commonest // the first of the most frequent values in the sorted input
 )
 

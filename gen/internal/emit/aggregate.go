@@ -40,6 +40,7 @@ func (q *query) aggregate(b *gocode.Block, n *plan.Aggregate, consume func(*scop
 		a.sought = q.addWideRow(n.Step+" key", cloneSlots(slots))
 	}
 	a.states = newAggStates(q, a.group.Struct, n)
+	defer a.states.closeSelection(b)
 	a.find = q.member("find " + n.Step)
 	hash, merge := q.typeName("hash "+n.Step), q.member("merge "+n.Step)
 	var operator gocode.Expr

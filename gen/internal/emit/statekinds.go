@@ -60,6 +60,8 @@ func (a *aggStates) declare(state *plan.State) *stateCode {
 		return a.rank(hint, state)
 	case builtin.Ranks:
 		return a.ranks(hint, state)
+	case builtin.Keys:
+		return a.keys(hint, state)
 	case builtin.Commonest:
 		return a.commonest(hint, state)
 	}

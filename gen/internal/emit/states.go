@@ -18,6 +18,8 @@ type aggStates struct {
 	codes map[*plan.State]*stateCode
 	// previous holds the last row of each distinct input, and then whether there was one.
 	previous map[*plan.AggregateInput][]*valueSlot
+	// selection is set by the first state that needs it.
+	selection *selection
 
 	rounds    bool // whether the order of rows can change a result
 	unbounded bool // whether a state can be of any size
@@ -163,6 +165,8 @@ func (a *aggStates) term(s *scope, group gocode.Expr, c plan.Call, t builtin.Ter
 	}
 	code := gocode.Bool(t.Flag)
 	switch state := a.codes[c.States[t.State]]; {
+	case c.Func.Selection != nil:
+		return a.selected(s, group, c)
 	case state != nil && t.Func == "":
 		return state.read(s, group)
 	case state != nil:

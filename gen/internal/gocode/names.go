@@ -12,7 +12,7 @@ import (
 var (
 	runtimePackages = []string{
 		"accum", "arith", "array", "bitstring", "bytea", "citext", "codec", "composite", "datetime", "digest", "domain", "engine", "enum", "eval",
-		"geometric", "hstore", "inet", "jsonb", "jsonpath", "ltree", "macaddr", "money", "numeric", "postgis", "printed", "program",
+		"geometric", "hstore", "inet", "jsonb", "jsonpath", "ltree", "macaddr", "money", "numeric", "percentiles", "postgis", "printed", "program",
 		"random", "ranges", "regex", "sample", "system", "text", "textsearch", "uuid", "vector",
 	}
 	publicPackages   = []string{"pg", "run", "source"}

@@ -41,6 +41,7 @@ func followsInput(call *ir.AggregateCall) bool { return isPlain(call) && depends
 
 // simplifyCall drops a DISTINCT or ORDER BY that cannot change the result.
 func simplifyCall(call *ir.AggregateCall) {
+	selectPercentile(call)
 	if !dependsOnOrder(call) {
 		call.OrderBy = nil
 	}

@@ -249,6 +249,9 @@ func (x *explainer) call(c Call) string {
 	case c.Fraction != nil:
 		args = x.expr(c.Fraction) + " of " + args
 	}
+	if c.Func.Selection != nil && c.Func.Selection.Descending {
+		args += " DESC"
+	}
 	return strings.Join(append([]string{c.Func.Name + "(" + args + ")"}, x.labelled("where", c.Filter)...), " ")
 }
 

@@ -414,6 +414,12 @@ func (in interpreter) fold(call Call, whole []row) cell {
 		return number(float64(len(values)))
 	case values == nil:
 		return cell{}
+	case call.Func.Selection != nil:
+		slices.Sort(numbers)
+		if call.Func.Selection.Descending {
+			slices.Reverse(numbers)
+		}
+		return number(numbers[int(math.Ceil(float64(len(numbers))*in.eval(nil, call.Fraction).n))-1])
 	case call.Fraction != nil:
 		return values[int(math.Ceil(in.fold(Call{AggregateCall: call.Total}, whole).n*in.eval(nil, call.Fraction).n))-1]
 	}

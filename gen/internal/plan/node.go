@@ -129,7 +129,7 @@ type Aggregate struct {
 // Call is an aggregate call whose OrderBy has been dealt with.
 //
 // any_value keeps the first value that is not NULL. Distinct is allowed only
-// when streaming with equal arguments together, and a percentile only when
+// when streaming with equal arguments together, and a percentile that has no Selection only when
 // streaming with its values in order, after every row that Total counts.
 type Call struct {
 	*ir.AggregateCall

@@ -7,10 +7,28 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // bytewise is the cheapest order that brings equal values together.
 var bytewise = catalog.Collation{Locale: "C"}
+
+// maxKeyDigits is the most that an int64 always holds.
+const maxKeyDigits = 18
+
+// selectPercentile frees a percentile from its order, if an int64 can stand for each of its values.
+func selectPercentile(call *ir.AggregateCall) {
+	if call.Fraction == nil || !call.Fraction.IsFixed() || len(call.OrderBy) == 0 {
+		return
+	}
+	t := call.Args[0].Type
+	precision, scale, declared := t.NumericScale()
+	isKey := t.Class() == sqltype.IntegerClass || t.Class() == sqltype.FloatClass ||
+		t.Class() == sqltype.NumericClass && declared && precision <= maxKeyDigits && scale >= 0
+	if isKey {
+		call.Func, call.OrderBy = call.Func.Selecting(call.OrderBy[0].Descending), nil
+	}
+}
 
 // groupSorted computes calls that need their input in order. Each order gets a
 // tagged copy of every row, and one sort brings a group's copies in turn.

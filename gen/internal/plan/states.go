@@ -25,7 +25,7 @@ type State struct {
 	Args      []*ir.Expr // the first of its input's, which it steps by
 	Collation catalog.Collation
 
-	// Scale is that of every finite value of a NumericSum, if FixedScale.
+	// Scale is that of every finite value of a NumericSum, if FixedScale, or of numeric Keys.
 	Scale      int
 	FixedScale bool
 
@@ -89,6 +89,10 @@ func (b *builder) stateFor(call Call, wanted *builtin.State) (*AggregateInput, *
 	}
 	if wanted.Kind == builtin.Least || wanted.Kind == builtin.Greatest {
 		state.Collation = call.Collation
+	}
+	if wanted.Kind == builtin.Keys {
+		state.Fraction = nil // all fractions share it
+		_, state.Scale, _ = args[0].Type.NumericScale()
 	}
 	if wanted.Kind == builtin.NumericSum {
 		state.Scale, state.FixedScale = b.staticScale(args[0])

@@ -125,9 +125,12 @@ func (v verifier) aggregate(a *Aggregate) {
 	v.require(a.Grouping != Streaming || isSerial(a.Input), "a streaming aggregate's input is not serial")
 	for _, call := range a.Calls {
 		v.require(call.OrderBy == nil, "an ORDER BY is left")
+		if call.Func.Selection != nil {
+			continue
+		}
 		v.require(a.Grouping == Streaming || !call.Distinct && call.Fraction == nil, "a call needs sorted input")
 		hasTotal := slices.ContainsFunc(a.Calls, func(c Call) bool { return c.AggregateCall == call.Total })
-		v.require(hasTotal == (call.Fraction != nil), "a percentile lacks its total")
+		v.require(hasTotal == (call.Fraction != nil || call.GroupFraction != nil), "a percentile lacks its total")
 	}
 }
 

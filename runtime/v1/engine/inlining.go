@@ -46,7 +46,9 @@ func offerOperators() {
 		sorter *Sorter
 		joiner *Joiner
 		limit  *Limit
+		values *Values
 	)
+	values.Add(nil, nil, values.Count())
 	groups.Settle()
 	groups.Preload(0)
 	groups.SetCell(0, groups.Cell(0))

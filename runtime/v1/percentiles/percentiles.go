@@ -1,5 +1,6 @@
-// Package percentiles computes percentile_cont and percentile_disc for an array
-// of fractions. A group keeps only the sorted values that some fraction needs.
+// Package percentiles computes percentile_cont and percentile_disc in two ways.
+// Values that an int64 can stand for are Selected. Others come sorted, and for an
+// array of fractions a group keeps only those that some fraction needs.
 //
 // Like everything under runtime/v1, it is for generated code only.
 package percentiles
@@ -50,13 +51,25 @@ func Finish[T any](env *eval.Env, element *codec.Type[T], fractions string, tota
 	if total == 0 {
 		return ""
 	}
-	positions := appendWanted(make([]int64, 1, 32), fractions, total, interpolate != nil)
-	slices.Sort(positions)
-	positions = slices.Compact(positions)
-	valueAt := func(position int64) T {
-		i, _ := slices.BinarySearch(positions, position)
+	positions := keptPositions(make([]int64, 0, 32), fractions, total, interpolate != nil)
+	return build(env, element, fractions, total, positions, func(i int) T {
 		v, _ := array.Subscript(element, kept, int32(i+1))
 		return v
+	}, interpolate)
+}
+
+// keptPositions returns the first position and those that the fractions need, in order.
+func keptPositions(room []int64, fractions string, total int64, continuous bool) []int64 {
+	positions := appendWanted(append(room, 0), fractions, total, continuous)
+	slices.Sort(positions)
+	return slices.Compact(positions)
+}
+
+// build returns an array shaped like fractions, given the value at the i-th of the kept positions.
+func build[T any](env *eval.Env, element *codec.Type[T], fractions string, total int64, positions []int64, kept func(i int) T, interpolate func(lo, hi T, weight float64) T) string {
+	valueAt := func(position int64) T {
+		i, _ := slices.BinarySearch(positions, position)
+		return kept(i)
 	}
 	results := array.NewBuilder(env, element)
 	for it := array.Elements(arith.Float8Type, fractions); it.Next(); {

@@ -20,6 +20,19 @@ type Blob struct {
 // Get borrows the bytes until the blob next changes.
 func (b *Blob) Get() string { return unsafe.String((*byte)(b.address.Pointer()), b.length) }
 
+// AppendWord adds eight bytes if there is room for them already, and reports whether there was.
+func (b *Blob) AppendWord(word int64) bool {
+	if b.length+8 > b.capacity {
+		return false
+	}
+	*(*int64)(unsafe.Add(b.address.Pointer(), b.length)) = word
+	b.length += 8
+	return true
+}
+
+// Truncate keeps only the first bytes.
+func (b *Blob) Truncate(length int) { b.length = uint32(length) }
+
 // Blobs holds the bytes of one goroutine's blobs.
 type Blobs struct {
 	account *memory.Account

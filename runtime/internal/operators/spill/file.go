@@ -60,9 +60,6 @@ func checksum(block []byte, at slot) uint32 {
 
 // Append writes an arena's block to the end of a stream.
 func (f *File) Append(s *Stream, block []byte, blockSize int) {
-	if f.storage == nil {
-		f.storage = f.Files.create()
-	}
 	s.Largest = max(s.Largest, cap(block))
 	if s.Bytes == 0 {
 		s.first = f.reserve(cap(block))
@@ -75,7 +72,22 @@ func (f *File) Append(s *Stream, block []byte, blockSize int) {
 	f.write(s, block, f.reserve(blockSize))
 }
 
+// Put writes a block that is in no stream, and returns its offset.
+func (f *File) Put(block []byte) int64 {
+	at := f.reserve(len(block))
+	f.write(&Stream{next: at}, block, slot{})
+	return at.offset
+}
+
+// Get reads what Put wrote into a buffer that is large enough.
+func (f *File) Get(offset int64, buffer []byte) []byte {
+	return (&Reader{file: f, at: slot{offset, len(buffer)}, buffer: buffer}).read()
+}
+
 func (f *File) write(s *Stream, block []byte, next slot) {
+	if f.storage == nil {
+		f.storage = f.Files.create()
+	}
 	binary.LittleEndian.PutUint32(block[nextCapacityAt:], uint32(next.capacity))
 	binary.LittleEndian.PutUint64(block[nextOffsetAt:], uint64(next.offset))
 	binary.LittleEndian.PutUint64(block[lengthAt:], uint64(len(block)))
