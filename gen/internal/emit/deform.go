@@ -19,6 +19,7 @@ type deformer struct {
 	walk
 	scan   *plan.Scan
 	loaded map[*ir.Column]bool
+	text   bool // the row is fields of text, and of walk there is only the exit
 }
 
 // emitPageLoop emits the pipeline's fused loop over a page: one path for tuples
@@ -37,7 +38,7 @@ func (q *query) emitPageLoop(n *plan.Scan, method, generic string, consume func(
 			path := func(condition gocode.Expr, nulls bool) {
 				s.nested(b).when(condition, func(s *scope) {
 					s.skip = (*gocode.Block).Continue
-					s.tuple = &deformer{newWalk(s.b, t, columns, nulls, exit), n, map[*ir.Column]bool{}}
+					s.tuple = &deformer{newWalk(s.b, t, columns, nulls, exit), n, map[*ir.Column]bool{}, false}
 					if n.Eager {
 						s.deform(ir.Refs(n.Columns)...)
 					}
@@ -68,7 +69,8 @@ func (d *deformer) load(s *scope, columns []*ir.Column) {
 			d.loaded[c], wanted = true, append(wanted, c)
 		}
 	}
-	if len(wanted) == 0 {
+	if len(wanted) == 0 || d.text {
+		d.loadDecimals(s, wanted)
 		return
 	}
 	d.reach(s.b, attributeOf(d.scan, wanted[len(wanted)-1]))

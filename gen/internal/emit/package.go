@@ -24,15 +24,17 @@ type Package struct {
 	codecs    map[sqltype.Type]gocode.Expr
 	ranges    map[sqltype.Type]gocode.Expr
 	decoders  map[int]gocode.Expr
+	decimals  map[sqltype.Type]gocode.Expr
 	modifiers map[sqltype.Type]gocode.Expr
 }
 
 // NewPackage returns a package that declares what is shared in schemaFile, on first use.
-// With noHeap, its scans have no deformer for heap pages.
+// With noHeap, its scans have no deformer for heap pages, and may have one for text.
 func NewPackage(schemaFile *gocode.File, noHeap bool) *Package {
 	return &Package{
 		file: schemaFile, noHeap: noHeap, tables: map[*catalog.Table]gocode.Expr{}, codecs: map[sqltype.Type]gocode.Expr{},
 		ranges: map[sqltype.Type]gocode.Expr{}, decoders: map[int]gocode.Expr{}, modifiers: map[sqltype.Type]gocode.Expr{},
+		decimals: map[sqltype.Type]gocode.Expr{},
 	}
 }
 

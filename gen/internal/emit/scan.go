@@ -11,14 +11,19 @@ import (
 func (q *query) scan(b *gocode.Block, n *plan.Scan, consume func(*scope)) {
 	spec := q.declareScan(n)
 	methods := q.workerType.Type.Pointer()
-	pageLoop, cursorLoop := gocode.Nil, q.member("scan "+n.Step+" rows")
+	scanner, fastLoop, cursorLoop := "engine.ScanTable", gocode.Nil, q.member("scan "+n.Step+" rows")
 	if !q.noHeap && !n.Wide {
 		name := q.member("scan " + n.Step + " page")
 		q.emitPageLoop(n, name, cursorLoop, consume)
-		pageLoop = methods.Dot(name)
+		fastLoop = methods.Dot(name)
+	}
+	if q.noHeap && hasTextLoop(n) {
+		name := q.member("scan " + n.Step + " text")
+		q.emitTextLoop(n, name, cursorLoop, consume)
+		scanner, fastLoop = "engine.ScanText", methods.Dot(name)
 	}
 	q.emitCursorLoop(n, cursorLoop, consume)
-	b.Do(call("engine.ScanTable", running, spec, q.restriction(n), shared.Dot("newWorker"), pageLoop, methods.Dot(cursorLoop)))
+	b.Do(call(scanner, running, spec, q.restriction(n), shared.Dot("newWorker"), fastLoop, methods.Dot(cursorLoop)))
 }
 
 func attributeOf(n *plan.Scan, c *ir.Column) int { return slices.Index(n.Table.Columns, c.Stored) }

@@ -17,6 +17,9 @@ type Cursor struct {
 
 	binary    bool // whether copied has binary COPY data, and not text
 	modifiers []int32
+
+	text *TextRows // what a loop for text is reading
+	row  fields.Cursor
 }
 
 // Over puts the cursor before a tuple that the generated deformer has left to the generic one.
@@ -24,6 +27,16 @@ func (c *Cursor) Over(page *Page, t Tuple) *Cursor {
 	c.tuples, c.copied = page.Generic(t), nil
 	return c
 }
+
+// Again puts the cursor before the row that a loop for text has left to the general one.
+func (c *Cursor) Again() *Cursor {
+	c.row = c.text.Current()
+	c.tuples, c.copied, c.binary = nil, &c.row, false
+	return c
+}
+
+// NewDecimal returns what a loop for text reads a numeric(precision, scale) with.
+func NewDecimal(precision, scale int) *fields.Decimal { return fields.NewDecimal(precision, scale) }
 
 // Next moves to the next row, and reports whether there is one.
 func (c *Cursor) Next() bool {
@@ -55,6 +68,24 @@ func Field[T any](c *Cursor, i int, t *codec.Type[T]) T {
 // ScanTable is Run.Scan for workers of type W, with one loop for heap pages of
 // the generated layout, which may be nil, and one for all other rows.
 func ScanTable[W any](r *Run, scan *Scan, restriction Restriction, newWorker func(*Worker) *W, page func(*W, *Page, *Cursor), rows func(*W, *Cursor)) {
+	scanWith(r, scan, restriction, newWorker, rows, func(deformers *Deformers, worker *W, cursor *Cursor) {
+		if page != nil {
+			deformers.Page = func(p *Page) { page(worker, p, cursor) }
+		}
+	})
+}
+
+// ScanText is ScanTable with a loop for COPY text and CSV in place of that for pages.
+func ScanText[W any](r *Run, scan *Scan, restriction Restriction, newWorker func(*Worker) *W, text func(*W, *TextRows, *Cursor), rows func(*W, *Cursor)) {
+	scanWith(r, scan, restriction, newWorker, rows, func(deformers *Deformers, worker *W, cursor *Cursor) {
+		deformers.Text = func(batch *TextRows) {
+			cursor.text = batch
+			text(worker, batch, cursor)
+		}
+	})
+}
+
+func scanWith[W any](r *Run, scan *Scan, restriction Restriction, newWorker func(*Worker) *W, rows func(*W, *Cursor), addFastLoop func(*Deformers, *W, *Cursor)) {
 	modifiers := make([]int32, len(scan.Wanted))
 	for i, column := range scan.Wanted {
 		modifiers[i] = scan.Table.Columns[column].Modifier
@@ -70,9 +101,7 @@ func ScanTable[W any](r *Run, scan *Scan, restriction Restriction, newWorker fun
 			Text:   func(text *TextRows) { read(nil, &text.Cursor, false) },
 			Binary: func(binary *BinaryRows) { read(nil, &binary.Cursor, true) },
 		}
-		if page != nil {
-			deformers.Page = func(p *Page) { page(worker, p, cursor) }
-		}
+		addFastLoop(&deformers, worker, cursor)
 		return deformers
 	})
 }

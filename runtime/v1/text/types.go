@@ -114,6 +114,9 @@ func clip(env *eval.Env, s string, limit int, explicit bool, typeName string) st
 }
 
 func parseBpchar(env *eval.Env, s string, modifier int32) string {
+	if len(s) == 1 && sqltype.Characters(modifier) == 1 { // a flag, which needs no counting
+		return s
+	}
 	return fitBpchar(env, s, modifier, false)
 }
 

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
+	"github.com/pgspecialize/specialize/runtime/internal/table/fields"
 )
 
 const (
@@ -16,8 +17,8 @@ const (
 	minBlock, maxBlock = 4 << 10, 256 << 10
 
 	// Before a block's rows is one byte, so that no field is at the offset that
-	// means NULL. After them is room to add a line ending.
-	lead, trail = 1, 2
+	// means NULL. After them is room to add a line ending, and for cursors to overshoot.
+	lead, trail = 1, 2 + fields.Slack
 )
 
 // buffer is one worker's block, and its account with the budget.

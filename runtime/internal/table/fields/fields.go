@@ -3,7 +3,7 @@
 //
 // A cursor covers a batch of rows that are already split and checked. A bad
 // row, such as one with a NULL in a NOT NULL column, ends the batch before it
-// and fails the scan, so no method here has an error path and all are inlined.
+// and fails the scan, so no method here has an error path.
 package fields
 
 import (
@@ -37,7 +37,8 @@ type Cursor struct {
 }
 
 // Reset puts the cursor before the first of some rows, each of width spans.
-// The caller vouches that every span lies inside block and starts before its end.
+// The caller vouches that every span lies inside block and starts before its end,
+// and that block has room for Slack more bytes.
 func (c *Cursor) Reset(env *eval.Env, block []byte, spans []Span, rows, width int) {
 	*c = Cursor{
 		block: unsafe.Pointer(unsafe.SliceData(block)),
@@ -54,6 +55,11 @@ func (c *Cursor) Next() bool {
 	c.first += c.width
 	c.left--
 	return c.left >= 0
+}
+
+// Current returns a cursor that is before the current row, and ends after it.
+func (c *Cursor) Current() Cursor {
+	return Cursor{block: c.block, spans: c.spans, first: c.first - c.width, width: c.width, left: 1, env: c.env}
 }
 
 // Left returns the number of rows after the current one, or less than zero

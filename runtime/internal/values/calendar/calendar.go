@@ -79,8 +79,11 @@ func MonthLength(year, month int) int {
 
 // Valid reports whether the month and day exist.
 func Valid(year, month, day int) bool {
-	return uint(month-1) < 12 && day >= 1 && (day <= 28 || day <= MonthLength(year, month))
+	// Testing for the last days of a month would be a branch that is often mispredicted.
+	return uint(month-1) < 12 && day >= 1 && (day <= int(leastMonthLengths[month-1]) || day == 29 && MonthLength(year, month) == 29)
 }
+
+var leastMonthLengths = [12]uint8{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
 
 // Weekday is 0 for a Sunday.
 func Weekday(days int) int { return int(uint64(days-originDay+3) % 7) }
