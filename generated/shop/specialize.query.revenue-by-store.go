@@ -74,29 +74,34 @@ func RevenueByStore(ctx context.Context, db *source.DB, since pg.Date, options .
 //	  sales.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type revenueByStoreQuery struct {
-	yield      func(RevenueByStoreRow)
-	sinceParam datetime.Date
-	sort       engine.Sort[revenueByStoreSortRecord]
-	groups     engine.Aggregate[revenueByStoreGroupsEntry]
-	salesJoin  engine.Join[revenueByStoreSalesJoinBuilt, revenueByStoreSalesJoinDeferred]
+	yield            func(RevenueByStoreRow)
+	sinceParam       datetime.Date
+	sort             engine.Sort[revenueByStoreSortRecord]
+	groups           engine.Aggregate[revenueByStoreGroupsEntry]
+	salesJoin        engine.Join[revenueByStoreSalesJoinBuilt, revenueByStoreSalesJoinDeferred]
+	salesJoinKeys    engine.Seen[int32]
+	salesRestriction engine.Restriction
 }
 
 // revenueByStoreWorker is one goroutine's part in a pipeline.
 type revenueByStoreWorker struct {
 	*revenueByStoreQuery
-	env           *eval.Env
-	sortPart      *engine.Sorter
-	groupsPart    *engine.Groups
-	salesJoinPart *engine.Joiner
+	env               *eval.Env
+	sortPart          *engine.Sorter
+	groupsPart        *engine.Groups
+	salesJoinPart     *engine.Joiner
+	salesJoinKeysPart *engine.Sightings[int32]
 }
 
 // execute runs the pipelines in turn.
 func (q *revenueByStoreQuery) execute(r *engine.Run) {
 	q.start(r)
 	q.salesJoin.Run(r, func() {
-		engine.ScanTable(r, revenueByStoreSalesScan, nil, q.newWorker, (*revenueByStoreWorker).scanSalesPage, (*revenueByStoreWorker).scanSalesRows)
+		q.salesJoinKeys.During(func() {
+			engine.ScanTable(r, revenueByStoreSalesScan, q.salesRestriction, q.newWorker, (*revenueByStoreWorker).scanSalesPage, (*revenueByStoreWorker).scanSalesRows)
+		})
 	}, func() {
-		engine.ScanTable(r, revenueByStoreStoresScan, nil, q.newWorker, (*revenueByStoreWorker).scanStoresPage, (*revenueByStoreWorker).scanStoresRows)
+		engine.ScanTable(r, revenueByStoreStoresScan, q.salesJoinKeys.Restrict("id"), q.newWorker, (*revenueByStoreWorker).scanStoresPage, (*revenueByStoreWorker).scanStoresRows)
 	}, func(w *engine.Worker) (func(*revenueByStoreSalesJoinDeferred), func(*revenueByStoreSalesJoinBuilt)) {
 		p := q.newWorker(w)
 		return p.resumeSalesJoin, nil
@@ -189,6 +194,7 @@ func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page, rows *engine.Cur
 				goto generic
 			}
 			total := totalShape.Scaled(t.Word(start+31), 2)
+			p.salesJoinKeysPart.Add(storeID)
 			hash := engine.HashWord(uint64(storeID))
 			added := engine.New[revenueByStoreSalesJoinBuilt](p.salesJoinPart.Add(hash, engine.SizeOf[revenueByStoreSalesJoinBuilt](0)))
 			engine.Begin(added)
@@ -213,6 +219,7 @@ func (p *revenueByStoreWorker) scanSalesRows(rows *engine.Cursor) {
 		}
 		storeID := engine.Field(rows, 0, arith.Int4Type)
 		total := engine.Field(rows, 2, numeric.Type)
+		p.salesJoinKeysPart.Add(storeID)
 		hash := engine.HashWord(uint64(storeID))
 		totalWide := engine.WideForm(p.env, total)
 		added := engine.New[revenueByStoreSalesJoinBuilt](p.salesJoinPart.Add(hash, engine.SizeOf[revenueByStoreSalesJoinBuilt](len(totalWide))))
@@ -401,6 +408,13 @@ func (q *revenueByStoreQuery) start(r *engine.Run) {
 	})
 	q.salesJoin.Start(r, "sales join", true)
 	q.salesJoin.Lead(true)
+	q.salesJoinKeys.Start(r, arith.Int4Type)
+	q.newWorker(r.NewWorker(0)).prepare()
+}
+
+// prepare computes what is the same for every row.
+func (p *revenueByStoreWorker) prepare() {
+	p.salesRestriction = engine.Compared("day", ">=", datetime.DateType, p.sinceParam, false)
 }
 
 func (q *revenueByStoreQuery) newWorker(w *engine.Worker) *revenueByStoreWorker {
@@ -410,6 +424,7 @@ func (q *revenueByStoreQuery) newWorker(w *engine.Worker) *revenueByStoreWorker 
 		sortPart:            q.sort.Part(w),
 		groupsPart:          q.groups.Part(w),
 		salesJoinPart:       q.salesJoin.Part(w),
+		salesJoinKeysPart:   q.salesJoinKeys.Part(w),
 	}
 }
 

@@ -90,11 +90,12 @@ func Q1(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1R
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q1Query struct {
-	yield        func(Q1Row)
-	sort         engine.Sort[q1SortRecord]
-	groups       engine.Aggregate[q1GroupsEntry]
-	lShipdateMax datetime.Date // ('1998-12-01' - '90' day)::date
-	numeric1     numeric.Value // 1
+	yield               func(Q1Row)
+	sort                engine.Sort[q1SortRecord]
+	groups              engine.Aggregate[q1GroupsEntry]
+	lShipdateMax        datetime.Date // ('1998-12-01' - '90' day)::date
+	numeric1            numeric.Value // 1
+	lineitemRestriction engine.Restriction
 }
 
 // q1Worker is one goroutine's part in a pipeline.
@@ -109,7 +110,7 @@ type q1Worker struct {
 // execute runs the pipelines in turn.
 func (q *q1Query) execute(r *engine.Run) {
 	q.start(r)
-	engine.ScanTable(r, q1LineitemScan, nil, q.newWorker, (*q1Worker).scanLineitemPage, (*q1Worker).scanLineitemRows)
+	engine.ScanTable(r, q1LineitemScan, q.lineitemRestriction, q.newWorker, (*q1Worker).scanLineitemPage, (*q1Worker).scanLineitemRows)
 	q.groups.Each(r, func(w *engine.Worker) func(*q1GroupsEntry) {
 		return q.newWorker(w).finishGroups
 	})
@@ -447,6 +448,8 @@ func (p *q1Worker) prepare() {
 	difference := datetime.DateMinusInterval(date19981201, interval90)
 	p.lShipdateMax = datetime.TimestampToDate(difference)
 	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
+	difference2 := datetime.TimestampToDate(difference)
+	p.lineitemRestriction = engine.Compared("l_shipdate", "<=", datetime.DateType, difference2, false)
 }
 
 func (q *q1Query) newWorker(w *engine.Worker) *q1Worker {

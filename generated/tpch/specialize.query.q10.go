@@ -103,27 +103,30 @@ func Q10(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q10Query struct {
-	yield         func(Q10Row)
-	limit         *engine.Limit
-	sort          engine.Sort[q10SortRecord]
-	groups        engine.Aggregate[q10GroupsEntry]
-	lineitemJoin  engine.Join[q10LineitemJoinBuilt, q10LineitemJoinDeferred]
-	ordersJoin    engine.Join[q10OrdersJoinBuilt, q10OrdersJoinDeferred]
-	oOrderdateMin datetime.Date // '1993-10-01'
-	oOrderdateMax datetime.Date // ceiling_date('1993-10-01' + '3' month)
-	numeric1      numeric.Value // 1
-	nationJoin    engine.Join[q10NationJoinBuilt, q10NationJoinDeferred]
+	yield             func(Q10Row)
+	limit             *engine.Limit
+	sort              engine.Sort[q10SortRecord]
+	groups            engine.Aggregate[q10GroupsEntry]
+	lineitemJoin      engine.Join[q10LineitemJoinBuilt, q10LineitemJoinDeferred]
+	ordersJoin        engine.Join[q10OrdersJoinBuilt, q10OrdersJoinDeferred]
+	ordersJoinKeys    engine.Seen[int32]
+	oOrderdateMin     datetime.Date // '1993-10-01'
+	oOrderdateMax     datetime.Date // ceiling_date('1993-10-01' + '3' month)
+	ordersRestriction engine.Restriction
+	numeric1          numeric.Value // 1
+	nationJoin        engine.Join[q10NationJoinBuilt, q10NationJoinDeferred]
 }
 
 // q10Worker is one goroutine's part in a pipeline.
 type q10Worker struct {
 	*q10Query
-	env              *eval.Env
-	sortPart         *engine.Sorter
-	groupsPart       *engine.Groups
-	lineitemJoinPart *engine.Joiner
-	ordersJoinPart   *engine.Joiner
-	nationJoinPart   *engine.Joiner
+	env                *eval.Env
+	sortPart           *engine.Sorter
+	groupsPart         *engine.Groups
+	lineitemJoinPart   *engine.Joiner
+	ordersJoinPart     *engine.Joiner
+	ordersJoinKeysPart *engine.Sightings[int32]
+	nationJoinPart     *engine.Joiner
 }
 
 // execute runs the pipelines in turn.
@@ -139,9 +142,11 @@ func (q *q10Query) execute(r *engine.Run) {
 				return q.newWorker(w).resumeOrdersJoin
 			})
 			q.ordersJoin.Run(r, func() {
-				engine.ScanTable(r, q10OrdersScan, nil, q.newWorker, (*q10Worker).scanOrdersPage, (*q10Worker).scanOrdersRows)
+				q.ordersJoinKeys.During(func() {
+					engine.ScanTable(r, q10OrdersScan, q.ordersRestriction, q.newWorker, (*q10Worker).scanOrdersPage, (*q10Worker).scanOrdersRows)
+				})
 			}, func() {
-				engine.ScanTable(r, q10LineitemScan, nil, q.newWorker, (*q10Worker).scanLineitemPage, (*q10Worker).scanLineitemRows)
+				engine.ScanTable(r, q10LineitemScan, q.ordersJoinKeys.Restrict("l_orderkey"), q.newWorker, (*q10Worker).scanLineitemPage, (*q10Worker).scanLineitemRows)
 			}, func(w *engine.Worker) (func(*q10OrdersJoinDeferred), func(*q10OrdersJoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumeOrdersJoin, nil
@@ -277,6 +282,7 @@ func (p *q10Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			oOrderkey := t.Int32(start)
 			oCustkey := t.Int32(start + 4)
+			p.ordersJoinKeysPart.Add(oOrderkey)
 			hash := engine.HashWord(uint64(oOrderkey))
 			added := engine.New[q10OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q10OrdersJoinBuilt](0)))
 			added.oOrderkey = oOrderkey
@@ -301,6 +307,7 @@ func (p *q10Worker) scanOrdersRows(rows *engine.Cursor) {
 		}
 		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		oCustkey := engine.Field(rows, 1, arith.Int4Type)
+		p.ordersJoinKeysPart.Add(oOrderkey)
 		hash := engine.HashWord(uint64(oOrderkey))
 		added := engine.New[q10OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q10OrdersJoinBuilt](0)))
 		added.oOrderkey = oOrderkey
@@ -860,6 +867,7 @@ func (q *q10Query) start(r *engine.Run) {
 	q.lineitemJoin.Lead(true)
 	q.ordersJoin.Start(r, "orders join", true)
 	q.ordersJoin.Lead(true)
+	q.ordersJoinKeys.Start(r, arith.Int4Type)
 	q.nationJoin.Start(r, "nation join", false)
 	q.nationJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
@@ -873,18 +881,21 @@ func (p *q10Worker) prepare() {
 	interval3 := datetime.IntervalType.Parse(p.env, "3", intervalMonth)
 	sum := datetime.DatePlusInterval(date19931001, interval3)
 	p.oOrderdateMax = datetime.CeilingDate(sum)
+	ceilingDate := datetime.CeilingDate(sum)
+	p.ordersRestriction = engine.AllOf(engine.Compared("o_orderdate", ">=", datetime.DateType, date19931001, false), engine.Compared("o_orderdate", "<", datetime.DateType, ceilingDate, false))
 	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
 }
 
 func (q *q10Query) newWorker(w *engine.Worker) *q10Worker {
 	return &q10Worker{
-		q10Query:         q,
-		env:              w.Env,
-		sortPart:         q.sort.Part(w),
-		groupsPart:       q.groups.Part(w),
-		lineitemJoinPart: q.lineitemJoin.Part(w),
-		ordersJoinPart:   q.ordersJoin.Part(w),
-		nationJoinPart:   q.nationJoin.Part(w),
+		q10Query:           q,
+		env:                w.Env,
+		sortPart:           q.sort.Part(w),
+		groupsPart:         q.groups.Part(w),
+		lineitemJoinPart:   q.lineitemJoin.Part(w),
+		ordersJoinPart:     q.ordersJoin.Part(w),
+		ordersJoinKeysPart: q.ordersJoinKeys.Part(w),
+		nationJoinPart:     q.nationJoin.Part(w),
 	}
 }
 

@@ -97,6 +97,7 @@ func Q11(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  supplier_join.build = supplier: fewer bytes; partsupp has about 800000 rows and supplier 400 rows (or partsupp)
 //	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_join.filter = pushed: about 4% of probe rows should match (or none)
+//	  groups.early = none: grouping before a join would save too little (or before supplier join)
 //	  joins_2.order = (partsupp_2 (supplier_2 nation_2)): the cheapest of all orders by estimated rows (or ((partsupp_2 supplier_2) nation_2))
 //	  nation_2_join.build = nation 2: fewer bytes; supplier 2 has about 10000 rows and nation 2 1 row (or supplier 2)
 //	  nation_2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
@@ -104,6 +105,10 @@ func Q11(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  supplier_2_join.build = supplier 2: fewer bytes; partsupp 2 has about 800000 rows and supplier 2 400 rows (or partsupp 2)
 //	  supplier_2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_2_join.filter = pushed: about 4% of probe rows should match (or none)
+//	  totals.early = none: grouping before a join would save too little (or before supplier 2 join)
+//	  partsupp.scan = separate: 2 scans would share about 800000 rows of 28 bytes (or shared)
+//	  supplier.scan = separate: 2 scans would share about 10000 rows of 8 bytes (or shared)
+//	  nation.scan = separate: 2 scans would share about 2 rows of 32 bytes (or shared)
 //	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 400 rows (or batched)
@@ -114,31 +119,39 @@ func Q11(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  nation_2_join.probe = fused: the build side has about 1 row (or batched)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q11Query struct {
-	yield         func(Q11Row)
-	sort          engine.Sort[q11SortRecord]
-	partsupp2Join engine.Join[q11Partsupp2JoinBuilt, q11Partsupp2JoinDeferred]
-	totals        engine.Aggregate[q11TotalsEntry]
-	supplier2Join engine.Join[q11Supplier2JoinBuilt, q11Supplier2JoinDeferred]
-	nation2Join   engine.Join[q11Nation2JoinBuilt, q11Nation2JoinDeferred]
-	numeric0p0001 numeric.Value // 0.0001
-	groups        engine.Aggregate[q11GroupsEntry]
-	supplierJoin  engine.Join[q11SupplierJoinBuilt, q11SupplierJoinDeferred]
-	nationJoin    engine.Join[q11NationJoinBuilt, q11NationJoinDeferred]
+	yield             func(Q11Row)
+	sort              engine.Sort[q11SortRecord]
+	partsupp2Join     engine.Join[q11Partsupp2JoinBuilt, q11Partsupp2JoinDeferred]
+	totals            engine.Aggregate[q11TotalsEntry]
+	supplier2Join     engine.Join[q11Supplier2JoinBuilt, q11Supplier2JoinDeferred]
+	supplier2JoinKeys engine.Seen[int32]
+	nation2Join       engine.Join[q11Nation2JoinBuilt, q11Nation2JoinDeferred]
+	nation2JoinKeys   engine.Seen[int32]
+	numeric0p0001     numeric.Value // 0.0001
+	groups            engine.Aggregate[q11GroupsEntry]
+	supplierJoin      engine.Join[q11SupplierJoinBuilt, q11SupplierJoinDeferred]
+	supplierJoinKeys  engine.Seen[int32]
+	nationJoin        engine.Join[q11NationJoinBuilt, q11NationJoinDeferred]
+	nationJoinKeys    engine.Seen[int32]
 }
 
 // q11Worker is one goroutine's part in a pipeline.
 type q11Worker struct {
 	*q11Query
-	env               *eval.Env
-	sortPart          *engine.Sorter
-	partsupp2JoinPart *engine.Joiner
-	totalsPart        *engine.Groups
-	totalsEntry       *q11TotalsEntry
-	supplier2JoinPart *engine.Joiner
-	nation2JoinPart   *engine.Joiner
-	groupsPart        *engine.Groups
-	supplierJoinPart  *engine.Joiner
-	nationJoinPart    *engine.Joiner
+	env                   *eval.Env
+	sortPart              *engine.Sorter
+	partsupp2JoinPart     *engine.Joiner
+	totalsPart            *engine.Groups
+	totalsEntry           *q11TotalsEntry
+	supplier2JoinPart     *engine.Joiner
+	supplier2JoinKeysPart *engine.Sightings[int32]
+	nation2JoinPart       *engine.Joiner
+	nation2JoinKeysPart   *engine.Sightings[int32]
+	groupsPart            *engine.Groups
+	supplierJoinPart      *engine.Joiner
+	supplierJoinKeysPart  *engine.Sightings[int32]
+	nationJoinPart        *engine.Joiner
+	nationJoinKeysPart    *engine.Sightings[int32]
 }
 
 // execute runs the pipelines in turn.
@@ -148,16 +161,20 @@ func (q *q11Query) execute(r *engine.Run) {
 		// Without GROUP BY there is a group even if there are no rows.
 		q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
 		q.supplier2Join.Run(r, func() {
-			q.nation2Join.Run(r, func() {
-				engine.ScanTable(r, q11Nation2Scan, nil, q.newWorker, (*q11Worker).scanNation2Page, (*q11Worker).scanNation2Rows)
-			}, func() {
-				engine.ScanTable(r, q11Supplier2Scan, nil, q.newWorker, (*q11Worker).scanSupplier2Page, (*q11Worker).scanSupplier2Rows)
-			}, func(w *engine.Worker) (func(*q11Nation2JoinDeferred), func(*q11Nation2JoinBuilt)) {
-				p := q.newWorker(w)
-				return p.resumeNation2Join, nil
+			q.supplier2JoinKeys.During(func() {
+				q.nation2Join.Run(r, func() {
+					q.nation2JoinKeys.During(func() {
+						engine.ScanTable(r, q11Nation2Scan, nil, q.newWorker, (*q11Worker).scanNation2Page, (*q11Worker).scanNation2Rows)
+					})
+				}, func() {
+					engine.ScanTable(r, q11Supplier2Scan, q.nation2JoinKeys.Restrict("s_nationkey"), q.newWorker, (*q11Worker).scanSupplier2Page, (*q11Worker).scanSupplier2Rows)
+				}, func(w *engine.Worker) (func(*q11Nation2JoinDeferred), func(*q11Nation2JoinBuilt)) {
+					p := q.newWorker(w)
+					return p.resumeNation2Join, nil
+				})
 			})
 		}, func() {
-			engine.ScanTable(r, q11Partsupp2Scan, nil, q.newWorker, (*q11Worker).scanPartsupp2Page, (*q11Worker).scanPartsupp2Rows)
+			engine.ScanTable(r, q11Partsupp2Scan, q.supplier2JoinKeys.Restrict("ps_suppkey"), q.newWorker, (*q11Worker).scanPartsupp2Page, (*q11Worker).scanPartsupp2Rows)
 		}, func(w *engine.Worker) (func(*q11Supplier2JoinDeferred), func(*q11Supplier2JoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeSupplier2Join, nil
@@ -167,16 +184,20 @@ func (q *q11Query) execute(r *engine.Run) {
 		})
 	}, func() {
 		q.supplierJoin.Run(r, func() {
-			q.nationJoin.Run(r, func() {
-				engine.ScanTable(r, q11NationScan, nil, q.newWorker, (*q11Worker).scanNationPage, (*q11Worker).scanNationRows)
-			}, func() {
-				engine.ScanTable(r, q11SupplierScan, nil, q.newWorker, (*q11Worker).scanSupplierPage, (*q11Worker).scanSupplierRows)
-			}, func(w *engine.Worker) (func(*q11NationJoinDeferred), func(*q11NationJoinBuilt)) {
-				p := q.newWorker(w)
-				return p.resumeNationJoin, nil
+			q.supplierJoinKeys.During(func() {
+				q.nationJoin.Run(r, func() {
+					q.nationJoinKeys.During(func() {
+						engine.ScanTable(r, q11NationScan, nil, q.newWorker, (*q11Worker).scanNationPage, (*q11Worker).scanNationRows)
+					})
+				}, func() {
+					engine.ScanTable(r, q11SupplierScan, q.nationJoinKeys.Restrict("s_nationkey"), q.newWorker, (*q11Worker).scanSupplierPage, (*q11Worker).scanSupplierRows)
+				}, func(w *engine.Worker) (func(*q11NationJoinDeferred), func(*q11NationJoinBuilt)) {
+					p := q.newWorker(w)
+					return p.resumeNationJoin, nil
+				})
 			})
 		}, func() {
-			engine.ScanTable(r, q11PartsuppScan, nil, q.newWorker, (*q11Worker).scanPartsuppPage, (*q11Worker).scanPartsuppRows)
+			engine.ScanTable(r, q11PartsuppScan, q.supplierJoinKeys.Restrict("ps_suppkey"), q.newWorker, (*q11Worker).scanPartsuppPage, (*q11Worker).scanPartsuppRows)
 		}, func(w *engine.Worker) (func(*q11SupplierJoinDeferred), func(*q11SupplierJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeSupplierJoin, nil
@@ -312,6 +333,7 @@ func (p *q11Worker) scanNation2Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			nNationkey := t.Int32(start)
+			p.nation2JoinKeysPart.Add(nNationkey)
 			hash := engine.HashWord(uint64(nNationkey))
 			added := engine.New[q11Nation2JoinBuilt](p.nation2JoinPart.Add(hash, engine.SizeOf[q11Nation2JoinBuilt](0)))
 			added.nNationkey = nNationkey
@@ -333,6 +355,7 @@ func (p *q11Worker) scanNation2Rows(rows *engine.Cursor) {
 			continue
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		p.nation2JoinKeysPart.Add(nNationkey)
 		hash := engine.HashWord(uint64(nNationkey))
 		added := engine.New[q11Nation2JoinBuilt](p.nation2JoinPart.Add(hash, engine.SizeOf[q11Nation2JoinBuilt](0)))
 		added.nNationkey = nNationkey
@@ -372,6 +395,7 @@ func (p *q11Worker) probeNation2Join(row *q11ProbeNation2JoinRow) {
 		if candidate.nNationkey != row.sNationkey {
 			continue
 		}
+		p.supplier2JoinKeysPart.Add(row.sSuppkey)
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
 		added := engine.New[q11Supplier2JoinBuilt](p.supplier2JoinPart.Add(hash2, engine.SizeOf[q11Supplier2JoinBuilt](0)))
 		added.sSuppkey = row.sSuppkey
@@ -720,6 +744,7 @@ func (p *q11Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			nNationkey := t.Int32(start)
+			p.nationJoinKeysPart.Add(nNationkey)
 			hash := engine.HashWord(uint64(nNationkey))
 			added := engine.New[q11NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q11NationJoinBuilt](0)))
 			added.nNationkey = nNationkey
@@ -741,6 +766,7 @@ func (p *q11Worker) scanNationRows(rows *engine.Cursor) {
 			continue
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		p.nationJoinKeysPart.Add(nNationkey)
 		hash := engine.HashWord(uint64(nNationkey))
 		added := engine.New[q11NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q11NationJoinBuilt](0)))
 		added.nNationkey = nNationkey
@@ -780,6 +806,7 @@ func (p *q11Worker) probeNationJoin(row *q11ProbeNationJoinRow) {
 		if candidate.nNationkey != row.sNationkey {
 			continue
 		}
+		p.supplierJoinKeysPart.Add(row.sSuppkey)
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
 		added := engine.New[q11SupplierJoinBuilt](p.supplierJoinPart.Add(hash2, engine.SizeOf[q11SupplierJoinBuilt](0)))
 		added.sSuppkey = row.sSuppkey
@@ -1056,15 +1083,19 @@ func (q *q11Query) start(r *engine.Run) {
 	})
 	q.supplier2Join.Start(r, "supplier 2 join", true)
 	q.supplier2Join.Lead(true)
+	q.supplier2JoinKeys.Start(r, arith.Int4Type)
 	q.nation2Join.Start(r, "nation 2 join", true)
 	q.nation2Join.Lead(true)
+	q.nation2JoinKeys.Start(r, arith.Int4Type)
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q11HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q11GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.supplierJoin.Start(r, "supplier join", true)
 	q.supplierJoin.Lead(true)
+	q.supplierJoinKeys.Start(r, arith.Int4Type)
 	q.nationJoin.Start(r, "nation join", true)
 	q.nationJoin.Lead(true)
+	q.nationJoinKeys.Start(r, arith.Int4Type)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 
@@ -1075,16 +1106,20 @@ func (p *q11Worker) prepare() {
 
 func (q *q11Query) newWorker(w *engine.Worker) *q11Worker {
 	return &q11Worker{
-		q11Query:          q,
-		env:               w.Env,
-		sortPart:          q.sort.Part(w),
-		partsupp2JoinPart: q.partsupp2Join.Part(w),
-		totalsPart:        q.totals.Part(w),
-		supplier2JoinPart: q.supplier2Join.Part(w),
-		nation2JoinPart:   q.nation2Join.Part(w),
-		groupsPart:        q.groups.Part(w),
-		supplierJoinPart:  q.supplierJoin.Part(w),
-		nationJoinPart:    q.nationJoin.Part(w),
+		q11Query:              q,
+		env:                   w.Env,
+		sortPart:              q.sort.Part(w),
+		partsupp2JoinPart:     q.partsupp2Join.Part(w),
+		totalsPart:            q.totals.Part(w),
+		supplier2JoinPart:     q.supplier2Join.Part(w),
+		supplier2JoinKeysPart: q.supplier2JoinKeys.Part(w),
+		nation2JoinPart:       q.nation2Join.Part(w),
+		nation2JoinKeysPart:   q.nation2JoinKeys.Part(w),
+		groupsPart:            q.groups.Part(w),
+		supplierJoinPart:      q.supplierJoin.Part(w),
+		supplierJoinKeysPart:  q.supplierJoinKeys.Part(w),
+		nationJoinPart:        q.nationJoin.Part(w),
+		nationJoinKeysPart:    q.nationJoinKeys.Part(w),
 	}
 }
 

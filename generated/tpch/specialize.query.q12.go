@@ -71,6 +71,7 @@ func Q12(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  lineitem_join.build = lineitem: fewer bytes; orders has about 1500000 rows and lineitem 6145 rows (or orders)
 //	  lineitem_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  lineitem_join.filter = pushed: about 0.41% of probe rows should match (or none)
+//	  groups.early = none: grouping before a join would save too little (or before lineitem join)
 //	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem_join.probe = fused: the build side has about 6145 rows (or batched)
@@ -78,31 +79,36 @@ func Q12(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  lineitem.in = linear: the list has 2 values (or hashed)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q12Query struct {
-	yield           func(Q12Row)
-	sort            engine.Sort[q12SortRecord]
-	groups          engine.Aggregate[q12GroupsEntry]
-	lineitemJoin    engine.Join[q12LineitemJoinBuilt, q12LineitemJoinDeferred]
-	lReceiptdateMin datetime.Date // '1994-01-01'
-	lReceiptdateMax datetime.Date // ceiling_date('1994-01-01' + '1' year)
+	yield               func(Q12Row)
+	sort                engine.Sort[q12SortRecord]
+	groups              engine.Aggregate[q12GroupsEntry]
+	lineitemJoin        engine.Join[q12LineitemJoinBuilt, q12LineitemJoinDeferred]
+	lineitemJoinKeys    engine.Seen[int32]
+	lReceiptdateMin     datetime.Date // '1994-01-01'
+	lReceiptdateMax     datetime.Date // ceiling_date('1994-01-01' + '1' year)
+	lineitemRestriction engine.Restriction
 }
 
 // q12Worker is one goroutine's part in a pipeline.
 type q12Worker struct {
 	*q12Query
-	env              *eval.Env
-	sortPart         *engine.Sorter
-	groupsPart       *engine.Groups
-	lineitemJoinPart *engine.Joiner
-	collator         *text.Collator
+	env                  *eval.Env
+	sortPart             *engine.Sorter
+	groupsPart           *engine.Groups
+	lineitemJoinPart     *engine.Joiner
+	lineitemJoinKeysPart *engine.Sightings[int32]
+	collator             *text.Collator
 }
 
 // execute runs the pipelines in turn.
 func (q *q12Query) execute(r *engine.Run) {
 	q.start(r)
 	q.lineitemJoin.Run(r, func() {
-		engine.ScanTable(r, q12LineitemScan, nil, q.newWorker, (*q12Worker).scanLineitemPage, (*q12Worker).scanLineitemRows)
+		q.lineitemJoinKeys.During(func() {
+			engine.ScanTable(r, q12LineitemScan, q.lineitemRestriction, q.newWorker, (*q12Worker).scanLineitemPage, (*q12Worker).scanLineitemRows)
+		})
 	}, func() {
-		engine.ScanTable(r, q12OrdersScan, nil, q.newWorker, (*q12Worker).scanOrdersPage, (*q12Worker).scanOrdersRows)
+		engine.ScanTable(r, q12OrdersScan, q.lineitemJoinKeys.Restrict("o_orderkey"), q.newWorker, (*q12Worker).scanOrdersPage, (*q12Worker).scanOrdersRows)
 	}, func(w *engine.Worker) (func(*q12LineitemJoinDeferred), func(*q12LineitemJoinBuilt)) {
 		p := q.newWorker(w)
 		return p.resumeLineitemJoin, nil
@@ -233,6 +239,7 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			lOrderkey := t.Int32(start)
+			p.lineitemJoinKeysPart.Add(lOrderkey)
 			hash := engine.HashWord(uint64(lOrderkey))
 			added := engine.New[q12LineitemJoinBuilt](p.lineitemJoinPart.Add(hash, engine.SizeOf[q12LineitemJoinBuilt](len(lShipmode))))
 			engine.Begin(added)
@@ -273,6 +280,7 @@ func (p *q12Worker) scanLineitemRows(rows *engine.Cursor) {
 			continue
 		}
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		p.lineitemJoinKeysPart.Add(lOrderkey)
 		hash := engine.HashWord(uint64(lOrderkey))
 		added := engine.New[q12LineitemJoinBuilt](p.lineitemJoinPart.Add(hash, engine.SizeOf[q12LineitemJoinBuilt](len(lShipmode))))
 		engine.Begin(added)
@@ -474,6 +482,7 @@ func (q *q12Query) start(r *engine.Run) {
 	})
 	q.lineitemJoin.Start(r, "lineitem join", true)
 	q.lineitemJoin.Lead(true)
+	q.lineitemJoinKeys.Start(r, arith.Int4Type)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 
@@ -484,16 +493,19 @@ func (p *q12Worker) prepare() {
 	interval1 := datetime.IntervalType.Parse(p.env, "1", intervalYear)
 	sum := datetime.DatePlusInterval(date19940101, interval1)
 	p.lReceiptdateMax = datetime.CeilingDate(sum)
+	ceilingDate := datetime.CeilingDate(sum)
+	p.lineitemRestriction = engine.AllOf(engine.Compared("l_receiptdate", ">=", datetime.DateType, date19940101, false), engine.Compared("l_receiptdate", "<", datetime.DateType, ceilingDate, false))
 }
 
 func (q *q12Query) newWorker(w *engine.Worker) *q12Worker {
 	return &q12Worker{
-		q12Query:         q,
-		env:              w.Env,
-		sortPart:         q.sort.Part(w),
-		groupsPart:       q.groups.Part(w),
-		lineitemJoinPart: q.lineitemJoin.Part(w),
-		collator:         text.NewCollator(w.Env, ""),
+		q12Query:             q,
+		env:                  w.Env,
+		sortPart:             q.sort.Part(w),
+		groupsPart:           q.groups.Part(w),
+		lineitemJoinPart:     q.lineitemJoin.Part(w),
+		lineitemJoinKeysPart: q.lineitemJoinKeys.Part(w),
+		collator:             text.NewCollator(w.Env, ""),
 	}
 }
 

@@ -54,23 +54,30 @@ func Q13(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	      | stores count(*)
 //	      Aggregate "groups" (150000 rows)
 //	        | by c_custkey
-//	        | count(o_orderkey)
-//	        | stores count(o_orderkey)
-//	        Hash join "orders join", outer, keeping build rows (1350000 rows)
+//	        | sum(count)
+//	        | stores sum(count)
+//	        Hash join "orders join", outer, keeping build rows (150000 rows)
 //	          | on o_custkey = c_custkey
 //	          | stores c_custkey
-//	          probe: Scan "orders" (1350000 rows)
-//	            | where o_comment !~~ '%special%requests%'
+//	          probe: Aggregate "early groups" (150000 rows)
+//	            | by o_custkey
+//	            | count(o_orderkey)
+//	            | stores count(*)
+//	            Scan "orders" (1350000 rows)
+//	              | where o_comment !~~ '%special%requests%'
 //	          build: Scan "customer" (150000 rows)
 //	Choices
 //	  orders_join.build = customer: fewer bytes; customer has about 150000 rows and orders 1350000 rows (or orders)
 //	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = none: every probe row may match (or pushed)
+//	  groups.early = before orders join: about 1350000 rows make 150000 groups (or none)
 //	  groups_2.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
 //	  groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = batched: the build side has about 150000 rows (or fused)
+//	  early_groups.table = direct: the keys index an array of 4097 (or adaptive | hash | radix)
+//	  early_groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q13Query struct {
 	yield           func(Q13Row)
@@ -78,17 +85,19 @@ type q13Query struct {
 	groups2         engine.Aggregate[q13Groups2Entry]
 	groups          engine.Aggregate[q13GroupsEntry]
 	ordersJoin      engine.Join[q13OrdersJoinBuilt, q13OrdersJoinDeferred]
+	earlyGroups     engine.Aggregate[q13EarlyGroupsEntry]
 	oCommentPattern *text.Pattern // '%special%requests%'
 }
 
 // q13Worker is one goroutine's part in a pipeline.
 type q13Worker struct {
 	*q13Query
-	env            *eval.Env
-	sortPart       *engine.Sorter
-	groups2Part    *engine.Groups
-	groupsPart     *engine.Groups
-	ordersJoinPart *engine.Joiner
+	env             *eval.Env
+	sortPart        *engine.Sorter
+	groups2Part     *engine.Groups
+	groupsPart      *engine.Groups
+	ordersJoinPart  *engine.Joiner
+	earlyGroupsPart *engine.Groups
 }
 
 // execute runs the pipelines in turn.
@@ -101,6 +110,9 @@ func (q *q13Query) execute(r *engine.Run) {
 		engine.ScanTable(r, q13CustomerScan, nil, q.newWorker, (*q13Worker).scanCustomerPage, (*q13Worker).scanCustomerRows)
 	}, func() {
 		engine.ScanTable(r, q13OrdersScan, nil, q.newWorker, (*q13Worker).scanOrdersPage, (*q13Worker).scanOrdersRows)
+		q.earlyGroups.Each(r, func(w *engine.Worker) func(*q13EarlyGroupsEntry) {
+			return q.newWorker(w).finishEarlyGroups
+		})
 	}, func(w *engine.Worker) (func(*q13OrdersJoinDeferred), func(*q13OrdersJoinBuilt)) {
 		p := q.newWorker(w)
 		return p.resumeOrdersJoin, p.visitOrdersJoin
@@ -149,8 +161,8 @@ type q13Groups2Entry struct {
 
 // q13GroupsEntry is one group: its key and its states. The zero states are those of no rows.
 type q13GroupsEntry struct {
-	cCustkey       int32
-	countOOrderkey int64
+	cCustkey int32
+	sumCount int64
 }
 
 // q13OrdersJoinBuilt is a row of the build side.
@@ -161,18 +173,18 @@ type q13OrdersJoinBuilt struct {
 
 // q13OrdersJoinDeferred is a probe row that has been set aside.
 type q13OrdersJoinDeferred struct {
-	link          engine.Link
-	oCustkey      int32
-	oOrderkey     int32
-	oCustkeyNull  bool
-	oOrderkeyNull bool
+	link         engine.Link
+	count        int64
+	oCustkey     int32
+	oCustkeyNull bool
+	countNull    bool
 }
 
 // q13AfterOrdersJoinRow is the argument of afterOrdersJoin.
 type q13AfterOrdersJoinRow struct {
-	oOrderkey     int32
-	cCustkey      int32
-	oOrderkeyNull bool
+	count     int64
+	cCustkey  int32
+	countNull bool
 }
 
 // afterOrdersJoin takes a joined row, with or without a match.
@@ -183,8 +195,8 @@ func (p *q13Worker) afterOrdersJoin(row *q13AfterOrdersJoinRow) {
 		group = p.findGroups(p.groupsPart, row.cCustkey)
 		engine.SetCell(p.groupsPart, cell, group)
 	}
-	if !row.oOrderkeyNull {
-		group.countOOrderkey++
+	if !row.countNull {
+		group.sumCount += row.count
 	}
 }
 
@@ -230,10 +242,10 @@ func (p *q13Worker) scanCustomerRows(rows *engine.Cursor) {
 
 // q13ProbeOrdersJoinRow is the argument of probeOrdersJoin.
 type q13ProbeOrdersJoinRow struct {
-	oCustkey      int32
-	oOrderkey     int32
-	oCustkeyNull  bool
-	oOrderkeyNull bool
+	count        int64
+	oCustkey     int32
+	oCustkeyNull bool
+	countNull    bool
 }
 
 // probeOrdersJoin finds the matches of a row.
@@ -250,8 +262,8 @@ func (p *q13Worker) probeOrdersJoin(row *q13ProbeOrdersJoinRow) {
 		added := engine.New[q13OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q13OrdersJoinDeferred](0)))
 		added.oCustkey = row.oCustkey
 		added.oCustkeyNull = row.oCustkeyNull
-		added.oOrderkey = row.oOrderkey
-		added.oOrderkeyNull = row.oOrderkeyNull
+		added.count = row.count
+		added.countNull = row.countNull
 		added.link.SetHash(hash)
 		return
 	}
@@ -269,7 +281,7 @@ func (p *q13Worker) probeOrdersJoin(row *q13ProbeOrdersJoinRow) {
 				continue
 			}
 			candidate.link.Match()
-			p.afterOrdersJoin(&q13AfterOrdersJoinRow{oOrderkey: row.oOrderkey, oOrderkeyNull: row.oOrderkeyNull, cCustkey: candidate.cCustkey})
+			p.afterOrdersJoin(&q13AfterOrdersJoinRow{count: row.count, countNull: row.countNull, cCustkey: candidate.cCustkey})
 		}
 	}
 }
@@ -277,10 +289,10 @@ func (p *q13Worker) probeOrdersJoin(row *q13ProbeOrdersJoinRow) {
 // resumeOrdersJoin probes with a row that was set aside.
 func (p *q13Worker) resumeOrdersJoin(rec *q13OrdersJoinDeferred) {
 	p.probeOrdersJoin(&q13ProbeOrdersJoinRow{
-		oCustkey:      rec.oCustkey,
-		oCustkeyNull:  rec.oCustkeyNull,
-		oOrderkey:     rec.oOrderkey,
-		oOrderkeyNull: rec.oOrderkeyNull,
+		oCustkey:     rec.oCustkey,
+		oCustkeyNull: rec.oCustkeyNull,
+		count:        rec.count,
+		countNull:    rec.countNull,
 	})
 }
 
@@ -289,7 +301,13 @@ func (p *q13Worker) visitOrdersJoin(rec *q13OrdersJoinBuilt) {
 	if rec.link.Matched() {
 		return
 	}
-	p.afterOrdersJoin(&q13AfterOrdersJoinRow{oOrderkeyNull: true, cCustkey: rec.cCustkey})
+	p.afterOrdersJoin(&q13AfterOrdersJoinRow{countNull: true, cCustkey: rec.cCustkey})
+}
+
+// q13EarlyGroupsEntry is one group: its key and its states. The zero states are those of no rows.
+type q13EarlyGroupsEntry struct {
+	oCustkey int32
+	count    int64
 }
 
 var q13OrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 1, 8}}
@@ -327,12 +345,16 @@ func (p *q13Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 				continue
 			}
 			if engine.Checking {
-				page.Verify(t, 0, start)
 				page.Verify(t, 1, start+4)
 			}
-			oOrderkey := t.Int32(start)
 			oCustkey := t.Int32(start + 4)
-			p.probeOrdersJoin(&q13ProbeOrdersJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey})
+			cell := engine.Cell(uint(oCustkey), 4096)
+			group := engine.GroupInCell[q13EarlyGroupsEntry](p.earlyGroupsPart, cell)
+			if group == nil {
+				group = p.findEarlyGroups(p.earlyGroupsPart, oCustkey)
+				engine.SetCell(p.earlyGroupsPart, cell, group)
+			}
+			group.count++
 			continue
 		}
 	generic:
@@ -350,9 +372,53 @@ func (p *q13Worker) scanOrdersRows(rows *engine.Cursor) {
 			continue
 		}
 		oCustkey := engine.Field(rows, 1, arith.Int4Type)
-		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		p.probeOrdersJoin(&q13ProbeOrdersJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey})
+		cell := engine.Cell(uint(oCustkey), 4096)
+		group := engine.GroupInCell[q13EarlyGroupsEntry](p.earlyGroupsPart, cell)
+		if group == nil {
+			group = p.findEarlyGroups(p.earlyGroupsPart, oCustkey)
+			engine.SetCell(p.earlyGroupsPart, cell, group)
+		}
+		group.count++
 	}
+}
+
+// findEarlyGroups returns the entry to add a key's row to, which may be a new one.
+func (p *q13Worker) findEarlyGroups(groups *engine.Groups, oCustkey int32) *q13EarlyGroupsEntry {
+	hash := engine.HashWord(uint64(oCustkey))
+	at := groups.Start(hash)
+	for {
+		found, next := groups.Next(at, hash)
+		if found == nil {
+			added := engine.New[q13EarlyGroupsEntry](groups.Insert(next, hash, engine.SizeOf[q13EarlyGroupsEntry](0)))
+			added.oCustkey = oCustkey
+			return added
+		}
+		group := (*q13EarlyGroupsEntry)(found)
+		if group.oCustkey == oCustkey {
+			return group
+		}
+		at = next
+	}
+}
+
+func q13HashEarlyGroups(group *q13EarlyGroupsEntry) uint64 {
+	return engine.HashWord(uint64(group.oCustkey))
+}
+
+// mergeEarlyGroups adds groups from another worker, a partition or a spill file.
+func (p *q13Worker) mergeEarlyGroups(groups *engine.Groups, sources []*q13EarlyGroupsEntry) {
+	for _, src := range sources {
+		groups.Preload(q13HashEarlyGroups(src))
+	}
+	for _, src := range sources {
+		group := p.findEarlyGroups(groups, src.oCustkey)
+		group.count += src.count
+	}
+}
+
+// finishEarlyGroups takes a group that has seen all its rows.
+func (p *q13Worker) finishEarlyGroups(rec *q13EarlyGroupsEntry) {
+	p.probeOrdersJoin(&q13ProbeOrdersJoinRow{oCustkey: rec.oCustkey, count: rec.count})
 }
 
 // findGroups returns the entry to add a key's row to, which may be a new one.
@@ -385,16 +451,16 @@ func (p *q13Worker) mergeGroups(groups *engine.Groups, sources []*q13GroupsEntry
 	}
 	for _, src := range sources {
 		group := p.findGroups(groups, src.cCustkey)
-		group.countOOrderkey += src.countOOrderkey
+		group.sumCount += src.sumCount
 	}
 }
 
 // finishGroups takes a group that has seen all its rows.
 func (p *q13Worker) finishGroups(rec *q13GroupsEntry) {
-	cell := engine.Cell(uint(rec.countOOrderkey), 4096)
+	cell := engine.Cell(uint(rec.sumCount), 4096)
 	group := engine.GroupInCell[q13Groups2Entry](p.groups2Part, cell)
 	if group == nil {
-		group = p.findGroups2(p.groups2Part, rec.countOOrderkey)
+		group = p.findGroups2(p.groups2Part, rec.sumCount)
 		engine.SetCell(p.groups2Part, cell, group)
 	}
 	group.count2++
@@ -460,6 +526,9 @@ func (q *q13Query) start(r *engine.Run) {
 	})
 	q.ordersJoin.Start(r, "orders join", false)
 	q.ordersJoin.Lead(true)
+	q.earlyGroups.Start(r, engine.Grouping{Step: "early groups", Cells: 4096}, q13HashEarlyGroups, func(w *engine.Worker) func(*engine.Groups, []*q13EarlyGroupsEntry) {
+		return q.newWorker(w).mergeEarlyGroups
+	})
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 
@@ -471,18 +540,19 @@ func (p *q13Worker) prepare() {
 
 func (q *q13Query) newWorker(w *engine.Worker) *q13Worker {
 	return &q13Worker{
-		q13Query:       q,
-		env:            w.Env,
-		sortPart:       q.sort.Part(w),
-		groups2Part:    q.groups2.Part(w),
-		groupsPart:     q.groups.Part(w),
-		ordersJoinPart: q.ordersJoin.Part(w),
+		q13Query:        q,
+		env:             w.Env,
+		sortPart:        q.sort.Part(w),
+		groups2Part:     q.groups2.Part(w),
+		groupsPart:      q.groups.Part(w),
+		ordersJoinPart:  q.ordersJoin.Part(w),
+		earlyGroupsPart: q.earlyGroups.Part(w),
 	}
 }
 
 var q13Needs = &engine.Needs{
 	Name:      "Q13",
 	Scans:     []*engine.Scan{q13CustomerScan, q13OrdersScan},
-	Operators: 4,
+	Operators: 5,
 	Gathers:   1,
 }

@@ -65,16 +65,17 @@ func Q14(ctx context.Context, db *source.DB, options ...run.Option) (Q14Row, err
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q14Query struct {
-	yield         func(Q14Row)
-	gather        engine.Gather[q14GatherMessage]
-	totals        engine.Aggregate[q14TotalsEntry]
-	partJoin      engine.Join[q14PartJoinBuilt, q14PartJoinDeferred]
-	pTypePattern  *text.Pattern // 'PROMO%'
-	numeric1      numeric.Value // 1
-	numeric0      numeric.Value // 0
-	lShipdateMin  datetime.Date // '1995-09-01'
-	lShipdateMax  datetime.Date // ceiling_date('1995-09-01' + '1' month)
-	numeric100p00 numeric.Value // 100.00
+	yield               func(Q14Row)
+	gather              engine.Gather[q14GatherMessage]
+	totals              engine.Aggregate[q14TotalsEntry]
+	partJoin            engine.Join[q14PartJoinBuilt, q14PartJoinDeferred]
+	pTypePattern        *text.Pattern // 'PROMO%'
+	numeric1            numeric.Value // 1
+	numeric0            numeric.Value // 0
+	lShipdateMin        datetime.Date // '1995-09-01'
+	lShipdateMax        datetime.Date // ceiling_date('1995-09-01' + '1' month)
+	lineitemRestriction engine.Restriction
+	numeric100p00       numeric.Value // 100.00
 }
 
 // q14Worker is one goroutine's part in a pipeline.
@@ -99,7 +100,7 @@ func (q *q14Query) execute(r *engine.Run) {
 		q.partJoin.Run(r, func() {
 			engine.ScanTable(r, q14PartScan, nil, q.newWorker, (*q14Worker).scanPartPage, (*q14Worker).scanPartRows)
 		}, func() {
-			engine.ScanTable(r, q14LineitemScan, nil, q.newWorker, (*q14Worker).scanLineitemPage, (*q14Worker).scanLineitemRows)
+			engine.ScanTable(r, q14LineitemScan, q.lineitemRestriction, q.newWorker, (*q14Worker).scanLineitemPage, (*q14Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q14PartJoinDeferred), func(*q14PartJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumePartJoin, nil
@@ -425,6 +426,8 @@ func (p *q14Worker) prepare() {
 	interval1 := datetime.IntervalType.Parse(p.env, "1", intervalMonth)
 	sum := datetime.DatePlusInterval(date19950901, interval1)
 	p.lShipdateMax = datetime.CeilingDate(sum)
+	ceilingDate := datetime.CeilingDate(sum)
+	p.lineitemRestriction = engine.AllOf(engine.Compared("l_shipdate", ">=", datetime.DateType, date19950901, false), engine.Compared("l_shipdate", "<", datetime.DateType, ceilingDate, false))
 	p.numeric100p00 = numeric.Type.Parse(p.env, "100.00", codec.NoModifier)
 }
 

@@ -91,16 +91,17 @@ func Q15(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q15Query struct {
-	yield            func(Q15Row)
-	revenue          engine.Materialize[q15RevenueRecord]
-	groups           engine.Aggregate[q15GroupsEntry]
-	lShipdateMin     datetime.Date // '1996-01-01'
-	lShipdateMax     datetime.Date // ceiling_date('1996-01-01' + '3' month)
-	numeric1         numeric.Value // 1
-	sort             engine.Sort[q15SortRecord]
-	supplierJoin     engine.Join[q15SupplierJoinBuilt, q15SupplierJoinDeferred]
-	revenueRows2Join engine.Join[q15RevenueRows2JoinBuilt, q15RevenueRows2JoinDeferred]
-	totals           engine.Aggregate[q15TotalsEntry]
+	yield               func(Q15Row)
+	revenue             engine.Materialize[q15RevenueRecord]
+	groups              engine.Aggregate[q15GroupsEntry]
+	lShipdateMin        datetime.Date // '1996-01-01'
+	lShipdateMax        datetime.Date // ceiling_date('1996-01-01' + '3' month)
+	numeric1            numeric.Value // 1
+	lineitemRestriction engine.Restriction
+	sort                engine.Sort[q15SortRecord]
+	supplierJoin        engine.Join[q15SupplierJoinBuilt, q15SupplierJoinDeferred]
+	revenueRows2Join    engine.Join[q15RevenueRows2JoinBuilt, q15RevenueRows2JoinDeferred]
+	totals              engine.Aggregate[q15TotalsEntry]
 }
 
 // q15Worker is one goroutine's part in a pipeline.
@@ -120,7 +121,7 @@ type q15Worker struct {
 func (q *q15Query) execute(r *engine.Run) {
 	q.start(r)
 	q.revenue.Run(func() {
-		engine.ScanTable(r, q15LineitemScan, nil, q.newWorker, (*q15Worker).scanLineitemPage, (*q15Worker).scanLineitemRows)
+		engine.ScanTable(r, q15LineitemScan, q.lineitemRestriction, q.newWorker, (*q15Worker).scanLineitemPage, (*q15Worker).scanLineitemRows)
 		q.groups.Each(r, func(w *engine.Worker) func(*q15GroupsEntry) {
 			return q.newWorker(w).finishGroups
 		})
@@ -712,6 +713,8 @@ func (p *q15Worker) prepare() {
 	sum := datetime.DatePlusInterval(date19960101, interval3)
 	p.lShipdateMax = datetime.CeilingDate(sum)
 	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
+	ceilingDate := datetime.CeilingDate(sum)
+	p.lineitemRestriction = engine.AllOf(engine.Compared("l_shipdate", ">=", datetime.DateType, date19960101, false), engine.Compared("l_shipdate", "<", datetime.DateType, ceilingDate, false))
 }
 
 func (q *q15Query) newWorker(w *engine.Worker) *q15Worker {

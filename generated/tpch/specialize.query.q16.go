@@ -93,7 +93,10 @@ type q16Query struct {
 	supplierJoin    engine.Join[q16SupplierJoinBuilt, q16SupplierJoinDeferred]
 	sCommentPattern *text.Pattern // '%Customer%Complaints%'
 	partJoin        engine.Join[q16PartJoinBuilt, q16PartJoinDeferred]
+	partJoinKeys    engine.Seen[int32]
 	pTypePattern    *text.Pattern // 'MEDIUM POLISHED%'
+	pSizeList       *engine.Set[int32]
+	partRestriction engine.Restriction
 }
 
 // q16Worker is one goroutine's part in a pipeline.
@@ -105,6 +108,7 @@ type q16Worker struct {
 	distinctPart     *engine.Groups
 	supplierJoinPart *engine.Joiner
 	partJoinPart     *engine.Joiner
+	partJoinKeysPart *engine.Sightings[int32]
 	collator         *text.Collator
 }
 
@@ -118,9 +122,11 @@ func (q *q16Query) execute(r *engine.Run) {
 			return q.newWorker(w).resumePartJoin
 		})
 		q.partJoin.Run(r, func() {
-			engine.ScanTable(r, q16PartScan, nil, q.newWorker, (*q16Worker).scanPartPage, (*q16Worker).scanPartRows)
+			q.partJoinKeys.During(func() {
+				engine.ScanTable(r, q16PartScan, q.partRestriction, q.newWorker, (*q16Worker).scanPartPage, (*q16Worker).scanPartRows)
+			})
 		}, func() {
-			engine.ScanTable(r, q16PartsuppScan, nil, q.newWorker, (*q16Worker).scanPartsuppPage, (*q16Worker).scanPartsuppRows)
+			engine.ScanTable(r, q16PartsuppScan, q.partJoinKeys.Restrict("ps_partkey"), q.newWorker, (*q16Worker).scanPartsuppPage, (*q16Worker).scanPartsuppRows)
 		}, func(w *engine.Worker) (func(*q16PartJoinDeferred), func(*q16PartJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumePartJoin, nil
@@ -415,6 +421,7 @@ func (p *q16Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			pPartkey := t.Int32(start)
+			p.partJoinKeysPart.Add(pPartkey)
 			hash := engine.HashWord(uint64(pPartkey))
 			added := engine.New[q16PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q16PartJoinBuilt](len(pBrand)+len(pType))))
 			engine.Begin(added)
@@ -451,6 +458,7 @@ func (p *q16Worker) scanPartRows(rows *engine.Cursor) {
 			continue
 		}
 		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		p.partJoinKeysPart.Add(pPartkey)
 		hash := engine.HashWord(uint64(pPartkey))
 		added := engine.New[q16PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q16PartJoinBuilt](len(pBrand)+len(pType))))
 		engine.Begin(added)
@@ -683,6 +691,7 @@ func (q *q16Query) start(r *engine.Run) {
 	q.supplierJoin.Lead(true)
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
+	q.partJoinKeys.Start(r, arith.Int4Type)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 
@@ -692,6 +701,17 @@ func (p *q16Worker) prepare() {
 	p.sCommentPattern = likepattern
 	likepattern2 := text.CompileLike("MEDIUM POLISHED%")
 	p.pTypePattern = likepattern2
+	p.pSizeList = engine.NewSet(arith.Int4Type, engine.LinearSearch)
+	p.pSizeList.Add(int32(49), false)
+	p.pSizeList.Add(int32(14), false)
+	p.pSizeList.Add(int32(23), false)
+	p.pSizeList.Add(int32(45), false)
+	p.pSizeList.Add(int32(19), false)
+	p.pSizeList.Add(int32(3), false)
+	p.pSizeList.Add(int32(36), false)
+	p.pSizeList.Add(int32(9), false)
+	p.pSizeList.Seal()
+	p.partRestriction = engine.Within("p_size", p.pSizeList)
 }
 
 func (q *q16Query) newWorker(w *engine.Worker) *q16Worker {
@@ -703,6 +723,7 @@ func (q *q16Query) newWorker(w *engine.Worker) *q16Worker {
 		distinctPart:     q.distinct.Part(w),
 		supplierJoinPart: q.supplierJoin.Part(w),
 		partJoinPart:     q.partJoin.Part(w),
+		partJoinKeysPart: q.partJoinKeys.Part(w),
 		collator:         text.NewCollator(w.Env, ""),
 	}
 }

@@ -72,6 +72,7 @@ func Q17(ctx context.Context, db *source.DB, options ...run.Option) (Q17Row, err
 //	  lineitem_2_join.build = lineitem 2: fewer bytes; lineitem has about 6001215 rows and lineitem 2 960 rows (or lineitem)
 //	  lineitem_2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  lineitem_2_join.filter = pushed: about 0.48% of probe rows should match (or none)
+//	  lineitem.scan = separate: 2 scans would share about 6001215 rows of 36 bytes (or shared)
 //	  gather.publish = 1/4: a quarter of the ring keeps both ends busy (or 1/2 | 1/16 | 1/64)
 //	  lineitem_2_join.probe = fused: the build side has about 960 rows (or batched)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
@@ -82,26 +83,30 @@ func Q17(ctx context.Context, db *source.DB, options ...run.Option) (Q17Row, err
 //	  part.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q17Query struct {
-	yield         func(Q17Row)
-	gather        engine.Gather[q17GatherMessage]
-	totals        engine.Aggregate[q17TotalsEntry]
-	lineitem2Join engine.Join[q17Lineitem2JoinBuilt, q17Lineitem2JoinDeferred]
-	partJoin      engine.Join[q17PartJoinBuilt, q17PartJoinDeferred]
-	groups        engine.Aggregate[q17GroupsEntry]
-	numeric0p2    numeric.Value // 0.2
-	numeric7p0    numeric.Value // 7.0
+	yield             func(Q17Row)
+	gather            engine.Gather[q17GatherMessage]
+	totals            engine.Aggregate[q17TotalsEntry]
+	lineitem2Join     engine.Join[q17Lineitem2JoinBuilt, q17Lineitem2JoinDeferred]
+	lineitem2JoinKeys engine.Seen[int32]
+	partJoin          engine.Join[q17PartJoinBuilt, q17PartJoinDeferred]
+	partJoinKeys      engine.Seen[int32]
+	groups            engine.Aggregate[q17GroupsEntry]
+	numeric0p2        numeric.Value // 0.2
+	numeric7p0        numeric.Value // 7.0
 }
 
 // q17Worker is one goroutine's part in a pipeline.
 type q17Worker struct {
 	*q17Query
-	env               *eval.Env
-	gatherPart        *engine.Sender
-	totalsPart        *engine.Groups
-	totalsEntry       *q17TotalsEntry
-	lineitem2JoinPart *engine.Joiner
-	partJoinPart      *engine.Joiner
-	groupsPart        *engine.Groups
+	env                   *eval.Env
+	gatherPart            *engine.Sender
+	totalsPart            *engine.Groups
+	totalsEntry           *q17TotalsEntry
+	lineitem2JoinPart     *engine.Joiner
+	lineitem2JoinKeysPart *engine.Sightings[int32]
+	partJoinPart          *engine.Joiner
+	partJoinKeysPart      *engine.Sightings[int32]
+	groupsPart            *engine.Groups
 }
 
 // execute runs the pipelines in turn.
@@ -111,19 +116,23 @@ func (q *q17Query) execute(r *engine.Run) {
 		// Without GROUP BY there is a group even if there are no rows.
 		q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
 		q.lineitem2Join.Run(r, func() {
-			q.partJoin.Run(r, func() {
-				engine.ScanTable(r, q17PartScan, nil, q.newWorker, (*q17Worker).scanPartPage, (*q17Worker).scanPartRows)
-			}, func() {
-				engine.ScanTable(r, q17Lineitem2Scan, nil, q.newWorker, (*q17Worker).scanLineitem2Page, (*q17Worker).scanLineitem2Rows)
-				q.groups.Each(r, func(w *engine.Worker) func(*q17GroupsEntry) {
-					return q.newWorker(w).finishGroups
+			q.lineitem2JoinKeys.During(func() {
+				q.partJoin.Run(r, func() {
+					q.partJoinKeys.During(func() {
+						engine.ScanTable(r, q17PartScan, nil, q.newWorker, (*q17Worker).scanPartPage, (*q17Worker).scanPartRows)
+					})
+				}, func() {
+					engine.ScanTable(r, q17Lineitem2Scan, q.partJoinKeys.Restrict("l_partkey"), q.newWorker, (*q17Worker).scanLineitem2Page, (*q17Worker).scanLineitem2Rows)
+					q.groups.Each(r, func(w *engine.Worker) func(*q17GroupsEntry) {
+						return q.newWorker(w).finishGroups
+					})
+				}, func(w *engine.Worker) (func(*q17PartJoinDeferred), func(*q17PartJoinBuilt)) {
+					p := q.newWorker(w)
+					return p.resumePartJoin, nil
 				})
-			}, func(w *engine.Worker) (func(*q17PartJoinDeferred), func(*q17PartJoinBuilt)) {
-				p := q.newWorker(w)
-				return p.resumePartJoin, nil
 			})
 		}, func() {
-			engine.ScanTable(r, q17LineitemScan, nil, q.newWorker, (*q17Worker).scanLineitemPage, (*q17Worker).scanLineitemRows)
+			engine.ScanTable(r, q17LineitemScan, q.lineitem2JoinKeys.Restrict("l_partkey"), q.newWorker, (*q17Worker).scanLineitemPage, (*q17Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q17Lineitem2JoinDeferred), func(*q17Lineitem2JoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeLineitem2Join, nil
@@ -240,6 +249,7 @@ func (p *q17Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			pPartkey := t.Int32(start)
+			p.partJoinKeysPart.Add(pPartkey)
 			hash := engine.HashWord(uint64(pPartkey))
 			added := engine.New[q17PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q17PartJoinBuilt](0)))
 			added.pPartkey = pPartkey
@@ -266,6 +276,7 @@ func (p *q17Worker) scanPartRows(rows *engine.Cursor) {
 			continue
 		}
 		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		p.partJoinKeysPart.Add(pPartkey)
 		hash := engine.HashWord(uint64(pPartkey))
 		added := engine.New[q17PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q17PartJoinBuilt](0)))
 		added.pPartkey = pPartkey
@@ -307,6 +318,7 @@ func (p *q17Worker) probePartJoin(row *q17ProbePartJoinRow) {
 		if candidate.pPartkey != row.lPartkey {
 			continue
 		}
+		p.lineitem2JoinKeysPart.Add(candidate.pPartkey)
 		hash2 := engine.HashWord(uint64(candidate.pPartkey))
 		avgWide := engine.WideForm(p.env, row.avg)
 		added := engine.New[q17Lineitem2JoinBuilt](p.lineitem2JoinPart.Add(hash2, engine.SizeOf[q17Lineitem2JoinBuilt](len(avgWide))))
@@ -639,8 +651,10 @@ func (q *q17Query) start(r *engine.Run) {
 	})
 	q.lineitem2Join.Start(r, "lineitem 2 join", true)
 	q.lineitem2Join.Lead(true)
+	q.lineitem2JoinKeys.Start(r, arith.Int4Type)
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
+	q.partJoinKeys.Start(r, arith.Int4Type)
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q17HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q17GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
@@ -655,13 +669,15 @@ func (p *q17Worker) prepare() {
 
 func (q *q17Query) newWorker(w *engine.Worker) *q17Worker {
 	return &q17Worker{
-		q17Query:          q,
-		env:               w.Env,
-		gatherPart:        q.gather.Part(w),
-		totalsPart:        q.totals.Part(w),
-		lineitem2JoinPart: q.lineitem2Join.Part(w),
-		partJoinPart:      q.partJoin.Part(w),
-		groupsPart:        q.groups.Part(w),
+		q17Query:              q,
+		env:                   w.Env,
+		gatherPart:            q.gather.Part(w),
+		totalsPart:            q.totals.Part(w),
+		lineitem2JoinPart:     q.lineitem2Join.Part(w),
+		lineitem2JoinKeysPart: q.lineitem2JoinKeys.Part(w),
+		partJoinPart:          q.partJoin.Part(w),
+		partJoinKeysPart:      q.partJoinKeys.Part(w),
+		groupsPart:            q.groups.Part(w),
 	}
 }
 

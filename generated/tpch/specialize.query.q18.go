@@ -56,14 +56,18 @@ func Q18(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	    | stores c_name, c_custkey, o_orderkey, o_orderdate, o_totalprice, sum
 //	    Aggregate "groups 2" (960389 rows)
 //	      | by c_name, c_custkey, o_orderkey, o_orderdate, o_totalprice
-//	      | sum(lineitem.l_quantity)
-//	      | stores sum(lineitem.l_quantity) at scale 2, count(*)
-//	      Hash join "orders join", inner (960389 rows)
-//	        | on lineitem.l_orderkey = o_orderkey
+//	      | sum(sum)
+//	      | stores sum(sum), count(*)
+//	      Hash join "orders join", inner (96039 rows)
+//	        | on l_orderkey = o_orderkey
 //	        | stores o_orderkey, o_totalprice, o_orderdate, c_custkey, c_name
-//	        probe: Scan "lineitem" (6001215 rows)
-//	          | where "orders join" may have lineitem.l_orderkey
-//	          | holds lineitem.l_quantity as scaled integers
+//	        probe: Aggregate "early groups 2" (600122 rows)
+//	          | by lineitem.l_orderkey
+//	          | sum(lineitem.l_quantity)
+//	          | stores sum(lineitem.l_quantity) at scale 2, count(*)
+//	          Scan "lineitem" (6001215 rows)
+//	            | where "orders join" may have lineitem.l_orderkey
+//	            | holds lineitem.l_quantity as scaled integers
 //	        build: Hash join "customer join", inner (240049 rows)
 //	          | on o_custkey = c_custkey
 //	          | stores c_custkey, c_name
@@ -93,9 +97,13 @@ func Q18(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  orders_join.build = orders: fewer bytes; lineitem has about 6001215 rows and orders 240049 rows (or lineitem)
 //	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = pushed: about 16% of probe rows should match (or none)
+//	  groups_2.early = before orders join: about 6001215 rows make 600122 groups (or none)
+//	  lineitem.scan = separate: 2 scans would share about 6001215 rows of 20 bytes (or shared)
 //	  groups_2.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = batched: the build side has about 240049 rows (or fused)
+//	  early_groups_2.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
+//	  early_groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer_join.probe = batched: the build side has about 150000 rows (or fused)
 //	  lineitem_2_join.probe = batched: the build side has about 240049 rows (or fused)
@@ -105,27 +113,33 @@ func Q18(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  lineitem_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q18Query struct {
-	yield         func(Q18Row)
-	limit         *engine.Limit
-	sort          engine.Sort[q18SortRecord]
-	groups2       engine.Aggregate[q18Groups2Entry]
-	ordersJoin    engine.Join[q18OrdersJoinBuilt, q18OrdersJoinDeferred]
-	customerJoin  engine.Join[q18CustomerJoinBuilt, q18CustomerJoinDeferred]
-	lineitem2Join engine.Join[q18Lineitem2JoinBuilt, q18Lineitem2JoinDeferred]
-	groups        engine.Aggregate[q18GroupsEntry]
-	sumMin        numeric.Value // 300
+	yield             func(Q18Row)
+	limit             *engine.Limit
+	sort              engine.Sort[q18SortRecord]
+	groups2           engine.Aggregate[q18Groups2Entry]
+	ordersJoin        engine.Join[q18OrdersJoinBuilt, q18OrdersJoinDeferred]
+	ordersJoinKeys    engine.Seen[int32]
+	customerJoin      engine.Join[q18CustomerJoinBuilt, q18CustomerJoinDeferred]
+	lineitem2Join     engine.Join[q18Lineitem2JoinBuilt, q18Lineitem2JoinDeferred]
+	lineitem2JoinKeys engine.Seen[int32]
+	groups            engine.Aggregate[q18GroupsEntry]
+	sumMin            numeric.Value // 300
+	earlyGroups2      engine.Aggregate[q18EarlyGroups2Entry]
 }
 
 // q18Worker is one goroutine's part in a pipeline.
 type q18Worker struct {
 	*q18Query
-	env               *eval.Env
-	sortPart          *engine.Sorter
-	groups2Part       *engine.Groups
-	ordersJoinPart    *engine.Joiner
-	customerJoinPart  *engine.Joiner
-	lineitem2JoinPart *engine.Joiner
-	groupsPart        *engine.Groups
+	env                   *eval.Env
+	sortPart              *engine.Sorter
+	groups2Part           *engine.Groups
+	ordersJoinPart        *engine.Joiner
+	ordersJoinKeysPart    *engine.Sightings[int32]
+	customerJoinPart      *engine.Joiner
+	lineitem2JoinPart     *engine.Joiner
+	lineitem2JoinKeysPart *engine.Sightings[int32]
+	groupsPart            *engine.Groups
+	earlyGroups2Part      *engine.Groups
 }
 
 // execute runs the pipelines in turn.
@@ -137,32 +151,39 @@ func (q *q18Query) execute(r *engine.Run) {
 			return q.newWorker(w).resumeOrdersJoin
 		})
 		q.ordersJoin.Run(r, func() {
-			q.customerJoin.Batch(func(w *engine.Worker) func(*q18CustomerJoinDeferred) {
-				return q.newWorker(w).resumeCustomerJoin
-			})
-			q.customerJoin.Run(r, func() {
-				engine.ScanTable(r, q18CustomerScan, nil, q.newWorker, (*q18Worker).scanCustomerPage, (*q18Worker).scanCustomerRows)
-			}, func() {
-				q.lineitem2Join.Batch(func(w *engine.Worker) func(*q18Lineitem2JoinDeferred) {
-					return q.newWorker(w).resumeLineitem2Join
+			q.ordersJoinKeys.During(func() {
+				q.customerJoin.Batch(func(w *engine.Worker) func(*q18CustomerJoinDeferred) {
+					return q.newWorker(w).resumeCustomerJoin
 				})
-				q.lineitem2Join.Run(r, func() {
-					engine.ScanTable(r, q18Lineitem2Scan, nil, q.newWorker, (*q18Worker).scanLineitem2Page, (*q18Worker).scanLineitem2Rows)
-					q.groups.Each(r, func(w *engine.Worker) func(*q18GroupsEntry) {
-						return q.newWorker(w).finishGroups
-					})
+				q.customerJoin.Run(r, func() {
+					engine.ScanTable(r, q18CustomerScan, nil, q.newWorker, (*q18Worker).scanCustomerPage, (*q18Worker).scanCustomerRows)
 				}, func() {
-					engine.ScanTable(r, q18OrdersScan, nil, q.newWorker, (*q18Worker).scanOrdersPage, (*q18Worker).scanOrdersRows)
-				}, func(w *engine.Worker) (func(*q18Lineitem2JoinDeferred), func(*q18Lineitem2JoinBuilt)) {
+					q.lineitem2Join.Batch(func(w *engine.Worker) func(*q18Lineitem2JoinDeferred) {
+						return q.newWorker(w).resumeLineitem2Join
+					})
+					q.lineitem2Join.Run(r, func() {
+						q.lineitem2JoinKeys.During(func() {
+							engine.ScanTable(r, q18Lineitem2Scan, nil, q.newWorker, (*q18Worker).scanLineitem2Page, (*q18Worker).scanLineitem2Rows)
+							q.groups.Each(r, func(w *engine.Worker) func(*q18GroupsEntry) {
+								return q.newWorker(w).finishGroups
+							})
+						})
+					}, func() {
+						engine.ScanTable(r, q18OrdersScan, q.lineitem2JoinKeys.Restrict("o_orderkey"), q.newWorker, (*q18Worker).scanOrdersPage, (*q18Worker).scanOrdersRows)
+					}, func(w *engine.Worker) (func(*q18Lineitem2JoinDeferred), func(*q18Lineitem2JoinBuilt)) {
+						p := q.newWorker(w)
+						return p.resumeLineitem2Join, nil
+					})
+				}, func(w *engine.Worker) (func(*q18CustomerJoinDeferred), func(*q18CustomerJoinBuilt)) {
 					p := q.newWorker(w)
-					return p.resumeLineitem2Join, nil
+					return p.resumeCustomerJoin, nil
 				})
-			}, func(w *engine.Worker) (func(*q18CustomerJoinDeferred), func(*q18CustomerJoinBuilt)) {
-				p := q.newWorker(w)
-				return p.resumeCustomerJoin, nil
 			})
 		}, func() {
-			engine.ScanTable(r, q18LineitemScan, nil, q.newWorker, (*q18Worker).scanLineitemPage, (*q18Worker).scanLineitemRows)
+			engine.ScanTable(r, q18LineitemScan, q.ordersJoinKeys.Restrict("l_orderkey"), q.newWorker, (*q18Worker).scanLineitemPage, (*q18Worker).scanLineitemRows)
+			q.earlyGroups2.Each(r, func(w *engine.Worker) func(*q18EarlyGroups2Entry) {
+				return q.newWorker(w).finishEarlyGroups2
+			})
 		}, func(w *engine.Worker) (func(*q18OrdersJoinDeferred), func(*q18OrdersJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeOrdersJoin, nil
@@ -208,14 +229,14 @@ func q18SortPrefix(rec *q18SortRecord, key int) uint64 {
 
 // q18Groups2Entry is one group: its key and its states. The zero states are those of no rows.
 type q18Groups2Entry struct {
-	header       engine.Header
-	oTotalprice  engine.Numeric
-	cName        engine.Text
-	cCustkey     int32
-	oOrderkey    int32
-	oOrderdate   datetime.Date
-	sumLQuantity accum.Sum
-	count        int64
+	header      engine.Header
+	oTotalprice engine.Numeric
+	cName       engine.Text
+	cCustkey    int32
+	oOrderkey   int32
+	oOrderdate  datetime.Date
+	sumSum      accum.FreeSum
+	count       int64
 }
 
 // q18OrdersJoinBuilt is a row of the build side.
@@ -233,7 +254,7 @@ type q18OrdersJoinBuilt struct {
 type q18OrdersJoinDeferred struct {
 	header    engine.Header
 	link      engine.Link
-	lQuantity engine.Numeric
+	sum       engine.Numeric
 	lOrderkey int32
 }
 
@@ -344,6 +365,7 @@ func (p *q18Worker) probeCustomerJoin(row *q18ProbeCustomerJoinRow) {
 		if candidate.cCustkey != row.oCustkey {
 			continue
 		}
+		p.ordersJoinKeysPart.Add(row.oOrderkey)
 		hash2 := engine.HashWord(uint64(row.oOrderkey))
 		oTotalpriceWide := engine.WideForm(p.env, row.oTotalprice)
 		cName := candidate.cName.Get()
@@ -496,6 +518,7 @@ func (p *q18Worker) finishGroups(rec *q18GroupsEntry) {
 	if sumNull || numeric.Compare(sum, p.sumMin) <= 0 {
 		return
 	}
+	p.lineitem2JoinKeysPart.Add(rec.lOrderkey)
 	hash := engine.HashWord(uint64(rec.lOrderkey))
 	added := engine.New[q18Lineitem2JoinBuilt](p.lineitem2JoinPart.Add(hash, engine.SizeOf[q18Lineitem2JoinBuilt](0)))
 	added.lOrderkey = rec.lOrderkey
@@ -654,7 +677,7 @@ func (p *q18Worker) scanOrdersRows(rows *engine.Cursor) {
 
 // q18ProbeOrdersJoinRow is the argument of probeOrdersJoin.
 type q18ProbeOrdersJoinRow struct {
-	lQuantity numeric.Value
+	sum       numeric.Value
 	lOrderkey int32
 }
 
@@ -665,11 +688,11 @@ func (p *q18Worker) probeOrdersJoin(row *q18ProbeOrdersJoinRow) {
 		hash = engine.HashWord(uint64(row.lOrderkey))
 	}
 	if p.ordersJoinPart.Deferring {
-		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
-		added := engine.New[q18OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q18OrdersJoinDeferred](len(lQuantityWide))))
+		sumWide := engine.WideForm(p.env, row.sum)
+		added := engine.New[q18OrdersJoinDeferred](p.ordersJoinPart.Defer(hash, engine.SizeOf[q18OrdersJoinDeferred](len(sumWide))))
 		engine.Begin(added)
 		added.lOrderkey = row.lOrderkey
-		added.header.PutNumeric(&added.lQuantity, row.lQuantity, lQuantityWide)
+		added.header.PutNumeric(&added.sum, row.sum, sumWide)
 		added.link.SetHash(hash)
 		return
 	}
@@ -688,7 +711,7 @@ func (p *q18Worker) probeOrdersJoin(row *q18ProbeOrdersJoinRow) {
 		cName := candidate.cName.Get()
 		oTotalprice := candidate.oTotalprice.Get()
 		group := p.findGroups2(p.groups2Part, cName, candidate.cCustkey, candidate.oOrderkey, candidate.oOrderdate, oTotalprice)
-		group.sumLQuantity.AddAt(&p.groups2Part.Blobs, row.lQuantity, 2)
+		group.sumSum.Add(&p.groups2Part.Blobs, row.sum)
 		group.count++
 		p.groups2Part.Settle()
 	}
@@ -696,7 +719,14 @@ func (p *q18Worker) probeOrdersJoin(row *q18ProbeOrdersJoinRow) {
 
 // resumeOrdersJoin probes with a row that was set aside.
 func (p *q18Worker) resumeOrdersJoin(rec *q18OrdersJoinDeferred) {
-	p.probeOrdersJoin(&q18ProbeOrdersJoinRow{lOrderkey: rec.lOrderkey, lQuantity: rec.lQuantity.Get()})
+	p.probeOrdersJoin(&q18ProbeOrdersJoinRow{lOrderkey: rec.lOrderkey, sum: rec.sum.Get()})
+}
+
+// q18EarlyGroups2Entry is one group: its key and its states. The zero states are those of no rows.
+type q18EarlyGroups2Entry struct {
+	lOrderkey    int32
+	sumLQuantity accum.Sum
+	count        int64
 }
 
 var q18LineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{0, 4}}
@@ -738,7 +768,14 @@ func (p *q18Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 				goto generic
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
-			p.probeOrdersJoin(&q18ProbeOrdersJoinRow{lOrderkey: lOrderkey, lQuantity: numeric.FromScaled(lQuantity, 2)})
+			cell := engine.Cell(uint(lOrderkey), 4096)
+			group := engine.GroupInCell[q18EarlyGroups2Entry](p.earlyGroups2Part, cell)
+			if group == nil {
+				group = p.findEarlyGroups2(p.earlyGroups2Part, lOrderkey)
+				engine.SetCell(p.earlyGroups2Part, cell, group)
+			}
+			group.sumLQuantity.AddScaled(lQuantity)
+			group.count++
 			continue
 		}
 	generic:
@@ -760,8 +797,62 @@ func (p *q18Worker) scanLineitemRows(rows *engine.Cursor) {
 			}
 		}
 		lQuantity := engine.Field(rows, 1, numeric.Type)
-		p.probeOrdersJoin(&q18ProbeOrdersJoinRow{lOrderkey: lOrderkey, lQuantity: lQuantity})
+		cell := engine.Cell(uint(lOrderkey), 4096)
+		group := engine.GroupInCell[q18EarlyGroups2Entry](p.earlyGroups2Part, cell)
+		if group == nil {
+			group = p.findEarlyGroups2(p.earlyGroups2Part, lOrderkey)
+			engine.SetCell(p.earlyGroups2Part, cell, group)
+		}
+		group.sumLQuantity.AddAt(&p.earlyGroups2Part.Blobs, lQuantity, 2)
+		group.count++
+		p.earlyGroups2Part.Settle()
 	}
+}
+
+// findEarlyGroups2 returns the entry to add a key's row to, which may be a new one.
+func (p *q18Worker) findEarlyGroups2(groups *engine.Groups, lOrderkey int32) *q18EarlyGroups2Entry {
+	hash := engine.HashWord(uint64(lOrderkey))
+	at := groups.Start(hash)
+	for {
+		found, next := groups.Next(at, hash)
+		if found == nil {
+			added := engine.New[q18EarlyGroups2Entry](groups.Insert(next, hash, engine.SizeOf[q18EarlyGroups2Entry](0)))
+			added.lOrderkey = lOrderkey
+			return added
+		}
+		group := (*q18EarlyGroups2Entry)(found)
+		if group.lOrderkey == lOrderkey {
+			return group
+		}
+		at = next
+	}
+}
+
+func q18HashEarlyGroups2(group *q18EarlyGroups2Entry) uint64 {
+	return engine.HashWord(uint64(group.lOrderkey))
+}
+
+// mergeEarlyGroups2 adds groups from another worker, a partition or a spill file.
+func (p *q18Worker) mergeEarlyGroups2(groups *engine.Groups, sources []*q18EarlyGroups2Entry) {
+	for _, src := range sources {
+		groups.Preload(q18HashEarlyGroups2(src))
+	}
+	for _, src := range sources {
+		group := p.findEarlyGroups2(groups, src.lOrderkey)
+		group.sumLQuantity.MergeAt(&groups.Blobs, &src.sumLQuantity, 2)
+		group.count += src.count
+		groups.Settle()
+	}
+}
+
+// finishEarlyGroups2 takes a group that has seen all its rows.
+func (p *q18Worker) finishEarlyGroups2(rec *q18EarlyGroups2Entry) {
+	sumNull := rec.count < 1
+	var sum numeric.Value
+	if !sumNull {
+		sum = rec.sumLQuantity.ValueAt(2)
+	}
+	p.probeOrdersJoin(&q18ProbeOrdersJoinRow{lOrderkey: rec.lOrderkey, sum: sum})
 }
 
 // findGroups2 returns the entry to add a key's row to, which may be a new one.
@@ -797,7 +888,7 @@ func q18HashGroups2(group *q18Groups2Entry) uint64 {
 func (p *q18Worker) mergeGroups2(groups *engine.Groups, sources []*q18Groups2Entry) {
 	for _, src := range sources {
 		group := p.findGroups2(groups, src.cName.Get(), src.cCustkey, src.oOrderkey, src.oOrderdate, src.oTotalprice.Get())
-		group.sumLQuantity.MergeAt(&groups.Blobs, &src.sumLQuantity, 2)
+		group.sumSum.Merge(&groups.Blobs, &src.sumSum)
 		group.count += src.count
 		groups.Settle()
 	}
@@ -810,7 +901,7 @@ func (p *q18Worker) finishGroups2(rec *q18Groups2Entry) {
 	sumNull := rec.count < 1
 	var sum numeric.Value
 	if !sumNull {
-		sum = rec.sumLQuantity.ValueAt(2)
+		sum = rec.sumSum.Value()
 	}
 	oTotalpriceWide := engine.WideForm(p.env, oTotalprice)
 	sumWide := engine.WideForm(p.env, sum)
@@ -849,12 +940,17 @@ func (q *q18Query) start(r *engine.Run) {
 	})
 	q.ordersJoin.Start(r, "orders join", true)
 	q.ordersJoin.Lead(true)
+	q.ordersJoinKeys.Start(r, arith.Int4Type)
 	q.customerJoin.Start(r, "customer join", false)
 	q.customerJoin.Lead(true)
 	q.lineitem2Join.Start(r, "lineitem 2 join", true)
 	q.lineitem2Join.Lead(true)
+	q.lineitem2JoinKeys.Start(r, arith.Int4Type)
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q18HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q18GroupsEntry) {
 		return q.newWorker(w).mergeGroups
+	})
+	q.earlyGroups2.Start(r, engine.Grouping{Step: "early groups 2", Cells: 4096}, q18HashEarlyGroups2, func(w *engine.Worker) func(*engine.Groups, []*q18EarlyGroups2Entry) {
+		return q.newWorker(w).mergeEarlyGroups2
 	})
 	q.newWorker(r.NewWorker(0)).prepare()
 }
@@ -867,20 +963,23 @@ func (p *q18Worker) prepare() {
 
 func (q *q18Query) newWorker(w *engine.Worker) *q18Worker {
 	return &q18Worker{
-		q18Query:          q,
-		env:               w.Env,
-		sortPart:          q.sort.Part(w),
-		groups2Part:       q.groups2.Part(w),
-		ordersJoinPart:    q.ordersJoin.Part(w),
-		customerJoinPart:  q.customerJoin.Part(w),
-		lineitem2JoinPart: q.lineitem2Join.Part(w),
-		groupsPart:        q.groups.Part(w),
+		q18Query:              q,
+		env:                   w.Env,
+		sortPart:              q.sort.Part(w),
+		groups2Part:           q.groups2.Part(w),
+		ordersJoinPart:        q.ordersJoin.Part(w),
+		ordersJoinKeysPart:    q.ordersJoinKeys.Part(w),
+		customerJoinPart:      q.customerJoin.Part(w),
+		lineitem2JoinPart:     q.lineitem2Join.Part(w),
+		lineitem2JoinKeysPart: q.lineitem2JoinKeys.Part(w),
+		groupsPart:            q.groups.Part(w),
+		earlyGroups2Part:      q.earlyGroups2.Part(w),
 	}
 }
 
 var q18Needs = &engine.Needs{
 	Name:      "Q18",
 	Scans:     []*engine.Scan{q18CustomerScan, q18Lineitem2Scan, q18OrdersScan, q18LineitemScan},
-	Operators: 6,
+	Operators: 7,
 	Gathers:   1,
 }

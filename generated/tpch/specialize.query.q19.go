@@ -82,26 +82,29 @@ func Q19(ctx context.Context, db *source.DB, options ...run.Option) (Q19Row, err
 //	  part.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q19Query struct {
-	yield         func(Q19Row)
-	gather        engine.Gather[q19GatherMessage]
-	totals        engine.Aggregate[q19TotalsEntry]
-	partJoin      engine.Join[q19PartJoinBuilt, q19PartJoinDeferred]
-	lQuantityMin  numeric.Value // 1
-	lQuantityMax  numeric.Value // 1 + 10
-	lQuantityMin2 numeric.Value // 10
-	lQuantityMax2 numeric.Value // 10 + 10
-	lQuantityMin3 numeric.Value // 20
-	lQuantityMax3 numeric.Value // 20 + 10
+	yield           func(Q19Row)
+	gather          engine.Gather[q19GatherMessage]
+	totals          engine.Aggregate[q19TotalsEntry]
+	partJoin        engine.Join[q19PartJoinBuilt, q19PartJoinDeferred]
+	partJoinKeys    engine.Seen[int32]
+	partRestriction engine.Restriction
+	lQuantityMin    numeric.Value // 1
+	lQuantityMax    numeric.Value // 1 + 10
+	lQuantityMin2   numeric.Value // 10
+	lQuantityMax2   numeric.Value // 10 + 10
+	lQuantityMin3   numeric.Value // 20
+	lQuantityMax3   numeric.Value // 20 + 10
 }
 
 // q19Worker is one goroutine's part in a pipeline.
 type q19Worker struct {
 	*q19Query
-	env          *eval.Env
-	gatherPart   *engine.Sender
-	totalsPart   *engine.Groups
-	totalsEntry  *q19TotalsEntry
-	partJoinPart *engine.Joiner
+	env              *eval.Env
+	gatherPart       *engine.Sender
+	totalsPart       *engine.Groups
+	totalsEntry      *q19TotalsEntry
+	partJoinPart     *engine.Joiner
+	partJoinKeysPart *engine.Sightings[int32]
 }
 
 // execute runs the pipelines in turn.
@@ -111,9 +114,11 @@ func (q *q19Query) execute(r *engine.Run) {
 		// Without GROUP BY there is a group even if there are no rows.
 		q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
 		q.partJoin.Run(r, func() {
-			engine.ScanTable(r, q19PartScan, nil, q.newWorker, (*q19Worker).scanPartPage, (*q19Worker).scanPartRows)
+			q.partJoinKeys.During(func() {
+				engine.ScanTable(r, q19PartScan, q.partRestriction, q.newWorker, (*q19Worker).scanPartPage, (*q19Worker).scanPartRows)
+			})
 		}, func() {
-			engine.ScanTable(r, q19LineitemScan, nil, q.newWorker, (*q19Worker).scanLineitemPage, (*q19Worker).scanLineitemRows)
+			engine.ScanTable(r, q19LineitemScan, q.partJoinKeys.Restrict("l_partkey"), q.newWorker, (*q19Worker).scanLineitemPage, (*q19Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q19PartJoinDeferred), func(*q19PartJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumePartJoin, nil
@@ -224,6 +229,7 @@ func (p *q19Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			pPartkey := t.Int32(start)
+			p.partJoinKeysPart.Add(pPartkey)
 			hash := engine.HashWord(uint64(pPartkey))
 			added := engine.New[q19PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q19PartJoinBuilt](len(pBrand)+len(pContainer))))
 			engine.Begin(added)
@@ -258,6 +264,7 @@ func (p *q19Worker) scanPartRows(rows *engine.Cursor) {
 			continue
 		}
 		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		p.partJoinKeysPart.Add(pPartkey)
 		hash := engine.HashWord(uint64(pPartkey))
 		added := engine.New[q19PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q19PartJoinBuilt](len(pBrand)+len(pContainer))))
 		engine.Begin(added)
@@ -635,11 +642,17 @@ func (q *q19Query) start(r *engine.Run) {
 	})
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
+	q.partJoinKeys.Start(r, arith.Int4Type)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 
 // prepare computes what is the same for every row.
 func (p *q19Worker) prepare() {
+	integer1 := int32(1)
+	integer5 := int32(5)
+	integer10 := int32(10)
+	integer15 := int32(15)
+	p.partRestriction = engine.AllOf(engine.Compared("p_size", ">=", arith.Int4Type, integer1, false), engine.AnyOf(engine.Compared("p_size", "<=", arith.Int4Type, integer5, false), engine.Compared("p_size", "<=", arith.Int4Type, integer10, false), engine.Compared("p_size", "<=", arith.Int4Type, integer15, false)))
 	p.lQuantityMin = numeric.Type.Parse(p.env, "1", codec.NoModifier)
 	sum := arith.AddInt4(int32(1), int32(10))
 	p.lQuantityMax = numeric.FromInt(sum)
@@ -653,11 +666,12 @@ func (p *q19Worker) prepare() {
 
 func (q *q19Query) newWorker(w *engine.Worker) *q19Worker {
 	return &q19Worker{
-		q19Query:     q,
-		env:          w.Env,
-		gatherPart:   q.gather.Part(w),
-		totalsPart:   q.totals.Part(w),
-		partJoinPart: q.partJoin.Part(w),
+		q19Query:         q,
+		env:              w.Env,
+		gatherPart:       q.gather.Part(w),
+		totalsPart:       q.totals.Part(w),
+		partJoinPart:     q.partJoin.Part(w),
+		partJoinKeysPart: q.partJoinKeys.Part(w),
 	}
 }
 

@@ -124,6 +124,7 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	  supplier_2_join.build = supplier 2: fewer bytes; partsupp 2 has about 800000 rows and supplier 2 2000 rows (or partsupp 2)
 //	  supplier_2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_2_join.filter = pushed: about 20% of probe rows should match (or none)
+//	  groups.early = none: grouping before a join would save too little (or before supplier 2 join)
 //	  joins_2.order = (((((part partsupp_2) partsupp) supplier) nation) region): the cheapest of all orders by estimated rows (or ((((part partsupp_2) partsupp) supplier) (nation region)) | (((part partsupp_2) partsupp) (supplier (nation region))) | (((part partsupp) (supplier (nation region))) partsupp_2))
 //	  part_join.build = part: fewer bytes; partsupp 2 has about 80000 rows and part 800 rows (or partsupp 2)
 //	  part_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
@@ -140,6 +141,8 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	  region_join.build = region: fewer bytes; nation has about 1 row and region 1 row (or nation)
 //	  region_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  region_join.filter = pushed: about 20% of probe rows should match (or none)
+//	  nation.scan = separate: 2 scans would share about 25 rows of 36 bytes (or shared)
+//	  region_2.scan = separate: 2 scans would share about 2 rows of 32 bytes (or shared)
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
 //	  supplier_join.probe = fused: the build side has about 1 row (or batched)
 //	  partsupp_join.probe = fused: the build side has about 1 row (or batched)
@@ -155,36 +158,54 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	  region_2_join.probe = fused: the build side has about 1 row (or batched)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q2Query struct {
-	yield         func(Q2Row)
-	limit         *engine.Limit
-	sort          engine.Sort[q2SortRecord]
-	regionJoin    engine.Join[q2RegionJoinBuilt, q2RegionJoinDeferred]
-	supplierJoin  engine.Join[q2SupplierJoinBuilt, q2SupplierJoinDeferred]
-	partsuppJoin  engine.Join[q2PartsuppJoinBuilt, q2PartsuppJoinDeferred]
-	partsupp2Join engine.Join[q2Partsupp2JoinBuilt, q2Partsupp2JoinDeferred]
-	partJoin      engine.Join[q2PartJoinBuilt, q2PartJoinDeferred]
-	pTypePattern  *text.Pattern // '%BRASS'
-	groups        engine.Aggregate[q2GroupsEntry]
-	supplier2Join engine.Join[q2Supplier2JoinBuilt, q2Supplier2JoinDeferred]
-	nation2Join   engine.Join[q2Nation2JoinBuilt, q2Nation2JoinDeferred]
-	region2Join   engine.Join[q2Region2JoinBuilt, q2Region2JoinDeferred]
+	yield             func(Q2Row)
+	limit             *engine.Limit
+	sort              engine.Sort[q2SortRecord]
+	regionJoin        engine.Join[q2RegionJoinBuilt, q2RegionJoinDeferred]
+	regionJoinKeys    engine.Seen[int32]
+	supplierJoin      engine.Join[q2SupplierJoinBuilt, q2SupplierJoinDeferred]
+	supplierJoinKeys  engine.Seen[int32]
+	partsuppJoin      engine.Join[q2PartsuppJoinBuilt, q2PartsuppJoinDeferred]
+	partsuppJoinKeys  engine.Seen[int32]
+	partsupp2Join     engine.Join[q2Partsupp2JoinBuilt, q2Partsupp2JoinDeferred]
+	partsupp2JoinKeys engine.Seen[int32]
+	partJoin          engine.Join[q2PartJoinBuilt, q2PartJoinDeferred]
+	partJoinKeys      engine.Seen[int32]
+	pTypePattern      *text.Pattern // '%BRASS'
+	pSizeList         *engine.Set[int32]
+	partRestriction   engine.Restriction
+	groups            engine.Aggregate[q2GroupsEntry]
+	supplier2Join     engine.Join[q2Supplier2JoinBuilt, q2Supplier2JoinDeferred]
+	supplier2JoinKeys engine.Seen[int32]
+	nation2Join       engine.Join[q2Nation2JoinBuilt, q2Nation2JoinDeferred]
+	nation2JoinKeys   engine.Seen[int32]
+	region2Join       engine.Join[q2Region2JoinBuilt, q2Region2JoinDeferred]
+	region2JoinKeys   engine.Seen[int32]
 }
 
 // q2Worker is one goroutine's part in a pipeline.
 type q2Worker struct {
 	*q2Query
-	env               *eval.Env
-	sortPart          *engine.Sorter
-	regionJoinPart    *engine.Joiner
-	collator          *text.Collator
-	supplierJoinPart  *engine.Joiner
-	partsuppJoinPart  *engine.Joiner
-	partsupp2JoinPart *engine.Joiner
-	partJoinPart      *engine.Joiner
-	groupsPart        *engine.Groups
-	supplier2JoinPart *engine.Joiner
-	nation2JoinPart   *engine.Joiner
-	region2JoinPart   *engine.Joiner
+	env                   *eval.Env
+	sortPart              *engine.Sorter
+	regionJoinPart        *engine.Joiner
+	regionJoinKeysPart    *engine.Sightings[int32]
+	collator              *text.Collator
+	supplierJoinPart      *engine.Joiner
+	supplierJoinKeysPart  *engine.Sightings[int32]
+	partsuppJoinPart      *engine.Joiner
+	partsuppJoinKeysPart  *engine.Sightings[int32]
+	partsupp2JoinPart     *engine.Joiner
+	partsupp2JoinKeysPart *engine.Sightings[int32]
+	partJoinPart          *engine.Joiner
+	partJoinKeysPart      *engine.Sightings[int32]
+	groupsPart            *engine.Groups
+	supplier2JoinPart     *engine.Joiner
+	supplier2JoinKeysPart *engine.Sightings[int32]
+	nation2JoinPart       *engine.Joiner
+	nation2JoinKeysPart   *engine.Sightings[int32]
+	region2JoinPart       *engine.Joiner
+	region2JoinKeysPart   *engine.Sightings[int32]
 }
 
 // execute runs the pipelines in turn.
@@ -193,57 +214,73 @@ func (q *q2Query) execute(r *engine.Run) {
 	q.limit.Run(func() {
 		q.sort.Bound(q.limit.Bound())
 		q.regionJoin.Run(r, func() {
-			engine.ScanTable(r, q2RegionScan, nil, q.newWorker, (*q2Worker).scanRegionPage, (*q2Worker).scanRegionRows)
+			q.regionJoinKeys.During(func() {
+				engine.ScanTable(r, q2RegionScan, nil, q.newWorker, (*q2Worker).scanRegionPage, (*q2Worker).scanRegionRows)
+			})
 		}, func() {
 			q.supplierJoin.Run(r, func() {
-				q.partsuppJoin.Run(r, func() {
-					q.partsupp2Join.Run(r, func() {
-						q.partJoin.Run(r, func() {
-							engine.ScanTable(r, q2PartScan, nil, q.newWorker, (*q2Worker).scanPartPage, (*q2Worker).scanPartRows)
-						}, func() {
-							q.supplier2Join.Run(r, func() {
-								q.nation2Join.Run(r, func() {
-									q.region2Join.Run(r, func() {
-										engine.ScanTable(r, q2Region2Scan, nil, q.newWorker, (*q2Worker).scanRegion2Page, (*q2Worker).scanRegion2Rows)
+				q.supplierJoinKeys.During(func() {
+					q.partsuppJoin.Run(r, func() {
+						q.partsuppJoinKeys.During(func() {
+							q.partsupp2Join.Run(r, func() {
+								q.partsupp2JoinKeys.During(func() {
+									q.partJoin.Run(r, func() {
+										q.partJoinKeys.During(func() {
+											engine.ScanTable(r, q2PartScan, q.partRestriction, q.newWorker, (*q2Worker).scanPartPage, (*q2Worker).scanPartRows)
+										})
 									}, func() {
-										engine.ScanTable(r, q2Nation2Scan, nil, q.newWorker, (*q2Worker).scanNation2Page, (*q2Worker).scanNation2Rows)
-									}, func(w *engine.Worker) (func(*q2Region2JoinDeferred), func(*q2Region2JoinBuilt)) {
+										q.supplier2Join.Run(r, func() {
+											q.supplier2JoinKeys.During(func() {
+												q.nation2Join.Run(r, func() {
+													q.nation2JoinKeys.During(func() {
+														q.region2Join.Run(r, func() {
+															q.region2JoinKeys.During(func() {
+																engine.ScanTable(r, q2Region2Scan, nil, q.newWorker, (*q2Worker).scanRegion2Page, (*q2Worker).scanRegion2Rows)
+															})
+														}, func() {
+															engine.ScanTable(r, q2Nation2Scan, q.region2JoinKeys.Restrict("n_regionkey"), q.newWorker, (*q2Worker).scanNation2Page, (*q2Worker).scanNation2Rows)
+														}, func(w *engine.Worker) (func(*q2Region2JoinDeferred), func(*q2Region2JoinBuilt)) {
+															p := q.newWorker(w)
+															return p.resumeRegion2Join, nil
+														})
+													})
+												}, func() {
+													engine.ScanTable(r, q2Supplier2Scan, q.nation2JoinKeys.Restrict("s_nationkey"), q.newWorker, (*q2Worker).scanSupplier2Page, (*q2Worker).scanSupplier2Rows)
+												}, func(w *engine.Worker) (func(*q2Nation2JoinDeferred), func(*q2Nation2JoinBuilt)) {
+													p := q.newWorker(w)
+													return p.resumeNation2Join, nil
+												})
+											})
+										}, func() {
+											engine.ScanTable(r, q2Partsupp2Scan, engine.AllOf(q.partJoinKeys.Restrict("ps_partkey"), q.supplier2JoinKeys.Restrict("ps_suppkey")), q.newWorker, (*q2Worker).scanPartsupp2Page, (*q2Worker).scanPartsupp2Rows)
+										}, func(w *engine.Worker) (func(*q2Supplier2JoinDeferred), func(*q2Supplier2JoinBuilt)) {
+											p := q.newWorker(w)
+											return p.resumeSupplier2Join, nil
+										})
+										q.groups.Each(r, func(w *engine.Worker) func(*q2GroupsEntry) {
+											return q.newWorker(w).finishGroups
+										})
+									}, func(w *engine.Worker) (func(*q2PartJoinDeferred), func(*q2PartJoinBuilt)) {
 										p := q.newWorker(w)
-										return p.resumeRegion2Join, nil
+										return p.resumePartJoin, nil
 									})
-								}, func() {
-									engine.ScanTable(r, q2Supplier2Scan, nil, q.newWorker, (*q2Worker).scanSupplier2Page, (*q2Worker).scanSupplier2Rows)
-								}, func(w *engine.Worker) (func(*q2Nation2JoinDeferred), func(*q2Nation2JoinBuilt)) {
-									p := q.newWorker(w)
-									return p.resumeNation2Join, nil
 								})
 							}, func() {
-								engine.ScanTable(r, q2Partsupp2Scan, nil, q.newWorker, (*q2Worker).scanPartsupp2Page, (*q2Worker).scanPartsupp2Rows)
-							}, func(w *engine.Worker) (func(*q2Supplier2JoinDeferred), func(*q2Supplier2JoinBuilt)) {
+								engine.ScanTable(r, q2PartsuppScan, q.partsupp2JoinKeys.Restrict("ps_partkey"), q.newWorker, (*q2Worker).scanPartsuppPage, (*q2Worker).scanPartsuppRows)
+							}, func(w *engine.Worker) (func(*q2Partsupp2JoinDeferred), func(*q2Partsupp2JoinBuilt)) {
 								p := q.newWorker(w)
-								return p.resumeSupplier2Join, nil
+								return p.resumePartsupp2Join, nil
 							})
-							q.groups.Each(r, func(w *engine.Worker) func(*q2GroupsEntry) {
-								return q.newWorker(w).finishGroups
-							})
-						}, func(w *engine.Worker) (func(*q2PartJoinDeferred), func(*q2PartJoinBuilt)) {
-							p := q.newWorker(w)
-							return p.resumePartJoin, nil
 						})
 					}, func() {
-						engine.ScanTable(r, q2PartsuppScan, nil, q.newWorker, (*q2Worker).scanPartsuppPage, (*q2Worker).scanPartsuppRows)
-					}, func(w *engine.Worker) (func(*q2Partsupp2JoinDeferred), func(*q2Partsupp2JoinBuilt)) {
+						engine.ScanTable(r, q2SupplierScan, q.partsuppJoinKeys.Restrict("s_suppkey"), q.newWorker, (*q2Worker).scanSupplierPage, (*q2Worker).scanSupplierRows)
+					}, func(w *engine.Worker) (func(*q2PartsuppJoinDeferred), func(*q2PartsuppJoinBuilt)) {
 						p := q.newWorker(w)
-						return p.resumePartsupp2Join, nil
+						return p.resumePartsuppJoin, nil
 					})
-				}, func() {
-					engine.ScanTable(r, q2SupplierScan, nil, q.newWorker, (*q2Worker).scanSupplierPage, (*q2Worker).scanSupplierRows)
-				}, func(w *engine.Worker) (func(*q2PartsuppJoinDeferred), func(*q2PartsuppJoinBuilt)) {
-					p := q.newWorker(w)
-					return p.resumePartsuppJoin, nil
 				})
 			}, func() {
-				engine.ScanTable(r, q2NationScan, nil, q.newWorker, (*q2Worker).scanNationPage, (*q2Worker).scanNationRows)
+				engine.ScanTable(r, q2NationScan, engine.AllOf(q.supplierJoinKeys.Restrict("n_nationkey"), q.regionJoinKeys.Restrict("n_regionkey")), q.newWorker, (*q2Worker).scanNationPage, (*q2Worker).scanNationRows)
 			}, func(w *engine.Worker) (func(*q2SupplierJoinDeferred), func(*q2SupplierJoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumeSupplierJoin, nil
@@ -356,6 +393,7 @@ func (p *q2Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			rRegionkey := t.Int32(start)
+			p.regionJoinKeysPart.Add(rRegionkey)
 			hash := engine.HashWord(uint64(rRegionkey))
 			added := engine.New[q2RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q2RegionJoinBuilt](0)))
 			added.rRegionkey = rRegionkey
@@ -377,6 +415,7 @@ func (p *q2Worker) scanRegionRows(rows *engine.Cursor) {
 			continue
 		}
 		rRegionkey := engine.Field(rows, 0, arith.Int4Type)
+		p.regionJoinKeysPart.Add(rRegionkey)
 		hash := engine.HashWord(uint64(rRegionkey))
 		added := engine.New[q2RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q2RegionJoinBuilt](0)))
 		added.rRegionkey = rRegionkey
@@ -593,6 +632,7 @@ func (p *q2Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 				goto generic
 			}
 			pMfgr := t.Bytes(pMfgrStart, pMfgrEnd)
+			p.partJoinKeysPart.Add(pPartkey)
 			hash := engine.HashWord(uint64(pPartkey))
 			added := engine.New[q2PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q2PartJoinBuilt](len(pMfgr))))
 			engine.Begin(added)
@@ -623,6 +663,7 @@ func (p *q2Worker) scanPartRows(rows *engine.Cursor) {
 		}
 		pPartkey := engine.Field(rows, 0, arith.Int4Type)
 		pMfgr := engine.Field(rows, 1, text.BpcharType)
+		p.partJoinKeysPart.Add(pPartkey)
 		hash := engine.HashWord(uint64(pPartkey))
 		added := engine.New[q2PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q2PartJoinBuilt](len(pMfgr))))
 		engine.Begin(added)
@@ -666,6 +707,7 @@ func (p *q2Worker) probePartJoin(row *q2ProbePartJoinRow) {
 		if candidate.pPartkey != row.psPartkey {
 			continue
 		}
+		p.partsupp2JoinKeysPart.Add(candidate.pPartkey)
 		hash2 := engine.HashPair(engine.HashWord(uint64(candidate.pPartkey)), numeric.Hash(row.min))
 		minWide := engine.WideForm(p.env, row.min)
 		pMfgr := candidate.pMfgr.Get()
@@ -761,6 +803,7 @@ func (p *q2Worker) scanRegion2Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			rRegionkey := t.Int32(start)
+			p.region2JoinKeysPart.Add(rRegionkey)
 			hash := engine.HashWord(uint64(rRegionkey))
 			added := engine.New[q2Region2JoinBuilt](p.region2JoinPart.Add(hash, engine.SizeOf[q2Region2JoinBuilt](0)))
 			added.rRegionkey = rRegionkey
@@ -782,6 +825,7 @@ func (p *q2Worker) scanRegion2Rows(rows *engine.Cursor) {
 			continue
 		}
 		rRegionkey := engine.Field(rows, 0, arith.Int4Type)
+		p.region2JoinKeysPart.Add(rRegionkey)
 		hash := engine.HashWord(uint64(rRegionkey))
 		added := engine.New[q2Region2JoinBuilt](p.region2JoinPart.Add(hash, engine.SizeOf[q2Region2JoinBuilt](0)))
 		added.rRegionkey = rRegionkey
@@ -821,6 +865,7 @@ func (p *q2Worker) probeRegion2Join(row *q2ProbeRegion2JoinRow) {
 		if candidate.rRegionkey != row.nRegionkey {
 			continue
 		}
+		p.nation2JoinKeysPart.Add(row.nNationkey)
 		hash2 := engine.HashWord(uint64(row.nNationkey))
 		added := engine.New[q2Nation2JoinBuilt](p.nation2JoinPart.Add(hash2, engine.SizeOf[q2Nation2JoinBuilt](0)))
 		added.nNationkey = row.nNationkey
@@ -922,6 +967,7 @@ func (p *q2Worker) probeNation2Join(row *q2ProbeNation2JoinRow) {
 		if candidate.nNationkey != row.sNationkey {
 			continue
 		}
+		p.supplier2JoinKeysPart.Add(row.sSuppkey)
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
 		added := engine.New[q2Supplier2JoinBuilt](p.supplier2JoinPart.Add(hash2, engine.SizeOf[q2Supplier2JoinBuilt](0)))
 		added.sSuppkey = row.sSuppkey
@@ -1223,6 +1269,7 @@ func (p *q2Worker) probePartsupp2Join(row *q2ProbePartsupp2JoinRow) {
 		if candidate.pPartkey != row.psPartkey || numeric.Compare(candidate.min.Get(), row.psSupplycost) != 0 {
 			continue
 		}
+		p.partsuppJoinKeysPart.Add(row.psSuppkey)
 		hash2 := engine.HashWord(uint64(row.psSuppkey))
 		pMfgr := candidate.pMfgr.Get()
 		added := engine.New[q2PartsuppJoinBuilt](p.partsuppJoinPart.Add(hash2, engine.SizeOf[q2PartsuppJoinBuilt](len(pMfgr))))
@@ -1354,6 +1401,7 @@ func (p *q2Worker) probePartsuppJoin(row *q2ProbePartsuppJoinRow) {
 		if candidate.psSuppkey != row.sSuppkey {
 			continue
 		}
+		p.supplierJoinKeysPart.Add(row.sNationkey)
 		hash2 := engine.HashWord(uint64(row.sNationkey))
 		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
 		pMfgr := candidate.pMfgr.Get()
@@ -1669,23 +1717,31 @@ func (q *q2Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q2CompareSort, q2SortPrefix)
 	q.regionJoin.Start(r, "region join", true)
 	q.regionJoin.Lead(true)
+	q.regionJoinKeys.Start(r, arith.Int4Type)
 	q.supplierJoin.Start(r, "supplier join", true)
 	q.supplierJoin.Lead(true)
+	q.supplierJoinKeys.Start(r, arith.Int4Type)
 	q.partsuppJoin.Start(r, "partsupp join", true)
 	q.partsuppJoin.Lead(true)
+	q.partsuppJoinKeys.Start(r, arith.Int4Type)
 	q.partsupp2Join.Start(r, "partsupp 2 join", true)
 	q.partsupp2Join.Lead(false)
+	q.partsupp2JoinKeys.Start(r, arith.Int4Type)
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
+	q.partJoinKeys.Start(r, arith.Int4Type)
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q2HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q2GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
 	q.supplier2Join.Start(r, "supplier 2 join", true)
 	q.supplier2Join.Lead(true)
+	q.supplier2JoinKeys.Start(r, arith.Int4Type)
 	q.nation2Join.Start(r, "nation 2 join", true)
 	q.nation2Join.Lead(true)
+	q.nation2JoinKeys.Start(r, arith.Int4Type)
 	q.region2Join.Start(r, "region 2 join", true)
 	q.region2Join.Lead(true)
+	q.region2JoinKeys.Start(r, arith.Int4Type)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 
@@ -1694,23 +1750,35 @@ func (p *q2Worker) prepare() {
 	p.limit = engine.NewLimit(int64(100), 0)
 	likepattern := text.CompileLike("%BRASS")
 	p.pTypePattern = likepattern
+	p.pSizeList = engine.NewSet(arith.Int4Type, engine.LinearSearch)
+	p.pSizeList.Add(int32(15), false)
+	p.pSizeList.Seal()
+	p.partRestriction = engine.Within("p_size", p.pSizeList)
 }
 
 func (q *q2Query) newWorker(w *engine.Worker) *q2Worker {
 	return &q2Worker{
-		q2Query:           q,
-		env:               w.Env,
-		sortPart:          q.sort.Part(w),
-		regionJoinPart:    q.regionJoin.Part(w),
-		collator:          text.NewCollator(w.Env, ""),
-		supplierJoinPart:  q.supplierJoin.Part(w),
-		partsuppJoinPart:  q.partsuppJoin.Part(w),
-		partsupp2JoinPart: q.partsupp2Join.Part(w),
-		partJoinPart:      q.partJoin.Part(w),
-		groupsPart:        q.groups.Part(w),
-		supplier2JoinPart: q.supplier2Join.Part(w),
-		nation2JoinPart:   q.nation2Join.Part(w),
-		region2JoinPart:   q.region2Join.Part(w),
+		q2Query:               q,
+		env:                   w.Env,
+		sortPart:              q.sort.Part(w),
+		regionJoinPart:        q.regionJoin.Part(w),
+		regionJoinKeysPart:    q.regionJoinKeys.Part(w),
+		collator:              text.NewCollator(w.Env, ""),
+		supplierJoinPart:      q.supplierJoin.Part(w),
+		supplierJoinKeysPart:  q.supplierJoinKeys.Part(w),
+		partsuppJoinPart:      q.partsuppJoin.Part(w),
+		partsuppJoinKeysPart:  q.partsuppJoinKeys.Part(w),
+		partsupp2JoinPart:     q.partsupp2Join.Part(w),
+		partsupp2JoinKeysPart: q.partsupp2JoinKeys.Part(w),
+		partJoinPart:          q.partJoin.Part(w),
+		partJoinKeysPart:      q.partJoinKeys.Part(w),
+		groupsPart:            q.groups.Part(w),
+		supplier2JoinPart:     q.supplier2Join.Part(w),
+		supplier2JoinKeysPart: q.supplier2JoinKeys.Part(w),
+		nation2JoinPart:       q.nation2Join.Part(w),
+		nation2JoinKeysPart:   q.nation2JoinKeys.Part(w),
+		region2JoinPart:       q.region2Join.Part(w),
+		region2JoinKeysPart:   q.region2JoinKeys.Part(w),
 	}
 }
 

@@ -110,59 +110,80 @@ func Q20(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q20Query struct {
-	yield         func(Q20Row)
-	sort          engine.Sort[q20SortRecord]
-	partsuppJoin2 engine.Join[q20PartsuppJoin2Built, q20PartsuppJoin2Deferred]
-	nationJoin    engine.Join[q20NationJoinBuilt, q20NationJoinDeferred]
-	partsuppJoin  engine.Join[q20PartsuppJoinBuilt, q20PartsuppJoinDeferred]
-	partJoin      engine.Join[q20PartJoinBuilt, q20PartJoinDeferred]
-	pNamePattern  *text.Pattern // 'forest%'
-	numeric0p5    numeric.Value // 0.5
-	groups        engine.Aggregate[q20GroupsEntry]
-	lShipdateMin  datetime.Date // '1994-01-01'
-	lShipdateMax  datetime.Date // ceiling_date('1994-01-01' + '1' year)
+	yield               func(Q20Row)
+	sort                engine.Sort[q20SortRecord]
+	partsuppJoin2       engine.Join[q20PartsuppJoin2Built, q20PartsuppJoin2Deferred]
+	partsuppJoin2Keys   engine.Seen[int32]
+	nationJoin          engine.Join[q20NationJoinBuilt, q20NationJoinDeferred]
+	nationJoinKeys      engine.Seen[int32]
+	partsuppJoin        engine.Join[q20PartsuppJoinBuilt, q20PartsuppJoinDeferred]
+	partsuppJoinKeys    engine.Seen[int32]
+	partsuppJoinKeys2   engine.Seen[int32]
+	partJoin            engine.Join[q20PartJoinBuilt, q20PartJoinDeferred]
+	partJoinKeys        engine.Seen[int32]
+	pNamePattern        *text.Pattern // 'forest%'
+	numeric0p5          numeric.Value // 0.5
+	groups              engine.Aggregate[q20GroupsEntry]
+	lShipdateMin        datetime.Date // '1994-01-01'
+	lShipdateMax        datetime.Date // ceiling_date('1994-01-01' + '1' year)
+	lineitemRestriction engine.Restriction
 }
 
 // q20Worker is one goroutine's part in a pipeline.
 type q20Worker struct {
 	*q20Query
-	env               *eval.Env
-	sortPart          *engine.Sorter
-	partsuppJoin2Part *engine.Joiner
-	nationJoinPart    *engine.Joiner
-	collator          *text.Collator
-	partsuppJoinPart  *engine.Joiner
-	partJoinPart      *engine.Joiner
-	groupsPart        *engine.Groups
+	env                   *eval.Env
+	sortPart              *engine.Sorter
+	partsuppJoin2Part     *engine.Joiner
+	partsuppJoin2KeysPart *engine.Sightings[int32]
+	nationJoinPart        *engine.Joiner
+	nationJoinKeysPart    *engine.Sightings[int32]
+	collator              *text.Collator
+	partsuppJoinPart      *engine.Joiner
+	partsuppJoinKeysPart  *engine.Sightings[int32]
+	partsuppJoinKeysPart2 *engine.Sightings[int32]
+	partJoinPart          *engine.Joiner
+	partJoinKeysPart      *engine.Sightings[int32]
+	groupsPart            *engine.Groups
 }
 
 // execute runs the pipelines in turn.
 func (q *q20Query) execute(r *engine.Run) {
 	q.start(r)
 	q.partsuppJoin2.Run(r, func() {
-		q.nationJoin.Run(r, func() {
-			engine.ScanTable(r, q20NationScan, nil, q.newWorker, (*q20Worker).scanNationPage, (*q20Worker).scanNationRows)
-		}, func() {
-			engine.ScanTable(r, q20SupplierScan, nil, q.newWorker, (*q20Worker).scanSupplierPage, (*q20Worker).scanSupplierRows)
-		}, func(w *engine.Worker) (func(*q20NationJoinDeferred), func(*q20NationJoinBuilt)) {
-			p := q.newWorker(w)
-			return p.resumeNationJoin, nil
+		q.partsuppJoin2Keys.During(func() {
+			q.nationJoin.Run(r, func() {
+				q.nationJoinKeys.During(func() {
+					engine.ScanTable(r, q20NationScan, nil, q.newWorker, (*q20Worker).scanNationPage, (*q20Worker).scanNationRows)
+				})
+			}, func() {
+				engine.ScanTable(r, q20SupplierScan, q.nationJoinKeys.Restrict("s_nationkey"), q.newWorker, (*q20Worker).scanSupplierPage, (*q20Worker).scanSupplierRows)
+			}, func(w *engine.Worker) (func(*q20NationJoinDeferred), func(*q20NationJoinBuilt)) {
+				p := q.newWorker(w)
+				return p.resumeNationJoin, nil
+			})
 		})
 	}, func() {
 		q.partsuppJoin.Batch(func(w *engine.Worker) func(*q20PartsuppJoinDeferred) {
 			return q.newWorker(w).resumePartsuppJoin
 		})
 		q.partsuppJoin.Run(r, func() {
-			q.partJoin.Run(r, func() {
-				engine.ScanTable(r, q20PartScan, nil, q.newWorker, (*q20Worker).scanPartPage, (*q20Worker).scanPartRows)
-			}, func() {
-				engine.ScanTable(r, q20PartsuppScan, nil, q.newWorker, (*q20Worker).scanPartsuppPage, (*q20Worker).scanPartsuppRows)
-			}, func(w *engine.Worker) (func(*q20PartJoinDeferred), func(*q20PartJoinBuilt)) {
-				p := q.newWorker(w)
-				return p.resumePartJoin, nil
+			q.partsuppJoinKeys2.During(func() {
+				q.partsuppJoinKeys.During(func() {
+					q.partJoin.Run(r, func() {
+						q.partJoinKeys.During(func() {
+							engine.ScanTable(r, q20PartScan, nil, q.newWorker, (*q20Worker).scanPartPage, (*q20Worker).scanPartRows)
+						})
+					}, func() {
+						engine.ScanTable(r, q20PartsuppScan, engine.AllOf(q.partsuppJoin2Keys.Restrict("ps_suppkey"), q.partJoinKeys.Restrict("ps_partkey")), q.newWorker, (*q20Worker).scanPartsuppPage, (*q20Worker).scanPartsuppRows)
+					}, func(w *engine.Worker) (func(*q20PartJoinDeferred), func(*q20PartJoinBuilt)) {
+						p := q.newWorker(w)
+						return p.resumePartJoin, nil
+					})
+				})
 			})
 		}, func() {
-			engine.ScanTable(r, q20LineitemScan, nil, q.newWorker, (*q20Worker).scanLineitemPage, (*q20Worker).scanLineitemRows)
+			engine.ScanTable(r, q20LineitemScan, engine.AllOf(q.lineitemRestriction, q.partsuppJoinKeys.Restrict("l_partkey"), q.partsuppJoinKeys2.Restrict("l_suppkey")), q.newWorker, (*q20Worker).scanLineitemPage, (*q20Worker).scanLineitemRows)
 			q.groups.Each(r, func(w *engine.Worker) func(*q20GroupsEntry) {
 				return q.newWorker(w).finishGroups
 			})
@@ -259,6 +280,7 @@ func (p *q20Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			nNationkey := t.Int32(start)
+			p.nationJoinKeysPart.Add(nNationkey)
 			hash := engine.HashWord(uint64(nNationkey))
 			added := engine.New[q20NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q20NationJoinBuilt](0)))
 			added.nNationkey = nNationkey
@@ -280,6 +302,7 @@ func (p *q20Worker) scanNationRows(rows *engine.Cursor) {
 			continue
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		p.nationJoinKeysPart.Add(nNationkey)
 		hash := engine.HashWord(uint64(nNationkey))
 		added := engine.New[q20NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q20NationJoinBuilt](0)))
 		added.nNationkey = nNationkey
@@ -324,6 +347,7 @@ func (p *q20Worker) probeNationJoin(row *q20ProbeNationJoinRow) {
 		if candidate.nNationkey != row.sNationkey {
 			continue
 		}
+		p.partsuppJoin2KeysPart.Add(row.sSuppkey)
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
 		added := engine.New[q20PartsuppJoin2Built](p.partsuppJoin2Part.Add(hash2, engine.SizeOf[q20PartsuppJoin2Built](len(row.sName)+len(row.sAddress))))
 		engine.Begin(added)
@@ -541,6 +565,7 @@ func (p *q20Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			pPartkey := t.Int32(start)
+			p.partJoinKeysPart.Add(pPartkey)
 			hash := engine.HashWord(uint64(pPartkey))
 			added := engine.New[q20PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q20PartJoinBuilt](0)))
 			added.pPartkey = pPartkey
@@ -563,6 +588,7 @@ func (p *q20Worker) scanPartRows(rows *engine.Cursor) {
 			continue
 		}
 		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		p.partJoinKeysPart.Add(pPartkey)
 		hash := engine.HashWord(uint64(pPartkey))
 		added := engine.New[q20PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q20PartJoinBuilt](0)))
 		added.pPartkey = pPartkey
@@ -614,6 +640,8 @@ func (p *q20Worker) probePartJoin(row *q20ProbePartJoinRow) {
 	if outcome != engine.Matched {
 		return
 	}
+	p.partsuppJoinKeysPart.Add(row.psPartkey)
+	p.partsuppJoinKeysPart2.Add(row.psSuppkey)
 	hash2 := engine.HashPair(engine.HashWord(uint64(row.psPartkey)), uint64(row.psSuppkey))
 	added := engine.New[q20PartsuppJoinBuilt](p.partsuppJoinPart.Add(hash2, engine.SizeOf[q20PartsuppJoinBuilt](0)))
 	added.psPartkey = row.psPartkey
@@ -926,12 +954,17 @@ func (q *q20Query) start(r *engine.Run) {
 	q.sort.Start(r, "sort", q20CompareSort, q20SortPrefix)
 	q.partsuppJoin2.Start(r, "partsupp join 2", true)
 	q.partsuppJoin2.Lead(true)
+	q.partsuppJoin2Keys.Start(r, arith.Int4Type)
 	q.nationJoin.Start(r, "nation join", true)
 	q.nationJoin.Lead(true)
+	q.nationJoinKeys.Start(r, arith.Int4Type)
 	q.partsuppJoin.Start(r, "partsupp join", true)
 	q.partsuppJoin.Lead(false)
+	q.partsuppJoinKeys.Start(r, arith.Int4Type)
+	q.partsuppJoinKeys2.Start(r, arith.Int4Type)
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
+	q.partJoinKeys.Start(r, arith.Int4Type)
 	q.groups.Start(r, engine.Grouping{Step: "groups"}, q20HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q20GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
@@ -948,19 +981,26 @@ func (p *q20Worker) prepare() {
 	interval1 := datetime.IntervalType.Parse(p.env, "1", intervalYear)
 	sum := datetime.DatePlusInterval(date19940101, interval1)
 	p.lShipdateMax = datetime.CeilingDate(sum)
+	ceilingDate := datetime.CeilingDate(sum)
+	p.lineitemRestriction = engine.AllOf(engine.Compared("l_shipdate", ">=", datetime.DateType, date19940101, false), engine.Compared("l_shipdate", "<", datetime.DateType, ceilingDate, false))
 }
 
 func (q *q20Query) newWorker(w *engine.Worker) *q20Worker {
 	return &q20Worker{
-		q20Query:          q,
-		env:               w.Env,
-		sortPart:          q.sort.Part(w),
-		partsuppJoin2Part: q.partsuppJoin2.Part(w),
-		nationJoinPart:    q.nationJoin.Part(w),
-		collator:          text.NewCollator(w.Env, ""),
-		partsuppJoinPart:  q.partsuppJoin.Part(w),
-		partJoinPart:      q.partJoin.Part(w),
-		groupsPart:        q.groups.Part(w),
+		q20Query:              q,
+		env:                   w.Env,
+		sortPart:              q.sort.Part(w),
+		partsuppJoin2Part:     q.partsuppJoin2.Part(w),
+		partsuppJoin2KeysPart: q.partsuppJoin2Keys.Part(w),
+		nationJoinPart:        q.nationJoin.Part(w),
+		nationJoinKeysPart:    q.nationJoinKeys.Part(w),
+		collator:              text.NewCollator(w.Env, ""),
+		partsuppJoinPart:      q.partsuppJoin.Part(w),
+		partsuppJoinKeysPart:  q.partsuppJoinKeys.Part(w),
+		partsuppJoinKeysPart2: q.partsuppJoinKeys2.Part(w),
+		partJoinPart:          q.partJoin.Part(w),
+		partJoinKeysPart:      q.partJoinKeys.Part(w),
+		groupsPart:            q.groups.Part(w),
 	}
 }
 

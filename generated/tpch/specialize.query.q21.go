@@ -50,49 +50,54 @@ func Q21(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 
 // q21Query is what the workers of one run share. Its plan is:
 //
-//	Limit "limit" (25 rows)
-//	  | count 100
-//	  Sort "sort", keeping the first rows (25 rows)
-//	    | by numwait DESC, s_name
-//	    | stores s_name, numwait, the collation key of s_name
-//	    Project (25 rows)
-//	      | numwait = count
-//	      Aggregate "groups" (25 rows)
-//	        | by s_name
-//	        | count(*)
-//	        | stores count(*)
-//	        Hash join "l2 join", semi, keeping build rows (17744 rows)
-//	          | on l2.l_orderkey = l1.l_orderkey
-//	          | where l2.l_suppkey <> l1.l_suppkey
-//	          | stores l1.l_orderkey, l1.l_suppkey, s_name
-//	          probe: Scan "l2" of lineitem (6001215 rows)
-//	            | where "l2 join" may have l2.l_orderkey
-//	          build: Hash join "l3 join", anti, keeping build rows (19716 rows)
-//	            | on l3.l_orderkey = l1.l_orderkey
-//	            | where l3.l_suppkey <> l1.l_suppkey
+//	Materialize "lineitem rows" (25 rows)
+//	  | stores shared_lineitem.l_orderkey, shared_lineitem.l_suppkey, shared_lineitem.l_commitdate, shared_lineitem.l_receiptdate
+//	  then: Limit "limit" (25 rows)
+//	    | count 100
+//	    Sort "sort", keeping the first rows (25 rows)
+//	      | by numwait DESC, s_name
+//	      | stores s_name, numwait, the collation key of s_name
+//	      Project (25 rows)
+//	        | numwait = count
+//	        Aggregate "groups" (25 rows)
+//	          | by s_name
+//	          | count(*)
+//	          | stores count(*)
+//	          Hash join "l2 join", semi, keeping build rows (17744 rows)
+//	            | on l2.l_orderkey = l1.l_orderkey
+//	            | where l2.l_suppkey <> l1.l_suppkey
 //	            | stores l1.l_orderkey, l1.l_suppkey, s_name
-//	            probe: Scan "l3" of lineitem (2400486 rows)
-//	              | where l3.l_receiptdate > l3.l_commitdate
-//	              | where "l3 join" may have l3.l_orderkey
-//	            build: Hash join "l1 join", inner (32006 rows)
-//	              | on o_orderkey = l1.l_orderkey
+//	            probe: Rescan "l2" of "lineitem rows" (6001215 rows)
+//	              | where "l2 join" may have l2.l_orderkey
+//	            build: Hash join "l3 join", anti, keeping build rows (19716 rows)
+//	              | on l3.l_orderkey = l1.l_orderkey
+//	              | where l3.l_suppkey <> l1.l_suppkey
 //	              | stores l1.l_orderkey, l1.l_suppkey, s_name
-//	              probe: Scan "orders" (500000 rows)
-//	                | where o_orderstatus = 'F'
-//	                | where "l1 join" may have o_orderkey
-//	              build: Hash join "supplier join", inner (96019 rows)
-//	                | on l1.l_suppkey = s_suppkey
-//	                | stores s_suppkey, s_name
-//	                probe: Scan "l1" of lineitem (2400486 rows)
-//	                  | where l1.l_receiptdate > l1.l_commitdate
-//	                  | where "supplier join" may have l1.l_suppkey
-//	                build: Hash join "nation join", inner (400 rows)
-//	                  | on s_nationkey = n_nationkey
-//	                  | stores n_nationkey
-//	                  probe: Scan "supplier" (10000 rows)
-//	                    | where "nation join" may have s_nationkey
-//	                  build: Scan "nation" (1 row)
-//	                    | where n_name = 'SAUDI ARABIA'
+//	              probe: Filter (2400486 rows)
+//	                | where l3.l_receiptdate > l3.l_commitdate
+//	                Rescan "l3" of "lineitem rows" (6001215 rows)
+//	                  | where "l3 join" may have l3.l_orderkey
+//	              build: Hash join "l1 join", inner (32006 rows)
+//	                | on o_orderkey = l1.l_orderkey
+//	                | stores l1.l_orderkey, l1.l_suppkey, s_name
+//	                probe: Scan "orders" (500000 rows)
+//	                  | where o_orderstatus = 'F'
+//	                  | where "l1 join" may have o_orderkey
+//	                build: Hash join "supplier join", inner (96019 rows)
+//	                  | on l1.l_suppkey = s_suppkey
+//	                  | stores s_suppkey, s_name
+//	                  probe: Filter (2400486 rows)
+//	                    | where l1.l_receiptdate > l1.l_commitdate
+//	                    Rescan "l1" of "lineitem rows" (6001215 rows)
+//	                      | where "supplier join" may have l1.l_suppkey
+//	                  build: Hash join "nation join", inner (400 rows)
+//	                    | on s_nationkey = n_nationkey
+//	                    | stores n_nationkey
+//	                    probe: Scan "supplier" (10000 rows)
+//	                      | where "nation join" may have s_nationkey
+//	                    build: Scan "nation" (1 row)
+//	                      | where n_name = 'SAUDI ARABIA'
+//	  first: Scan "shared lineitem" of lineitem (6001215 rows)
 //	Choices
 //	  joins.order = (((((supplier nation) l1) orders) l3) l2): the cheapest of all orders by estimated rows (or (((((supplier nation) l1) orders) l2) l3) | (((((supplier nation) l1) l3) l2) orders) | ((supplier nation) (((l1 orders) l3) l2)) | (((((supplier l1) orders) nation) l2) l3))
 //	  nation_join.build = nation: fewer bytes; supplier has about 10000 rows and nation 1 row (or supplier)
@@ -110,6 +115,7 @@ func Q21(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  l2_join.build = orders: fewer bytes; orders has about 19716 rows and l2 6001215 rows (or l2)
 //	  l2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  l2_join.filter = pushed: about 0.33% of probe rows should match (or none)
+//	  l2.scan = shared: 3 scans would share about 6001215 rows of 16 bytes (or separate)
 //	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  l2_join.probe = fused: the build side has about 19716 rows (or batched)
@@ -119,80 +125,170 @@ func Q21(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q21Query struct {
-	yield        func(Q21Row)
-	limit        *engine.Limit
-	sort         engine.Sort[q21SortRecord]
-	groups       engine.Aggregate[q21GroupsEntry]
-	l2Join       engine.Join[q21L2JoinBuilt, q21L2JoinDeferred]
-	l3Join       engine.Join[q21L3JoinBuilt, q21L3JoinDeferred]
-	l1Join       engine.Join[q21L1JoinBuilt, q21L1JoinDeferred]
-	supplierJoin engine.Join[q21SupplierJoinBuilt, q21SupplierJoinDeferred]
-	nationJoin   engine.Join[q21NationJoinBuilt, q21NationJoinDeferred]
+	yield          func(Q21Row)
+	lineitemRows   engine.Materialize[q21LineitemRowsRecord]
+	limit          *engine.Limit
+	sort           engine.Sort[q21SortRecord]
+	groups         engine.Aggregate[q21GroupsEntry]
+	l2Join         engine.Join[q21L2JoinBuilt, q21L2JoinDeferred]
+	l3Join         engine.Join[q21L3JoinBuilt, q21L3JoinDeferred]
+	l1Join         engine.Join[q21L1JoinBuilt, q21L1JoinDeferred]
+	l1JoinKeys     engine.Seen[int32]
+	supplierJoin   engine.Join[q21SupplierJoinBuilt, q21SupplierJoinDeferred]
+	nationJoin     engine.Join[q21NationJoinBuilt, q21NationJoinDeferred]
+	nationJoinKeys engine.Seen[int32]
 }
 
 // q21Worker is one goroutine's part in a pipeline.
 type q21Worker struct {
 	*q21Query
-	env              *eval.Env
-	sortPart         *engine.Sorter
-	groupsPart       *engine.Groups
-	l2JoinPart       *engine.Joiner
-	l3JoinPart       *engine.Joiner
-	l1JoinPart       *engine.Joiner
-	supplierJoinPart *engine.Joiner
-	nationJoinPart   *engine.Joiner
-	collator         *text.Collator
+	env                *eval.Env
+	lineitemRowsPart   *engine.RowStore
+	sortPart           *engine.Sorter
+	groupsPart         *engine.Groups
+	l2JoinPart         *engine.Joiner
+	l3JoinPart         *engine.Joiner
+	l1JoinPart         *engine.Joiner
+	l1JoinKeysPart     *engine.Sightings[int32]
+	supplierJoinPart   *engine.Joiner
+	nationJoinPart     *engine.Joiner
+	nationJoinKeysPart *engine.Sightings[int32]
+	collator           *text.Collator
 }
 
 // execute runs the pipelines in turn.
 func (q *q21Query) execute(r *engine.Run) {
 	q.start(r)
-	q.limit.Run(func() {
-		q.sort.Bound(q.limit.Bound())
-		q.l2Join.Run(r, func() {
-			q.l3Join.Run(r, func() {
-				q.l1Join.Batch(func(w *engine.Worker) func(*q21L1JoinDeferred) {
-					return q.newWorker(w).resumeL1Join
-				})
-				q.l1Join.Run(r, func() {
-					q.supplierJoin.Run(r, func() {
-						q.nationJoin.Run(r, func() {
-							engine.ScanTable(r, q21NationScan, nil, q.newWorker, (*q21Worker).scanNationPage, (*q21Worker).scanNationRows)
-						}, func() {
-							engine.ScanTable(r, q21SupplierScan, nil, q.newWorker, (*q21Worker).scanSupplierPage, (*q21Worker).scanSupplierRows)
-						}, func(w *engine.Worker) (func(*q21NationJoinDeferred), func(*q21NationJoinBuilt)) {
-							p := q.newWorker(w)
-							return p.resumeNationJoin, nil
+	q.lineitemRows.Run(func() {
+		engine.ScanTable(r, q21SharedLineitemScan, nil, q.newWorker, (*q21Worker).scanSharedLineitemPage, (*q21Worker).scanSharedLineitemRows)
+	}, func() {
+		q.limit.Run(func() {
+			q.sort.Bound(q.limit.Bound())
+			q.l2Join.Run(r, func() {
+				q.l3Join.Run(r, func() {
+					q.l1Join.Batch(func(w *engine.Worker) func(*q21L1JoinDeferred) {
+						return q.newWorker(w).resumeL1Join
+					})
+					q.l1Join.Run(r, func() {
+						q.l1JoinKeys.During(func() {
+							q.supplierJoin.Run(r, func() {
+								q.nationJoin.Run(r, func() {
+									q.nationJoinKeys.During(func() {
+										engine.ScanTable(r, q21NationScan, nil, q.newWorker, (*q21Worker).scanNationPage, (*q21Worker).scanNationRows)
+									})
+								}, func() {
+									engine.ScanTable(r, q21SupplierScan, q.nationJoinKeys.Restrict("s_nationkey"), q.newWorker, (*q21Worker).scanSupplierPage, (*q21Worker).scanSupplierRows)
+								}, func(w *engine.Worker) (func(*q21NationJoinDeferred), func(*q21NationJoinBuilt)) {
+									p := q.newWorker(w)
+									return p.resumeNationJoin, nil
+								})
+							}, func() {
+								q.lineitemRows.Each(r, "l1", func(w *engine.Worker) func(*q21LineitemRowsRecord) {
+									return q.newWorker(w).readL1
+								})
+							}, func(w *engine.Worker) (func(*q21SupplierJoinDeferred), func(*q21SupplierJoinBuilt)) {
+								p := q.newWorker(w)
+								return p.resumeSupplierJoin, nil
+							})
 						})
 					}, func() {
-						engine.ScanTable(r, q21L1Scan, nil, q.newWorker, (*q21Worker).scanL1Page, (*q21Worker).scanL1Rows)
-					}, func(w *engine.Worker) (func(*q21SupplierJoinDeferred), func(*q21SupplierJoinBuilt)) {
+						engine.ScanTable(r, q21OrdersScan, q.l1JoinKeys.Restrict("o_orderkey"), q.newWorker, (*q21Worker).scanOrdersPage, (*q21Worker).scanOrdersRows)
+					}, func(w *engine.Worker) (func(*q21L1JoinDeferred), func(*q21L1JoinBuilt)) {
 						p := q.newWorker(w)
-						return p.resumeSupplierJoin, nil
+						return p.resumeL1Join, nil
 					})
 				}, func() {
-					engine.ScanTable(r, q21OrdersScan, nil, q.newWorker, (*q21Worker).scanOrdersPage, (*q21Worker).scanOrdersRows)
-				}, func(w *engine.Worker) (func(*q21L1JoinDeferred), func(*q21L1JoinBuilt)) {
+					q.lineitemRows.Each(r, "l3", func(w *engine.Worker) func(*q21LineitemRowsRecord) {
+						return q.newWorker(w).readL3
+					})
+				}, func(w *engine.Worker) (func(*q21L3JoinDeferred), func(*q21L3JoinBuilt)) {
 					p := q.newWorker(w)
-					return p.resumeL1Join, nil
+					return p.resumeL3Join, p.visitL3Join
 				})
 			}, func() {
-				engine.ScanTable(r, q21L3Scan, nil, q.newWorker, (*q21Worker).scanL3Page, (*q21Worker).scanL3Rows)
-			}, func(w *engine.Worker) (func(*q21L3JoinDeferred), func(*q21L3JoinBuilt)) {
+				q.lineitemRows.Each(r, "l2", func(w *engine.Worker) func(*q21LineitemRowsRecord) {
+					return q.newWorker(w).readL2
+				})
+			}, func(w *engine.Worker) (func(*q21L2JoinDeferred), func(*q21L2JoinBuilt)) {
 				p := q.newWorker(w)
-				return p.resumeL3Join, p.visitL3Join
+				return p.resumeL2Join, p.visitL2Join
 			})
-		}, func() {
-			engine.ScanTable(r, q21L2Scan, nil, q.newWorker, (*q21Worker).scanL2Page, (*q21Worker).scanL2Rows)
-		}, func(w *engine.Worker) (func(*q21L2JoinDeferred), func(*q21L2JoinBuilt)) {
-			p := q.newWorker(w)
-			return p.resumeL2Join, p.visitL2Join
+			q.groups.Each(r, func(w *engine.Worker) func(*q21GroupsEntry) {
+				return q.newWorker(w).finishGroups
+			})
+			q.sort.Each(r, q.newWorker(r.NewWorker(0)).afterSort)
 		})
-		q.groups.Each(r, func(w *engine.Worker) func(*q21GroupsEntry) {
-			return q.newWorker(w).finishGroups
-		})
-		q.sort.Each(r, q.newWorker(r.NewWorker(0)).afterSort)
 	})
+}
+
+// q21LineitemRowsRecord is a row that is kept to be read again.
+type q21LineitemRowsRecord struct {
+	lOrderkey    int32
+	lSuppkey     int32
+	lCommitdate  datetime.Date
+	lReceiptdate datetime.Date
+}
+
+var q21SharedLineitemScan = &engine.Scan{Step: "shared lineitem", Table: lineitemLayout, Wanted: []int{0, 2, 11, 12}}
+
+// scanSharedLineitemPage deforms each tuple only as far, and as late, as it must.
+func (p *q21Worker) scanSharedLineitemPage(page *engine.Page, rows *engine.Cursor) {
+	filled := page.Filled() >= 13
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 13 && (!t.HasNulls() || t.Present(0)&0x1fff == 0x1fff) {
+			start := t.Start()
+			lQuantityHeader := t.Byte(start + 16)
+			lQuantityEnd := start + 16 + lQuantityHeader>>1
+			lExtendedpriceHeader := t.Byte(lQuantityEnd)
+			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
+			lDiscountHeader := t.Byte(lExtendedpriceEnd)
+			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
+			lTaxHeader := t.Byte(lDiscountEnd)
+			lTaxEnd := lDiscountEnd + lTaxHeader>>1
+			lReturnflagHeader := t.Byte(lTaxEnd)
+			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
+			lLinestatusHeader := t.Byte(lReturnflagEnd)
+			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
+			lShipdateAt := (lLinestatusEnd + 3) &^ 3
+			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+12 > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+				page.Verify(t, 2, start+8)
+				page.Verify(t, 11, lShipdateAt+4)
+				page.Verify(t, 12, lShipdateAt+8)
+			}
+			lOrderkey := t.Int32(start)
+			lSuppkey := t.Int32(start + 8)
+			lCommitdate := datetime.Date(t.Int32(lShipdateAt + 4))
+			lReceiptdate := datetime.Date(t.Int32(lShipdateAt + 8))
+			added := engine.New[q21LineitemRowsRecord](p.lineitemRowsPart.Add(engine.SizeOf[q21LineitemRowsRecord](0)))
+			added.lOrderkey = lOrderkey
+			added.lSuppkey = lSuppkey
+			added.lCommitdate = lCommitdate
+			added.lReceiptdate = lReceiptdate
+			continue
+		}
+	generic:
+		p.scanSharedLineitemRows(rows.Over(page, t))
+	}
+}
+
+// scanSharedLineitemRows decodes the fields that it needs, of rows in any format.
+func (p *q21Worker) scanSharedLineitemRows(rows *engine.Cursor) {
+	for rows.Next() {
+		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
+		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
+		lCommitdate := engine.Field(rows, 2, datetime.DateType)
+		lReceiptdate := engine.Field(rows, 3, datetime.DateType)
+		added := engine.New[q21LineitemRowsRecord](p.lineitemRowsPart.Add(engine.SizeOf[q21LineitemRowsRecord](0)))
+		added.lOrderkey = lOrderkey
+		added.lSuppkey = lSuppkey
+		added.lCommitdate = lCommitdate
+		added.lReceiptdate = lReceiptdate
+	}
 }
 
 // q21SortRecord is a row being sorted.
@@ -337,6 +433,7 @@ func (p *q21Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			nNationkey := t.Int32(start)
+			p.nationJoinKeysPart.Add(nNationkey)
 			hash := engine.HashWord(uint64(nNationkey))
 			added := engine.New[q21NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q21NationJoinBuilt](0)))
 			added.nNationkey = nNationkey
@@ -358,6 +455,7 @@ func (p *q21Worker) scanNationRows(rows *engine.Cursor) {
 			continue
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		p.nationJoinKeysPart.Add(nNationkey)
 		hash := engine.HashWord(uint64(nNationkey))
 		added := engine.New[q21NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q21NationJoinBuilt](0)))
 		added.nNationkey = nNationkey
@@ -511,6 +609,7 @@ func (p *q21Worker) probeSupplierJoin(row *q21ProbeSupplierJoinRow) {
 		if candidate.sSuppkey != row.lSuppkey {
 			continue
 		}
+		p.l1JoinKeysPart.Add(row.lOrderkey)
 		hash2 := engine.HashWord(uint64(row.lOrderkey))
 		sName := candidate.sName.Get()
 		added := engine.New[q21L1JoinBuilt](p.l1JoinPart.Add(hash2, engine.SizeOf[q21L1JoinBuilt](len(sName))))
@@ -528,88 +627,22 @@ func (p *q21Worker) resumeSupplierJoin(rec *q21SupplierJoinDeferred) {
 	p.probeSupplierJoin(&q21ProbeSupplierJoinRow{lSuppkey: rec.lSuppkey, lOrderkey: rec.lOrderkey})
 }
 
-var q21L1Scan = &engine.Scan{Step: "l1", Table: lineitemLayout, Wanted: []int{0, 2, 11, 12}}
-
-// scanL1Page deforms each tuple only as far, and as late, as it must.
-func (p *q21Worker) scanL1Page(page *engine.Page, rows *engine.Cursor) {
-	filled := page.Filled() >= 13
-	for _, item := range page.Items() {
-		t := page.Tuple(item)
-		if filled || t.Attributes() >= 13 && (!t.HasNulls() || t.Present(0)&0x1fff == 0x1fff) {
-			start := t.Start()
-			// l_receiptdate > l_commitdate
-			lQuantityHeader := t.Byte(start + 16)
-			lQuantityEnd := start + 16 + lQuantityHeader>>1
-			lExtendedpriceHeader := t.Byte(lQuantityEnd)
-			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
-			lDiscountHeader := t.Byte(lExtendedpriceEnd)
-			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
-			lTaxHeader := t.Byte(lDiscountEnd)
-			lTaxEnd := lDiscountEnd + lTaxHeader>>1
-			lReturnflagHeader := t.Byte(lTaxEnd)
-			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
-			lLinestatusHeader := t.Byte(lReturnflagEnd)
-			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
-			lShipdateAt := (lLinestatusEnd + 3) &^ 3
-			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+12 > t.End() {
-				goto generic
-			}
-			if engine.Checking {
-				page.Verify(t, 11, lShipdateAt+4)
-				page.Verify(t, 12, lShipdateAt+8)
-			}
-			lCommitdate := datetime.Date(t.Int32(lShipdateAt + 4))
-			lReceiptdate := datetime.Date(t.Int32(lShipdateAt + 8))
-			if lReceiptdate <= lCommitdate {
-				continue
-			}
-			// Rows that supplier join cannot match.
-			if engine.Checking {
-				page.Verify(t, 2, start+8)
-			}
-			lSuppkey := t.Int32(start + 8)
-			if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
-				continue
-			}
-			if !p.supplierJoinPart.Dense {
-				if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
-					continue
-				}
-			}
-			if engine.Checking {
-				page.Verify(t, 0, start)
-			}
-			lOrderkey := t.Int32(start)
-			p.probeSupplierJoin(&q21ProbeSupplierJoinRow{lSuppkey: lSuppkey, lOrderkey: lOrderkey})
-			continue
-		}
-	generic:
-		p.scanL1Rows(rows.Over(page, t))
+// readL1 takes a row that was kept.
+func (p *q21Worker) readL1(rec *q21LineitemRowsRecord) {
+	// Rows that supplier join cannot match.
+	if p.supplierJoinPart.Lacks(int64(rec.lSuppkey)) {
+		return
 	}
-}
-
-// scanL1Rows decodes the fields that it needs, of rows in any format.
-func (p *q21Worker) scanL1Rows(rows *engine.Cursor) {
-	for rows.Next() {
-		// l_receiptdate > l_commitdate
-		lReceiptdate := engine.Field(rows, 3, datetime.DateType)
-		lCommitdate := engine.Field(rows, 2, datetime.DateType)
-		if lReceiptdate <= lCommitdate {
-			continue
+	if !p.supplierJoinPart.Dense {
+		if p.supplierJoinPart.Excludes(engine.HashWord(uint64(rec.lSuppkey))) {
+			return
 		}
-		// Rows that supplier join cannot match.
-		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
-		if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
-			continue
-		}
-		if !p.supplierJoinPart.Dense {
-			if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
-				continue
-			}
-		}
-		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		p.probeSupplierJoin(&q21ProbeSupplierJoinRow{lSuppkey: lSuppkey, lOrderkey: lOrderkey})
 	}
+	// l_receiptdate > l_commitdate
+	if rec.lReceiptdate <= rec.lCommitdate {
+		return
+	}
+	p.probeSupplierJoin(&q21ProbeSupplierJoinRow{lSuppkey: rec.lSuppkey, lOrderkey: rec.lOrderkey})
 }
 
 // q21ProbeL1JoinRow is the argument of probeL1Join.
@@ -786,88 +819,22 @@ func (p *q21Worker) visitL3Join(rec *q21L3JoinBuilt) {
 	p.l2JoinPart.Lead(&added.link, int64(rec.lOrderkey))
 }
 
-var q21L3Scan = &engine.Scan{Step: "l3", Table: lineitemLayout, Wanted: []int{0, 2, 11, 12}}
-
-// scanL3Page deforms each tuple only as far, and as late, as it must.
-func (p *q21Worker) scanL3Page(page *engine.Page, rows *engine.Cursor) {
-	filled := page.Filled() >= 13
-	for _, item := range page.Items() {
-		t := page.Tuple(item)
-		if filled || t.Attributes() >= 13 && (!t.HasNulls() || t.Present(0)&0x1fff == 0x1fff) {
-			start := t.Start()
-			// l_receiptdate > l_commitdate
-			lQuantityHeader := t.Byte(start + 16)
-			lQuantityEnd := start + 16 + lQuantityHeader>>1
-			lExtendedpriceHeader := t.Byte(lQuantityEnd)
-			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
-			lDiscountHeader := t.Byte(lExtendedpriceEnd)
-			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
-			lTaxHeader := t.Byte(lDiscountEnd)
-			lTaxEnd := lDiscountEnd + lTaxHeader>>1
-			lReturnflagHeader := t.Byte(lTaxEnd)
-			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
-			lLinestatusHeader := t.Byte(lReturnflagEnd)
-			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
-			lShipdateAt := (lLinestatusEnd + 3) &^ 3
-			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+12 > t.End() {
-				goto generic
-			}
-			if engine.Checking {
-				page.Verify(t, 11, lShipdateAt+4)
-				page.Verify(t, 12, lShipdateAt+8)
-			}
-			lCommitdate := datetime.Date(t.Int32(lShipdateAt + 4))
-			lReceiptdate := datetime.Date(t.Int32(lShipdateAt + 8))
-			if lReceiptdate <= lCommitdate {
-				continue
-			}
-			// Rows that l3 join cannot match.
-			if engine.Checking {
-				page.Verify(t, 0, start)
-			}
-			lOrderkey := t.Int32(start)
-			if p.l3JoinPart.Lacks(int64(lOrderkey)) {
-				continue
-			}
-			if !p.l3JoinPart.Dense {
-				if p.l3JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-					continue
-				}
-			}
-			if engine.Checking {
-				page.Verify(t, 2, start+8)
-			}
-			lSuppkey := t.Int32(start + 8)
-			p.probeL3Join(&q21ProbeL3JoinRow{lOrderkey: lOrderkey, lSuppkey: lSuppkey})
-			continue
-		}
-	generic:
-		p.scanL3Rows(rows.Over(page, t))
+// readL3 takes a row that was kept.
+func (p *q21Worker) readL3(rec *q21LineitemRowsRecord) {
+	// Rows that l3 join cannot match.
+	if p.l3JoinPart.Lacks(int64(rec.lOrderkey)) {
+		return
 	}
-}
-
-// scanL3Rows decodes the fields that it needs, of rows in any format.
-func (p *q21Worker) scanL3Rows(rows *engine.Cursor) {
-	for rows.Next() {
-		// l_receiptdate > l_commitdate
-		lReceiptdate := engine.Field(rows, 3, datetime.DateType)
-		lCommitdate := engine.Field(rows, 2, datetime.DateType)
-		if lReceiptdate <= lCommitdate {
-			continue
+	if !p.l3JoinPart.Dense {
+		if p.l3JoinPart.Excludes(engine.HashWord(uint64(rec.lOrderkey))) {
+			return
 		}
-		// Rows that l3 join cannot match.
-		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.l3JoinPart.Lacks(int64(lOrderkey)) {
-			continue
-		}
-		if !p.l3JoinPart.Dense {
-			if p.l3JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-				continue
-			}
-		}
-		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
-		p.probeL3Join(&q21ProbeL3JoinRow{lOrderkey: lOrderkey, lSuppkey: lSuppkey})
 	}
+	// l_receiptdate > l_commitdate
+	if rec.lReceiptdate <= rec.lCommitdate {
+		return
+	}
+	p.probeL3Join(&q21ProbeL3JoinRow{lOrderkey: rec.lOrderkey, lSuppkey: rec.lSuppkey})
 }
 
 // q21ProbeL2JoinRow is the argument of probeL2Join.
@@ -924,62 +891,18 @@ func (p *q21Worker) visitL2Join(rec *q21L2JoinBuilt) {
 	group.count++
 }
 
-var q21L2Scan = &engine.Scan{Step: "l2", Table: lineitemLayout, Wanted: []int{0, 2}}
-
-// scanL2Page deforms each tuple only as far, and as late, as it must.
-func (p *q21Worker) scanL2Page(page *engine.Page, rows *engine.Cursor) {
-	filled := page.Filled() >= 3
-	for _, item := range page.Items() {
-		t := page.Tuple(item)
-		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
-			start := t.Start()
-			// Rows that l2 join cannot match.
-			if start+4 > t.End() {
-				goto generic
-			}
-			if engine.Checking {
-				page.Verify(t, 0, start)
-			}
-			lOrderkey := t.Int32(start)
-			if p.l2JoinPart.Lacks(int64(lOrderkey)) {
-				continue
-			}
-			if !p.l2JoinPart.Dense {
-				if p.l2JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-					continue
-				}
-			}
-			if start+12 > t.End() {
-				goto generic
-			}
-			if engine.Checking {
-				page.Verify(t, 2, start+8)
-			}
-			lSuppkey := t.Int32(start + 8)
-			p.probeL2Join(&q21ProbeL2JoinRow{lOrderkey: lOrderkey, lSuppkey: lSuppkey})
-			continue
-		}
-	generic:
-		p.scanL2Rows(rows.Over(page, t))
+// readL2 takes a row that was kept.
+func (p *q21Worker) readL2(rec *q21LineitemRowsRecord) {
+	// Rows that l2 join cannot match.
+	if p.l2JoinPart.Lacks(int64(rec.lOrderkey)) {
+		return
 	}
-}
-
-// scanL2Rows decodes the fields that it needs, of rows in any format.
-func (p *q21Worker) scanL2Rows(rows *engine.Cursor) {
-	for rows.Next() {
-		// Rows that l2 join cannot match.
-		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.l2JoinPart.Lacks(int64(lOrderkey)) {
-			continue
+	if !p.l2JoinPart.Dense {
+		if p.l2JoinPart.Excludes(engine.HashWord(uint64(rec.lOrderkey))) {
+			return
 		}
-		if !p.l2JoinPart.Dense {
-			if p.l2JoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-				continue
-			}
-		}
-		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
-		p.probeL2Join(&q21ProbeL2JoinRow{lOrderkey: lOrderkey, lSuppkey: lSuppkey})
 	}
+	p.probeL2Join(&q21ProbeL2JoinRow{lOrderkey: rec.lOrderkey, lSuppkey: rec.lSuppkey})
 }
 
 // findGroups returns the entry to add a key's row to, which may be a new one.
@@ -1038,6 +961,7 @@ func (p *q21Worker) afterSort(rec *q21SortRecord) {
 
 // start readies the operators and the constants.
 func (q *q21Query) start(r *engine.Run) {
+	q.lineitemRows.Start(r)
 	q.sort.Start(r, "sort", q21CompareSort, q21SortPrefix)
 	q.groups.Start(r, engine.Grouping{Step: "groups"}, q21HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q21GroupsEntry) {
 		return q.newWorker(w).mergeGroups
@@ -1048,10 +972,12 @@ func (q *q21Query) start(r *engine.Run) {
 	q.l3Join.Lead(true)
 	q.l1Join.Start(r, "l1 join", true)
 	q.l1Join.Lead(true)
+	q.l1JoinKeys.Start(r, arith.Int4Type)
 	q.supplierJoin.Start(r, "supplier join", true)
 	q.supplierJoin.Lead(true)
 	q.nationJoin.Start(r, "nation join", true)
 	q.nationJoin.Lead(true)
+	q.nationJoinKeys.Start(r, arith.Int4Type)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 
@@ -1062,22 +988,25 @@ func (p *q21Worker) prepare() {
 
 func (q *q21Query) newWorker(w *engine.Worker) *q21Worker {
 	return &q21Worker{
-		q21Query:         q,
-		env:              w.Env,
-		sortPart:         q.sort.Part(w),
-		groupsPart:       q.groups.Part(w),
-		l2JoinPart:       q.l2Join.Part(w),
-		l3JoinPart:       q.l3Join.Part(w),
-		l1JoinPart:       q.l1Join.Part(w),
-		supplierJoinPart: q.supplierJoin.Part(w),
-		nationJoinPart:   q.nationJoin.Part(w),
-		collator:         text.NewCollator(w.Env, ""),
+		q21Query:           q,
+		env:                w.Env,
+		lineitemRowsPart:   q.lineitemRows.Part(w),
+		sortPart:           q.sort.Part(w),
+		groupsPart:         q.groups.Part(w),
+		l2JoinPart:         q.l2Join.Part(w),
+		l3JoinPart:         q.l3Join.Part(w),
+		l1JoinPart:         q.l1Join.Part(w),
+		l1JoinKeysPart:     q.l1JoinKeys.Part(w),
+		supplierJoinPart:   q.supplierJoin.Part(w),
+		nationJoinPart:     q.nationJoin.Part(w),
+		nationJoinKeysPart: q.nationJoinKeys.Part(w),
+		collator:           text.NewCollator(w.Env, ""),
 	}
 }
 
 var q21Needs = &engine.Needs{
 	Name:      "Q21",
-	Scans:     []*engine.Scan{q21NationScan, q21SupplierScan, q21L1Scan, q21OrdersScan, q21L3Scan, q21L2Scan},
-	Operators: 7,
+	Scans:     []*engine.Scan{q21SharedLineitemScan, q21NationScan, q21SupplierScan, q21OrdersScan},
+	Operators: 8,
 	Gathers:   1,
 }

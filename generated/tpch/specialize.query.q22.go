@@ -89,6 +89,7 @@ func Q22(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  orders_join.build = customer: fewer bytes; customer has about 16800 rows and orders 1500000 rows (or orders)
 //	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = pushed: about 11% of probe rows should match (or none)
+//	  customer.scan = separate: 2 scans would share about 58800 rows of 43 bytes (or shared)
 //	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = fused: the build side has about 16800 rows (or batched)
@@ -98,47 +99,51 @@ func Q22(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  customer_2.in = linear: the list has 7 values (or hashed)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q22Query struct {
-	yield         func(Q22Row)
-	sort          engine.Sort[q22SortRecord]
-	groups        engine.Aggregate[q22GroupsEntry]
-	ordersJoin    engine.Join[q22OrdersJoinBuilt, q22OrdersJoinDeferred]
-	customer2Join engine.Join[q22Customer2JoinBuilt, q22Customer2JoinDeferred]
-	totals        engine.Aggregate[q22TotalsEntry]
-	cAcctbalMin   numeric.Value // 0.00
+	yield          func(Q22Row)
+	sort           engine.Sort[q22SortRecord]
+	groups         engine.Aggregate[q22GroupsEntry]
+	ordersJoin     engine.Join[q22OrdersJoinBuilt, q22OrdersJoinDeferred]
+	ordersJoinKeys engine.Seen[int32]
+	customer2Join  engine.Join[q22Customer2JoinBuilt, q22Customer2JoinDeferred]
+	totals         engine.Aggregate[q22TotalsEntry]
+	cAcctbalMin    numeric.Value // 0.00
 }
 
 // q22Worker is one goroutine's part in a pipeline.
 type q22Worker struct {
 	*q22Query
-	env               *eval.Env
-	sortPart          *engine.Sorter
-	groupsPart        *engine.Groups
-	ordersJoinPart    *engine.Joiner
-	customer2JoinPart *engine.Joiner
-	totalsPart        *engine.Groups
-	totalsEntry       *q22TotalsEntry
-	collator          *text.Collator
+	env                *eval.Env
+	sortPart           *engine.Sorter
+	groupsPart         *engine.Groups
+	ordersJoinPart     *engine.Joiner
+	ordersJoinKeysPart *engine.Sightings[int32]
+	customer2JoinPart  *engine.Joiner
+	totalsPart         *engine.Groups
+	totalsEntry        *q22TotalsEntry
+	collator           *text.Collator
 }
 
 // execute runs the pipelines in turn.
 func (q *q22Query) execute(r *engine.Run) {
 	q.start(r)
 	q.ordersJoin.Run(r, func() {
-		q.customer2Join.Run(r, func() {
-			// Without GROUP BY there is a group even if there are no rows.
-			q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
-			engine.ScanTable(r, q22Customer2Scan, nil, q.newWorker, (*q22Worker).scanCustomer2Page, (*q22Worker).scanCustomer2Rows)
-			q.totals.Each(r, func(w *engine.Worker) func(*q22TotalsEntry) {
-				return q.newWorker(w).finishTotals
+		q.ordersJoinKeys.During(func() {
+			q.customer2Join.Run(r, func() {
+				// Without GROUP BY there is a group even if there are no rows.
+				q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
+				engine.ScanTable(r, q22Customer2Scan, nil, q.newWorker, (*q22Worker).scanCustomer2Page, (*q22Worker).scanCustomer2Rows)
+				q.totals.Each(r, func(w *engine.Worker) func(*q22TotalsEntry) {
+					return q.newWorker(w).finishTotals
+				})
+			}, func() {
+				engine.ScanTable(r, q22CustomerScan, nil, q.newWorker, (*q22Worker).scanCustomerPage, (*q22Worker).scanCustomerRows)
+			}, func(w *engine.Worker) (func(*q22Customer2JoinDeferred), func(*q22Customer2JoinBuilt)) {
+				p := q.newWorker(w)
+				return p.resumeCustomer2Join, nil
 			})
-		}, func() {
-			engine.ScanTable(r, q22CustomerScan, nil, q.newWorker, (*q22Worker).scanCustomerPage, (*q22Worker).scanCustomerRows)
-		}, func(w *engine.Worker) (func(*q22Customer2JoinDeferred), func(*q22Customer2JoinBuilt)) {
-			p := q.newWorker(w)
-			return p.resumeCustomer2Join, nil
 		})
 	}, func() {
-		engine.ScanTable(r, q22OrdersScan, nil, q.newWorker, (*q22Worker).scanOrdersPage, (*q22Worker).scanOrdersRows)
+		engine.ScanTable(r, q22OrdersScan, q.ordersJoinKeys.Restrict("o_custkey"), q.newWorker, (*q22Worker).scanOrdersPage, (*q22Worker).scanOrdersRows)
 	}, func(w *engine.Worker) (func(*q22OrdersJoinDeferred), func(*q22OrdersJoinBuilt)) {
 		p := q.newWorker(w)
 		return p.resumeOrdersJoin, p.visitOrdersJoin
@@ -227,6 +232,7 @@ func (p *q22Worker) afterCustomer2Join(row *q22AfterCustomer2JoinRow) {
 	if row.avgNull || numeric.Compare(row.cAcctbal, row.avg) <= 0 {
 		return
 	}
+	p.ordersJoinKeysPart.Add(row.cCustkey)
 	hash := engine.HashWord(uint64(row.cCustkey))
 	cAcctbalWide := engine.WideForm(p.env, row.cAcctbal)
 	added := engine.New[q22OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q22OrdersJoinBuilt](len(row.cPhone)+len(cAcctbalWide))))
@@ -662,6 +668,7 @@ func (q *q22Query) start(r *engine.Run) {
 	})
 	q.ordersJoin.Start(r, "orders join", true)
 	q.ordersJoin.Lead(true)
+	q.ordersJoinKeys.Start(r, arith.Int4Type)
 	q.customer2Join.Start(r, "customer 2 join", false)
 	q.totals.Start(r, engine.Grouping{Step: "totals", Small: true}, q22HashTotals, func(w *engine.Worker) func(*engine.Groups, []*q22TotalsEntry) {
 		return q.newWorker(w).mergeTotals
@@ -676,14 +683,15 @@ func (p *q22Worker) prepare() {
 
 func (q *q22Query) newWorker(w *engine.Worker) *q22Worker {
 	return &q22Worker{
-		q22Query:          q,
-		env:               w.Env,
-		sortPart:          q.sort.Part(w),
-		groupsPart:        q.groups.Part(w),
-		ordersJoinPart:    q.ordersJoin.Part(w),
-		customer2JoinPart: q.customer2Join.Part(w),
-		totalsPart:        q.totals.Part(w),
-		collator:          text.NewCollator(w.Env, ""),
+		q22Query:           q,
+		env:                w.Env,
+		sortPart:           q.sort.Part(w),
+		groupsPart:         q.groups.Part(w),
+		ordersJoinPart:     q.ordersJoin.Part(w),
+		ordersJoinKeysPart: q.ordersJoinKeys.Part(w),
+		customer2JoinPart:  q.customer2Join.Part(w),
+		totalsPart:         q.totals.Part(w),
+		collator:           text.NewCollator(w.Env, ""),
 	}
 }
 

@@ -81,6 +81,7 @@ func Q3(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q3R
 //	  orders_join.build = orders: fewer bytes; lineitem has about 2400486 rows and orders 24000 rows (or lineitem)
 //	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = pushed: about 1.6% of probe rows should match (or none)
+//	  groups.early = none: grouping before a join would save too little (or before orders join)
 //	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  orders_join.probe = fused: the build side has about 24000 rows (or batched)
@@ -88,24 +89,30 @@ func Q3(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q3R
 //	  customer_join.probe = fused: the build side has about 6000 rows (or batched)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q3Query struct {
-	yield         func(Q3Row)
-	limit         *engine.Limit
-	sort          engine.Sort[q3SortRecord]
-	groups        engine.Aggregate[q3GroupsEntry]
-	ordersJoin    engine.Join[q3OrdersJoinBuilt, q3OrdersJoinDeferred]
-	customerJoin  engine.Join[q3CustomerJoinBuilt, q3CustomerJoinDeferred]
-	oOrderdateMax datetime.Date // '1995-03-15'
-	numeric1      numeric.Value // 1
+	yield               func(Q3Row)
+	limit               *engine.Limit
+	sort                engine.Sort[q3SortRecord]
+	groups              engine.Aggregate[q3GroupsEntry]
+	ordersJoin          engine.Join[q3OrdersJoinBuilt, q3OrdersJoinDeferred]
+	ordersJoinKeys      engine.Seen[int32]
+	customerJoin        engine.Join[q3CustomerJoinBuilt, q3CustomerJoinDeferred]
+	customerJoinKeys    engine.Seen[int32]
+	oOrderdateMax       datetime.Date // '1995-03-15'
+	ordersRestriction   engine.Restriction
+	numeric1            numeric.Value // 1
+	lineitemRestriction engine.Restriction
 }
 
 // q3Worker is one goroutine's part in a pipeline.
 type q3Worker struct {
 	*q3Query
-	env              *eval.Env
-	sortPart         *engine.Sorter
-	groupsPart       *engine.Groups
-	ordersJoinPart   *engine.Joiner
-	customerJoinPart *engine.Joiner
+	env                  *eval.Env
+	sortPart             *engine.Sorter
+	groupsPart           *engine.Groups
+	ordersJoinPart       *engine.Joiner
+	ordersJoinKeysPart   *engine.Sightings[int32]
+	customerJoinPart     *engine.Joiner
+	customerJoinKeysPart *engine.Sightings[int32]
 }
 
 // execute runs the pipelines in turn.
@@ -114,16 +121,20 @@ func (q *q3Query) execute(r *engine.Run) {
 	q.limit.Run(func() {
 		q.sort.Bound(q.limit.Bound())
 		q.ordersJoin.Run(r, func() {
-			q.customerJoin.Run(r, func() {
-				engine.ScanTable(r, q3CustomerScan, nil, q.newWorker, (*q3Worker).scanCustomerPage, (*q3Worker).scanCustomerRows)
-			}, func() {
-				engine.ScanTable(r, q3OrdersScan, nil, q.newWorker, (*q3Worker).scanOrdersPage, (*q3Worker).scanOrdersRows)
-			}, func(w *engine.Worker) (func(*q3CustomerJoinDeferred), func(*q3CustomerJoinBuilt)) {
-				p := q.newWorker(w)
-				return p.resumeCustomerJoin, nil
+			q.ordersJoinKeys.During(func() {
+				q.customerJoin.Run(r, func() {
+					q.customerJoinKeys.During(func() {
+						engine.ScanTable(r, q3CustomerScan, nil, q.newWorker, (*q3Worker).scanCustomerPage, (*q3Worker).scanCustomerRows)
+					})
+				}, func() {
+					engine.ScanTable(r, q3OrdersScan, engine.AllOf(q.ordersRestriction, q.customerJoinKeys.Restrict("o_custkey")), q.newWorker, (*q3Worker).scanOrdersPage, (*q3Worker).scanOrdersRows)
+				}, func(w *engine.Worker) (func(*q3CustomerJoinDeferred), func(*q3CustomerJoinBuilt)) {
+					p := q.newWorker(w)
+					return p.resumeCustomerJoin, nil
+				})
 			})
 		}, func() {
-			engine.ScanTable(r, q3LineitemScan, nil, q.newWorker, (*q3Worker).scanLineitemPage, (*q3Worker).scanLineitemRows)
+			engine.ScanTable(r, q3LineitemScan, engine.AllOf(q.lineitemRestriction, q.ordersJoinKeys.Restrict("l_orderkey")), q.newWorker, (*q3Worker).scanLineitemPage, (*q3Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q3OrdersJoinDeferred), func(*q3OrdersJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeOrdersJoin, nil
@@ -241,6 +252,7 @@ func (p *q3Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			cCustkey := t.Int32(start)
+			p.customerJoinKeysPart.Add(cCustkey)
 			hash := engine.HashWord(uint64(cCustkey))
 			added := engine.New[q3CustomerJoinBuilt](p.customerJoinPart.Add(hash, engine.SizeOf[q3CustomerJoinBuilt](0)))
 			added.cCustkey = cCustkey
@@ -262,6 +274,7 @@ func (p *q3Worker) scanCustomerRows(rows *engine.Cursor) {
 			continue
 		}
 		cCustkey := engine.Field(rows, 0, arith.Int4Type)
+		p.customerJoinKeysPart.Add(cCustkey)
 		hash := engine.HashWord(uint64(cCustkey))
 		added := engine.New[q3CustomerJoinBuilt](p.customerJoinPart.Add(hash, engine.SizeOf[q3CustomerJoinBuilt](0)))
 		added.cCustkey = cCustkey
@@ -305,6 +318,7 @@ func (p *q3Worker) probeCustomerJoin(row *q3ProbeCustomerJoinRow) {
 		if candidate.cCustkey != row.oCustkey {
 			continue
 		}
+		p.ordersJoinKeysPart.Add(row.oOrderkey)
 		hash2 := engine.HashWord(uint64(row.oOrderkey))
 		added := engine.New[q3OrdersJoinBuilt](p.ordersJoinPart.Add(hash2, engine.SizeOf[q3OrdersJoinBuilt](0)))
 		added.oOrderkey = row.oOrderkey
@@ -636,8 +650,10 @@ func (q *q3Query) start(r *engine.Run) {
 	})
 	q.ordersJoin.Start(r, "orders join", true)
 	q.ordersJoin.Lead(true)
+	q.ordersJoinKeys.Start(r, arith.Int4Type)
 	q.customerJoin.Start(r, "customer join", true)
 	q.customerJoin.Lead(true)
+	q.customerJoinKeys.Start(r, arith.Int4Type)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 
@@ -645,17 +661,22 @@ func (q *q3Query) start(r *engine.Run) {
 func (p *q3Worker) prepare() {
 	p.limit = engine.NewLimit(int64(10), 0)
 	p.oOrderdateMax = datetime.DateType.Parse(p.env, "1995-03-15", codec.NoModifier)
+	date19950315 := datetime.DateType.Parse(p.env, "1995-03-15", codec.NoModifier)
+	p.ordersRestriction = engine.Compared("o_orderdate", "<", datetime.DateType, date19950315, false)
 	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
+	p.lineitemRestriction = engine.Compared("l_shipdate", ">", datetime.DateType, date19950315, false)
 }
 
 func (q *q3Query) newWorker(w *engine.Worker) *q3Worker {
 	return &q3Worker{
-		q3Query:          q,
-		env:              w.Env,
-		sortPart:         q.sort.Part(w),
-		groupsPart:       q.groups.Part(w),
-		ordersJoinPart:   q.ordersJoin.Part(w),
-		customerJoinPart: q.customerJoin.Part(w),
+		q3Query:              q,
+		env:                  w.Env,
+		sortPart:             q.sort.Part(w),
+		groupsPart:           q.groups.Part(w),
+		ordersJoinPart:       q.ordersJoin.Part(w),
+		ordersJoinKeysPart:   q.ordersJoinKeys.Part(w),
+		customerJoinPart:     q.customerJoin.Part(w),
+		customerJoinKeysPart: q.customerJoinKeys.Part(w),
 	}
 }
 

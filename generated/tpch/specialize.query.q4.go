@@ -69,22 +69,25 @@ func Q4(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q4R
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q4Query struct {
-	yield         func(Q4Row)
-	sort          engine.Sort[q4SortRecord]
-	groups        engine.Aggregate[q4GroupsEntry]
-	lineitemJoin  engine.Join[q4LineitemJoinBuilt, q4LineitemJoinDeferred]
-	oOrderdateMin datetime.Date // '1993-07-01'
-	oOrderdateMax datetime.Date // ceiling_date('1993-07-01' + '3' month)
+	yield             func(Q4Row)
+	sort              engine.Sort[q4SortRecord]
+	groups            engine.Aggregate[q4GroupsEntry]
+	lineitemJoin      engine.Join[q4LineitemJoinBuilt, q4LineitemJoinDeferred]
+	lineitemJoinKeys  engine.Seen[int32]
+	oOrderdateMin     datetime.Date // '1993-07-01'
+	oOrderdateMax     datetime.Date // ceiling_date('1993-07-01' + '3' month)
+	ordersRestriction engine.Restriction
 }
 
 // q4Worker is one goroutine's part in a pipeline.
 type q4Worker struct {
 	*q4Query
-	env              *eval.Env
-	sortPart         *engine.Sorter
-	groupsPart       *engine.Groups
-	lineitemJoinPart *engine.Joiner
-	collator         *text.Collator
+	env                  *eval.Env
+	sortPart             *engine.Sorter
+	groupsPart           *engine.Groups
+	lineitemJoinPart     *engine.Joiner
+	lineitemJoinKeysPart *engine.Sightings[int32]
+	collator             *text.Collator
 }
 
 // execute runs the pipelines in turn.
@@ -94,9 +97,11 @@ func (q *q4Query) execute(r *engine.Run) {
 		return q.newWorker(w).resumeLineitemJoin
 	})
 	q.lineitemJoin.Run(r, func() {
-		engine.ScanTable(r, q4OrdersScan, nil, q.newWorker, (*q4Worker).scanOrdersPage, (*q4Worker).scanOrdersRows)
+		q.lineitemJoinKeys.During(func() {
+			engine.ScanTable(r, q4OrdersScan, q.ordersRestriction, q.newWorker, (*q4Worker).scanOrdersPage, (*q4Worker).scanOrdersRows)
+		})
 	}, func() {
-		engine.ScanTable(r, q4LineitemScan, nil, q.newWorker, (*q4Worker).scanLineitemPage, (*q4Worker).scanLineitemRows)
+		engine.ScanTable(r, q4LineitemScan, q.lineitemJoinKeys.Restrict("l_orderkey"), q.newWorker, (*q4Worker).scanLineitemPage, (*q4Worker).scanLineitemRows)
 	}, func(w *engine.Worker) (func(*q4LineitemJoinDeferred), func(*q4LineitemJoinBuilt)) {
 		p := q.newWorker(w)
 		return p.resumeLineitemJoin, p.visitLineitemJoin
@@ -190,6 +195,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 				goto generic
 			}
 			oOrderpriority := t.Bytes(oOrderpriorityStart, oOrderpriorityEnd)
+			p.lineitemJoinKeysPart.Add(oOrderkey)
 			hash := engine.HashWord(uint64(oOrderkey))
 			added := engine.New[q4LineitemJoinBuilt](p.lineitemJoinPart.Add(hash, engine.SizeOf[q4LineitemJoinBuilt](len(oOrderpriority))))
 			engine.Begin(added)
@@ -215,6 +221,7 @@ func (p *q4Worker) scanOrdersRows(rows *engine.Cursor) {
 		}
 		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		oOrderpriority := engine.Field(rows, 2, text.BpcharType)
+		p.lineitemJoinKeysPart.Add(oOrderkey)
 		hash := engine.HashWord(uint64(oOrderkey))
 		added := engine.New[q4LineitemJoinBuilt](p.lineitemJoinPart.Add(hash, engine.SizeOf[q4LineitemJoinBuilt](len(oOrderpriority))))
 		engine.Begin(added)
@@ -412,6 +419,7 @@ func (q *q4Query) start(r *engine.Run) {
 	})
 	q.lineitemJoin.Start(r, "lineitem join", true)
 	q.lineitemJoin.Lead(true)
+	q.lineitemJoinKeys.Start(r, arith.Int4Type)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 
@@ -422,16 +430,19 @@ func (p *q4Worker) prepare() {
 	interval3 := datetime.IntervalType.Parse(p.env, "3", intervalMonth)
 	sum := datetime.DatePlusInterval(date19930701, interval3)
 	p.oOrderdateMax = datetime.CeilingDate(sum)
+	ceilingDate := datetime.CeilingDate(sum)
+	p.ordersRestriction = engine.AllOf(engine.Compared("o_orderdate", ">=", datetime.DateType, date19930701, false), engine.Compared("o_orderdate", "<", datetime.DateType, ceilingDate, false))
 }
 
 func (q *q4Query) newWorker(w *engine.Worker) *q4Worker {
 	return &q4Worker{
-		q4Query:          q,
-		env:              w.Env,
-		sortPart:         q.sort.Part(w),
-		groupsPart:       q.groups.Part(w),
-		lineitemJoinPart: q.lineitemJoin.Part(w),
-		collator:         text.NewCollator(w.Env, ""),
+		q4Query:              q,
+		env:                  w.Env,
+		sortPart:             q.sort.Part(w),
+		groupsPart:           q.groups.Part(w),
+		lineitemJoinPart:     q.lineitemJoin.Part(w),
+		lineitemJoinKeysPart: q.lineitemJoinKeys.Part(w),
+		collator:             text.NewCollator(w.Env, ""),
 	}
 }
 

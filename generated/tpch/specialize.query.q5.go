@@ -102,6 +102,7 @@ func Q5(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q5R
 //	  supplier_join.build = supplier: fewer bytes; lineitem has about 96019 rows and supplier 10000 rows (or lineitem)
 //	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_join.filter = none: every probe row may match (or pushed)
+//	  groups.early = none: grouping before a join would save too little (or before orders join)
 //	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
@@ -113,30 +114,39 @@ func Q5(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q5R
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q5Query struct {
-	yield         func(Q5Row)
-	sort          engine.Sort[q5SortRecord]
-	groups        engine.Aggregate[q5GroupsEntry]
-	supplierJoin  engine.Join[q5SupplierJoinBuilt, q5SupplierJoinDeferred]
-	numeric1      numeric.Value // 1
-	ordersJoin    engine.Join[q5OrdersJoinBuilt, q5OrdersJoinDeferred]
-	customerJoin  engine.Join[q5CustomerJoinBuilt, q5CustomerJoinDeferred]
-	nationJoin    engine.Join[q5NationJoinBuilt, q5NationJoinDeferred]
-	regionJoin    engine.Join[q5RegionJoinBuilt, q5RegionJoinDeferred]
-	oOrderdateMin datetime.Date // '1994-01-01'
-	oOrderdateMax datetime.Date // ceiling_date('1994-01-01' + '1' year)
+	yield             func(Q5Row)
+	sort              engine.Sort[q5SortRecord]
+	groups            engine.Aggregate[q5GroupsEntry]
+	supplierJoin      engine.Join[q5SupplierJoinBuilt, q5SupplierJoinDeferred]
+	numeric1          numeric.Value // 1
+	ordersJoin        engine.Join[q5OrdersJoinBuilt, q5OrdersJoinDeferred]
+	ordersJoinKeys    engine.Seen[int32]
+	customerJoin      engine.Join[q5CustomerJoinBuilt, q5CustomerJoinDeferred]
+	customerJoinKeys  engine.Seen[int32]
+	nationJoin        engine.Join[q5NationJoinBuilt, q5NationJoinDeferred]
+	nationJoinKeys    engine.Seen[int32]
+	regionJoin        engine.Join[q5RegionJoinBuilt, q5RegionJoinDeferred]
+	regionJoinKeys    engine.Seen[int32]
+	oOrderdateMin     datetime.Date // '1994-01-01'
+	oOrderdateMax     datetime.Date // ceiling_date('1994-01-01' + '1' year)
+	ordersRestriction engine.Restriction
 }
 
 // q5Worker is one goroutine's part in a pipeline.
 type q5Worker struct {
 	*q5Query
-	env              *eval.Env
-	sortPart         *engine.Sorter
-	groupsPart       *engine.Groups
-	supplierJoinPart *engine.Joiner
-	ordersJoinPart   *engine.Joiner
-	customerJoinPart *engine.Joiner
-	nationJoinPart   *engine.Joiner
-	regionJoinPart   *engine.Joiner
+	env                  *eval.Env
+	sortPart             *engine.Sorter
+	groupsPart           *engine.Groups
+	supplierJoinPart     *engine.Joiner
+	ordersJoinPart       *engine.Joiner
+	ordersJoinKeysPart   *engine.Sightings[int32]
+	customerJoinPart     *engine.Joiner
+	customerJoinKeysPart *engine.Sightings[int32]
+	nationJoinPart       *engine.Joiner
+	nationJoinKeysPart   *engine.Sightings[int32]
+	regionJoinPart       *engine.Joiner
+	regionJoinKeysPart   *engine.Sightings[int32]
 }
 
 // execute runs the pipelines in turn.
@@ -146,30 +156,38 @@ func (q *q5Query) execute(r *engine.Run) {
 		engine.ScanTable(r, q5SupplierScan, nil, q.newWorker, (*q5Worker).scanSupplierPage, (*q5Worker).scanSupplierRows)
 	}, func() {
 		q.ordersJoin.Run(r, func() {
-			q.customerJoin.Run(r, func() {
-				q.nationJoin.Run(r, func() {
-					q.regionJoin.Run(r, func() {
-						engine.ScanTable(r, q5RegionScan, nil, q.newWorker, (*q5Worker).scanRegionPage, (*q5Worker).scanRegionRows)
-					}, func() {
-						engine.ScanTable(r, q5NationScan, nil, q.newWorker, (*q5Worker).scanNationPage, (*q5Worker).scanNationRows)
-					}, func(w *engine.Worker) (func(*q5RegionJoinDeferred), func(*q5RegionJoinBuilt)) {
-						p := q.newWorker(w)
-						return p.resumeRegionJoin, nil
+			q.ordersJoinKeys.During(func() {
+				q.customerJoin.Run(r, func() {
+					q.customerJoinKeys.During(func() {
+						q.nationJoin.Run(r, func() {
+							q.nationJoinKeys.During(func() {
+								q.regionJoin.Run(r, func() {
+									q.regionJoinKeys.During(func() {
+										engine.ScanTable(r, q5RegionScan, nil, q.newWorker, (*q5Worker).scanRegionPage, (*q5Worker).scanRegionRows)
+									})
+								}, func() {
+									engine.ScanTable(r, q5NationScan, q.regionJoinKeys.Restrict("n_regionkey"), q.newWorker, (*q5Worker).scanNationPage, (*q5Worker).scanNationRows)
+								}, func(w *engine.Worker) (func(*q5RegionJoinDeferred), func(*q5RegionJoinBuilt)) {
+									p := q.newWorker(w)
+									return p.resumeRegionJoin, nil
+								})
+							})
+						}, func() {
+							engine.ScanTable(r, q5CustomerScan, q.nationJoinKeys.Restrict("c_nationkey"), q.newWorker, (*q5Worker).scanCustomerPage, (*q5Worker).scanCustomerRows)
+						}, func(w *engine.Worker) (func(*q5NationJoinDeferred), func(*q5NationJoinBuilt)) {
+							p := q.newWorker(w)
+							return p.resumeNationJoin, nil
+						})
 					})
 				}, func() {
-					engine.ScanTable(r, q5CustomerScan, nil, q.newWorker, (*q5Worker).scanCustomerPage, (*q5Worker).scanCustomerRows)
-				}, func(w *engine.Worker) (func(*q5NationJoinDeferred), func(*q5NationJoinBuilt)) {
+					engine.ScanTable(r, q5OrdersScan, engine.AllOf(q.ordersRestriction, q.customerJoinKeys.Restrict("o_custkey")), q.newWorker, (*q5Worker).scanOrdersPage, (*q5Worker).scanOrdersRows)
+				}, func(w *engine.Worker) (func(*q5CustomerJoinDeferred), func(*q5CustomerJoinBuilt)) {
 					p := q.newWorker(w)
-					return p.resumeNationJoin, nil
+					return p.resumeCustomerJoin, nil
 				})
-			}, func() {
-				engine.ScanTable(r, q5OrdersScan, nil, q.newWorker, (*q5Worker).scanOrdersPage, (*q5Worker).scanOrdersRows)
-			}, func(w *engine.Worker) (func(*q5CustomerJoinDeferred), func(*q5CustomerJoinBuilt)) {
-				p := q.newWorker(w)
-				return p.resumeCustomerJoin, nil
 			})
 		}, func() {
-			engine.ScanTable(r, q5LineitemScan, nil, q.newWorker, (*q5Worker).scanLineitemPage, (*q5Worker).scanLineitemRows)
+			engine.ScanTable(r, q5LineitemScan, q.ordersJoinKeys.Restrict("l_orderkey"), q.newWorker, (*q5Worker).scanLineitemPage, (*q5Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q5OrdersJoinDeferred), func(*q5OrdersJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeOrdersJoin, nil
@@ -433,6 +451,7 @@ func (p *q5Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			rRegionkey := t.Int32(start)
+			p.regionJoinKeysPart.Add(rRegionkey)
 			hash := engine.HashWord(uint64(rRegionkey))
 			added := engine.New[q5RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q5RegionJoinBuilt](0)))
 			added.rRegionkey = rRegionkey
@@ -454,6 +473,7 @@ func (p *q5Worker) scanRegionRows(rows *engine.Cursor) {
 			continue
 		}
 		rRegionkey := engine.Field(rows, 0, arith.Int4Type)
+		p.regionJoinKeysPart.Add(rRegionkey)
 		hash := engine.HashWord(uint64(rRegionkey))
 		added := engine.New[q5RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q5RegionJoinBuilt](0)))
 		added.rRegionkey = rRegionkey
@@ -496,6 +516,7 @@ func (p *q5Worker) probeRegionJoin(row *q5ProbeRegionJoinRow) {
 		if candidate.rRegionkey != row.nRegionkey {
 			continue
 		}
+		p.nationJoinKeysPart.Add(row.nNationkey)
 		hash2 := engine.HashWord(uint64(row.nNationkey))
 		added := engine.New[q5NationJoinBuilt](p.nationJoinPart.Add(hash2, engine.SizeOf[q5NationJoinBuilt](len(row.nName))))
 		engine.Begin(added)
@@ -606,6 +627,7 @@ func (p *q5Worker) probeNationJoin(row *q5ProbeNationJoinRow) {
 		if candidate.nNationkey != row.cNationkey {
 			continue
 		}
+		p.customerJoinKeysPart.Add(row.cCustkey)
 		hash2 := engine.HashWord(uint64(row.cCustkey))
 		nName := candidate.nName.Get()
 		added := engine.New[q5CustomerJoinBuilt](p.customerJoinPart.Add(hash2, engine.SizeOf[q5CustomerJoinBuilt](len(nName))))
@@ -712,6 +734,7 @@ func (p *q5Worker) probeCustomerJoin(row *q5ProbeCustomerJoinRow) {
 		if candidate.cCustkey != row.oCustkey {
 			continue
 		}
+		p.ordersJoinKeysPart.Add(row.oOrderkey)
 		hash2 := engine.HashWord(uint64(row.oOrderkey))
 		nName := candidate.nName.Get()
 		added := engine.New[q5OrdersJoinBuilt](p.ordersJoinPart.Add(hash2, engine.SizeOf[q5OrdersJoinBuilt](len(nName))))
@@ -1021,12 +1044,16 @@ func (q *q5Query) start(r *engine.Run) {
 	q.supplierJoin.Lead(false)
 	q.ordersJoin.Start(r, "orders join", true)
 	q.ordersJoin.Lead(true)
+	q.ordersJoinKeys.Start(r, arith.Int4Type)
 	q.customerJoin.Start(r, "customer join", true)
 	q.customerJoin.Lead(true)
+	q.customerJoinKeys.Start(r, arith.Int4Type)
 	q.nationJoin.Start(r, "nation join", true)
 	q.nationJoin.Lead(true)
+	q.nationJoinKeys.Start(r, arith.Int4Type)
 	q.regionJoin.Start(r, "region join", true)
 	q.regionJoin.Lead(true)
+	q.regionJoinKeys.Start(r, arith.Int4Type)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 
@@ -1038,19 +1065,25 @@ func (p *q5Worker) prepare() {
 	interval1 := datetime.IntervalType.Parse(p.env, "1", intervalYear)
 	sum := datetime.DatePlusInterval(date19940101, interval1)
 	p.oOrderdateMax = datetime.CeilingDate(sum)
+	ceilingDate := datetime.CeilingDate(sum)
+	p.ordersRestriction = engine.AllOf(engine.Compared("o_orderdate", ">=", datetime.DateType, date19940101, false), engine.Compared("o_orderdate", "<", datetime.DateType, ceilingDate, false))
 }
 
 func (q *q5Query) newWorker(w *engine.Worker) *q5Worker {
 	return &q5Worker{
-		q5Query:          q,
-		env:              w.Env,
-		sortPart:         q.sort.Part(w),
-		groupsPart:       q.groups.Part(w),
-		supplierJoinPart: q.supplierJoin.Part(w),
-		ordersJoinPart:   q.ordersJoin.Part(w),
-		customerJoinPart: q.customerJoin.Part(w),
-		nationJoinPart:   q.nationJoin.Part(w),
-		regionJoinPart:   q.regionJoin.Part(w),
+		q5Query:              q,
+		env:                  w.Env,
+		sortPart:             q.sort.Part(w),
+		groupsPart:           q.groups.Part(w),
+		supplierJoinPart:     q.supplierJoin.Part(w),
+		ordersJoinPart:       q.ordersJoin.Part(w),
+		ordersJoinKeysPart:   q.ordersJoinKeys.Part(w),
+		customerJoinPart:     q.customerJoin.Part(w),
+		customerJoinKeysPart: q.customerJoinKeys.Part(w),
+		nationJoinPart:       q.nationJoin.Part(w),
+		nationJoinKeysPart:   q.nationJoinKeys.Part(w),
+		regionJoinPart:       q.regionJoin.Part(w),
+		regionJoinKeysPart:   q.regionJoinKeys.Part(w),
 	}
 }
 

@@ -56,14 +56,15 @@ func Q6(ctx context.Context, db *source.DB, options ...run.Option) (Q6Row, error
 //	  lineitem.filters = 1,2,3,4,5: cheap and selective first, and last what can fail (or 2,1,3,4,5 | 3,1,2,4,5 | 4,1,2,3,5)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 type q6Query struct {
-	yield        func(Q6Row)
-	gather       engine.Gather[q6GatherMessage]
-	totals       engine.Aggregate[q6TotalsEntry]
-	lShipdateMin datetime.Date // '1994-01-01'
-	lShipdateMax datetime.Date // ceiling_date('1994-01-01' + '1' year)
-	lDiscountMin numeric.Value // 0.06 - 0.01
-	lDiscountMax numeric.Value // 0.06 + 0.01
-	lQuantityMax numeric.Value // 24
+	yield               func(Q6Row)
+	gather              engine.Gather[q6GatherMessage]
+	totals              engine.Aggregate[q6TotalsEntry]
+	lShipdateMin        datetime.Date // '1994-01-01'
+	lShipdateMax        datetime.Date // ceiling_date('1994-01-01' + '1' year)
+	lDiscountMin        numeric.Value // 0.06 - 0.01
+	lDiscountMax        numeric.Value // 0.06 + 0.01
+	lQuantityMax        numeric.Value // 24
+	lineitemRestriction engine.Restriction
 }
 
 // q6Worker is one goroutine's part in a pipeline.
@@ -81,7 +82,7 @@ func (q *q6Query) execute(r *engine.Run) {
 	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		// Without GROUP BY there is a group even if there are no rows.
 		q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
-		engine.ScanTable(r, q6LineitemScan, nil, q.newWorker, (*q6Worker).scanLineitemPage, (*q6Worker).scanLineitemRows)
+		engine.ScanTable(r, q6LineitemScan, q.lineitemRestriction, q.newWorker, (*q6Worker).scanLineitemPage, (*q6Worker).scanLineitemRows)
 		q.totals.Each(r, func(w *engine.Worker) func(*q6TotalsEntry) {
 			return q.newWorker(w).finishTotals
 		})
@@ -296,6 +297,8 @@ func (p *q6Worker) prepare() {
 	sum2 := numeric.Add(numeric0p06, numeric0p01)
 	p.lDiscountMax = sum2
 	p.lQuantityMax = numeric.Type.Parse(p.env, "24", codec.NoModifier)
+	ceilingDate := datetime.CeilingDate(sum)
+	p.lineitemRestriction = engine.AllOf(engine.Compared("l_shipdate", ">=", datetime.DateType, date19940101, false), engine.Compared("l_shipdate", "<", datetime.DateType, ceilingDate, false))
 }
 
 func (q *q6Query) newWorker(w *engine.Worker) *q6Worker {

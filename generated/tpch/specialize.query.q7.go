@@ -118,6 +118,7 @@ func Q7(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q7R
 //	  customer_join.build = customer: fewer bytes; orders has about 37640 rows and customer 11760 rows (or orders)
 //	  customer_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  customer_join.filter = pushed: about 7.8% of probe rows should match (or none)
+//	  n1.scan = separate: 2 scans would share about 4 rows of 32 bytes (or shared)
 //	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  customer_join.probe = fused: the build side has about 11760 rows (or batched)
@@ -129,65 +130,86 @@ func Q7(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q7R
 //	  n2_join.probe = fused: the build side has about 2 rows (or batched)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q7Query struct {
-	yield         func(Q7Row)
-	sort          engine.Sort[q7SortRecord]
-	groups        engine.Aggregate[q7GroupsEntry]
-	customerJoin  engine.Join[q7CustomerJoinBuilt, q7CustomerJoinDeferred]
-	n2Join        engine.Join[q7N2JoinBuilt, q7N2JoinDeferred]
-	datefieldYear datetime.Unit // 'year'
-	numeric1      numeric.Value // 1
-	lineitemJoin  engine.Join[q7LineitemJoinBuilt, q7LineitemJoinDeferred]
-	supplierJoin  engine.Join[q7SupplierJoinBuilt, q7SupplierJoinDeferred]
-	n1Join        engine.Join[q7N1JoinBuilt, q7N1JoinDeferred]
-	lShipdateMin  datetime.Date // '1995-01-01'
-	lShipdateMax  datetime.Date // '1996-12-31'
+	yield               func(Q7Row)
+	sort                engine.Sort[q7SortRecord]
+	groups              engine.Aggregate[q7GroupsEntry]
+	customerJoin        engine.Join[q7CustomerJoinBuilt, q7CustomerJoinDeferred]
+	customerJoinKeys    engine.Seen[int32]
+	n2Join              engine.Join[q7N2JoinBuilt, q7N2JoinDeferred]
+	n2JoinKeys          engine.Seen[int32]
+	datefieldYear       datetime.Unit // 'year'
+	numeric1            numeric.Value // 1
+	lineitemJoin        engine.Join[q7LineitemJoinBuilt, q7LineitemJoinDeferred]
+	lineitemJoinKeys    engine.Seen[int32]
+	supplierJoin        engine.Join[q7SupplierJoinBuilt, q7SupplierJoinDeferred]
+	supplierJoinKeys    engine.Seen[int32]
+	n1Join              engine.Join[q7N1JoinBuilt, q7N1JoinDeferred]
+	n1JoinKeys          engine.Seen[int32]
+	lShipdateMin        datetime.Date // '1995-01-01'
+	lShipdateMax        datetime.Date // '1996-12-31'
+	lineitemRestriction engine.Restriction
 }
 
 // q7Worker is one goroutine's part in a pipeline.
 type q7Worker struct {
 	*q7Query
-	env              *eval.Env
-	sortPart         *engine.Sorter
-	groupsPart       *engine.Groups
-	customerJoinPart *engine.Joiner
-	n2JoinPart       *engine.Joiner
-	lineitemJoinPart *engine.Joiner
-	supplierJoinPart *engine.Joiner
-	n1JoinPart       *engine.Joiner
-	collator         *text.Collator
+	env                  *eval.Env
+	sortPart             *engine.Sorter
+	groupsPart           *engine.Groups
+	customerJoinPart     *engine.Joiner
+	customerJoinKeysPart *engine.Sightings[int32]
+	n2JoinPart           *engine.Joiner
+	n2JoinKeysPart       *engine.Sightings[int32]
+	lineitemJoinPart     *engine.Joiner
+	lineitemJoinKeysPart *engine.Sightings[int32]
+	supplierJoinPart     *engine.Joiner
+	supplierJoinKeysPart *engine.Sightings[int32]
+	n1JoinPart           *engine.Joiner
+	n1JoinKeysPart       *engine.Sightings[int32]
+	collator             *text.Collator
 }
 
 // execute runs the pipelines in turn.
 func (q *q7Query) execute(r *engine.Run) {
 	q.start(r)
 	q.customerJoin.Run(r, func() {
-		q.n2Join.Run(r, func() {
-			engine.ScanTable(r, q7N2Scan, nil, q.newWorker, (*q7Worker).scanN2Page, (*q7Worker).scanN2Rows)
-		}, func() {
-			engine.ScanTable(r, q7CustomerScan, nil, q.newWorker, (*q7Worker).scanCustomerPage, (*q7Worker).scanCustomerRows)
-		}, func(w *engine.Worker) (func(*q7N2JoinDeferred), func(*q7N2JoinBuilt)) {
-			p := q.newWorker(w)
-			return p.resumeN2Join, nil
+		q.customerJoinKeys.During(func() {
+			q.n2Join.Run(r, func() {
+				q.n2JoinKeys.During(func() {
+					engine.ScanTable(r, q7N2Scan, nil, q.newWorker, (*q7Worker).scanN2Page, (*q7Worker).scanN2Rows)
+				})
+			}, func() {
+				engine.ScanTable(r, q7CustomerScan, q.n2JoinKeys.Restrict("c_nationkey"), q.newWorker, (*q7Worker).scanCustomerPage, (*q7Worker).scanCustomerRows)
+			}, func(w *engine.Worker) (func(*q7N2JoinDeferred), func(*q7N2JoinBuilt)) {
+				p := q.newWorker(w)
+				return p.resumeN2Join, nil
+			})
 		})
 	}, func() {
 		q.lineitemJoin.Run(r, func() {
-			q.supplierJoin.Run(r, func() {
-				q.n1Join.Run(r, func() {
-					engine.ScanTable(r, q7N1Scan, nil, q.newWorker, (*q7Worker).scanN1Page, (*q7Worker).scanN1Rows)
+			q.lineitemJoinKeys.During(func() {
+				q.supplierJoin.Run(r, func() {
+					q.supplierJoinKeys.During(func() {
+						q.n1Join.Run(r, func() {
+							q.n1JoinKeys.During(func() {
+								engine.ScanTable(r, q7N1Scan, nil, q.newWorker, (*q7Worker).scanN1Page, (*q7Worker).scanN1Rows)
+							})
+						}, func() {
+							engine.ScanTable(r, q7SupplierScan, q.n1JoinKeys.Restrict("s_nationkey"), q.newWorker, (*q7Worker).scanSupplierPage, (*q7Worker).scanSupplierRows)
+						}, func(w *engine.Worker) (func(*q7N1JoinDeferred), func(*q7N1JoinBuilt)) {
+							p := q.newWorker(w)
+							return p.resumeN1Join, nil
+						})
+					})
 				}, func() {
-					engine.ScanTable(r, q7SupplierScan, nil, q.newWorker, (*q7Worker).scanSupplierPage, (*q7Worker).scanSupplierRows)
-				}, func(w *engine.Worker) (func(*q7N1JoinDeferred), func(*q7N1JoinBuilt)) {
+					engine.ScanTable(r, q7LineitemScan, engine.AllOf(q.lineitemRestriction, q.supplierJoinKeys.Restrict("l_suppkey")), q.newWorker, (*q7Worker).scanLineitemPage, (*q7Worker).scanLineitemRows)
+				}, func(w *engine.Worker) (func(*q7SupplierJoinDeferred), func(*q7SupplierJoinBuilt)) {
 					p := q.newWorker(w)
-					return p.resumeN1Join, nil
+					return p.resumeSupplierJoin, nil
 				})
-			}, func() {
-				engine.ScanTable(r, q7LineitemScan, nil, q.newWorker, (*q7Worker).scanLineitemPage, (*q7Worker).scanLineitemRows)
-			}, func(w *engine.Worker) (func(*q7SupplierJoinDeferred), func(*q7SupplierJoinBuilt)) {
-				p := q.newWorker(w)
-				return p.resumeSupplierJoin, nil
 			})
 		}, func() {
-			engine.ScanTable(r, q7OrdersScan, nil, q.newWorker, (*q7Worker).scanOrdersPage, (*q7Worker).scanOrdersRows)
+			engine.ScanTable(r, q7OrdersScan, engine.AllOf(q.lineitemJoinKeys.Restrict("o_orderkey"), q.customerJoinKeys.Restrict("o_custkey")), q.newWorker, (*q7Worker).scanOrdersPage, (*q7Worker).scanOrdersRows)
 		}, func(w *engine.Worker) (func(*q7LineitemJoinDeferred), func(*q7LineitemJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeLineitemJoin, nil
@@ -324,6 +346,7 @@ func (p *q7Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			nNationkey := t.Int32(start)
+			p.n2JoinKeysPart.Add(nNationkey)
 			hash := engine.HashWord(uint64(nNationkey))
 			added := engine.New[q7N2JoinBuilt](p.n2JoinPart.Add(hash, engine.SizeOf[q7N2JoinBuilt](len(nName))))
 			engine.Begin(added)
@@ -347,6 +370,7 @@ func (p *q7Worker) scanN2Rows(rows *engine.Cursor) {
 			continue
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		p.n2JoinKeysPart.Add(nNationkey)
 		hash := engine.HashWord(uint64(nNationkey))
 		added := engine.New[q7N2JoinBuilt](p.n2JoinPart.Add(hash, engine.SizeOf[q7N2JoinBuilt](len(nName))))
 		engine.Begin(added)
@@ -388,6 +412,7 @@ func (p *q7Worker) probeN2Join(row *q7ProbeN2JoinRow) {
 		if candidate.nNationkey != row.cNationkey {
 			continue
 		}
+		p.customerJoinKeysPart.Add(row.cCustkey)
 		hash2 := engine.HashWord(uint64(row.cCustkey))
 		nName := candidate.nName.Get()
 		added := engine.New[q7CustomerJoinBuilt](p.customerJoinPart.Add(hash2, engine.SizeOf[q7CustomerJoinBuilt](len(nName))))
@@ -611,6 +636,7 @@ func (p *q7Worker) scanN1Page(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			nNationkey := t.Int32(start)
+			p.n1JoinKeysPart.Add(nNationkey)
 			hash := engine.HashWord(uint64(nNationkey))
 			added := engine.New[q7N1JoinBuilt](p.n1JoinPart.Add(hash, engine.SizeOf[q7N1JoinBuilt](len(nName))))
 			engine.Begin(added)
@@ -634,6 +660,7 @@ func (p *q7Worker) scanN1Rows(rows *engine.Cursor) {
 			continue
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		p.n1JoinKeysPart.Add(nNationkey)
 		hash := engine.HashWord(uint64(nNationkey))
 		added := engine.New[q7N1JoinBuilt](p.n1JoinPart.Add(hash, engine.SizeOf[q7N1JoinBuilt](len(nName))))
 		engine.Begin(added)
@@ -675,6 +702,7 @@ func (p *q7Worker) probeN1Join(row *q7ProbeN1JoinRow) {
 		if candidate.nNationkey != row.sNationkey {
 			continue
 		}
+		p.supplierJoinKeysPart.Add(row.sSuppkey)
 		hash2 := engine.HashWord(uint64(row.sSuppkey))
 		nName := candidate.nName.Get()
 		added := engine.New[q7SupplierJoinBuilt](p.supplierJoinPart.Add(hash2, engine.SizeOf[q7SupplierJoinBuilt](len(nName))))
@@ -789,6 +817,7 @@ func (p *q7Worker) probeSupplierJoin(row *q7ProbeSupplierJoinRow) {
 		if candidate.sSuppkey != row.lSuppkey {
 			continue
 		}
+		p.lineitemJoinKeysPart.Add(row.lOrderkey)
 		hash2 := engine.HashWord(uint64(row.lOrderkey))
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
@@ -1150,14 +1179,19 @@ func (q *q7Query) start(r *engine.Run) {
 	})
 	q.customerJoin.Start(r, "customer join", true)
 	q.customerJoin.Lead(true)
+	q.customerJoinKeys.Start(r, arith.Int4Type)
 	q.n2Join.Start(r, "n2 join", true)
 	q.n2Join.Lead(true)
+	q.n2JoinKeys.Start(r, arith.Int4Type)
 	q.lineitemJoin.Start(r, "lineitem join", true)
 	q.lineitemJoin.Lead(true)
+	q.lineitemJoinKeys.Start(r, arith.Int4Type)
 	q.supplierJoin.Start(r, "supplier join", true)
 	q.supplierJoin.Lead(true)
+	q.supplierJoinKeys.Start(r, arith.Int4Type)
 	q.n1Join.Start(r, "n1 join", true)
 	q.n1Join.Lead(true)
+	q.n1JoinKeys.Start(r, arith.Int4Type)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 
@@ -1168,20 +1202,28 @@ func (p *q7Worker) prepare() {
 	p.numeric1 = numeric.Type.Parse(p.env, "1", codec.NoModifier)
 	p.lShipdateMin = datetime.DateType.Parse(p.env, "1995-01-01", codec.NoModifier)
 	p.lShipdateMax = datetime.DateType.Parse(p.env, "1996-12-31", codec.NoModifier)
+	date19950101 := datetime.DateType.Parse(p.env, "1995-01-01", codec.NoModifier)
+	date19961231 := datetime.DateType.Parse(p.env, "1996-12-31", codec.NoModifier)
+	p.lineitemRestriction = engine.AllOf(engine.Compared("l_shipdate", ">=", datetime.DateType, date19950101, false), engine.Compared("l_shipdate", "<=", datetime.DateType, date19961231, false))
 }
 
 func (q *q7Query) newWorker(w *engine.Worker) *q7Worker {
 	return &q7Worker{
-		q7Query:          q,
-		env:              w.Env,
-		sortPart:         q.sort.Part(w),
-		groupsPart:       q.groups.Part(w),
-		customerJoinPart: q.customerJoin.Part(w),
-		n2JoinPart:       q.n2Join.Part(w),
-		lineitemJoinPart: q.lineitemJoin.Part(w),
-		supplierJoinPart: q.supplierJoin.Part(w),
-		n1JoinPart:       q.n1Join.Part(w),
-		collator:         text.NewCollator(w.Env, ""),
+		q7Query:              q,
+		env:                  w.Env,
+		sortPart:             q.sort.Part(w),
+		groupsPart:           q.groups.Part(w),
+		customerJoinPart:     q.customerJoin.Part(w),
+		customerJoinKeysPart: q.customerJoinKeys.Part(w),
+		n2JoinPart:           q.n2Join.Part(w),
+		n2JoinKeysPart:       q.n2JoinKeys.Part(w),
+		lineitemJoinPart:     q.lineitemJoin.Part(w),
+		lineitemJoinKeysPart: q.lineitemJoinKeys.Part(w),
+		supplierJoinPart:     q.supplierJoin.Part(w),
+		supplierJoinKeysPart: q.supplierJoinKeys.Part(w),
+		n1JoinPart:           q.n1Join.Part(w),
+		n1JoinKeysPart:       q.n1JoinKeys.Part(w),
+		collator:             text.NewCollator(w.Env, ""),
 	}
 }
 

@@ -128,6 +128,7 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //	  n2_join.build = n2: fewer bytes; lineitem has about 3841 rows and n2 25 rows (or lineitem)
 //	  n2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  n2_join.filter = none: every probe row may match (or pushed)
+//	  n1.scan = separate: 2 scans would share about 25 rows of 36 bytes (or shared)
 //	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  n2_join.probe = fused: the build side has about 25 rows (or batched)
@@ -141,36 +142,47 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q8Query struct {
-	yield         func(Q8Row)
-	sort          engine.Sort[q8SortRecord]
-	groups        engine.Aggregate[q8GroupsEntry]
-	n2Join        engine.Join[q8N2JoinBuilt, q8N2JoinDeferred]
-	datefieldYear datetime.Unit // 'year'
-	numeric1      numeric.Value // 1
-	numeric0      numeric.Value // 0
-	supplierJoin  engine.Join[q8SupplierJoinBuilt, q8SupplierJoinDeferred]
-	partJoin      engine.Join[q8PartJoinBuilt, q8PartJoinDeferred]
-	ordersJoin    engine.Join[q8OrdersJoinBuilt, q8OrdersJoinDeferred]
-	customerJoin  engine.Join[q8CustomerJoinBuilt, q8CustomerJoinDeferred]
-	n1Join        engine.Join[q8N1JoinBuilt, q8N1JoinDeferred]
-	regionJoin    engine.Join[q8RegionJoinBuilt, q8RegionJoinDeferred]
-	oOrderdateMin datetime.Date // '1995-01-01'
-	oOrderdateMax datetime.Date // '1996-12-31'
+	yield             func(Q8Row)
+	sort              engine.Sort[q8SortRecord]
+	groups            engine.Aggregate[q8GroupsEntry]
+	n2Join            engine.Join[q8N2JoinBuilt, q8N2JoinDeferred]
+	datefieldYear     datetime.Unit // 'year'
+	numeric1          numeric.Value // 1
+	numeric0          numeric.Value // 0
+	supplierJoin      engine.Join[q8SupplierJoinBuilt, q8SupplierJoinDeferred]
+	partJoin          engine.Join[q8PartJoinBuilt, q8PartJoinDeferred]
+	partJoinKeys      engine.Seen[int32]
+	ordersJoin        engine.Join[q8OrdersJoinBuilt, q8OrdersJoinDeferred]
+	ordersJoinKeys    engine.Seen[int32]
+	customerJoin      engine.Join[q8CustomerJoinBuilt, q8CustomerJoinDeferred]
+	customerJoinKeys  engine.Seen[int32]
+	n1Join            engine.Join[q8N1JoinBuilt, q8N1JoinDeferred]
+	n1JoinKeys        engine.Seen[int32]
+	regionJoin        engine.Join[q8RegionJoinBuilt, q8RegionJoinDeferred]
+	regionJoinKeys    engine.Seen[int32]
+	oOrderdateMin     datetime.Date // '1995-01-01'
+	oOrderdateMax     datetime.Date // '1996-12-31'
+	ordersRestriction engine.Restriction
 }
 
 // q8Worker is one goroutine's part in a pipeline.
 type q8Worker struct {
 	*q8Query
-	env              *eval.Env
-	sortPart         *engine.Sorter
-	groupsPart       *engine.Groups
-	n2JoinPart       *engine.Joiner
-	supplierJoinPart *engine.Joiner
-	partJoinPart     *engine.Joiner
-	ordersJoinPart   *engine.Joiner
-	customerJoinPart *engine.Joiner
-	n1JoinPart       *engine.Joiner
-	regionJoinPart   *engine.Joiner
+	env                  *eval.Env
+	sortPart             *engine.Sorter
+	groupsPart           *engine.Groups
+	n2JoinPart           *engine.Joiner
+	supplierJoinPart     *engine.Joiner
+	partJoinPart         *engine.Joiner
+	partJoinKeysPart     *engine.Sightings[int32]
+	ordersJoinPart       *engine.Joiner
+	ordersJoinKeysPart   *engine.Sightings[int32]
+	customerJoinPart     *engine.Joiner
+	customerJoinKeysPart *engine.Sightings[int32]
+	n1JoinPart           *engine.Joiner
+	n1JoinKeysPart       *engine.Sightings[int32]
+	regionJoinPart       *engine.Joiner
+	regionJoinKeysPart   *engine.Sightings[int32]
 }
 
 // execute runs the pipelines in turn.
@@ -183,33 +195,43 @@ func (q *q8Query) execute(r *engine.Run) {
 			engine.ScanTable(r, q8SupplierScan, nil, q.newWorker, (*q8Worker).scanSupplierPage, (*q8Worker).scanSupplierRows)
 		}, func() {
 			q.partJoin.Run(r, func() {
-				engine.ScanTable(r, q8PartScan, nil, q.newWorker, (*q8Worker).scanPartPage, (*q8Worker).scanPartRows)
+				q.partJoinKeys.During(func() {
+					engine.ScanTable(r, q8PartScan, nil, q.newWorker, (*q8Worker).scanPartPage, (*q8Worker).scanPartRows)
+				})
 			}, func() {
 				q.ordersJoin.Run(r, func() {
-					q.customerJoin.Run(r, func() {
-						q.n1Join.Run(r, func() {
-							q.regionJoin.Run(r, func() {
-								engine.ScanTable(r, q8RegionScan, nil, q.newWorker, (*q8Worker).scanRegionPage, (*q8Worker).scanRegionRows)
-							}, func() {
-								engine.ScanTable(r, q8N1Scan, nil, q.newWorker, (*q8Worker).scanN1Page, (*q8Worker).scanN1Rows)
-							}, func(w *engine.Worker) (func(*q8RegionJoinDeferred), func(*q8RegionJoinBuilt)) {
-								p := q.newWorker(w)
-								return p.resumeRegionJoin, nil
+					q.ordersJoinKeys.During(func() {
+						q.customerJoin.Run(r, func() {
+							q.customerJoinKeys.During(func() {
+								q.n1Join.Run(r, func() {
+									q.n1JoinKeys.During(func() {
+										q.regionJoin.Run(r, func() {
+											q.regionJoinKeys.During(func() {
+												engine.ScanTable(r, q8RegionScan, nil, q.newWorker, (*q8Worker).scanRegionPage, (*q8Worker).scanRegionRows)
+											})
+										}, func() {
+											engine.ScanTable(r, q8N1Scan, q.regionJoinKeys.Restrict("n_regionkey"), q.newWorker, (*q8Worker).scanN1Page, (*q8Worker).scanN1Rows)
+										}, func(w *engine.Worker) (func(*q8RegionJoinDeferred), func(*q8RegionJoinBuilt)) {
+											p := q.newWorker(w)
+											return p.resumeRegionJoin, nil
+										})
+									})
+								}, func() {
+									engine.ScanTable(r, q8CustomerScan, q.n1JoinKeys.Restrict("c_nationkey"), q.newWorker, (*q8Worker).scanCustomerPage, (*q8Worker).scanCustomerRows)
+								}, func(w *engine.Worker) (func(*q8N1JoinDeferred), func(*q8N1JoinBuilt)) {
+									p := q.newWorker(w)
+									return p.resumeN1Join, nil
+								})
 							})
 						}, func() {
-							engine.ScanTable(r, q8CustomerScan, nil, q.newWorker, (*q8Worker).scanCustomerPage, (*q8Worker).scanCustomerRows)
-						}, func(w *engine.Worker) (func(*q8N1JoinDeferred), func(*q8N1JoinBuilt)) {
+							engine.ScanTable(r, q8OrdersScan, engine.AllOf(q.ordersRestriction, q.customerJoinKeys.Restrict("o_custkey")), q.newWorker, (*q8Worker).scanOrdersPage, (*q8Worker).scanOrdersRows)
+						}, func(w *engine.Worker) (func(*q8CustomerJoinDeferred), func(*q8CustomerJoinBuilt)) {
 							p := q.newWorker(w)
-							return p.resumeN1Join, nil
+							return p.resumeCustomerJoin, nil
 						})
-					}, func() {
-						engine.ScanTable(r, q8OrdersScan, nil, q.newWorker, (*q8Worker).scanOrdersPage, (*q8Worker).scanOrdersRows)
-					}, func(w *engine.Worker) (func(*q8CustomerJoinDeferred), func(*q8CustomerJoinBuilt)) {
-						p := q.newWorker(w)
-						return p.resumeCustomerJoin, nil
 					})
 				}, func() {
-					engine.ScanTable(r, q8LineitemScan, nil, q.newWorker, (*q8Worker).scanLineitemPage, (*q8Worker).scanLineitemRows)
+					engine.ScanTable(r, q8LineitemScan, engine.AllOf(q.ordersJoinKeys.Restrict("l_orderkey"), q.partJoinKeys.Restrict("l_partkey")), q.newWorker, (*q8Worker).scanLineitemPage, (*q8Worker).scanLineitemRows)
 				}, func(w *engine.Worker) (func(*q8OrdersJoinDeferred), func(*q8OrdersJoinBuilt)) {
 					p := q.newWorker(w)
 					return p.resumeOrdersJoin, nil
@@ -583,6 +605,7 @@ func (p *q8Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			pPartkey := t.Int32(start)
+			p.partJoinKeysPart.Add(pPartkey)
 			hash := engine.HashWord(uint64(pPartkey))
 			added := engine.New[q8PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q8PartJoinBuilt](0)))
 			added.pPartkey = pPartkey
@@ -604,6 +627,7 @@ func (p *q8Worker) scanPartRows(rows *engine.Cursor) {
 			continue
 		}
 		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		p.partJoinKeysPart.Add(pPartkey)
 		hash := engine.HashWord(uint64(pPartkey))
 		added := engine.New[q8PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q8PartJoinBuilt](0)))
 		added.pPartkey = pPartkey
@@ -759,6 +783,7 @@ func (p *q8Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			rRegionkey := t.Int32(start)
+			p.regionJoinKeysPart.Add(rRegionkey)
 			hash := engine.HashWord(uint64(rRegionkey))
 			added := engine.New[q8RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q8RegionJoinBuilt](0)))
 			added.rRegionkey = rRegionkey
@@ -780,6 +805,7 @@ func (p *q8Worker) scanRegionRows(rows *engine.Cursor) {
 			continue
 		}
 		rRegionkey := engine.Field(rows, 0, arith.Int4Type)
+		p.regionJoinKeysPart.Add(rRegionkey)
 		hash := engine.HashWord(uint64(rRegionkey))
 		added := engine.New[q8RegionJoinBuilt](p.regionJoinPart.Add(hash, engine.SizeOf[q8RegionJoinBuilt](0)))
 		added.rRegionkey = rRegionkey
@@ -819,6 +845,7 @@ func (p *q8Worker) probeRegionJoin(row *q8ProbeRegionJoinRow) {
 		if candidate.rRegionkey != row.nRegionkey {
 			continue
 		}
+		p.n1JoinKeysPart.Add(row.nNationkey)
 		hash2 := engine.HashWord(uint64(row.nNationkey))
 		added := engine.New[q8N1JoinBuilt](p.n1JoinPart.Add(hash2, engine.SizeOf[q8N1JoinBuilt](0)))
 		added.nNationkey = row.nNationkey
@@ -920,6 +947,7 @@ func (p *q8Worker) probeN1Join(row *q8ProbeN1JoinRow) {
 		if candidate.nNationkey != row.cNationkey {
 			continue
 		}
+		p.customerJoinKeysPart.Add(row.cCustkey)
 		hash2 := engine.HashWord(uint64(row.cCustkey))
 		added := engine.New[q8CustomerJoinBuilt](p.customerJoinPart.Add(hash2, engine.SizeOf[q8CustomerJoinBuilt](0)))
 		added.cCustkey = row.cCustkey
@@ -1024,6 +1052,7 @@ func (p *q8Worker) probeCustomerJoin(row *q8ProbeCustomerJoinRow) {
 		if candidate.cCustkey != row.oCustkey {
 			continue
 		}
+		p.ordersJoinKeysPart.Add(row.oOrderkey)
 		hash2 := engine.HashWord(uint64(row.oOrderkey))
 		added := engine.New[q8OrdersJoinBuilt](p.ordersJoinPart.Add(hash2, engine.SizeOf[q8OrdersJoinBuilt](0)))
 		added.oOrderkey = row.oOrderkey
@@ -1394,14 +1423,19 @@ func (q *q8Query) start(r *engine.Run) {
 	q.supplierJoin.Lead(true)
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
+	q.partJoinKeys.Start(r, arith.Int4Type)
 	q.ordersJoin.Start(r, "orders join", true)
 	q.ordersJoin.Lead(true)
+	q.ordersJoinKeys.Start(r, arith.Int4Type)
 	q.customerJoin.Start(r, "customer join", true)
 	q.customerJoin.Lead(true)
+	q.customerJoinKeys.Start(r, arith.Int4Type)
 	q.n1Join.Start(r, "n1 join", true)
 	q.n1Join.Lead(true)
+	q.n1JoinKeys.Start(r, arith.Int4Type)
 	q.regionJoin.Start(r, "region join", true)
 	q.regionJoin.Lead(true)
+	q.regionJoinKeys.Start(r, arith.Int4Type)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 
@@ -1413,21 +1447,29 @@ func (p *q8Worker) prepare() {
 	p.numeric0 = numeric.Type.Parse(p.env, "0", codec.NoModifier)
 	p.oOrderdateMin = datetime.DateType.Parse(p.env, "1995-01-01", codec.NoModifier)
 	p.oOrderdateMax = datetime.DateType.Parse(p.env, "1996-12-31", codec.NoModifier)
+	date19950101 := datetime.DateType.Parse(p.env, "1995-01-01", codec.NoModifier)
+	date19961231 := datetime.DateType.Parse(p.env, "1996-12-31", codec.NoModifier)
+	p.ordersRestriction = engine.AllOf(engine.Compared("o_orderdate", ">=", datetime.DateType, date19950101, false), engine.Compared("o_orderdate", "<=", datetime.DateType, date19961231, false))
 }
 
 func (q *q8Query) newWorker(w *engine.Worker) *q8Worker {
 	return &q8Worker{
-		q8Query:          q,
-		env:              w.Env,
-		sortPart:         q.sort.Part(w),
-		groupsPart:       q.groups.Part(w),
-		n2JoinPart:       q.n2Join.Part(w),
-		supplierJoinPart: q.supplierJoin.Part(w),
-		partJoinPart:     q.partJoin.Part(w),
-		ordersJoinPart:   q.ordersJoin.Part(w),
-		customerJoinPart: q.customerJoin.Part(w),
-		n1JoinPart:       q.n1Join.Part(w),
-		regionJoinPart:   q.regionJoin.Part(w),
+		q8Query:              q,
+		env:                  w.Env,
+		sortPart:             q.sort.Part(w),
+		groupsPart:           q.groups.Part(w),
+		n2JoinPart:           q.n2Join.Part(w),
+		supplierJoinPart:     q.supplierJoin.Part(w),
+		partJoinPart:         q.partJoin.Part(w),
+		partJoinKeysPart:     q.partJoinKeys.Part(w),
+		ordersJoinPart:       q.ordersJoin.Part(w),
+		ordersJoinKeysPart:   q.ordersJoinKeys.Part(w),
+		customerJoinPart:     q.customerJoin.Part(w),
+		customerJoinKeysPart: q.customerJoinKeys.Part(w),
+		n1JoinPart:           q.n1Join.Part(w),
+		n1JoinKeysPart:       q.n1JoinKeys.Part(w),
+		regionJoinPart:       q.regionJoin.Part(w),
+		regionJoinKeysPart:   q.regionJoinKeys.Part(w),
 	}
 }
 

@@ -109,6 +109,7 @@ func Q9(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q9R
 //	  supplier_join.build = supplier: fewer bytes; lineitem has about 600122 rows and supplier 10000 rows (or lineitem)
 //	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_join.filter = none: every probe row may match (or pushed)
+//	  groups.early = none: grouping before a join would save too little (or before supplier join)
 //	  groups.table = adaptive: suits any number of groups (or hash | radix)
 //	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
@@ -120,31 +121,39 @@ func Q9(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q9R
 //	  nation_join.probe = fused: the build side has about 25 rows (or batched)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q9Query struct {
-	yield         func(Q9Row)
-	sort          engine.Sort[q9SortRecord]
-	groups        engine.Aggregate[q9GroupsEntry]
-	supplierJoin  engine.Join[q9SupplierJoinBuilt, q9SupplierJoinDeferred]
-	nationJoin    engine.Join[q9NationJoinBuilt, q9NationJoinDeferred]
-	datefieldYear datetime.Unit // 'year'
-	numeric1      numeric.Value // 1
-	ordersJoin    engine.Join[q9OrdersJoinBuilt, q9OrdersJoinDeferred]
-	partsuppJoin  engine.Join[q9PartsuppJoinBuilt, q9PartsuppJoinDeferred]
-	partJoin      engine.Join[q9PartJoinBuilt, q9PartJoinDeferred]
-	pNamePattern  *text.Pattern // '%green%'
+	yield             func(Q9Row)
+	sort              engine.Sort[q9SortRecord]
+	groups            engine.Aggregate[q9GroupsEntry]
+	supplierJoin      engine.Join[q9SupplierJoinBuilt, q9SupplierJoinDeferred]
+	nationJoin        engine.Join[q9NationJoinBuilt, q9NationJoinDeferred]
+	datefieldYear     datetime.Unit // 'year'
+	numeric1          numeric.Value // 1
+	ordersJoin        engine.Join[q9OrdersJoinBuilt, q9OrdersJoinDeferred]
+	ordersJoinKeys    engine.Seen[int32]
+	partsuppJoin      engine.Join[q9PartsuppJoinBuilt, q9PartsuppJoinDeferred]
+	partsuppJoinKeys  engine.Seen[int32]
+	partsuppJoinKeys2 engine.Seen[int32]
+	partJoin          engine.Join[q9PartJoinBuilt, q9PartJoinDeferred]
+	partJoinKeys      engine.Seen[int32]
+	pNamePattern      *text.Pattern // '%green%'
 }
 
 // q9Worker is one goroutine's part in a pipeline.
 type q9Worker struct {
 	*q9Query
-	env              *eval.Env
-	sortPart         *engine.Sorter
-	groupsPart       *engine.Groups
-	supplierJoinPart *engine.Joiner
-	nationJoinPart   *engine.Joiner
-	ordersJoinPart   *engine.Joiner
-	partsuppJoinPart *engine.Joiner
-	partJoinPart     *engine.Joiner
-	collator         *text.Collator
+	env                   *eval.Env
+	sortPart              *engine.Sorter
+	groupsPart            *engine.Groups
+	supplierJoinPart      *engine.Joiner
+	nationJoinPart        *engine.Joiner
+	ordersJoinPart        *engine.Joiner
+	ordersJoinKeysPart    *engine.Sightings[int32]
+	partsuppJoinPart      *engine.Joiner
+	partsuppJoinKeysPart  *engine.Sightings[int32]
+	partsuppJoinKeysPart2 *engine.Sightings[int32]
+	partJoinPart          *engine.Joiner
+	partJoinKeysPart      *engine.Sightings[int32]
+	collator              *text.Collator
 }
 
 // execute runs the pipelines in turn.
@@ -164,26 +173,34 @@ func (q *q9Query) execute(r *engine.Run) {
 			return q.newWorker(w).resumeOrdersJoin
 		})
 		q.ordersJoin.Run(r, func() {
-			q.partsuppJoin.Batch(func(w *engine.Worker) func(*q9PartsuppJoinDeferred) {
-				return q.newWorker(w).resumePartsuppJoin
-			})
-			q.partsuppJoin.Run(r, func() {
-				q.partJoin.Run(r, func() {
-					engine.ScanTable(r, q9PartScan, nil, q.newWorker, (*q9Worker).scanPartPage, (*q9Worker).scanPartRows)
-				}, func() {
-					engine.ScanTable(r, q9PartsuppScan, nil, q.newWorker, (*q9Worker).scanPartsuppPage, (*q9Worker).scanPartsuppRows)
-				}, func(w *engine.Worker) (func(*q9PartJoinDeferred), func(*q9PartJoinBuilt)) {
-					p := q.newWorker(w)
-					return p.resumePartJoin, nil
+			q.ordersJoinKeys.During(func() {
+				q.partsuppJoin.Batch(func(w *engine.Worker) func(*q9PartsuppJoinDeferred) {
+					return q.newWorker(w).resumePartsuppJoin
 				})
-			}, func() {
-				engine.ScanTable(r, q9LineitemScan, nil, q.newWorker, (*q9Worker).scanLineitemPage, (*q9Worker).scanLineitemRows)
-			}, func(w *engine.Worker) (func(*q9PartsuppJoinDeferred), func(*q9PartsuppJoinBuilt)) {
-				p := q.newWorker(w)
-				return p.resumePartsuppJoin, nil
+				q.partsuppJoin.Run(r, func() {
+					q.partsuppJoinKeys2.During(func() {
+						q.partsuppJoinKeys.During(func() {
+							q.partJoin.Run(r, func() {
+								q.partJoinKeys.During(func() {
+									engine.ScanTable(r, q9PartScan, nil, q.newWorker, (*q9Worker).scanPartPage, (*q9Worker).scanPartRows)
+								})
+							}, func() {
+								engine.ScanTable(r, q9PartsuppScan, q.partJoinKeys.Restrict("ps_partkey"), q.newWorker, (*q9Worker).scanPartsuppPage, (*q9Worker).scanPartsuppRows)
+							}, func(w *engine.Worker) (func(*q9PartJoinDeferred), func(*q9PartJoinBuilt)) {
+								p := q.newWorker(w)
+								return p.resumePartJoin, nil
+							})
+						})
+					})
+				}, func() {
+					engine.ScanTable(r, q9LineitemScan, engine.AllOf(q.partsuppJoinKeys.Restrict("l_suppkey"), q.partsuppJoinKeys2.Restrict("l_partkey")), q.newWorker, (*q9Worker).scanLineitemPage, (*q9Worker).scanLineitemRows)
+				}, func(w *engine.Worker) (func(*q9PartsuppJoinDeferred), func(*q9PartsuppJoinBuilt)) {
+					p := q.newWorker(w)
+					return p.resumePartsuppJoin, nil
+				})
 			})
 		}, func() {
-			engine.ScanTable(r, q9OrdersScan, nil, q.newWorker, (*q9Worker).scanOrdersPage, (*q9Worker).scanOrdersRows)
+			engine.ScanTable(r, q9OrdersScan, q.ordersJoinKeys.Restrict("o_orderkey"), q.newWorker, (*q9Worker).scanOrdersPage, (*q9Worker).scanOrdersRows)
 		}, func(w *engine.Worker) (func(*q9OrdersJoinDeferred), func(*q9OrdersJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeOrdersJoin, nil
@@ -575,6 +592,7 @@ func (p *q9Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 0, start)
 			}
 			pPartkey := t.Int32(start)
+			p.partJoinKeysPart.Add(pPartkey)
 			hash := engine.HashWord(uint64(pPartkey))
 			added := engine.New[q9PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q9PartJoinBuilt](0)))
 			added.pPartkey = pPartkey
@@ -597,6 +615,7 @@ func (p *q9Worker) scanPartRows(rows *engine.Cursor) {
 			continue
 		}
 		pPartkey := engine.Field(rows, 0, arith.Int4Type)
+		p.partJoinKeysPart.Add(pPartkey)
 		hash := engine.HashWord(uint64(pPartkey))
 		added := engine.New[q9PartJoinBuilt](p.partJoinPart.Add(hash, engine.SizeOf[q9PartJoinBuilt](0)))
 		added.pPartkey = pPartkey
@@ -640,6 +659,8 @@ func (p *q9Worker) probePartJoin(row *q9ProbePartJoinRow) {
 		if candidate.pPartkey != row.psPartkey {
 			continue
 		}
+		p.partsuppJoinKeysPart.Add(row.psSuppkey)
+		p.partsuppJoinKeysPart2.Add(row.psPartkey)
 		hash2 := engine.HashPair(engine.HashWord(uint64(row.psSuppkey)), uint64(row.psPartkey))
 		psSupplycostWide := engine.WideForm(p.env, row.psSupplycost)
 		added := engine.New[q9PartsuppJoinBuilt](p.partsuppJoinPart.Add(hash2, engine.SizeOf[q9PartsuppJoinBuilt](len(psSupplycostWide))))
@@ -768,6 +789,7 @@ func (p *q9Worker) probePartsuppJoin(row *q9ProbePartsuppJoinRow) {
 		if candidate.psSuppkey != row.lSuppkey || candidate.psPartkey != row.lPartkey {
 			continue
 		}
+		p.ordersJoinKeysPart.Add(row.lOrderkey)
 		hash2 := engine.HashWord(uint64(row.lOrderkey))
 		lQuantityWide := engine.WideForm(p.env, row.lQuantity)
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
@@ -1114,10 +1136,14 @@ func (q *q9Query) start(r *engine.Run) {
 	q.nationJoin.Lead(true)
 	q.ordersJoin.Start(r, "orders join", true)
 	q.ordersJoin.Lead(true)
+	q.ordersJoinKeys.Start(r, arith.Int4Type)
 	q.partsuppJoin.Start(r, "partsupp join", true)
 	q.partsuppJoin.Lead(false)
+	q.partsuppJoinKeys.Start(r, arith.Int4Type)
+	q.partsuppJoinKeys2.Start(r, arith.Int4Type)
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
+	q.partJoinKeys.Start(r, arith.Int4Type)
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 
@@ -1132,16 +1158,20 @@ func (p *q9Worker) prepare() {
 
 func (q *q9Query) newWorker(w *engine.Worker) *q9Worker {
 	return &q9Worker{
-		q9Query:          q,
-		env:              w.Env,
-		sortPart:         q.sort.Part(w),
-		groupsPart:       q.groups.Part(w),
-		supplierJoinPart: q.supplierJoin.Part(w),
-		nationJoinPart:   q.nationJoin.Part(w),
-		ordersJoinPart:   q.ordersJoin.Part(w),
-		partsuppJoinPart: q.partsuppJoin.Part(w),
-		partJoinPart:     q.partJoin.Part(w),
-		collator:         text.NewCollator(w.Env, ""),
+		q9Query:               q,
+		env:                   w.Env,
+		sortPart:              q.sort.Part(w),
+		groupsPart:            q.groups.Part(w),
+		supplierJoinPart:      q.supplierJoin.Part(w),
+		nationJoinPart:        q.nationJoin.Part(w),
+		ordersJoinPart:        q.ordersJoin.Part(w),
+		ordersJoinKeysPart:    q.ordersJoinKeys.Part(w),
+		partsuppJoinPart:      q.partsuppJoin.Part(w),
+		partsuppJoinKeysPart:  q.partsuppJoinKeys.Part(w),
+		partsuppJoinKeysPart2: q.partsuppJoinKeys2.Part(w),
+		partJoinPart:          q.partJoin.Part(w),
+		partJoinKeysPart:      q.partJoinKeys.Part(w),
+		collator:              text.NewCollator(w.Env, ""),
 	}
 }
 
