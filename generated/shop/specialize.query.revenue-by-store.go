@@ -68,10 +68,11 @@ func RevenueByStore(ctx context.Context, db *source.DB, since pg.Date, options .
 //	  sales_join.build = sales: fewer bytes; stores has about 10000 rows and sales 4000 rows (or stores)
 //	  sales_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  sales_join.filter = pushed: about 40% of probe rows should match (or none)
-//	  groups.table = adaptive: suits any number of groups (or hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  sales_join.probe = fused: the build side has about 4000 rows (or batched)
 //	  sales.numerics = scaled: values of a declared scale mostly fit an integer (or general)
+//	  stores.bets = none: the table has about 10000 rows (or up to sales join)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type revenueByStoreQuery struct {
 	yield            func(RevenueByStoreRow)
@@ -169,7 +170,7 @@ func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page, rows *engine.Cur
 			start := t.Start()
 			// day >= $since
 			if start+20 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, start+16)
@@ -181,7 +182,7 @@ func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page, rows *engine.Cur
 			totalHeader := t.Byte(start + 28)
 			totalEnd := start + 28 + totalHeader>>1
 			if totalHeader&1 == 0 || totalEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+8)
@@ -191,7 +192,7 @@ func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page, rows *engine.Cur
 			totalHead := t.Head(start + 28)
 			totalShape := scale2Decoder.Shape(totalHead)
 			if !totalShape.Fits(totalHead) {
-				goto generic
+				goto unusual
 			}
 			total := totalShape.Scaled(t.Word(start+31), 2)
 			p.salesJoinKeysPart.Add(storeID)
@@ -204,7 +205,7 @@ func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page, rows *engine.Cur
 			p.salesJoinPart.Lead(&added.link, int64(storeID))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSalesRows(rows.Over(page, t))
 	}
 }
@@ -287,7 +288,7 @@ func (p *revenueByStoreWorker) scanStoresPage(page *engine.Page, rows *engine.Cu
 			start := t.Start()
 			// Rows that sales join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -303,20 +304,20 @@ func (p *revenueByStoreWorker) scanStoresPage(page *engine.Page, rows *engine.Cu
 			}
 			cityEnd := t.Skip(start+4, 4)
 			if cityEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			cityStart := t.Payload(start+4, 4)
 			if cityStart > cityEnd {
-				goto generic
+				goto unusual
 			}
 			city := t.Bytes(cityStart, cityEnd)
 			p.probeSalesJoin(&revenueByStoreProbeSalesJoinRow{id: id, city: city})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanStoresRows(rows.Over(page, t))
 	}
 }

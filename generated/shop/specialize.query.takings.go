@@ -54,8 +54,8 @@ func Takings(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq
 //	      Scan "sales" (10000 rows)
 //	        | holds total as scaled integers
 //	Choices
-//	  groups.table = direct: the keys index an array of 3 (or adaptive | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = direct: the keys index an array of 3 (or adaptive | hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  sales.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type takingsQuery struct {
@@ -125,7 +125,7 @@ func (p *takingsWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 			totalEnd := start + 28 + totalHeader>>1
 			couponEnd := t.Skip(totalEnd, 4)
 			if totalHeader&1 == 0 || couponEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 5, start+24)
@@ -136,12 +136,12 @@ func (p *takingsWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 			totalHead := t.Head(start + 28)
 			totalShape := scale2Decoder.Shape(totalHead)
 			if !totalShape.Fits(totalHead) {
-				goto generic
+				goto unusual
 			}
 			total := totalShape.Scaled(t.Word(start+31), 2)
 			couponStart := t.Payload(totalEnd, 4)
 			if couponStart > couponEnd {
-				goto generic
+				goto unusual
 			}
 			_ = t.Bytes(couponStart, couponEnd)
 			cell := engine.Cell(uint(paidBy), 3)
@@ -165,7 +165,7 @@ func (p *takingsWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 				couponEnd = t.Skip(totalEnd, 4)
 			}
 			if totalHeader&1 == 0 || couponEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 5, start+24)
@@ -178,13 +178,13 @@ func (p *takingsWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 			totalHead := t.Head(start + 28)
 			totalShape := scale2Decoder.Shape(totalHead)
 			if !totalShape.Fits(totalHead) {
-				goto generic
+				goto unusual
 			}
 			total := totalShape.Scaled(t.Word(start+31), 2)
 			if present&0x80 != 0 {
 				couponStart := t.Payload(totalEnd, 4)
 				if couponStart > couponEnd {
-					goto generic
+					goto unusual
 				}
 				_ = t.Bytes(couponStart, couponEnd)
 			}
@@ -202,7 +202,7 @@ func (p *takingsWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSalesRows(rows.Over(page, t))
 	}
 }

@@ -85,8 +85,8 @@ func Q1(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1R
 //	        | where l_shipdate <= ('1998-12-01' - '90' day)::date
 //	        | holds l_quantity, l_extendedprice, l_discount, l_tax as scaled integers
 //	Choices
-//	  groups.table = direct: the keys index an array of 16384 (or adaptive | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = direct: the keys index an array of 16384 (or adaptive | hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q1Query struct {
@@ -192,7 +192,7 @@ func (p *q1Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -212,44 +212,44 @@ func (p *q1Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto generic
+				goto unusual
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto generic
+				goto unusual
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto generic
+				goto unusual
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			lTaxHead := t.Head(lDiscountEnd)
 			lTaxShape := scale2Decoder.Shape(lTaxHead)
 			if !lTaxShape.Fits(lTaxHead) {
-				goto generic
+				goto unusual
 			}
 			lTax := lTaxShape.Scaled(t.Word(lDiscountEnd+3), 2)
 			if lTaxEnd+1 > lReturnflagEnd {
-				goto generic
+				goto unusual
 			}
 			lReturnflag := t.Bytes(lTaxEnd+1, lReturnflagEnd)
 			if lReturnflagEnd+1 > lLinestatusEnd {
-				goto generic
+				goto unusual
 			}
 			lLinestatus := t.Bytes(lReturnflagEnd+1, lLinestatusEnd)
 			difference := 100 - lDiscount
 			product, fits := numeric.MulScaled(lExtendedprice, difference)
 			if !fits {
-				goto generic
+				goto unusual
 			}
 			sum := 100 + lTax
 			product2, fits2 := numeric.MulScaled(product, sum)
 			if !fits2 {
-				goto generic
+				goto unusual
 			}
 			cell := engine.CharCell(lReturnflag)*128 + engine.CharCell(lLinestatus)
 			group := engine.GroupInCell[q1GroupsEntry](p.groupsPart, cell)
@@ -265,7 +265,7 @@ func (p *q1Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			group.sumLDiscount.AddScaled(lDiscount)
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }

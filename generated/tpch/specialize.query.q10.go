@@ -79,6 +79,7 @@ func Q10(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	              | where l_returnflag = 'R'
 //	              | where "orders join" may have l_orderkey
 //	              | holds l_extendedprice, l_discount as scaled integers
+//	              | bets that "orders join" is a lookup
 //	            build: Scan "orders" (120000 rows)
 //	              | where o_orderdate >= '1993-10-01'
 //	              | where o_orderdate < ceiling_date('1993-10-01' + '3' month)
@@ -93,14 +94,16 @@ func Q10(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  lineitem_join.build = lineitem: fewer bytes; customer has about 150000 rows and lineitem 160032 rows (or customer)
 //	  lineitem_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  lineitem_join.filter = none: every probe row may match (or pushed)
-//	  groups.table = adaptive: suits any number of groups (or hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  lineitem_join.probe = batched: the build side has about 160032 rows (or fused)
 //	  nation_join.probe = fused: the build side has about 25 rows (or batched)
 //	  customer.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  orders_join.probe = batched: the build side has about 120000 rows (or fused)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
+//	  customer.bets = none: the table has about 150000 rows (or up to nation join | up to lineitem join)
+//	  lineitem.bets = up to orders join: the table has about 6001215 rows (or none)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q10Query struct {
 	yield             func(Q10Row)
@@ -113,6 +116,7 @@ type q10Query struct {
 	oOrderdateMin     datetime.Date // '1993-10-01'
 	oOrderdateMax     datetime.Date // ceiling_date('1993-10-01' + '3' month)
 	ordersRestriction engine.Restriction
+	lineitemBet       *engine.Bet
 	numeric1          numeric.Value // 1
 	nationJoin        engine.Join[q10NationJoinBuilt, q10NationJoinDeferred]
 }
@@ -146,7 +150,7 @@ func (q *q10Query) execute(r *engine.Run) {
 					engine.ScanTable(r, q10OrdersScan, q.ordersRestriction, q.newWorker, (*q10Worker).scanOrdersPage, (*q10Worker).scanOrdersRows)
 				})
 			}, func() {
-				engine.ScanTable(r, q10LineitemScan, q.ordersJoinKeys.Restrict("l_orderkey"), q.newWorker, (*q10Worker).scanLineitemPage, (*q10Worker).scanLineitemRows)
+				engine.ScanTable(r, q10LineitemScan, q.ordersJoinKeys.Restrict("l_orderkey"), q.newWorker, (*q10Worker).scanLineitemBets, (*q10Worker).scanLineitemRows)
 			}, func(w *engine.Worker) (func(*q10OrdersJoinDeferred), func(*q10OrdersJoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumeOrdersJoin, nil
@@ -267,7 +271,7 @@ func (p *q10Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 4, oOrderdateAt)
@@ -291,7 +295,7 @@ func (p *q10Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.ordersJoinPart.Lead(&added.link, int64(oOrderkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
@@ -392,13 +396,13 @@ func (p *q10Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lReturnflagHeader := t.Byte(lTaxEnd)
 			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&1 == 0 || lReturnflagEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 8, lTaxEnd)
 			}
 			if lTaxEnd+1 > lReturnflagEnd {
-				goto generic
+				goto unusual
 			}
 			lReturnflag := t.Bytes(lTaxEnd+1, lReturnflagEnd)
 			if text.TrimPad(lReturnflag) != text.TrimPad("R") {
@@ -424,20 +428,104 @@ func (p *q10Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto generic
+				goto unusual
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto generic
+				goto unusual
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probeOrdersJoin(&q10ProbeOrdersJoinRow{lOrderkey: lOrderkey, lExtendedprice: numeric.FromScaled(lExtendedprice, 2), lDiscount: numeric.FromScaled(lDiscount, 2)})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
+	}
+}
+
+// scanLineitemBets bets on the shape of the data. Where it loses, scanLineitemPage takes the rest of the page.
+func (p *q10Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.ordersJoinPart.Unique {
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 9
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 9 && (!t.HasNulls() || t.Present(0)&0x1ff == 0x1ff) {
+			start := t.Start()
+			// l_returnflag = 'R'
+			lQuantityHeader := t.Byte(start + 16)
+			lQuantityEnd := start + 16 + lQuantityHeader>>1
+			lExtendedpriceHeader := t.Byte(lQuantityEnd)
+			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
+			lDiscountHeader := t.Byte(lExtendedpriceEnd)
+			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
+			lTaxHeader := t.Byte(lDiscountEnd)
+			lTaxEnd := lDiscountEnd + lTaxHeader>>1
+			lReturnflagHeader := t.Byte(lTaxEnd)
+			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
+			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&1 == 0 || lReturnflagEnd > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 8, lTaxEnd)
+			}
+			if lTaxEnd+1 > lReturnflagEnd {
+				goto unusual
+			}
+			lReturnflag := t.Bytes(lTaxEnd+1, lReturnflagEnd)
+			if text.TrimPad(lReturnflag) != text.TrimPad("R") {
+				continue
+			}
+			// Rows that orders join cannot match.
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			lOrderkey := t.Int32(start)
+			if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
+				continue
+			}
+			if !p.ordersJoinPart.Dense {
+				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
+			}
+			// orders join
+			match := (*q10OrdersJoinBuilt)(p.ordersJoinPart.At(int64(lOrderkey)))
+			if engine.Checking {
+				page.Verify(t, 5, lQuantityEnd)
+				page.Verify(t, 6, lExtendedpriceEnd)
+			}
+			lExtendedpriceHead := t.Head(lQuantityEnd)
+			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
+			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
+				goto unusual
+			}
+			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
+			lDiscountHead := t.Head(lExtendedpriceEnd)
+			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
+			if !lDiscountShape.Fits(lDiscountHead) {
+				goto unusual
+			}
+			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
+			hash := engine.HashWord(uint64(match.oCustkey))
+			added := engine.New[q10LineitemJoinBuilt](p.lineitemJoinPart.Add(hash, engine.SizeOf[q10LineitemJoinBuilt](0)))
+			engine.Begin(added)
+			added.oCustkey = match.oCustkey
+			added.lExtendedprice.SetScaled(lExtendedprice, 2)
+			added.lDiscount.SetScaled(lDiscount, 2)
+			added.link.SetHash(hash)
+			p.lineitemJoinPart.Lead(&added.link, int64(match.oCustkey))
+			continue
+		}
+	unusual:
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -562,7 +650,7 @@ func (p *q10Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -571,7 +659,7 @@ func (p *q10Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			nNationkey := t.Int32(start)
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto generic
+				goto unusual
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			hash := engine.HashWord(uint64(nNationkey))
@@ -583,7 +671,7 @@ func (p *q10Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -689,7 +777,7 @@ func (p *q10Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cMktsegmentEnd := t.Skip(cAcctbalEnd, 4)
 			cCommentEnd := t.Skip(cMktsegmentEnd, 4)
 			if cAcctbalHeader&1 == 0 || cCommentEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -703,29 +791,29 @@ func (p *q10Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cCustkey := t.Int32(start)
 			cNameStart := t.Payload(start+4, 4)
 			if cNameStart > cNameEnd {
-				goto generic
+				goto unusual
 			}
 			cName := t.Bytes(cNameStart, cNameEnd)
 			cAddressStart := t.Payload(cNameEnd, 4)
 			if cAddressStart > cAddressEnd {
-				goto generic
+				goto unusual
 			}
 			cAddress := t.Bytes(cAddressStart, cAddressEnd)
 			cNationkey := t.Int32(cNationkeyAt)
 			cPhoneStart := t.Payload(cNationkeyAt+4, 4)
 			if cPhoneStart > cPhoneEnd {
-				goto generic
+				goto unusual
 			}
 			cPhone := t.Bytes(cPhoneStart, cPhoneEnd)
 			cAcctbalHead := t.Head(cPhoneEnd)
 			cAcctbalShape := scale2Decoder.Shape(cAcctbalHead)
 			if !cAcctbalShape.Fits(cAcctbalHead) {
-				goto generic
+				goto unusual
 			}
 			cAcctbal := cAcctbalShape.Scaled(t.Word(cPhoneEnd+3), 2)
 			cCommentStart := t.Payload(cMktsegmentEnd, 4)
 			if cCommentStart > cCommentEnd {
-				goto generic
+				goto unusual
 			}
 			cComment := t.Bytes(cCommentStart, cCommentEnd)
 			p.probeNationJoin(&q10ProbeNationJoinRow{
@@ -739,7 +827,7 @@ func (p *q10Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -868,6 +956,7 @@ func (q *q10Query) start(r *engine.Run) {
 	q.ordersJoin.Start(r, "orders join", true)
 	q.ordersJoin.Lead(true)
 	q.ordersJoinKeys.Start(r, arith.Int4Type)
+	q.lineitemBet = r.NewBet("lineitem")
 	q.nationJoin.Start(r, "nation join", false)
 	q.nationJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()

@@ -64,6 +64,7 @@ func Q11(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	            probe: Scan "partsupp" (800000 rows)
 //	              | where "supplier join" may have partsupp.ps_suppkey
 //	              | holds partsupp.ps_supplycost as scaled integers
+//	              | bets that "supplier join" is a lookup
 //	            build: Hash join "nation join", inner (400 rows)
 //	              | on supplier.s_nationkey = nation.n_nationkey
 //	              | stores nation.n_nationkey
@@ -82,6 +83,7 @@ func Q11(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	              probe: Scan "partsupp 2" of partsupp (800000 rows)
 //	                | where "supplier 2 join" may have partsupp_2.ps_suppkey
 //	                | holds partsupp_2.ps_supplycost as scaled integers
+//	                | bets that "supplier 2 join" is a lookup
 //	              build: Hash join "nation 2 join", inner (400 rows)
 //	                | on supplier_2.s_nationkey = nation_2.n_nationkey
 //	                | stores nation_2.n_nationkey
@@ -109,14 +111,18 @@ func Q11(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  partsupp.scan = separate: 2 scans would share about 800000 rows of 28 bytes (or shared)
 //	  supplier.scan = separate: 2 scans would share about 10000 rows of 8 bytes (or shared)
 //	  nation.scan = separate: 2 scans would share about 2 rows of 32 bytes (or shared)
-//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 400 rows (or batched)
 //	  partsupp.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
 //	  supplier_2_join.probe = fused: the build side has about 400 rows (or batched)
 //	  partsupp_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  nation_2_join.probe = fused: the build side has about 1 row (or batched)
+//	  partsupp.bets = up to supplier join: the table has about 800000 rows (or none)
+//	  supplier.bets = none: the table has about 10000 rows (or up to nation join)
+//	  partsupp_2.bets = up to supplier 2 join: the table has about 800000 rows (or none)
+//	  supplier_2.bets = none: the table has about 10000 rows (or up to nation 2 join)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q11Query struct {
 	yield             func(Q11Row)
@@ -127,12 +133,14 @@ type q11Query struct {
 	supplier2JoinKeys engine.Seen[int32]
 	nation2Join       engine.Join[q11Nation2JoinBuilt, q11Nation2JoinDeferred]
 	nation2JoinKeys   engine.Seen[int32]
+	partsupp2Bet      *engine.Bet
 	numeric0p0001     numeric.Value // 0.0001
 	groups            engine.Aggregate[q11GroupsEntry]
 	supplierJoin      engine.Join[q11SupplierJoinBuilt, q11SupplierJoinDeferred]
 	supplierJoinKeys  engine.Seen[int32]
 	nationJoin        engine.Join[q11NationJoinBuilt, q11NationJoinDeferred]
 	nationJoinKeys    engine.Seen[int32]
+	partsuppBet       *engine.Bet
 }
 
 // q11Worker is one goroutine's part in a pipeline.
@@ -174,7 +182,7 @@ func (q *q11Query) execute(r *engine.Run) {
 				})
 			})
 		}, func() {
-			engine.ScanTable(r, q11Partsupp2Scan, q.supplier2JoinKeys.Restrict("ps_suppkey"), q.newWorker, (*q11Worker).scanPartsupp2Page, (*q11Worker).scanPartsupp2Rows)
+			engine.ScanTable(r, q11Partsupp2Scan, q.supplier2JoinKeys.Restrict("ps_suppkey"), q.newWorker, (*q11Worker).scanPartsupp2Bets, (*q11Worker).scanPartsupp2Rows)
 		}, func(w *engine.Worker) (func(*q11Supplier2JoinDeferred), func(*q11Supplier2JoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeSupplier2Join, nil
@@ -197,7 +205,7 @@ func (q *q11Query) execute(r *engine.Run) {
 				})
 			})
 		}, func() {
-			engine.ScanTable(r, q11PartsuppScan, q.supplierJoinKeys.Restrict("ps_suppkey"), q.newWorker, (*q11Worker).scanPartsuppPage, (*q11Worker).scanPartsuppRows)
+			engine.ScanTable(r, q11PartsuppScan, q.supplierJoinKeys.Restrict("ps_suppkey"), q.newWorker, (*q11Worker).scanPartsuppBets, (*q11Worker).scanPartsuppRows)
 		}, func(w *engine.Worker) (func(*q11SupplierJoinDeferred), func(*q11SupplierJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeSupplierJoin, nil
@@ -316,14 +324,14 @@ func (p *q11Worker) scanNation2Page(page *engine.Page, rows *engine.Cursor) {
 			// n_name = 'GERMANY'
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto generic
+				goto unusual
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			if text.TrimPad(nName) != text.TrimPad("GERMANY") {
@@ -341,7 +349,7 @@ func (p *q11Worker) scanNation2Page(page *engine.Page, rows *engine.Cursor) {
 			p.nation2JoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanNation2Rows(rows.Over(page, t))
 	}
 }
@@ -423,7 +431,7 @@ func (p *q11Worker) scanSupplier2Page(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, sNationkeyAt)
@@ -444,7 +452,7 @@ func (p *q11Worker) scanSupplier2Page(page *engine.Page, rows *engine.Cursor) {
 			p.probeNation2Join(&q11ProbeNation2JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSupplier2Rows(rows.Over(page, t))
 	}
 }
@@ -528,7 +536,7 @@ func (p *q11Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that supplier 2 join cannot match.
 			if start+8 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -545,7 +553,7 @@ func (p *q11Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -555,14 +563,79 @@ func (p *q11Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto generic
+				goto unusual
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			p.probeSupplier2Join(&q11ProbeSupplier2JoinRow{psSuppkey: psSuppkey, psAvailqty: psAvailqty, psSupplycost: numeric.FromScaled(psSupplycost, 2)})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartsupp2Rows(rows.Over(page, t))
+	}
+}
+
+// scanPartsupp2Bets bets on the shape of the data. Where it loses, scanPartsupp2Page takes the rest of the page.
+func (p *q11Worker) scanPartsupp2Bets(page *engine.Page, rows *engine.Cursor) {
+	if !p.supplier2JoinPart.Unique {
+		p.partsupp2Bet.Lose(1)
+		p.scanPartsupp2Page(page, rows)
+		return
+	}
+	filled := page.Filled() >= 4
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+			start := t.Start()
+			// Rows that supplier 2 join cannot match.
+			if start+8 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			psSuppkey := t.Int32(start + 4)
+			if p.supplier2JoinPart.Lacks(int64(psSuppkey)) {
+				continue
+			}
+			if !p.supplier2JoinPart.Dense {
+				if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+					continue
+				}
+			}
+			// supplier 2 join
+			psSupplycostHeader := t.Byte(start + 12)
+			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
+			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 2, start+8)
+				page.Verify(t, 3, start+12)
+			}
+			psAvailqty := t.Int32(start + 8)
+			psSupplycostHead := t.Head(start + 12)
+			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
+			if !psSupplycostShape.Fits(psSupplycostHead) {
+				goto unusual
+			}
+			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
+			psAvailqty2 := int64(psAvailqty)
+			product, fits := numeric.MulScaled(psSupplycost, psAvailqty2)
+			if !fits {
+				goto unusual
+			}
+			if p.totalsEntry == nil {
+				p.totalsEntry = p.findTotals(p.totalsPart)
+			}
+			group := p.totalsEntry
+			group.sumProduct.AddScaled(product)
+			group.count++
+			continue
+		}
+	unusual:
+		p.partsupp2Bet.Lose(1)
+		p.scanPartsupp2Page(page.From(item), rows)
+		return
 	}
 }
 
@@ -727,14 +800,14 @@ func (p *q11Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			// n_name = 'GERMANY'
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto generic
+				goto unusual
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			if text.TrimPad(nName) != text.TrimPad("GERMANY") {
@@ -752,7 +825,7 @@ func (p *q11Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -834,7 +907,7 @@ func (p *q11Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, sNationkeyAt)
@@ -855,7 +928,7 @@ func (p *q11Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeNationJoin(&q11ProbeNationJoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -949,7 +1022,7 @@ func (p *q11Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that supplier join cannot match.
 			if start+8 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -966,7 +1039,7 @@ func (p *q11Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -978,7 +1051,7 @@ func (p *q11Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto generic
+				goto unusual
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			p.probeSupplierJoin(&q11ProbeSupplierJoinRow{
@@ -989,8 +1062,77 @@ func (p *q11Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartsuppRows(rows.Over(page, t))
+	}
+}
+
+// scanPartsuppBets bets on the shape of the data. Where it loses, scanPartsuppPage takes the rest of the page.
+func (p *q11Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.supplierJoinPart.Unique {
+		p.partsuppBet.Lose(1)
+		p.scanPartsuppPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 4
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+			start := t.Start()
+			// Rows that supplier join cannot match.
+			if start+8 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			psSuppkey := t.Int32(start + 4)
+			if p.supplierJoinPart.Lacks(int64(psSuppkey)) {
+				continue
+			}
+			if !p.supplierJoinPart.Dense {
+				if p.supplierJoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+					continue
+				}
+			}
+			// supplier join
+			psSupplycostHeader := t.Byte(start + 12)
+			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
+			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+				page.Verify(t, 2, start+8)
+				page.Verify(t, 3, start+12)
+			}
+			psPartkey := t.Int32(start)
+			psAvailqty := t.Int32(start + 8)
+			psSupplycostHead := t.Head(start + 12)
+			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
+			if !psSupplycostShape.Fits(psSupplycostHead) {
+				goto unusual
+			}
+			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
+			psAvailqty2 := int64(psAvailqty)
+			product, fits := numeric.MulScaled(psSupplycost, psAvailqty2)
+			if !fits {
+				goto unusual
+			}
+			cell := engine.Cell(uint(psPartkey), 4096)
+			group := engine.GroupInCell[q11GroupsEntry](p.groupsPart, cell)
+			if group == nil {
+				group = p.findGroups(p.groupsPart, psPartkey)
+				engine.SetCell(p.groupsPart, cell, group)
+			}
+			group.sumProduct.AddScaled(product)
+			group.count++
+			continue
+		}
+	unusual:
+		p.partsuppBet.Lose(1)
+		p.scanPartsuppPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -1087,6 +1229,7 @@ func (q *q11Query) start(r *engine.Run) {
 	q.nation2Join.Start(r, "nation 2 join", true)
 	q.nation2Join.Lead(true)
 	q.nation2JoinKeys.Start(r, arith.Int4Type)
+	q.partsupp2Bet = r.NewBet("partsupp 2")
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q11HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q11GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
@@ -1096,6 +1239,7 @@ func (q *q11Query) start(r *engine.Run) {
 	q.nationJoin.Start(r, "nation join", true)
 	q.nationJoin.Lead(true)
 	q.nationJoinKeys.Start(r, arith.Int4Type)
+	q.partsuppBet = r.NewBet("partsupp")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

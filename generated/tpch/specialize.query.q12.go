@@ -72,11 +72,12 @@ func Q12(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  lineitem_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  lineitem_join.filter = pushed: about 0.41% of probe rows should match (or none)
 //	  groups.early = none: grouping before a join would save too little (or before lineitem join)
-//	  groups.table = adaptive: suits any number of groups (or hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  lineitem_join.probe = fused: the build side has about 6145 rows (or batched)
 //	  lineitem.filters = 4,5,1,2,3: cheap and selective first, and last what can fail (or 5,4,1,2,3 | 1,4,5,2,3 | 2,4,5,1,3 | 1,2,3,4,5)
 //	  lineitem.in = linear: the list has 2 values (or hashed)
+//	  orders.bets = none: the table has about 1500000 rows (or up to lineitem join)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q12Query struct {
 	yield               func(Q12Row)
@@ -192,7 +193,7 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+12 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 12, lShipdateAt+8)
@@ -205,14 +206,14 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lShipinstructEnd := t.Skip(lShipdateAt+12, 4)
 			lShipmodeEnd := t.Skip(lShipinstructEnd, 4)
 			if lShipmodeEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 14, lShipinstructEnd)
 			}
 			lShipmodeStart := t.Payload(lShipinstructEnd, 4)
 			if lShipmodeStart > lShipmodeEnd {
-				goto generic
+				goto unusual
 			}
 			lShipmode := t.Bytes(lShipmodeStart, lShipmodeEnd)
 			trimmed := text.TrimPad(lShipmode)
@@ -249,7 +250,7 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			p.lineitemJoinPart.Lead(&added.link, int64(lOrderkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -359,7 +360,7 @@ func (p *q12Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that lineitem join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -380,20 +381,20 @@ func (p *q12Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			oOrderpriorityEnd := t.Skip(oOrderdateAt+4, 4)
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderpriorityEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 5, oOrderdateAt+4)
 			}
 			oOrderpriorityStart := t.Payload(oOrderdateAt+4, 4)
 			if oOrderpriorityStart > oOrderpriorityEnd {
-				goto generic
+				goto unusual
 			}
 			oOrderpriority := t.Bytes(oOrderpriorityStart, oOrderpriorityEnd)
 			p.probeLineitemJoin(&q12ProbeLineitemJoinRow{oOrderkey: oOrderkey, oOrderpriority: oOrderpriority})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }

@@ -71,13 +71,13 @@ func Q13(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = none: every probe row may match (or pushed)
 //	  groups.early = before orders join: about 1350000 rows make 150000 groups (or none)
-//	  groups_2.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
-//	  groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
-//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups_2.table = direct: the keys index an array of 4096 (or adaptive | hash | radix | runs)
+//	  groups_2.size = small: the table grows as it must (or 65536 | 1048576)
+//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  orders_join.probe = batched: the build side has about 150000 rows (or fused)
-//	  early_groups.table = direct: the keys index an array of 4097 (or adaptive | hash | radix)
-//	  early_groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  early_groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix | runs)
+//	  early_groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q13Query struct {
 	yield           func(Q13Row)
@@ -210,7 +210,7 @@ func (p *q13Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 		if filled || t.Attributes() >= 1 && (!t.HasNulls() || t.Present(0)&0x1 == 0x1) {
 			start := t.Start()
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -223,7 +223,7 @@ func (p *q13Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			p.ordersJoinPart.Lead(&added.link, int64(cCustkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -330,14 +330,14 @@ func (p *q13Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oShippriorityAt := (oClerkEnd + 3) &^ 3
 			oCommentEnd := t.Skip(oShippriorityAt+4, 4)
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oCommentEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 8, oShippriorityAt+4)
 			}
 			oCommentStart := t.Payload(oShippriorityAt+4, 4)
 			if oCommentStart > oCommentEnd {
-				goto generic
+				goto unusual
 			}
 			oComment := t.Bytes(oCommentStart, oCommentEnd)
 			holds := text.NotLike(p.env, oComment, p.oCommentPattern)
@@ -357,7 +357,7 @@ func (p *q13Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	generic:
+	unusual:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }

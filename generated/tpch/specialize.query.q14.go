@@ -54,6 +54,7 @@ func Q14(ctx context.Context, db *source.DB, options ...run.Option) (Q14Row, err
 //	          | where l_shipdate >= '1995-09-01'
 //	          | where l_shipdate < ceiling_date('1995-09-01' + '1' month)
 //	          | holds l_extendedprice, l_discount as scaled integers
+//	          | bets that "part join" is a lookup
 //	        build: Scan "part" (200000 rows)
 //	Choices
 //	  part_join.build = part: fewer bytes; lineitem has about 480097 rows and part 200000 rows (or lineitem)
@@ -63,6 +64,7 @@ func Q14(ctx context.Context, db *source.DB, options ...run.Option) (Q14Row, err
 //	  part_join.probe = batched: the build side has about 200000 rows (or fused)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
+//	  lineitem.bets = up to part join: the table has about 6001215 rows (or none)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q14Query struct {
 	yield               func(Q14Row)
@@ -74,6 +76,7 @@ type q14Query struct {
 	numeric0            numeric.Value // 0
 	lShipdateMin        datetime.Date // '1995-09-01'
 	lShipdateMax        datetime.Date // ceiling_date('1995-09-01' + '1' month)
+	lineitemBet         *engine.Bet
 	lineitemRestriction engine.Restriction
 	numeric100p00       numeric.Value // 100.00
 }
@@ -100,7 +103,7 @@ func (q *q14Query) execute(r *engine.Run) {
 		q.partJoin.Run(r, func() {
 			engine.ScanTable(r, q14PartScan, nil, q.newWorker, (*q14Worker).scanPartPage, (*q14Worker).scanPartRows)
 		}, func() {
-			engine.ScanTable(r, q14LineitemScan, q.lineitemRestriction, q.newWorker, (*q14Worker).scanLineitemPage, (*q14Worker).scanLineitemRows)
+			engine.ScanTable(r, q14LineitemScan, q.lineitemRestriction, q.newWorker, (*q14Worker).scanLineitemBets, (*q14Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q14PartJoinDeferred), func(*q14PartJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumePartJoin, nil
@@ -169,7 +172,7 @@ func (p *q14Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pBrandEnd := t.Skip(pMfgrEnd, 4)
 			pTypeEnd := t.Skip(pBrandEnd, 4)
 			if pTypeEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -178,7 +181,7 @@ func (p *q14Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pPartkey := t.Int32(start)
 			pTypeStart := t.Payload(pBrandEnd, 4)
 			if pTypeStart > pTypeEnd {
-				goto generic
+				goto unusual
 			}
 			pType := t.Bytes(pTypeStart, pTypeEnd)
 			hash := engine.HashWord(uint64(pPartkey))
@@ -190,7 +193,7 @@ func (p *q14Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -297,7 +300,7 @@ func (p *q14Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -315,20 +318,115 @@ func (p *q14Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto generic
+				goto unusual
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto generic
+				goto unusual
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probePartJoin(&q14ProbePartJoinRow{lPartkey: lPartkey, lExtendedprice: numeric.FromScaled(lExtendedprice, 2), lDiscount: numeric.FromScaled(lDiscount, 2)})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
+	}
+}
+
+// scanLineitemBets bets on the shape of the data. Where it loses, scanLineitemPage takes the rest of the page.
+func (p *q14Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.partJoinPart.Unique {
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 11
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
+			start := t.Start()
+			// l_shipdate >= '1995-09-01'
+			// l_shipdate < ceiling_date('1995-09-01' + '1' month)
+			lQuantityHeader := t.Byte(start + 16)
+			lQuantityEnd := start + 16 + lQuantityHeader>>1
+			lExtendedpriceHeader := t.Byte(lQuantityEnd)
+			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
+			lDiscountHeader := t.Byte(lExtendedpriceEnd)
+			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
+			lTaxHeader := t.Byte(lDiscountEnd)
+			lTaxEnd := lDiscountEnd + lTaxHeader>>1
+			lReturnflagHeader := t.Byte(lTaxEnd)
+			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
+			lLinestatusHeader := t.Byte(lReturnflagEnd)
+			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
+			lShipdateAt := (lLinestatusEnd + 3) &^ 3
+			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 10, lShipdateAt)
+			}
+			lShipdate := datetime.Date(t.Int32(lShipdateAt))
+			if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
+				continue
+			}
+			// part join
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			lPartkey := t.Int32(start + 4)
+			if p.partJoinPart.Lacks(int64(lPartkey)) {
+				continue
+			}
+			match := (*q14PartJoinBuilt)(p.partJoinPart.At(int64(lPartkey)))
+			if engine.Checking {
+				page.Verify(t, 5, lQuantityEnd)
+				page.Verify(t, 6, lExtendedpriceEnd)
+			}
+			lExtendedpriceHead := t.Head(lQuantityEnd)
+			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
+			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
+				goto unusual
+			}
+			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
+			lDiscountHead := t.Head(lExtendedpriceEnd)
+			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
+			if !lDiscountShape.Fits(lDiscountHead) {
+				goto unusual
+			}
+			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
+			var value numeric.Value
+			holds := text.Like(p.env, match.pType.Get(), p.pTypePattern)
+			if holds {
+				difference := 100 - lDiscount
+				product, fits := numeric.MulScaled(lExtendedprice, difference)
+				if !fits {
+					goto unusual
+				}
+				value = numeric.FromScaled(product, 4)
+			} else {
+				value = p.numeric0
+			}
+			difference := 100 - lDiscount
+			product, fits := numeric.MulScaled(lExtendedprice, difference)
+			if !fits {
+				goto unusual
+			}
+			if p.totalsEntry == nil {
+				p.totalsEntry = p.findTotals(p.totalsPart)
+			}
+			group := p.totalsEntry
+			group.sumValue.Add(&p.totalsPart.Blobs, value)
+			group.count++
+			group.sumProduct.AddScaled(product)
+			continue
+		}
+	unusual:
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -412,6 +510,7 @@ func (q *q14Query) start(r *engine.Run) {
 	})
 	q.partJoin.Start(r, "part join", false)
 	q.partJoin.Lead(true)
+	q.lineitemBet = r.NewBet("lineitem")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -85,8 +85,8 @@ func Q15(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_join.filter = pushed: about 4% of probe rows should match (or none)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
-//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
@@ -193,7 +193,7 @@ func (p *q15Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -211,19 +211,19 @@ func (p *q15Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto generic
+				goto unusual
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto generic
+				goto unusual
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			difference := 100 - lDiscount
 			product, fits := numeric.MulScaled(lExtendedprice, difference)
 			if !fits {
-				goto generic
+				goto unusual
 			}
 			cell := engine.Cell(uint(lSuppkey), 4096)
 			group := engine.GroupInCell[q15GroupsEntry](p.groupsPart, cell)
@@ -235,7 +235,7 @@ func (p *q15Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -554,7 +554,7 @@ func (p *q15Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			sPhoneEnd := t.Skip(sNationkeyAt+4, 4)
 			if sPhoneEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -565,17 +565,17 @@ func (p *q15Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sSuppkey := t.Int32(start)
 			sNameStart := t.Payload(start+4, 4)
 			if sNameStart > sNameEnd {
-				goto generic
+				goto unusual
 			}
 			sName := t.Bytes(sNameStart, sNameEnd)
 			sAddressStart := t.Payload(sNameEnd, 4)
 			if sAddressStart > sAddressEnd {
-				goto generic
+				goto unusual
 			}
 			sAddress := t.Bytes(sAddressStart, sAddressEnd)
 			sPhoneStart := t.Payload(sNationkeyAt+4, 4)
 			if sPhoneStart > sPhoneEnd {
-				goto generic
+				goto unusual
 			}
 			sPhone := t.Bytes(sPhoneStart, sPhoneEnd)
 			p.probeRevenueRows2Join(&q15ProbeRevenueRows2JoinRow{
@@ -586,7 +586,7 @@ func (p *q15Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }

@@ -64,6 +64,7 @@ func Q16(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	              | stores p_partkey, p_brand, p_type, p_size
 //	              probe: Scan "partsupp" (800000 rows)
 //	                | where "part join" may have ps_partkey
+//	                | bets that "part join" is a lookup
 //	              build: Scan "part" (55296 rows)
 //	                | where p_size IN (49, 14, 23, 45, 19, 3, 36, 9)
 //	                | where p_brand <> 'Brand#45'
@@ -76,14 +77,15 @@ func Q16(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  part_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  part_join.filter = pushed: about 28% of probe rows should match (or none)
 //	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
-//	  groups.table = adaptive: suits any number of groups (or hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
-//	  distinct.table = adaptive: suits any number of groups (or hash | radix)
-//	  distinct.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
+//	  distinct.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  distinct.size = small: the table grows as it must (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 1000 rows (or batched)
 //	  part_join.probe = batched: the build side has about 55296 rows (or fused)
 //	  part.filters = 3,1,2: cheap and selective first, and last what can fail (or 1,3,2)
 //	  part.in = linear: the list has 8 values (or hashed)
+//	  partsupp.bets = up to part join: the table has about 800000 rows (or none)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q16Query struct {
 	yield           func(Q16Row)
@@ -97,6 +99,7 @@ type q16Query struct {
 	pTypePattern    *text.Pattern // 'MEDIUM POLISHED%'
 	pSizeList       *engine.Set[int32]
 	partRestriction engine.Restriction
+	partsuppBet     *engine.Bet
 }
 
 // q16Worker is one goroutine's part in a pipeline.
@@ -126,7 +129,7 @@ func (q *q16Query) execute(r *engine.Run) {
 				engine.ScanTable(r, q16PartScan, q.partRestriction, q.newWorker, (*q16Worker).scanPartPage, (*q16Worker).scanPartRows)
 			})
 		}, func() {
-			engine.ScanTable(r, q16PartsuppScan, q.partJoinKeys.Restrict("ps_partkey"), q.newWorker, (*q16Worker).scanPartsuppPage, (*q16Worker).scanPartsuppRows)
+			engine.ScanTable(r, q16PartsuppScan, q.partJoinKeys.Restrict("ps_partkey"), q.newWorker, (*q16Worker).scanPartsuppBets, (*q16Worker).scanPartsuppRows)
 		}, func(w *engine.Worker) (func(*q16PartJoinDeferred), func(*q16PartJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumePartJoin, nil
@@ -242,14 +245,14 @@ func (p *q16Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAcctbalEnd := sPhoneEnd + sAcctbalHeader>>1
 			sCommentEnd := t.Skip(sAcctbalEnd, 4)
 			if sAcctbalHeader&1 == 0 || sCommentEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 6, sAcctbalEnd)
 			}
 			sCommentStart := t.Payload(sAcctbalEnd, 4)
 			if sCommentStart > sCommentEnd {
-				goto generic
+				goto unusual
 			}
 			sComment := t.Bytes(sCommentStart, sCommentEnd)
 			holds := text.Like(p.env, sComment, p.sCommentPattern)
@@ -267,7 +270,7 @@ func (p *q16Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			p.supplierJoinPart.Lead(&added.link, int64(sSuppkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -383,7 +386,7 @@ func (p *q16Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pTypeEnd := t.Skip(pBrandEnd, 4)
 			pSizeAt := (pTypeEnd + 3) &^ 3
 			if pSizeAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 5, pSizeAt)
@@ -398,7 +401,7 @@ func (p *q16Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			pBrandStart := t.Payload(pMfgrEnd, 4)
 			if pBrandStart > pBrandEnd {
-				goto generic
+				goto unusual
 			}
 			pBrand := t.Bytes(pBrandStart, pBrandEnd)
 			if text.TrimPad(pBrand) == text.TrimPad("Brand#45") {
@@ -410,7 +413,7 @@ func (p *q16Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			pTypeStart := t.Payload(pBrandEnd, 4)
 			if pTypeStart > pTypeEnd {
-				goto generic
+				goto unusual
 			}
 			pType := t.Bytes(pTypeStart, pTypeEnd)
 			holds := text.NotLike(p.env, pType, p.pTypePattern)
@@ -433,7 +436,7 @@ func (p *q16Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -527,7 +530,7 @@ func (p *q16Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -542,7 +545,7 @@ func (p *q16Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 				}
 			}
 			if start+8 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -551,8 +554,60 @@ func (p *q16Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			p.probePartJoin(&q16ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartsuppRows(rows.Over(page, t))
+	}
+}
+
+// scanPartsuppBets bets on the shape of the data. Where it loses, scanPartsuppPage takes the rest of the page.
+func (p *q16Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.partJoinPart.Unique {
+		p.partsuppBet.Lose(1)
+		p.scanPartsuppPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 2
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+			start := t.Start()
+			// Rows that part join cannot match.
+			if start+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			psPartkey := t.Int32(start)
+			if p.partJoinPart.Lacks(int64(psPartkey)) {
+				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+					continue
+				}
+			}
+			// part join
+			match := (*q16PartJoinBuilt)(p.partJoinPart.At(int64(psPartkey)))
+			if start+8 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			psSuppkey := t.Int32(start + 4)
+			p.probeSupplierJoin(&q16ProbeSupplierJoinRow{
+				psSuppkey: psSuppkey,
+				pBrand:    match.pBrand.Get(),
+				pType:     match.pType.Get(),
+				pSize:     match.pSize,
+			})
+			continue
+		}
+	unusual:
+		p.partsuppBet.Lose(1)
+		p.scanPartsuppPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -692,6 +747,7 @@ func (q *q16Query) start(r *engine.Run) {
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
 	q.partJoinKeys.Start(r, arith.Int4Type)
+	q.partsuppBet = r.NewBet("partsupp")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

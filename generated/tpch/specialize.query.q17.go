@@ -51,6 +51,7 @@ func Q17(ctx context.Context, db *source.DB, options ...run.Option) (Q17Row, err
 //	        probe: Scan "lineitem" (6001215 rows)
 //	          | where "lineitem 2 join" may have lineitem.l_partkey
 //	          | holds lineitem.l_quantity, l_extendedprice as scaled integers
+//	          | bets that "lineitem 2 join" is a lookup
 //	        build: Hash join "part join", inner (960 rows)
 //	          | on l_partkey = p_partkey
 //	          | stores p_partkey
@@ -77,10 +78,11 @@ func Q17(ctx context.Context, db *source.DB, options ...run.Option) (Q17Row, err
 //	  lineitem_2_join.probe = fused: the build side has about 960 rows (or batched)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part_join.probe = fused: the build side has about 320 rows (or batched)
-//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  lineitem_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
+//	  lineitem.bets = up to lineitem 2 join: the table has about 6001215 rows (or none)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q17Query struct {
 	yield             func(Q17Row)
@@ -92,6 +94,7 @@ type q17Query struct {
 	partJoinKeys      engine.Seen[int32]
 	groups            engine.Aggregate[q17GroupsEntry]
 	numeric0p2        numeric.Value // 0.2
+	lineitemBet       *engine.Bet
 	numeric7p0        numeric.Value // 7.0
 }
 
@@ -132,7 +135,7 @@ func (q *q17Query) execute(r *engine.Run) {
 				})
 			})
 		}, func() {
-			engine.ScanTable(r, q17LineitemScan, q.lineitem2JoinKeys.Restrict("l_partkey"), q.newWorker, (*q17Worker).scanLineitemPage, (*q17Worker).scanLineitemRows)
+			engine.ScanTable(r, q17LineitemScan, q.lineitem2JoinKeys.Restrict("l_partkey"), q.newWorker, (*q17Worker).scanLineitemBets, (*q17Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q17Lineitem2JoinDeferred), func(*q17Lineitem2JoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeLineitem2Join, nil
@@ -214,14 +217,14 @@ func (p *q17Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pMfgrEnd := t.Skip(pNameEnd, 4)
 			pBrandEnd := t.Skip(pMfgrEnd, 4)
 			if pBrandEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, pMfgrEnd)
 			}
 			pBrandStart := t.Payload(pMfgrEnd, 4)
 			if pBrandStart > pBrandEnd {
-				goto generic
+				goto unusual
 			}
 			pBrand := t.Bytes(pBrandStart, pBrandEnd)
 			if text.TrimPad(pBrand) != text.TrimPad("Brand#23") {
@@ -232,14 +235,14 @@ func (p *q17Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pSizeAt := (pTypeEnd + 3) &^ 3
 			pContainerEnd := t.Skip(pSizeAt+4, 4)
 			if pContainerEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 6, pSizeAt+4)
 			}
 			pContainerStart := t.Payload(pSizeAt+4, 4)
 			if pContainerStart > pContainerEnd {
-				goto generic
+				goto unusual
 			}
 			pContainer := t.Bytes(pContainerStart, pContainerEnd)
 			if text.TrimPad(pContainer) != text.TrimPad("MED BOX") {
@@ -257,7 +260,7 @@ func (p *q17Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -353,7 +356,7 @@ func (p *q17Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+8 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -370,7 +373,7 @@ func (p *q17Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			if lQuantityHeader&1 == 0 || lQuantityEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 4, start+16)
@@ -378,7 +381,7 @@ func (p *q17Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto generic
+				goto unusual
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			cell := engine.Cell(uint(lPartkey), 4096)
@@ -391,7 +394,7 @@ func (p *q17Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitem2Rows(rows.Over(page, t))
 	}
 }
@@ -534,7 +537,7 @@ func (p *q17Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that lineitem 2 join cannot match.
 			if start+8 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -553,7 +556,7 @@ func (p *q17Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
 			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
 			if lQuantityHeader&lExtendedpriceHeader&1 == 0 || lExtendedpriceEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 4, start+16)
@@ -562,20 +565,98 @@ func (p *q17Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto generic
+				goto unusual
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto generic
+				goto unusual
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			p.probeLineitem2Join(&q17ProbeLineitem2JoinRow{lPartkey: lPartkey, lQuantity: numeric.FromScaled(lQuantity, 2), lExtendedprice: numeric.FromScaled(lExtendedprice, 2)})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
+	}
+}
+
+// scanLineitemBets bets on the shape of the data. Where it loses, scanLineitemPage takes the rest of the page.
+func (p *q17Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.lineitem2JoinPart.Unique {
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 6
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 6 && (!t.HasNulls() || t.Present(0)&0x3f == 0x3f) {
+			start := t.Start()
+			// Rows that lineitem 2 join cannot match.
+			if start+8 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			lPartkey := t.Int32(start + 4)
+			if p.lineitem2JoinPart.Lacks(int64(lPartkey)) {
+				continue
+			}
+			if !p.lineitem2JoinPart.Dense {
+				if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+					continue
+				}
+			}
+			// lineitem 2 join
+			match := (*q17Lineitem2JoinBuilt)(p.lineitem2JoinPart.At(int64(lPartkey)))
+			// l_quantity < 0.2 * avg
+			lQuantityHeader := t.Byte(start + 16)
+			lQuantityEnd := start + 16 + lQuantityHeader>>1
+			if lQuantityHeader&1 == 0 || lQuantityEnd > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 4, start+16)
+			}
+			lQuantityHead := t.Head(start + 16)
+			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
+			if !lQuantityShape.Fits(lQuantityHead) {
+				goto unusual
+			}
+			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
+			product := numeric.Mul(p.numeric0p2, match.avg.Get())
+			if numeric.Compare(numeric.FromScaled(lQuantity, 2), product) >= 0 {
+				continue
+			}
+			lExtendedpriceHeader := t.Byte(lQuantityEnd)
+			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
+			if lExtendedpriceHeader&1 == 0 || lExtendedpriceEnd > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 5, lQuantityEnd)
+			}
+			lExtendedpriceHead := t.Head(lQuantityEnd)
+			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
+			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
+				goto unusual
+			}
+			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
+			if p.totalsEntry == nil {
+				p.totalsEntry = p.findTotals(p.totalsPart)
+			}
+			group := p.totalsEntry
+			group.sumLExtendedprice.AddScaled(lExtendedprice)
+			group.count++
+			continue
+		}
+	unusual:
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -658,6 +739,7 @@ func (q *q17Query) start(r *engine.Run) {
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q17HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q17GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
+	q.lineitemBet = r.NewBet("lineitem")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

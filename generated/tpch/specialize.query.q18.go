@@ -77,6 +77,8 @@ func Q18(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	            probe: Scan "orders" (1500000 rows)
 //	              | where "lineitem 2 join" may have o_orderkey
 //	              | holds o_totalprice as scaled integers
+//	              | bets that "lineitem 2 join" is a lookup
+//	              | bets that "customer join" is a lookup
 //	            build: Filter (240049 rows)
 //	              | where sum > 300
 //	              Aggregate "groups" (600122 rows)
@@ -99,18 +101,19 @@ func Q18(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  orders_join.filter = pushed: about 16% of probe rows should match (or none)
 //	  groups_2.early = before orders join: about 6001215 rows make 600122 groups (or none)
 //	  lineitem.scan = separate: 2 scans would share about 6001215 rows of 20 bytes (or shared)
-//	  groups_2.table = adaptive: suits any number of groups (or hash | radix)
-//	  groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups_2.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  groups_2.size = small: the table grows as it must (or 65536 | 1048576)
 //	  orders_join.probe = batched: the build side has about 240049 rows (or fused)
-//	  early_groups_2.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
-//	  early_groups_2.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  early_groups_2.table = direct: the keys index an array of 4096 (or adaptive | hash | radix | runs)
+//	  early_groups_2.size = small: the table grows as it must (or 65536 | 1048576)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer_join.probe = batched: the build side has about 150000 rows (or fused)
 //	  lineitem_2_join.probe = batched: the build side has about 240049 rows (or fused)
 //	  orders.numerics = scaled: values of a declared scale mostly fit an integer (or general)
-//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  lineitem_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
+//	  orders.bets = up to customer join: the table has about 1500000 rows (or none | up to lineitem 2 join)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q18Query struct {
 	yield             func(Q18Row)
@@ -124,6 +127,7 @@ type q18Query struct {
 	lineitem2JoinKeys engine.Seen[int32]
 	groups            engine.Aggregate[q18GroupsEntry]
 	sumMin            numeric.Value // 300
+	ordersBet         *engine.Bet
 	earlyGroups2      engine.Aggregate[q18EarlyGroups2Entry]
 }
 
@@ -169,7 +173,7 @@ func (q *q18Query) execute(r *engine.Run) {
 							})
 						})
 					}, func() {
-						engine.ScanTable(r, q18OrdersScan, q.lineitem2JoinKeys.Restrict("o_orderkey"), q.newWorker, (*q18Worker).scanOrdersPage, (*q18Worker).scanOrdersRows)
+						engine.ScanTable(r, q18OrdersScan, q.lineitem2JoinKeys.Restrict("o_orderkey"), q.newWorker, (*q18Worker).scanOrdersBets, (*q18Worker).scanOrdersRows)
 					}, func(w *engine.Worker) (func(*q18Lineitem2JoinDeferred), func(*q18Lineitem2JoinBuilt)) {
 						p := q.newWorker(w)
 						return p.resumeLineitem2Join, nil
@@ -287,7 +291,7 @@ func (p *q18Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			cNameEnd := t.Skip(start+4, 4)
 			if cNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -296,7 +300,7 @@ func (p *q18Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cCustkey := t.Int32(start)
 			cNameStart := t.Payload(start+4, 4)
 			if cNameStart > cNameEnd {
-				goto generic
+				goto unusual
 			}
 			cName := t.Bytes(cNameStart, cNameEnd)
 			hash := engine.HashWord(uint64(cCustkey))
@@ -308,7 +312,7 @@ func (p *q18Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			p.customerJoinPart.Lead(&added.link, int64(cCustkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -426,7 +430,7 @@ func (p *q18Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			if lQuantityHeader&1 == 0 || lQuantityEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -436,7 +440,7 @@ func (p *q18Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto generic
+				goto unusual
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			cell := engine.Cell(uint(lOrderkey), 4096)
@@ -449,7 +453,7 @@ func (p *q18Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitem2Rows(rows.Over(page, t))
 	}
 }
@@ -602,7 +606,7 @@ func (p *q18Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that lineitem 2 join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -622,7 +626,7 @@ func (p *q18Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -633,7 +637,7 @@ func (p *q18Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceHead := t.Head(oOrderstatusEnd)
 			oTotalpriceShape := scale2Decoder.Shape(oTotalpriceHead)
 			if !oTotalpriceShape.Fits(oTotalpriceHead) {
-				goto generic
+				goto unusual
 			}
 			oTotalprice := oTotalpriceShape.Scaled(t.Word(oOrderstatusEnd+3), 2)
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
@@ -645,8 +649,89 @@ func (p *q18Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanOrdersRows(rows.Over(page, t))
+	}
+}
+
+// scanOrdersBets bets on the shape of the data. Where it loses, scanOrdersPage takes the rest of the page.
+func (p *q18Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.lineitem2JoinPart.Dense || !p.customerJoinPart.Unique {
+		p.ordersBet.Lose(1)
+		p.scanOrdersPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 5
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+			start := t.Start()
+			// Rows that lineitem 2 join cannot match.
+			if start+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			oOrderkey := t.Int32(start)
+			if p.lineitem2JoinPart.Lacks(int64(oOrderkey)) {
+				continue
+			}
+			if !p.lineitem2JoinPart.Dense {
+				if p.lineitem2JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
+					continue
+				}
+			}
+			// lineitem 2 join
+			// customer join
+			if start+8 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			oCustkey := t.Int32(start + 4)
+			if p.customerJoinPart.Lacks(int64(oCustkey)) {
+				continue
+			}
+			match := (*q18CustomerJoinBuilt)(p.customerJoinPart.At(int64(oCustkey)))
+			oOrderstatusHeader := t.Byte(start + 8)
+			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
+			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
+			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
+			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
+			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 3, oOrderstatusEnd)
+				page.Verify(t, 4, oOrderdateAt)
+			}
+			oTotalpriceHead := t.Head(oOrderstatusEnd)
+			oTotalpriceShape := scale2Decoder.Shape(oTotalpriceHead)
+			if !oTotalpriceShape.Fits(oTotalpriceHead) {
+				goto unusual
+			}
+			oTotalprice := oTotalpriceShape.Scaled(t.Word(oOrderstatusEnd+3), 2)
+			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
+			p.ordersJoinKeysPart.Add(oOrderkey)
+			hash := engine.HashWord(uint64(oOrderkey))
+			cName := match.cName.Get()
+			added := engine.New[q18OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q18OrdersJoinBuilt](len(cName))))
+			engine.Begin(added)
+			added.oOrderkey = oOrderkey
+			added.oTotalprice.SetScaled(oTotalprice, 2)
+			added.oOrderdate = oOrderdate
+			added.cCustkey = match.cCustkey
+			added.header.Put(&added.cName, cName)
+			added.link.SetHash(hash)
+			p.ordersJoinPart.Lead(&added.link, int64(oOrderkey))
+			continue
+		}
+	unusual:
+		p.ordersBet.Lose(1)
+		p.scanOrdersPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -740,7 +825,7 @@ func (p *q18Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -757,7 +842,7 @@ func (p *q18Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			if lQuantityHeader&1 == 0 || lQuantityEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 4, start+16)
@@ -765,7 +850,7 @@ func (p *q18Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto generic
+				goto unusual
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			cell := engine.Cell(uint(lOrderkey), 4096)
@@ -778,7 +863,7 @@ func (p *q18Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -949,6 +1034,7 @@ func (q *q18Query) start(r *engine.Run) {
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q18HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q18GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
+	q.ordersBet = r.NewBet("orders")
 	q.earlyGroups2.Start(r, engine.Grouping{Step: "early groups 2", Cells: 4096}, q18HashEarlyGroups2, func(w *engine.Worker) func(*engine.Groups, []*q18EarlyGroups2Entry) {
 		return q.newWorker(w).mergeEarlyGroups2
 	})

@@ -64,6 +64,7 @@ func Q19(ctx context.Context, db *source.DB, options ...run.Option) (Q19Row, err
 //	          | where (l_quantity >= 1 AND l_quantity <= 1 + 10) OR (l_quantity >= 10 AND l_quantity <= 10 + 10) OR (l_quantity >= 20 AND l_quantity <= 20 + 10) (derived)
 //	          | where "part join" may have l_partkey
 //	          | holds l_quantity, l_extendedprice, l_discount as scaled integers
+//	          | bets that "part join" is a lookup
 //	        build: Scan "part" (613 rows)
 //	          | where p_size >= 1
 //	          | where (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND p_size <= 5) OR (p_brand = 'Brand#23' AND p_container IN ('MED BAG', 'MED BOX', 'MED PKG', 'MED PACK') AND p_size <= 10) OR (p_brand = 'Brand#34' AND p_container IN ('LG CASE', 'LG BOX', 'LG PACK', 'LG PKG') AND p_size <= 15) (derived)
@@ -80,6 +81,7 @@ func Q19(ctx context.Context, db *source.DB, options ...run.Option) (Q19Row, err
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  lineitem.in = linear: the list has 2 values (or hashed)
 //	  part.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
+//	  lineitem.bets = up to part join: the table has about 6001215 rows (or none)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q19Query struct {
 	yield           func(Q19Row)
@@ -94,6 +96,7 @@ type q19Query struct {
 	lQuantityMax2   numeric.Value // 10 + 10
 	lQuantityMin3   numeric.Value // 20
 	lQuantityMax3   numeric.Value // 20 + 10
+	lineitemBet     *engine.Bet
 }
 
 // q19Worker is one goroutine's part in a pipeline.
@@ -118,7 +121,7 @@ func (q *q19Query) execute(r *engine.Run) {
 				engine.ScanTable(r, q19PartScan, q.partRestriction, q.newWorker, (*q19Worker).scanPartPage, (*q19Worker).scanPartRows)
 			})
 		}, func() {
-			engine.ScanTable(r, q19LineitemScan, q.partJoinKeys.Restrict("l_partkey"), q.newWorker, (*q19Worker).scanLineitemPage, (*q19Worker).scanLineitemRows)
+			engine.ScanTable(r, q19LineitemScan, q.partJoinKeys.Restrict("l_partkey"), q.newWorker, (*q19Worker).scanLineitemBets, (*q19Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q19PartJoinDeferred), func(*q19PartJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumePartJoin, nil
@@ -191,7 +194,7 @@ func (p *q19Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pTypeEnd := t.Skip(pBrandEnd, 4)
 			pSizeAt := (pTypeEnd + 3) &^ 3
 			if pSizeAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 5, pSizeAt)
@@ -203,7 +206,7 @@ func (p *q19Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			// (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND p_size <= 5)...
 			pContainerEnd := t.Skip(pSizeAt+4, 4)
 			if pContainerEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, pMfgrEnd)
@@ -211,12 +214,12 @@ func (p *q19Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			pBrandStart := t.Payload(pMfgrEnd, 4)
 			if pBrandStart > pBrandEnd {
-				goto generic
+				goto unusual
 			}
 			pBrand := t.Bytes(pBrandStart, pBrandEnd)
 			pContainerStart := t.Payload(pSizeAt+4, 4)
 			if pContainerStart > pContainerEnd {
-				goto generic
+				goto unusual
 			}
 			pContainer := t.Bytes(pContainerStart, pContainerEnd)
 			trimmed := text.TrimPad(pContainer)
@@ -241,7 +244,7 @@ func (p *q19Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -422,14 +425,14 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			lShipinstructEnd := t.Skip(lShipdateAt+12, 4)
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipinstructEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 13, lShipdateAt+12)
 			}
 			lShipinstructStart := t.Payload(lShipdateAt+12, 4)
 			if lShipinstructStart > lShipinstructEnd {
-				goto generic
+				goto unusual
 			}
 			lShipinstruct := t.Bytes(lShipinstructStart, lShipinstructEnd)
 			if text.TrimPad(lShipinstruct) != text.TrimPad("DELIVER IN PERSON") {
@@ -438,14 +441,14 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			// l_shipmode IN ('AIR', 'AIR REG')
 			lShipmodeEnd := t.Skip(lShipinstructEnd, 4)
 			if lShipmodeEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 14, lShipinstructEnd)
 			}
 			lShipmodeStart := t.Payload(lShipinstructEnd, 4)
 			if lShipmodeStart > lShipmodeEnd {
-				goto generic
+				goto unusual
 			}
 			lShipmode := t.Bytes(lShipmodeStart, lShipmodeEnd)
 			trimmed := text.TrimPad(lShipmode)
@@ -459,7 +462,7 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto generic
+				goto unusual
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			decided := false
@@ -508,13 +511,13 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto generic
+				goto unusual
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto generic
+				goto unusual
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probePartJoin(&q19ProbePartJoinRow{
@@ -525,8 +528,213 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
+	}
+}
+
+// scanLineitemBets bets on the shape of the data. Where it loses, scanLineitemPage takes the rest of the page.
+func (p *q19Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.partJoinPart.Unique {
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 15
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 15 && (!t.HasNulls() || t.Present(0)&0x7fff == 0x7fff) {
+			start := t.Start()
+			// l_shipinstruct = 'DELIVER IN PERSON'
+			lQuantityHeader := t.Byte(start + 16)
+			lQuantityEnd := start + 16 + lQuantityHeader>>1
+			lExtendedpriceHeader := t.Byte(lQuantityEnd)
+			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
+			lDiscountHeader := t.Byte(lExtendedpriceEnd)
+			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
+			lTaxHeader := t.Byte(lDiscountEnd)
+			lTaxEnd := lDiscountEnd + lTaxHeader>>1
+			lReturnflagHeader := t.Byte(lTaxEnd)
+			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
+			lLinestatusHeader := t.Byte(lReturnflagEnd)
+			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
+			lShipdateAt := (lLinestatusEnd + 3) &^ 3
+			lShipinstructEnd := t.Skip(lShipdateAt+12, 4)
+			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipinstructEnd > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 13, lShipdateAt+12)
+			}
+			lShipinstructStart := t.Payload(lShipdateAt+12, 4)
+			if lShipinstructStart > lShipinstructEnd {
+				goto unusual
+			}
+			lShipinstruct := t.Bytes(lShipinstructStart, lShipinstructEnd)
+			if text.TrimPad(lShipinstruct) != text.TrimPad("DELIVER IN PERSON") {
+				continue
+			}
+			// l_shipmode IN ('AIR', 'AIR REG')
+			lShipmodeEnd := t.Skip(lShipinstructEnd, 4)
+			if lShipmodeEnd > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 14, lShipinstructEnd)
+			}
+			lShipmodeStart := t.Payload(lShipinstructEnd, 4)
+			if lShipmodeStart > lShipmodeEnd {
+				goto unusual
+			}
+			lShipmode := t.Bytes(lShipmodeStart, lShipmodeEnd)
+			trimmed := text.TrimPad(lShipmode)
+			if trimmed != text.TrimPad("AIR") && trimmed != text.TrimPad("AIR REG") {
+				continue
+			}
+			// (l_quantity >= 1 AND l_quantity <= 1 + 10) OR (l_quantity >= 10 AND l_quantity <= 10 + 10) OR (l_qua...
+			if engine.Checking {
+				page.Verify(t, 4, start+16)
+			}
+			lQuantityHead := t.Head(start + 16)
+			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
+			if !lQuantityShape.Fits(lQuantityHead) {
+				goto unusual
+			}
+			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
+			decided := false
+			decided2 := false
+			decided2 = lQuantity < 100
+			if !decided2 {
+				decided2 = numeric.Compare(numeric.FromScaled(lQuantity, 2), p.lQuantityMax) > 0
+			}
+			decided = !decided2
+			if !decided {
+				decided3 := false
+				decided3 = lQuantity < 10*100
+				if !decided3 {
+					decided3 = numeric.Compare(numeric.FromScaled(lQuantity, 2), p.lQuantityMax2) > 0
+				}
+				decided = !decided3
+			}
+			if !decided {
+				decided3 := false
+				decided3 = lQuantity < 20*100
+				if !decided3 {
+					decided3 = numeric.Compare(numeric.FromScaled(lQuantity, 2), p.lQuantityMax3) > 0
+				}
+				decided = !decided3
+			}
+			if !decided {
+				continue
+			}
+			// Rows that part join cannot match.
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			lPartkey := t.Int32(start + 4)
+			if p.partJoinPart.Lacks(int64(lPartkey)) {
+				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+					continue
+				}
+			}
+			// part join
+			match := (*q19PartJoinBuilt)(p.partJoinPart.At(int64(lPartkey)))
+			// (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND l_quantity >...
+			decided3 := false
+			decided4 := false
+			decided4 = text.TrimPad(match.pBrand.Get()) != text.TrimPad("Brand#12")
+			if !decided4 {
+				pContainer := match.pContainer.Get()
+				trimmed2 := text.TrimPad(pContainer)
+				decided4 = trimmed2 != text.TrimPad("SM CASE") && trimmed2 != text.TrimPad("SM BOX") && trimmed2 != text.TrimPad("SM PACK") && trimmed2 != text.TrimPad("SM PKG")
+			}
+			if !decided4 {
+				decided4 = lQuantity < 100
+			}
+			if !decided4 {
+				decided4 = numeric.Compare(numeric.FromScaled(lQuantity, 2), p.lQuantityMax) > 0
+			}
+			if !decided4 {
+				decided4 = match.pSize > int32(5)
+			}
+			decided3 = !decided4
+			if !decided3 {
+				decided5 := false
+				decided5 = text.TrimPad(match.pBrand.Get()) != text.TrimPad("Brand#23")
+				if !decided5 {
+					pContainer := match.pContainer.Get()
+					trimmed2 := text.TrimPad(pContainer)
+					decided5 = trimmed2 != text.TrimPad("MED BAG") && trimmed2 != text.TrimPad("MED BOX") && trimmed2 != text.TrimPad("MED PKG") && trimmed2 != text.TrimPad("MED PACK")
+				}
+				if !decided5 {
+					decided5 = lQuantity < 10*100
+				}
+				if !decided5 {
+					decided5 = numeric.Compare(numeric.FromScaled(lQuantity, 2), p.lQuantityMax2) > 0
+				}
+				if !decided5 {
+					decided5 = match.pSize > int32(10)
+				}
+				decided3 = !decided5
+			}
+			if !decided3 {
+				decided5 := false
+				decided5 = text.TrimPad(match.pBrand.Get()) != text.TrimPad("Brand#34")
+				if !decided5 {
+					pContainer := match.pContainer.Get()
+					trimmed2 := text.TrimPad(pContainer)
+					decided5 = trimmed2 != text.TrimPad("LG CASE") && trimmed2 != text.TrimPad("LG BOX") && trimmed2 != text.TrimPad("LG PACK") && trimmed2 != text.TrimPad("LG PKG")
+				}
+				if !decided5 {
+					decided5 = lQuantity < 20*100
+				}
+				if !decided5 {
+					decided5 = numeric.Compare(numeric.FromScaled(lQuantity, 2), p.lQuantityMax3) > 0
+				}
+				if !decided5 {
+					decided5 = match.pSize > int32(15)
+				}
+				decided3 = !decided5
+			}
+			if !decided3 {
+				continue
+			}
+			if engine.Checking {
+				page.Verify(t, 5, lQuantityEnd)
+				page.Verify(t, 6, lExtendedpriceEnd)
+			}
+			lExtendedpriceHead := t.Head(lQuantityEnd)
+			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
+			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
+				goto unusual
+			}
+			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
+			lDiscountHead := t.Head(lExtendedpriceEnd)
+			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
+			if !lDiscountShape.Fits(lDiscountHead) {
+				goto unusual
+			}
+			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
+			difference := 100 - lDiscount
+			product, fits := numeric.MulScaled(lExtendedprice, difference)
+			if !fits {
+				goto unusual
+			}
+			if p.totalsEntry == nil {
+				p.totalsEntry = p.findTotals(p.totalsPart)
+			}
+			group := p.totalsEntry
+			group.sumProduct.AddScaled(product)
+			group.count++
+			continue
+		}
+	unusual:
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -643,6 +851,7 @@ func (q *q19Query) start(r *engine.Run) {
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
 	q.partJoinKeys.Start(r, arith.Int4Type)
+	q.lineitemBet = r.NewBet("lineitem")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

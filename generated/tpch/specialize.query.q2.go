@@ -82,6 +82,7 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	            probe: Scan "partsupp" (800000 rows)
 //	              | where "partsupp 2 join" may have partsupp.ps_partkey, partsupp.ps_supplycost
 //	              | holds partsupp.ps_supplycost as scaled integers
+//	              | bets that "partsupp 2 join" is a lookup
 //	            build: Hash join "part join", inner (320 rows)
 //	              | on ps_partkey = p_partkey
 //	              | stores p_partkey, p_mfgr
@@ -96,6 +97,7 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	                    | where "part join" may have partsupp_2.ps_partkey
 //	                    | where "supplier 2 join" may have partsupp_2.ps_suppkey
 //	                    | holds partsupp_2.ps_supplycost as scaled integers
+//	                    | bets that "supplier 2 join" is a lookup
 //	                  build: Hash join "nation 2 join", inner (2000 rows)
 //	                    | on supplier_2.s_nationkey = nation_2.n_nationkey
 //	                    | stores nation_2.n_nationkey
@@ -150,12 +152,18 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	  partsupp_2_join.probe = fused: the build side has about 320 rows (or batched)
 //	  partsupp.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part_join.probe = fused: the build side has about 800 rows (or batched)
-//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = direct: the keys index an array of 4096 (or adaptive | hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  supplier_2_join.probe = fused: the build side has about 2000 rows (or batched)
 //	  partsupp_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  nation_2_join.probe = fused: the build side has about 5 rows (or batched)
 //	  region_2_join.probe = fused: the build side has about 1 row (or batched)
+//	  nation.bets = none: the table has about 25 rows (or up to region join)
+//	  supplier.bets = none: the table has about 10000 rows (or up to partsupp join)
+//	  partsupp.bets = up to partsupp 2 join: the table has about 800000 rows (or none)
+//	  partsupp_2.bets = up to supplier 2 join: the table has about 800000 rows (or none)
+//	  supplier_2.bets = none: the table has about 10000 rows (or up to nation 2 join)
+//	  nation_2.bets = none: the table has about 25 rows (or up to region 2 join)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q2Query struct {
 	yield             func(Q2Row)
@@ -181,6 +189,8 @@ type q2Query struct {
 	nation2JoinKeys   engine.Seen[int32]
 	region2Join       engine.Join[q2Region2JoinBuilt, q2Region2JoinDeferred]
 	region2JoinKeys   engine.Seen[int32]
+	partsupp2Bet      *engine.Bet
+	partsuppBet       *engine.Bet
 }
 
 // q2Worker is one goroutine's part in a pipeline.
@@ -252,7 +262,7 @@ func (q *q2Query) execute(r *engine.Run) {
 												})
 											})
 										}, func() {
-											engine.ScanTable(r, q2Partsupp2Scan, engine.AllOf(q.partJoinKeys.Restrict("ps_partkey"), q.supplier2JoinKeys.Restrict("ps_suppkey")), q.newWorker, (*q2Worker).scanPartsupp2Page, (*q2Worker).scanPartsupp2Rows)
+											engine.ScanTable(r, q2Partsupp2Scan, engine.AllOf(q.partJoinKeys.Restrict("ps_partkey"), q.supplier2JoinKeys.Restrict("ps_suppkey")), q.newWorker, (*q2Worker).scanPartsupp2Bets, (*q2Worker).scanPartsupp2Rows)
 										}, func(w *engine.Worker) (func(*q2Supplier2JoinDeferred), func(*q2Supplier2JoinBuilt)) {
 											p := q.newWorker(w)
 											return p.resumeSupplier2Join, nil
@@ -266,7 +276,7 @@ func (q *q2Query) execute(r *engine.Run) {
 									})
 								})
 							}, func() {
-								engine.ScanTable(r, q2PartsuppScan, q.partsupp2JoinKeys.Restrict("ps_partkey"), q.newWorker, (*q2Worker).scanPartsuppPage, (*q2Worker).scanPartsuppRows)
+								engine.ScanTable(r, q2PartsuppScan, q.partsupp2JoinKeys.Restrict("ps_partkey"), q.newWorker, (*q2Worker).scanPartsuppBets, (*q2Worker).scanPartsuppRows)
 							}, func(w *engine.Worker) (func(*q2Partsupp2JoinDeferred), func(*q2Partsupp2JoinBuilt)) {
 								p := q.newWorker(w)
 								return p.resumePartsupp2Join, nil
@@ -376,14 +386,14 @@ func (p *q2Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			// r_name = 'EUROPE'
 			rNameEnd := t.Skip(start+4, 4)
 			if rNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			rNameStart := t.Payload(start+4, 4)
 			if rNameStart > rNameEnd {
-				goto generic
+				goto unusual
 			}
 			rName := t.Bytes(rNameStart, rNameEnd)
 			if text.TrimPad(rName) != text.TrimPad("EUROPE") {
@@ -401,7 +411,7 @@ func (p *q2Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			p.regionJoinPart.Lead(&added.link, int64(rRegionkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanRegionRows(rows.Over(page, t))
 	}
 }
@@ -600,7 +610,7 @@ func (p *q2Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pTypeEnd := t.Skip(pBrandEnd, 4)
 			pSizeAt := (pTypeEnd + 3) &^ 3
 			if pSizeAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 5, pSizeAt)
@@ -615,7 +625,7 @@ func (p *q2Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			pTypeStart := t.Payload(pBrandEnd, 4)
 			if pTypeStart > pTypeEnd {
-				goto generic
+				goto unusual
 			}
 			pType := t.Bytes(pTypeStart, pTypeEnd)
 			holds := text.Like(p.env, pType, p.pTypePattern)
@@ -629,7 +639,7 @@ func (p *q2Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pPartkey := t.Int32(start)
 			pMfgrStart := t.Payload(pNameEnd, 4)
 			if pMfgrStart > pMfgrEnd {
-				goto generic
+				goto unusual
 			}
 			pMfgr := t.Bytes(pMfgrStart, pMfgrEnd)
 			p.partJoinKeysPart.Add(pPartkey)
@@ -642,7 +652,7 @@ func (p *q2Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -786,14 +796,14 @@ func (p *q2Worker) scanRegion2Page(page *engine.Page, rows *engine.Cursor) {
 			// r_name = 'EUROPE'
 			rNameEnd := t.Skip(start+4, 4)
 			if rNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			rNameStart := t.Payload(start+4, 4)
 			if rNameStart > rNameEnd {
-				goto generic
+				goto unusual
 			}
 			rName := t.Bytes(rNameStart, rNameEnd)
 			if text.TrimPad(rName) != text.TrimPad("EUROPE") {
@@ -811,7 +821,7 @@ func (p *q2Worker) scanRegion2Page(page *engine.Page, rows *engine.Cursor) {
 			p.region2JoinPart.Lead(&added.link, int64(rRegionkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanRegion2Rows(rows.Over(page, t))
 	}
 }
@@ -892,7 +902,7 @@ func (p *q2Worker) scanNation2Page(page *engine.Page, rows *engine.Cursor) {
 			nNameEnd := t.Skip(start+4, 4)
 			nRegionkeyAt := (nNameEnd + 3) &^ 3
 			if nRegionkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 2, nRegionkeyAt)
@@ -913,7 +923,7 @@ func (p *q2Worker) scanNation2Page(page *engine.Page, rows *engine.Cursor) {
 			p.probeRegion2Join(&q2ProbeRegion2JoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanNation2Rows(rows.Over(page, t))
 	}
 }
@@ -995,7 +1005,7 @@ func (p *q2Worker) scanSupplier2Page(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, sNationkeyAt)
@@ -1016,7 +1026,7 @@ func (p *q2Worker) scanSupplier2Page(page *engine.Page, rows *engine.Cursor) {
 			p.probeNation2Join(&q2ProbeNation2JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSupplier2Rows(rows.Over(page, t))
 	}
 }
@@ -1104,7 +1114,7 @@ func (p *q2Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1120,7 +1130,7 @@ func (p *q2Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			}
 			// Rows that supplier 2 join cannot match.
 			if start+8 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1137,7 +1147,7 @@ func (p *q2Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, start+12)
@@ -1145,14 +1155,93 @@ func (p *q2Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto generic
+				goto unusual
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			p.probeSupplier2Join(&q2ProbeSupplier2JoinRow{psSuppkey: psSuppkey, psPartkey: psPartkey, psSupplycost: numeric.FromScaled(psSupplycost, 2)})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartsupp2Rows(rows.Over(page, t))
+	}
+}
+
+// scanPartsupp2Bets bets on the shape of the data. Where it loses, scanPartsupp2Page takes the rest of the page.
+func (p *q2Worker) scanPartsupp2Bets(page *engine.Page, rows *engine.Cursor) {
+	if !p.supplier2JoinPart.Unique {
+		p.partsupp2Bet.Lose(1)
+		p.scanPartsupp2Page(page, rows)
+		return
+	}
+	filled := page.Filled() >= 4
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+			start := t.Start()
+			// Rows that part join cannot match.
+			if start+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			psPartkey := t.Int32(start)
+			if p.partJoinPart.Lacks(int64(psPartkey)) {
+				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+					continue
+				}
+			}
+			// Rows that supplier 2 join cannot match.
+			if start+8 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			psSuppkey := t.Int32(start + 4)
+			if p.supplier2JoinPart.Lacks(int64(psSuppkey)) {
+				continue
+			}
+			if !p.supplier2JoinPart.Dense {
+				if p.supplier2JoinPart.Excludes(engine.HashWord(uint64(psSuppkey))) {
+					continue
+				}
+			}
+			// supplier 2 join
+			psSupplycostHeader := t.Byte(start + 12)
+			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
+			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 3, start+12)
+			}
+			psSupplycostHead := t.Head(start + 12)
+			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
+			if !psSupplycostShape.Fits(psSupplycostHead) {
+				goto unusual
+			}
+			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
+			cell := engine.Cell(uint(psPartkey), 4096)
+			group := engine.GroupInCell[q2GroupsEntry](p.groupsPart, cell)
+			if group == nil {
+				group = p.findGroups(p.groupsPart, psPartkey)
+				engine.SetCell(p.groupsPart, cell, group)
+			}
+			if !group.minPsSupplycostSet || numeric.Compare(numeric.FromScaled(psSupplycost, 2), group.minPsSupplycost.Get()) <= 0 {
+				group.minPsSupplycost.Set(&p.groupsPart.Blobs, numeric.FromScaled(psSupplycost, 2))
+				group.minPsSupplycostSet = true
+			}
+			p.groupsPart.Settle()
+			continue
+		}
+	unusual:
+		p.partsupp2Bet.Lose(1)
+		p.scanPartsupp2Page(page.From(item), rows)
+		return
 	}
 }
 
@@ -1298,7 +1387,7 @@ func (p *q2Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that partsupp 2 join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1310,7 +1399,7 @@ func (p *q2Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, start+12)
@@ -1318,7 +1407,7 @@ func (p *q2Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto generic
+				goto unusual
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			psSupplycost2 := numeric.FromScaled(psSupplycost, 2)
@@ -1334,8 +1423,80 @@ func (p *q2Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			p.probePartsupp2Join(&q2ProbePartsupp2JoinRow{psPartkey: psPartkey, psSupplycost: numeric.FromScaled(psSupplycost, 2), psSuppkey: psSuppkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartsuppRows(rows.Over(page, t))
+	}
+}
+
+// scanPartsuppBets bets on the shape of the data. Where it loses, scanPartsuppPage takes the rest of the page.
+func (p *q2Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.partsupp2JoinPart.Unique {
+		p.partsuppBet.Lose(1)
+		p.scanPartsuppPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 4
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+			start := t.Start()
+			// Rows that partsupp 2 join cannot match.
+			if start+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			psPartkey := t.Int32(start)
+			if p.partsupp2JoinPart.Lacks(int64(psPartkey)) {
+				continue
+			}
+			psSupplycostHeader := t.Byte(start + 12)
+			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
+			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 3, start+12)
+			}
+			psSupplycostHead := t.Head(start + 12)
+			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
+			if !psSupplycostShape.Fits(psSupplycostHead) {
+				goto unusual
+			}
+			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
+			psSupplycost2 := numeric.FromScaled(psSupplycost, 2)
+			if !p.partsupp2JoinPart.Dense {
+				if p.partsupp2JoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(psPartkey)), numeric.Hash(psSupplycost2))) {
+					continue
+				}
+			}
+			// partsupp 2 join
+			match := (*q2Partsupp2JoinBuilt)(p.partsupp2JoinPart.At(int64(psPartkey)))
+			psSupplycost3 := numeric.FromScaled(psSupplycost, 2)
+			if match.pPartkey != psPartkey || numeric.Compare(match.min.Get(), psSupplycost3) != 0 {
+				continue
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			psSuppkey := t.Int32(start + 4)
+			p.partsuppJoinKeysPart.Add(psSuppkey)
+			hash := engine.HashWord(uint64(psSuppkey))
+			pMfgr := match.pMfgr.Get()
+			added := engine.New[q2PartsuppJoinBuilt](p.partsuppJoinPart.Add(hash, engine.SizeOf[q2PartsuppJoinBuilt](len(pMfgr))))
+			engine.Begin(added)
+			added.psSuppkey = psSuppkey
+			added.pPartkey = match.pPartkey
+			added.header.Put(&added.pMfgr, pMfgr)
+			added.link.SetHash(hash)
+			p.partsuppJoinPart.Lead(&added.link, int64(psSuppkey))
+			continue
+		}
+	unusual:
+		p.partsuppBet.Lose(1)
+		p.scanPartsuppPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -1444,7 +1605,7 @@ func (p *q2Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that partsupp join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1466,7 +1627,7 @@ func (p *q2Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAcctbalEnd := sPhoneEnd + sAcctbalHeader>>1
 			sCommentEnd := t.Skip(sAcctbalEnd, 4)
 			if sAcctbalHeader&1 == 0 || sCommentEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1478,29 +1639,29 @@ func (p *q2Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			sNameStart := t.Payload(start+4, 4)
 			if sNameStart > sNameEnd {
-				goto generic
+				goto unusual
 			}
 			sName := t.Bytes(sNameStart, sNameEnd)
 			sAddressStart := t.Payload(sNameEnd, 4)
 			if sAddressStart > sAddressEnd {
-				goto generic
+				goto unusual
 			}
 			sAddress := t.Bytes(sAddressStart, sAddressEnd)
 			sNationkey := t.Int32(sNationkeyAt)
 			sPhoneStart := t.Payload(sNationkeyAt+4, 4)
 			if sPhoneStart > sPhoneEnd {
-				goto generic
+				goto unusual
 			}
 			sPhone := t.Bytes(sPhoneStart, sPhoneEnd)
 			sAcctbalHead := t.Head(sPhoneEnd)
 			sAcctbalShape := scale2Decoder.Shape(sAcctbalHead)
 			if !sAcctbalShape.Fits(sAcctbalHead) {
-				goto generic
+				goto unusual
 			}
 			sAcctbal := sAcctbalShape.Scaled(t.Word(sPhoneEnd+3), 2)
 			sCommentStart := t.Payload(sAcctbalEnd, 4)
 			if sCommentStart > sCommentEnd {
-				goto generic
+				goto unusual
 			}
 			sComment := t.Bytes(sCommentStart, sCommentEnd)
 			p.probePartsuppJoin(&q2ProbePartsuppJoinRow{
@@ -1514,7 +1675,7 @@ func (p *q2Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -1614,7 +1775,7 @@ func (p *q2Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that supplier join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1632,7 +1793,7 @@ func (p *q2Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			nNameEnd := t.Skip(start+4, 4)
 			nRegionkeyAt := (nNameEnd + 3) &^ 3
 			if nRegionkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 2, nRegionkeyAt)
@@ -1651,13 +1812,13 @@ func (p *q2Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto generic
+				goto unusual
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			p.probeSupplierJoin(&q2ProbeSupplierJoinRow{nNationkey: nNationkey, nName: nName, nRegionkey: nRegionkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -1742,6 +1903,8 @@ func (q *q2Query) start(r *engine.Run) {
 	q.region2Join.Start(r, "region 2 join", true)
 	q.region2Join.Lead(true)
 	q.region2JoinKeys.Start(r, arith.Int4Type)
+	q.partsupp2Bet = r.NewBet("partsupp 2")
+	q.partsuppBet = r.NewBet("partsupp")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -76,6 +76,7 @@ func Q20(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	        probe: Scan "partsupp" (800000 rows)
 //	          | where "partsupp join 2" may have ps_suppkey
 //	          | where "part join" may have ps_partkey
+//	          | bets that "part join" is a lookup
 //	        build: Scan "part" (20000 rows)
 //	          | where p_name ~~ 'forest%'
 //	    build: Hash join "nation join", inner (400 rows)
@@ -102,12 +103,14 @@ func Q20(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  partsupp_join_2.filter = pushed: about 4% of probe rows should match (or none)
 //	  partsupp_join_2.probe = fused: the build side has about 400 rows (or batched)
 //	  partsupp_join.probe = batched: the build side has about 80000 rows (or fused)
-//	  groups.table = adaptive: suits any number of groups (or hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part_join.probe = fused: the build side has about 20000 rows (or batched)
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
+//	  partsupp.bets = up to part join: the table has about 800000 rows (or none)
+//	  supplier.bets = none: the table has about 10000 rows (or up to nation join)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q20Query struct {
 	yield               func(Q20Row)
@@ -122,6 +125,7 @@ type q20Query struct {
 	partJoin            engine.Join[q20PartJoinBuilt, q20PartJoinDeferred]
 	partJoinKeys        engine.Seen[int32]
 	pNamePattern        *text.Pattern // 'forest%'
+	partsuppBet         *engine.Bet
 	numeric0p5          numeric.Value // 0.5
 	groups              engine.Aggregate[q20GroupsEntry]
 	lShipdateMin        datetime.Date // '1994-01-01'
@@ -175,7 +179,7 @@ func (q *q20Query) execute(r *engine.Run) {
 							engine.ScanTable(r, q20PartScan, nil, q.newWorker, (*q20Worker).scanPartPage, (*q20Worker).scanPartRows)
 						})
 					}, func() {
-						engine.ScanTable(r, q20PartsuppScan, engine.AllOf(q.partsuppJoin2Keys.Restrict("ps_suppkey"), q.partJoinKeys.Restrict("ps_partkey")), q.newWorker, (*q20Worker).scanPartsuppPage, (*q20Worker).scanPartsuppRows)
+						engine.ScanTable(r, q20PartsuppScan, engine.AllOf(q.partsuppJoin2Keys.Restrict("ps_suppkey"), q.partJoinKeys.Restrict("ps_partkey")), q.newWorker, (*q20Worker).scanPartsuppBets, (*q20Worker).scanPartsuppRows)
 					}, func(w *engine.Worker) (func(*q20PartJoinDeferred), func(*q20PartJoinBuilt)) {
 						p := q.newWorker(w)
 						return p.resumePartJoin, nil
@@ -263,14 +267,14 @@ func (p *q20Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			// n_name = 'CANADA'
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto generic
+				goto unusual
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			if text.TrimPad(nName) != text.TrimPad("CANADA") {
@@ -288,7 +292,7 @@ func (p *q20Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -383,7 +387,7 @@ func (p *q20Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, sNationkeyAt)
@@ -405,12 +409,12 @@ func (p *q20Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sSuppkey := t.Int32(start)
 			sNameStart := t.Payload(start+4, 4)
 			if sNameStart > sNameEnd {
-				goto generic
+				goto unusual
 			}
 			sName := t.Bytes(sNameStart, sNameEnd)
 			sAddressStart := t.Payload(sNameEnd, 4)
 			if sAddressStart > sAddressEnd {
-				goto generic
+				goto unusual
 			}
 			sAddress := t.Bytes(sAddressStart, sAddressEnd)
 			p.probeNationJoin(&q20ProbeNationJoinRow{
@@ -421,7 +425,7 @@ func (p *q20Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -547,14 +551,14 @@ func (p *q20Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			// p_name ~~ 'forest%'
 			pNameEnd := t.Skip(start+4, 4)
 			if pNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			pNameStart := t.Payload(start+4, 4)
 			if pNameStart > pNameEnd {
-				goto generic
+				goto unusual
 			}
 			pName := t.Bytes(pNameStart, pNameEnd)
 			holds := text.Like(p.env, pName, p.pNamePattern)
@@ -573,7 +577,7 @@ func (p *q20Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -667,7 +671,7 @@ func (p *q20Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that partsupp join 2 cannot match.
 			if start+8 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -695,7 +699,7 @@ func (p *q20Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 				}
 			}
 			if start+12 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -704,8 +708,75 @@ func (p *q20Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			p.probePartJoin(&q20ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey, psAvailqty: psAvailqty})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartsuppRows(rows.Over(page, t))
+	}
+}
+
+// scanPartsuppBets bets on the shape of the data. Where it loses, scanPartsuppPage takes the rest of the page.
+func (p *q20Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.partJoinPart.Dense {
+		p.partsuppBet.Lose(1)
+		p.scanPartsuppPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 3
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
+			start := t.Start()
+			// Rows that partsupp join 2 cannot match.
+			if start+8 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			psSuppkey := t.Int32(start + 4)
+			if p.partsuppJoin2Part.Lacks(int64(psSuppkey)) {
+				continue
+			}
+			if !p.partsuppJoin2Part.Dense {
+				if p.partsuppJoin2Part.Excludes(engine.HashWord(uint64(psSuppkey))) {
+					continue
+				}
+			}
+			// Rows that part join cannot match.
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			psPartkey := t.Int32(start)
+			if p.partJoinPart.Lacks(int64(psPartkey)) {
+				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+					continue
+				}
+			}
+			// part join
+			if start+12 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 2, start+8)
+			}
+			psAvailqty := t.Int32(start + 8)
+			p.partsuppJoinKeysPart.Add(psPartkey)
+			p.partsuppJoinKeysPart2.Add(psSuppkey)
+			hash := engine.HashPair(engine.HashWord(uint64(psPartkey)), uint64(psSuppkey))
+			added := engine.New[q20PartsuppJoinBuilt](p.partsuppJoinPart.Add(hash, engine.SizeOf[q20PartsuppJoinBuilt](0)))
+			added.psPartkey = psPartkey
+			added.psSuppkey = psSuppkey
+			added.psAvailqty = psAvailqty
+			added.link.SetHash(hash)
+			p.partsuppJoinPart.Lead(&added.link, int64(psPartkey))
+			continue
+		}
+	unusual:
+		p.partsuppBet.Lose(1)
+		p.scanPartsuppPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -819,7 +890,7 @@ func (p *q20Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -851,7 +922,7 @@ func (p *q20Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto generic
+				goto unusual
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			group := p.findGroups(p.groupsPart, lPartkey, lSuppkey)
@@ -859,7 +930,7 @@ func (p *q20Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -965,6 +1036,7 @@ func (q *q20Query) start(r *engine.Run) {
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
 	q.partJoinKeys.Start(r, arith.Int4Type)
+	q.partsuppBet = r.NewBet("partsupp")
 	q.groups.Start(r, engine.Grouping{Step: "groups"}, q20HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q20GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})

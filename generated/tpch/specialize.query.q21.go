@@ -116,13 +116,15 @@ func Q21(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  l2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  l2_join.filter = pushed: about 0.33% of probe rows should match (or none)
 //	  l2.scan = shared: 3 scans would share about 6001215 rows of 16 bytes (or separate)
-//	  groups.table = adaptive: suits any number of groups (or hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  l2_join.probe = fused: the build side has about 19716 rows (or batched)
 //	  l3_join.probe = fused: the build side has about 32006 rows (or batched)
 //	  l1_join.probe = batched: the build side has about 96019 rows (or fused)
 //	  supplier_join.probe = fused: the build side has about 400 rows (or batched)
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
+//	  orders.bets = none: the table has about 1500000 rows (or up to l1 join)
+//	  supplier.bets = none: the table has about 10000 rows (or up to nation join)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q21Query struct {
 	yield          func(Q21Row)
@@ -252,7 +254,7 @@ func (p *q21Worker) scanSharedLineitemPage(page *engine.Page, rows *engine.Curso
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+12 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -271,7 +273,7 @@ func (p *q21Worker) scanSharedLineitemPage(page *engine.Page, rows *engine.Curso
 			added.lReceiptdate = lReceiptdate
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSharedLineitemRows(rows.Over(page, t))
 	}
 }
@@ -416,14 +418,14 @@ func (p *q21Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			// n_name = 'SAUDI ARABIA'
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto generic
+				goto unusual
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			if text.TrimPad(nName) != text.TrimPad("SAUDI ARABIA") {
@@ -441,7 +443,7 @@ func (p *q21Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -527,7 +529,7 @@ func (p *q21Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, sNationkeyAt)
@@ -548,13 +550,13 @@ func (p *q21Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sSuppkey := t.Int32(start)
 			sNameStart := t.Payload(start+4, 4)
 			if sNameStart > sNameEnd {
-				goto generic
+				goto unusual
 			}
 			sName := t.Bytes(sNameStart, sNameEnd)
 			p.probeNationJoin(&q21ProbeNationJoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey, sName: sName})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -704,13 +706,13 @@ func (p *q21Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oOrderstatusHeader := t.Byte(start + 8)
 			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
 			if oOrderstatusHeader&1 == 0 || oOrderstatusEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
 			}
 			if start+9 > oOrderstatusEnd {
-				goto generic
+				goto unusual
 			}
 			oOrderstatus := t.Bytes(start+9, oOrderstatusEnd)
 			if text.TrimPad(oOrderstatus) != text.TrimPad("F") {
@@ -732,7 +734,7 @@ func (p *q21Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeL1Join(&q21ProbeL1JoinRow{oOrderkey: oOrderkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }

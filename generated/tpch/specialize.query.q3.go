@@ -65,12 +65,14 @@ func Q3(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q3R
 //	            | where l_shipdate > '1995-03-15'
 //	            | where "orders join" may have l_orderkey
 //	            | holds l_extendedprice, l_discount as scaled integers
+//	            | bets that "orders join" is a lookup
 //	          build: Hash join "customer join", inner (24000 rows)
 //	            | on o_custkey = c_custkey
 //	            | stores c_custkey
 //	            probe: Scan "orders" (600000 rows)
 //	              | where o_orderdate < '1995-03-15'
 //	              | where "customer join" may have o_custkey
+//	              | bets that "customer join" is a lookup
 //	            build: Scan "customer" (6000 rows)
 //	              | where c_mktsegment = 'BUILDING'
 //	Choices
@@ -82,11 +84,13 @@ func Q3(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q3R
 //	  orders_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  orders_join.filter = pushed: about 1.6% of probe rows should match (or none)
 //	  groups.early = none: grouping before a join would save too little (or before orders join)
-//	  groups.table = adaptive: suits any number of groups (or hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  orders_join.probe = fused: the build side has about 24000 rows (or batched)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer_join.probe = fused: the build side has about 6000 rows (or batched)
+//	  lineitem.bets = up to orders join: the table has about 6001215 rows (or none)
+//	  orders.bets = up to customer join: the table has about 1500000 rows (or none)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q3Query struct {
 	yield               func(Q3Row)
@@ -98,8 +102,10 @@ type q3Query struct {
 	customerJoin        engine.Join[q3CustomerJoinBuilt, q3CustomerJoinDeferred]
 	customerJoinKeys    engine.Seen[int32]
 	oOrderdateMax       datetime.Date // '1995-03-15'
+	ordersBet           *engine.Bet
 	ordersRestriction   engine.Restriction
 	numeric1            numeric.Value // 1
+	lineitemBet         *engine.Bet
 	lineitemRestriction engine.Restriction
 }
 
@@ -127,14 +133,14 @@ func (q *q3Query) execute(r *engine.Run) {
 						engine.ScanTable(r, q3CustomerScan, nil, q.newWorker, (*q3Worker).scanCustomerPage, (*q3Worker).scanCustomerRows)
 					})
 				}, func() {
-					engine.ScanTable(r, q3OrdersScan, engine.AllOf(q.ordersRestriction, q.customerJoinKeys.Restrict("o_custkey")), q.newWorker, (*q3Worker).scanOrdersPage, (*q3Worker).scanOrdersRows)
+					engine.ScanTable(r, q3OrdersScan, engine.AllOf(q.ordersRestriction, q.customerJoinKeys.Restrict("o_custkey")), q.newWorker, (*q3Worker).scanOrdersBets, (*q3Worker).scanOrdersRows)
 				}, func(w *engine.Worker) (func(*q3CustomerJoinDeferred), func(*q3CustomerJoinBuilt)) {
 					p := q.newWorker(w)
 					return p.resumeCustomerJoin, nil
 				})
 			})
 		}, func() {
-			engine.ScanTable(r, q3LineitemScan, engine.AllOf(q.lineitemRestriction, q.ordersJoinKeys.Restrict("l_orderkey")), q.newWorker, (*q3Worker).scanLineitemPage, (*q3Worker).scanLineitemRows)
+			engine.ScanTable(r, q3LineitemScan, engine.AllOf(q.lineitemRestriction, q.ordersJoinKeys.Restrict("l_orderkey")), q.newWorker, (*q3Worker).scanLineitemBets, (*q3Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q3OrdersJoinDeferred), func(*q3OrdersJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeOrdersJoin, nil
@@ -235,14 +241,14 @@ func (p *q3Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cAcctbalEnd := cPhoneEnd + cAcctbalHeader>>1
 			cMktsegmentEnd := t.Skip(cAcctbalEnd, 4)
 			if cAcctbalHeader&1 == 0 || cMktsegmentEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 6, cAcctbalEnd)
 			}
 			cMktsegmentStart := t.Payload(cAcctbalEnd, 4)
 			if cMktsegmentStart > cMktsegmentEnd {
-				goto generic
+				goto unusual
 			}
 			cMktsegment := t.Bytes(cMktsegmentStart, cMktsegmentEnd)
 			if text.TrimPad(cMktsegment) != text.TrimPad("BUILDING") {
@@ -260,7 +266,7 @@ func (p *q3Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			p.customerJoinPart.Lead(&added.link, int64(cCustkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -355,7 +361,7 @@ func (p *q3Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 4, oOrderdateAt)
@@ -381,7 +387,7 @@ func (p *q3Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oClerkEnd := t.Skip(oOrderpriorityEnd, 4)
 			oShippriorityAt := (oClerkEnd + 3) &^ 3
 			if oShippriorityAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -397,8 +403,79 @@ func (p *q3Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanOrdersRows(rows.Over(page, t))
+	}
+}
+
+// scanOrdersBets bets on the shape of the data. Where it loses, scanOrdersPage takes the rest of the page.
+func (p *q3Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.customerJoinPart.Unique {
+		p.ordersBet.Lose(1)
+		p.scanOrdersPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 8
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
+			start := t.Start()
+			// o_orderdate < '1995-03-15'
+			oOrderstatusHeader := t.Byte(start + 8)
+			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
+			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
+			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
+			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
+			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 4, oOrderdateAt)
+			}
+			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
+			if oOrderdate >= p.oOrderdateMax {
+				continue
+			}
+			// Rows that customer join cannot match.
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			oCustkey := t.Int32(start + 4)
+			if p.customerJoinPart.Lacks(int64(oCustkey)) {
+				continue
+			}
+			if !p.customerJoinPart.Dense {
+				if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+					continue
+				}
+			}
+			// customer join
+			oOrderpriorityEnd := t.Skip(oOrderdateAt+4, 4)
+			oClerkEnd := t.Skip(oOrderpriorityEnd, 4)
+			oShippriorityAt := (oClerkEnd + 3) &^ 3
+			if oShippriorityAt+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+				page.Verify(t, 7, oShippriorityAt)
+			}
+			oOrderkey := t.Int32(start)
+			oShippriority := t.Int32(oShippriorityAt)
+			p.ordersJoinKeysPart.Add(oOrderkey)
+			hash := engine.HashWord(uint64(oOrderkey))
+			added := engine.New[q3OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q3OrdersJoinBuilt](0)))
+			added.oOrderkey = oOrderkey
+			added.oOrderdate = oOrderdate
+			added.oShippriority = oShippriority
+			added.link.SetHash(hash)
+			p.ordersJoinPart.Lead(&added.link, int64(oOrderkey))
+			continue
+		}
+	unusual:
+		p.ordersBet.Lose(1)
+		p.scanOrdersPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -505,7 +582,7 @@ func (p *q3Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -534,20 +611,104 @@ func (p *q3Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto generic
+				goto unusual
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto generic
+				goto unusual
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probeOrdersJoin(&q3ProbeOrdersJoinRow{lOrderkey: lOrderkey, lExtendedprice: numeric.FromScaled(lExtendedprice, 2), lDiscount: numeric.FromScaled(lDiscount, 2)})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
+	}
+}
+
+// scanLineitemBets bets on the shape of the data. Where it loses, scanLineitemPage takes the rest of the page.
+func (p *q3Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.ordersJoinPart.Unique {
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 11
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
+			start := t.Start()
+			// l_shipdate > '1995-03-15'
+			lQuantityHeader := t.Byte(start + 16)
+			lQuantityEnd := start + 16 + lQuantityHeader>>1
+			lExtendedpriceHeader := t.Byte(lQuantityEnd)
+			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
+			lDiscountHeader := t.Byte(lExtendedpriceEnd)
+			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
+			lTaxHeader := t.Byte(lDiscountEnd)
+			lTaxEnd := lDiscountEnd + lTaxHeader>>1
+			lReturnflagHeader := t.Byte(lTaxEnd)
+			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
+			lLinestatusHeader := t.Byte(lReturnflagEnd)
+			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
+			lShipdateAt := (lLinestatusEnd + 3) &^ 3
+			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 10, lShipdateAt)
+			}
+			lShipdate := datetime.Date(t.Int32(lShipdateAt))
+			if lShipdate <= p.oOrderdateMax {
+				continue
+			}
+			// Rows that orders join cannot match.
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			lOrderkey := t.Int32(start)
+			if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
+				continue
+			}
+			if !p.ordersJoinPart.Dense {
+				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
+			}
+			// orders join
+			match := (*q3OrdersJoinBuilt)(p.ordersJoinPart.At(int64(lOrderkey)))
+			if engine.Checking {
+				page.Verify(t, 5, lQuantityEnd)
+				page.Verify(t, 6, lExtendedpriceEnd)
+			}
+			lExtendedpriceHead := t.Head(lQuantityEnd)
+			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
+			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
+				goto unusual
+			}
+			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
+			lDiscountHead := t.Head(lExtendedpriceEnd)
+			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
+			if !lDiscountShape.Fits(lDiscountHead) {
+				goto unusual
+			}
+			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
+			difference := 100 - lDiscount
+			product, fits := numeric.MulScaled(lExtendedprice, difference)
+			if !fits {
+				goto unusual
+			}
+			group := p.findGroups(p.groupsPart, lOrderkey, match.oOrderdate, match.oShippriority)
+			group.sumProduct.AddScaled(product)
+			group.count++
+			continue
+		}
+	unusual:
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -654,6 +815,8 @@ func (q *q3Query) start(r *engine.Run) {
 	q.customerJoin.Start(r, "customer join", true)
 	q.customerJoin.Lead(true)
 	q.customerJoinKeys.Start(r, arith.Int4Type)
+	q.ordersBet = r.NewBet("orders")
+	q.lineitemBet = r.NewBet("lineitem")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

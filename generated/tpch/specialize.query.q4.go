@@ -63,8 +63,8 @@ func Q4(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q4R
 //	  lineitem_join.build = orders: fewer bytes; orders has about 120000 rows and lineitem 2400486 rows (or lineitem)
 //	  lineitem_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  lineitem_join.filter = pushed: about 8% of probe rows should match (or none)
-//	  groups.table = adaptive: suits any number of groups (or hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  lineitem_join.probe = batched: the build side has about 120000 rows (or fused)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
@@ -172,7 +172,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 4, oOrderdateAt)
@@ -183,7 +183,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			oOrderpriorityEnd := t.Skip(oOrderdateAt+4, 4)
 			if oOrderpriorityEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -192,7 +192,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oOrderkey := t.Int32(start)
 			oOrderpriorityStart := t.Payload(oOrderdateAt+4, 4)
 			if oOrderpriorityStart > oOrderpriorityEnd {
-				goto generic
+				goto unusual
 			}
 			oOrderpriority := t.Bytes(oOrderpriorityStart, oOrderpriorityEnd)
 			p.lineitemJoinKeysPart.Add(oOrderkey)
@@ -205,7 +205,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.lineitemJoinPart.Lead(&added.link, int64(oOrderkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
@@ -304,7 +304,7 @@ func (p *q4Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+12 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 11, lShipdateAt+4)
@@ -331,7 +331,7 @@ func (p *q4Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeLineitemJoin(&q4ProbeLineitemJoinRow{lOrderkey: lOrderkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }

@@ -64,6 +64,8 @@ func Q5(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q5R
 //	          probe: Scan "lineitem" (6001215 rows)
 //	            | where "orders join" may have l_orderkey
 //	            | holds l_extendedprice, l_discount as scaled integers
+//	            | bets that "orders join" is a lookup
+//	            | bets that "supplier join" is a lookup
 //	          build: Hash join "customer join", inner (24000 rows)
 //	            | on o_custkey = c_custkey
 //	            | stores c_custkey, c_nationkey, n_name
@@ -71,6 +73,7 @@ func Q5(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q5R
 //	              | where o_orderdate >= '1994-01-01'
 //	              | where o_orderdate < ceiling_date('1994-01-01' + '1' year)
 //	              | where "customer join" may have o_custkey
+//	              | bets that "customer join" is a lookup
 //	            build: Hash join "nation join", inner (30000 rows)
 //	              | on c_nationkey = n_nationkey
 //	              | stores n_nationkey, n_name
@@ -103,8 +106,8 @@ func Q5(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q5R
 //	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_join.filter = none: every probe row may match (or pushed)
 //	  groups.early = none: grouping before a join would save too little (or before orders join)
-//	  groups.table = adaptive: suits any number of groups (or hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  orders_join.probe = fused: the build side has about 24000 rows (or batched)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
@@ -112,6 +115,10 @@ func Q5(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q5R
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  nation_join.probe = fused: the build side has about 5 rows (or batched)
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
+//	  lineitem.bets = up to supplier join: the table has about 6001215 rows (or none | up to orders join)
+//	  orders.bets = up to customer join: the table has about 1500000 rows (or none)
+//	  customer.bets = none: the table has about 150000 rows (or up to nation join)
+//	  nation.bets = none: the table has about 25 rows (or up to region join)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q5Query struct {
 	yield             func(Q5Row)
@@ -129,7 +136,9 @@ type q5Query struct {
 	regionJoinKeys    engine.Seen[int32]
 	oOrderdateMin     datetime.Date // '1994-01-01'
 	oOrderdateMax     datetime.Date // ceiling_date('1994-01-01' + '1' year)
+	ordersBet         *engine.Bet
 	ordersRestriction engine.Restriction
+	lineitemBet       *engine.Bet
 }
 
 // q5Worker is one goroutine's part in a pipeline.
@@ -180,14 +189,14 @@ func (q *q5Query) execute(r *engine.Run) {
 						})
 					})
 				}, func() {
-					engine.ScanTable(r, q5OrdersScan, engine.AllOf(q.ordersRestriction, q.customerJoinKeys.Restrict("o_custkey")), q.newWorker, (*q5Worker).scanOrdersPage, (*q5Worker).scanOrdersRows)
+					engine.ScanTable(r, q5OrdersScan, engine.AllOf(q.ordersRestriction, q.customerJoinKeys.Restrict("o_custkey")), q.newWorker, (*q5Worker).scanOrdersBets, (*q5Worker).scanOrdersRows)
 				}, func(w *engine.Worker) (func(*q5CustomerJoinDeferred), func(*q5CustomerJoinBuilt)) {
 					p := q.newWorker(w)
 					return p.resumeCustomerJoin, nil
 				})
 			})
 		}, func() {
-			engine.ScanTable(r, q5LineitemScan, q.ordersJoinKeys.Restrict("l_orderkey"), q.newWorker, (*q5Worker).scanLineitemPage, (*q5Worker).scanLineitemRows)
+			engine.ScanTable(r, q5LineitemScan, q.ordersJoinKeys.Restrict("l_orderkey"), q.newWorker, (*q5Worker).scanLineitemBets, (*q5Worker).scanLineitemRows)
 		}, func(w *engine.Worker) (func(*q5OrdersJoinDeferred), func(*q5OrdersJoinBuilt)) {
 			p := q.newWorker(w)
 			return p.resumeOrdersJoin, nil
@@ -262,7 +271,7 @@ func (p *q5Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -278,7 +287,7 @@ func (p *q5Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			p.supplierJoinPart.Lead(&added.link, int64(sSuppkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -434,14 +443,14 @@ func (p *q5Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			// r_name = 'ASIA'
 			rNameEnd := t.Skip(start+4, 4)
 			if rNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			rNameStart := t.Payload(start+4, 4)
 			if rNameStart > rNameEnd {
-				goto generic
+				goto unusual
 			}
 			rName := t.Bytes(rNameStart, rNameEnd)
 			if text.TrimPad(rName) != text.TrimPad("ASIA") {
@@ -459,7 +468,7 @@ func (p *q5Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			p.regionJoinPart.Lead(&added.link, int64(rRegionkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanRegionRows(rows.Over(page, t))
 	}
 }
@@ -545,7 +554,7 @@ func (p *q5Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			nNameEnd := t.Skip(start+4, 4)
 			nRegionkeyAt := (nNameEnd + 3) &^ 3
 			if nRegionkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 2, nRegionkeyAt)
@@ -566,13 +575,13 @@ func (p *q5Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			nNationkey := t.Int32(start)
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto generic
+				goto unusual
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			p.probeRegionJoin(&q5ProbeRegionJoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey, nName: nName})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -659,7 +668,7 @@ func (p *q5Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cAddressEnd := t.Skip(cNameEnd, 4)
 			cNationkeyAt := (cAddressEnd + 3) &^ 3
 			if cNationkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, cNationkeyAt)
@@ -680,7 +689,7 @@ func (p *q5Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeNationJoin(&q5ProbeNationJoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -769,7 +778,7 @@ func (p *q5Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 4, oOrderdateAt)
@@ -798,8 +807,75 @@ func (p *q5Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeCustomerJoin(&q5ProbeCustomerJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanOrdersRows(rows.Over(page, t))
+	}
+}
+
+// scanOrdersBets bets on the shape of the data. Where it loses, scanOrdersPage takes the rest of the page.
+func (p *q5Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.customerJoinPart.Unique {
+		p.ordersBet.Lose(1)
+		p.scanOrdersPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 5
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+			start := t.Start()
+			// o_orderdate >= '1994-01-01'
+			// o_orderdate < ceiling_date('1994-01-01' + '1' year)
+			oOrderstatusHeader := t.Byte(start + 8)
+			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
+			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
+			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
+			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
+			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 4, oOrderdateAt)
+			}
+			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
+			if !engine.Both(oOrderdate >= p.oOrderdateMin, oOrderdate < p.oOrderdateMax) {
+				continue
+			}
+			// Rows that customer join cannot match.
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			oCustkey := t.Int32(start + 4)
+			if p.customerJoinPart.Lacks(int64(oCustkey)) {
+				continue
+			}
+			if !p.customerJoinPart.Dense {
+				if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+					continue
+				}
+			}
+			// customer join
+			match := (*q5CustomerJoinBuilt)(p.customerJoinPart.At(int64(oCustkey)))
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			oOrderkey := t.Int32(start)
+			p.ordersJoinKeysPart.Add(oOrderkey)
+			hash := engine.HashWord(uint64(oOrderkey))
+			nName := match.nName.Get()
+			added := engine.New[q5OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q5OrdersJoinBuilt](len(nName))))
+			engine.Begin(added)
+			added.oOrderkey = oOrderkey
+			added.cNationkey = match.cNationkey
+			added.header.Put(&added.nName, nName)
+			added.link.SetHash(hash)
+			p.ordersJoinPart.Lead(&added.link, int64(oOrderkey))
+			continue
+		}
+	unusual:
+		p.ordersBet.Lose(1)
+		p.scanOrdersPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -896,7 +972,7 @@ func (p *q5Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -917,7 +993,7 @@ func (p *q5Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lDiscountHeader := t.Byte(lExtendedpriceEnd)
 			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&1 == 0 || lDiscountEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -928,13 +1004,13 @@ func (p *q5Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto generic
+				goto unusual
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto generic
+				goto unusual
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probeOrdersJoin(&q5ProbeOrdersJoinRow{
@@ -945,8 +1021,96 @@ func (p *q5Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
+	}
+}
+
+// scanLineitemBets bets on the shape of the data. Where it loses, scanLineitemPage takes the rest of the page.
+func (p *q5Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.ordersJoinPart.Unique || !p.supplierJoinPart.Unique {
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 7
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
+			start := t.Start()
+			// Rows that orders join cannot match.
+			if start+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			lOrderkey := t.Int32(start)
+			if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
+				continue
+			}
+			if !p.ordersJoinPart.Dense {
+				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
+			}
+			// orders join
+			match := (*q5OrdersJoinBuilt)(p.ordersJoinPart.At(int64(lOrderkey)))
+			// supplier join
+			if start+12 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 2, start+8)
+			}
+			lSuppkey := t.Int32(start + 8)
+			if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
+				continue
+			}
+			match2 := (*q5SupplierJoinBuilt)(p.supplierJoinPart.At(int64(lSuppkey)))
+			if match2.sSuppkey != lSuppkey || match2.sNationkey != match.cNationkey {
+				continue
+			}
+			lQuantityHeader := t.Byte(start + 16)
+			lQuantityEnd := start + 16 + lQuantityHeader>>1
+			lExtendedpriceHeader := t.Byte(lQuantityEnd)
+			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
+			lDiscountHeader := t.Byte(lExtendedpriceEnd)
+			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
+			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&1 == 0 || lDiscountEnd > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 5, lQuantityEnd)
+				page.Verify(t, 6, lExtendedpriceEnd)
+			}
+			lExtendedpriceHead := t.Head(lQuantityEnd)
+			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
+			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
+				goto unusual
+			}
+			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
+			lDiscountHead := t.Head(lExtendedpriceEnd)
+			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
+			if !lDiscountShape.Fits(lDiscountHead) {
+				goto unusual
+			}
+			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
+			nName := match.nName.Get()
+			difference := 100 - lDiscount
+			product, fits := numeric.MulScaled(lExtendedprice, difference)
+			if !fits {
+				goto unusual
+			}
+			group := p.findGroups(p.groupsPart, nName)
+			group.sumProduct.AddScaled(product)
+			group.count++
+			continue
+		}
+	unusual:
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -1054,6 +1218,8 @@ func (q *q5Query) start(r *engine.Run) {
 	q.regionJoin.Start(r, "region join", true)
 	q.regionJoin.Lead(true)
 	q.regionJoinKeys.Start(r, arith.Int4Type)
+	q.ordersBet = r.NewBet("orders")
+	q.lineitemBet = r.NewBet("lineitem")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

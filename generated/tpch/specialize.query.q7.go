@@ -87,6 +87,7 @@ func Q7(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q7R
 //	                | where l_shipdate <= '1996-12-31'
 //	                | where "supplier join" may have l_suppkey
 //	                | holds l_extendedprice, l_discount as scaled integers
+//	                | bets that "supplier join" is a lookup
 //	              build: Hash join "n1 join", inner (784 rows)
 //	                | on s_nationkey = n1.n_nationkey
 //	                | stores n1.n_nationkey, n1.n_name
@@ -119,8 +120,8 @@ func Q7(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q7R
 //	  customer_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  customer_join.filter = pushed: about 7.8% of probe rows should match (or none)
 //	  n1.scan = separate: 2 scans would share about 4 rows of 32 bytes (or shared)
-//	  groups.table = adaptive: suits any number of groups (or hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  customer_join.probe = fused: the build side has about 11760 rows (or batched)
 //	  lineitem_join.probe = fused: the build side has about 37640 rows (or batched)
 //	  supplier_join.probe = fused: the build side has about 784 rows (or batched)
@@ -128,6 +129,10 @@ func Q7(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q7R
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  n1_join.probe = fused: the build side has about 2 rows (or batched)
 //	  n2_join.probe = fused: the build side has about 2 rows (or batched)
+//	  orders.bets = none: the table has about 1500000 rows (or up to customer join)
+//	  lineitem.bets = up to supplier join: the table has about 6001215 rows (or none)
+//	  supplier.bets = none: the table has about 10000 rows (or up to n1 join)
+//	  customer.bets = none: the table has about 150000 rows (or up to n2 join)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q7Query struct {
 	yield               func(Q7Row)
@@ -147,6 +152,7 @@ type q7Query struct {
 	n1JoinKeys          engine.Seen[int32]
 	lShipdateMin        datetime.Date // '1995-01-01'
 	lShipdateMax        datetime.Date // '1996-12-31'
+	lineitemBet         *engine.Bet
 	lineitemRestriction engine.Restriction
 }
 
@@ -202,7 +208,7 @@ func (q *q7Query) execute(r *engine.Run) {
 						})
 					})
 				}, func() {
-					engine.ScanTable(r, q7LineitemScan, engine.AllOf(q.lineitemRestriction, q.supplierJoinKeys.Restrict("l_suppkey")), q.newWorker, (*q7Worker).scanLineitemPage, (*q7Worker).scanLineitemRows)
+					engine.ScanTable(r, q7LineitemScan, engine.AllOf(q.lineitemRestriction, q.supplierJoinKeys.Restrict("l_suppkey")), q.newWorker, (*q7Worker).scanLineitemBets, (*q7Worker).scanLineitemRows)
 				}, func(w *engine.Worker) (func(*q7SupplierJoinDeferred), func(*q7SupplierJoinBuilt)) {
 					p := q.newWorker(w)
 					return p.resumeSupplierJoin, nil
@@ -329,14 +335,14 @@ func (p *q7Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 			// n_name = 'GERMANY' OR n_name = 'FRANCE'
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto generic
+				goto unusual
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			if text.TrimPad(nName) != text.TrimPad("GERMANY") && text.TrimPad(nName) != text.TrimPad("FRANCE") {
@@ -356,7 +362,7 @@ func (p *q7Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 			p.n2JoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanN2Rows(rows.Over(page, t))
 	}
 }
@@ -443,7 +449,7 @@ func (p *q7Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cAddressEnd := t.Skip(cNameEnd, 4)
 			cNationkeyAt := (cAddressEnd + 3) &^ 3
 			if cNationkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, cNationkeyAt)
@@ -464,7 +470,7 @@ func (p *q7Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeN2Join(&q7ProbeN2JoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -619,14 +625,14 @@ func (p *q7Worker) scanN1Page(page *engine.Page, rows *engine.Cursor) {
 			// n_name = 'FRANCE' OR n_name = 'GERMANY'
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto generic
+				goto unusual
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			if text.TrimPad(nName) != text.TrimPad("FRANCE") && text.TrimPad(nName) != text.TrimPad("GERMANY") {
@@ -646,7 +652,7 @@ func (p *q7Worker) scanN1Page(page *engine.Page, rows *engine.Cursor) {
 			p.n1JoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanN1Rows(rows.Over(page, t))
 	}
 }
@@ -733,7 +739,7 @@ func (p *q7Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, sNationkeyAt)
@@ -754,7 +760,7 @@ func (p *q7Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeN1Join(&q7ProbeN1JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -870,7 +876,7 @@ func (p *q7Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -901,13 +907,13 @@ func (p *q7Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto generic
+				goto unusual
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto generic
+				goto unusual
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probeSupplierJoin(&q7ProbeSupplierJoinRow{
@@ -919,8 +925,99 @@ func (p *q7Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
+	}
+}
+
+// scanLineitemBets bets on the shape of the data. Where it loses, scanLineitemPage takes the rest of the page.
+func (p *q7Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.supplierJoinPart.Unique {
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 11
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
+			start := t.Start()
+			// l_shipdate >= '1995-01-01'
+			// l_shipdate <= '1996-12-31'
+			lQuantityHeader := t.Byte(start + 16)
+			lQuantityEnd := start + 16 + lQuantityHeader>>1
+			lExtendedpriceHeader := t.Byte(lQuantityEnd)
+			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
+			lDiscountHeader := t.Byte(lExtendedpriceEnd)
+			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
+			lTaxHeader := t.Byte(lDiscountEnd)
+			lTaxEnd := lDiscountEnd + lTaxHeader>>1
+			lReturnflagHeader := t.Byte(lTaxEnd)
+			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
+			lLinestatusHeader := t.Byte(lReturnflagEnd)
+			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
+			lShipdateAt := (lLinestatusEnd + 3) &^ 3
+			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 10, lShipdateAt)
+			}
+			lShipdate := datetime.Date(t.Int32(lShipdateAt))
+			if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate <= p.lShipdateMax) {
+				continue
+			}
+			// Rows that supplier join cannot match.
+			if engine.Checking {
+				page.Verify(t, 2, start+8)
+			}
+			lSuppkey := t.Int32(start + 8)
+			if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
+				continue
+			}
+			if !p.supplierJoinPart.Dense {
+				if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
+					continue
+				}
+			}
+			// supplier join
+			match := (*q7SupplierJoinBuilt)(p.supplierJoinPart.At(int64(lSuppkey)))
+			if engine.Checking {
+				page.Verify(t, 0, start)
+				page.Verify(t, 5, lQuantityEnd)
+				page.Verify(t, 6, lExtendedpriceEnd)
+			}
+			lOrderkey := t.Int32(start)
+			lExtendedpriceHead := t.Head(lQuantityEnd)
+			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
+			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
+				goto unusual
+			}
+			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
+			lDiscountHead := t.Head(lExtendedpriceEnd)
+			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
+			if !lDiscountShape.Fits(lDiscountHead) {
+				goto unusual
+			}
+			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
+			p.lineitemJoinKeysPart.Add(lOrderkey)
+			hash := engine.HashWord(uint64(lOrderkey))
+			nName := match.nName.Get()
+			added := engine.New[q7LineitemJoinBuilt](p.lineitemJoinPart.Add(hash, engine.SizeOf[q7LineitemJoinBuilt](len(nName))))
+			engine.Begin(added)
+			added.lOrderkey = lOrderkey
+			added.lExtendedprice.SetScaled(lExtendedprice, 2)
+			added.lDiscount.SetScaled(lDiscount, 2)
+			added.lShipdate = lShipdate
+			added.header.Put(&added.nName, nName)
+			added.link.SetHash(hash)
+			p.lineitemJoinPart.Lead(&added.link, int64(lOrderkey))
+			continue
+		}
+	unusual:
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -1013,7 +1110,7 @@ func (p *q7Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that lineitem join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1029,7 +1126,7 @@ func (p *q7Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			// Rows that customer join cannot match.
 			if start+8 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1046,7 +1143,7 @@ func (p *q7Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeLineitemJoin(&q7ProbeLineitemJoinRow{oOrderkey: oOrderkey, oCustkey: oCustkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
@@ -1192,6 +1289,7 @@ func (q *q7Query) start(r *engine.Run) {
 	q.n1Join.Start(r, "n1 join", true)
 	q.n1Join.Lead(true)
 	q.n1JoinKeys.Start(r, arith.Int4Type)
+	q.lineitemBet = r.NewBet("lineitem")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -82,6 +82,10 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //	                  | where "orders join" may have l_orderkey
 //	                  | where "part join" may have l_partkey
 //	                  | holds l_extendedprice, l_discount as scaled integers
+//	                  | bets that "orders join" is a lookup
+//	                  | bets that "part join" is a lookup
+//	                  | bets that "supplier join" is a lookup
+//	                  | bets that "n2 join" is a lookup
 //	                build: Hash join "customer join", inner (24000 rows)
 //	                  | on o_custkey = c_custkey
 //	                  | stores c_custkey
@@ -89,6 +93,7 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //	                    | where o_orderdate >= '1995-01-01'
 //	                    | where o_orderdate <= '1996-12-31'
 //	                    | where "customer join" may have o_custkey
+//	                    | bets that "customer join" is a lookup
 //	                  build: Hash join "n1 join", inner (30000 rows)
 //	                    | on c_nationkey = n1.n_nationkey
 //	                    | stores n1.n_nationkey
@@ -129,8 +134,8 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //	  n2_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  n2_join.filter = none: every probe row may match (or pushed)
 //	  n1.scan = separate: 2 scans would share about 25 rows of 36 bytes (or shared)
-//	  groups.table = adaptive: suits any number of groups (or hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  n2_join.probe = fused: the build side has about 25 rows (or batched)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  part_join.probe = fused: the build side has about 8000 rows (or batched)
@@ -140,6 +145,10 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  n1_join.probe = fused: the build side has about 5 rows (or batched)
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
+//	  lineitem.bets = up to n2 join: the table has about 6001215 rows (or none | up to supplier join)
+//	  orders.bets = up to customer join: the table has about 1500000 rows (or none)
+//	  customer.bets = none: the table has about 150000 rows (or up to n1 join)
+//	  n1.bets = none: the table has about 25 rows (or up to region join)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q8Query struct {
 	yield             func(Q8Row)
@@ -162,7 +171,9 @@ type q8Query struct {
 	regionJoinKeys    engine.Seen[int32]
 	oOrderdateMin     datetime.Date // '1995-01-01'
 	oOrderdateMax     datetime.Date // '1996-12-31'
+	ordersBet         *engine.Bet
 	ordersRestriction engine.Restriction
+	lineitemBet       *engine.Bet
 }
 
 // q8Worker is one goroutine's part in a pipeline.
@@ -224,14 +235,14 @@ func (q *q8Query) execute(r *engine.Run) {
 								})
 							})
 						}, func() {
-							engine.ScanTable(r, q8OrdersScan, engine.AllOf(q.ordersRestriction, q.customerJoinKeys.Restrict("o_custkey")), q.newWorker, (*q8Worker).scanOrdersPage, (*q8Worker).scanOrdersRows)
+							engine.ScanTable(r, q8OrdersScan, engine.AllOf(q.ordersRestriction, q.customerJoinKeys.Restrict("o_custkey")), q.newWorker, (*q8Worker).scanOrdersBets, (*q8Worker).scanOrdersRows)
 						}, func(w *engine.Worker) (func(*q8CustomerJoinDeferred), func(*q8CustomerJoinBuilt)) {
 							p := q.newWorker(w)
 							return p.resumeCustomerJoin, nil
 						})
 					})
 				}, func() {
-					engine.ScanTable(r, q8LineitemScan, engine.AllOf(q.ordersJoinKeys.Restrict("l_orderkey"), q.partJoinKeys.Restrict("l_partkey")), q.newWorker, (*q8Worker).scanLineitemPage, (*q8Worker).scanLineitemRows)
+					engine.ScanTable(r, q8LineitemScan, engine.AllOf(q.ordersJoinKeys.Restrict("l_orderkey"), q.partJoinKeys.Restrict("l_partkey")), q.newWorker, (*q8Worker).scanLineitemBets, (*q8Worker).scanLineitemRows)
 				}, func(w *engine.Worker) (func(*q8OrdersJoinDeferred), func(*q8OrdersJoinBuilt)) {
 					p := q.newWorker(w)
 					return p.resumeOrdersJoin, nil
@@ -323,7 +334,7 @@ func (p *q8Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -332,7 +343,7 @@ func (p *q8Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 			nNationkey := t.Int32(start)
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto generic
+				goto unusual
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			hash := engine.HashWord(uint64(nNationkey))
@@ -344,7 +355,7 @@ func (p *q8Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 			p.n2JoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanN2Rows(rows.Over(page, t))
 	}
 }
@@ -464,7 +475,7 @@ func (p *q8Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -480,7 +491,7 @@ func (p *q8Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			p.supplierJoinPart.Lead(&added.link, int64(sSuppkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -588,14 +599,14 @@ func (p *q8Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pBrandEnd := t.Skip(pMfgrEnd, 4)
 			pTypeEnd := t.Skip(pBrandEnd, 4)
 			if pTypeEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 4, pBrandEnd)
 			}
 			pTypeStart := t.Payload(pBrandEnd, 4)
 			if pTypeStart > pTypeEnd {
-				goto generic
+				goto unusual
 			}
 			pType := t.Bytes(pTypeStart, pTypeEnd)
 			if pType != "ECONOMY ANODIZED STEEL" {
@@ -613,7 +624,7 @@ func (p *q8Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -766,14 +777,14 @@ func (p *q8Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			// r_name = 'AMERICA'
 			rNameEnd := t.Skip(start+4, 4)
 			if rNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			rNameStart := t.Payload(start+4, 4)
 			if rNameStart > rNameEnd {
-				goto generic
+				goto unusual
 			}
 			rName := t.Bytes(rNameStart, rNameEnd)
 			if text.TrimPad(rName) != text.TrimPad("AMERICA") {
@@ -791,7 +802,7 @@ func (p *q8Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			p.regionJoinPart.Lead(&added.link, int64(rRegionkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanRegionRows(rows.Over(page, t))
 	}
 }
@@ -872,7 +883,7 @@ func (p *q8Worker) scanN1Page(page *engine.Page, rows *engine.Cursor) {
 			nNameEnd := t.Skip(start+4, 4)
 			nRegionkeyAt := (nNameEnd + 3) &^ 3
 			if nRegionkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 2, nRegionkeyAt)
@@ -893,7 +904,7 @@ func (p *q8Worker) scanN1Page(page *engine.Page, rows *engine.Cursor) {
 			p.probeRegionJoin(&q8ProbeRegionJoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanN1Rows(rows.Over(page, t))
 	}
 }
@@ -975,7 +986,7 @@ func (p *q8Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cAddressEnd := t.Skip(cNameEnd, 4)
 			cNationkeyAt := (cAddressEnd + 3) &^ 3
 			if cNationkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 3, cNationkeyAt)
@@ -996,7 +1007,7 @@ func (p *q8Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeN1Join(&q8ProbeN1JoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -1084,7 +1095,7 @@ func (p *q8Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 4, oOrderdateAt)
@@ -1113,8 +1124,71 @@ func (p *q8Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeCustomerJoin(&q8ProbeCustomerJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey, oOrderdate: oOrderdate})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanOrdersRows(rows.Over(page, t))
+	}
+}
+
+// scanOrdersBets bets on the shape of the data. Where it loses, scanOrdersPage takes the rest of the page.
+func (p *q8Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.customerJoinPart.Unique {
+		p.ordersBet.Lose(1)
+		p.scanOrdersPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 5
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+			start := t.Start()
+			// o_orderdate >= '1995-01-01'
+			// o_orderdate <= '1996-12-31'
+			oOrderstatusHeader := t.Byte(start + 8)
+			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
+			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
+			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
+			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
+			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 4, oOrderdateAt)
+			}
+			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
+			if !engine.Both(oOrderdate >= p.oOrderdateMin, oOrderdate <= p.oOrderdateMax) {
+				continue
+			}
+			// Rows that customer join cannot match.
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			oCustkey := t.Int32(start + 4)
+			if p.customerJoinPart.Lacks(int64(oCustkey)) {
+				continue
+			}
+			if !p.customerJoinPart.Dense {
+				if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
+					continue
+				}
+			}
+			// customer join
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			oOrderkey := t.Int32(start)
+			p.ordersJoinKeysPart.Add(oOrderkey)
+			hash := engine.HashWord(uint64(oOrderkey))
+			added := engine.New[q8OrdersJoinBuilt](p.ordersJoinPart.Add(hash, engine.SizeOf[q8OrdersJoinBuilt](0)))
+			added.oOrderkey = oOrderkey
+			added.oOrderdate = oOrderdate
+			added.link.SetHash(hash)
+			p.ordersJoinPart.Lead(&added.link, int64(oOrderkey))
+			continue
+		}
+	unusual:
+		p.ordersBet.Lose(1)
+		p.scanOrdersPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -1214,7 +1288,7 @@ func (p *q8Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1230,7 +1304,7 @@ func (p *q8Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			// Rows that part join cannot match.
 			if start+8 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1251,7 +1325,7 @@ func (p *q8Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lDiscountHeader := t.Byte(lExtendedpriceEnd)
 			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&1 == 0 || lDiscountEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -1262,13 +1336,13 @@ func (p *q8Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto generic
+				goto unusual
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto generic
+				goto unusual
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probeOrdersJoin(&q8ProbeOrdersJoinRow{
@@ -1280,8 +1354,131 @@ func (p *q8Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
+	}
+}
+
+// scanLineitemBets bets on the shape of the data. Where it loses, scanLineitemPage takes the rest of the page.
+func (p *q8Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.ordersJoinPart.Unique || !p.partJoinPart.Unique || !p.supplierJoinPart.Unique || !p.n2JoinPart.Unique {
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 7
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
+			start := t.Start()
+			// Rows that orders join cannot match.
+			if start+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			lOrderkey := t.Int32(start)
+			if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
+				continue
+			}
+			if !p.ordersJoinPart.Dense {
+				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
+			}
+			// Rows that part join cannot match.
+			if start+8 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			lPartkey := t.Int32(start + 4)
+			if p.partJoinPart.Lacks(int64(lPartkey)) {
+				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+					continue
+				}
+			}
+			// orders join
+			match := (*q8OrdersJoinBuilt)(p.ordersJoinPart.At(int64(lOrderkey)))
+			// part join
+			// supplier join
+			if start+12 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 2, start+8)
+			}
+			lSuppkey := t.Int32(start + 8)
+			if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
+				continue
+			}
+			match2 := (*q8SupplierJoinBuilt)(p.supplierJoinPart.At(int64(lSuppkey)))
+			// n2 join
+			if p.n2JoinPart.Lacks(int64(match2.sNationkey)) {
+				continue
+			}
+			match3 := (*q8N2JoinBuilt)(p.n2JoinPart.At(int64(match2.sNationkey)))
+			lQuantityHeader := t.Byte(start + 16)
+			lQuantityEnd := start + 16 + lQuantityHeader>>1
+			lExtendedpriceHeader := t.Byte(lQuantityEnd)
+			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
+			lDiscountHeader := t.Byte(lExtendedpriceEnd)
+			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
+			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&1 == 0 || lDiscountEnd > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 5, lQuantityEnd)
+				page.Verify(t, 6, lExtendedpriceEnd)
+			}
+			lExtendedpriceHead := t.Head(lQuantityEnd)
+			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
+			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
+				goto unusual
+			}
+			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
+			lDiscountHead := t.Head(lExtendedpriceEnd)
+			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
+			if !lDiscountShape.Fits(lDiscountHead) {
+				goto unusual
+			}
+			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
+			var extract numeric.Value
+			extractNull := true
+			extract, extractNull = datetime.ExtractDate(p.datefieldYear, match.oOrderdate)
+			var value numeric.Value
+			nation := match3.nName.Get()
+			if text.TrimPad(nation) == text.TrimPad("BRAZIL") {
+				difference := 100 - lDiscount
+				product, fits := numeric.MulScaled(lExtendedprice, difference)
+				if !fits {
+					goto unusual
+				}
+				value = numeric.FromScaled(product, 4)
+			} else {
+				value = p.numeric0
+			}
+			difference := 100 - lDiscount
+			product, fits := numeric.MulScaled(lExtendedprice, difference)
+			if !fits {
+				goto unusual
+			}
+			group := p.findGroups(p.groupsPart, extract, extractNull)
+			group.sumValue.Add(&p.groupsPart.Blobs, value)
+			group.count++
+			group.sumVolume.AddScaled(product)
+			p.groupsPart.Settle()
+			continue
+		}
+	unusual:
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -1436,6 +1633,8 @@ func (q *q8Query) start(r *engine.Run) {
 	q.regionJoin.Start(r, "region join", true)
 	q.regionJoin.Lead(true)
 	q.regionJoinKeys.Start(r, arith.Int4Type)
+	q.ordersBet = r.NewBet("orders")
+	q.lineitemBet = r.NewBet("lineitem")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

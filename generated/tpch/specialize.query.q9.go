@@ -85,6 +85,7 @@ func Q9(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q9R
 //	                probe: Scan "partsupp" (800000 rows)
 //	                  | where "part join" may have ps_partkey
 //	                  | holds ps_supplycost as scaled integers
+//	                  | bets that "part join" is a lookup
 //	                build: Scan "part" (20000 rows)
 //	                  | where p_name ~~ '%green%'
 //	          build: Hash join "nation join", inner (10000 rows)
@@ -110,8 +111,8 @@ func Q9(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q9R
 //	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  supplier_join.filter = none: every probe row may match (or pushed)
 //	  groups.early = none: grouping before a join would save too little (or before supplier join)
-//	  groups.table = adaptive: suits any number of groups (or hash | radix)
-//	  groups.size = small: the number of groups is not known (or 65536 | 1048576)
+//	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
+//	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  orders_join.probe = batched: the build side has about 600122 rows (or fused)
 //	  partsupp_join.probe = batched: the build side has about 80000 rows (or fused)
@@ -119,6 +120,10 @@ func Q9(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q9R
 //	  part_join.probe = fused: the build side has about 20000 rows (or batched)
 //	  partsupp.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  nation_join.probe = fused: the build side has about 25 rows (or batched)
+//	  orders.bets = none: the table has about 1500000 rows (or up to supplier join)
+//	  lineitem.bets = none: the table has about 6001215 rows (or up to partsupp join)
+//	  partsupp.bets = up to part join: the table has about 800000 rows (or none)
+//	  supplier.bets = none: the table has about 10000 rows (or up to nation join)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q9Query struct {
 	yield             func(Q9Row)
@@ -136,6 +141,7 @@ type q9Query struct {
 	partJoin          engine.Join[q9PartJoinBuilt, q9PartJoinDeferred]
 	partJoinKeys      engine.Seen[int32]
 	pNamePattern      *text.Pattern // '%green%'
+	partsuppBet       *engine.Bet
 }
 
 // q9Worker is one goroutine's part in a pipeline.
@@ -185,7 +191,7 @@ func (q *q9Query) execute(r *engine.Run) {
 									engine.ScanTable(r, q9PartScan, nil, q.newWorker, (*q9Worker).scanPartPage, (*q9Worker).scanPartRows)
 								})
 							}, func() {
-								engine.ScanTable(r, q9PartsuppScan, q.partJoinKeys.Restrict("ps_partkey"), q.newWorker, (*q9Worker).scanPartsuppPage, (*q9Worker).scanPartsuppRows)
+								engine.ScanTable(r, q9PartsuppScan, q.partJoinKeys.Restrict("ps_partkey"), q.newWorker, (*q9Worker).scanPartsuppBets, (*q9Worker).scanPartsuppRows)
 							}, func(w *engine.Worker) (func(*q9PartJoinDeferred), func(*q9PartJoinBuilt)) {
 								p := q.newWorker(w)
 								return p.resumePartJoin, nil
@@ -310,7 +316,7 @@ func (p *q9Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -319,7 +325,7 @@ func (p *q9Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			nNationkey := t.Int32(start)
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto generic
+				goto unusual
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			hash := engine.HashWord(uint64(nNationkey))
@@ -331,7 +337,7 @@ func (p *q9Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -411,7 +417,7 @@ func (p *q9Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -422,7 +428,7 @@ func (p *q9Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeNationJoin(&q9ProbeNationJoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -574,14 +580,14 @@ func (p *q9Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			// p_name ~~ '%green%'
 			pNameEnd := t.Skip(start+4, 4)
 			if pNameEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			pNameStart := t.Payload(start+4, 4)
 			if pNameStart > pNameEnd {
-				goto generic
+				goto unusual
 			}
 			pName := t.Bytes(pNameStart, pNameEnd)
 			holds := text.Like(p.env, pName, p.pNamePattern)
@@ -600,7 +606,7 @@ func (p *q9Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -689,7 +695,7 @@ func (p *q9Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -706,7 +712,7 @@ func (p *q9Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -716,14 +722,78 @@ func (p *q9Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto generic
+				goto unusual
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			p.probePartJoin(&q9ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey, psSupplycost: numeric.FromScaled(psSupplycost, 2)})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanPartsuppRows(rows.Over(page, t))
+	}
+}
+
+// scanPartsuppBets bets on the shape of the data. Where it loses, scanPartsuppPage takes the rest of the page.
+func (p *q9Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
+	if !p.partJoinPart.Unique {
+		p.partsuppBet.Lose(1)
+		p.scanPartsuppPage(page, rows)
+		return
+	}
+	filled := page.Filled() >= 4
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 4 && (!t.HasNulls() || t.Present(0)&0xf == 0xf) {
+			start := t.Start()
+			// Rows that part join cannot match.
+			if start+4 > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			psPartkey := t.Int32(start)
+			if p.partJoinPart.Lacks(int64(psPartkey)) {
+				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(psPartkey))) {
+					continue
+				}
+			}
+			// part join
+			psSupplycostHeader := t.Byte(start + 12)
+			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
+			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
+				goto unusual
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+				page.Verify(t, 3, start+12)
+			}
+			psSuppkey := t.Int32(start + 4)
+			psSupplycostHead := t.Head(start + 12)
+			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
+			if !psSupplycostShape.Fits(psSupplycostHead) {
+				goto unusual
+			}
+			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
+			p.partsuppJoinKeysPart.Add(psSuppkey)
+			p.partsuppJoinKeysPart2.Add(psPartkey)
+			hash := engine.HashPair(engine.HashWord(uint64(psSuppkey)), uint64(psPartkey))
+			added := engine.New[q9PartsuppJoinBuilt](p.partsuppJoinPart.Add(hash, engine.SizeOf[q9PartsuppJoinBuilt](0)))
+			engine.Begin(added)
+			added.psSuppkey = psSuppkey
+			added.psPartkey = psPartkey
+			added.psSupplycost.SetScaled(psSupplycost, 2)
+			added.link.SetHash(hash)
+			p.partsuppJoinPart.Lead(&added.link, int64(psSuppkey))
+			continue
+		}
+	unusual:
+		p.partsuppBet.Lose(1)
+		p.scanPartsuppPage(page.From(item), rows)
+		return
 	}
 }
 
@@ -832,7 +902,7 @@ func (p *q9Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that partsupp join cannot match.
 			if start+12 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -857,7 +927,7 @@ func (p *q9Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lDiscountHeader := t.Byte(lExtendedpriceEnd)
 			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&1 == 0 || lDiscountEnd > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -869,19 +939,19 @@ func (p *q9Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto generic
+				goto unusual
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto generic
+				goto unusual
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto generic
+				goto unusual
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probePartsuppJoin(&q9ProbePartsuppJoinRow{
@@ -894,7 +964,7 @@ func (p *q9Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -986,7 +1056,7 @@ func (p *q9Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1006,7 +1076,7 @@ func (p *q9Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto generic
+				goto unusual
 			}
 			if engine.Checking {
 				page.Verify(t, 4, oOrderdateAt)
@@ -1015,7 +1085,7 @@ func (p *q9Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeOrdersJoin(&q9ProbeOrdersJoinRow{oOrderkey: oOrderkey, oOrderdate: oOrderdate})
 			continue
 		}
-	generic:
+	unusual:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
@@ -1144,6 +1214,7 @@ func (q *q9Query) start(r *engine.Run) {
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
 	q.partJoinKeys.Start(r, arith.Int4Type)
+	q.partsuppBet = r.NewBet("partsupp")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

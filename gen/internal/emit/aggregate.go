@@ -82,12 +82,13 @@ func (a *aggregation) config() gocode.Expr {
 			fields = append(fields, field("Strategy", gocode.Runtime("engine.RadixOnly")))
 		case plan.Direct:
 			cells := 1
-			for _, slot := range a.group.slots {
-				cells *= cellsOf(slot)
+			for i := range a.keys {
+				cells *= a.cellsOf(i)
 			}
 			fields = append(fields, field("Cells", gocode.Int(cells)))
-		case plan.Adaptive, plan.Streaming:
+		case plan.Adaptive, plan.Runs, plan.Streaming:
 		}
+		fields = appendFlag(fields, "Bets", a.node.Grouping == plan.Runs || slices.ContainsFunc(a.node.Cells, func(c plan.Cells) bool { return c.Kind != plan.ByType }))
 		if a.node.Groups > 0 {
 			fields = append(fields, field("Groups", gocode.Int(a.node.Groups)))
 		}
@@ -120,65 +121,6 @@ func (a *aggregation) findCall(s *scope, groups gocode.Expr, keys []value) gocod
 		}
 	}
 	return self.Method(a.find, args...)
-}
-
-// locate returns the group of some keys, by the plan's choice of table.
-func (a *aggregation) locate(s *scope, keys []value) gocode.Expr {
-	find := a.findCall(s, a.part, keys)
-	missing := func(group gocode.Expr) gocode.Expr { return group.Op("==", gocode.Nil) }
-	inCell := func(cell gocode.Expr) gocode.Expr {
-		return gocode.Runtime("engine.GroupInCell").Index(a.group.Type).Call(a.part, cell)
-	}
-	if len(keys) == 0 {
-		s.b.If(missing(a.only), func(b *gocode.Block) { b.Set(a.only, find) })
-		return s.b.Define("group", a.only)
-	}
-	var cell, group gocode.Expr
-	switch a.node.Grouping {
-	case plan.Direct:
-		cell = a.directCell(s, keys)
-		group = s.b.Define("group", inCell(cell))
-	case plan.Adaptive, plan.Hash, plan.Radix, plan.Streaming:
-		return s.b.Define("group", find)
-	}
-	s.b.If(missing(group), func(b *gocode.Block) {
-		b.Set(group, find)
-		b.Do(call("engine.SetCell", a.part, cell, group))
-	})
-	return group
-}
-
-// cellsOf returns how many values of a key have a cell, NULL included.
-func cellsOf(key *slot) int {
-	if key.nullable {
-		return plan.Domain(key.typ) + 1
-	}
-	return plan.Domain(key.typ)
-}
-
-// directCell numbers the combinations of small keys.
-func (a *aggregation) directCell(s *scope, keys []value) gocode.Expr {
-	var cell gocode.Expr
-	for i, key := range keys {
-		slot := a.group.slots[i]
-		domain := gocode.Int(plan.Domain(slot.typ))
-		digit := call("engine.CharCell", key.code)
-		if class := slot.typ.Class(); class == sqltype.BoolClass {
-			digit = call("uint", call("engine.Bit", key.code))
-		} else if class == sqltype.IntegerClass {
-			digit = call("engine.Cell", call("uint", key.code), domain)
-		}
-		if slot.nullable && !key.null.Is(gocode.False) {
-			digit = s.b.Define(slot.name+" cell", digit)
-			s.b.If(key.null, func(b *gocode.Block) { b.Set(digit, domain) })
-		}
-		if i == 0 {
-			cell = digit
-		} else {
-			cell = cell.Op("*", gocode.Int(cellsOf(slot))).Op("+", digit)
-		}
-	}
-	return s.b.Bind("cell", cell)
 }
 
 func (a *aggregation) keysIn(group gocode.Expr) []value {

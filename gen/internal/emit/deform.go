@@ -3,59 +3,79 @@ package emit
 import (
 	"slices"
 
-	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
 	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
-var page = gocode.Name("page")
+var (
+	page, cursor      = gocode.Name("page"), gocode.Name("rows")
+	pageLoopSignature = takes(field("page", gocode.Runtime("*engine.Page")), field("rows", gocode.Runtime("*engine.Cursor")))
+)
 
 // deformer emits the loads of one path through a heap tuple. It handles only
 // what is usual. For anything else it leaves, before the row has had any
 // effect, for the generic deformer, which also finds and names damage.
 type deformer struct {
 	walk
-	scan   *plan.Scan
-	loaded map[*ir.Column]bool
-	text   bool // the row is fields of text, and of walk there is only the exit
+	scan    *plan.Scan
+	loaded  map[*ir.Column]bool
+	text    bool // the row is fields of text, and of walk there is only the exit
+	betting bool // the loop is that of the scan's Bets
 }
 
-// emitPageLoop emits the pipeline's fused loop over a page: one path for tuples
-// with no NULL up to the last column read, and one for those with some.
+// emitPageLoop emits the pipeline's fused loop over a page.
 func (q *query) emitPageLoop(n *plan.Scan, method, generic string, consume func(*scope)) {
-	doc := method + " deforms each tuple only as far, and as late, as it must."
-	q.workerMethod(doc, method, takes(field("page", gocode.Runtime("*engine.Page")), field("rows", gocode.Runtime("*engine.Cursor"))), func(s *scope) {
-		var columns []*catalog.Column
-		var filled gocode.Expr
-		if len(n.Columns) > 0 {
-			columns = n.Table.Columns[:attributeOf(n, n.Columns[len(n.Columns)-1])+1]
-			filled = s.b.Define("filled", page.Method("Filled").Op(">=", gocode.Int(len(columns))))
-		}
-		s.b.Range("item", page.Method("Items"), func(b *gocode.Block, item gocode.Expr) {
-			exit, t := &gocode.Label{Name: "generic"}, b.Define("t", page.Method("Tuple", item))
-			path := func(condition gocode.Expr, nulls bool) {
-				s.nested(b).when(condition, func(s *scope) {
-					s.skip = (*gocode.Block).Continue
-					s.tuple = &deformer{newWalk(s.b, t, columns, nulls, exit), n, map[*ir.Column]bool{}, false}
-					s.filterScan(n, consume)
-					s.b.Continue()
-				})
-			}
-			if len(columns) == 0 {
-				path(gocode.True, false)
-				return
-			}
-			complete := t.Method("Attributes").Op(">=", gocode.Int(len(columns)))
-			path(gocode.Or(filled, gocode.And(complete, allPresent(t, columns, false))), false)
-			if slices.ContainsFunc(columns, mayBeNull) {
-				path(gocode.And(complete, allPresent(t, columns, true)), true)
-			}
-			b.Mark(exit)
-			b.Do(self.Method(generic, gocode.Name("rows").Method("Over", page, t)))
-		})
+	q.workerMethod(method+" deforms each tuple only as far, and as late, as it must.", method, pageLoopSignature, func(s *scope) {
+		s.watchPage(n)
+		s.eachTuple(n, false, consume, func(b *gocode.Block, _, t gocode.Expr) { b.Do(self.Method(generic, cursor.Method("Over", page, t))) })
 	})
+}
+
+// eachTuple emits a loop with one path for tuples that have no NULL up to the last column read, and one for those with some.
+func (s *scope) eachTuple(n *plan.Scan, betting bool, consume func(*scope), leave func(b *gocode.Block, item, t gocode.Expr)) {
+	var columns []attribute
+	for _, c := range n.Read() {
+		a := attribute{Column: c, required: alwaysStored(c)}
+		if betting {
+			a.required, a.length = a.required || n.Layouts[c].Filled, n.Layouts[c].Length
+		}
+		columns = append(columns, a)
+	}
+	var filled gocode.Expr
+	if len(columns) > 0 {
+		filled = s.b.Define("filled", page.Method("Filled").Op(">=", gocode.Int(len(columns))))
+	}
+	s.b.Range("item", page.Method("Items"), func(b *gocode.Block, item gocode.Expr) {
+		exit, t := &gocode.Label{Name: "unusual"}, b.Define("t", page.Method("Tuple", item))
+		path := func(condition gocode.Expr, nulls bool) {
+			s.nested(b).when(condition, func(s *scope) {
+				s.skip = (*gocode.Block).Continue
+				s.tuple = &deformer{walk: newWalk(s.b, t, columns, nulls, exit), scan: n, loaded: map[*ir.Column]bool{}, betting: betting}
+				s.filterScan(n, consume)
+				s.b.Continue()
+			})
+		}
+		complete := t.Method("Attributes").Op(">=", gocode.Int(len(columns)))
+		if len(columns) == 0 {
+			path(gocode.True, false)
+		} else {
+			path(gocode.Or(filled, gocode.And(complete, allPresent(t, columns, false))), false)
+		}
+		if slices.ContainsFunc(columns, func(a attribute) bool { return !a.required }) {
+			path(gocode.And(complete, allPresent(t, columns, true)), true)
+		}
+		b.Mark(exit)
+		leave(b, item, t)
+	})
+}
+
+func (d *deformer) scaling(c *ir.Column) *plan.Scaling {
+	if d.betting {
+		return d.scan.BetScaling(c)
+	}
+	return d.scan.Scaling(c)
 }
 
 // load makes those of the columns that the scan reads known in s.
@@ -92,7 +112,7 @@ func (d *deformer) load(s *scope, columns []*ir.Column) {
 }
 
 func (d *deformer) decodeUnlessNull(s *scope, c *ir.Column, span span) value {
-	v := value{typ: c.Type, null: span.null, scaled: d.scan.Scaling(c)}
+	v := value{typ: c.Type, null: span.null, scaled: d.scaling(c)}
 	v.code = s.b.Var(c.Name, v.goType())
 	s.when(gocode.Not(span.null), func(s *scope) { s.b.Set(v.code, d.decode(s, c, span).code) })
 	return v
@@ -101,7 +121,7 @@ func (d *deformer) decodeUnlessNull(s *scope, c *ir.Column, span span) value {
 // decode returns a column's value, which is not NULL.
 func (d *deformer) decode(s *scope, c *ir.Column, span span) value {
 	at, storage := span.start.code(), c.Stored.Storage
-	if scaled := d.scan.Scaling(c); scaled != nil {
+	if scaled := d.scaling(c); scaled != nil {
 		head := s.b.Define(c.Name+" head", d.t.Method("Head", at))
 		shape := s.b.Define(c.Name+" shape", s.decoder(scaled.Scale).Method("Shape", head))
 		d.leaveIf(s.b, gocode.Not(shape.Method("Fits", head)))
@@ -113,7 +133,7 @@ func (d *deformer) decode(s *scope, c *ir.Column, span span) value {
 	}
 	if storage.Length == sqltype.Varlena {
 		payload := span.start.plus(1).code()
-		if !isTiny(c.Stored) {
+		if !isTiny(c.Stored) && d.columns[attributeOf(d.scan, c)].length == 0 {
 			payload = s.b.Define(c.Name+" start", d.t.Method("Payload", at, gocode.Int(storage.Align)))
 		}
 		at = payload

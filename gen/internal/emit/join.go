@@ -21,7 +21,7 @@ type hashJoin struct {
 	node                 *plan.Join
 	buildKeys, probeKeys []*ir.Expr
 	built, deferred      *record
-	part                 gocode.Expr
+	part, blank          gocode.Expr
 	output               func(*scope)
 }
 
@@ -64,7 +64,15 @@ func (q *query) join(b *gocode.Block, n *plan.Join, consume func(*scope)) {
 		b.Do(operator.Method("Batch", forEachWorker(b, resume, resumeType)))
 	}
 	b.Do(operator.Method(run, running, build,
-		b.Func(takes(), func(b *gocode.Block) { q.produce(b, n.Probe, probe) }),
+		b.Func(takes(), func(b *gocode.Block) {
+			q.produce(b, n.Probe, func(s *scope) {
+				if s.betsOn(n) {
+					j.lookUp(s, consume)
+				} else {
+					probe(s)
+				}
+			})
+		}),
 		b.Func(returning(takes(workerParam), resumeType.Type(), visitType.Type()), func(b *gocode.Block) {
 			b.SetNew(self, shared.Method("newWorker", worker))
 			b.Return(self.Dot(resume), visit)

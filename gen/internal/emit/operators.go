@@ -9,6 +9,7 @@ import (
 // produce emits into b the code that runs a node. It calls consume to emit the
 // code for one of the node's rows, perhaps more than once.
 func (q *query) produce(b *gocode.Block, node plan.Node, consume func(*scope)) {
+	consume = q.watched(node, consume)
 	switch n := node.(type) {
 	case *plan.Scan:
 		q.scan(b, n, consume)

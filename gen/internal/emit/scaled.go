@@ -11,7 +11,9 @@ import (
 // a constant is scaled too.
 func (s *scope) operands(exprs []*ir.Expr) []value {
 	values := make([]value, len(exprs))
-	isConstant := func(e *ir.Expr) bool { return s.plan.Scaling(e) != nil && s.plan.Scaling(e).Constant != nil }
+	isConstant := func(e *ir.Expr) bool {
+		return s.plan.Scaling(e) != nil && s.plan.Scaling(e).Constant != nil && !s.plan.Nullable(e)
+	}
 	scaled := false
 	for i, e := range exprs {
 		if !isConstant(e) {

@@ -15,6 +15,9 @@ func (q *query) scan(b *gocode.Block, n *plan.Scan, consume func(*scope)) {
 	if !q.noHeap && !n.Wide {
 		name := q.member("scan " + n.Step + " page")
 		q.emitPageLoop(n, name, cursorLoop, consume)
+		if n.Bets != nil {
+			name = q.emitBetLoop(n, name, consume)
+		}
 		fastLoop = methods.Dot(name)
 	}
 	if q.noHeap && hasTextLoop(n) {

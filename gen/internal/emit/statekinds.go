@@ -33,7 +33,7 @@ func (a *aggStates) declare(state *plan.State) *stateCode {
 		if state.FixedScale {
 			return a.scaledSum(hint, state.Scale)
 		}
-		return a.accumulator(hint, "accum.FreeSum", state, true)
+		return a.freeSum(hint, state)
 	case builtin.Accumulator:
 		return a.accumulator(hint, state.Go, state, state.Has(builtin.Unbounded))
 	case builtin.Fold:
@@ -95,6 +95,19 @@ func (a *aggStates) scaledSum(hint string, scale int) *stateCode {
 			return value{code: group.Dot(name).Method("ValueAt", at), null: gocode.False}
 		},
 	}
+}
+
+func (a *aggStates) freeSum(hint string, state *plan.State) *stateCode {
+	code := a.accumulator(hint, "accum.FreeSum", state, true)
+	add := code.step
+	code.step = func(u *groupUpdate, args []value) {
+		added := gocode.False
+		if v := args[0]; v.scaled != nil {
+			added = u.group.Dot(code.field).Method("TryScaled", v.code, gocode.Int(v.scaled.Scale))
+		}
+		u.when(gocode.Not(added), func(u *groupUpdate) { add(u, args) })
+	}
+	return code
 }
 
 func (a *aggStates) accumulator(hint, typ string, state *plan.State, takesBlobs bool) *stateCode {

@@ -50,10 +50,17 @@ type span struct {
 	null       gocode.Expr
 }
 
+// attribute is a column as one loop takes it to be stored.
+type attribute struct {
+	*catalog.Column
+	required bool // it is not NULL
+	length   int  // of a varlena with its 1-byte header, unless zero
+}
+
 // walk emits the steps from one attribute of a tuple to the next.
 type walk struct {
 	t       gocode.Expr
-	columns []*catalog.Column
+	columns []attribute
 	nulls   bool // whether columns that may be NULL are tested
 	exit    *gocode.Label
 	present map[int]gocode.Expr // words of the null bitmap
@@ -63,9 +70,10 @@ type walk struct {
 	checked int           // attributes known to lie inside the tuple
 	drift   int           // the most that at can be past the last check
 	headers []gocode.Expr // taken to be 1-byte ones since then
+	doubts  []gocode.Expr // that a length since then is not as was bet
 }
 
-func newWalk(b *gocode.Block, t gocode.Expr, columns []*catalog.Column, nulls bool, exit *gocode.Label) walk {
+func newWalk(b *gocode.Block, t gocode.Expr, columns []attribute, nulls bool, exit *gocode.Label) walk {
 	w := walk{t: t, columns: columns, nulls: nulls, exit: exit, present: map[int]gocode.Expr{}}
 	if len(columns) > 0 {
 		w.at = position{b.Define("start", t.Method("Start")), 0, maxAlign}
@@ -77,10 +85,10 @@ func mayBeNull(c *catalog.Column) bool { return !alwaysStored(c) }
 
 // allPresent returns the condition that none of the columns is NULL, or none
 // of those that must not be.
-func allPresent(t gocode.Expr, columns []*catalog.Column, onlyRequired bool) gocode.Expr {
+func allPresent(t gocode.Expr, columns []attribute, onlyRequired bool) gocode.Expr {
 	masks := make([]uint64, (len(columns)+63)/64)
 	for i, c := range columns {
-		if !onlyRequired || alwaysStored(c) {
+		if !onlyRequired || c.required {
 			masks[i/64] |= 1 << (i % 64)
 		}
 	}
@@ -135,8 +143,8 @@ func (w *walk) check(b *gocode.Block) {
 		}
 		unusual = gocode.Or(all.Op("&", gocode.Int(1)).Op("==", gocode.Int(0)), unusual)
 	}
-	w.leaveIf(b, unusual)
-	w.checked, w.drift, w.headers = len(w.spans), 0, nil
+	w.leaveIf(b, gocode.Or(append(w.doubts, unusual)...))
+	w.checked, w.drift, w.headers, w.doubts = len(w.spans), 0, nil, nil
 }
 
 func (w *walk) step(b *gocode.Block) {
@@ -152,7 +160,12 @@ func (w *walk) step(b *gocode.Block) {
 		start.base = b.Bind(name+" at", start.base)
 		end = start.plus(storage.Length)
 		w.drift += storage.Length + storage.Align
-	case isTiny(c):
+	case c.length > 0:
+		header := w.t.Method("Byte", start.code())
+		w.doubts = append(w.doubts, gocode.And(gocode.Not(null), header.Op("!=", gocode.Int(c.length<<1|1))))
+		end = start.plus(c.length)
+		w.drift += c.length
+	case isTiny(c.Column):
 		header := w.tinyHeader(b, name, null)
 		end = position{start.code().Op("+", header.Op(">>", gocode.Int(1))), 0, 1}
 		w.headers = append(w.headers, header)
@@ -185,7 +198,7 @@ func (w *walk) tinyHeader(b *gocode.Block, name string, null gocode.Expr) gocode
 }
 
 func (w *walk) null(b *gocode.Block, attribute int) gocode.Expr {
-	if !w.nulls || alwaysStored(w.columns[attribute]) {
+	if !w.nulls || w.columns[attribute].required {
 		return gocode.False
 	}
 	word := attribute / 64

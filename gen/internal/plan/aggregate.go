@@ -72,6 +72,7 @@ func (b *builder) groupOnce(step string, input Node, keys []ir.Computed, calls [
 	a.Calls = mapped(calls, func(c *ir.AggregateCall) Call { return Call{AggregateCall: c} })
 	b.trace(keys)
 	b.sized(a, b.groups(mapped(keys, exprOf), b.rows[input]))
+	b.counted(a, a.Step)
 	return a
 }
 

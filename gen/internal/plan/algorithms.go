@@ -7,14 +7,11 @@ import (
 	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
-	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // This file has the choices that leave the shape of a plan alone.
 
 const (
-	maxDirectSlots     = 20000
-	directIntegers     = 4096
 	maxLinearSearch    = 8
 	maxDeformedColumns = 100
 	// cachedRows is about how many build rows stay in a core's cache.
@@ -50,6 +47,7 @@ func (b *builder) chooseAlgorithms() {
 		}
 		b.chooseSearches(step, expressions(n))
 	})
+	b.placeBets(b.Root, nil)
 	if usesArena {
 		sizes := []alternative[int]{{"auto", 0}, {"16kB", 16 << 10}, {"64kB", 64 << 10}}
 		p := point[int]{aspect: "block", alternatives: sizes, reason: "follows the memory budget"}
@@ -61,6 +59,9 @@ func (b *builder) chooseForScan(s *Scan) {
 	s.Filters = b.filterOrders(s).choose(b)
 	b.orderJoinFilters(s.JoinFilters)
 	s.Wide = len(s.Columns) > maxDeformedColumns || slices.ContainsFunc(s.Columns, isSystem)
+	if !s.Wide {
+		b.findLayouts(s)
+	}
 	s.Scaled = true
 	if s.scaledColumns() != nil {
 		s.Scaled = either(s.Step, "numerics", "scaled", "general", true, "values of a declared scale mostly fit an integer").choose(b)
@@ -100,55 +101,6 @@ func (b *builder) filterOrders(s *Scan) *point[[]*ir.Expr] {
 		offer(s.Filters)
 	}
 	return p
-}
-
-// Domain returns how many values, NULL aside, a Direct key of a type can take,
-// or zero if the type cannot be one.
-func Domain(t sqltype.Type) int {
-	if length, ok := t.MaxCharacters(); ok && length == 1 {
-		return 128
-	}
-	switch {
-	case t.Is(sqltype.Bool):
-		return 2
-	case t.Is(sqltype.Enum):
-		return len(t.Def.Labels)
-	case t.IsInteger():
-		return directIntegers
-	}
-	return 0
-}
-
-// directSlots returns the size of the array that keys index, or zero if there can be none.
-func (b *builder) directSlots(keys []ir.Computed) int {
-	slots := 1
-	for _, key := range keys {
-		values := Domain(key.Column.Type)
-		if values > 0 && b.nullable[key.Column] {
-			values++
-		}
-		slots *= values
-		if slots > maxDirectSlots {
-			return 0
-		}
-	}
-	return slots
-}
-
-func (b *builder) chooseTable(a *Aggregate) {
-	if len(a.Keys) == 0 || a.Grouping == Streaming {
-		return
-	}
-	tables := []alternative[Grouping]{{"adaptive", Adaptive}, {"hash", Hash}, {"radix", Radix}}
-	table := point[Grouping]{step: a.Step, aspect: "table", alternatives: tables, reason: "suits any number of groups"}
-	if slots := b.directSlots(a.Keys); slots > 0 {
-		table.offer("direct", Direct)
-		table.prefer("direct", "the keys index an array of %d", slots)
-	}
-	a.Grouping = table.choose(b)
-	sizes := []alternative[int]{{"small", 0}, {"65536", 1 << 16}, {"1048576", 1 << 20}}
-	size := point[int]{step: a.Step, aspect: "size", alternatives: sizes, reason: "the number of groups is not known"}
-	a.Groups = size.choose(b)
 }
 
 func (b *builder) chooseSearches(step string, exprs []*ir.Expr) {

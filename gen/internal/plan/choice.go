@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/pgspecialize/specialize/internal/seen"
 )
 
 // Choice is a decision that affects speed and never the answer.
@@ -22,6 +24,8 @@ type Options struct {
 	// Forced overrides choices by name. Forcing a join's order can change which
 	// other choices there are.
 	Forced map[string]Forced
+	// Seen is what a run that was Watching saw, or nil. See DataChoice.
+	Seen *seen.Data
 	// NoHeap is set if the source has no heap pages, and so only slower formats.
 	NoHeap bool
 	// Watching has the query report what it sees. It then takes no shortcut that would hide a row from a step.

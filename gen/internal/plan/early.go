@@ -15,6 +15,7 @@ import (
 
 // Costs are in probes of a small table.
 const (
+	lookupCost    = 0.5
 	cacheMissCost = 2
 	// earlyMargin is how much cheaper two stages must seem, since the count of groups is a guess.
 	earlyMargin = 0.8
@@ -103,7 +104,7 @@ func (b *builder) cuts(a *Aggregate) (cuts []*cut) {
 		if !all(args, func(slot **ir.Expr) bool { return own.covers(*slot) }) || j.Kind.padsProbe() && !all(calls, skipsNull) {
 			break
 		}
-		later += 1 + missCost(b.rows[j.Build])
+		later += b.probeCost(j)
 		columns := those(produced(j.Probe), read.has)
 		if len(columns) > 0 && all(columns, func(c *ir.Column) bool { return c.Type.Has(sqltype.Identical) }) {
 			groups := b.correlatedGroups(columns, b.rows[j.Probe])
@@ -112,6 +113,13 @@ func (b *builder) cuts(a *Aggregate) (cuts []*cut) {
 		}
 	}
 	return cuts
+}
+
+func (b *builder) probeCost(j *Join) float64 {
+	if canLookUp(j) && b.isUnique(j.Build, j.Lead.Build) {
+		return lookupCost
+	}
+	return 1 + missCost(b.rows[j.Build])
 }
 
 func groupingCost(keys []*ir.Column, groups float64) float64 {

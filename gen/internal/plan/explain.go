@@ -221,10 +221,34 @@ func (x *explainer) scan(s *Scan) (title string, details []string) {
 	if scaled := s.scaledColumns(); scaled != nil {
 		details = append(details, "holds "+list(scaled, x.column)+" as scaled integers")
 	}
+	details = append(details, x.bets(s)...)
 	if s.Table.Partitioning != nil && !s.Only {
 		details = append(details, describePartitions(s))
 	}
 	return title, details
+}
+
+func (x *explainer) bets(s *Scan) (bets []string) {
+	if s.Bets == nil {
+		return nil
+	}
+	for _, c := range s.Read() {
+		var traits []string
+		layout := s.Layouts[c]
+		if layout.Filled {
+			traits = append(traits, "no NULL")
+		}
+		if layout.Length > 0 {
+			traits = append(traits, fmt.Sprint("length ", layout.Length-1))
+		}
+		if layout.Scale != nil {
+			traits = append(traits, fmt.Sprint("scale ", *layout.Scale))
+		}
+		if traits != nil {
+			bets = append(bets, "bets that "+c.Name+" has "+strings.Join(traits, ", "))
+		}
+	}
+	return append(bets, mapped(s.Bets.Joins, func(j *Join) string { return fmt.Sprintf("bets that %q is a lookup", j.Step) })...)
 }
 
 func (x *explainer) join(j *Join) (title string, details []string) {

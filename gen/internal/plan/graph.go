@@ -14,6 +14,7 @@ type graph struct {
 	// factors scale the rows of every set that has their relations.
 	factors []factorOf
 	sizes   map[relations]float64
+	counts  map[relations]float64 // the sizes that were seen
 }
 
 // link is values that are equal, any two of which can be a join's key.
@@ -63,6 +64,7 @@ func newGraph(r *region, known *classes) *graph {
 		g.factors = append(g.factors, factorOf{1 << i, g.growth(rel)})
 		g.correlate(i)
 	}
+	g.learn()
 	return g
 }
 
@@ -137,11 +139,15 @@ func (g *graph) correlate(i int) {
 	}
 }
 
-// size estimates the rows of a set, in whatever order it is joined.
+// size returns the rows of a set, in whatever order it is joined.
 func (g *graph) size(s relations) float64 {
-	if rows, ok := g.sizes[s]; ok {
-		return rows
+	if _, ok := g.sizes[s]; !ok {
+		g.sizes[s] = g.estimate(s)
 	}
+	return g.sizes[s]
+}
+
+func (g *graph) estimate(s relations) float64 {
 	rows := 1.0
 	for _, f := range g.factors {
 		if f.relations.within(s) {
@@ -159,8 +165,7 @@ func (g *graph) size(s relations) float64 {
 			}
 		}
 	}
-	g.sizes[s] = min(max(rows, 1), maxRows)
-	return g.sizes[s]
+	return min(max(rows, 1), maxRows)
 }
 
 func (g *graph) linked(left, right relations) bool {

@@ -69,6 +69,9 @@ func (b *builder) hashJoin(left, right side, rel *relation) *Join {
 			j.Kind, j.Test, j.Keys = MarkIn, nil, []JoinKey{{Probe: probeKey, Build: buildKey}}
 		}
 	}
+	if rel.joined > 0 && rel.joined < b.rows[j.Probe] && (j.Kind == Inner || j.Kind == ProbeSemi) {
+		b.shares[j] = rel.joined / b.rows[j.Probe]
+	}
 	b.chooseLead(j)
 	if b.roundOf(j) == nil && !b.options.Watching {
 		b.pushFilter(j)

@@ -52,7 +52,9 @@ func typedTargets(j *Join, keys ...JoinKey) []filterTarget {
 }
 
 // matchShare guesses the share of a join's probe rows that have a match.
-func (b *builder) matchShare(j *Join) float64 { return min(b.rows[j.Build]/b.keyValues(j.Keys), 1) }
+func (b *builder) matchShare(j *Join) float64 {
+	return cmp.Or(b.shares[j], min(b.rows[j.Build]/b.keyValues(j.Keys), 1))
+}
 
 func (b *builder) orderJoinFilters(filters []JoinFilter) {
 	slices.SortStableFunc(filters, func(x, y JoinFilter) int { return cmp.Compare(b.matchShare(x.Join), b.matchShare(y.Join)) })

@@ -58,6 +58,7 @@ func (b *builder) scan(n *ir.Scan, conditions []*ir.Expr) *Scan {
 	b.scanSteps[n] = s.Step
 	b.restrict(s)
 	b.sized(s, tableRows(s.Table, s.Only)*b.selectivity(s.Filters...))
+	b.counted(s, s.Step)
 	return s
 }
 

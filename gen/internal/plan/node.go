@@ -6,6 +6,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/internal/seen"
 )
 
 // Node is a physical operator. Its expressions hold no subquery.
@@ -37,6 +38,9 @@ type Scan struct {
 	// Scaled has the heap deformer hold numerics as integers: see Scaling.
 	Scaled      bool
 	Restriction *Restriction // nil if no partition can be pruned
+	// Layouts is what tuning saw of the columns. Only a loop of Bets, this scan's or another's, relies on it.
+	Layouts map[*catalog.Column]seen.Layout
+	Bets    *Bets // nil if it has no such loop
 }
 
 // JoinFilter drops rows, after the scan's filters, that a join above cannot match.
@@ -107,7 +111,8 @@ type Grouping uint8
 // The ways to group.
 const (
 	Adaptive  Grouping = iota // a hash table, then partitions once it outgrows the cache
-	Direct                    // Adaptive behind an array indexed by the keys; see Domain
+	Direct                    // Adaptive behind an array indexed by the keys
+	Runs                      // Adaptive behind the group of the row before
 	Hash                      // a hash table for as long as memory lasts
 	Radix                     // partitions from the first row
 	Streaming                 // one group at a time, from input sorted by the keys
@@ -121,7 +126,8 @@ type Aggregate struct {
 	Calls    []Call
 	Inputs   []*AggregateInput // of the states that the calls need
 	Grouping Grouping
-	Groups   int // how many to size the table for at first; zero starts small
+	Cells    []Cells // of each key, if Direct
+	Groups   int     // how many to size the table for at first; zero starts small
 }
 
 // Call is an aggregate call whose OrderBy has been dealt with.

@@ -46,7 +46,7 @@ func (g *graph) plan() Node {
 	for _, leaf := range leaves[1:] {
 		written = g.combine(written, leaf)
 	}
-	p := &point[*order]{step: g.step("joins"), aspect: "order"}
+	p := &point[*order]{step: g.name, aspect: "order"}
 	orders := []*order{written}
 	if len(leaves) <= maxExhaustive {
 		orders, p.reason = append(g.exhaustive(leaves), written), "the cheapest of all orders by estimated rows"
@@ -157,14 +157,17 @@ func (g *graph) build(o *order) side {
 	left, right := g.build(o.left), g.build(o.right)
 	written, derived := g.between(o.left.set, o.right.set)
 	if rel := g.special(o.right.set); rel != nil {
+		rel.joined = g.counts[o.set]
 		j := g.sized(g.join(left, right, rel), o.left.rows*g.growth(rel))
 		result.node, result.name = g.sized(g.filter(j, written), o.rows), left.name
+		g.counted(result.node, g.label(o.set))
 		return result
 	}
 	if left.burden < right.burden {
 		left, right = right, left
 	}
-	result.node, result.name = g.sized(g.join(left, right, &relation{kind: ir.InnerJoin, on: append(written, derived...)}), o.rows), left.name
+	result.node, result.name = g.sized(g.join(left, right, &relation{kind: ir.InnerJoin, on: append(written, derived...), joined: g.counts[o.set]}), o.rows), left.name
+	g.counted(result.node, g.label(o.set))
 	for _, e := range derived {
 		g.note(result.node, "derived", e)
 	}

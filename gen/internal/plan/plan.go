@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/internal/seen"
 )
 
 // Plan is how one query runs.
@@ -26,12 +27,15 @@ type Plan struct {
 	rows        map[Node]float64  // estimates
 	notes       map[Node][]remark // what was derived or dropped, for String
 	tables      map[*ir.Column]string
+	watches     map[Node]string
 }
 
 // builder holds what planning one query needs and its plan does not.
 type builder struct {
 	*Plan
 	options Options
+	seen    seen.Data         // as much as was chosen
+	shares  map[*Join]float64 // of probe rows that were seen to match
 	steps   map[string]bool
 	// origins holds the expression that a column copies, for estimates.
 	origins   map[*ir.Column]*ir.Expr
@@ -48,15 +52,16 @@ func Build(query *ir.Query, options Options) (*Plan, error) {
 	p := &Plan{
 		Query: query, nullable: columnSet{}, searches: map[string]Search{},
 		definitions: map[*ir.Column]*ir.Expr{}, scalings: map[*ir.Expr]*Scaling{}, ranges: map[[2]*ir.Expr]bool{},
-		rows: map[Node]float64{}, notes: map[Node][]remark{}, tables: map[*ir.Column]string{},
+		rows: map[Node]float64{}, notes: map[Node][]remark{}, tables: map[*ir.Column]string{}, watches: map[Node]string{},
 	}
 	p.Output = mapped(query.Output, func(o ir.Output) *ir.Column { return o.Column })
 	b := &builder{
 		Plan: p, options: options, steps: map[string]bool{},
 		origins: map[*ir.Column]*ir.Expr{}, scans: map[*ir.Column]*Scan{}, scanSteps: map[ir.Node]string{},
-		stores: map[*ir.With]*Materialize{},
+		stores: map[*ir.With]*Materialize{}, shares: map[*Join]float64{},
 	}
 
+	b.chooseData()
 	if err := b.lowerQuery(); err != nil {
 		return nil, err
 	}

@@ -15,7 +15,9 @@ const maxRelations = 63
 
 func (s relations) within(other relations) bool { return s&^other == 0 }
 
-func (s relations) single() bool { return bits.OnesCount64(uint64(s)) == 1 }
+func (s relations) count() int { return bits.OnesCount64(uint64(s)) }
+
+func (s relations) single() bool { return s.count() == 1 }
 
 func (s relations) first() int { return bits.TrailingZeros64(uint64(s)) }
 
@@ -34,12 +36,15 @@ type relation struct {
 	test  *ir.Expr
 	mark  *ir.Column
 	needs relations
+	// joined is the rows that the join was seen to make, or zero.
+	joined float64
 }
 
 // region is a tree of joins, flattened so that they can be done in any order.
 // Its conditions hold for its result, and so may be tested wherever their columns are.
 type region struct {
 	*builder
+	name       string
 	relations  []*relation
 	conditions []*ir.Expr
 	projects   []*ir.Project // lifted above the joins, outermost first
@@ -64,6 +69,10 @@ func (b *builder) joins(n *ir.Join, conditions []*ir.Expr) Node {
 		for _, e := range rel.derived {
 			b.note(rel.node, "derived", e)
 		}
+	}
+	r.name = b.step("joins")
+	for i, rel := range r.relations {
+		b.counted(rel.node, r.label(1<<i))
 	}
 	node := newGraph(r, known).plan()
 	for _, project := range slices.Backward(r.projects) {

@@ -50,6 +50,9 @@ func (b *builder) represent() {
 		case *Join:
 			b.findRanges(n.Conditions)
 			n.BuildRecord = unique(append(mapped(n.Keys, buildKey), ir.Refs(n.BuildCarry)...))
+			for _, e := range n.BuildRecord {
+				b.scale(e)
+			}
 			n.ProbeRecord = unique(append(mapped(n.Keys, probeKey), ir.Refs(n.ProbeCarry)...))
 		case *OneRow, *Project, *Expand, *Union, *Limit, *Gather, *Materialize, *Rescan, *Generate, *Recursive, *WorkScan:
 		}

@@ -49,6 +49,14 @@ func (s *Scan) Scaling(c *ir.Column) *Scaling {
 	return &Scaling{Scale: scale, Bits: bitsOfDigits(min(precision, decodedDigits))}
 }
 
+// BetScaling is Scaling in a loop of Bets, where a scale that was only seen is as good as a declared one.
+func (s *Scan) BetScaling(c *ir.Column) *Scaling {
+	if scale := s.Layouts[c.Stored].Scale; scale != nil && s.Scaled {
+		return &Scaling{Scale: *scale, Bits: bitsOfDigits(decodedDigits)}
+	}
+	return s.Scaling(c)
+}
+
 func (s *Scan) scaledColumns() []*ir.Column {
 	return those(s.Columns, func(c *ir.Column) bool { return s.Scaling(c) != nil })
 }
@@ -89,7 +97,7 @@ func (b *builder) newScaling(e *ir.Expr) *Scaling {
 	case e.Op == ir.Ref && b.definitions[e.Column] != nil:
 		return b.scale(b.definitions[e.Column])
 	case e.Op == ir.Ref && b.scans[e.Column] != nil:
-		return b.scans[e.Column].Scaling(e.Column)
+		return b.scans[e.Column].BetScaling(e.Column)
 	case e.IsFixed():
 		return scaledConstant(e)
 	case e.Op != ir.Call:

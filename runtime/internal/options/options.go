@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pgspecialize/specialize/internal/seen"
 	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 )
 
@@ -22,6 +23,7 @@ type Set struct {
 	Warn      func(message string)
 	Progress  func(done, total int64)
 	Stats     *Stats
+	Seen      *seen.Data // for what a query that was generated to watch its data sees
 }
 
 // Stats describes a finished run.
@@ -40,6 +42,8 @@ type Stats struct {
 	// Generic names the relations that were read by the slower generic
 	// deformer, because their layout or encoding is not the generated one.
 	Generic []string
+	// LostBets names the steps whose data was not as their code expected. That costs time only.
+	LostBets []string
 	// Moment says in words how far the log of a backup was replayed. It is empty for other sources.
 	Moment string
 	// Indexes says in words which indexes chose the blocks that scans read.
@@ -56,6 +60,9 @@ func (s Stats) String() string {
 	}
 	for _, note := range s.Indexes {
 		text += "\nindex: " + note
+	}
+	if len(s.LostBets) > 0 {
+		text += "\nlost bets: " + strings.Join(s.LostBets, ", ")
 	}
 	if s.Moment != "" {
 		text += "\nas of: " + s.Moment

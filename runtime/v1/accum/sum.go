@@ -106,6 +106,15 @@ func (s *FreeSum) Add(blobs *record.Blobs, v numeric.Value) {
 	s.sum.scaled, s.scale = IntSum{}, 0
 }
 
+// TryScaled adds coefficient / 10^scale and returns true, if the sum has that scale.
+func (s *FreeSum) TryScaled(coefficient int64, scale int32) bool {
+	if s.scale != scale || !hasHeadroom(s.sum.scaled.hi) {
+		return false
+	}
+	s.sum.scaled.Add(coefficient)
+	return true
+}
+
 // Merge adds another sum.
 func (s *FreeSum) Merge(blobs *record.Blobs, src *FreeSum) {
 	s.Add(blobs, src.sum.scaledValue(src.scale))

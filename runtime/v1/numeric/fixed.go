@@ -92,6 +92,14 @@ func (s *Shape) Scaled(digits uint64, scale uint) int64 {
 		int64(uint16(digits>>32))*s.places[2] + int64(digits>>48)*s.places[3]) >> (-scale % groupDigits)
 }
 
+// DecodedScale returns the scale of the Decoder that would read a stored value with these first four bytes, if there is one.
+func DecodedScale(head uint32) (scale int, ok bool) {
+	const longest = 3 + 2*shapeDigits
+	header := int(uint16(head >> 8))
+	scale = header >> shortScaleShift & (shortNegative>>shortScaleShift - 1)
+	return scale, head&1 == 1 && uint8(head)>>1 <= longest && header&^(2*shortNegative-1) == tagShort && scale <= MaxDecodedScale
+}
+
 // MulScaled returns a*b, and whether it fits.
 func MulScaled(a, b int64) (product int64, ok bool) {
 	hi, lo := bits.Mul64(uint64(a), uint64(b))

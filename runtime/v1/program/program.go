@@ -25,8 +25,10 @@ import (
 	"github.com/pgspecialize/specialize/internal/printable"
 	"github.com/pgspecialize/specialize/internal/progress"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/seen"
 	"github.com/pgspecialize/specialize/internal/suggest"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	runoptions "github.com/pgspecialize/specialize/runtime/internal/options"
 	"github.com/pgspecialize/specialize/runtime/run"
 	"github.com/pgspecialize/specialize/runtime/source"
 )
@@ -135,9 +137,10 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 	}
 	defer func() { err = cmp.Or(err, db.Close()) }()
 
-	var stats run.Stats
+	stats := figures{Seen: seen.New()}
 	stdout, stderr, format := p.stdout, p.stderr, p.flags.formatFor(p.stdout)
-	options := append(slices.Clip(p.flags.options), run.TempDir(p.flags.settings.TempDir), run.TimeZone(p.flags.timeZone), run.Record(&stats),
+	options := append(slices.Clip(p.flags.options), run.TempDir(p.flags.settings.TempDir), run.TimeZone(p.flags.timeZone), run.Record(&stats.Stats),
+		func(set *runoptions.Set) { set.Seen = stats.Seen },
 		run.Warnings(func(message string) { fmt.Fprintf(stderr, "%s: warning: %s\n", p.name, message) }))
 	if progress.Shows(stderr) {
 		bar := newScanProgress(stderr, time.Now())
@@ -160,10 +163,16 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 	return p.flags.report(stats, stderr)
 }
 
+// figures are what tune reads of a run.
+type figures struct {
+	run.Stats
+	Seen *seen.Data
+}
+
 // report gives a run's figures to whoever asked for them.
-func (f *flags) report(stats run.Stats, stderr io.Writer) error {
+func (f *flags) report(stats figures, stderr io.Writer) error {
 	if f.stats {
-		fmt.Fprintln(stderr, stats)
+		fmt.Fprintln(stderr, stats.Stats)
 	}
 	if f.statsFile == "" {
 		return nil

@@ -49,7 +49,7 @@ func (m *merger) merge(depth int, l limits, feed func(into *Table, visit spill.B
 	t.resize(0)
 	total := l.total + spareBlocks*t.account.BlockSize
 	t.leaveRoomToMerge(total)
-	m.mergeEach(depth+1, t.parts, m.op.mergeLimits(total-t.account.Held, t.parts.NextShift(), t.sketch.estimate()/t.parts.Len()))
+	m.mergeEach(depth+1, t.parts, m.op.mergeLimits(total-t.account.Held, t.parts.NextShift(), t.sketch.Estimate()/t.parts.Len()))
 	t.release()
 }
 

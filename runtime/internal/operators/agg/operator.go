@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/exec"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/record"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/spill"
@@ -35,6 +36,8 @@ type Config struct {
 	// Small is set if there is one group, of bounded size, so that the rest of
 	// its share of the memory can go to other operators.
 	Small bool
+	// Bets is set if the shortcuts to groups rest on a guess, whose failures are to be reported.
+	Bets bool
 }
 
 // Operator is one aggregation, over all workers.
@@ -72,6 +75,11 @@ func (o *Operator) Table(w *exec.Worker) *Table { return o.tables[w.ID] }
 // start makes for a worker. It frees the operator.
 func (o *Operator) Each(r *exec.Run, start func(*exec.Worker) func(unsafe.Pointer)) {
 	defer o.grant.Release()
+	if o.Bets {
+		for _, t := range o.tables {
+			exec.BetOf(r, o.Step, "rows").Lose(t.losses())
+		}
+	}
 	tables := o.mergeIfSmall(r)
 	if len(tables) == 1 && tables[0].parts == nil {
 		tables[0].slotMem.Free(&tables[0].account)
@@ -127,14 +135,14 @@ func (o *Operator) mergePartitions(r *exec.Run, tables []*Table, start func(*exe
 		t.scatter()
 		t.leaveRoomToMerge(share)
 	})
-	var all sketch
+	var all hashing.Sketch
 	held := 0
 	for _, t := range tables {
-		all.union(t.sketch)
+		all.Union(t.sketch)
 		held = max(held, t.account.Held)
 	}
 	first := tables[0].parts
-	groups := all.estimate() / first.Len()
+	groups := all.Estimate() / first.Len()
 	o.grant.Shrink(held + o.roomToMerge(tables, groups))
 	limits := o.mergeLimits(o.grant.PerWorker()-held, first.NextShift(), groups)
 	mergers := make([]*merger, r.Sizes.Workers)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/record"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/spill"
@@ -20,7 +21,7 @@ const (
 type overflow struct {
 	parts    *spill.Partitions
 	diverted int // entries that the partitions have received
-	sketch   *sketch
+	sketch   *hashing.Sketch
 
 	// shared is whether some group may have entries in the table and in the partitions.
 	shared bool
@@ -36,7 +37,7 @@ func (t *Table) close() {
 	t.check()
 	if t.parts == nil {
 		t.parts = spill.NewPartitions(&t.op.Layout, &t.account, &t.op.grant.Files, t.limits.shift, t.limits.fanout)
-		t.sketch, t.compactAt = new(sketch), compactFrom
+		t.sketch, t.compactAt = new(hashing.Sketch), compactFrom
 	}
 	t.closed, t.filledWell = true, t.lookups > 2*t.count
 	t.lookups, t.windowDiverted = 0, t.diverted
@@ -59,7 +60,7 @@ func (t *Table) scatter() {
 	entries.Drain(&t.account, func(block []byte) {
 		t.op.Layout.Each(block[record.BlockHeader:], func(entry unsafe.Pointer) {
 			hash, bytes := t.op.Hash(entry), t.op.Layout.Bytes(entry)
-			t.sketch.add(hash)
+			t.sketch.Add(hash)
 			if !t.parts.Arena(hash).Fits(len(bytes)) && t.isFull(len(bytes)) {
 				t.spillPartitions()
 			}
@@ -116,7 +117,7 @@ func (t *Table) spill() {
 	listed := unsafe.Slice((*uint64)(t.slots), t.mask+1)[:0]
 	t.entries.Each(&t.op.Layout, func(entry unsafe.Pointer) {
 		hash := t.op.Hash(entry)
-		t.sketch.add(hash)
+		t.sketch.Add(hash)
 		listed = append(listed, uint64(t.parts.Index(hash))<<addressBits|uint64(memory.AddressOf(entry)))
 	})
 	slices.Sort(listed)
@@ -150,6 +151,7 @@ func (t *Table) evict() {
 	if !t.Blobs.InUse() || (t.count <= 1 && t.diverted == 0) || t.limits.shift >= spill.UsableBits {
 		return
 	}
+	t.last = 0
 	t.close()
 	t.spill()
 	t.reopen()
@@ -164,7 +166,7 @@ func (t *Table) compactIfRepetitive(full bool) {
 	}
 	// Blobs are copied, and grow as they merge, before the old ones can be freed.
 	room := t.limits.total - t.account.Held + t.limits.compaction/8
-	if t.limits.compaction > 0 && t.diverted > repeats*t.sketch.estimate() && blobCopies*t.Blobs.Held() <= room {
+	if t.limits.compaction > 0 && t.diverted > repeats*t.sketch.Estimate() && blobCopies*t.Blobs.Held() <= room {
 		t.compact()
 	}
 	t.compactAt = max(compactFrom, t.account.Held*5/4)
@@ -177,7 +179,7 @@ func (t *Table) compact() {
 	w := t.op.run.NewWorker(0)
 	w.Aside = true
 	m := t.op.newMerger(t.op.run, w, nil)
-	limits := t.op.mergeLimits(t.limits.compaction, t.parts.NextShift(), t.sketch.estimate()/t.parts.Len())
+	limits := t.op.mergeLimits(t.limits.compaction, t.parts.NextShift(), t.sketch.Estimate()/t.parts.Len())
 	for i := range t.parts.Len() {
 		m.emit = func(entry unsafe.Pointer) {
 			t.diverted++

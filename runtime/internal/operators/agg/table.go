@@ -43,8 +43,8 @@ type Table struct {
 	slots       unsafe.Pointer
 	mask, shift uint64
 	lookups     int
-	preloaded   uint64                       // keeps Preload from being optimised away
-	cells       memory.Array[memory.Address] // entries by small key, in front of the slots
+	preloaded   uint64 // keeps Preload from being optimised away
+	shortcuts
 
 	entries       record.Arena
 	count, growAt int
@@ -106,7 +106,7 @@ func (t *Table) Next(at, hash uint64) (unsafe.Pointer, uint64) {
 func (t *Table) Insert(at, hash uint64, size int) unsafe.Pointer {
 	if t.closed {
 		t.diverted++
-		t.sketch.add(hash)
+		t.sketch.Add(hash)
 		if arena := t.parts.Arena(hash); arena.Fits(size) {
 			entry := arena.Bump(size)
 			memory.PrefetchAhead(memory.AddressOf(entry), size)
@@ -132,22 +132,6 @@ func (t *Table) freeSlot(hash uint64) uint64 {
 		at++
 	}
 	return at
-}
-
-// Cell returns the entry that SetCell noted for a small key, or nil.
-func (t *Table) Cell(key uint) unsafe.Pointer {
-	if key < uint(len(t.cells.Items)) {
-		return t.cells.Items[key].Pointer()
-	}
-	return nil
-}
-
-// SetCell notes the entry of a small key, if it is one that stays in place.
-// It must come before Settle.
-func (t *Table) SetCell(key uint, entry unsafe.Pointer) {
-	if key < uint(len(t.cells.Items)) && !t.closed {
-		t.cells.Items[key] = memory.AddressOf(entry)
-	}
 }
 
 // makeRoom readies an open table for one more entry, or closes it.
@@ -231,7 +215,7 @@ func (t *Table) resize(n int) {
 // dropEntries forgets the table's own groups.
 func (t *Table) dropEntries() {
 	t.entries.Free(&t.account)
-	t.count = 0
+	t.count, t.last = 0, 0
 	clear(t.cells.Items)
 }
 

@@ -47,6 +47,7 @@ type query struct {
 	warned   sync.Map
 	rowsRead atomic.Int64
 	generic  []string
+	findings findings
 	indexes  []string
 
 	// Only the goroutine that called Execute uses these.
@@ -151,11 +152,14 @@ func (q *query) close(start time.Time) {
 		grant.Files.Close()
 	}
 	q.Pool.Close()
+	if q.options.Seen != nil {
+		q.findings.report(q.options.Seen)
+	}
 	if stats := q.options.Stats; stats != nil {
 		*stats = options.Stats{
 			RowsRead: q.rowsRead.Load(), RowsReturned: q.returned, Groups: q.Groups.Load(), Batches: 1 + q.Disk.Batches.Load(),
 			PeakMemory: q.Pool.Peak(), MemoryBudget: q.Sizes.Budget, BytesSpilled: q.Disk.Bytes.Load(),
-			Workers: q.Sizes.Workers, Elapsed: time.Since(start), Generic: q.generic, Moment: q.moment, Indexes: q.indexes,
+			Workers: q.Sizes.Workers, Elapsed: time.Since(start), Generic: q.generic, Moment: q.moment, LostBets: q.findings.lostBets(), Indexes: q.indexes,
 		}
 	}
 }

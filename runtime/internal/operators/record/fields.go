@@ -76,6 +76,14 @@ func (n *Numeric) SetScaled(coefficient int64, scale int32) {
 	*n = Numeric{coefficient: coefficient, scale: scale}
 }
 
+// IsScaled reports whether the value has a scale, and a coefficient within ±2^size.
+func (n *Numeric) IsScaled(scale int32, size uint) bool {
+	return !n.wide && n.scale == scale && numeric.Small(n.coefficient, size)
+}
+
+// Coefficient is for a value that IsScaled.
+func (n *Numeric) Coefficient() int64 { return n.coefficient }
+
 // Get returns the value.
 func (n *Numeric) Get() numeric.Value {
 	if n.wide {

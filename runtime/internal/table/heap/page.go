@@ -2,6 +2,7 @@
 package heap
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
@@ -40,6 +41,12 @@ type Page struct {
 
 // Items returns the visible tuples, in the order that PostgreSQL scans them.
 func (p *Page) Items() []Item { return p.items }
+
+// From drops the Items before one of them.
+func (p *Page) From(item Item) *Page {
+	p.items = p.items[slices.Index(p.items, item):]
+	return p
+}
 
 // Filled returns a number of leading attributes that every tuple is known to
 // store, with no NULL among them. It may be zero although they do.

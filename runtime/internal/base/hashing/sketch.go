@@ -1,4 +1,4 @@
-package agg
+package hashing
 
 import (
 	"math"
@@ -7,12 +7,13 @@ import (
 
 const sketchBits = 9 // about 5% error
 
-// sketch is a HyperLogLog of hashes. It reads their top bits, since the hashes
+// Sketch is a HyperLogLog of hashes. It reads their top bits, since the hashes
 // of one partition share their low ones. Partitioning spreads distinct keys
 // evenly however skewed the rows are, so one sketch sizes every partition.
-type sketch [1 << sketchBits]uint8
+type Sketch [1 << sketchBits]uint8
 
-func (s *sketch) add(hash uint64) {
+// Add counts a hash.
+func (s *Sketch) Add(hash uint64) {
 	// The top bits of consecutive keys' hashes are too evenly spread for the estimator.
 	hash = (hash ^ hash>>32) * 0xd6e8feb86659fd93
 	register := &s[hash>>(64-sketchBits)]
@@ -21,13 +22,15 @@ func (s *sketch) add(hash uint64) {
 	}
 }
 
-func (s *sketch) union(other *sketch) {
+// Union adds the hashes of another sketch.
+func (s *Sketch) Union(other *Sketch) {
 	for i, rank := range other {
 		s[i] = max(s[i], rank)
 	}
 }
 
-func (s *sketch) estimate() int {
+// Estimate returns about how many different hashes there were.
+func (s *Sketch) Estimate() int {
 	const m = float64(len(s))
 	var sum, empty float64
 	for _, rank := range s {
