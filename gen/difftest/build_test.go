@@ -17,6 +17,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/plan"
 	"github.com/pgspecialize/specialize/gen/internal/templates"
 	"github.com/pgspecialize/specialize/gen/internal/toolchain"
+	"github.com/pgspecialize/specialize/internal/seen"
 	"github.com/pgspecialize/specialize/runtime/live"
 	"github.com/pgspecialize/specialize/runtime/v1/program"
 )
@@ -31,6 +32,7 @@ type trial struct {
 
 	checked *ir.Query
 	forced  map[string]plan.Forced
+	seen    *seen.Data
 	program string
 	err     error // from generating or compiling it
 }
@@ -85,9 +87,14 @@ func (tr *trial) prepare(input compile.Input, options check.Options) (err error)
 		return err
 	}
 	tr.checked.Name, tr.forced = tr.name, map[string]plan.Forced{}
+	if !tr.unforced && tr.random.IntN(2) == 0 {
+		if err := tr.imagineTuning(); err != nil {
+			return err
+		}
+	}
 	// One at a time, since each choice may change which others there are.
 	for left := tr.random.IntN(3) * 3; ; left-- {
-		p, err := plan.Build(tr.checked, plan.Options{Forced: tr.forced})
+		p, err := plan.Build(tr.checked, plan.Options{Forced: tr.forced, Seen: tr.seen, NoHeap: input.NoHeap})
 		if err != nil || left == 0 || tr.unforced || len(p.Choices) == 0 {
 			return err
 		}
@@ -96,14 +103,37 @@ func (tr *trial) prepare(input compile.Input, options check.Options) (err error)
 	}
 }
 
+// imagineTuning has the query bet on shapes that its data may or may not have.
+func (tr *trial) imagineTuning() error {
+	p, err := plan.Build(tr.checked, plan.Options{})
+	if err != nil {
+		return err
+	}
+	tr.seen, tr.forced[plan.DataChoice] = seen.New(), plan.Forced{Value: "seen"}
+	for _, scan := range p.Scans() {
+		tr.seen.Hot, tr.seen.Rows[scan.Step] = append(tr.seen.Hot, scan.Step), 1<<tr.random.IntN(24)
+		for _, c := range scan.Read() {
+			layout := seen.Layout{Filled: tr.random.IntN(8) == 0, Scale: new(tr.random.IntN(3))}
+			if length, ok := c.Type.MaxCharacters(); tr.random.IntN(8) == 0 {
+				layout.Length = 1 + map[bool]int{true: length, false: tr.random.IntN(6)}[ok]
+			}
+			tr.seen.Layouts[seen.Key(scan.Table.Schema+"."+scan.Table.Name, c.Name)] = layout
+			tr.seen.Values[seen.Key(scan.Step, c.Name)] = seen.Values{
+				Distinct: 1 << tr.random.IntN(7), Span: 1 << tr.random.IntN(8), Run: float64(1 + tr.random.IntN(3)),
+			}
+		}
+	}
+	return nil
+}
+
 // link compiles the trials into one program. If that fails, it halves them to find the cause.
 func link(t *testing.T, input compile.Input, withLive bool, trials []*trial) {
 	if len(trials) == 0 {
 		return
 	}
-	input.Queries, input.Forced = nil, map[string]map[string]plan.Forced{}
+	input.Queries, input.Options = nil, map[string]plan.Options{}
 	for _, tr := range trials {
-		input.Queries, input.Forced[tr.name] = append(input.Queries, tr.checked), tr.forced
+		input.Queries, input.Options[tr.name] = append(input.Queries, tr.checked), plan.Options{Forced: tr.forced, Seen: tr.seen}
 	}
 	path := filepath.Join(t.TempDir(), "program")
 	err := catchPanic(func() error {

@@ -3,10 +3,12 @@ package cli
 import (
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pgspecialize/specialize/gen/internal/driver"
+	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/printable"
 )
 
@@ -26,11 +28,22 @@ func queryCommand() *cobra.Command {
   specialize query schema.sql --table sales=sales.csv --param day=2024-01-31 \
       'SELECT count(*) FROM sales WHERE day = @day'`,
 		Args: sourceAndSQL,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return driver.Query(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, args[1])
-		},
 	}
 	flags.Define(cmd.Flags())
+	tune := cmd.Flags().Bool("tune", false, "first tune the query on SOURCE, for this run and later ones")
+	allowed := cmd.Flags().Duration("tune-time", 20*time.Second, "stop tuning's search after this `DURATION`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		source := driver.Source{Location: args[0], Flags: flags}
+		if *allowed <= 0 || !*tune && cmd.Flags().Changed("tune-time") {
+			return exit.Usagef("--tune-time goes with --tune, and must be positive, such as 30s")
+		}
+		if *tune {
+			if err := driver.TuneQuery(cmd.Context(), source, args[1], *allowed); err != nil {
+				return err
+			}
+		}
+		return driver.Query(cmd.Context(), source, args[1])
+	}
 	return cmd
 }
 

@@ -31,6 +31,7 @@ generate and build. With --profile and no SOURCE, it only ranks the choices.`,
 	set.DurationVar(&options.Time, "time", 2*time.Minute, "stop searching after this `DURATION`")
 	set.StringArrayVar(&options.Profiles, "profile", nil, "rank the work by the CPU profile in `FILE` (repeatable)")
 	set.StringVar(&options.HTML, "html", "", "also write a report with charts to `FILE`")
+	set.BoolVar(&options.PGO, "pgo", false, "also race Go's profile-guided optimization, and keep default.pgo if it wins")
 	flags := defineInputFlags(set)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		options.Config = *config

@@ -23,8 +23,8 @@ type Input struct {
 	NoHeap bool
 	// Program asks for the queries of a main package, not for a library.
 	Program bool
-	// Forced overrides the planner's choices, by the name of the query.
-	Forced map[string]map[string]plan.Forced
+	// Options steer the planner, by the name of the query.
+	Options map[string]plan.Options
 }
 
 // Files returns the text of each generated file, by its name.
@@ -56,7 +56,9 @@ func Files(input Input) (_ map[string][]byte, err error) {
 func Plans(input Input) ([]*plan.Plan, error) {
 	plans, errs := make([]*plan.Plan, len(input.Queries)), make([]error, len(input.Queries))
 	for i, query := range input.Queries {
-		plans[i], errs[i] = plan.Build(query, plan.Options{Forced: input.Forced[query.Name], NoHeap: input.NoHeap})
+		options := input.Options[query.Name]
+		options.NoHeap = input.NoHeap
+		plans[i], errs[i] = plan.Build(query, options)
 	}
 	return plans, errors.Join(errs...)
 }

@@ -42,7 +42,7 @@ func loadProject(configPath string) (*project, error) {
 		return nil, err
 	}
 	var warnings []string
-	p.input.Forced, warnings = record.Forced(p.input.Catalog, p.input.Queries)
+	p.input.Options, warnings = record.Options(p.input.Catalog, p.input.Queries, false)
 	for _, warning := range warnings {
 		fmt.Fprintln(printable.Lines(os.Stderr), "specialize: warning:", warning)
 	}

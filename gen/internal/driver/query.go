@@ -32,9 +32,10 @@ func Query(ctx context.Context, source Source, sql string) error {
 	if err != nil {
 		return err
 	}
-	inputs := []string{found.Schema, sql, toolchain.Tags(), fmt.Sprint(found.Heap, found.StoredGenerated, source.clients())}
+	recorded := cachedTuning(found, sql)
+	inputs := []string{found.Schema, sql, string(recorded), toolchain.Tags(), fmt.Sprint(found.Heap, found.StoredGenerated, source.clients())}
 	program, err := cache.Program(inputs, func() (buildcache.Recipe, error) {
-		input, err := checkStatement(source.measured(ctx, found, sql), sql)
+		input, err := tunedStatement(source.measured(ctx, found, sql), sql, recorded)
 		if err != nil {
 			return buildcache.Recipe{}, err
 		}
@@ -93,7 +94,7 @@ func ExplainQuery(ctx context.Context, source Source, sql string) (string, error
 	if err != nil {
 		return "", err
 	}
-	input, err := checkStatement(source.measured(ctx, found, sql), sql)
+	input, err := tunedStatement(source.measured(ctx, found, sql), sql, cachedTuning(found, sql))
 	if err != nil {
 		return "", err
 	}

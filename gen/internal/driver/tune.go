@@ -25,6 +25,7 @@ type TuneOptions struct {
 	Time     time.Duration
 	Profiles []string // from production
 	HTML     string
+	PGO      bool
 }
 
 // Rank writes where production profiles say that the config's queries spend their time.
@@ -66,16 +67,19 @@ func Tune(ctx context.Context, source Source, options TuneOptions, out io.Writer
 	if _, err := os.Stat(filepath.Dir(options.HTML)); err != nil {
 		return fmt.Errorf("--html: %w", err)
 	}
-	results, err := p.search(ctx, source, options, plans)
+	outcome, err := search(ctx, p.input, source, options, plans)
 	if err != nil {
 		return err
 	}
-	saved, err := folder.Save(results)
+	saved, err := folder.Save(outcome)
 	if err != nil {
 		return err
 	}
 	if _, err := io.WriteString(out, tune.Table(saved)); err != nil {
 		return err
+	}
+	if options.PGO && outcome.Guide == nil {
+		fmt.Fprintf(os.Stderr, "Go's profile-guided optimization gained nothing clear, so there is no %s.\n", tune.PGOFile)
 	}
 	fmt.Fprintf(os.Stderr, "Wrote %s. Run `specialize generate` to build the choices in.\n", filepath.Join(p.config.Profiles, tuning.FileName))
 	if options.HTML == "" {
@@ -88,45 +92,44 @@ func Tune(ctx context.Context, source Source, options TuneOptions, out io.Writer
 	return os.WriteFile(options.HTML, page, 0o666)
 }
 
-func (p *project) search(ctx context.Context, source Source, options TuneOptions, plans []*plan.Plan) (_ []tune.Result, err error) {
+func search(ctx context.Context, input compile.Input, source Source, options TuneOptions, plans []*plan.Plan) (none tune.Outcome, err error) {
 	runner := &tune.Processes{Env: commandFor(source, &runflags.Inspection{}).Env}
 	runner.Args, err = argsOf(source, plans)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	progress := tune.NewProgress(os.Stderr)
 	defer progress.Close()
-	tuner := tune.Tuner{Runner: runner, Catalog: p.input.Catalog, Time: options.Time, Observer: progress}
+	tuner := tune.Tuner{Runner: runner, Catalog: input.Catalog, Time: options.Time, Guided: options.PGO, Observer: progress}
 	if len(options.Profiles) > 0 {
 		tuner.Production, err = tune.ReadProfiles(options.Profiles)
 		if err != nil {
-			return nil, err
+			return none, err
 		}
 		if _, err := tune.Ranking(tuner.Production, plans); err != nil {
 			progress.Warn(err.Error())
 		}
 	}
 	if _, err := source.Inspect(ctx, nil); err != nil { // before the wait for a build
-		return nil, err
+		return none, err
 	}
 	runner.Scratch, err = os.MkdirTemp("", "specialize-")
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	defer os.RemoveAll(runner.Scratch)
-	runner.Compile = func(ctx context.Context, variants []tune.Variant, output string) error {
-		return p.buildVariants(ctx, variants, source.clients(), output)
+	runner.Compile = func(ctx context.Context, variants []tune.Variant, guide, output string) error {
+		return buildVariants(ctx, input, variants, source.clients(), guide, output)
 	}
 	return tuner.Tune(ctx, plans)
 }
 
-func (p *project) buildVariants(ctx context.Context, variants []tune.Variant, linked clients, output string) error {
-	input := p.input
-	input.Queries, input.Forced = nil, map[string]map[string]plan.Forced{}
+func buildVariants(ctx context.Context, input compile.Input, variants []tune.Variant, linked clients, guide, output string) error {
+	input.Queries, input.Options = nil, map[string]plan.Options{}
 	for _, v := range variants {
 		renamed := *v.Query
 		renamed.Name = v.Name
-		input.Queries, input.Forced[v.Name] = append(input.Queries, &renamed), v.Forced
+		input.Queries, input.Options[v.Name] = append(input.Queries, &renamed), v.Options
 	}
 	built, err := programOf(input, linked)
 	if err != nil {
@@ -137,7 +140,7 @@ func (p *project) buildVariants(ctx context.Context, variants []tune.Variant, li
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	built.RunsHere = true
+	built.RunsHere, built.Profile = true, guide
 	return built.Build(ctx, scratch, output)
 }
 

@@ -11,22 +11,18 @@ import (
 
 // argsOf returns each query's run flags, with only the parameters that it takes.
 func argsOf(source Source, plans []*plan.Plan) (map[string][]string, error) {
-	var common, params []string
-	files := []string{source.Location}
-	for _, arg := range source.Flags.Args() {
-		flag, value, _ := strings.Cut(arg, "=")
-		if flag == "--param" {
-			params = append(params, value)
-			continue
-		}
-		common = append(common, arg)
-		if flag == "--table" {
-			_, file, _ := strings.Cut(value, "=")
-			files = append(files, file)
-		}
+	if err := refuseStreams(source); err != nil {
+		return nil, err
 	}
-	if slices.ContainsFunc(files, isStream) {
-		return nil, exit.Usagef("tune reads its source many times, so it cannot take standard input or a pipe: save it to a file")
+	var common, params []string
+	for _, arg := range source.Flags.Args() {
+		switch flag, value, _ := strings.Cut(arg, "="); flag {
+		case "--param":
+			params = append(params, value)
+		case "--stats", "--cpuprofile": // they are for the run that answers
+		default:
+			common = append(common, arg)
+		}
 	}
 	args, unused := map[string][]string{}, slices.Clone(params)
 	for _, pl := range plans {
@@ -53,6 +49,20 @@ func argsOf(source Source, plans []*plan.Plan) (map[string][]string, error) {
 		return nil, exit.Usagef("none of the queries has a parameter %q", name)
 	}
 	return args, nil
+}
+
+func refuseStreams(source Source) error {
+	files := []string{source.Location}
+	for _, arg := range source.Flags.Args() {
+		if table, ok := strings.CutPrefix(arg, "--table="); ok {
+			_, file, _ := strings.Cut(table, "=")
+			files = append(files, file)
+		}
+	}
+	if slices.ContainsFunc(files, isStream) {
+		return exit.Usagef("tune reads its source many times, so it cannot take standard input or a pipe: save it to a file")
+	}
+	return nil
 }
 
 func isStream(path string) bool {

@@ -83,7 +83,7 @@ func (b *builder) placeBets(n Node, above []*Join) {
 }
 
 func (b *builder) betOnScan(s *Scan, above []*Join) {
-	if s.Wide || b.options.NoHeap || b.options.Watching {
+	if s.Wide || b.Options.NoHeap || b.Options.Watching {
 		return
 	}
 	var joins []*Join

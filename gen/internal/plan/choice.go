@@ -81,7 +81,7 @@ func (p *point[T]) choose(b *builder) T {
 		Name: choicePrefix(p.step) + "." + p.aspect, Step: p.step, Default: preferred, Value: preferred, Reason: p.reason,
 		Alternatives: mapped(p.alternatives, func(a alternative[T]) string { return a.name }),
 	}
-	if forced, ok := b.options.Forced[c.Name]; ok && p.index(forced.Value) >= 0 {
+	if forced, ok := b.Options.Forced[c.Name]; ok && p.index(forced.Value) >= 0 {
 		c.Value, c.Reason = forced.Value, forced.Reason
 	} else if ok {
 		b.Ignored = append(b.Ignored, fmt.Sprintf("%s cannot be %q", c.Name, forced.Value))
@@ -100,7 +100,7 @@ func either(step, aspect, yes, no string, preferYes bool, reason string) *point[
 }
 
 func (b *builder) reportUnknown() {
-	for _, name := range slices.Sorted(maps.Keys(b.options.Forced)) {
+	for _, name := range slices.Sorted(maps.Keys(b.Options.Forced)) {
 		if !slices.ContainsFunc(b.Choices, func(c *Choice) bool { return c.Name == name }) {
 			b.Ignored = append(b.Ignored, name+" is not a choice in this plan")
 		}

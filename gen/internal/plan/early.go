@@ -72,7 +72,7 @@ func (b *builder) groupEarly(a *Aggregate) Node {
 // cuts follows the probe sides below an Aggregate for as long as they have all that its calls read.
 func (b *builder) cuts(a *Aggregate) (cuts []*cut) {
 	calls := mapped(a.Calls, func(c Call) *ir.AggregateCall { return copyCall(c.AggregateCall) })
-	if b.options.Watching || !all(calls, canHalve) || hasRounds(a.Input) {
+	if b.Options.Watching || !all(calls, canHalve) || hasRounds(a.Input) {
 		return nil
 	}
 	args, read := slices.Concat(mapped(calls, callSlots)...), columnSet{}

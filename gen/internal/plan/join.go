@@ -73,7 +73,7 @@ func (b *builder) hashJoin(left, right side, rel *relation) *Join {
 		b.shares[j] = rel.joined / b.rows[j.Probe]
 	}
 	b.chooseLead(j)
-	if b.roundOf(j) == nil && !b.options.Watching {
+	if b.roundOf(j) == nil && !b.Options.Watching {
 		b.pushFilter(j)
 	}
 	return j

@@ -11,6 +11,7 @@ import (
 // Plan is how one query runs.
 type Plan struct {
 	Query   *ir.Query
+	Options Options
 	Root    Node
 	Output  []*ir.Column // parallel to Query.Output
 	Choices []*Choice
@@ -33,10 +34,9 @@ type Plan struct {
 // builder holds what planning one query needs and its plan does not.
 type builder struct {
 	*Plan
-	options Options
-	seen    seen.Data         // as much as was chosen
-	shares  map[*Join]float64 // of probe rows that were seen to match
-	steps   map[string]bool
+	seen   seen.Data         // as much as was chosen
+	shares map[*Join]float64 // of probe rows that were seen to match
+	steps  map[string]bool
 	// origins holds the expression that a column copies, for estimates.
 	origins   map[*ir.Column]*ir.Expr
 	scans     map[*ir.Column]*Scan
@@ -50,13 +50,13 @@ type builder struct {
 // Build plans a query, which it leaves unchanged. Its error is a *diag.Error.
 func Build(query *ir.Query, options Options) (*Plan, error) {
 	p := &Plan{
-		Query: query, nullable: columnSet{}, searches: map[string]Search{},
+		Query: query, Options: options, nullable: columnSet{}, searches: map[string]Search{},
 		definitions: map[*ir.Column]*ir.Expr{}, scalings: map[*ir.Expr]*Scaling{}, ranges: map[[2]*ir.Expr]bool{},
 		rows: map[Node]float64{}, notes: map[Node][]remark{}, tables: map[*ir.Column]string{}, watches: map[Node]string{},
 	}
 	p.Output = mapped(query.Output, func(o ir.Output) *ir.Column { return o.Column })
 	b := &builder{
-		Plan: p, options: options, steps: map[string]bool{},
+		Plan: p, steps: map[string]bool{},
 		origins: map[*ir.Column]*ir.Expr{}, scans: map[*ir.Column]*Scan{}, scanSteps: map[ir.Node]string{},
 		stores: map[*ir.With]*Materialize{}, shares: map[*Join]float64{},
 	}
@@ -93,7 +93,7 @@ func (b *builder) lowerQuery() error {
 	}
 	b.Root = b.piped(b.gathered(b.lower(tree, nil, true)))
 	b.Root = b.beforeAll(b.first, b.Root)
-	if !b.options.Watching {
+	if !b.Options.Watching {
 		b.shareScans()
 	}
 	return nil

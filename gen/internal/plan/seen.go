@@ -22,7 +22,7 @@ const DataChoice = "query.data"
 const Counted = "rows"
 
 func (b *builder) chooseData() {
-	all := b.options.Seen
+	all := b.Options.Seen
 	if all == nil {
 		return
 	}
@@ -44,7 +44,7 @@ func (b *builder) counted(n Node, label string) {
 	for project, ok := n.(*Project); ok; project, ok = n.(*Project) { // which may yet be dropped
 		n = project.Input
 	}
-	if b.options.Watching && b.watches[n] == "" {
+	if b.Options.Watching && b.watches[n] == "" {
 		b.watches[n] = label
 	}
 }
@@ -55,6 +55,11 @@ func (p *Plan) Watch(n Node) (label string, columns []*ir.Column) {
 		columns = those(scan.Output, func(c *ir.Column) bool { return c.Type.Class() == sqltype.IntegerClass || isText(c.Type) })
 	}
 	return p.watches[n], columns
+}
+
+// IsCounted reports whether all that the plan watches has been counted.
+func (p *Plan) IsCounted(data *seen.Data) bool {
+	return all(slices.Collect(maps.Values(p.watches)), func(label string) bool { _, ok := data.Rows[label]; return ok })
 }
 
 func isText(t sqltype.Type) bool { return t.Is(sqltype.Text, sqltype.Varchar, sqltype.Bpchar) }

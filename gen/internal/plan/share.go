@@ -119,7 +119,7 @@ func (b *builder) mergeTotals(uses []use) {
 	first := uses[0].scan
 	rows := tableRows(first.Table, first.Only)
 	reason := fmt.Sprintf("%d sets of totals read about %s", len(uses), count(rows))
-	if !either(stepOf(*uses[0].place), "scan", "shared", "separate", rows > fewRows || b.options.NoHeap, reason).choose(b) {
+	if !either(stepOf(*uses[0].place), "scan", "shared", "separate", rows > fewRows || b.Options.NoHeap, reason).choose(b) {
 		return
 	}
 	scan, renamed := b.commonScan(uses)
@@ -161,7 +161,7 @@ func (b *builder) storeRows(uses []use) {
 		})...)
 	}
 	kept, scanCost, bytes := min(kept, rows), float64(heapScanCost), width(columns)
-	if b.options.NoHeap {
+	if b.Options.NoHeap {
 		scanCost = textScanCost
 	}
 	cost := rows*scanCost + kept*(storeCost+bytes*storedByteCost+readers*(rescanCost+bytes*rescanByteCost))

@@ -96,8 +96,9 @@ func encodeProfile(p *profile.Profile) ([]byte, error) {
 
 // cost is the CPU time that a profile charges to one query.
 type cost struct {
-	total   time.Duration
-	choices map[string]time.Duration
+	total     time.Duration
+	choices   map[string]time.Duration
+	pipelines map[string]time.Duration // by the step that starts each
 }
 
 // of returns the time that a choice can affect: any of it, if it is not known.
@@ -118,7 +119,7 @@ var generatedMethod = regexp.MustCompile(`\.\(\*([^.)]+)(?:Worker|Query)\)\.\p{L
 // function names tell apart the steps that are fused into a pipeline, and find
 // the work done on the caller's goroutine, which has no labels.
 func charge(p *profile.Profile, pl *plan.Plan) cost {
-	c := cost{choices: map[string]time.Duration{arenaChoice: 0}}
+	c := cost{choices: map[string]time.Duration{arenaChoice: 0}, pipelines: map[string]time.Duration{}}
 	steps, byStep := pl.Steps(), map[string]time.Duration{}
 	slices.SortStableFunc(steps, func(x, y string) int { return len(y) - len(x) }) // "orders join" before "orders"
 	index := cpuIndex(p)
@@ -130,6 +131,7 @@ func charge(p *profile.Profile, pl *plan.Plan) cost {
 		spent := time.Duration(sample.Value[index])
 		c.total += spent
 		byStep[step] += spent
+		c.pipelines[strings.Join(sample.Label[stepLabel], "")] += spent
 		if inArena {
 			c.choices[arenaChoice] += spent
 		}

@@ -16,6 +16,8 @@ const (
 	// tieMargin is how much better than an earlier winner a later one must be,
 	// so that tuning twice picks the same of two equals.
 	tieMargin = 0.015
+	// A challenger that gains landslide in each of its first landslideTurns has won.
+	landslide, landslideTurns = 0.12, 4
 	// A run is stopped after patience times the baseline's time, plus startUp.
 	patience = 3
 	startUp  = 500 * time.Millisecond
@@ -55,6 +57,8 @@ func (e *entrant) judge() tuning.Verdict {
 		return tuning.Slower
 	case lost, turns >= 5 && ratio > 1-minGain/3:
 		return tuning.Tie
+	case turns >= landslideTurns && slices.Max(e.ratios) < 1-landslide:
+		return tuning.Faster
 	case wins < winsNeeded[losses]:
 		return ""
 	case ratio <= 1-minGain:

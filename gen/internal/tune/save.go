@@ -38,7 +38,7 @@ func OpenFolder(dir string, cat *catalog.Catalog, queries []*ir.Query) (*Folder,
 	}
 	for _, query := range queries {
 		entry := record.Find(query.Name)
-		if entry == nil || entry.Obstacle(cat, query) != "" {
+		if entry == nil || entry.Obstacle(cat, query, false) != "" {
 			continue
 		}
 		before, beforeErr := readIfThere(f.beforePath(query.Name))
@@ -70,14 +70,14 @@ func (f *Folder) afterPath(query string) string {
 // Save adds results to the folder and drops the entries that no longer apply.
 // Each file is replaced by one rename, and the record last. It returns the
 // entries that now stand for the results.
-func (f *Folder) Save(results []Result) (saved []tuning.Query, err error) {
-	files := map[string]*profile.Profile{} // nil for one to remove
+func (f *Folder) Save(o Outcome) (saved []tuning.Query, err error) {
+	files := map[string]*profile.Profile{filepath.Join(f.dir, PGOFile): o.Guide} // nil for one to remove
 	for _, name := range f.named {
 		if _, applies := f.entries[name]; !applies {
 			files[f.beforePath(name)], files[f.afterPath(name)] = nil, nil
 		}
 	}
-	for _, result := range results {
+	for _, result := range o.Results {
 		if old, tunedBefore := f.entries[result.Name]; tunedBefore && result.Unsearched {
 			old.Note = noteUnfinished + ", so the earlier result stands"
 			saved = append(saved, old.Query)
@@ -86,32 +86,17 @@ func (f *Folder) Save(results []Result) (saved []tuning.Query, err error) {
 		f.entries[result.Name], saved = result, append(saved, result.Query)
 		files[f.beforePath(result.Name)], files[f.afterPath(result.Name)] = result.Before, result.After
 	}
-	record, final := f.contents()
-	if len(final) > 0 { // the record may have been kept without its profiles
-		files[filepath.Join(f.dir, PGOFile)], err = profile.Merge(final)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return saved, f.write(files, record)
+	return saved, f.write(files, f.record())
 }
 
-// contents returns the record, and the profile of each plan that it leads to.
-func (f *Folder) contents() (record tuning.Record, final []*profile.Profile) {
-	record.Version = tuning.Version
+func (f *Folder) record() tuning.Record {
+	record := tuning.Record{Version: tuning.Version}
 	for _, query := range f.queries {
-		entry, ok := f.entries[query.Name]
-		if !ok {
-			continue
-		}
-		record.Queries = append(record.Queries, entry.Query)
-		if entry.After != nil {
-			final = append(final, entry.After)
-		} else if entry.Before != nil {
-			final = append(final, entry.Before)
+		if entry, ok := f.entries[query.Name]; ok {
+			record.Queries = append(record.Queries, entry.Query)
 		}
 	}
-	return record, final
+	return record
 }
 
 func (f *Folder) write(files map[string]*profile.Profile, record tuning.Record) error {

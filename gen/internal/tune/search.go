@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pgspecialize/specialize/gen/internal/plan"
@@ -34,6 +35,14 @@ func (t *Tuner) search(ctx context.Context, subjects []*subject) error {
 	limited, cancel := context.WithTimeout(ctx, t.Time)
 	defer cancel()
 	deadline, _ := limited.Deadline()
+	if err := t.replan(limited, subjects); err != nil && limited.Err() == nil {
+		return err
+	}
+	for _, s := range subjects {
+		if err := s.offerSeen(); err != nil {
+			return err
+		}
+	}
 	for limited.Err() == nil {
 		heats := t.nextRound(subjects, time.Until(deadline)/2)
 		if len(heats) == 0 {
@@ -59,7 +68,8 @@ func (t *Tuner) nextRound(subjects []*subject, allowance time.Duration) (heats [
 		}
 	}
 	slices.SortStableFunc(points, func(x, y point) int {
-		return cmp.Or(cmp.Compare(y.production.of(y.choice), x.production.of(x.choice)), cmp.Compare(y.runTime(y.choice), x.runTime(x.choice)))
+		return cmp.Or(cmp.Compare(promise(y.choice)*y.production.of(y.choice).Seconds(), promise(x.choice)*x.production.of(x.choice).Seconds()),
+			cmp.Compare(y.prospect(y.choice), x.prospect(x.choice)))
 	})
 	variants := 0
 	for _, p := range points {
@@ -78,9 +88,16 @@ func (t *Tuner) nextRound(subjects []*subject, allowance time.Duration) (heats [
 	return heats
 }
 
-// runTime returns the milliseconds of one run that a choice can affect.
-func (s *subject) runTime(c *plan.Choice) float64 {
-	return s.entry.DefaultMS * percent(s.cost.of(c), s.cost.total) / 100
+// promises has, for some aspects, how much another value tends to gain, beside the usual 1.
+var promises = map[string]float64{"data": 1000, "early": 4, "scan": 4, "order": 3, "bets": 3, "table": 3, "build": 0.5, "keys": 0.1, "numerics": 0.1, "block": 0.1}
+
+func promise(c *plan.Choice) float64 {
+	return cmp.Or(promises[c.Name[strings.LastIndexByte(c.Name, '.')+1:]], 1)
+}
+
+// prospect ranks a choice by the milliseconds of one run that it can affect, for each plan to be built.
+func (s *subject) prospect(c *plan.Choice) float64 {
+	return promise(c) * s.entry.DefaultMS * percent(s.cost.of(c), s.cost.total) / float64(len(c.Alternatives))
 }
 
 func (t *Tuner) runRound(ctx context.Context, heats []heat) error {

@@ -24,7 +24,6 @@ const (
 type subject struct {
 	untuned, best *plan.Plan
 	entry         tuning.Query
-	tallies       []tally
 	answer        *answer // nil if it differs from run to run
 	before, after *profile.Profile
 	// The costs are those of the default plan here, and in production.
@@ -41,22 +40,26 @@ func newSubject(untuned *plan.Plan) *subject {
 
 // variant returns the best plan so far, under a name.
 func (s *subject) variant(name string) Variant {
-	forced := map[string]plan.Forced{}
+	options := s.untuned.Options
+	options.Forced = map[string]plan.Forced{}
 	for _, c := range s.best.Choices {
 		if c.Value != c.Default {
-			forced[c.Name] = plan.Forced{Value: c.Value}
+			options.Forced[c.Name] = plan.Forced{Value: c.Value}
 		}
 	}
-	return Variant{name, s.best.Query, forced}
+	return Variant{Name: name, Query: s.best.Query, Options: options}
 }
 
 func (s *subject) changed() bool { return len(s.variant("").Forced) > 0 }
 
-// open returns the choices that still deserve a race.
+// open returns the choices that still deserve a race. The others wait for the one that may change them all.
 func (s *subject) open() []*plan.Choice {
+	if s.answer != nil && s.entry.Seen != nil && s.races[plan.DataChoice] == 0 {
+		return slices.DeleteFunc(slices.Clone(s.best.Choices), func(c *plan.Choice) bool { return c.Name != plan.DataChoice })
+	}
 	return slices.DeleteFunc(slices.Clone(s.best.Choices), func(c *plan.Choice) bool {
 		cheap := s.cost.total >= minEvidence && max(percent(s.cost.of(c), s.cost.total), percent(s.production.of(c), s.production.total)) < minShare
-		return s.answer == nil || cheap || s.settled[c.Name] || s.races[c.Name] >= maxRaces
+		return s.answer == nil || cheap || s.settled[c.Name] || s.races[c.Name] >= maxRaces || c.Name == plan.DataChoice
 	})
 }
 
@@ -97,7 +100,7 @@ func (s *subject) conclude(h heat, winner *entrant) error {
 	if winner == nil {
 		return nil
 	}
-	next, err := plan.Build(winner.Query, plan.Options{Forced: winner.Forced})
+	next, err := plan.Build(winner.Query, winner.Options)
 	if err == nil {
 		s.adopt(next, winner.choice)
 	}

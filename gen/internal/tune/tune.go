@@ -42,6 +42,7 @@ type Tuner struct {
 	Catalog    *catalog.Catalog
 	Time       time.Duration    // for the search, which follows profiling and precedes the final race
 	Production *profile.Profile // ranks the work, if not nil
+	Guided     bool             // whether to race Go's profile-guided optimization, whose build takes a minute or more
 	Observer
 
 	taken map[string]bool // the names of queries and variants
@@ -55,8 +56,14 @@ type Result struct {
 	Unsearched bool
 }
 
+// Outcome is what Tune has found.
+type Outcome struct {
+	Results []Result
+	Guide   *profile.Profile // for Go's compiler, if it won its race
+}
+
 // Tune searches from the queries' default plans.
-func (t *Tuner) Tune(ctx context.Context, plans []*plan.Plan) ([]Result, error) {
+func (t *Tuner) Tune(ctx context.Context, plans []*plan.Plan) (o Outcome, err error) {
 	t.taken = map[string]bool{}
 	var subjects []*subject
 	var variants []Variant
@@ -66,21 +73,19 @@ func (t *Tuner) Tune(ctx context.Context, plans []*plan.Plan) ([]Result, error) 
 		subjects, variants = append(subjects, s), append(variants, s.variant(p.Query.Name))
 	}
 	for _, s := range subjects {
-		s.tallies = talliesOf(s.untuned, t.newName)
-		for _, tally := range s.tallies {
-			variants = append(variants, tally.Variant)
-		}
+		variants = append(variants, s.watcher(t.newName()))
 	}
 	if err := t.build(ctx, variants); err != nil {
-		return nil, err
+		return o, err
 	}
 	for i, s := range subjects {
 		if err := t.survey(ctx, s, variants[i]); err != nil {
-			return nil, fmt.Errorf("%s: %w", variants[i].Name, err)
+			return o, fmt.Errorf("%s: %w", variants[i].Name, err)
 		}
+		t.watch(ctx, s, variants[len(subjects)+i])
 	}
 	if err := t.search(ctx, subjects); err != nil {
-		return nil, err
+		return o, err
 	}
 	for _, s := range subjects {
 		if len(s.open()) > 0 {
@@ -88,14 +93,16 @@ func (t *Tuner) Tune(ctx context.Context, plans []*plan.Plan) ([]Result, error) 
 		}
 	}
 	if err := t.confirm(ctx, slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool { return !s.changed() })); err != nil {
-		return nil, err
+		return o, err
 	}
-	results := make([]Result, len(subjects))
-	for i, s := range subjects {
+	for _, s := range subjects {
 		s.entry.Choices = s.choices()
-		results[i] = Result{s.entry, s.before, s.after, s.entry.Note == noteUnfinished && len(s.races) == 0}
+		o.Results = append(o.Results, Result{s.entry, s.before, s.after, s.entry.Note == noteUnfinished && len(s.races) == 0})
 	}
-	return results, nil
+	if t.Guided {
+		o.Guide, err = t.raceCompiler(ctx, subjects)
+	}
+	return o, err
 }
 
 func (t *Tuner) newName() string {
@@ -123,7 +130,6 @@ func (t *Tuner) survey(ctx context.Context, s *subject, v Variant) (err error) {
 			return err
 		}
 	}
-	m.Counters.Filters = countRows(ctx, t.Runner, s.tallies)
 	ms := rounded(milliseconds(m.Elapsed))
 	s.entry = tuning.Query{
 		Name: v.Name, Fingerprint: tuning.FingerprintOf(t.Catalog, s.untuned), DefaultMS: ms, TunedMS: ms, Counters: m.Counters,
@@ -166,7 +172,7 @@ func (t *Tuner) confirm(ctx context.Context, subjects []*subject) error {
 	}
 	var variants []Variant
 	for _, s := range subjects {
-		variants = append(variants, Variant{Name: t.newName(), Query: s.untuned.Query}, s.variant(s.entry.Name))
+		variants = append(variants, Variant{Name: t.newName(), Query: s.untuned.Query, Options: s.untuned.Options}, s.variant(s.entry.Name))
 	}
 	if err := t.build(ctx, variants); err != nil {
 		return err

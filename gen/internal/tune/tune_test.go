@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -22,6 +23,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
 	"github.com/pgspecialize/specialize/gen/internal/tuning"
+	"github.com/pgspecialize/specialize/internal/seen"
 )
 
 const grouping = "SELECT a, count(*) FROM t WHERE b > 0 AND f > 0 GROUP BY a"
@@ -73,6 +75,7 @@ type outcome struct {
 	ms   float64
 	rows string
 	err  error
+	seen *seen.Data
 }
 
 // simulation is a Runner whose times come from a model, with noise and drift.
@@ -93,6 +96,8 @@ func (s *simulation) Build(_ context.Context, variants []Variant) error {
 	return nil
 }
 
+func (s *simulation) BuildGuided(context.Context, []Variant, *profile.Profile) error { return nil }
+
 func (s *simulation) Run(_ context.Context, v Variant, rows io.Writer) (Measurement, error) {
 	if !slices.ContainsFunc(s.builds[len(s.builds)-1], func(built Variant) bool { return built.Name == v.Name }) {
 		return Measurement{}, errors.New("not in the program")
@@ -107,7 +112,7 @@ func (s *simulation) Run(_ context.Context, v Variant, rows io.Writer) (Measurem
 	}
 	s.runs++
 	ms := o.ms * (1 + 0.1*s.random.Float64()) * (1 + float64(s.runs)/1000)
-	return Measurement{Elapsed: time.Duration(ms * 1e6)}, o.err
+	return Measurement{Elapsed: time.Duration(ms * 1e6), Seen: o.seen}, o.err
 }
 
 func (s *simulation) Profile(_ context.Context, v Variant) (*profile.Profile, error) {
@@ -118,8 +123,7 @@ func simulate(seed uint64, allowed time.Duration, model func(Variant, string) ou
 	cat := testCatalog()
 	s := &simulation{model: model, random: rand.New(rand.NewPCG(seed, 0))}
 	tuner := Tuner{Runner: s, Catalog: cat, Time: allowed, Observer: s}
-	results := must(tuner.Tune(context.Background(), []*plan.Plan{planOf(cat, "Q", grouping)}))
-	return results[0], s.warnings
+	return must(tuner.Tune(context.Background(), []*plan.Plan{planOf(cat, "Q", grouping)})).Results[0], s.warnings
 }
 
 // timesOf models a query that takes 100 ms, except in the plans listed.
@@ -161,6 +165,41 @@ func TestSearch(t *testing.T) {
 		}
 		if changed := c.want != "none"; changed != (got.After != nil) || changed != (got.TunedMS < got.DefaultMS) {
 			t.Errorf("%s: %v ms became %v ms, with profile %v", c.name, got.DefaultMS, got.TunedMS, got.After != nil)
+		}
+	}
+}
+
+func TestCountsLeadToAnotherPlan(t *testing.T) {
+	cat := must(ddl.Build([]*diag.File{{Name: "schema.sql", Text: "CREATE TABLE t (a int, b int); CREATE TABLE u (a int PRIMARY KEY, c int); CREATE TABLE v (b int PRIMARY KEY, d int)"}}, ddl.Options{}))
+	truth := map[string]int64{"t": 1e6, "u": 9000, "v": 10, "joins: t + u": 9e5, "joins: t + v": 1000, "joins: t + u + v": 900}
+	order := func(v Variant) string {
+		choices := must(plan.Build(v.Query, v.Options)).Choices
+		return choices[slices.IndexFunc(choices, func(c *plan.Choice) bool { return c.Name == "joins.order" })].Value
+	}
+	runner := &simulation{random: rand.New(rand.NewPCG(1, 0)), model: func(v Variant, _ string) outcome {
+		o, unseen := outcome{ms: 100, seen: &seen.Data{Rows: maps.Clone(truth)}}, "joins: t + v"
+		if strings.Contains(order(v), "(t v)") {
+			o.ms, unseen = 30, "joins: t + u"
+		}
+		delete(o.seen.Rows, unseen)
+		return o
+	}}
+	untuned := planOf(cat, "Q", "SELECT count(*) FROM t JOIN u USING (a) JOIN v USING (b) WHERE c = 1 AND d > 0")
+	tuner := Tuner{Runner: runner, Catalog: cat, Time: time.Hour, Observer: runner}
+	got := must(tuner.Tune(t.Context(), []*plan.Plan{untuned})).Results[0]
+	if !strings.HasPrefix(summary(got.Query), plan.DataChoice) || got.TunedMS > 40 || !maps.Equal(got.Seen.Rows, truth) {
+		t.Errorf("got %s in %v ms, having seen %v", summary(got.Query), got.TunedMS, got.Seen.Rows)
+	}
+}
+
+func TestGuideIsKeptOnlyIfItWins(t *testing.T) {
+	for guidedMS, want := range map[float64]bool{80: true, 100: false, 120: false} {
+		runner := &simulation{random: rand.New(rand.NewPCG(1, 0)), model: func(v Variant, _ string) outcome {
+			return outcome{ms: map[bool]float64{true: guidedMS, false: 100}[v.Guided]}
+		}}
+		tuner := Tuner{Runner: runner, Catalog: testCatalog(), Guided: true, Observer: runner}
+		if got := must(tuner.Tune(t.Context(), []*plan.Plan{planOf(tuner.Catalog, "Q", grouping)})); (got.Guide != nil) != want {
+			t.Errorf("at %v ms against 100, the profile is kept: %t", guidedMS, !want)
 		}
 	}
 }
@@ -221,10 +260,10 @@ func TestSave(t *testing.T) {
 	cat, dir := testCatalog(), t.TempDir()
 	result, _ := simulate(1, time.Hour, timesOf(map[string]outcome{radix: {ms: 50}}))
 	queries := []*ir.Query{planOf(cat, "Q", grouping).Query}
-	saved := must(must(OpenFolder(dir, cat, queries)).Save([]Result{result}))
+	saved := must(must(OpenFolder(dir, cat, queries)).Save(Outcome{[]Result{result}, result.After}))
 
-	forced, _ := must(tuning.Load(dir)).Forced(cat, queries)
-	if got := forced["Q"]["groups.table"]; got.Value != "radix" || !strings.Contains(got.Reason, "8 of 8 runs") {
+	options, _ := must(tuning.Load(dir)).Options(cat, queries, false)
+	if got := options["Q"].Forced["groups.table"]; got.Value != "radix" || !strings.Contains(got.Reason, "4 of 4 runs") {
 		t.Errorf("the record forces %+v", got)
 	}
 	for _, name := range []string{"Q.default.pprof", "Q.tuned.pprof", PGOFile} {
@@ -245,8 +284,8 @@ func TestSave(t *testing.T) {
 	}
 
 	queries[0].Name, result.Name, result.After = "Renamed", "Renamed", nil
-	must(must(OpenFolder(dir, cat, queries)).Save([]Result{result}))
-	if files := must(os.ReadDir(dir)); len(files) != 3 || files[0].Name() != "Renamed.default.pprof" {
+	must(must(OpenFolder(dir, cat, queries)).Save(Outcome{Results: []Result{result}}))
+	if files := must(os.ReadDir(dir)); len(files) != 2 || files[0].Name() != "Renamed.default.pprof" {
 		t.Errorf("after a renaming, the folder holds %v", files)
 	}
 }

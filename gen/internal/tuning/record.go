@@ -13,13 +13,15 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/pgspecialize/specialize/internal/seen"
 )
 
 const (
 	// FileName is the record's name in the profiles folder.
 	FileName = "choices.json"
-	// Version is that of the records that this package reads and writes.
-	Version = 1
+	// Version is that of the records that this package writes. It reads those before too: version 2 only adds Query.Seen.
+	Version = 2
 )
 
 // Record holds names and measurements only, so that it is safe to publish.
@@ -32,12 +34,13 @@ type Record struct {
 type Query struct {
 	Name string `json:"name"`
 	Fingerprint
-	Machine   string   `json:"machine,omitempty"`
-	DefaultMS float64  `json:"default_ms"`
-	TunedMS   float64  `json:"tuned_ms"`
-	Note      string   `json:"note,omitempty"`
-	Counters  Counters `json:"counters"`
-	Choices   []Choice `json:"choices,omitempty"`
+	Machine   string     `json:"machine,omitempty"`
+	DefaultMS float64    `json:"default_ms"`
+	TunedMS   float64    `json:"tuned_ms"`
+	Note      string     `json:"note,omitempty"`
+	Counters  Counters   `json:"counters"`
+	Choices   []Choice   `json:"choices,omitempty"`
+	Seen      *seen.Data `json:"seen,omitempty"`
 }
 
 // Counters describe the data that a query was tuned on.
@@ -47,7 +50,7 @@ type Counters struct {
 	Groups       int64    `json:"groups"`
 	Spills       int64    `json:"spills"`
 	Workers      int64    `json:"workers"`
-	Filters      []Filter `json:"filters,omitempty"`
+	Filters      []Filter `json:"filters,omitempty"` // only in entries from version 1
 }
 
 // Filter is how many of a scan's rows pass its own conditions.
@@ -133,8 +136,8 @@ func Parse(path string, text []byte) (*Record, error) {
 	case err != nil:
 		return nil, damaged(err)
 	case header.Version > Version:
-		return nil, fmt.Errorf("%s: the tuning record has version %d, and this specialize reads version %d: upgrade specialize", path, header.Version, Version)
-	case header.Version != Version:
+		return nil, fmt.Errorf("%s: the tuning record has version %d, and this specialize reads up to version %d: upgrade specialize", path, header.Version, Version)
+	case header.Version < 1:
 		return nil, damaged(errors.New("it has no valid version"))
 	}
 	var record Record

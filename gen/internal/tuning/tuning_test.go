@@ -55,6 +55,10 @@ func TestEntriesApplyUntilTheirInputsChange(t *testing.T) {
 		{"b > 0", "b > 1", "the schema has changed"},
 		{"name: Q", "name: R", "no such query"},
 		{`"value": "radix", "default"`, `"value": "gone", "default"`, `groups.table cannot be "gone"`},
+		{`"choices": [`, `"choices": [{"name": "t.deform", "value": "late", "default": "late"},`, ""},
+		{`"choices": [`, `"choices": [{"name": "t.deform", "value": "early", "default": "late"},`, "t.deform = early no longer exists"},
+		{`"choices": [`, `"choices": [{"name": "t.in2", "value": "binary", "default": "hashed"},`, "t.in2 = binary no longer exists"},
+		{`"choices": [`, `"choices": [{"name": "distinct.table", "value": "linear", "default": "adaptive"},`, "table = linear no longer exists"},
 	} {
 		edit := strings.NewReplacer(c.old, c.new).Replace
 		record, err := tuning.Parse("choices.json", []byte(edit(sample)))
@@ -62,12 +66,13 @@ func TestEntriesApplyUntilTheirInputsChange(t *testing.T) {
 			t.Fatal(err)
 		}
 		record.Queries[0].Fingerprint = tuning.FingerprintOf(cat, untuned)
-		forced, warnings := record.Forced(project(t, edit(schema), edit(sql)))
-		want := map[string]map[string]plan.Forced{}
-		if c.warning == "" {
-			want["Q"] = map[string]plan.Forced{"groups.table": {Value: "radix", Reason: `tuned on 1000 rows: 10.0 ms against 20.0 ms for "direct", faster in 8 of 8 runs`}}
+		cat, queries := project(t, edit(schema), edit(sql))
+		options, warnings := record.Options(cat, queries, false)
+		var want map[string]plan.Forced
+		if c.warning == "" || strings.Contains(c.warning, "no longer exists") {
+			want = map[string]plan.Forced{"groups.table": {Value: "radix", Reason: `tuned on 1000 rows: 10.0 ms against 20.0 ms for "direct", faster in 8 of 8 runs`}}
 		}
-		if diff := cmp.Diff(want, forced); diff != "" || len(warnings) != 1-len(want) || !strings.Contains(strings.Join(warnings, ""), c.warning) {
+		if diff := cmp.Diff(want, options["Q"].Forced); diff != "" || len(warnings) != min(len(c.warning), 1) || !strings.Contains(strings.Join(warnings, ""), c.warning) {
 			t.Errorf("%q to %q: warnings %q, want %q\n%s", c.old, c.new, warnings, c.warning, diff)
 		}
 	}
@@ -75,7 +80,7 @@ func TestEntriesApplyUntilTheirInputsChange(t *testing.T) {
 
 func TestDamageIsAnError(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
-		{`"version": 1`, `"version": 2, "novelty": 1`, "has version 2"},
+		{`"version": 1`, `"version": 3, "novelty": 1`, "has version 3"},
 		{`"version": 1,`, ``, "no valid version"},
 		{`"ms": 20`, `"ms": "20"`, "choices.json:4: "},
 		{`"ms": 10,`, `"ms": 10`, "choices.json:5: "},
