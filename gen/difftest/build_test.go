@@ -31,8 +31,7 @@ type trial struct {
 	unforced bool       // whether the planner keeps all its choices
 
 	checked *ir.Query
-	forced  map[string]plan.Forced
-	seen    *seen.Data
+	plan.Options
 	program string
 	err     error // from generating or compiling it
 }
@@ -86,7 +85,7 @@ func (tr *trial) prepare(input compile.Input, options check.Options) (err error)
 	if err != nil {
 		return err
 	}
-	tr.checked.Name, tr.forced = tr.name, map[string]plan.Forced{}
+	tr.checked.Name, tr.Forced, tr.NoHeap = tr.name, map[string]plan.Forced{}, input.NoHeap
 	if !tr.unforced && tr.random.IntN(2) == 0 {
 		if err := tr.imagineTuning(); err != nil {
 			return err
@@ -94,12 +93,12 @@ func (tr *trial) prepare(input compile.Input, options check.Options) (err error)
 	}
 	// One at a time, since each choice may change which others there are.
 	for left := tr.random.IntN(3) * 3; ; left-- {
-		p, err := plan.Build(tr.checked, plan.Options{Forced: tr.forced, Seen: tr.seen, NoHeap: input.NoHeap})
+		p, err := plan.Build(tr.checked, tr.Options)
 		if err != nil || left == 0 || tr.unforced || len(p.Choices) == 0 {
 			return err
 		}
 		choice := p.Choices[tr.random.IntN(len(p.Choices))]
-		tr.forced[choice.Name] = plan.Forced{Value: choice.Alternatives[tr.random.IntN(len(choice.Alternatives))]}
+		tr.Forced[choice.Name] = plan.Forced{Value: choice.Alternatives[tr.random.IntN(len(choice.Alternatives))]}
 	}
 }
 
@@ -109,16 +108,16 @@ func (tr *trial) imagineTuning() error {
 	if err != nil {
 		return err
 	}
-	tr.seen, tr.forced[plan.DataChoice] = seen.New(), plan.Forced{Value: "seen"}
+	tr.Seen, tr.Forced[plan.DataChoice] = seen.New(), plan.Forced{Value: "seen"}
 	for _, scan := range p.Scans() {
-		tr.seen.Hot, tr.seen.Rows[scan.Step] = append(tr.seen.Hot, scan.Step), 1<<tr.random.IntN(24)
+		tr.Seen.Hot, tr.Seen.Rows[scan.Step] = append(tr.Seen.Hot, scan.Step), 1<<tr.random.IntN(24)
 		for _, c := range scan.Read() {
 			layout := seen.Layout{Filled: tr.random.IntN(8) == 0, Scale: new(tr.random.IntN(3))}
 			if length, ok := c.Type.MaxCharacters(); tr.random.IntN(8) == 0 {
 				layout.Length = 1 + map[bool]int{true: length, false: tr.random.IntN(6)}[ok]
 			}
-			tr.seen.Layouts[seen.Key(scan.Table.Schema+"."+scan.Table.Name, c.Name)] = layout
-			tr.seen.Values[seen.Key(scan.Step, c.Name)] = seen.Values{
+			tr.Seen.Layouts[seen.Key(scan.Table.Schema+"."+scan.Table.Name, c.Name)] = layout
+			tr.Seen.Values[seen.Key(scan.Step, c.Name)] = seen.Values{
 				Distinct: 1 << tr.random.IntN(7), Span: 1 << tr.random.IntN(8), Run: float64(1 + tr.random.IntN(3)),
 			}
 		}
@@ -133,7 +132,7 @@ func link(t *testing.T, input compile.Input, withLive bool, trials []*trial) {
 	}
 	input.Queries, input.Options = nil, map[string]plan.Options{}
 	for _, tr := range trials {
-		input.Queries, input.Options[tr.name] = append(input.Queries, tr.checked), plan.Options{Forced: tr.forced, Seen: tr.seen}
+		input.Queries, input.Options[tr.name] = append(input.Queries, tr.checked), tr.Options
 	}
 	path := filepath.Join(t.TempDir(), "program")
 	err := catchPanic(func() error {

@@ -80,7 +80,7 @@ func (tr *trial) judge(t *testing.T, want answer, params []string, zone string, 
 		case slices.ContainsFunc(tr.MayFail, func(message string) bool { return strings.Contains(got.err+want.err, message) }):
 			outcome = "an error that depends on the order of evaluation"
 		default:
-			t.Errorf("%s\n%s\nsource: %s; flags: %q\nforced: %v\n%s", problem, tr.SQL, s.kind, flags, tr.forced, tr.origin)
+			t.Errorf("%s\n%s\nsource: %s; flags: %q\nforced: %v\n%s", problem, tr.SQL, s.kind, flags, tr.Forced, tr.origin)
 			return mismatch
 		}
 	}
