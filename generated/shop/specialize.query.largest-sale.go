@@ -123,7 +123,7 @@ func (p *largestSaleWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor
 			start := t.Start()
 			// paid_by = $paid_by
 			if start+28 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 5, start+24)
@@ -136,7 +136,7 @@ func (p *largestSaleWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor
 			totalEnd := start + 28 + totalHeader>>1
 			couponEnd := t.Skip(totalEnd, 4)
 			if totalHeader&1 == 0 || couponEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -149,12 +149,12 @@ func (p *largestSaleWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor
 			totalHead := t.Head(start + 28)
 			totalShape := scale2Decoder.Shape(totalHead)
 			if !totalShape.Fits(totalHead) {
-				goto unusual
+				goto generic
 			}
 			total := totalShape.Scaled(t.Word(start+31), 2)
 			couponStart := t.Payload(totalEnd, 4)
 			if couponStart > couponEnd {
-				goto unusual
+				goto generic
 			}
 			coupon := t.Bytes(couponStart, couponEnd)
 			added := engine.New[largestSaleSortRecord](p.sortPart.Add(engine.SizeOf[largestSaleSortRecord](len(coupon))))
@@ -170,7 +170,7 @@ func (p *largestSaleWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor
 			start := t.Start()
 			// paid_by = $paid_by
 			if start+28 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 5, start+24)
@@ -187,7 +187,7 @@ func (p *largestSaleWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor
 				couponEnd = t.Skip(totalEnd, 4)
 			}
 			if totalHeader&1 == 0 || couponEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -202,14 +202,14 @@ func (p *largestSaleWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor
 			totalHead := t.Head(start + 28)
 			totalShape := scale2Decoder.Shape(totalHead)
 			if !totalShape.Fits(totalHead) {
-				goto unusual
+				goto generic
 			}
 			total := totalShape.Scaled(t.Word(start+31), 2)
 			var coupon string
 			if present&0x80 != 0 {
 				couponStart := t.Payload(totalEnd, 4)
 				if couponStart > couponEnd {
-					goto unusual
+					goto generic
 				}
 				coupon = t.Bytes(couponStart, couponEnd)
 			}
@@ -224,7 +224,7 @@ func (p *largestSaleWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor
 			p.sortPart.Trim()
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSalesRows(rows.Over(page, t))
 	}
 }

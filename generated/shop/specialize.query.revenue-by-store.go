@@ -170,7 +170,7 @@ func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page, rows *engine.Cur
 			start := t.Start()
 			// day >= $since
 			if start+20 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, start+16)
@@ -182,7 +182,7 @@ func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page, rows *engine.Cur
 			totalHeader := t.Byte(start + 28)
 			totalEnd := start + 28 + totalHeader>>1
 			if totalHeader&1 == 0 || totalEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+8)
@@ -192,7 +192,7 @@ func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page, rows *engine.Cur
 			totalHead := t.Head(start + 28)
 			totalShape := scale2Decoder.Shape(totalHead)
 			if !totalShape.Fits(totalHead) {
-				goto unusual
+				goto generic
 			}
 			total := totalShape.Scaled(t.Word(start+31), 2)
 			p.salesJoinKeysPart.Add(storeID)
@@ -205,7 +205,7 @@ func (p *revenueByStoreWorker) scanSalesPage(page *engine.Page, rows *engine.Cur
 			p.salesJoinPart.Lead(&added.link, int64(storeID))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSalesRows(rows.Over(page, t))
 	}
 }
@@ -288,7 +288,7 @@ func (p *revenueByStoreWorker) scanStoresPage(page *engine.Page, rows *engine.Cu
 			start := t.Start()
 			// Rows that sales join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -304,20 +304,20 @@ func (p *revenueByStoreWorker) scanStoresPage(page *engine.Page, rows *engine.Cu
 			}
 			cityEnd := t.Skip(start+4, 4)
 			if cityEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			cityStart := t.Payload(start+4, 4)
 			if cityStart > cityEnd {
-				goto unusual
+				goto generic
 			}
 			city := t.Bytes(cityStart, cityEnd)
 			p.probeSalesJoin(&revenueByStoreProbeSalesJoinRow{id: id, city: city})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanStoresRows(rows.Over(page, t))
 	}
 }

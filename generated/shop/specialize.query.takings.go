@@ -125,7 +125,7 @@ func (p *takingsWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 			totalEnd := start + 28 + totalHeader>>1
 			couponEnd := t.Skip(totalEnd, 4)
 			if totalHeader&1 == 0 || couponEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 5, start+24)
@@ -136,12 +136,12 @@ func (p *takingsWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 			totalHead := t.Head(start + 28)
 			totalShape := scale2Decoder.Shape(totalHead)
 			if !totalShape.Fits(totalHead) {
-				goto unusual
+				goto generic
 			}
 			total := totalShape.Scaled(t.Word(start+31), 2)
 			couponStart := t.Payload(totalEnd, 4)
 			if couponStart > couponEnd {
-				goto unusual
+				goto generic
 			}
 			_ = t.Bytes(couponStart, couponEnd)
 			cell := engine.Cell(uint(paidBy), 3)
@@ -165,7 +165,7 @@ func (p *takingsWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 				couponEnd = t.Skip(totalEnd, 4)
 			}
 			if totalHeader&1 == 0 || couponEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 5, start+24)
@@ -178,13 +178,13 @@ func (p *takingsWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 			totalHead := t.Head(start + 28)
 			totalShape := scale2Decoder.Shape(totalHead)
 			if !totalShape.Fits(totalHead) {
-				goto unusual
+				goto generic
 			}
 			total := totalShape.Scaled(t.Word(start+31), 2)
 			if present&0x80 != 0 {
 				couponStart := t.Payload(totalEnd, 4)
 				if couponStart > couponEnd {
-					goto unusual
+					goto generic
 				}
 				_ = t.Bytes(couponStart, couponEnd)
 			}
@@ -202,7 +202,7 @@ func (p *takingsWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSalesRows(rows.Over(page, t))
 	}
 }

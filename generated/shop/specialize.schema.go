@@ -141,7 +141,7 @@ func (p *scanProductsWorker) scanProductsPage(page *engine.Page, rows *engine.Cu
 			priceHeader := t.Byte(categoryEnd)
 			priceEnd := categoryEnd + priceHeader>>1
 			if priceHeader&1 == 0 || priceEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -152,18 +152,18 @@ func (p *scanProductsWorker) scanProductsPage(page *engine.Page, rows *engine.Cu
 			id := t.Int32(start)
 			nameStart := t.Payload(start+4, 4)
 			if nameStart > nameEnd {
-				goto unusual
+				goto generic
 			}
 			name := t.Bytes(nameStart, nameEnd)
 			categoryStart := t.Payload(nameEnd, 4)
 			if categoryStart > categoryEnd {
-				goto unusual
+				goto generic
 			}
 			category := t.Bytes(categoryStart, categoryEnd)
 			priceHead := t.Head(categoryEnd)
 			priceShape := scale2Decoder.Shape(priceHead)
 			if !priceShape.Fits(priceHead) {
-				goto unusual
+				goto generic
 			}
 			price := priceShape.Scaled(t.Word(categoryEnd+3), 2)
 			added := engine.New[scanProductsGatherMessage](p.gatherPart.Add(engine.SizeOf[scanProductsGatherMessage](len(name) + len(category))))
@@ -174,7 +174,7 @@ func (p *scanProductsWorker) scanProductsPage(page *engine.Page, rows *engine.Cu
 			added.price.SetScaled(price, 2)
 			continue
 		}
-	unusual:
+	generic:
 		p.scanProductsRows(rows.Over(page, t))
 	}
 }
@@ -355,7 +355,7 @@ func (p *scanSalesWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) 
 			totalEnd := start + 28 + totalHeader>>1
 			couponEnd := t.Skip(totalEnd, 4)
 			if totalHeader&1 == 0 || couponEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -376,12 +376,12 @@ func (p *scanSalesWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) 
 			totalHead := t.Head(start + 28)
 			totalShape := scale2Decoder.Shape(totalHead)
 			if !totalShape.Fits(totalHead) {
-				goto unusual
+				goto generic
 			}
 			total := totalShape.Scaled(t.Word(start+31), 2)
 			couponStart := t.Payload(totalEnd, 4)
 			if couponStart > couponEnd {
-				goto unusual
+				goto generic
 			}
 			coupon := t.Bytes(couponStart, couponEnd)
 			added := engine.New[scanSalesGatherMessage](p.gatherPart.Add(engine.SizeOf[scanSalesGatherMessage](len(coupon))))
@@ -406,7 +406,7 @@ func (p *scanSalesWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) 
 				couponEnd = t.Skip(totalEnd, 4)
 			}
 			if totalHeader&1 == 0 || couponEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -429,14 +429,14 @@ func (p *scanSalesWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) 
 			totalHead := t.Head(start + 28)
 			totalShape := scale2Decoder.Shape(totalHead)
 			if !totalShape.Fits(totalHead) {
-				goto unusual
+				goto generic
 			}
 			total := totalShape.Scaled(t.Word(start+31), 2)
 			var coupon string
 			if present&0x80 != 0 {
 				couponStart := t.Payload(totalEnd, 4)
 				if couponStart > couponEnd {
-					goto unusual
+					goto generic
 				}
 				coupon = t.Bytes(couponStart, couponEnd)
 			}
@@ -454,7 +454,7 @@ func (p *scanSalesWorker) scanSalesPage(page *engine.Page, rows *engine.Cursor) 
 			added.couponNull = couponNull
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSalesRows(rows.Over(page, t))
 	}
 }
@@ -600,7 +600,7 @@ func (p *scanStoresWorker) scanStoresPage(page *engine.Page, rows *engine.Cursor
 			cityEnd := t.Skip(start+4, 4)
 			openedAt := (cityEnd + 3) &^ 3
 			if openedAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -610,7 +610,7 @@ func (p *scanStoresWorker) scanStoresPage(page *engine.Page, rows *engine.Cursor
 			id := t.Int32(start)
 			cityStart := t.Payload(start+4, 4)
 			if cityStart > cityEnd {
-				goto unusual
+				goto generic
 			}
 			city := t.Bytes(cityStart, cityEnd)
 			opened := datetime.Date(t.Int32(openedAt))
@@ -621,7 +621,7 @@ func (p *scanStoresWorker) scanStoresPage(page *engine.Page, rows *engine.Cursor
 			added.opened = opened
 			continue
 		}
-	unusual:
+	generic:
 		p.scanStoresRows(rows.Over(page, t))
 	}
 }

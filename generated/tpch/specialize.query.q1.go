@@ -192,7 +192,7 @@ func (p *q1Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -212,44 +212,44 @@ func (p *q1Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto unusual
+				goto generic
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto generic
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			lTaxHead := t.Head(lDiscountEnd)
 			lTaxShape := scale2Decoder.Shape(lTaxHead)
 			if !lTaxShape.Fits(lTaxHead) {
-				goto unusual
+				goto generic
 			}
 			lTax := lTaxShape.Scaled(t.Word(lDiscountEnd+3), 2)
 			if lTaxEnd+1 > lReturnflagEnd {
-				goto unusual
+				goto generic
 			}
 			lReturnflag := t.Bytes(lTaxEnd+1, lReturnflagEnd)
 			if lReturnflagEnd+1 > lLinestatusEnd {
-				goto unusual
+				goto generic
 			}
 			lLinestatus := t.Bytes(lReturnflagEnd+1, lLinestatusEnd)
 			difference := 100 - lDiscount
 			product, fits := numeric.MulScaled(lExtendedprice, difference)
 			if !fits {
-				goto unusual
+				goto generic
 			}
 			sum := 100 + lTax
 			product2, fits2 := numeric.MulScaled(product, sum)
 			if !fits2 {
-				goto unusual
+				goto generic
 			}
 			cell := engine.CharCell(lReturnflag)*128 + engine.CharCell(lLinestatus)
 			group := engine.GroupInCell[q1GroupsEntry](p.groupsPart, cell)
@@ -265,7 +265,7 @@ func (p *q1Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			group.sumLDiscount.AddScaled(lDiscount)
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }

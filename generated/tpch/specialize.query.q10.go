@@ -6,6 +6,7 @@ package tpch
 import (
 	"context"
 	"iter"
+	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/run"
@@ -76,8 +77,8 @@ func Q10(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	            | on l_orderkey = o_orderkey
 //	            | stores o_orderkey, o_custkey
 //	            probe: Scan "lineitem" (2000405 rows)
-//	              | where l_returnflag = 'R'
 //	              | where "orders join" may have l_orderkey
+//	              | where l_returnflag = 'R'
 //	              | holds l_extendedprice, l_discount as scaled integers
 //	              | bets that "orders join" is a lookup
 //	            build: Scan "orders" (120000 rows)
@@ -100,6 +101,7 @@ func Q10(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  nation_join.probe = fused: the build side has about 25 rows (or batched)
 //	  customer.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  orders_join.probe = batched: the build side has about 120000 rows (or fused)
+//	  lineitem.first = join: the join should pass about 8% of rows, and the first condition 33% (or conditions)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  customer.bets = none: the table has about 150000 rows (or up to nation join | up to lineitem join)
@@ -130,6 +132,7 @@ type q10Worker struct {
 	lineitemJoinPart   *engine.Joiner
 	ordersJoinPart     *engine.Joiner
 	ordersJoinKeysPart *engine.Sightings[int32]
+	lineitemWanted     engine.Items
 	nationJoinPart     *engine.Joiner
 }
 
@@ -271,7 +274,7 @@ func (p *q10Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 4, oOrderdateAt)
@@ -295,7 +298,7 @@ func (p *q10Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.ordersJoinPart.Lead(&added.link, int64(oOrderkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
@@ -384,31 +387,10 @@ func (p *q10Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 9 && (!t.HasNulls() || t.Present(0)&0x1ff == 0x1ff) {
 			start := t.Start()
-			// l_returnflag = 'R'
-			lQuantityHeader := t.Byte(start + 16)
-			lQuantityEnd := start + 16 + lQuantityHeader>>1
-			lExtendedpriceHeader := t.Byte(lQuantityEnd)
-			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
-			lDiscountHeader := t.Byte(lExtendedpriceEnd)
-			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
-			lTaxHeader := t.Byte(lDiscountEnd)
-			lTaxEnd := lDiscountEnd + lTaxHeader>>1
-			lReturnflagHeader := t.Byte(lTaxEnd)
-			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
-			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&1 == 0 || lReturnflagEnd > t.End() {
-				goto unusual
-			}
-			if engine.Checking {
-				page.Verify(t, 8, lTaxEnd)
-			}
-			if lTaxEnd+1 > lReturnflagEnd {
-				goto unusual
-			}
-			lReturnflag := t.Bytes(lTaxEnd+1, lReturnflagEnd)
-			if text.TrimPad(lReturnflag) != text.TrimPad("R") {
-				continue
-			}
 			// Rows that orders join cannot match.
+			if start+4 > t.End() {
+				goto generic
+			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
 			}
@@ -421,6 +403,30 @@ func (p *q10Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 					continue
 				}
 			}
+			// l_returnflag = 'R'
+			lQuantityHeader := t.Byte(start + 16)
+			lQuantityEnd := start + 16 + lQuantityHeader>>1
+			lExtendedpriceHeader := t.Byte(lQuantityEnd)
+			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
+			lDiscountHeader := t.Byte(lExtendedpriceEnd)
+			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
+			lTaxHeader := t.Byte(lDiscountEnd)
+			lTaxEnd := lDiscountEnd + lTaxHeader>>1
+			lReturnflagHeader := t.Byte(lTaxEnd)
+			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
+			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&1 == 0 || lReturnflagEnd > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 8, lTaxEnd)
+			}
+			if lTaxEnd+1 > lReturnflagEnd {
+				goto generic
+			}
+			lReturnflag := t.Bytes(lTaxEnd+1, lReturnflagEnd)
+			if !strings.HasPrefix(lReturnflag, "R") || len(text.TrimPad(lReturnflag)) != 1 {
+				continue
+			}
 			if engine.Checking {
 				page.Verify(t, 5, lQuantityEnd)
 				page.Verify(t, 6, lExtendedpriceEnd)
@@ -428,19 +434,19 @@ func (p *q10Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto generic
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probeOrdersJoin(&q10ProbeOrdersJoinRow{lOrderkey: lOrderkey, lExtendedprice: numeric.FromScaled(lExtendedprice, 2), lDiscount: numeric.FromScaled(lDiscount, 2)})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -452,36 +458,16 @@ func (p *q10Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 		p.scanLineitemPage(page, rows)
 		return
 	}
+	wanted := p.lineitemWanted.None()
 	filled := page.Filled() >= 9
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 9 && (!t.HasNulls() || t.Present(0)&0x1ff == 0x1ff) {
 			start := t.Start()
-			// l_returnflag = 'R'
-			lQuantityHeader := t.Byte(start + 16)
-			lQuantityEnd := start + 16 + lQuantityHeader>>1
-			lExtendedpriceHeader := t.Byte(lQuantityEnd)
-			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
-			lDiscountHeader := t.Byte(lExtendedpriceEnd)
-			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
-			lTaxHeader := t.Byte(lDiscountEnd)
-			lTaxEnd := lDiscountEnd + lTaxHeader>>1
-			lReturnflagHeader := t.Byte(lTaxEnd)
-			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
-			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&1 == 0 || lReturnflagEnd > t.End() {
-				goto unusual
-			}
-			if engine.Checking {
-				page.Verify(t, 8, lTaxEnd)
-			}
-			if lTaxEnd+1 > lReturnflagEnd {
-				goto unusual
-			}
-			lReturnflag := t.Bytes(lTaxEnd+1, lReturnflagEnd)
-			if text.TrimPad(lReturnflag) != text.TrimPad("R") {
-				continue
-			}
 			// Rows that orders join cannot match.
+			if start+4 > t.End() {
+				goto unfit
+			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
 			}
@@ -494,8 +480,63 @@ func (p *q10Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 					continue
 				}
 			}
+			// l_returnflag = 'R'
+			lQuantityHeader := t.Byte(start + 16)
+			lQuantityEnd := start + 16 + lQuantityHeader>>1
+			lExtendedpriceHeader := t.Byte(lQuantityEnd)
+			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
+			lDiscountHeader := t.Byte(lExtendedpriceEnd)
+			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
+			lTaxHeader := t.Byte(lDiscountEnd)
+			lTaxEnd := lDiscountEnd + lTaxHeader>>1
+			lReturnflagHeader := t.Byte(lTaxEnd)
+			lReturnflagEnd := lTaxEnd + lReturnflagHeader>>1
+			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&1 == 0 || lReturnflagEnd > t.End() {
+				goto unfit
+			}
+			if engine.Checking {
+				page.Verify(t, 8, lTaxEnd)
+			}
+			if lTaxEnd+1 > lReturnflagEnd {
+				goto unfit
+			}
+			lReturnflag := t.Bytes(lTaxEnd+1, lReturnflagEnd)
+			if !strings.HasPrefix(lReturnflag, "R") || len(text.TrimPad(lReturnflag)) != 1 {
+				continue
+			}
+			p.ordersJoinPart.Expect(int64(lOrderkey))
+			wanted = append(wanted, item)
+			continue
+		}
+	unfit:
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page, rows)
+		return
+	}
+	p.ordersJoinPart.Preload()
+	filled2 := page.Filled() >= 9
+	for _, item := range wanted {
+		t := page.Tuple(item)
+		if filled2 || t.Attributes() >= 9 && (!t.HasNulls() || t.Present(0)&0x1ff == 0x1ff) {
+			start := t.Start()
 			// orders join
+			if start+4 > t.End() {
+				goto lost
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			lOrderkey := t.Int32(start)
 			match := (*q10OrdersJoinBuilt)(p.ordersJoinPart.At(int64(lOrderkey)))
+			lQuantityHeader := t.Byte(start + 16)
+			lQuantityEnd := start + 16 + lQuantityHeader>>1
+			lExtendedpriceHeader := t.Byte(lQuantityEnd)
+			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
+			lDiscountHeader := t.Byte(lExtendedpriceEnd)
+			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
+			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&1 == 0 || lDiscountEnd > t.End() {
+				goto lost
+			}
 			if engine.Checking {
 				page.Verify(t, 5, lQuantityEnd)
 				page.Verify(t, 6, lExtendedpriceEnd)
@@ -503,13 +544,13 @@ func (p *q10Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto lost
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto lost
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			hash := engine.HashWord(uint64(match.oCustkey))
@@ -522,7 +563,7 @@ func (p *q10Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			p.lineitemJoinPart.Lead(&added.link, int64(match.oCustkey))
 			continue
 		}
-	unusual:
+	lost:
 		p.lineitemBet.Lose(1)
 		p.scanLineitemPage(page.From(item), rows)
 		return
@@ -532,11 +573,6 @@ func (p *q10Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 // scanLineitemRows decodes the fields that it needs, of rows in any format.
 func (p *q10Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
-		// l_returnflag = 'R'
-		lReturnflag := engine.Field(rows, 3, text.BpcharType)
-		if text.TrimPad(lReturnflag) != text.TrimPad("R") {
-			continue
-		}
 		// Rows that orders join cannot match.
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
@@ -546,6 +582,11 @@ func (p *q10Worker) scanLineitemRows(rows *engine.Cursor) {
 			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
 				continue
 			}
+		}
+		// l_returnflag = 'R'
+		lReturnflag := engine.Field(rows, 3, text.BpcharType)
+		if !strings.HasPrefix(lReturnflag, "R") || len(text.TrimPad(lReturnflag)) != 1 {
+			continue
 		}
 		lExtendedprice := engine.Field(rows, 1, numeric.Type)
 		lDiscount := engine.Field(rows, 2, numeric.Type)
@@ -650,7 +691,7 @@ func (p *q10Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -659,7 +700,7 @@ func (p *q10Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			nNationkey := t.Int32(start)
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto unusual
+				goto generic
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			hash := engine.HashWord(uint64(nNationkey))
@@ -671,7 +712,7 @@ func (p *q10Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -777,7 +818,7 @@ func (p *q10Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cMktsegmentEnd := t.Skip(cAcctbalEnd, 4)
 			cCommentEnd := t.Skip(cMktsegmentEnd, 4)
 			if cAcctbalHeader&1 == 0 || cCommentEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -791,29 +832,29 @@ func (p *q10Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cCustkey := t.Int32(start)
 			cNameStart := t.Payload(start+4, 4)
 			if cNameStart > cNameEnd {
-				goto unusual
+				goto generic
 			}
 			cName := t.Bytes(cNameStart, cNameEnd)
 			cAddressStart := t.Payload(cNameEnd, 4)
 			if cAddressStart > cAddressEnd {
-				goto unusual
+				goto generic
 			}
 			cAddress := t.Bytes(cAddressStart, cAddressEnd)
 			cNationkey := t.Int32(cNationkeyAt)
 			cPhoneStart := t.Payload(cNationkeyAt+4, 4)
 			if cPhoneStart > cPhoneEnd {
-				goto unusual
+				goto generic
 			}
 			cPhone := t.Bytes(cPhoneStart, cPhoneEnd)
 			cAcctbalHead := t.Head(cPhoneEnd)
 			cAcctbalShape := scale2Decoder.Shape(cAcctbalHead)
 			if !cAcctbalShape.Fits(cAcctbalHead) {
-				goto unusual
+				goto generic
 			}
 			cAcctbal := cAcctbalShape.Scaled(t.Word(cPhoneEnd+3), 2)
 			cCommentStart := t.Payload(cMktsegmentEnd, 4)
 			if cCommentStart > cCommentEnd {
-				goto unusual
+				goto generic
 			}
 			cComment := t.Bytes(cCommentStart, cCommentEnd)
 			p.probeNationJoin(&q10ProbeNationJoinRow{
@@ -827,7 +868,7 @@ func (p *q10Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }

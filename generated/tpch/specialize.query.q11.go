@@ -6,6 +6,7 @@ package tpch
 import (
 	"context"
 	"iter"
+	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/run"
@@ -324,17 +325,17 @@ func (p *q11Worker) scanNation2Page(page *engine.Page, rows *engine.Cursor) {
 			// n_name = 'GERMANY'
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto unusual
+				goto generic
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
-			if text.TrimPad(nName) != text.TrimPad("GERMANY") {
+			if !strings.HasPrefix(nName, "GERMANY") || len(text.TrimPad(nName)) != 7 {
 				continue
 			}
 			if engine.Checking {
@@ -349,7 +350,7 @@ func (p *q11Worker) scanNation2Page(page *engine.Page, rows *engine.Cursor) {
 			p.nation2JoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanNation2Rows(rows.Over(page, t))
 	}
 }
@@ -359,7 +360,7 @@ func (p *q11Worker) scanNation2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// n_name = 'GERMANY'
 		nName := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(nName) != text.TrimPad("GERMANY") {
+		if !strings.HasPrefix(nName, "GERMANY") || len(text.TrimPad(nName)) != 7 {
 			continue
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
@@ -431,7 +432,7 @@ func (p *q11Worker) scanSupplier2Page(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, sNationkeyAt)
@@ -452,7 +453,7 @@ func (p *q11Worker) scanSupplier2Page(page *engine.Page, rows *engine.Cursor) {
 			p.probeNation2Join(&q11ProbeNation2JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSupplier2Rows(rows.Over(page, t))
 	}
 }
@@ -536,7 +537,7 @@ func (p *q11Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that supplier 2 join cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -553,7 +554,7 @@ func (p *q11Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -563,13 +564,13 @@ func (p *q11Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto unusual
+				goto generic
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			p.probeSupplier2Join(&q11ProbeSupplier2JoinRow{psSuppkey: psSuppkey, psAvailqty: psAvailqty, psSupplycost: numeric.FromScaled(psSupplycost, 2)})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartsupp2Rows(rows.Over(page, t))
 	}
 }
@@ -588,7 +589,7 @@ func (p *q11Worker) scanPartsupp2Bets(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that supplier 2 join cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -606,7 +607,7 @@ func (p *q11Worker) scanPartsupp2Bets(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -616,13 +617,13 @@ func (p *q11Worker) scanPartsupp2Bets(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto unusual
+				goto lost
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			psAvailqty2 := int64(psAvailqty)
 			product, fits := numeric.MulScaled(psSupplycost, psAvailqty2)
 			if !fits {
-				goto unusual
+				goto lost
 			}
 			if p.totalsEntry == nil {
 				p.totalsEntry = p.findTotals(p.totalsPart)
@@ -632,7 +633,7 @@ func (p *q11Worker) scanPartsupp2Bets(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	unusual:
+	lost:
 		p.partsupp2Bet.Lose(1)
 		p.scanPartsupp2Page(page.From(item), rows)
 		return
@@ -800,17 +801,17 @@ func (p *q11Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			// n_name = 'GERMANY'
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto unusual
+				goto generic
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
-			if text.TrimPad(nName) != text.TrimPad("GERMANY") {
+			if !strings.HasPrefix(nName, "GERMANY") || len(text.TrimPad(nName)) != 7 {
 				continue
 			}
 			if engine.Checking {
@@ -825,7 +826,7 @@ func (p *q11Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -835,7 +836,7 @@ func (p *q11Worker) scanNationRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// n_name = 'GERMANY'
 		nName := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(nName) != text.TrimPad("GERMANY") {
+		if !strings.HasPrefix(nName, "GERMANY") || len(text.TrimPad(nName)) != 7 {
 			continue
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
@@ -907,7 +908,7 @@ func (p *q11Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, sNationkeyAt)
@@ -928,7 +929,7 @@ func (p *q11Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeNationJoin(&q11ProbeNationJoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -1022,7 +1023,7 @@ func (p *q11Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that supplier join cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1039,7 +1040,7 @@ func (p *q11Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1051,7 +1052,7 @@ func (p *q11Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto unusual
+				goto generic
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			p.probeSupplierJoin(&q11ProbeSupplierJoinRow{
@@ -1062,7 +1063,7 @@ func (p *q11Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartsuppRows(rows.Over(page, t))
 	}
 }
@@ -1081,7 +1082,7 @@ func (p *q11Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that supplier join cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1099,7 +1100,7 @@ func (p *q11Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1111,13 +1112,13 @@ func (p *q11Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto unusual
+				goto lost
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			psAvailqty2 := int64(psAvailqty)
 			product, fits := numeric.MulScaled(psSupplycost, psAvailqty2)
 			if !fits {
-				goto unusual
+				goto lost
 			}
 			cell := engine.Cell(uint(psPartkey), 4096)
 			group := engine.GroupInCell[q11GroupsEntry](p.groupsPart, cell)
@@ -1129,7 +1130,7 @@ func (p *q11Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	unusual:
+	lost:
 		p.partsuppBet.Lose(1)
 		p.scanPartsuppPage(page.From(item), rows)
 		return

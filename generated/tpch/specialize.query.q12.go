@@ -193,7 +193,7 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+12 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 12, lShipdateAt+8)
@@ -206,18 +206,17 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lShipinstructEnd := t.Skip(lShipdateAt+12, 4)
 			lShipmodeEnd := t.Skip(lShipinstructEnd, 4)
 			if lShipmodeEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 14, lShipinstructEnd)
 			}
 			lShipmodeStart := t.Payload(lShipinstructEnd, 4)
 			if lShipmodeStart > lShipmodeEnd {
-				goto unusual
+				goto generic
 			}
 			lShipmode := t.Bytes(lShipmodeStart, lShipmodeEnd)
-			trimmed := text.TrimPad(lShipmode)
-			if trimmed != text.TrimPad("MAIL") && trimmed != text.TrimPad("SHIP") {
+			if (!strings.HasPrefix(lShipmode, "MAIL") || len(text.TrimPad(lShipmode)) != 4) && (!strings.HasPrefix(lShipmode, "SHIP") || len(text.TrimPad(lShipmode)) != 4) {
 				continue
 			}
 			// l_commitdate < l_receiptdate
@@ -250,7 +249,7 @@ func (p *q12Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			p.lineitemJoinPart.Lead(&added.link, int64(lOrderkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -266,8 +265,7 @@ func (p *q12Worker) scanLineitemRows(rows *engine.Cursor) {
 		}
 		// l_shipmode IN ('MAIL', 'SHIP')
 		lShipmode := engine.Field(rows, 4, text.BpcharType)
-		trimmed := text.TrimPad(lShipmode)
-		if trimmed != text.TrimPad("MAIL") && trimmed != text.TrimPad("SHIP") {
+		if (!strings.HasPrefix(lShipmode, "MAIL") || len(text.TrimPad(lShipmode)) != 4) && (!strings.HasPrefix(lShipmode, "SHIP") || len(text.TrimPad(lShipmode)) != 4) {
 			continue
 		}
 		// l_commitdate < l_receiptdate
@@ -326,13 +324,13 @@ func (p *q12Worker) probeLineitemJoin(row *q12ProbeLineitemJoinRow) {
 		}
 		lShipmode := candidate.lShipmode.Get()
 		var value int32
-		if text.TrimPad(row.oOrderpriority) == text.TrimPad("1-URGENT") || text.TrimPad(row.oOrderpriority) == text.TrimPad("2-HIGH") {
+		if strings.HasPrefix(row.oOrderpriority, "1-URGENT") && len(text.TrimPad(row.oOrderpriority)) == 8 || strings.HasPrefix(row.oOrderpriority, "2-HIGH") && len(text.TrimPad(row.oOrderpriority)) == 6 {
 			value = int32(1)
 		} else {
 			value = int32(0)
 		}
 		var value2 int32
-		if text.TrimPad(row.oOrderpriority) != text.TrimPad("1-URGENT") && text.TrimPad(row.oOrderpriority) != text.TrimPad("2-HIGH") {
+		if (!strings.HasPrefix(row.oOrderpriority, "1-URGENT") || len(text.TrimPad(row.oOrderpriority)) != 8) && (!strings.HasPrefix(row.oOrderpriority, "2-HIGH") || len(text.TrimPad(row.oOrderpriority)) != 6) {
 			value2 = int32(1)
 		} else {
 			value2 = int32(0)
@@ -360,7 +358,7 @@ func (p *q12Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that lineitem join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -381,20 +379,20 @@ func (p *q12Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			oOrderpriorityEnd := t.Skip(oOrderdateAt+4, 4)
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderpriorityEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 5, oOrderdateAt+4)
 			}
 			oOrderpriorityStart := t.Payload(oOrderdateAt+4, 4)
 			if oOrderpriorityStart > oOrderpriorityEnd {
-				goto unusual
+				goto generic
 			}
 			oOrderpriority := t.Bytes(oOrderpriorityStart, oOrderpriorityEnd)
 			p.probeLineitemJoin(&q12ProbeLineitemJoinRow{oOrderkey: oOrderkey, oOrderpriority: oOrderpriority})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }

@@ -210,7 +210,7 @@ func (p *q13Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 		if filled || t.Attributes() >= 1 && (!t.HasNulls() || t.Present(0)&0x1 == 0x1) {
 			start := t.Start()
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -223,7 +223,7 @@ func (p *q13Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			p.ordersJoinPart.Lead(&added.link, int64(cCustkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -330,14 +330,14 @@ func (p *q13Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oShippriorityAt := (oClerkEnd + 3) &^ 3
 			oCommentEnd := t.Skip(oShippriorityAt+4, 4)
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oCommentEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 8, oShippriorityAt+4)
 			}
 			oCommentStart := t.Payload(oShippriorityAt+4, 4)
 			if oCommentStart > oCommentEnd {
-				goto unusual
+				goto generic
 			}
 			oComment := t.Bytes(oCommentStart, oCommentEnd)
 			holds := text.NotLike(p.env, oComment, p.oCommentPattern)
@@ -357,7 +357,7 @@ func (p *q13Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	unusual:
+	generic:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }

@@ -84,11 +84,12 @@ type q14Query struct {
 // q14Worker is one goroutine's part in a pipeline.
 type q14Worker struct {
 	*q14Query
-	env          *eval.Env
-	gatherPart   *engine.Sender
-	totalsPart   *engine.Groups
-	totalsEntry  *q14TotalsEntry
-	partJoinPart *engine.Joiner
+	env            *eval.Env
+	gatherPart     *engine.Sender
+	totalsPart     *engine.Groups
+	totalsEntry    *q14TotalsEntry
+	partJoinPart   *engine.Joiner
+	lineitemWanted engine.Items
 }
 
 // execute runs the pipelines in turn.
@@ -172,7 +173,7 @@ func (p *q14Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pBrandEnd := t.Skip(pMfgrEnd, 4)
 			pTypeEnd := t.Skip(pBrandEnd, 4)
 			if pTypeEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -181,7 +182,7 @@ func (p *q14Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pPartkey := t.Int32(start)
 			pTypeStart := t.Payload(pBrandEnd, 4)
 			if pTypeStart > pTypeEnd {
-				goto unusual
+				goto generic
 			}
 			pType := t.Bytes(pTypeStart, pTypeEnd)
 			hash := engine.HashWord(uint64(pPartkey))
@@ -193,7 +194,7 @@ func (p *q14Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -300,7 +301,7 @@ func (p *q14Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -318,19 +319,19 @@ func (p *q14Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto generic
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probePartJoin(&q14ProbePartJoinRow{lPartkey: lPartkey, lExtendedprice: numeric.FromScaled(lExtendedprice, 2), lDiscount: numeric.FromScaled(lDiscount, 2)})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -342,6 +343,7 @@ func (p *q14Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 		p.scanLineitemPage(page, rows)
 		return
 	}
+	wanted := p.lineitemWanted.None()
 	filled := page.Filled() >= 11
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -363,7 +365,7 @@ func (p *q14Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto unusual
+				goto unfit
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -372,7 +374,29 @@ func (p *q14Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
 				continue
 			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			lPartkey := t.Int32(start + 4)
+			p.partJoinPart.Expect(int64(lPartkey))
+			wanted = append(wanted, item)
+			continue
+		}
+	unfit:
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page, rows)
+		return
+	}
+	p.partJoinPart.Preload()
+	filled2 := page.Filled() >= 11
+	for _, item := range wanted {
+		t := page.Tuple(item)
+		if filled2 || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
+			start := t.Start()
 			// part join
+			if start+8 > t.End() {
+				goto lost
+			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
@@ -381,6 +405,15 @@ func (p *q14Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 				continue
 			}
 			match := (*q14PartJoinBuilt)(p.partJoinPart.At(int64(lPartkey)))
+			lQuantityHeader := t.Byte(start + 16)
+			lQuantityEnd := start + 16 + lQuantityHeader>>1
+			lExtendedpriceHeader := t.Byte(lQuantityEnd)
+			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
+			lDiscountHeader := t.Byte(lExtendedpriceEnd)
+			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
+			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&1 == 0 || lDiscountEnd > t.End() {
+				goto lost
+			}
 			if engine.Checking {
 				page.Verify(t, 5, lQuantityEnd)
 				page.Verify(t, 6, lExtendedpriceEnd)
@@ -388,13 +421,13 @@ func (p *q14Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto lost
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto lost
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			var value numeric.Value
@@ -403,7 +436,7 @@ func (p *q14Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 				difference := 100 - lDiscount
 				product, fits := numeric.MulScaled(lExtendedprice, difference)
 				if !fits {
-					goto unusual
+					goto lost
 				}
 				value = numeric.FromScaled(product, 4)
 			} else {
@@ -412,7 +445,7 @@ func (p *q14Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			difference := 100 - lDiscount
 			product, fits := numeric.MulScaled(lExtendedprice, difference)
 			if !fits {
-				goto unusual
+				goto lost
 			}
 			if p.totalsEntry == nil {
 				p.totalsEntry = p.findTotals(p.totalsPart)
@@ -423,7 +456,7 @@ func (p *q14Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			group.sumProduct.AddScaled(product)
 			continue
 		}
-	unusual:
+	lost:
 		p.lineitemBet.Lose(1)
 		p.scanLineitemPage(page.From(item), rows)
 		return

@@ -193,7 +193,7 @@ func (p *q15Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -211,19 +211,19 @@ func (p *q15Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto generic
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			difference := 100 - lDiscount
 			product, fits := numeric.MulScaled(lExtendedprice, difference)
 			if !fits {
-				goto unusual
+				goto generic
 			}
 			cell := engine.Cell(uint(lSuppkey), 4096)
 			group := engine.GroupInCell[q15GroupsEntry](p.groupsPart, cell)
@@ -235,7 +235,7 @@ func (p *q15Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -554,7 +554,7 @@ func (p *q15Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			sPhoneEnd := t.Skip(sNationkeyAt+4, 4)
 			if sPhoneEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -565,17 +565,17 @@ func (p *q15Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sSuppkey := t.Int32(start)
 			sNameStart := t.Payload(start+4, 4)
 			if sNameStart > sNameEnd {
-				goto unusual
+				goto generic
 			}
 			sName := t.Bytes(sNameStart, sNameEnd)
 			sAddressStart := t.Payload(sNameEnd, 4)
 			if sAddressStart > sAddressEnd {
-				goto unusual
+				goto generic
 			}
 			sAddress := t.Bytes(sAddressStart, sAddressEnd)
 			sPhoneStart := t.Payload(sNationkeyAt+4, 4)
 			if sPhoneStart > sPhoneEnd {
-				goto unusual
+				goto generic
 			}
 			sPhone := t.Bytes(sPhoneStart, sPhoneEnd)
 			p.probeRevenueRows2Join(&q15ProbeRevenueRows2JoinRow{
@@ -586,7 +586,7 @@ func (p *q15Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }

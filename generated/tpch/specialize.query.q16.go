@@ -112,6 +112,7 @@ type q16Worker struct {
 	supplierJoinPart *engine.Joiner
 	partJoinPart     *engine.Joiner
 	partJoinKeysPart *engine.Sightings[int32]
+	partsuppWanted   engine.Items
 	collator         *text.Collator
 }
 
@@ -245,14 +246,14 @@ func (p *q16Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAcctbalEnd := sPhoneEnd + sAcctbalHeader>>1
 			sCommentEnd := t.Skip(sAcctbalEnd, 4)
 			if sAcctbalHeader&1 == 0 || sCommentEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 6, sAcctbalEnd)
 			}
 			sCommentStart := t.Payload(sAcctbalEnd, 4)
 			if sCommentStart > sCommentEnd {
-				goto unusual
+				goto generic
 			}
 			sComment := t.Bytes(sCommentStart, sCommentEnd)
 			holds := text.Like(p.env, sComment, p.sCommentPattern)
@@ -270,7 +271,7 @@ func (p *q16Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			p.supplierJoinPart.Lead(&added.link, int64(sSuppkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -386,7 +387,7 @@ func (p *q16Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pTypeEnd := t.Skip(pBrandEnd, 4)
 			pSizeAt := (pTypeEnd + 3) &^ 3
 			if pSizeAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 5, pSizeAt)
@@ -401,10 +402,10 @@ func (p *q16Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			pBrandStart := t.Payload(pMfgrEnd, 4)
 			if pBrandStart > pBrandEnd {
-				goto unusual
+				goto generic
 			}
 			pBrand := t.Bytes(pBrandStart, pBrandEnd)
-			if text.TrimPad(pBrand) == text.TrimPad("Brand#45") {
+			if strings.HasPrefix(pBrand, "Brand#45") && len(text.TrimPad(pBrand)) == 8 {
 				continue
 			}
 			// p_type !~~ 'MEDIUM POLISHED%'
@@ -413,7 +414,7 @@ func (p *q16Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			pTypeStart := t.Payload(pBrandEnd, 4)
 			if pTypeStart > pTypeEnd {
-				goto unusual
+				goto generic
 			}
 			pType := t.Bytes(pTypeStart, pTypeEnd)
 			holds := text.NotLike(p.env, pType, p.pTypePattern)
@@ -436,7 +437,7 @@ func (p *q16Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -451,7 +452,7 @@ func (p *q16Worker) scanPartRows(rows *engine.Cursor) {
 		}
 		// p_brand <> 'Brand#45'
 		pBrand := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(pBrand) == text.TrimPad("Brand#45") {
+		if strings.HasPrefix(pBrand, "Brand#45") && len(text.TrimPad(pBrand)) == 8 {
 			continue
 		}
 		// p_type !~~ 'MEDIUM POLISHED%'
@@ -530,7 +531,7 @@ func (p *q16Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -545,7 +546,7 @@ func (p *q16Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 				}
 			}
 			if start+8 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -554,7 +555,7 @@ func (p *q16Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			p.probePartJoin(&q16ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartsuppRows(rows.Over(page, t))
 	}
 }
@@ -566,6 +567,7 @@ func (p *q16Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 		p.scanPartsuppPage(page, rows)
 		return
 	}
+	wanted := p.partsuppWanted.None()
 	filled := page.Filled() >= 2
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -573,7 +575,7 @@ func (p *q16Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto unfit
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -587,10 +589,32 @@ func (p *q16Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 					continue
 				}
 			}
+			p.partJoinPart.Expect(int64(psPartkey))
+			wanted = append(wanted, item)
+			continue
+		}
+	unfit:
+		p.partsuppBet.Lose(1)
+		p.scanPartsuppPage(page, rows)
+		return
+	}
+	p.partJoinPart.Preload()
+	filled2 := page.Filled() >= 2
+	for _, item := range wanted {
+		t := page.Tuple(item)
+		if filled2 || t.Attributes() >= 2 && (!t.HasNulls() || t.Present(0)&0x3 == 0x3) {
+			start := t.Start()
 			// part join
+			if start+4 > t.End() {
+				goto lost
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			psPartkey := t.Int32(start)
 			match := (*q16PartJoinBuilt)(p.partJoinPart.At(int64(psPartkey)))
 			if start+8 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -604,7 +628,7 @@ func (p *q16Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	unusual:
+	lost:
 		p.partsuppBet.Lose(1)
 		p.scanPartsuppPage(page.From(item), rows)
 		return

@@ -5,6 +5,7 @@ package tpch
 
 import (
 	"context"
+	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/run"
@@ -217,17 +218,17 @@ func (p *q17Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pMfgrEnd := t.Skip(pNameEnd, 4)
 			pBrandEnd := t.Skip(pMfgrEnd, 4)
 			if pBrandEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, pMfgrEnd)
 			}
 			pBrandStart := t.Payload(pMfgrEnd, 4)
 			if pBrandStart > pBrandEnd {
-				goto unusual
+				goto generic
 			}
 			pBrand := t.Bytes(pBrandStart, pBrandEnd)
-			if text.TrimPad(pBrand) != text.TrimPad("Brand#23") {
+			if !strings.HasPrefix(pBrand, "Brand#23") || len(text.TrimPad(pBrand)) != 8 {
 				continue
 			}
 			// p_container = 'MED BOX'
@@ -235,17 +236,17 @@ func (p *q17Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pSizeAt := (pTypeEnd + 3) &^ 3
 			pContainerEnd := t.Skip(pSizeAt+4, 4)
 			if pContainerEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 6, pSizeAt+4)
 			}
 			pContainerStart := t.Payload(pSizeAt+4, 4)
 			if pContainerStart > pContainerEnd {
-				goto unusual
+				goto generic
 			}
 			pContainer := t.Bytes(pContainerStart, pContainerEnd)
-			if text.TrimPad(pContainer) != text.TrimPad("MED BOX") {
+			if !strings.HasPrefix(pContainer, "MED BOX") || len(text.TrimPad(pContainer)) != 7 {
 				continue
 			}
 			if engine.Checking {
@@ -260,7 +261,7 @@ func (p *q17Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -270,12 +271,12 @@ func (p *q17Worker) scanPartRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// p_brand = 'Brand#23'
 		pBrand := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(pBrand) != text.TrimPad("Brand#23") {
+		if !strings.HasPrefix(pBrand, "Brand#23") || len(text.TrimPad(pBrand)) != 8 {
 			continue
 		}
 		// p_container = 'MED BOX'
 		pContainer := engine.Field(rows, 2, text.BpcharType)
-		if text.TrimPad(pContainer) != text.TrimPad("MED BOX") {
+		if !strings.HasPrefix(pContainer, "MED BOX") || len(text.TrimPad(pContainer)) != 7 {
 			continue
 		}
 		pPartkey := engine.Field(rows, 0, arith.Int4Type)
@@ -356,7 +357,7 @@ func (p *q17Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -373,7 +374,7 @@ func (p *q17Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			if lQuantityHeader&1 == 0 || lQuantityEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 4, start+16)
@@ -381,7 +382,7 @@ func (p *q17Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto unusual
+				goto generic
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			cell := engine.Cell(uint(lPartkey), 4096)
@@ -394,7 +395,7 @@ func (p *q17Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitem2Rows(rows.Over(page, t))
 	}
 }
@@ -537,7 +538,7 @@ func (p *q17Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that lineitem 2 join cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -556,7 +557,7 @@ func (p *q17Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
 			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
 			if lQuantityHeader&lExtendedpriceHeader&1 == 0 || lExtendedpriceEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 4, start+16)
@@ -565,19 +566,19 @@ func (p *q17Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto unusual
+				goto generic
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto generic
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			p.probeLineitem2Join(&q17ProbeLineitem2JoinRow{lPartkey: lPartkey, lQuantity: numeric.FromScaled(lQuantity, 2), lExtendedprice: numeric.FromScaled(lExtendedprice, 2)})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -596,7 +597,7 @@ func (p *q17Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that lineitem 2 join cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -616,7 +617,7 @@ func (p *q17Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			if lQuantityHeader&1 == 0 || lQuantityEnd > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 4, start+16)
@@ -624,7 +625,7 @@ func (p *q17Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto unusual
+				goto lost
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			product := numeric.Mul(p.numeric0p2, match.avg.Get())
@@ -634,7 +635,7 @@ func (p *q17Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHeader := t.Byte(lQuantityEnd)
 			lExtendedpriceEnd := lQuantityEnd + lExtendedpriceHeader>>1
 			if lExtendedpriceHeader&1 == 0 || lExtendedpriceEnd > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 5, lQuantityEnd)
@@ -642,7 +643,7 @@ func (p *q17Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto lost
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			if p.totalsEntry == nil {
@@ -653,7 +654,7 @@ func (p *q17Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	unusual:
+	lost:
 		p.lineitemBet.Lose(1)
 		p.scanLineitemPage(page.From(item), rows)
 		return

@@ -143,6 +143,7 @@ type q18Worker struct {
 	lineitem2JoinPart     *engine.Joiner
 	lineitem2JoinKeysPart *engine.Sightings[int32]
 	groupsPart            *engine.Groups
+	ordersWanted          engine.Items
 	earlyGroups2Part      *engine.Groups
 }
 
@@ -291,7 +292,7 @@ func (p *q18Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			cNameEnd := t.Skip(start+4, 4)
 			if cNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -300,7 +301,7 @@ func (p *q18Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cCustkey := t.Int32(start)
 			cNameStart := t.Payload(start+4, 4)
 			if cNameStart > cNameEnd {
-				goto unusual
+				goto generic
 			}
 			cName := t.Bytes(cNameStart, cNameEnd)
 			hash := engine.HashWord(uint64(cCustkey))
@@ -312,7 +313,7 @@ func (p *q18Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			p.customerJoinPart.Lead(&added.link, int64(cCustkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -430,7 +431,7 @@ func (p *q18Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			if lQuantityHeader&1 == 0 || lQuantityEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -440,7 +441,7 @@ func (p *q18Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto unusual
+				goto generic
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			cell := engine.Cell(uint(lOrderkey), 4096)
@@ -453,7 +454,7 @@ func (p *q18Worker) scanLineitem2Page(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitem2Rows(rows.Over(page, t))
 	}
 }
@@ -606,7 +607,7 @@ func (p *q18Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that lineitem 2 join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -626,7 +627,7 @@ func (p *q18Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -637,7 +638,7 @@ func (p *q18Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceHead := t.Head(oOrderstatusEnd)
 			oTotalpriceShape := scale2Decoder.Shape(oTotalpriceHead)
 			if !oTotalpriceShape.Fits(oTotalpriceHead) {
-				goto unusual
+				goto generic
 			}
 			oTotalprice := oTotalpriceShape.Scaled(t.Word(oOrderstatusEnd+3), 2)
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
@@ -649,7 +650,7 @@ func (p *q18Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
@@ -661,6 +662,7 @@ func (p *q18Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 		p.scanOrdersPage(page, rows)
 		return
 	}
+	wanted := p.ordersWanted.None()
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -668,7 +670,7 @@ func (p *q18Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that lineitem 2 join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto unfit
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -682,10 +684,39 @@ func (p *q18Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 					continue
 				}
 			}
+			if start+8 > t.End() {
+				goto unfit
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			oCustkey := t.Int32(start + 4)
+			p.customerJoinPart.Expect(int64(oCustkey))
+			wanted = append(wanted, item)
+			continue
+		}
+	unfit:
+		p.ordersBet.Lose(1)
+		p.scanOrdersPage(page, rows)
+		return
+	}
+	p.customerJoinPart.Preload()
+	filled2 := page.Filled() >= 5
+	for _, item := range wanted {
+		t := page.Tuple(item)
+		if filled2 || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+			start := t.Start()
 			// lineitem 2 join
+			if start+4 > t.End() {
+				goto lost
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			oOrderkey := t.Int32(start)
 			// customer join
 			if start+8 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -701,7 +732,7 @@ func (p *q18Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 3, oOrderstatusEnd)
@@ -710,7 +741,7 @@ func (p *q18Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceHead := t.Head(oOrderstatusEnd)
 			oTotalpriceShape := scale2Decoder.Shape(oTotalpriceHead)
 			if !oTotalpriceShape.Fits(oTotalpriceHead) {
-				goto unusual
+				goto lost
 			}
 			oTotalprice := oTotalpriceShape.Scaled(t.Word(oOrderstatusEnd+3), 2)
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
@@ -728,7 +759,7 @@ func (p *q18Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 			p.ordersJoinPart.Lead(&added.link, int64(oOrderkey))
 			continue
 		}
-	unusual:
+	lost:
 		p.ordersBet.Lose(1)
 		p.scanOrdersPage(page.From(item), rows)
 		return
@@ -825,7 +856,7 @@ func (p *q18Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -842,7 +873,7 @@ func (p *q18Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
 			if lQuantityHeader&1 == 0 || lQuantityEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 4, start+16)
@@ -850,7 +881,7 @@ func (p *q18Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto unusual
+				goto generic
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			cell := engine.Cell(uint(lOrderkey), 4096)
@@ -863,7 +894,7 @@ func (p *q18Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }

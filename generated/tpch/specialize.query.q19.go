@@ -5,6 +5,7 @@ package tpch
 
 import (
 	"context"
+	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/run"
@@ -59,10 +60,10 @@ func Q19(ctx context.Context, db *source.DB, options ...run.Option) (Q19Row, err
 //	        | where (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND l_quantity >= 1 AND l_quantity <= 1 + 10 AND p_size <= 5) OR (p_brand = 'Brand#23' AND p_container IN ('MED BAG', 'MED BOX', 'MED PKG', 'MED PACK') AND l_quantity >= 10 AND l_quantity <= 10 + 10 AND p_size <= 10) OR (p_brand = 'Brand#34' AND p_container IN ('LG CASE', 'LG BOX', 'LG PACK', 'LG PKG') AND l_quantity...
 //	        | stores p_partkey, p_brand, p_size, p_container
 //	        probe: Scan "lineitem" (7822 rows)
+//	          | where "part join" may have l_partkey
 //	          | where l_shipinstruct = 'DELIVER IN PERSON'
 //	          | where l_shipmode IN ('AIR', 'AIR REG')
 //	          | where (l_quantity >= 1 AND l_quantity <= 1 + 10) OR (l_quantity >= 10 AND l_quantity <= 10 + 10) OR (l_quantity >= 20 AND l_quantity <= 20 + 10) (derived)
-//	          | where "part join" may have l_partkey
 //	          | holds l_quantity, l_extendedprice, l_discount as scaled integers
 //	          | bets that "part join" is a lookup
 //	        build: Scan "part" (613 rows)
@@ -78,6 +79,7 @@ func Q19(ctx context.Context, db *source.DB, options ...run.Option) (Q19Row, err
 //	  part_join.in2 = linear: the list has 4 values (or hashed)
 //	  part_join.in3 = linear: the list has 4 values (or hashed)
 //	  lineitem.filters = 2,1,3: cheap and selective first, and last what can fail (or 1,2,3 | 3,2,1)
+//	  lineitem.first = join: the join should pass about 0.31% of rows, and the first condition 4% (or conditions)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  lineitem.in = linear: the list has 2 values (or hashed)
 //	  part.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
@@ -194,7 +196,7 @@ func (p *q19Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pTypeEnd := t.Skip(pBrandEnd, 4)
 			pSizeAt := (pTypeEnd + 3) &^ 3
 			if pSizeAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 5, pSizeAt)
@@ -206,7 +208,7 @@ func (p *q19Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			// (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND p_size <= 5)...
 			pContainerEnd := t.Skip(pSizeAt+4, 4)
 			if pContainerEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, pMfgrEnd)
@@ -214,18 +216,15 @@ func (p *q19Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			pBrandStart := t.Payload(pMfgrEnd, 4)
 			if pBrandStart > pBrandEnd {
-				goto unusual
+				goto generic
 			}
 			pBrand := t.Bytes(pBrandStart, pBrandEnd)
 			pContainerStart := t.Payload(pSizeAt+4, 4)
 			if pContainerStart > pContainerEnd {
-				goto unusual
+				goto generic
 			}
 			pContainer := t.Bytes(pContainerStart, pContainerEnd)
-			trimmed := text.TrimPad(pContainer)
-			trimmed2 := text.TrimPad(pContainer)
-			trimmed3 := text.TrimPad(pContainer)
-			if (text.TrimPad(pBrand) != text.TrimPad("Brand#12") || trimmed != text.TrimPad("SM CASE") && trimmed != text.TrimPad("SM BOX") && trimmed != text.TrimPad("SM PACK") && trimmed != text.TrimPad("SM PKG") || pSize > int32(5)) && (text.TrimPad(pBrand) != text.TrimPad("Brand#23") || trimmed2 != text.TrimPad("MED BAG") && trimmed2 != text.TrimPad("MED BOX") && trimmed2 != text.TrimPad("MED PKG") && trimmed2 != text.TrimPad("MED PACK") || pSize > int32(10)) && (text.TrimPad(pBrand) != text.TrimPad("Brand#34") || trimmed3 != text.TrimPad("LG CASE") && trimmed3 != text.TrimPad("LG BOX") && trimmed3 != text.TrimPad("LG PACK") && trimmed3 != text.TrimPad("LG PKG") || pSize > int32(15)) {
+			if (!strings.HasPrefix(pBrand, "Brand#12") || len(text.TrimPad(pBrand)) != 8 || (!strings.HasPrefix(pContainer, "SM CASE") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "SM BOX") || len(text.TrimPad(pContainer)) != 6) && (!strings.HasPrefix(pContainer, "SM PACK") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "SM PKG") || len(text.TrimPad(pContainer)) != 6) || pSize > int32(5)) && (!strings.HasPrefix(pBrand, "Brand#23") || len(text.TrimPad(pBrand)) != 8 || (!strings.HasPrefix(pContainer, "MED BAG") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "MED BOX") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "MED PKG") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "MED PACK") || len(text.TrimPad(pContainer)) != 8) || pSize > int32(10)) && (!strings.HasPrefix(pBrand, "Brand#34") || len(text.TrimPad(pBrand)) != 8 || (!strings.HasPrefix(pContainer, "LG CASE") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "LG BOX") || len(text.TrimPad(pContainer)) != 6) && (!strings.HasPrefix(pContainer, "LG PACK") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "LG PKG") || len(text.TrimPad(pContainer)) != 6) || pSize > int32(15)) {
 				continue
 			}
 			if engine.Checking {
@@ -244,7 +243,7 @@ func (p *q19Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -260,10 +259,7 @@ func (p *q19Worker) scanPartRows(rows *engine.Cursor) {
 		// (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND p_size <= 5)...
 		pBrand := engine.Field(rows, 1, text.BpcharType)
 		pContainer := engine.Field(rows, 3, text.BpcharType)
-		trimmed := text.TrimPad(pContainer)
-		trimmed2 := text.TrimPad(pContainer)
-		trimmed3 := text.TrimPad(pContainer)
-		if (text.TrimPad(pBrand) != text.TrimPad("Brand#12") || trimmed != text.TrimPad("SM CASE") && trimmed != text.TrimPad("SM BOX") && trimmed != text.TrimPad("SM PACK") && trimmed != text.TrimPad("SM PKG") || pSize > int32(5)) && (text.TrimPad(pBrand) != text.TrimPad("Brand#23") || trimmed2 != text.TrimPad("MED BAG") && trimmed2 != text.TrimPad("MED BOX") && trimmed2 != text.TrimPad("MED PKG") && trimmed2 != text.TrimPad("MED PACK") || pSize > int32(10)) && (text.TrimPad(pBrand) != text.TrimPad("Brand#34") || trimmed3 != text.TrimPad("LG CASE") && trimmed3 != text.TrimPad("LG BOX") && trimmed3 != text.TrimPad("LG PACK") && trimmed3 != text.TrimPad("LG PKG") || pSize > int32(15)) {
+		if (!strings.HasPrefix(pBrand, "Brand#12") || len(text.TrimPad(pBrand)) != 8 || (!strings.HasPrefix(pContainer, "SM CASE") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "SM BOX") || len(text.TrimPad(pContainer)) != 6) && (!strings.HasPrefix(pContainer, "SM PACK") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "SM PKG") || len(text.TrimPad(pContainer)) != 6) || pSize > int32(5)) && (!strings.HasPrefix(pBrand, "Brand#23") || len(text.TrimPad(pBrand)) != 8 || (!strings.HasPrefix(pContainer, "MED BAG") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "MED BOX") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "MED PKG") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "MED PACK") || len(text.TrimPad(pContainer)) != 8) || pSize > int32(10)) && (!strings.HasPrefix(pBrand, "Brand#34") || len(text.TrimPad(pBrand)) != 8 || (!strings.HasPrefix(pContainer, "LG CASE") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "LG BOX") || len(text.TrimPad(pContainer)) != 6) && (!strings.HasPrefix(pContainer, "LG PACK") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "LG PKG") || len(text.TrimPad(pContainer)) != 6) || pSize > int32(15)) {
 			continue
 		}
 		pPartkey := engine.Field(rows, 0, arith.Int4Type)
@@ -322,11 +318,11 @@ func (p *q19Worker) probePartJoin(row *q19ProbePartJoinRow) {
 		// (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND l_quantity >...
 		decided := false
 		decided2 := false
-		decided2 = text.TrimPad(candidate.pBrand.Get()) != text.TrimPad("Brand#12")
+		pBrand := candidate.pBrand.Get()
+		decided2 = !strings.HasPrefix(pBrand, "Brand#12") || len(text.TrimPad(pBrand)) != 8
 		if !decided2 {
 			pContainer := candidate.pContainer.Get()
-			trimmed := text.TrimPad(pContainer)
-			decided2 = trimmed != text.TrimPad("SM CASE") && trimmed != text.TrimPad("SM BOX") && trimmed != text.TrimPad("SM PACK") && trimmed != text.TrimPad("SM PKG")
+			decided2 = (!strings.HasPrefix(pContainer, "SM CASE") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "SM BOX") || len(text.TrimPad(pContainer)) != 6) && (!strings.HasPrefix(pContainer, "SM PACK") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "SM PKG") || len(text.TrimPad(pContainer)) != 6)
 		}
 		if !decided2 {
 			decided2 = numeric.Compare(row.lQuantity, p.lQuantityMin) < 0
@@ -340,11 +336,11 @@ func (p *q19Worker) probePartJoin(row *q19ProbePartJoinRow) {
 		decided = !decided2
 		if !decided {
 			decided3 := false
-			decided3 = text.TrimPad(candidate.pBrand.Get()) != text.TrimPad("Brand#23")
+			pBrand2 := candidate.pBrand.Get()
+			decided3 = !strings.HasPrefix(pBrand2, "Brand#23") || len(text.TrimPad(pBrand2)) != 8
 			if !decided3 {
 				pContainer := candidate.pContainer.Get()
-				trimmed := text.TrimPad(pContainer)
-				decided3 = trimmed != text.TrimPad("MED BAG") && trimmed != text.TrimPad("MED BOX") && trimmed != text.TrimPad("MED PKG") && trimmed != text.TrimPad("MED PACK")
+				decided3 = (!strings.HasPrefix(pContainer, "MED BAG") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "MED BOX") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "MED PKG") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "MED PACK") || len(text.TrimPad(pContainer)) != 8)
 			}
 			if !decided3 {
 				decided3 = numeric.Compare(row.lQuantity, p.lQuantityMin2) < 0
@@ -359,11 +355,11 @@ func (p *q19Worker) probePartJoin(row *q19ProbePartJoinRow) {
 		}
 		if !decided {
 			decided3 := false
-			decided3 = text.TrimPad(candidate.pBrand.Get()) != text.TrimPad("Brand#34")
+			pBrand2 := candidate.pBrand.Get()
+			decided3 = !strings.HasPrefix(pBrand2, "Brand#34") || len(text.TrimPad(pBrand2)) != 8
 			if !decided3 {
 				pContainer := candidate.pContainer.Get()
-				trimmed := text.TrimPad(pContainer)
-				decided3 = trimmed != text.TrimPad("LG CASE") && trimmed != text.TrimPad("LG BOX") && trimmed != text.TrimPad("LG PACK") && trimmed != text.TrimPad("LG PKG")
+				decided3 = (!strings.HasPrefix(pContainer, "LG CASE") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "LG BOX") || len(text.TrimPad(pContainer)) != 6) && (!strings.HasPrefix(pContainer, "LG PACK") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "LG PKG") || len(text.TrimPad(pContainer)) != 6)
 			}
 			if !decided3 {
 				decided3 = numeric.Compare(row.lQuantity, p.lQuantityMin3) < 0
@@ -409,6 +405,22 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 15 && (!t.HasNulls() || t.Present(0)&0x7fff == 0x7fff) {
 			start := t.Start()
+			// Rows that part join cannot match.
+			if start+8 > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			lPartkey := t.Int32(start + 4)
+			if p.partJoinPart.Lacks(int64(lPartkey)) {
+				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+					continue
+				}
+			}
 			// l_shipinstruct = 'DELIVER IN PERSON'
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
@@ -425,34 +437,33 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			lShipinstructEnd := t.Skip(lShipdateAt+12, 4)
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipinstructEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 13, lShipdateAt+12)
 			}
 			lShipinstructStart := t.Payload(lShipdateAt+12, 4)
 			if lShipinstructStart > lShipinstructEnd {
-				goto unusual
+				goto generic
 			}
 			lShipinstruct := t.Bytes(lShipinstructStart, lShipinstructEnd)
-			if text.TrimPad(lShipinstruct) != text.TrimPad("DELIVER IN PERSON") {
+			if !strings.HasPrefix(lShipinstruct, "DELIVER IN PERSON") || len(text.TrimPad(lShipinstruct)) != 17 {
 				continue
 			}
 			// l_shipmode IN ('AIR', 'AIR REG')
 			lShipmodeEnd := t.Skip(lShipinstructEnd, 4)
 			if lShipmodeEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 14, lShipinstructEnd)
 			}
 			lShipmodeStart := t.Payload(lShipinstructEnd, 4)
 			if lShipmodeStart > lShipmodeEnd {
-				goto unusual
+				goto generic
 			}
 			lShipmode := t.Bytes(lShipmodeStart, lShipmodeEnd)
-			trimmed := text.TrimPad(lShipmode)
-			if trimmed != text.TrimPad("AIR") && trimmed != text.TrimPad("AIR REG") {
+			if (!strings.HasPrefix(lShipmode, "AIR") || len(text.TrimPad(lShipmode)) != 3) && (!strings.HasPrefix(lShipmode, "AIR REG") || len(text.TrimPad(lShipmode)) != 7) {
 				continue
 			}
 			// (l_quantity >= 1 AND l_quantity <= 1 + 10) OR (l_quantity >= 10 AND l_quantity <= 10 + 10) OR (l_qua...
@@ -462,7 +473,7 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto unusual
+				goto generic
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			decided := false
@@ -491,19 +502,6 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			if !decided {
 				continue
 			}
-			// Rows that part join cannot match.
-			if engine.Checking {
-				page.Verify(t, 1, start+4)
-			}
-			lPartkey := t.Int32(start + 4)
-			if p.partJoinPart.Lacks(int64(lPartkey)) {
-				continue
-			}
-			if !p.partJoinPart.Dense {
-				if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
-					continue
-				}
-			}
 			if engine.Checking {
 				page.Verify(t, 5, lQuantityEnd)
 				page.Verify(t, 6, lExtendedpriceEnd)
@@ -511,13 +509,13 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto generic
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probePartJoin(&q19ProbePartJoinRow{
@@ -528,7 +526,7 @@ func (p *q19Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -545,6 +543,22 @@ func (p *q19Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 15 && (!t.HasNulls() || t.Present(0)&0x7fff == 0x7fff) {
 			start := t.Start()
+			// Rows that part join cannot match.
+			if start+8 > t.End() {
+				goto lost
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			lPartkey := t.Int32(start + 4)
+			if p.partJoinPart.Lacks(int64(lPartkey)) {
+				continue
+			}
+			if !p.partJoinPart.Dense {
+				if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+					continue
+				}
+			}
 			// l_shipinstruct = 'DELIVER IN PERSON'
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
@@ -561,34 +575,33 @@ func (p *q19Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			lShipinstructEnd := t.Skip(lShipdateAt+12, 4)
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipinstructEnd > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 13, lShipdateAt+12)
 			}
 			lShipinstructStart := t.Payload(lShipdateAt+12, 4)
 			if lShipinstructStart > lShipinstructEnd {
-				goto unusual
+				goto lost
 			}
 			lShipinstruct := t.Bytes(lShipinstructStart, lShipinstructEnd)
-			if text.TrimPad(lShipinstruct) != text.TrimPad("DELIVER IN PERSON") {
+			if !strings.HasPrefix(lShipinstruct, "DELIVER IN PERSON") || len(text.TrimPad(lShipinstruct)) != 17 {
 				continue
 			}
 			// l_shipmode IN ('AIR', 'AIR REG')
 			lShipmodeEnd := t.Skip(lShipinstructEnd, 4)
 			if lShipmodeEnd > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 14, lShipinstructEnd)
 			}
 			lShipmodeStart := t.Payload(lShipinstructEnd, 4)
 			if lShipmodeStart > lShipmodeEnd {
-				goto unusual
+				goto lost
 			}
 			lShipmode := t.Bytes(lShipmodeStart, lShipmodeEnd)
-			trimmed := text.TrimPad(lShipmode)
-			if trimmed != text.TrimPad("AIR") && trimmed != text.TrimPad("AIR REG") {
+			if (!strings.HasPrefix(lShipmode, "AIR") || len(text.TrimPad(lShipmode)) != 3) && (!strings.HasPrefix(lShipmode, "AIR REG") || len(text.TrimPad(lShipmode)) != 7) {
 				continue
 			}
 			// (l_quantity >= 1 AND l_quantity <= 1 + 10) OR (l_quantity >= 10 AND l_quantity <= 10 + 10) OR (l_qua...
@@ -598,7 +611,7 @@ func (p *q19Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto unusual
+				goto lost
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			decided := false
@@ -627,29 +640,16 @@ func (p *q19Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			if !decided {
 				continue
 			}
-			// Rows that part join cannot match.
-			if engine.Checking {
-				page.Verify(t, 1, start+4)
-			}
-			lPartkey := t.Int32(start + 4)
-			if p.partJoinPart.Lacks(int64(lPartkey)) {
-				continue
-			}
-			if !p.partJoinPart.Dense {
-				if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
-					continue
-				}
-			}
 			// part join
 			match := (*q19PartJoinBuilt)(p.partJoinPart.At(int64(lPartkey)))
 			// (p_brand = 'Brand#12' AND p_container IN ('SM CASE', 'SM BOX', 'SM PACK', 'SM PKG') AND l_quantity >...
 			decided3 := false
 			decided4 := false
-			decided4 = text.TrimPad(match.pBrand.Get()) != text.TrimPad("Brand#12")
+			pBrand := match.pBrand.Get()
+			decided4 = !strings.HasPrefix(pBrand, "Brand#12") || len(text.TrimPad(pBrand)) != 8
 			if !decided4 {
 				pContainer := match.pContainer.Get()
-				trimmed2 := text.TrimPad(pContainer)
-				decided4 = trimmed2 != text.TrimPad("SM CASE") && trimmed2 != text.TrimPad("SM BOX") && trimmed2 != text.TrimPad("SM PACK") && trimmed2 != text.TrimPad("SM PKG")
+				decided4 = (!strings.HasPrefix(pContainer, "SM CASE") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "SM BOX") || len(text.TrimPad(pContainer)) != 6) && (!strings.HasPrefix(pContainer, "SM PACK") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "SM PKG") || len(text.TrimPad(pContainer)) != 6)
 			}
 			if !decided4 {
 				decided4 = lQuantity < 100
@@ -663,11 +663,11 @@ func (p *q19Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			decided3 = !decided4
 			if !decided3 {
 				decided5 := false
-				decided5 = text.TrimPad(match.pBrand.Get()) != text.TrimPad("Brand#23")
+				pBrand2 := match.pBrand.Get()
+				decided5 = !strings.HasPrefix(pBrand2, "Brand#23") || len(text.TrimPad(pBrand2)) != 8
 				if !decided5 {
 					pContainer := match.pContainer.Get()
-					trimmed2 := text.TrimPad(pContainer)
-					decided5 = trimmed2 != text.TrimPad("MED BAG") && trimmed2 != text.TrimPad("MED BOX") && trimmed2 != text.TrimPad("MED PKG") && trimmed2 != text.TrimPad("MED PACK")
+					decided5 = (!strings.HasPrefix(pContainer, "MED BAG") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "MED BOX") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "MED PKG") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "MED PACK") || len(text.TrimPad(pContainer)) != 8)
 				}
 				if !decided5 {
 					decided5 = lQuantity < 10*100
@@ -682,11 +682,11 @@ func (p *q19Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			}
 			if !decided3 {
 				decided5 := false
-				decided5 = text.TrimPad(match.pBrand.Get()) != text.TrimPad("Brand#34")
+				pBrand2 := match.pBrand.Get()
+				decided5 = !strings.HasPrefix(pBrand2, "Brand#34") || len(text.TrimPad(pBrand2)) != 8
 				if !decided5 {
 					pContainer := match.pContainer.Get()
-					trimmed2 := text.TrimPad(pContainer)
-					decided5 = trimmed2 != text.TrimPad("LG CASE") && trimmed2 != text.TrimPad("LG BOX") && trimmed2 != text.TrimPad("LG PACK") && trimmed2 != text.TrimPad("LG PKG")
+					decided5 = (!strings.HasPrefix(pContainer, "LG CASE") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "LG BOX") || len(text.TrimPad(pContainer)) != 6) && (!strings.HasPrefix(pContainer, "LG PACK") || len(text.TrimPad(pContainer)) != 7) && (!strings.HasPrefix(pContainer, "LG PKG") || len(text.TrimPad(pContainer)) != 6)
 				}
 				if !decided5 {
 					decided5 = lQuantity < 20*100
@@ -709,19 +709,19 @@ func (p *q19Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto lost
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto lost
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			difference := 100 - lDiscount
 			product, fits := numeric.MulScaled(lExtendedprice, difference)
 			if !fits {
-				goto unusual
+				goto lost
 			}
 			if p.totalsEntry == nil {
 				p.totalsEntry = p.findTotals(p.totalsPart)
@@ -731,7 +731,7 @@ func (p *q19Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	unusual:
+	lost:
 		p.lineitemBet.Lose(1)
 		p.scanLineitemPage(page.From(item), rows)
 		return
@@ -741,15 +741,24 @@ func (p *q19Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 // scanLineitemRows decodes the fields that it needs, of rows in any format.
 func (p *q19Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
+		// Rows that part join cannot match.
+		lPartkey := engine.Field(rows, 0, arith.Int4Type)
+		if p.partJoinPart.Lacks(int64(lPartkey)) {
+			continue
+		}
+		if !p.partJoinPart.Dense {
+			if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
+				continue
+			}
+		}
 		// l_shipinstruct = 'DELIVER IN PERSON'
 		lShipinstruct := engine.Field(rows, 4, text.BpcharType)
-		if text.TrimPad(lShipinstruct) != text.TrimPad("DELIVER IN PERSON") {
+		if !strings.HasPrefix(lShipinstruct, "DELIVER IN PERSON") || len(text.TrimPad(lShipinstruct)) != 17 {
 			continue
 		}
 		// l_shipmode IN ('AIR', 'AIR REG')
 		lShipmode := engine.Field(rows, 5, text.BpcharType)
-		trimmed := text.TrimPad(lShipmode)
-		if trimmed != text.TrimPad("AIR") && trimmed != text.TrimPad("AIR REG") {
+		if (!strings.HasPrefix(lShipmode, "AIR") || len(text.TrimPad(lShipmode)) != 3) && (!strings.HasPrefix(lShipmode, "AIR REG") || len(text.TrimPad(lShipmode)) != 7) {
 			continue
 		}
 		// (l_quantity >= 1 AND l_quantity <= 1 + 10) OR (l_quantity >= 10 AND l_quantity <= 10 + 10) OR (l_qua...
@@ -779,16 +788,6 @@ func (p *q19Worker) scanLineitemRows(rows *engine.Cursor) {
 		}
 		if !decided {
 			continue
-		}
-		// Rows that part join cannot match.
-		lPartkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.partJoinPart.Lacks(int64(lPartkey)) {
-			continue
-		}
-		if !p.partJoinPart.Dense {
-			if p.partJoinPart.Excludes(engine.HashWord(uint64(lPartkey))) {
-				continue
-			}
 		}
 		lExtendedprice := engine.Field(rows, 2, numeric.Type)
 		lDiscount := engine.Field(rows, 3, numeric.Type)

@@ -63,13 +63,10 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	    Hash join "region join", inner (1 row)
 //	      | on nation.n_regionkey = region.r_regionkey
 //	      | stores region.r_regionkey
-//	      probe: Hash join "supplier join", inner (1 row)
-//	        | on nation.n_nationkey = supplier.s_nationkey
-//	        | stores supplier.s_nationkey, s_name, s_address, s_phone, s_acctbal, s_comment, p_partkey, p_mfgr
-//	        probe: Scan "nation" (25 rows)
-//	          | where "supplier join" may have nation.n_nationkey
-//	          | where "region join" may have nation.n_regionkey
-//	        build: Hash join "partsupp join", inner (1 row)
+//	      probe: Hash join "nation join", inner (1 row)
+//	        | on supplier.s_nationkey = nation.n_nationkey
+//	        | stores nation.n_nationkey, n_name, nation.n_regionkey
+//	        probe: Hash join "partsupp join", inner (1 row)
 //	          | on supplier.s_suppkey = partsupp.ps_suppkey
 //	          | stores partsupp.ps_suppkey, p_partkey, p_mfgr
 //	          probe: Scan "supplier" (10000 rows)
@@ -113,6 +110,8 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	              build: Scan "part" (800 rows)
 //	                | where p_size = 15
 //	                | where p_type ~~ '%BRASS'
+//	        build: Scan "nation" (25 rows)
+//	          | where "region join" may have nation.n_regionkey
 //	      build: Scan "region" (1 row)
 //	        | where region.r_name = 'EUROPE'
 //	Choices
@@ -137,16 +136,16 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	  partsupp_join.build = partsupp: fewer bytes; supplier has about 10000 rows and partsupp 1 row (or supplier)
 //	  partsupp_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  partsupp_join.filter = pushed: about 0.01% of probe rows should match (or none)
-//	  supplier_join.build = supplier: fewer bytes; nation has about 25 rows and supplier 1 row (or nation)
-//	  supplier_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
-//	  supplier_join.filter = pushed: about 4% of probe rows should match (or none)
-//	  region_join.build = region: fewer bytes; nation has about 1 row and region 1 row (or nation)
+//	  nation_join.build = nation: fewer bytes; supplier has about 1 row and nation 25 rows (or supplier)
+//	  nation_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
+//	  nation_join.filter = none: every probe row may match (or pushed)
+//	  region_join.build = region: fewer bytes; supplier has about 1 row and region 1 row (or supplier)
 //	  region_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
 //	  region_join.filter = pushed: about 20% of probe rows should match (or none)
-//	  nation.scan = separate: 2 scans would share about 25 rows of 36 bytes (or shared)
+//	  nation_2.scan = separate: 2 scans would share about 25 rows of 36 bytes (or shared)
 //	  region_2.scan = separate: 2 scans would share about 2 rows of 32 bytes (or shared)
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
-//	  supplier_join.probe = fused: the build side has about 1 row (or batched)
+//	  nation_join.probe = fused: the build side has about 25 rows (or batched)
 //	  partsupp_join.probe = fused: the build side has about 1 row (or batched)
 //	  supplier.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  partsupp_2_join.probe = fused: the build side has about 320 rows (or batched)
@@ -158,8 +157,7 @@ func Q2(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2R
 //	  partsupp_2.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  nation_2_join.probe = fused: the build side has about 5 rows (or batched)
 //	  region_2_join.probe = fused: the build side has about 1 row (or batched)
-//	  nation.bets = none: the table has about 25 rows (or up to region join)
-//	  supplier.bets = none: the table has about 10000 rows (or up to partsupp join)
+//	  supplier.bets = none: the table has about 10000 rows (or up to region join)
 //	  partsupp.bets = up to partsupp 2 join: the table has about 800000 rows (or none)
 //	  partsupp_2.bets = up to supplier 2 join: the table has about 800000 rows (or none)
 //	  supplier_2.bets = none: the table has about 10000 rows (or up to nation 2 join)
@@ -171,8 +169,7 @@ type q2Query struct {
 	sort              engine.Sort[q2SortRecord]
 	regionJoin        engine.Join[q2RegionJoinBuilt, q2RegionJoinDeferred]
 	regionJoinKeys    engine.Seen[int32]
-	supplierJoin      engine.Join[q2SupplierJoinBuilt, q2SupplierJoinDeferred]
-	supplierJoinKeys  engine.Seen[int32]
+	nationJoin        engine.Join[q2NationJoinBuilt, q2NationJoinDeferred]
 	partsuppJoin      engine.Join[q2PartsuppJoinBuilt, q2PartsuppJoinDeferred]
 	partsuppJoinKeys  engine.Seen[int32]
 	partsupp2Join     engine.Join[q2Partsupp2JoinBuilt, q2Partsupp2JoinDeferred]
@@ -201,8 +198,7 @@ type q2Worker struct {
 	regionJoinPart        *engine.Joiner
 	regionJoinKeysPart    *engine.Sightings[int32]
 	collator              *text.Collator
-	supplierJoinPart      *engine.Joiner
-	supplierJoinKeysPart  *engine.Sightings[int32]
+	nationJoinPart        *engine.Joiner
 	partsuppJoinPart      *engine.Joiner
 	partsuppJoinKeysPart  *engine.Sightings[int32]
 	partsupp2JoinPart     *engine.Joiner
@@ -228,72 +224,70 @@ func (q *q2Query) execute(r *engine.Run) {
 				engine.ScanTable(r, q2RegionScan, nil, q.newWorker, (*q2Worker).scanRegionPage, (*q2Worker).scanRegionRows)
 			})
 		}, func() {
-			q.supplierJoin.Run(r, func() {
-				q.supplierJoinKeys.During(func() {
-					q.partsuppJoin.Run(r, func() {
-						q.partsuppJoinKeys.During(func() {
-							q.partsupp2Join.Run(r, func() {
-								q.partsupp2JoinKeys.During(func() {
-									q.partJoin.Run(r, func() {
-										q.partJoinKeys.During(func() {
-											engine.ScanTable(r, q2PartScan, q.partRestriction, q.newWorker, (*q2Worker).scanPartPage, (*q2Worker).scanPartRows)
+			q.nationJoin.Run(r, func() {
+				engine.ScanTable(r, q2NationScan, q.regionJoinKeys.Restrict("n_regionkey"), q.newWorker, (*q2Worker).scanNationPage, (*q2Worker).scanNationRows)
+			}, func() {
+				q.partsuppJoin.Run(r, func() {
+					q.partsuppJoinKeys.During(func() {
+						q.partsupp2Join.Run(r, func() {
+							q.partsupp2JoinKeys.During(func() {
+								q.partJoin.Run(r, func() {
+									q.partJoinKeys.During(func() {
+										engine.ScanTable(r, q2PartScan, q.partRestriction, q.newWorker, (*q2Worker).scanPartPage, (*q2Worker).scanPartRows)
+									})
+								}, func() {
+									q.supplier2Join.Run(r, func() {
+										q.supplier2JoinKeys.During(func() {
+											q.nation2Join.Run(r, func() {
+												q.nation2JoinKeys.During(func() {
+													q.region2Join.Run(r, func() {
+														q.region2JoinKeys.During(func() {
+															engine.ScanTable(r, q2Region2Scan, nil, q.newWorker, (*q2Worker).scanRegion2Page, (*q2Worker).scanRegion2Rows)
+														})
+													}, func() {
+														engine.ScanTable(r, q2Nation2Scan, q.region2JoinKeys.Restrict("n_regionkey"), q.newWorker, (*q2Worker).scanNation2Page, (*q2Worker).scanNation2Rows)
+													}, func(w *engine.Worker) (func(*q2Region2JoinDeferred), func(*q2Region2JoinBuilt)) {
+														p := q.newWorker(w)
+														return p.resumeRegion2Join, nil
+													})
+												})
+											}, func() {
+												engine.ScanTable(r, q2Supplier2Scan, q.nation2JoinKeys.Restrict("s_nationkey"), q.newWorker, (*q2Worker).scanSupplier2Page, (*q2Worker).scanSupplier2Rows)
+											}, func(w *engine.Worker) (func(*q2Nation2JoinDeferred), func(*q2Nation2JoinBuilt)) {
+												p := q.newWorker(w)
+												return p.resumeNation2Join, nil
+											})
 										})
 									}, func() {
-										q.supplier2Join.Run(r, func() {
-											q.supplier2JoinKeys.During(func() {
-												q.nation2Join.Run(r, func() {
-													q.nation2JoinKeys.During(func() {
-														q.region2Join.Run(r, func() {
-															q.region2JoinKeys.During(func() {
-																engine.ScanTable(r, q2Region2Scan, nil, q.newWorker, (*q2Worker).scanRegion2Page, (*q2Worker).scanRegion2Rows)
-															})
-														}, func() {
-															engine.ScanTable(r, q2Nation2Scan, q.region2JoinKeys.Restrict("n_regionkey"), q.newWorker, (*q2Worker).scanNation2Page, (*q2Worker).scanNation2Rows)
-														}, func(w *engine.Worker) (func(*q2Region2JoinDeferred), func(*q2Region2JoinBuilt)) {
-															p := q.newWorker(w)
-															return p.resumeRegion2Join, nil
-														})
-													})
-												}, func() {
-													engine.ScanTable(r, q2Supplier2Scan, q.nation2JoinKeys.Restrict("s_nationkey"), q.newWorker, (*q2Worker).scanSupplier2Page, (*q2Worker).scanSupplier2Rows)
-												}, func(w *engine.Worker) (func(*q2Nation2JoinDeferred), func(*q2Nation2JoinBuilt)) {
-													p := q.newWorker(w)
-													return p.resumeNation2Join, nil
-												})
-											})
-										}, func() {
-											engine.ScanTable(r, q2Partsupp2Scan, engine.AllOf(q.partJoinKeys.Restrict("ps_partkey"), q.supplier2JoinKeys.Restrict("ps_suppkey")), q.newWorker, (*q2Worker).scanPartsupp2Bets, (*q2Worker).scanPartsupp2Rows)
-										}, func(w *engine.Worker) (func(*q2Supplier2JoinDeferred), func(*q2Supplier2JoinBuilt)) {
-											p := q.newWorker(w)
-											return p.resumeSupplier2Join, nil
-										})
-										q.groups.Each(r, func(w *engine.Worker) func(*q2GroupsEntry) {
-											return q.newWorker(w).finishGroups
-										})
-									}, func(w *engine.Worker) (func(*q2PartJoinDeferred), func(*q2PartJoinBuilt)) {
+										engine.ScanTable(r, q2Partsupp2Scan, engine.AllOf(q.partJoinKeys.Restrict("ps_partkey"), q.supplier2JoinKeys.Restrict("ps_suppkey")), q.newWorker, (*q2Worker).scanPartsupp2Bets, (*q2Worker).scanPartsupp2Rows)
+									}, func(w *engine.Worker) (func(*q2Supplier2JoinDeferred), func(*q2Supplier2JoinBuilt)) {
 										p := q.newWorker(w)
-										return p.resumePartJoin, nil
+										return p.resumeSupplier2Join, nil
 									})
+									q.groups.Each(r, func(w *engine.Worker) func(*q2GroupsEntry) {
+										return q.newWorker(w).finishGroups
+									})
+								}, func(w *engine.Worker) (func(*q2PartJoinDeferred), func(*q2PartJoinBuilt)) {
+									p := q.newWorker(w)
+									return p.resumePartJoin, nil
 								})
-							}, func() {
-								engine.ScanTable(r, q2PartsuppScan, q.partsupp2JoinKeys.Restrict("ps_partkey"), q.newWorker, (*q2Worker).scanPartsuppBets, (*q2Worker).scanPartsuppRows)
-							}, func(w *engine.Worker) (func(*q2Partsupp2JoinDeferred), func(*q2Partsupp2JoinBuilt)) {
-								p := q.newWorker(w)
-								return p.resumePartsupp2Join, nil
 							})
+						}, func() {
+							engine.ScanTable(r, q2PartsuppScan, q.partsupp2JoinKeys.Restrict("ps_partkey"), q.newWorker, (*q2Worker).scanPartsuppBets, (*q2Worker).scanPartsuppRows)
+						}, func(w *engine.Worker) (func(*q2Partsupp2JoinDeferred), func(*q2Partsupp2JoinBuilt)) {
+							p := q.newWorker(w)
+							return p.resumePartsupp2Join, nil
 						})
-					}, func() {
-						engine.ScanTable(r, q2SupplierScan, q.partsuppJoinKeys.Restrict("s_suppkey"), q.newWorker, (*q2Worker).scanSupplierPage, (*q2Worker).scanSupplierRows)
-					}, func(w *engine.Worker) (func(*q2PartsuppJoinDeferred), func(*q2PartsuppJoinBuilt)) {
-						p := q.newWorker(w)
-						return p.resumePartsuppJoin, nil
 					})
+				}, func() {
+					engine.ScanTable(r, q2SupplierScan, q.partsuppJoinKeys.Restrict("s_suppkey"), q.newWorker, (*q2Worker).scanSupplierPage, (*q2Worker).scanSupplierRows)
+				}, func(w *engine.Worker) (func(*q2PartsuppJoinDeferred), func(*q2PartsuppJoinBuilt)) {
+					p := q.newWorker(w)
+					return p.resumePartsuppJoin, nil
 				})
-			}, func() {
-				engine.ScanTable(r, q2NationScan, engine.AllOf(q.supplierJoinKeys.Restrict("n_nationkey"), q.regionJoinKeys.Restrict("n_regionkey")), q.newWorker, (*q2Worker).scanNationPage, (*q2Worker).scanNationRows)
-			}, func(w *engine.Worker) (func(*q2SupplierJoinDeferred), func(*q2SupplierJoinBuilt)) {
+			}, func(w *engine.Worker) (func(*q2NationJoinDeferred), func(*q2NationJoinBuilt)) {
 				p := q.newWorker(w)
-				return p.resumeSupplierJoin, nil
+				return p.resumeNationJoin, nil
 			})
 		}, func(w *engine.Worker) (func(*q2RegionJoinDeferred), func(*q2RegionJoinBuilt)) {
 			p := q.newWorker(w)
@@ -365,13 +359,13 @@ type q2RegionJoinDeferred struct {
 	link       engine.Link
 	sAcctbal   engine.Numeric
 	nRegionkey int32
-	nName      engine.Text
 	sName      engine.Text
 	sAddress   engine.Text
 	sPhone     engine.Text
 	sComment   engine.Text
 	pPartkey   int32
 	pMfgr      engine.Text
+	nName      engine.Text
 }
 
 var q2RegionScan = &engine.Scan{Step: "region", Table: regionLayout, Wanted: []int{0, 1}}
@@ -386,17 +380,17 @@ func (p *q2Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			// r_name = 'EUROPE'
 			rNameEnd := t.Skip(start+4, 4)
 			if rNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			rNameStart := t.Payload(start+4, 4)
 			if rNameStart > rNameEnd {
-				goto unusual
+				goto generic
 			}
 			rName := t.Bytes(rNameStart, rNameEnd)
-			if text.TrimPad(rName) != text.TrimPad("EUROPE") {
+			if !strings.HasPrefix(rName, "EUROPE") || len(text.TrimPad(rName)) != 6 {
 				continue
 			}
 			if engine.Checking {
@@ -411,7 +405,7 @@ func (p *q2Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			p.regionJoinPart.Lead(&added.link, int64(rRegionkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanRegionRows(rows.Over(page, t))
 	}
 }
@@ -421,7 +415,7 @@ func (p *q2Worker) scanRegionRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// r_name = 'EUROPE'
 		rName := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(rName) != text.TrimPad("EUROPE") {
+		if !strings.HasPrefix(rName, "EUROPE") || len(text.TrimPad(rName)) != 6 {
 			continue
 		}
 		rRegionkey := engine.Field(rows, 0, arith.Int4Type)
@@ -438,13 +432,13 @@ func (p *q2Worker) scanRegionRows(rows *engine.Cursor) {
 type q2ProbeRegionJoinRow struct {
 	sAcctbal   numeric.Value
 	nRegionkey int32
-	nName      string
 	sName      string
 	sAddress   string
 	sPhone     string
 	sComment   string
 	pPartkey   int32
 	pMfgr      string
+	nName      string
 }
 
 // probeRegionJoin finds the matches of a row.
@@ -455,10 +449,9 @@ func (p *q2Worker) probeRegionJoin(row *q2ProbeRegionJoinRow) {
 	}
 	if p.regionJoinPart.Deferring {
 		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
-		added := engine.New[q2RegionJoinDeferred](p.regionJoinPart.Defer(hash, engine.SizeOf[q2RegionJoinDeferred](len(row.nName)+len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)+len(row.pMfgr))))
+		added := engine.New[q2RegionJoinDeferred](p.regionJoinPart.Defer(hash, engine.SizeOf[q2RegionJoinDeferred](len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)+len(row.pMfgr)+len(row.nName))))
 		engine.Begin(added)
 		added.nRegionkey = row.nRegionkey
-		added.header.Put(&added.nName, row.nName)
 		added.header.Put(&added.sName, row.sName)
 		added.header.Put(&added.sAddress, row.sAddress)
 		added.header.Put(&added.sPhone, row.sPhone)
@@ -466,6 +459,7 @@ func (p *q2Worker) probeRegionJoin(row *q2ProbeRegionJoinRow) {
 		added.header.Put(&added.sComment, row.sComment)
 		added.pPartkey = row.pPartkey
 		added.header.Put(&added.pMfgr, row.pMfgr)
+		added.header.Put(&added.nName, row.nName)
 		added.link.SetHash(hash)
 		return
 	}
@@ -504,7 +498,6 @@ func (p *q2Worker) probeRegionJoin(row *q2ProbeRegionJoinRow) {
 func (p *q2Worker) resumeRegionJoin(rec *q2RegionJoinDeferred) {
 	p.probeRegionJoin(&q2ProbeRegionJoinRow{
 		nRegionkey: rec.nRegionkey,
-		nName:      rec.nName.Get(),
 		sName:      rec.sName.Get(),
 		sAddress:   rec.sAddress.Get(),
 		sPhone:     rec.sPhone.Get(),
@@ -512,11 +505,21 @@ func (p *q2Worker) resumeRegionJoin(rec *q2RegionJoinDeferred) {
 		sComment:   rec.sComment.Get(),
 		pPartkey:   rec.pPartkey,
 		pMfgr:      rec.pMfgr.Get(),
+		nName:      rec.nName.Get(),
 	})
 }
 
-// q2SupplierJoinBuilt is a row of the build side.
-type q2SupplierJoinBuilt struct {
+// q2NationJoinBuilt is a row of the build side.
+type q2NationJoinBuilt struct {
+	header     engine.Header
+	link       engine.Link
+	nNationkey int32
+	nName      engine.Text
+	nRegionkey int32
+}
+
+// q2NationJoinDeferred is a probe row that has been set aside.
+type q2NationJoinDeferred struct {
 	header     engine.Header
 	link       engine.Link
 	sAcctbal   engine.Numeric
@@ -529,13 +532,155 @@ type q2SupplierJoinBuilt struct {
 	pMfgr      engine.Text
 }
 
-// q2SupplierJoinDeferred is a probe row that has been set aside.
-type q2SupplierJoinDeferred struct {
-	header     engine.Header
-	link       engine.Link
-	nNationkey int32
-	nName      engine.Text
-	nRegionkey int32
+var q2NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []int{0, 1, 2}}
+
+// scanNationPage deforms each tuple only as far, and as late, as it must.
+func (p *q2Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
+	filled := page.Filled() >= 3
+	for _, item := range page.Items() {
+		t := page.Tuple(item)
+		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
+			start := t.Start()
+			// Rows that region join cannot match.
+			nNameEnd := t.Skip(start+4, 4)
+			nRegionkeyAt := (nNameEnd + 3) &^ 3
+			if nRegionkeyAt+4 > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 2, nRegionkeyAt)
+			}
+			nRegionkey := t.Int32(nRegionkeyAt)
+			if p.regionJoinPart.Lacks(int64(nRegionkey)) {
+				continue
+			}
+			if !p.regionJoinPart.Dense {
+				if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+					continue
+				}
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+				page.Verify(t, 1, start+4)
+			}
+			nNationkey := t.Int32(start)
+			nNameStart := t.Payload(start+4, 4)
+			if nNameStart > nNameEnd {
+				goto generic
+			}
+			nName := t.Bytes(nNameStart, nNameEnd)
+			hash := engine.HashWord(uint64(nNationkey))
+			added := engine.New[q2NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q2NationJoinBuilt](len(nName))))
+			engine.Begin(added)
+			added.nNationkey = nNationkey
+			added.header.Put(&added.nName, nName)
+			added.nRegionkey = nRegionkey
+			added.link.SetHash(hash)
+			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
+			continue
+		}
+	generic:
+		p.scanNationRows(rows.Over(page, t))
+	}
+}
+
+// scanNationRows decodes the fields that it needs, of rows in any format.
+func (p *q2Worker) scanNationRows(rows *engine.Cursor) {
+	for rows.Next() {
+		// Rows that region join cannot match.
+		nRegionkey := engine.Field(rows, 2, arith.Int4Type)
+		if p.regionJoinPart.Lacks(int64(nRegionkey)) {
+			continue
+		}
+		if !p.regionJoinPart.Dense {
+			if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
+				continue
+			}
+		}
+		nNationkey := engine.Field(rows, 0, arith.Int4Type)
+		nName := engine.Field(rows, 1, text.BpcharType)
+		hash := engine.HashWord(uint64(nNationkey))
+		added := engine.New[q2NationJoinBuilt](p.nationJoinPart.Add(hash, engine.SizeOf[q2NationJoinBuilt](len(nName))))
+		engine.Begin(added)
+		added.nNationkey = nNationkey
+		added.header.Put(&added.nName, nName)
+		added.nRegionkey = nRegionkey
+		added.link.SetHash(hash)
+		p.nationJoinPart.Lead(&added.link, int64(nNationkey))
+	}
+}
+
+// q2ProbeNationJoinRow is the argument of probeNationJoin.
+type q2ProbeNationJoinRow struct {
+	sAcctbal   numeric.Value
+	sNationkey int32
+	sName      string
+	sAddress   string
+	sPhone     string
+	sComment   string
+	pPartkey   int32
+	pMfgr      string
+}
+
+// probeNationJoin finds the matches of a row.
+func (p *q2Worker) probeNationJoin(row *q2ProbeNationJoinRow) {
+	hash := uint64(int64(row.sNationkey))
+	if !p.nationJoinPart.Dense {
+		hash = engine.HashWord(uint64(row.sNationkey))
+	}
+	if p.nationJoinPart.Deferring {
+		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
+		added := engine.New[q2NationJoinDeferred](p.nationJoinPart.Defer(hash, engine.SizeOf[q2NationJoinDeferred](len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)+len(row.pMfgr))))
+		engine.Begin(added)
+		added.sNationkey = row.sNationkey
+		added.header.Put(&added.sName, row.sName)
+		added.header.Put(&added.sAddress, row.sAddress)
+		added.header.Put(&added.sPhone, row.sPhone)
+		added.header.PutNumeric(&added.sAcctbal, row.sAcctbal, sAcctbalWide)
+		added.header.Put(&added.sComment, row.sComment)
+		added.pPartkey = row.pPartkey
+		added.header.Put(&added.pMfgr, row.pMfgr)
+		added.link.SetHash(hash)
+		return
+	}
+	var first *q2NationJoinBuilt
+	if !p.nationJoinPart.Dense {
+		first = (*q2NationJoinBuilt)(p.nationJoinPart.First(hash))
+	} else {
+		if !p.nationJoinPart.Lacks(int64(row.sNationkey)) {
+			first = (*q2NationJoinBuilt)(p.nationJoinPart.At(int64(row.sNationkey)))
+		}
+	}
+	for candidate := first; candidate != nil; candidate = (*q2NationJoinBuilt)(candidate.link.Next()) {
+		if candidate.nNationkey != row.sNationkey {
+			continue
+		}
+		p.probeRegionJoin(&q2ProbeRegionJoinRow{
+			nRegionkey: candidate.nRegionkey,
+			sName:      row.sName,
+			sAddress:   row.sAddress,
+			sPhone:     row.sPhone,
+			sAcctbal:   row.sAcctbal,
+			sComment:   row.sComment,
+			pPartkey:   row.pPartkey,
+			pMfgr:      row.pMfgr,
+			nName:      candidate.nName.Get(),
+		})
+	}
+}
+
+// resumeNationJoin probes with a row that was set aside.
+func (p *q2Worker) resumeNationJoin(rec *q2NationJoinDeferred) {
+	p.probeNationJoin(&q2ProbeNationJoinRow{
+		sNationkey: rec.sNationkey,
+		sName:      rec.sName.Get(),
+		sAddress:   rec.sAddress.Get(),
+		sPhone:     rec.sPhone.Get(),
+		sAcctbal:   rec.sAcctbal.Get(),
+		sComment:   rec.sComment.Get(),
+		pPartkey:   rec.pPartkey,
+		pMfgr:      rec.pMfgr.Get(),
+	})
 }
 
 // q2PartsuppJoinBuilt is a row of the build side.
@@ -610,7 +755,7 @@ func (p *q2Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pTypeEnd := t.Skip(pBrandEnd, 4)
 			pSizeAt := (pTypeEnd + 3) &^ 3
 			if pSizeAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 5, pSizeAt)
@@ -625,7 +770,7 @@ func (p *q2Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			pTypeStart := t.Payload(pBrandEnd, 4)
 			if pTypeStart > pTypeEnd {
-				goto unusual
+				goto generic
 			}
 			pType := t.Bytes(pTypeStart, pTypeEnd)
 			holds := text.Like(p.env, pType, p.pTypePattern)
@@ -639,7 +784,7 @@ func (p *q2Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pPartkey := t.Int32(start)
 			pMfgrStart := t.Payload(pNameEnd, 4)
 			if pMfgrStart > pMfgrEnd {
-				goto unusual
+				goto generic
 			}
 			pMfgr := t.Bytes(pMfgrStart, pMfgrEnd)
 			p.partJoinKeysPart.Add(pPartkey)
@@ -652,7 +797,7 @@ func (p *q2Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -796,17 +941,17 @@ func (p *q2Worker) scanRegion2Page(page *engine.Page, rows *engine.Cursor) {
 			// r_name = 'EUROPE'
 			rNameEnd := t.Skip(start+4, 4)
 			if rNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			rNameStart := t.Payload(start+4, 4)
 			if rNameStart > rNameEnd {
-				goto unusual
+				goto generic
 			}
 			rName := t.Bytes(rNameStart, rNameEnd)
-			if text.TrimPad(rName) != text.TrimPad("EUROPE") {
+			if !strings.HasPrefix(rName, "EUROPE") || len(text.TrimPad(rName)) != 6 {
 				continue
 			}
 			if engine.Checking {
@@ -821,7 +966,7 @@ func (p *q2Worker) scanRegion2Page(page *engine.Page, rows *engine.Cursor) {
 			p.region2JoinPart.Lead(&added.link, int64(rRegionkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanRegion2Rows(rows.Over(page, t))
 	}
 }
@@ -831,7 +976,7 @@ func (p *q2Worker) scanRegion2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// r_name = 'EUROPE'
 		rName := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(rName) != text.TrimPad("EUROPE") {
+		if !strings.HasPrefix(rName, "EUROPE") || len(text.TrimPad(rName)) != 6 {
 			continue
 		}
 		rRegionkey := engine.Field(rows, 0, arith.Int4Type)
@@ -902,7 +1047,7 @@ func (p *q2Worker) scanNation2Page(page *engine.Page, rows *engine.Cursor) {
 			nNameEnd := t.Skip(start+4, 4)
 			nRegionkeyAt := (nNameEnd + 3) &^ 3
 			if nRegionkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 2, nRegionkeyAt)
@@ -923,7 +1068,7 @@ func (p *q2Worker) scanNation2Page(page *engine.Page, rows *engine.Cursor) {
 			p.probeRegion2Join(&q2ProbeRegion2JoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanNation2Rows(rows.Over(page, t))
 	}
 }
@@ -1005,7 +1150,7 @@ func (p *q2Worker) scanSupplier2Page(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, sNationkeyAt)
@@ -1026,7 +1171,7 @@ func (p *q2Worker) scanSupplier2Page(page *engine.Page, rows *engine.Cursor) {
 			p.probeNation2Join(&q2ProbeNation2JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSupplier2Rows(rows.Over(page, t))
 	}
 }
@@ -1114,7 +1259,7 @@ func (p *q2Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1130,7 +1275,7 @@ func (p *q2Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			}
 			// Rows that supplier 2 join cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1147,7 +1292,7 @@ func (p *q2Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, start+12)
@@ -1155,13 +1300,13 @@ func (p *q2Worker) scanPartsupp2Page(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto unusual
+				goto generic
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			p.probeSupplier2Join(&q2ProbeSupplier2JoinRow{psSuppkey: psSuppkey, psPartkey: psPartkey, psSupplycost: numeric.FromScaled(psSupplycost, 2)})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartsupp2Rows(rows.Over(page, t))
 	}
 }
@@ -1180,7 +1325,7 @@ func (p *q2Worker) scanPartsupp2Bets(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1196,7 +1341,7 @@ func (p *q2Worker) scanPartsupp2Bets(page *engine.Page, rows *engine.Cursor) {
 			}
 			// Rows that supplier 2 join cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1214,7 +1359,7 @@ func (p *q2Worker) scanPartsupp2Bets(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 3, start+12)
@@ -1222,7 +1367,7 @@ func (p *q2Worker) scanPartsupp2Bets(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto unusual
+				goto lost
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			cell := engine.Cell(uint(psPartkey), 4096)
@@ -1238,7 +1383,7 @@ func (p *q2Worker) scanPartsupp2Bets(page *engine.Page, rows *engine.Cursor) {
 			p.groupsPart.Settle()
 			continue
 		}
-	unusual:
+	lost:
 		p.partsupp2Bet.Lose(1)
 		p.scanPartsupp2Page(page.From(item), rows)
 		return
@@ -1387,7 +1532,7 @@ func (p *q2Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that partsupp 2 join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1399,7 +1544,7 @@ func (p *q2Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, start+12)
@@ -1407,7 +1552,7 @@ func (p *q2Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto unusual
+				goto generic
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			psSupplycost2 := numeric.FromScaled(psSupplycost, 2)
@@ -1423,7 +1568,7 @@ func (p *q2Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			p.probePartsupp2Join(&q2ProbePartsupp2JoinRow{psPartkey: psPartkey, psSupplycost: numeric.FromScaled(psSupplycost, 2), psSuppkey: psSuppkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartsuppRows(rows.Over(page, t))
 	}
 }
@@ -1442,7 +1587,7 @@ func (p *q2Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that partsupp 2 join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1454,7 +1599,7 @@ func (p *q2Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 3, start+12)
@@ -1462,7 +1607,7 @@ func (p *q2Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto unusual
+				goto lost
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			psSupplycost2 := numeric.FromScaled(psSupplycost, 2)
@@ -1493,7 +1638,7 @@ func (p *q2Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			p.partsuppJoinPart.Lead(&added.link, int64(psSuppkey))
 			continue
 		}
-	unusual:
+	lost:
 		p.partsuppBet.Lose(1)
 		p.scanPartsuppPage(page.From(item), rows)
 		return
@@ -1562,22 +1707,16 @@ func (p *q2Worker) probePartsuppJoin(row *q2ProbePartsuppJoinRow) {
 		if candidate.psSuppkey != row.sSuppkey {
 			continue
 		}
-		p.supplierJoinKeysPart.Add(row.sNationkey)
-		hash2 := engine.HashWord(uint64(row.sNationkey))
-		sAcctbalWide := engine.WideForm(p.env, row.sAcctbal)
-		pMfgr := candidate.pMfgr.Get()
-		added := engine.New[q2SupplierJoinBuilt](p.supplierJoinPart.Add(hash2, engine.SizeOf[q2SupplierJoinBuilt](len(row.sName)+len(row.sAddress)+len(row.sPhone)+len(sAcctbalWide)+len(row.sComment)+len(pMfgr))))
-		engine.Begin(added)
-		added.sNationkey = row.sNationkey
-		added.header.Put(&added.sName, row.sName)
-		added.header.Put(&added.sAddress, row.sAddress)
-		added.header.Put(&added.sPhone, row.sPhone)
-		added.header.PutNumeric(&added.sAcctbal, row.sAcctbal, sAcctbalWide)
-		added.header.Put(&added.sComment, row.sComment)
-		added.pPartkey = candidate.pPartkey
-		added.header.Put(&added.pMfgr, pMfgr)
-		added.link.SetHash(hash2)
-		p.supplierJoinPart.Lead(&added.link, int64(row.sNationkey))
+		p.probeNationJoin(&q2ProbeNationJoinRow{
+			sNationkey: row.sNationkey,
+			sName:      row.sName,
+			sAddress:   row.sAddress,
+			sPhone:     row.sPhone,
+			sAcctbal:   row.sAcctbal,
+			sComment:   row.sComment,
+			pPartkey:   candidate.pPartkey,
+			pMfgr:      candidate.pMfgr.Get(),
+		})
 	}
 }
 
@@ -1605,7 +1744,7 @@ func (p *q2Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that partsupp join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1627,7 +1766,7 @@ func (p *q2Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAcctbalEnd := sPhoneEnd + sAcctbalHeader>>1
 			sCommentEnd := t.Skip(sAcctbalEnd, 4)
 			if sAcctbalHeader&1 == 0 || sCommentEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1639,29 +1778,29 @@ func (p *q2Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			sNameStart := t.Payload(start+4, 4)
 			if sNameStart > sNameEnd {
-				goto unusual
+				goto generic
 			}
 			sName := t.Bytes(sNameStart, sNameEnd)
 			sAddressStart := t.Payload(sNameEnd, 4)
 			if sAddressStart > sAddressEnd {
-				goto unusual
+				goto generic
 			}
 			sAddress := t.Bytes(sAddressStart, sAddressEnd)
 			sNationkey := t.Int32(sNationkeyAt)
 			sPhoneStart := t.Payload(sNationkeyAt+4, 4)
 			if sPhoneStart > sPhoneEnd {
-				goto unusual
+				goto generic
 			}
 			sPhone := t.Bytes(sPhoneStart, sPhoneEnd)
 			sAcctbalHead := t.Head(sPhoneEnd)
 			sAcctbalShape := scale2Decoder.Shape(sAcctbalHead)
 			if !sAcctbalShape.Fits(sAcctbalHead) {
-				goto unusual
+				goto generic
 			}
 			sAcctbal := sAcctbalShape.Scaled(t.Word(sPhoneEnd+3), 2)
 			sCommentStart := t.Payload(sAcctbalEnd, 4)
 			if sCommentStart > sCommentEnd {
-				goto unusual
+				goto generic
 			}
 			sComment := t.Bytes(sCommentStart, sCommentEnd)
 			p.probePartsuppJoin(&q2ProbePartsuppJoinRow{
@@ -1675,7 +1814,7 @@ func (p *q2Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -1711,146 +1850,6 @@ func (p *q2Worker) scanSupplierRows(rows *engine.Cursor) {
 	}
 }
 
-// q2ProbeSupplierJoinRow is the argument of probeSupplierJoin.
-type q2ProbeSupplierJoinRow struct {
-	nNationkey int32
-	nName      string
-	nRegionkey int32
-}
-
-// probeSupplierJoin finds the matches of a row.
-func (p *q2Worker) probeSupplierJoin(row *q2ProbeSupplierJoinRow) {
-	hash := uint64(int64(row.nNationkey))
-	if !p.supplierJoinPart.Dense {
-		hash = engine.HashWord(uint64(row.nNationkey))
-	}
-	if p.supplierJoinPart.Deferring {
-		added := engine.New[q2SupplierJoinDeferred](p.supplierJoinPart.Defer(hash, engine.SizeOf[q2SupplierJoinDeferred](len(row.nName))))
-		engine.Begin(added)
-		added.nNationkey = row.nNationkey
-		added.header.Put(&added.nName, row.nName)
-		added.nRegionkey = row.nRegionkey
-		added.link.SetHash(hash)
-		return
-	}
-	var first *q2SupplierJoinBuilt
-	if !p.supplierJoinPart.Dense {
-		first = (*q2SupplierJoinBuilt)(p.supplierJoinPart.First(hash))
-	} else {
-		if !p.supplierJoinPart.Lacks(int64(row.nNationkey)) {
-			first = (*q2SupplierJoinBuilt)(p.supplierJoinPart.At(int64(row.nNationkey)))
-		}
-	}
-	for candidate := first; candidate != nil; candidate = (*q2SupplierJoinBuilt)(candidate.link.Next()) {
-		if candidate.sNationkey != row.nNationkey {
-			continue
-		}
-		p.probeRegionJoin(&q2ProbeRegionJoinRow{
-			nRegionkey: row.nRegionkey,
-			nName:      row.nName,
-			sName:      candidate.sName.Get(),
-			sAddress:   candidate.sAddress.Get(),
-			sPhone:     candidate.sPhone.Get(),
-			sAcctbal:   candidate.sAcctbal.Get(),
-			sComment:   candidate.sComment.Get(),
-			pPartkey:   candidate.pPartkey,
-			pMfgr:      candidate.pMfgr.Get(),
-		})
-	}
-}
-
-// resumeSupplierJoin probes with a row that was set aside.
-func (p *q2Worker) resumeSupplierJoin(rec *q2SupplierJoinDeferred) {
-	p.probeSupplierJoin(&q2ProbeSupplierJoinRow{nNationkey: rec.nNationkey, nName: rec.nName.Get(), nRegionkey: rec.nRegionkey})
-}
-
-var q2NationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []int{0, 1, 2}}
-
-// scanNationPage deforms each tuple only as far, and as late, as it must.
-func (p *q2Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
-	filled := page.Filled() >= 3
-	for _, item := range page.Items() {
-		t := page.Tuple(item)
-		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
-			start := t.Start()
-			// Rows that supplier join cannot match.
-			if start+4 > t.End() {
-				goto unusual
-			}
-			if engine.Checking {
-				page.Verify(t, 0, start)
-			}
-			nNationkey := t.Int32(start)
-			if p.supplierJoinPart.Lacks(int64(nNationkey)) {
-				continue
-			}
-			if !p.supplierJoinPart.Dense {
-				if p.supplierJoinPart.Excludes(engine.HashWord(uint64(nNationkey))) {
-					continue
-				}
-			}
-			// Rows that region join cannot match.
-			nNameEnd := t.Skip(start+4, 4)
-			nRegionkeyAt := (nNameEnd + 3) &^ 3
-			if nRegionkeyAt+4 > t.End() {
-				goto unusual
-			}
-			if engine.Checking {
-				page.Verify(t, 2, nRegionkeyAt)
-			}
-			nRegionkey := t.Int32(nRegionkeyAt)
-			if p.regionJoinPart.Lacks(int64(nRegionkey)) {
-				continue
-			}
-			if !p.regionJoinPart.Dense {
-				if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
-					continue
-				}
-			}
-			if engine.Checking {
-				page.Verify(t, 1, start+4)
-			}
-			nNameStart := t.Payload(start+4, 4)
-			if nNameStart > nNameEnd {
-				goto unusual
-			}
-			nName := t.Bytes(nNameStart, nNameEnd)
-			p.probeSupplierJoin(&q2ProbeSupplierJoinRow{nNationkey: nNationkey, nName: nName, nRegionkey: nRegionkey})
-			continue
-		}
-	unusual:
-		p.scanNationRows(rows.Over(page, t))
-	}
-}
-
-// scanNationRows decodes the fields that it needs, of rows in any format.
-func (p *q2Worker) scanNationRows(rows *engine.Cursor) {
-	for rows.Next() {
-		// Rows that supplier join cannot match.
-		nNationkey := engine.Field(rows, 0, arith.Int4Type)
-		if p.supplierJoinPart.Lacks(int64(nNationkey)) {
-			continue
-		}
-		if !p.supplierJoinPart.Dense {
-			if p.supplierJoinPart.Excludes(engine.HashWord(uint64(nNationkey))) {
-				continue
-			}
-		}
-		// Rows that region join cannot match.
-		nRegionkey := engine.Field(rows, 2, arith.Int4Type)
-		if p.regionJoinPart.Lacks(int64(nRegionkey)) {
-			continue
-		}
-		if !p.regionJoinPart.Dense {
-			if p.regionJoinPart.Excludes(engine.HashWord(uint64(nRegionkey))) {
-				continue
-			}
-		}
-		nName := engine.Field(rows, 1, text.BpcharType)
-		p.probeSupplierJoin(&q2ProbeSupplierJoinRow{nNationkey: nNationkey, nName: nName, nRegionkey: nRegionkey})
-	}
-}
-
 // afterSort takes each row in order.
 func (p *q2Worker) afterSort(rec *q2SortRecord) {
 	sAcctbal := rec.sAcctbal.Get()
@@ -1879,9 +1878,8 @@ func (q *q2Query) start(r *engine.Run) {
 	q.regionJoin.Start(r, "region join", true)
 	q.regionJoin.Lead(true)
 	q.regionJoinKeys.Start(r, arith.Int4Type)
-	q.supplierJoin.Start(r, "supplier join", true)
-	q.supplierJoin.Lead(true)
-	q.supplierJoinKeys.Start(r, arith.Int4Type)
+	q.nationJoin.Start(r, "nation join", false)
+	q.nationJoin.Lead(true)
 	q.partsuppJoin.Start(r, "partsupp join", true)
 	q.partsuppJoin.Lead(true)
 	q.partsuppJoinKeys.Start(r, arith.Int4Type)
@@ -1927,8 +1925,7 @@ func (q *q2Query) newWorker(w *engine.Worker) *q2Worker {
 		regionJoinPart:        q.regionJoin.Part(w),
 		regionJoinKeysPart:    q.regionJoinKeys.Part(w),
 		collator:              text.NewCollator(w.Env, ""),
-		supplierJoinPart:      q.supplierJoin.Part(w),
-		supplierJoinKeysPart:  q.supplierJoinKeys.Part(w),
+		nationJoinPart:        q.nationJoin.Part(w),
 		partsuppJoinPart:      q.partsuppJoin.Part(w),
 		partsuppJoinKeysPart:  q.partsuppJoinKeys.Part(w),
 		partsupp2JoinPart:     q.partsupp2Join.Part(w),
@@ -1947,7 +1944,7 @@ func (q *q2Query) newWorker(w *engine.Worker) *q2Worker {
 
 var q2Needs = &engine.Needs{
 	Name:      "Q2",
-	Scans:     []*engine.Scan{q2RegionScan, q2PartScan, q2Region2Scan, q2Nation2Scan, q2Supplier2Scan, q2Partsupp2Scan, q2PartsuppScan, q2SupplierScan, q2NationScan},
+	Scans:     []*engine.Scan{q2RegionScan, q2NationScan, q2PartScan, q2Region2Scan, q2Nation2Scan, q2Supplier2Scan, q2Partsupp2Scan, q2PartsuppScan, q2SupplierScan},
 	Operators: 10,
 	Gathers:   1,
 }

@@ -66,9 +66,9 @@ func Q20(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	        | sum(l_quantity)
 //	        | stores sum(l_quantity) at scale 2, count(*)
 //	        Scan "lineitem" (480097 rows)
+//	          | where "partsupp join" may have l_partkey, l_suppkey
 //	          | where l_shipdate >= '1994-01-01'
 //	          | where l_shipdate < ceiling_date('1994-01-01' + '1' year)
-//	          | where "partsupp join" may have l_partkey, l_suppkey
 //	          | holds l_quantity as scaled integers
 //	      build: Hash join "part join", semi, keeping probe rows (80000 rows)
 //	        | on ps_partkey = p_partkey
@@ -106,6 +106,7 @@ func Q20(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
 //	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
+//	  lineitem.first = join: the join should pass about 10% of rows, and the first condition 40% (or conditions)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  part_join.probe = fused: the build side has about 20000 rows (or batched)
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
@@ -267,17 +268,17 @@ func (p *q20Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			// n_name = 'CANADA'
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto unusual
+				goto generic
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
-			if text.TrimPad(nName) != text.TrimPad("CANADA") {
+			if !strings.HasPrefix(nName, "CANADA") || len(text.TrimPad(nName)) != 6 {
 				continue
 			}
 			if engine.Checking {
@@ -292,7 +293,7 @@ func (p *q20Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -302,7 +303,7 @@ func (p *q20Worker) scanNationRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// n_name = 'CANADA'
 		nName := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(nName) != text.TrimPad("CANADA") {
+		if !strings.HasPrefix(nName, "CANADA") || len(text.TrimPad(nName)) != 6 {
 			continue
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
@@ -387,7 +388,7 @@ func (p *q20Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, sNationkeyAt)
@@ -409,12 +410,12 @@ func (p *q20Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sSuppkey := t.Int32(start)
 			sNameStart := t.Payload(start+4, 4)
 			if sNameStart > sNameEnd {
-				goto unusual
+				goto generic
 			}
 			sName := t.Bytes(sNameStart, sNameEnd)
 			sAddressStart := t.Payload(sNameEnd, 4)
 			if sAddressStart > sAddressEnd {
-				goto unusual
+				goto generic
 			}
 			sAddress := t.Bytes(sAddressStart, sAddressEnd)
 			p.probeNationJoin(&q20ProbeNationJoinRow{
@@ -425,7 +426,7 @@ func (p *q20Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -551,14 +552,14 @@ func (p *q20Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			// p_name ~~ 'forest%'
 			pNameEnd := t.Skip(start+4, 4)
 			if pNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			pNameStart := t.Payload(start+4, 4)
 			if pNameStart > pNameEnd {
-				goto unusual
+				goto generic
 			}
 			pName := t.Bytes(pNameStart, pNameEnd)
 			holds := text.Like(p.env, pName, p.pNamePattern)
@@ -577,7 +578,7 @@ func (p *q20Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -671,7 +672,7 @@ func (p *q20Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that partsupp join 2 cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -699,7 +700,7 @@ func (p *q20Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 				}
 			}
 			if start+12 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -708,7 +709,7 @@ func (p *q20Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			p.probePartJoin(&q20ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey, psAvailqty: psAvailqty})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartsuppRows(rows.Over(page, t))
 	}
 }
@@ -727,7 +728,7 @@ func (p *q20Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that partsupp join 2 cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -756,7 +757,7 @@ func (p *q20Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			}
 			// part join
 			if start+12 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -773,7 +774,7 @@ func (p *q20Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			p.partsuppJoinPart.Lead(&added.link, int64(psPartkey))
 			continue
 		}
-	unusual:
+	lost:
 		p.partsuppBet.Lose(1)
 		p.scanPartsuppPage(page.From(item), rows)
 		return
@@ -874,6 +875,29 @@ func (p *q20Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
+			// Rows that partsupp join cannot match.
+			if start+8 > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			lPartkey := t.Int32(start + 4)
+			if p.partsuppJoinPart.Lacks(int64(lPartkey)) {
+				continue
+			}
+			if start+12 > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 2, start+8)
+			}
+			lSuppkey := t.Int32(start + 8)
+			if !p.partsuppJoinPart.Dense {
+				if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lPartkey)), uint64(lSuppkey))) {
+					continue
+				}
+			}
 			// l_shipdate >= '1994-01-01'
 			// l_shipdate < ceiling_date('1994-01-01' + '1' year)
 			lQuantityHeader := t.Byte(start + 16)
@@ -890,7 +914,7 @@ func (p *q20Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -899,30 +923,13 @@ func (p *q20Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
 				continue
 			}
-			// Rows that partsupp join cannot match.
-			if engine.Checking {
-				page.Verify(t, 1, start+4)
-			}
-			lPartkey := t.Int32(start + 4)
-			if p.partsuppJoinPart.Lacks(int64(lPartkey)) {
-				continue
-			}
-			if engine.Checking {
-				page.Verify(t, 2, start+8)
-			}
-			lSuppkey := t.Int32(start + 8)
-			if !p.partsuppJoinPart.Dense {
-				if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lPartkey)), uint64(lSuppkey))) {
-					continue
-				}
-			}
 			if engine.Checking {
 				page.Verify(t, 4, start+16)
 			}
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto unusual
+				goto generic
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			group := p.findGroups(p.groupsPart, lPartkey, lSuppkey)
@@ -930,7 +937,7 @@ func (p *q20Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -938,12 +945,6 @@ func (p *q20Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 // scanLineitemRows decodes the fields that it needs, of rows in any format.
 func (p *q20Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
-		// l_shipdate >= '1994-01-01'
-		// l_shipdate < ceiling_date('1994-01-01' + '1' year)
-		lShipdate := engine.Field(rows, 3, datetime.DateType)
-		if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
-			continue
-		}
 		// Rows that partsupp join cannot match.
 		lPartkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.partsuppJoinPart.Lacks(int64(lPartkey)) {
@@ -954,6 +955,12 @@ func (p *q20Worker) scanLineitemRows(rows *engine.Cursor) {
 			if p.partsuppJoinPart.Excludes(engine.HashPair(engine.HashWord(uint64(lPartkey)), uint64(lSuppkey))) {
 				continue
 			}
+		}
+		// l_shipdate >= '1994-01-01'
+		// l_shipdate < ceiling_date('1994-01-01' + '1' year)
+		lShipdate := engine.Field(rows, 3, datetime.DateType)
+		if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate < p.lShipdateMax) {
+			continue
 		}
 		lQuantity := engine.Field(rows, 2, numeric.Type)
 		group := p.findGroups(p.groupsPart, lPartkey, lSuppkey)

@@ -81,8 +81,8 @@ func Q21(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	                | on o_orderkey = l1.l_orderkey
 //	                | stores l1.l_orderkey, l1.l_suppkey, s_name
 //	                probe: Scan "orders" (500000 rows)
-//	                  | where o_orderstatus = 'F'
 //	                  | where "l1 join" may have o_orderkey
+//	                  | where o_orderstatus = 'F'
 //	                build: Hash join "supplier join", inner (96019 rows)
 //	                  | on l1.l_suppkey = s_suppkey
 //	                  | stores s_suppkey, s_name
@@ -119,8 +119,9 @@ func Q21(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q2
 //	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
 //	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  l2_join.probe = fused: the build side has about 19716 rows (or batched)
-//	  l3_join.probe = fused: the build side has about 32006 rows (or batched)
+//	  l3_join.probe = batched: the build side has about 32006 rows (or fused)
 //	  l1_join.probe = batched: the build side has about 96019 rows (or fused)
+//	  orders.first = join: the join should pass about 6.4% of rows, and the first condition 33% (or conditions)
 //	  supplier_join.probe = fused: the build side has about 400 rows (or batched)
 //	  nation_join.probe = fused: the build side has about 1 row (or batched)
 //	  orders.bets = none: the table has about 1500000 rows (or up to l1 join)
@@ -167,6 +168,9 @@ func (q *q21Query) execute(r *engine.Run) {
 		q.limit.Run(func() {
 			q.sort.Bound(q.limit.Bound())
 			q.l2Join.Run(r, func() {
+				q.l3Join.Batch(func(w *engine.Worker) func(*q21L3JoinDeferred) {
+					return q.newWorker(w).resumeL3Join
+				})
 				q.l3Join.Run(r, func() {
 					q.l1Join.Batch(func(w *engine.Worker) func(*q21L1JoinDeferred) {
 						return q.newWorker(w).resumeL1Join
@@ -254,7 +258,7 @@ func (p *q21Worker) scanSharedLineitemPage(page *engine.Page, rows *engine.Curso
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+12 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -273,7 +277,7 @@ func (p *q21Worker) scanSharedLineitemPage(page *engine.Page, rows *engine.Curso
 			added.lReceiptdate = lReceiptdate
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSharedLineitemRows(rows.Over(page, t))
 	}
 }
@@ -418,17 +422,17 @@ func (p *q21Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			// n_name = 'SAUDI ARABIA'
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto unusual
+				goto generic
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
-			if text.TrimPad(nName) != text.TrimPad("SAUDI ARABIA") {
+			if !strings.HasPrefix(nName, "SAUDI ARABIA") || len(text.TrimPad(nName)) != 12 {
 				continue
 			}
 			if engine.Checking {
@@ -443,7 +447,7 @@ func (p *q21Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -453,7 +457,7 @@ func (p *q21Worker) scanNationRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// n_name = 'SAUDI ARABIA'
 		nName := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(nName) != text.TrimPad("SAUDI ARABIA") {
+		if !strings.HasPrefix(nName, "SAUDI ARABIA") || len(text.TrimPad(nName)) != 12 {
 			continue
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
@@ -529,7 +533,7 @@ func (p *q21Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, sNationkeyAt)
@@ -550,13 +554,13 @@ func (p *q21Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sSuppkey := t.Int32(start)
 			sNameStart := t.Payload(start+4, 4)
 			if sNameStart > sNameEnd {
-				goto unusual
+				goto generic
 			}
 			sName := t.Bytes(sNameStart, sNameEnd)
 			p.probeNationJoin(&q21ProbeNationJoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey, sName: sName})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -702,23 +706,10 @@ func (p *q21Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 3 && (!t.HasNulls() || t.Present(0)&0x7 == 0x7) {
 			start := t.Start()
-			// o_orderstatus = 'F'
-			oOrderstatusHeader := t.Byte(start + 8)
-			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
-			if oOrderstatusHeader&1 == 0 || oOrderstatusEnd > t.End() {
-				goto unusual
-			}
-			if engine.Checking {
-				page.Verify(t, 2, start+8)
-			}
-			if start+9 > oOrderstatusEnd {
-				goto unusual
-			}
-			oOrderstatus := t.Bytes(start+9, oOrderstatusEnd)
-			if text.TrimPad(oOrderstatus) != text.TrimPad("F") {
-				continue
-			}
 			// Rows that l1 join cannot match.
+			if start+4 > t.End() {
+				goto generic
+			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
 			}
@@ -731,10 +722,26 @@ func (p *q21Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 					continue
 				}
 			}
+			// o_orderstatus = 'F'
+			oOrderstatusHeader := t.Byte(start + 8)
+			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
+			if oOrderstatusHeader&1 == 0 || oOrderstatusEnd > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 2, start+8)
+			}
+			if start+9 > oOrderstatusEnd {
+				goto generic
+			}
+			oOrderstatus := t.Bytes(start+9, oOrderstatusEnd)
+			if !strings.HasPrefix(oOrderstatus, "F") || len(text.TrimPad(oOrderstatus)) != 1 {
+				continue
+			}
 			p.probeL1Join(&q21ProbeL1JoinRow{oOrderkey: oOrderkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
@@ -742,11 +749,6 @@ func (p *q21Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 // scanOrdersRows decodes the fields that it needs, of rows in any format.
 func (p *q21Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
-		// o_orderstatus = 'F'
-		oOrderstatus := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(oOrderstatus) != text.TrimPad("F") {
-			continue
-		}
 		// Rows that l1 join cannot match.
 		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.l1JoinPart.Lacks(int64(oOrderkey)) {
@@ -756,6 +758,11 @@ func (p *q21Worker) scanOrdersRows(rows *engine.Cursor) {
 			if p.l1JoinPart.Excludes(engine.HashWord(uint64(oOrderkey))) {
 				continue
 			}
+		}
+		// o_orderstatus = 'F'
+		oOrderstatus := engine.Field(rows, 1, text.BpcharType)
+		if !strings.HasPrefix(oOrderstatus, "F") || len(text.TrimPad(oOrderstatus)) != 1 {
+			continue
 		}
 		p.probeL1Join(&q21ProbeL1JoinRow{oOrderkey: oOrderkey})
 	}

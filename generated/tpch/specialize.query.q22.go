@@ -267,7 +267,7 @@ func (p *q22Worker) scanCustomer2Page(page *engine.Page, rows *engine.Cursor) {
 			cAcctbalHeader := t.Byte(cPhoneEnd)
 			cAcctbalEnd := cPhoneEnd + cAcctbalHeader>>1
 			if cAcctbalHeader&1 == 0 || cAcctbalEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 5, cPhoneEnd)
@@ -275,7 +275,7 @@ func (p *q22Worker) scanCustomer2Page(page *engine.Page, rows *engine.Cursor) {
 			cAcctbalHead := t.Head(cPhoneEnd)
 			cAcctbalShape := scale2Decoder.Shape(cAcctbalHead)
 			if !cAcctbalShape.Fits(cAcctbalHead) {
-				goto unusual
+				goto generic
 			}
 			cAcctbal := cAcctbalShape.Scaled(t.Word(cPhoneEnd+3), 2)
 			if cAcctbal <= 0 {
@@ -287,7 +287,7 @@ func (p *q22Worker) scanCustomer2Page(page *engine.Page, rows *engine.Cursor) {
 			}
 			cPhoneStart := t.Payload(cNationkeyAt+4, 4)
 			if cPhoneStart > cPhoneEnd {
-				goto unusual
+				goto generic
 			}
 			cPhone := t.Bytes(cPhoneStart, cPhoneEnd)
 			substring := text.Substring(p.env, text.TrimPad(cPhone), int32(1), int32(2))
@@ -302,7 +302,7 @@ func (p *q22Worker) scanCustomer2Page(page *engine.Page, rows *engine.Cursor) {
 			group.count++
 			continue
 		}
-	unusual:
+	generic:
 		p.scanCustomer2Rows(rows.Over(page, t))
 	}
 }
@@ -443,14 +443,14 @@ func (p *q22Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cNationkeyAt := (cAddressEnd + 3) &^ 3
 			cPhoneEnd := t.Skip(cNationkeyAt+4, 4)
 			if cPhoneEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 4, cNationkeyAt+4)
 			}
 			cPhoneStart := t.Payload(cNationkeyAt+4, 4)
 			if cPhoneStart > cPhoneEnd {
-				goto unusual
+				goto generic
 			}
 			cPhone := t.Bytes(cPhoneStart, cPhoneEnd)
 			substring := text.Substring(p.env, text.TrimPad(cPhone), int32(1), int32(2))
@@ -460,7 +460,7 @@ func (p *q22Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cAcctbalHeader := t.Byte(cPhoneEnd)
 			cAcctbalEnd := cPhoneEnd + cAcctbalHeader>>1
 			if cAcctbalHeader&1 == 0 || cAcctbalEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -470,13 +470,13 @@ func (p *q22Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cAcctbalHead := t.Head(cPhoneEnd)
 			cAcctbalShape := scale2Decoder.Shape(cAcctbalHead)
 			if !cAcctbalShape.Fits(cAcctbalHead) {
-				goto unusual
+				goto generic
 			}
 			cAcctbal := cAcctbalShape.Scaled(t.Word(cPhoneEnd+3), 2)
 			p.probeCustomer2Join(&q22ProbeCustomer2JoinRow{cCustkey: cCustkey, cPhone: cPhone, cAcctbal: numeric.FromScaled(cAcctbal, 2)})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -558,7 +558,7 @@ func (p *q22Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -575,7 +575,7 @@ func (p *q22Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeOrdersJoin(&q22ProbeOrdersJoinRow{oCustkey: oCustkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/run"
@@ -62,16 +63,16 @@ func Q3(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q3R
 //	          | on l_orderkey = o_orderkey
 //	          | stores o_orderkey, o_orderdate, o_shippriority
 //	          probe: Scan "lineitem" (2400486 rows)
-//	            | where l_shipdate > '1995-03-15'
 //	            | where "orders join" may have l_orderkey
+//	            | where l_shipdate > '1995-03-15'
 //	            | holds l_extendedprice, l_discount as scaled integers
 //	            | bets that "orders join" is a lookup
 //	          build: Hash join "customer join", inner (24000 rows)
 //	            | on o_custkey = c_custkey
 //	            | stores c_custkey
 //	            probe: Scan "orders" (600000 rows)
-//	              | where o_orderdate < '1995-03-15'
 //	              | where "customer join" may have o_custkey
+//	              | where o_orderdate < '1995-03-15'
 //	              | bets that "customer join" is a lookup
 //	            build: Scan "customer" (6000 rows)
 //	              | where c_mktsegment = 'BUILDING'
@@ -86,9 +87,11 @@ func Q3(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q3R
 //	  groups.early = none: grouping before a join would save too little (or before orders join)
 //	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
 //	  groups.size = small: the table grows as it must (or 65536 | 1048576)
-//	  orders_join.probe = fused: the build side has about 24000 rows (or batched)
+//	  orders_join.probe = batched: the build side has about 24000 rows (or fused)
+//	  lineitem.first = join: the join should pass about 1.6% of rows, and the first condition 40% (or conditions)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  customer_join.probe = fused: the build side has about 6000 rows (or batched)
+//	  orders.first = join: the join should pass about 4% of rows, and the first condition 40% (or conditions)
 //	  lineitem.bets = up to orders join: the table has about 6001215 rows (or none)
 //	  orders.bets = up to customer join: the table has about 1500000 rows (or none)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
@@ -126,6 +129,9 @@ func (q *q3Query) execute(r *engine.Run) {
 	q.start(r)
 	q.limit.Run(func() {
 		q.sort.Bound(q.limit.Bound())
+		q.ordersJoin.Batch(func(w *engine.Worker) func(*q3OrdersJoinDeferred) {
+			return q.newWorker(w).resumeOrdersJoin
+		})
 		q.ordersJoin.Run(r, func() {
 			q.ordersJoinKeys.During(func() {
 				q.customerJoin.Run(r, func() {
@@ -241,17 +247,17 @@ func (p *q3Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cAcctbalEnd := cPhoneEnd + cAcctbalHeader>>1
 			cMktsegmentEnd := t.Skip(cAcctbalEnd, 4)
 			if cAcctbalHeader&1 == 0 || cMktsegmentEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 6, cAcctbalEnd)
 			}
 			cMktsegmentStart := t.Payload(cAcctbalEnd, 4)
 			if cMktsegmentStart > cMktsegmentEnd {
-				goto unusual
+				goto generic
 			}
 			cMktsegment := t.Bytes(cMktsegmentStart, cMktsegmentEnd)
-			if text.TrimPad(cMktsegment) != text.TrimPad("BUILDING") {
+			if !strings.HasPrefix(cMktsegment, "BUILDING") || len(text.TrimPad(cMktsegment)) != 8 {
 				continue
 			}
 			if engine.Checking {
@@ -266,7 +272,7 @@ func (p *q3Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			p.customerJoinPart.Lead(&added.link, int64(cCustkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -276,7 +282,7 @@ func (p *q3Worker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// c_mktsegment = 'BUILDING'
 		cMktsegment := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(cMktsegment) != text.TrimPad("BUILDING") {
+		if !strings.HasPrefix(cMktsegment, "BUILDING") || len(text.TrimPad(cMktsegment)) != 8 {
 			continue
 		}
 		cCustkey := engine.Field(rows, 0, arith.Int4Type)
@@ -354,23 +360,10 @@ func (p *q3Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
 			start := t.Start()
-			// o_orderdate < '1995-03-15'
-			oOrderstatusHeader := t.Byte(start + 8)
-			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
-			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
-			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
-			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
-			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto unusual
-			}
-			if engine.Checking {
-				page.Verify(t, 4, oOrderdateAt)
-			}
-			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
-			if oOrderdate >= p.oOrderdateMax {
-				continue
-			}
 			// Rows that customer join cannot match.
+			if start+8 > t.End() {
+				goto generic
+			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
@@ -383,11 +376,27 @@ func (p *q3Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 					continue
 				}
 			}
+			// o_orderdate < '1995-03-15'
+			oOrderstatusHeader := t.Byte(start + 8)
+			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
+			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
+			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
+			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
+			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 4, oOrderdateAt)
+			}
+			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
+			if oOrderdate >= p.oOrderdateMax {
+				continue
+			}
 			oOrderpriorityEnd := t.Skip(oOrderdateAt+4, 4)
 			oClerkEnd := t.Skip(oOrderpriorityEnd, 4)
 			oShippriorityAt := (oClerkEnd + 3) &^ 3
 			if oShippriorityAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -403,7 +412,7 @@ func (p *q3Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
@@ -420,23 +429,10 @@ func (p *q3Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
 			start := t.Start()
-			// o_orderdate < '1995-03-15'
-			oOrderstatusHeader := t.Byte(start + 8)
-			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
-			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
-			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
-			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
-			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto unusual
-			}
-			if engine.Checking {
-				page.Verify(t, 4, oOrderdateAt)
-			}
-			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
-			if oOrderdate >= p.oOrderdateMax {
-				continue
-			}
 			// Rows that customer join cannot match.
+			if start+8 > t.End() {
+				goto lost
+			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
@@ -449,12 +445,28 @@ func (p *q3Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 					continue
 				}
 			}
+			// o_orderdate < '1995-03-15'
+			oOrderstatusHeader := t.Byte(start + 8)
+			oOrderstatusEnd := start + 8 + oOrderstatusHeader>>1
+			oTotalpriceHeader := t.Byte(oOrderstatusEnd)
+			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
+			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
+			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
+				goto lost
+			}
+			if engine.Checking {
+				page.Verify(t, 4, oOrderdateAt)
+			}
+			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
+			if oOrderdate >= p.oOrderdateMax {
+				continue
+			}
 			// customer join
 			oOrderpriorityEnd := t.Skip(oOrderdateAt+4, 4)
 			oClerkEnd := t.Skip(oOrderpriorityEnd, 4)
 			oShippriorityAt := (oClerkEnd + 3) &^ 3
 			if oShippriorityAt+4 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -472,7 +484,7 @@ func (p *q3Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 			p.ordersJoinPart.Lead(&added.link, int64(oOrderkey))
 			continue
 		}
-	unusual:
+	lost:
 		p.ordersBet.Lose(1)
 		p.scanOrdersPage(page.From(item), rows)
 		return
@@ -482,11 +494,6 @@ func (p *q3Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 // scanOrdersRows decodes the fields that it needs, of rows in any format.
 func (p *q3Worker) scanOrdersRows(rows *engine.Cursor) {
 	for rows.Next() {
-		// o_orderdate < '1995-03-15'
-		oOrderdate := engine.Field(rows, 2, datetime.DateType)
-		if oOrderdate >= p.oOrderdateMax {
-			continue
-		}
 		// Rows that customer join cannot match.
 		oCustkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.customerJoinPart.Lacks(int64(oCustkey)) {
@@ -496,6 +503,11 @@ func (p *q3Worker) scanOrdersRows(rows *engine.Cursor) {
 			if p.customerJoinPart.Excludes(engine.HashWord(uint64(oCustkey))) {
 				continue
 			}
+		}
+		// o_orderdate < '1995-03-15'
+		oOrderdate := engine.Field(rows, 2, datetime.DateType)
+		if oOrderdate >= p.oOrderdateMax {
+			continue
 		}
 		oOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		oShippriority := engine.Field(rows, 3, arith.Int4Type)
@@ -567,6 +579,22 @@ func (p *q3Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
+			// Rows that orders join cannot match.
+			if start+4 > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			lOrderkey := t.Int32(start)
+			if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
+				continue
+			}
+			if !p.ordersJoinPart.Dense {
+				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
+			}
 			// l_shipdate > '1995-03-15'
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
@@ -582,7 +610,7 @@ func (p *q3Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -591,19 +619,6 @@ func (p *q3Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			if lShipdate <= p.oOrderdateMax {
 				continue
 			}
-			// Rows that orders join cannot match.
-			if engine.Checking {
-				page.Verify(t, 0, start)
-			}
-			lOrderkey := t.Int32(start)
-			if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
-				continue
-			}
-			if !p.ordersJoinPart.Dense {
-				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-					continue
-				}
-			}
 			if engine.Checking {
 				page.Verify(t, 5, lQuantityEnd)
 				page.Verify(t, 6, lExtendedpriceEnd)
@@ -611,19 +626,19 @@ func (p *q3Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto generic
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probeOrdersJoin(&q3ProbeOrdersJoinRow{lOrderkey: lOrderkey, lExtendedprice: numeric.FromScaled(lExtendedprice, 2), lDiscount: numeric.FromScaled(lDiscount, 2)})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -640,6 +655,22 @@ func (p *q3Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
+			// Rows that orders join cannot match.
+			if start+4 > t.End() {
+				goto lost
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			lOrderkey := t.Int32(start)
+			if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
+				continue
+			}
+			if !p.ordersJoinPart.Dense {
+				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
+			}
 			// l_shipdate > '1995-03-15'
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
@@ -655,7 +686,7 @@ func (p *q3Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -663,19 +694,6 @@ func (p *q3Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
 			if lShipdate <= p.oOrderdateMax {
 				continue
-			}
-			// Rows that orders join cannot match.
-			if engine.Checking {
-				page.Verify(t, 0, start)
-			}
-			lOrderkey := t.Int32(start)
-			if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
-				continue
-			}
-			if !p.ordersJoinPart.Dense {
-				if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-					continue
-				}
 			}
 			// orders join
 			match := (*q3OrdersJoinBuilt)(p.ordersJoinPart.At(int64(lOrderkey)))
@@ -686,26 +704,26 @@ func (p *q3Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto lost
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto lost
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			difference := 100 - lDiscount
 			product, fits := numeric.MulScaled(lExtendedprice, difference)
 			if !fits {
-				goto unusual
+				goto lost
 			}
 			group := p.findGroups(p.groupsPart, lOrderkey, match.oOrderdate, match.oShippriority)
 			group.sumProduct.AddScaled(product)
 			group.count++
 			continue
 		}
-	unusual:
+	lost:
 		p.lineitemBet.Lose(1)
 		p.scanLineitemPage(page.From(item), rows)
 		return
@@ -715,11 +733,6 @@ func (p *q3Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 // scanLineitemRows decodes the fields that it needs, of rows in any format.
 func (p *q3Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
-		// l_shipdate > '1995-03-15'
-		lShipdate := engine.Field(rows, 3, datetime.DateType)
-		if lShipdate <= p.oOrderdateMax {
-			continue
-		}
 		// Rows that orders join cannot match.
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.ordersJoinPart.Lacks(int64(lOrderkey)) {
@@ -729,6 +742,11 @@ func (p *q3Worker) scanLineitemRows(rows *engine.Cursor) {
 			if p.ordersJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
 				continue
 			}
+		}
+		// l_shipdate > '1995-03-15'
+		lShipdate := engine.Field(rows, 3, datetime.DateType)
+		if lShipdate <= p.oOrderdateMax {
+			continue
 		}
 		lExtendedprice := engine.Field(rows, 1, numeric.Type)
 		lDiscount := engine.Field(rows, 2, numeric.Type)

@@ -54,8 +54,8 @@ func Q4(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q4R
 //	        | on l_orderkey = o_orderkey
 //	        | stores o_orderkey, o_orderpriority
 //	        probe: Scan "lineitem" (2400486 rows)
-//	          | where l_commitdate < l_receiptdate
 //	          | where "lineitem join" may have l_orderkey
+//	          | where l_commitdate < l_receiptdate
 //	        build: Scan "orders" (120000 rows)
 //	          | where o_orderdate >= '1993-07-01'
 //	          | where o_orderdate < ceiling_date('1993-07-01' + '3' month)
@@ -66,6 +66,7 @@ func Q4(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q4R
 //	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
 //	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  lineitem_join.probe = batched: the build side has about 120000 rows (or fused)
+//	  lineitem.first = join: the join should pass about 8% of rows, and the first condition 40% (or conditions)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
 //	  query.block = auto: follows the memory budget (or 16kB | 64kB)
 type q4Query struct {
@@ -172,7 +173,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 4, oOrderdateAt)
@@ -183,7 +184,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			oOrderpriorityEnd := t.Skip(oOrderdateAt+4, 4)
 			if oOrderpriorityEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -192,7 +193,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oOrderkey := t.Int32(start)
 			oOrderpriorityStart := t.Payload(oOrderdateAt+4, 4)
 			if oOrderpriorityStart > oOrderpriorityEnd {
-				goto unusual
+				goto generic
 			}
 			oOrderpriority := t.Bytes(oOrderpriorityStart, oOrderpriorityEnd)
 			p.lineitemJoinKeysPart.Add(oOrderkey)
@@ -205,7 +206,7 @@ func (p *q4Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.lineitemJoinPart.Lead(&added.link, int64(oOrderkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
@@ -289,6 +290,22 @@ func (p *q4Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 13 && (!t.HasNulls() || t.Present(0)&0x1fff == 0x1fff) {
 			start := t.Start()
+			// Rows that lineitem join cannot match.
+			if start+4 > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			lOrderkey := t.Int32(start)
+			if p.lineitemJoinPart.Lacks(int64(lOrderkey)) {
+				continue
+			}
+			if !p.lineitemJoinPart.Dense {
+				if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
+					continue
+				}
+			}
 			// l_commitdate < l_receiptdate
 			lQuantityHeader := t.Byte(start + 16)
 			lQuantityEnd := start + 16 + lQuantityHeader>>1
@@ -304,7 +321,7 @@ func (p *q4Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+12 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 11, lShipdateAt+4)
@@ -315,23 +332,10 @@ func (p *q4Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			if lCommitdate >= lReceiptdate {
 				continue
 			}
-			// Rows that lineitem join cannot match.
-			if engine.Checking {
-				page.Verify(t, 0, start)
-			}
-			lOrderkey := t.Int32(start)
-			if p.lineitemJoinPart.Lacks(int64(lOrderkey)) {
-				continue
-			}
-			if !p.lineitemJoinPart.Dense {
-				if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
-					continue
-				}
-			}
 			p.probeLineitemJoin(&q4ProbeLineitemJoinRow{lOrderkey: lOrderkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -339,12 +343,6 @@ func (p *q4Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 // scanLineitemRows decodes the fields that it needs, of rows in any format.
 func (p *q4Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
-		// l_commitdate < l_receiptdate
-		lCommitdate := engine.Field(rows, 1, datetime.DateType)
-		lReceiptdate := engine.Field(rows, 2, datetime.DateType)
-		if lCommitdate >= lReceiptdate {
-			continue
-		}
 		// Rows that lineitem join cannot match.
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		if p.lineitemJoinPart.Lacks(int64(lOrderkey)) {
@@ -354,6 +352,12 @@ func (p *q4Worker) scanLineitemRows(rows *engine.Cursor) {
 			if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(lOrderkey))) {
 				continue
 			}
+		}
+		// l_commitdate < l_receiptdate
+		lCommitdate := engine.Field(rows, 1, datetime.DateType)
+		lReceiptdate := engine.Field(rows, 2, datetime.DateType)
+		if lCommitdate >= lReceiptdate {
+			continue
 		}
 		p.probeLineitemJoin(&q4ProbeLineitemJoinRow{lOrderkey: lOrderkey})
 	}

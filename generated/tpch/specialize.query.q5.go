@@ -6,6 +6,7 @@ package tpch
 import (
 	"context"
 	"iter"
+	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/run"
@@ -109,10 +110,11 @@ func Q5(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q5R
 //	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
 //	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
-//	  orders_join.probe = fused: the build side has about 24000 rows (or batched)
+//	  orders_join.probe = batched: the build side has about 24000 rows (or fused)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
-//	  customer_join.probe = fused: the build side has about 30000 rows (or batched)
+//	  customer_join.probe = batched: the build side has about 30000 rows (or fused)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
+//	  orders.first = conditions: the join should pass about 20% of rows, and the first condition 40% (or join)
 //	  nation_join.probe = fused: the build side has about 5 rows (or batched)
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
 //	  lineitem.bets = up to supplier join: the table has about 6001215 rows (or none | up to orders join)
@@ -156,6 +158,8 @@ type q5Worker struct {
 	nationJoinKeysPart   *engine.Sightings[int32]
 	regionJoinPart       *engine.Joiner
 	regionJoinKeysPart   *engine.Sightings[int32]
+	ordersWanted         engine.Items
+	lineitemWanted       engine.Items
 }
 
 // execute runs the pipelines in turn.
@@ -164,8 +168,14 @@ func (q *q5Query) execute(r *engine.Run) {
 	q.supplierJoin.Run(r, func() {
 		engine.ScanTable(r, q5SupplierScan, nil, q.newWorker, (*q5Worker).scanSupplierPage, (*q5Worker).scanSupplierRows)
 	}, func() {
+		q.ordersJoin.Batch(func(w *engine.Worker) func(*q5OrdersJoinDeferred) {
+			return q.newWorker(w).resumeOrdersJoin
+		})
 		q.ordersJoin.Run(r, func() {
 			q.ordersJoinKeys.During(func() {
+				q.customerJoin.Batch(func(w *engine.Worker) func(*q5CustomerJoinDeferred) {
+					return q.newWorker(w).resumeCustomerJoin
+				})
 				q.customerJoin.Run(r, func() {
 					q.customerJoinKeys.During(func() {
 						q.nationJoin.Run(r, func() {
@@ -271,7 +281,7 @@ func (p *q5Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -287,7 +297,7 @@ func (p *q5Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			p.supplierJoinPart.Lead(&added.link, int64(sSuppkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -443,17 +453,17 @@ func (p *q5Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			// r_name = 'ASIA'
 			rNameEnd := t.Skip(start+4, 4)
 			if rNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			rNameStart := t.Payload(start+4, 4)
 			if rNameStart > rNameEnd {
-				goto unusual
+				goto generic
 			}
 			rName := t.Bytes(rNameStart, rNameEnd)
-			if text.TrimPad(rName) != text.TrimPad("ASIA") {
+			if !strings.HasPrefix(rName, "ASIA") || len(text.TrimPad(rName)) != 4 {
 				continue
 			}
 			if engine.Checking {
@@ -468,7 +478,7 @@ func (p *q5Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			p.regionJoinPart.Lead(&added.link, int64(rRegionkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanRegionRows(rows.Over(page, t))
 	}
 }
@@ -478,7 +488,7 @@ func (p *q5Worker) scanRegionRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// r_name = 'ASIA'
 		rName := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(rName) != text.TrimPad("ASIA") {
+		if !strings.HasPrefix(rName, "ASIA") || len(text.TrimPad(rName)) != 4 {
 			continue
 		}
 		rRegionkey := engine.Field(rows, 0, arith.Int4Type)
@@ -554,7 +564,7 @@ func (p *q5Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			nNameEnd := t.Skip(start+4, 4)
 			nRegionkeyAt := (nNameEnd + 3) &^ 3
 			if nRegionkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 2, nRegionkeyAt)
@@ -575,13 +585,13 @@ func (p *q5Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			nNationkey := t.Int32(start)
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto unusual
+				goto generic
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			p.probeRegionJoin(&q5ProbeRegionJoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey, nName: nName})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -668,7 +678,7 @@ func (p *q5Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cAddressEnd := t.Skip(cNameEnd, 4)
 			cNationkeyAt := (cAddressEnd + 3) &^ 3
 			if cNationkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, cNationkeyAt)
@@ -689,7 +699,7 @@ func (p *q5Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeNationJoin(&q5ProbeNationJoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -778,7 +788,7 @@ func (p *q5Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 4, oOrderdateAt)
@@ -807,7 +817,7 @@ func (p *q5Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeCustomerJoin(&q5ProbeCustomerJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
@@ -819,6 +829,7 @@ func (p *q5Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 		p.scanOrdersPage(page, rows)
 		return
 	}
+	wanted := p.ordersWanted.None()
 	filled := page.Filled() >= 5
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -832,7 +843,7 @@ func (p *q5Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto unusual
+				goto unfit
 			}
 			if engine.Checking {
 				page.Verify(t, 4, oOrderdateAt)
@@ -854,7 +865,29 @@ func (p *q5Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 					continue
 				}
 			}
+			p.customerJoinPart.Expect(int64(oCustkey))
+			wanted = append(wanted, item)
+			continue
+		}
+	unfit:
+		p.ordersBet.Lose(1)
+		p.scanOrdersPage(page, rows)
+		return
+	}
+	p.customerJoinPart.Preload()
+	filled2 := page.Filled() >= 5
+	for _, item := range wanted {
+		t := page.Tuple(item)
+		if filled2 || t.Attributes() >= 5 && (!t.HasNulls() || t.Present(0)&0x1f == 0x1f) {
+			start := t.Start()
 			// customer join
+			if start+8 > t.End() {
+				goto lost
+			}
+			if engine.Checking {
+				page.Verify(t, 1, start+4)
+			}
+			oCustkey := t.Int32(start + 4)
 			match := (*q5CustomerJoinBuilt)(p.customerJoinPart.At(int64(oCustkey)))
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -872,7 +905,7 @@ func (p *q5Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 			p.ordersJoinPart.Lead(&added.link, int64(oOrderkey))
 			continue
 		}
-	unusual:
+	lost:
 		p.ordersBet.Lose(1)
 		p.scanOrdersPage(page.From(item), rows)
 		return
@@ -972,7 +1005,7 @@ func (p *q5Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -993,7 +1026,7 @@ func (p *q5Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lDiscountHeader := t.Byte(lExtendedpriceEnd)
 			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&1 == 0 || lDiscountEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -1004,13 +1037,13 @@ func (p *q5Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto generic
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probeOrdersJoin(&q5ProbeOrdersJoinRow{
@@ -1021,7 +1054,7 @@ func (p *q5Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -1033,6 +1066,7 @@ func (p *q5Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 		p.scanLineitemPage(page, rows)
 		return
 	}
+	wanted := p.lineitemWanted.None()
 	filled := page.Filled() >= 7
 	for _, item := range page.Items() {
 		t := page.Tuple(item)
@@ -1040,7 +1074,7 @@ func (p *q5Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto unfit
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1054,11 +1088,33 @@ func (p *q5Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 					continue
 				}
 			}
+			p.ordersJoinPart.Expect(int64(lOrderkey))
+			wanted = append(wanted, item)
+			continue
+		}
+	unfit:
+		p.lineitemBet.Lose(1)
+		p.scanLineitemPage(page, rows)
+		return
+	}
+	p.ordersJoinPart.Preload()
+	filled2 := page.Filled() >= 7
+	for _, item := range wanted {
+		t := page.Tuple(item)
+		if filled2 || t.Attributes() >= 7 && (!t.HasNulls() || t.Present(0)&0x7f == 0x7f) {
+			start := t.Start()
 			// orders join
+			if start+4 > t.End() {
+				goto lost
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			lOrderkey := t.Int32(start)
 			match := (*q5OrdersJoinBuilt)(p.ordersJoinPart.At(int64(lOrderkey)))
 			// supplier join
 			if start+12 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -1078,7 +1134,7 @@ func (p *q5Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lDiscountHeader := t.Byte(lExtendedpriceEnd)
 			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&1 == 0 || lDiscountEnd > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 5, lQuantityEnd)
@@ -1087,27 +1143,27 @@ func (p *q5Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto lost
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto lost
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			nName := match.nName.Get()
 			difference := 100 - lDiscount
 			product, fits := numeric.MulScaled(lExtendedprice, difference)
 			if !fits {
-				goto unusual
+				goto lost
 			}
 			group := p.findGroups(p.groupsPart, nName)
 			group.sumProduct.AddScaled(product)
 			group.count++
 			continue
 		}
-	unusual:
+	lost:
 		p.lineitemBet.Lose(1)
 		p.scanLineitemPage(page.From(item), rows)
 		return

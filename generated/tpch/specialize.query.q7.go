@@ -83,9 +83,9 @@ func Q7(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q7R
 //	              | on l_suppkey = s_suppkey
 //	              | stores s_suppkey, n1.n_name
 //	              probe: Scan "lineitem" (480097 rows)
+//	                | where "supplier join" may have l_suppkey
 //	                | where l_shipdate >= '1995-01-01'
 //	                | where l_shipdate <= '1996-12-31'
-//	                | where "supplier join" may have l_suppkey
 //	                | holds l_extendedprice, l_discount as scaled integers
 //	                | bets that "supplier join" is a lookup
 //	              build: Hash join "n1 join", inner (784 rows)
@@ -123,9 +123,10 @@ func Q7(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q7R
 //	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
 //	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  customer_join.probe = fused: the build side has about 11760 rows (or batched)
-//	  lineitem_join.probe = fused: the build side has about 37640 rows (or batched)
+//	  lineitem_join.probe = batched: the build side has about 37640 rows (or fused)
 //	  supplier_join.probe = fused: the build side has about 784 rows (or batched)
 //	  lineitem.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
+//	  lineitem.first = join: the join should pass about 7.8% of rows, and the first condition 40% (or conditions)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
 //	  n1_join.probe = fused: the build side has about 2 rows (or batched)
 //	  n2_join.probe = fused: the build side has about 2 rows (or batched)
@@ -192,6 +193,9 @@ func (q *q7Query) execute(r *engine.Run) {
 			})
 		})
 	}, func() {
+		q.lineitemJoin.Batch(func(w *engine.Worker) func(*q7LineitemJoinDeferred) {
+			return q.newWorker(w).resumeLineitemJoin
+		})
 		q.lineitemJoin.Run(r, func() {
 			q.lineitemJoinKeys.During(func() {
 				q.supplierJoin.Run(r, func() {
@@ -335,17 +339,17 @@ func (p *q7Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 			// n_name = 'GERMANY' OR n_name = 'FRANCE'
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto unusual
+				goto generic
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
-			if text.TrimPad(nName) != text.TrimPad("GERMANY") && text.TrimPad(nName) != text.TrimPad("FRANCE") {
+			if (!strings.HasPrefix(nName, "GERMANY") || len(text.TrimPad(nName)) != 7) && (!strings.HasPrefix(nName, "FRANCE") || len(text.TrimPad(nName)) != 6) {
 				continue
 			}
 			if engine.Checking {
@@ -362,7 +366,7 @@ func (p *q7Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 			p.n2JoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanN2Rows(rows.Over(page, t))
 	}
 }
@@ -372,7 +376,7 @@ func (p *q7Worker) scanN2Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// n_name = 'GERMANY' OR n_name = 'FRANCE'
 		nName := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(nName) != text.TrimPad("GERMANY") && text.TrimPad(nName) != text.TrimPad("FRANCE") {
+		if (!strings.HasPrefix(nName, "GERMANY") || len(text.TrimPad(nName)) != 7) && (!strings.HasPrefix(nName, "FRANCE") || len(text.TrimPad(nName)) != 6) {
 			continue
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
@@ -449,7 +453,7 @@ func (p *q7Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cAddressEnd := t.Skip(cNameEnd, 4)
 			cNationkeyAt := (cAddressEnd + 3) &^ 3
 			if cNationkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, cNationkeyAt)
@@ -470,7 +474,7 @@ func (p *q7Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeN2Join(&q7ProbeN2JoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -534,7 +538,9 @@ func (p *q7Worker) probeCustomerJoin(row *q7ProbeCustomerJoinRow) {
 			continue
 		}
 		// (n_name = 'FRANCE' AND n_name = 'GERMANY') OR (n_name = 'GERMANY' AND n_name = 'FRANCE')
-		if (text.TrimPad(row.nName) != text.TrimPad("FRANCE") || text.TrimPad(candidate.nName.Get()) != text.TrimPad("GERMANY")) && (text.TrimPad(row.nName) != text.TrimPad("GERMANY") || text.TrimPad(candidate.nName.Get()) != text.TrimPad("FRANCE")) {
+		nName := candidate.nName.Get()
+		nName2 := candidate.nName.Get()
+		if (!strings.HasPrefix(row.nName, "FRANCE") || len(text.TrimPad(row.nName)) != 6 || (!strings.HasPrefix(nName, "GERMANY") || len(text.TrimPad(nName)) != 7)) && (!strings.HasPrefix(row.nName, "GERMANY") || len(text.TrimPad(row.nName)) != 7 || (!strings.HasPrefix(nName2, "FRANCE") || len(text.TrimPad(nName2)) != 6)) {
 			continue
 		}
 		custNation := candidate.nName.Get()
@@ -625,17 +631,17 @@ func (p *q7Worker) scanN1Page(page *engine.Page, rows *engine.Cursor) {
 			// n_name = 'FRANCE' OR n_name = 'GERMANY'
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto unusual
+				goto generic
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
-			if text.TrimPad(nName) != text.TrimPad("FRANCE") && text.TrimPad(nName) != text.TrimPad("GERMANY") {
+			if (!strings.HasPrefix(nName, "FRANCE") || len(text.TrimPad(nName)) != 6) && (!strings.HasPrefix(nName, "GERMANY") || len(text.TrimPad(nName)) != 7) {
 				continue
 			}
 			if engine.Checking {
@@ -652,7 +658,7 @@ func (p *q7Worker) scanN1Page(page *engine.Page, rows *engine.Cursor) {
 			p.n1JoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanN1Rows(rows.Over(page, t))
 	}
 }
@@ -662,7 +668,7 @@ func (p *q7Worker) scanN1Rows(rows *engine.Cursor) {
 	for rows.Next() {
 		// n_name = 'FRANCE' OR n_name = 'GERMANY'
 		nName := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(nName) != text.TrimPad("FRANCE") && text.TrimPad(nName) != text.TrimPad("GERMANY") {
+		if (!strings.HasPrefix(nName, "FRANCE") || len(text.TrimPad(nName)) != 6) && (!strings.HasPrefix(nName, "GERMANY") || len(text.TrimPad(nName)) != 7) {
 			continue
 		}
 		nNationkey := engine.Field(rows, 0, arith.Int4Type)
@@ -739,7 +745,7 @@ func (p *q7Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, sNationkeyAt)
@@ -760,7 +766,7 @@ func (p *q7Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeN1Join(&q7ProbeN1JoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -860,6 +866,22 @@ func (p *q7Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
+			// Rows that supplier join cannot match.
+			if start+12 > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 2, start+8)
+			}
+			lSuppkey := t.Int32(start + 8)
+			if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
+				continue
+			}
+			if !p.supplierJoinPart.Dense {
+				if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
+					continue
+				}
+			}
 			// l_shipdate >= '1995-01-01'
 			// l_shipdate <= '1996-12-31'
 			lQuantityHeader := t.Byte(start + 16)
@@ -876,7 +898,7 @@ func (p *q7Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -884,19 +906,6 @@ func (p *q7Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
 			if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate <= p.lShipdateMax) {
 				continue
-			}
-			// Rows that supplier join cannot match.
-			if engine.Checking {
-				page.Verify(t, 2, start+8)
-			}
-			lSuppkey := t.Int32(start + 8)
-			if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
-				continue
-			}
-			if !p.supplierJoinPart.Dense {
-				if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
-					continue
-				}
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -907,13 +916,13 @@ func (p *q7Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto generic
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probeSupplierJoin(&q7ProbeSupplierJoinRow{
@@ -925,7 +934,7 @@ func (p *q7Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -942,6 +951,22 @@ func (p *q7Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 11 && (!t.HasNulls() || t.Present(0)&0x7ff == 0x7ff) {
 			start := t.Start()
+			// Rows that supplier join cannot match.
+			if start+12 > t.End() {
+				goto lost
+			}
+			if engine.Checking {
+				page.Verify(t, 2, start+8)
+			}
+			lSuppkey := t.Int32(start + 8)
+			if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
+				continue
+			}
+			if !p.supplierJoinPart.Dense {
+				if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
+					continue
+				}
+			}
 			// l_shipdate >= '1995-01-01'
 			// l_shipdate <= '1996-12-31'
 			lQuantityHeader := t.Byte(start + 16)
@@ -958,7 +983,7 @@ func (p *q7Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lLinestatusEnd := lReturnflagEnd + lLinestatusHeader>>1
 			lShipdateAt := (lLinestatusEnd + 3) &^ 3
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lShipdateAt+4 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 10, lShipdateAt)
@@ -966,19 +991,6 @@ func (p *q7Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
 			if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate <= p.lShipdateMax) {
 				continue
-			}
-			// Rows that supplier join cannot match.
-			if engine.Checking {
-				page.Verify(t, 2, start+8)
-			}
-			lSuppkey := t.Int32(start + 8)
-			if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
-				continue
-			}
-			if !p.supplierJoinPart.Dense {
-				if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
-					continue
-				}
 			}
 			// supplier join
 			match := (*q7SupplierJoinBuilt)(p.supplierJoinPart.At(int64(lSuppkey)))
@@ -991,13 +1003,13 @@ func (p *q7Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto lost
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto lost
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.lineitemJoinKeysPart.Add(lOrderkey)
@@ -1014,7 +1026,7 @@ func (p *q7Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			p.lineitemJoinPart.Lead(&added.link, int64(lOrderkey))
 			continue
 		}
-	unusual:
+	lost:
 		p.lineitemBet.Lose(1)
 		p.scanLineitemPage(page.From(item), rows)
 		return
@@ -1024,12 +1036,6 @@ func (p *q7Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 // scanLineitemRows decodes the fields that it needs, of rows in any format.
 func (p *q7Worker) scanLineitemRows(rows *engine.Cursor) {
 	for rows.Next() {
-		// l_shipdate >= '1995-01-01'
-		// l_shipdate <= '1996-12-31'
-		lShipdate := engine.Field(rows, 4, datetime.DateType)
-		if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate <= p.lShipdateMax) {
-			continue
-		}
 		// Rows that supplier join cannot match.
 		lSuppkey := engine.Field(rows, 1, arith.Int4Type)
 		if p.supplierJoinPart.Lacks(int64(lSuppkey)) {
@@ -1039,6 +1045,12 @@ func (p *q7Worker) scanLineitemRows(rows *engine.Cursor) {
 			if p.supplierJoinPart.Excludes(engine.HashWord(uint64(lSuppkey))) {
 				continue
 			}
+		}
+		// l_shipdate >= '1995-01-01'
+		// l_shipdate <= '1996-12-31'
+		lShipdate := engine.Field(rows, 4, datetime.DateType)
+		if !engine.Both(lShipdate >= p.lShipdateMin, lShipdate <= p.lShipdateMax) {
+			continue
 		}
 		lOrderkey := engine.Field(rows, 0, arith.Int4Type)
 		lExtendedprice := engine.Field(rows, 2, numeric.Type)
@@ -1110,7 +1122,7 @@ func (p *q7Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that lineitem join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1126,7 +1138,7 @@ func (p *q7Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			// Rows that customer join cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1143,7 +1155,7 @@ func (p *q7Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeLineitemJoin(&q7ProbeLineitemJoinRow{oOrderkey: oOrderkey, oCustkey: oCustkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"iter"
 	"math"
+	"strings"
 
 	"github.com/pgspecialize/specialize/runtime/pg"
 	"github.com/pgspecialize/specialize/runtime/run"
@@ -139,10 +140,11 @@ func Q8(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q8R
 //	  n2_join.probe = fused: the build side has about 25 rows (or batched)
 //	  supplier_join.probe = fused: the build side has about 10000 rows (or batched)
 //	  part_join.probe = fused: the build side has about 8000 rows (or batched)
-//	  orders_join.probe = fused: the build side has about 24000 rows (or batched)
+//	  orders_join.probe = batched: the build side has about 24000 rows (or fused)
 //	  lineitem.numerics = scaled: values of a declared scale mostly fit an integer (or general)
-//	  customer_join.probe = fused: the build side has about 30000 rows (or batched)
+//	  customer_join.probe = batched: the build side has about 30000 rows (or fused)
 //	  orders.filters = 1,2: cheap and selective first, and last what can fail (or 2,1)
+//	  orders.first = conditions: the join should pass about 20% of rows, and the first condition 40% (or join)
 //	  n1_join.probe = fused: the build side has about 5 rows (or batched)
 //	  region_join.probe = fused: the build side has about 1 row (or batched)
 //	  lineitem.bets = up to n2 join: the table has about 6001215 rows (or none | up to supplier join)
@@ -210,8 +212,14 @@ func (q *q8Query) execute(r *engine.Run) {
 					engine.ScanTable(r, q8PartScan, nil, q.newWorker, (*q8Worker).scanPartPage, (*q8Worker).scanPartRows)
 				})
 			}, func() {
+				q.ordersJoin.Batch(func(w *engine.Worker) func(*q8OrdersJoinDeferred) {
+					return q.newWorker(w).resumeOrdersJoin
+				})
 				q.ordersJoin.Run(r, func() {
 					q.ordersJoinKeys.During(func() {
+						q.customerJoin.Batch(func(w *engine.Worker) func(*q8CustomerJoinDeferred) {
+							return q.newWorker(w).resumeCustomerJoin
+						})
 						q.customerJoin.Run(r, func() {
 							q.customerJoinKeys.During(func() {
 								q.n1Join.Run(r, func() {
@@ -334,7 +342,7 @@ func (p *q8Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -343,7 +351,7 @@ func (p *q8Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 			nNationkey := t.Int32(start)
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto unusual
+				goto generic
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			hash := engine.HashWord(uint64(nNationkey))
@@ -355,7 +363,7 @@ func (p *q8Worker) scanN2Page(page *engine.Page, rows *engine.Cursor) {
 			p.n2JoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanN2Rows(rows.Over(page, t))
 	}
 }
@@ -418,7 +426,7 @@ func (p *q8Worker) probeN2Join(row *q8ProbeN2JoinRow) {
 		extract, extractNull = datetime.ExtractDate(p.datefieldYear, row.oOrderdate)
 		var value numeric.Value
 		nation := candidate.nName.Get()
-		if text.TrimPad(nation) == text.TrimPad("BRAZIL") {
+		if strings.HasPrefix(nation, "BRAZIL") && len(text.TrimPad(nation)) == 6 {
 			difference := numeric.Sub(p.numeric1, row.lDiscount)
 			product := numeric.Mul(row.lExtendedprice, difference)
 			value = product
@@ -475,7 +483,7 @@ func (p *q8Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -491,7 +499,7 @@ func (p *q8Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			p.supplierJoinPart.Lead(&added.link, int64(sSuppkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -599,14 +607,14 @@ func (p *q8Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pBrandEnd := t.Skip(pMfgrEnd, 4)
 			pTypeEnd := t.Skip(pBrandEnd, 4)
 			if pTypeEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 4, pBrandEnd)
 			}
 			pTypeStart := t.Payload(pBrandEnd, 4)
 			if pTypeStart > pTypeEnd {
-				goto unusual
+				goto generic
 			}
 			pType := t.Bytes(pTypeStart, pTypeEnd)
 			if pType != "ECONOMY ANODIZED STEEL" {
@@ -624,7 +632,7 @@ func (p *q8Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -777,17 +785,17 @@ func (p *q8Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			// r_name = 'AMERICA'
 			rNameEnd := t.Skip(start+4, 4)
 			if rNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			rNameStart := t.Payload(start+4, 4)
 			if rNameStart > rNameEnd {
-				goto unusual
+				goto generic
 			}
 			rName := t.Bytes(rNameStart, rNameEnd)
-			if text.TrimPad(rName) != text.TrimPad("AMERICA") {
+			if !strings.HasPrefix(rName, "AMERICA") || len(text.TrimPad(rName)) != 7 {
 				continue
 			}
 			if engine.Checking {
@@ -802,7 +810,7 @@ func (p *q8Worker) scanRegionPage(page *engine.Page, rows *engine.Cursor) {
 			p.regionJoinPart.Lead(&added.link, int64(rRegionkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanRegionRows(rows.Over(page, t))
 	}
 }
@@ -812,7 +820,7 @@ func (p *q8Worker) scanRegionRows(rows *engine.Cursor) {
 	for rows.Next() {
 		// r_name = 'AMERICA'
 		rName := engine.Field(rows, 1, text.BpcharType)
-		if text.TrimPad(rName) != text.TrimPad("AMERICA") {
+		if !strings.HasPrefix(rName, "AMERICA") || len(text.TrimPad(rName)) != 7 {
 			continue
 		}
 		rRegionkey := engine.Field(rows, 0, arith.Int4Type)
@@ -883,7 +891,7 @@ func (p *q8Worker) scanN1Page(page *engine.Page, rows *engine.Cursor) {
 			nNameEnd := t.Skip(start+4, 4)
 			nRegionkeyAt := (nNameEnd + 3) &^ 3
 			if nRegionkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 2, nRegionkeyAt)
@@ -904,7 +912,7 @@ func (p *q8Worker) scanN1Page(page *engine.Page, rows *engine.Cursor) {
 			p.probeRegionJoin(&q8ProbeRegionJoinRow{nRegionkey: nRegionkey, nNationkey: nNationkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanN1Rows(rows.Over(page, t))
 	}
 }
@@ -986,7 +994,7 @@ func (p *q8Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			cAddressEnd := t.Skip(cNameEnd, 4)
 			cNationkeyAt := (cAddressEnd + 3) &^ 3
 			if cNationkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 3, cNationkeyAt)
@@ -1007,7 +1015,7 @@ func (p *q8Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeN1Join(&q8ProbeN1JoinRow{cNationkey: cNationkey, cCustkey: cCustkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -1095,7 +1103,7 @@ func (p *q8Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 4, oOrderdateAt)
@@ -1124,7 +1132,7 @@ func (p *q8Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeCustomerJoin(&q8ProbeCustomerJoinRow{oCustkey: oCustkey, oOrderkey: oOrderkey, oOrderdate: oOrderdate})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
@@ -1149,7 +1157,7 @@ func (p *q8Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 4, oOrderdateAt)
@@ -1185,7 +1193,7 @@ func (p *q8Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 			p.ordersJoinPart.Lead(&added.link, int64(oOrderkey))
 			continue
 		}
-	unusual:
+	lost:
 		p.ordersBet.Lose(1)
 		p.scanOrdersPage(page.From(item), rows)
 		return
@@ -1288,7 +1296,7 @@ func (p *q8Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1304,7 +1312,7 @@ func (p *q8Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			}
 			// Rows that part join cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1325,7 +1333,7 @@ func (p *q8Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lDiscountHeader := t.Byte(lExtendedpriceEnd)
 			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&1 == 0 || lDiscountEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -1336,13 +1344,13 @@ func (p *q8Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto generic
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probeOrdersJoin(&q8ProbeOrdersJoinRow{
@@ -1354,7 +1362,7 @@ func (p *q8Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -1373,7 +1381,7 @@ func (p *q8Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1389,7 +1397,7 @@ func (p *q8Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			}
 			// Rows that part join cannot match.
 			if start+8 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -1408,7 +1416,7 @@ func (p *q8Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			// part join
 			// supplier join
 			if start+12 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -1430,7 +1438,7 @@ func (p *q8Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lDiscountHeader := t.Byte(lExtendedpriceEnd)
 			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&1 == 0 || lDiscountEnd > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 5, lQuantityEnd)
@@ -1439,13 +1447,13 @@ func (p *q8Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto lost
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto lost
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			var extract numeric.Value
@@ -1453,11 +1461,11 @@ func (p *q8Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			extract, extractNull = datetime.ExtractDate(p.datefieldYear, match.oOrderdate)
 			var value numeric.Value
 			nation := match3.nName.Get()
-			if text.TrimPad(nation) == text.TrimPad("BRAZIL") {
+			if strings.HasPrefix(nation, "BRAZIL") && len(text.TrimPad(nation)) == 6 {
 				difference := 100 - lDiscount
 				product, fits := numeric.MulScaled(lExtendedprice, difference)
 				if !fits {
-					goto unusual
+					goto lost
 				}
 				value = numeric.FromScaled(product, 4)
 			} else {
@@ -1466,7 +1474,7 @@ func (p *q8Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			difference := 100 - lDiscount
 			product, fits := numeric.MulScaled(lExtendedprice, difference)
 			if !fits {
-				goto unusual
+				goto lost
 			}
 			group := p.findGroups(p.groupsPart, extract, extractNull)
 			group.sumValue.Add(&p.groupsPart.Blobs, value)
@@ -1475,7 +1483,7 @@ func (p *q8Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 			p.groupsPart.Settle()
 			continue
 		}
-	unusual:
+	lost:
 		p.lineitemBet.Lose(1)
 		p.scanLineitemPage(page.From(item), rows)
 		return

@@ -316,7 +316,7 @@ func (p *q9Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			nNameEnd := t.Skip(start+4, 4)
 			if nNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -325,7 +325,7 @@ func (p *q9Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			nNationkey := t.Int32(start)
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto unusual
+				goto generic
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			hash := engine.HashWord(uint64(nNationkey))
@@ -337,7 +337,7 @@ func (p *q9Worker) scanNationPage(page *engine.Page, rows *engine.Cursor) {
 			p.nationJoinPart.Lead(&added.link, int64(nNationkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -417,7 +417,7 @@ func (p *q9Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			sAddressEnd := t.Skip(sNameEnd, 4)
 			sNationkeyAt := (sAddressEnd + 3) &^ 3
 			if sNationkeyAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -428,7 +428,7 @@ func (p *q9Worker) scanSupplierPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeNationJoin(&q9ProbeNationJoinRow{sNationkey: sNationkey, sSuppkey: sSuppkey})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }
@@ -580,14 +580,14 @@ func (p *q9Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			// p_name ~~ '%green%'
 			pNameEnd := t.Skip(start+4, 4)
 			if pNameEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
 			}
 			pNameStart := t.Payload(start+4, 4)
 			if pNameStart > pNameEnd {
-				goto unusual
+				goto generic
 			}
 			pName := t.Bytes(pNameStart, pNameEnd)
 			holds := text.Like(p.env, pName, p.pNamePattern)
@@ -606,7 +606,7 @@ func (p *q9Worker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			p.partJoinPart.Lead(&added.link, int64(pPartkey))
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -695,7 +695,7 @@ func (p *q9Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -712,7 +712,7 @@ func (p *q9Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -722,13 +722,13 @@ func (p *q9Worker) scanPartsuppPage(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto unusual
+				goto generic
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			p.probePartJoin(&q9ProbePartJoinRow{psPartkey: psPartkey, psSuppkey: psSuppkey, psSupplycost: numeric.FromScaled(psSupplycost, 2)})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartsuppRows(rows.Over(page, t))
 	}
 }
@@ -747,7 +747,7 @@ func (p *q9Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that part join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -765,7 +765,7 @@ func (p *q9Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHeader := t.Byte(start + 12)
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			if psSupplycostHeader&1 == 0 || psSupplycostEnd > t.End() {
-				goto unusual
+				goto lost
 			}
 			if engine.Checking {
 				page.Verify(t, 1, start+4)
@@ -775,7 +775,7 @@ func (p *q9Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto unusual
+				goto lost
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			p.partsuppJoinKeysPart.Add(psSuppkey)
@@ -790,7 +790,7 @@ func (p *q9Worker) scanPartsuppBets(page *engine.Page, rows *engine.Cursor) {
 			p.partsuppJoinPart.Lead(&added.link, int64(psSuppkey))
 			continue
 		}
-	unusual:
+	lost:
 		p.partsuppBet.Lose(1)
 		p.scanPartsuppPage(page.From(item), rows)
 		return
@@ -902,7 +902,7 @@ func (p *q9Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that partsupp join cannot match.
 			if start+12 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 2, start+8)
@@ -927,7 +927,7 @@ func (p *q9Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lDiscountHeader := t.Byte(lExtendedpriceEnd)
 			lDiscountEnd := lExtendedpriceEnd + lDiscountHeader>>1
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&1 == 0 || lDiscountEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -939,19 +939,19 @@ func (p *q9Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto unusual
+				goto generic
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto generic
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			p.probePartsuppJoin(&q9ProbePartsuppJoinRow{
@@ -964,7 +964,7 @@ func (p *q9Worker) scanLineitemPage(page *engine.Page, rows *engine.Cursor) {
 			})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -1056,7 +1056,7 @@ func (p *q9Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			start := t.Start()
 			// Rows that orders join cannot match.
 			if start+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1076,7 +1076,7 @@ func (p *q9Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			oTotalpriceEnd := oOrderstatusEnd + oTotalpriceHeader>>1
 			oOrderdateAt := (oTotalpriceEnd + 3) &^ 3
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oOrderdateAt+4 > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 4, oOrderdateAt)
@@ -1085,7 +1085,7 @@ func (p *q9Worker) scanOrdersPage(page *engine.Page, rows *engine.Cursor) {
 			p.probeOrdersJoin(&q9ProbeOrdersJoinRow{oOrderkey: oOrderkey, oOrderdate: oOrderdate})
 			continue
 		}
-	unusual:
+	generic:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }

@@ -172,7 +172,7 @@ func (p *scanCustomerWorker) scanCustomerPage(page *engine.Page, rows *engine.Cu
 			cMktsegmentEnd := t.Skip(cAcctbalEnd, 4)
 			cCommentEnd := t.Skip(cMktsegmentEnd, 4)
 			if cAcctbalHeader&1 == 0 || cCommentEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -187,34 +187,34 @@ func (p *scanCustomerWorker) scanCustomerPage(page *engine.Page, rows *engine.Cu
 			cCustkey := t.Int32(start)
 			cNameStart := t.Payload(start+4, 4)
 			if cNameStart > cNameEnd {
-				goto unusual
+				goto generic
 			}
 			cName := t.Bytes(cNameStart, cNameEnd)
 			cAddressStart := t.Payload(cNameEnd, 4)
 			if cAddressStart > cAddressEnd {
-				goto unusual
+				goto generic
 			}
 			cAddress := t.Bytes(cAddressStart, cAddressEnd)
 			cNationkey := t.Int32(cNationkeyAt)
 			cPhoneStart := t.Payload(cNationkeyAt+4, 4)
 			if cPhoneStart > cPhoneEnd {
-				goto unusual
+				goto generic
 			}
 			cPhone := t.Bytes(cPhoneStart, cPhoneEnd)
 			cAcctbalHead := t.Head(cPhoneEnd)
 			cAcctbalShape := scale2Decoder.Shape(cAcctbalHead)
 			if !cAcctbalShape.Fits(cAcctbalHead) {
-				goto unusual
+				goto generic
 			}
 			cAcctbal := cAcctbalShape.Scaled(t.Word(cPhoneEnd+3), 2)
 			cMktsegmentStart := t.Payload(cAcctbalEnd, 4)
 			if cMktsegmentStart > cMktsegmentEnd {
-				goto unusual
+				goto generic
 			}
 			cMktsegment := t.Bytes(cMktsegmentStart, cMktsegmentEnd)
 			cCommentStart := t.Payload(cMktsegmentEnd, 4)
 			if cCommentStart > cCommentEnd {
-				goto unusual
+				goto generic
 			}
 			cComment := t.Bytes(cCommentStart, cCommentEnd)
 			added := engine.New[scanCustomerGatherMessage](p.gatherPart.Add(engine.SizeOf[scanCustomerGatherMessage](len(cName) + len(cAddress) + len(cPhone) + len(cMktsegment) + len(cComment))))
@@ -229,7 +229,7 @@ func (p *scanCustomerWorker) scanCustomerPage(page *engine.Page, rows *engine.Cu
 			added.header.Put(&added.cComment, cComment)
 			continue
 		}
-	unusual:
+	generic:
 		p.scanCustomerRows(rows.Over(page, t))
 	}
 }
@@ -471,7 +471,7 @@ func (p *scanLineitemWorker) scanLineitemPage(page *engine.Page, rows *engine.Cu
 			lShipmodeEnd := t.Skip(lShipinstructEnd, 4)
 			lCommentEnd := t.Skip(lShipmodeEnd, 4)
 			if lQuantityHeader&lExtendedpriceHeader&lDiscountHeader&lTaxHeader&lReturnflagHeader&lLinestatusHeader&1 == 0 || lCommentEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -498,33 +498,33 @@ func (p *scanLineitemWorker) scanLineitemPage(page *engine.Page, rows *engine.Cu
 			lQuantityHead := t.Head(start + 16)
 			lQuantityShape := scale2Decoder.Shape(lQuantityHead)
 			if !lQuantityShape.Fits(lQuantityHead) {
-				goto unusual
+				goto generic
 			}
 			lQuantity := lQuantityShape.Scaled(t.Word(start+19), 2)
 			lExtendedpriceHead := t.Head(lQuantityEnd)
 			lExtendedpriceShape := scale2Decoder.Shape(lExtendedpriceHead)
 			if !lExtendedpriceShape.Fits(lExtendedpriceHead) {
-				goto unusual
+				goto generic
 			}
 			lExtendedprice := lExtendedpriceShape.Scaled(t.Word(lQuantityEnd+3), 2)
 			lDiscountHead := t.Head(lExtendedpriceEnd)
 			lDiscountShape := scale2Decoder.Shape(lDiscountHead)
 			if !lDiscountShape.Fits(lDiscountHead) {
-				goto unusual
+				goto generic
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
 			lTaxHead := t.Head(lDiscountEnd)
 			lTaxShape := scale2Decoder.Shape(lTaxHead)
 			if !lTaxShape.Fits(lTaxHead) {
-				goto unusual
+				goto generic
 			}
 			lTax := lTaxShape.Scaled(t.Word(lDiscountEnd+3), 2)
 			if lTaxEnd+1 > lReturnflagEnd {
-				goto unusual
+				goto generic
 			}
 			lReturnflag := t.Bytes(lTaxEnd+1, lReturnflagEnd)
 			if lReturnflagEnd+1 > lLinestatusEnd {
-				goto unusual
+				goto generic
 			}
 			lLinestatus := t.Bytes(lReturnflagEnd+1, lLinestatusEnd)
 			lShipdate := datetime.Date(t.Int32(lShipdateAt))
@@ -532,17 +532,17 @@ func (p *scanLineitemWorker) scanLineitemPage(page *engine.Page, rows *engine.Cu
 			lReceiptdate := datetime.Date(t.Int32(lShipdateAt + 8))
 			lShipinstructStart := t.Payload(lShipdateAt+12, 4)
 			if lShipinstructStart > lShipinstructEnd {
-				goto unusual
+				goto generic
 			}
 			lShipinstruct := t.Bytes(lShipinstructStart, lShipinstructEnd)
 			lShipmodeStart := t.Payload(lShipinstructEnd, 4)
 			if lShipmodeStart > lShipmodeEnd {
-				goto unusual
+				goto generic
 			}
 			lShipmode := t.Bytes(lShipmodeStart, lShipmodeEnd)
 			lCommentStart := t.Payload(lShipmodeEnd, 4)
 			if lCommentStart > lCommentEnd {
-				goto unusual
+				goto generic
 			}
 			lComment := t.Bytes(lCommentStart, lCommentEnd)
 			added := engine.New[scanLineitemGatherMessage](p.gatherPart.Add(engine.SizeOf[scanLineitemGatherMessage](len(lReturnflag) + len(lLinestatus) + len(lShipinstruct) + len(lShipmode) + len(lComment))))
@@ -565,7 +565,7 @@ func (p *scanLineitemWorker) scanLineitemPage(page *engine.Page, rows *engine.Cu
 			added.header.Put(&added.lComment, lComment)
 			continue
 		}
-	unusual:
+	generic:
 		p.scanLineitemRows(rows.Over(page, t))
 	}
 }
@@ -735,7 +735,7 @@ func (p *scanNationWorker) scanNationPage(page *engine.Page, rows *engine.Cursor
 			nRegionkeyAt := (nNameEnd + 3) &^ 3
 			nCommentEnd := t.Skip(nRegionkeyAt+4, 4)
 			if nCommentEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -746,13 +746,13 @@ func (p *scanNationWorker) scanNationPage(page *engine.Page, rows *engine.Cursor
 			nNationkey := t.Int32(start)
 			nNameStart := t.Payload(start+4, 4)
 			if nNameStart > nNameEnd {
-				goto unusual
+				goto generic
 			}
 			nName := t.Bytes(nNameStart, nNameEnd)
 			nRegionkey := t.Int32(nRegionkeyAt)
 			nCommentStart := t.Payload(nRegionkeyAt+4, 4)
 			if nCommentStart > nCommentEnd {
-				goto unusual
+				goto generic
 			}
 			nComment := t.Bytes(nCommentStart, nCommentEnd)
 			added := engine.New[scanNationGatherMessage](p.gatherPart.Add(engine.SizeOf[scanNationGatherMessage](len(nName) + len(nComment))))
@@ -763,7 +763,7 @@ func (p *scanNationWorker) scanNationPage(page *engine.Page, rows *engine.Cursor
 			added.header.Put(&added.nComment, nComment)
 			continue
 		}
-	unusual:
+	generic:
 		p.scanNationRows(rows.Over(page, t))
 	}
 }
@@ -941,7 +941,7 @@ func (p *scanOrdersWorker) scanOrdersPage(page *engine.Page, rows *engine.Cursor
 			oShippriorityAt := (oClerkEnd + 3) &^ 3
 			oCommentEnd := t.Skip(oShippriorityAt+4, 4)
 			if oOrderstatusHeader&oTotalpriceHeader&1 == 0 || oCommentEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -957,30 +957,30 @@ func (p *scanOrdersWorker) scanOrdersPage(page *engine.Page, rows *engine.Cursor
 			oOrderkey := t.Int32(start)
 			oCustkey := t.Int32(start + 4)
 			if start+9 > oOrderstatusEnd {
-				goto unusual
+				goto generic
 			}
 			oOrderstatus := t.Bytes(start+9, oOrderstatusEnd)
 			oTotalpriceHead := t.Head(oOrderstatusEnd)
 			oTotalpriceShape := scale2Decoder.Shape(oTotalpriceHead)
 			if !oTotalpriceShape.Fits(oTotalpriceHead) {
-				goto unusual
+				goto generic
 			}
 			oTotalprice := oTotalpriceShape.Scaled(t.Word(oOrderstatusEnd+3), 2)
 			oOrderdate := datetime.Date(t.Int32(oOrderdateAt))
 			oOrderpriorityStart := t.Payload(oOrderdateAt+4, 4)
 			if oOrderpriorityStart > oOrderpriorityEnd {
-				goto unusual
+				goto generic
 			}
 			oOrderpriority := t.Bytes(oOrderpriorityStart, oOrderpriorityEnd)
 			oClerkStart := t.Payload(oOrderpriorityEnd, 4)
 			if oClerkStart > oClerkEnd {
-				goto unusual
+				goto generic
 			}
 			oClerk := t.Bytes(oClerkStart, oClerkEnd)
 			oShippriority := t.Int32(oShippriorityAt)
 			oCommentStart := t.Payload(oShippriorityAt+4, 4)
 			if oCommentStart > oCommentEnd {
-				goto unusual
+				goto generic
 			}
 			oComment := t.Bytes(oCommentStart, oCommentEnd)
 			added := engine.New[scanOrdersGatherMessage](p.gatherPart.Add(engine.SizeOf[scanOrdersGatherMessage](len(oOrderstatus) + len(oOrderpriority) + len(oClerk) + len(oComment))))
@@ -996,7 +996,7 @@ func (p *scanOrdersWorker) scanOrdersPage(page *engine.Page, rows *engine.Cursor
 			added.header.Put(&added.oComment, oComment)
 			continue
 		}
-	unusual:
+	generic:
 		p.scanOrdersRows(rows.Over(page, t))
 	}
 }
@@ -1190,7 +1190,7 @@ func (p *scanPartWorker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pRetailpriceEnd := pContainerEnd + pRetailpriceHeader>>1
 			pCommentEnd := t.Skip(pRetailpriceEnd, 4)
 			if pRetailpriceHeader&1 == 0 || pCommentEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1206,39 +1206,39 @@ func (p *scanPartWorker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			pPartkey := t.Int32(start)
 			pNameStart := t.Payload(start+4, 4)
 			if pNameStart > pNameEnd {
-				goto unusual
+				goto generic
 			}
 			pName := t.Bytes(pNameStart, pNameEnd)
 			pMfgrStart := t.Payload(pNameEnd, 4)
 			if pMfgrStart > pMfgrEnd {
-				goto unusual
+				goto generic
 			}
 			pMfgr := t.Bytes(pMfgrStart, pMfgrEnd)
 			pBrandStart := t.Payload(pMfgrEnd, 4)
 			if pBrandStart > pBrandEnd {
-				goto unusual
+				goto generic
 			}
 			pBrand := t.Bytes(pBrandStart, pBrandEnd)
 			pTypeStart := t.Payload(pBrandEnd, 4)
 			if pTypeStart > pTypeEnd {
-				goto unusual
+				goto generic
 			}
 			pType := t.Bytes(pTypeStart, pTypeEnd)
 			pSize := t.Int32(pSizeAt)
 			pContainerStart := t.Payload(pSizeAt+4, 4)
 			if pContainerStart > pContainerEnd {
-				goto unusual
+				goto generic
 			}
 			pContainer := t.Bytes(pContainerStart, pContainerEnd)
 			pRetailpriceHead := t.Head(pContainerEnd)
 			pRetailpriceShape := scale2Decoder.Shape(pRetailpriceHead)
 			if !pRetailpriceShape.Fits(pRetailpriceHead) {
-				goto unusual
+				goto generic
 			}
 			pRetailprice := pRetailpriceShape.Scaled(t.Word(pContainerEnd+3), 2)
 			pCommentStart := t.Payload(pRetailpriceEnd, 4)
 			if pCommentStart > pCommentEnd {
-				goto unusual
+				goto generic
 			}
 			pComment := t.Bytes(pCommentStart, pCommentEnd)
 			added := engine.New[scanPartGatherMessage](p.gatherPart.Add(engine.SizeOf[scanPartGatherMessage](len(pName) + len(pMfgr) + len(pBrand) + len(pType) + len(pContainer) + len(pComment))))
@@ -1254,7 +1254,7 @@ func (p *scanPartWorker) scanPartPage(page *engine.Page, rows *engine.Cursor) {
 			added.header.Put(&added.pComment, pComment)
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartRows(rows.Over(page, t))
 	}
 }
@@ -1414,7 +1414,7 @@ func (p *scanPartsuppWorker) scanPartsuppPage(page *engine.Page, rows *engine.Cu
 			psSupplycostEnd := start + 12 + psSupplycostHeader>>1
 			psCommentEnd := t.Skip(psSupplycostEnd, 4)
 			if psSupplycostHeader&1 == 0 || psCommentEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1429,12 +1429,12 @@ func (p *scanPartsuppWorker) scanPartsuppPage(page *engine.Page, rows *engine.Cu
 			psSupplycostHead := t.Head(start + 12)
 			psSupplycostShape := scale2Decoder.Shape(psSupplycostHead)
 			if !psSupplycostShape.Fits(psSupplycostHead) {
-				goto unusual
+				goto generic
 			}
 			psSupplycost := psSupplycostShape.Scaled(t.Word(start+15), 2)
 			psCommentStart := t.Payload(psSupplycostEnd, 4)
 			if psCommentStart > psCommentEnd {
-				goto unusual
+				goto generic
 			}
 			psComment := t.Bytes(psCommentStart, psCommentEnd)
 			added := engine.New[scanPartsuppGatherMessage](p.gatherPart.Add(engine.SizeOf[scanPartsuppGatherMessage](len(psComment))))
@@ -1446,7 +1446,7 @@ func (p *scanPartsuppWorker) scanPartsuppPage(page *engine.Page, rows *engine.Cu
 			added.header.Put(&added.psComment, psComment)
 			continue
 		}
-	unusual:
+	generic:
 		p.scanPartsuppRows(rows.Over(page, t))
 	}
 }
@@ -1582,7 +1582,7 @@ func (p *scanRegionWorker) scanRegionPage(page *engine.Page, rows *engine.Cursor
 			rNameEnd := t.Skip(start+4, 4)
 			rCommentEnd := t.Skip(rNameEnd, 4)
 			if rCommentEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1592,12 +1592,12 @@ func (p *scanRegionWorker) scanRegionPage(page *engine.Page, rows *engine.Cursor
 			rRegionkey := t.Int32(start)
 			rNameStart := t.Payload(start+4, 4)
 			if rNameStart > rNameEnd {
-				goto unusual
+				goto generic
 			}
 			rName := t.Bytes(rNameStart, rNameEnd)
 			rCommentStart := t.Payload(rNameEnd, 4)
 			if rCommentStart > rCommentEnd {
-				goto unusual
+				goto generic
 			}
 			rComment := t.Bytes(rCommentStart, rCommentEnd)
 			added := engine.New[scanRegionGatherMessage](p.gatherPart.Add(engine.SizeOf[scanRegionGatherMessage](len(rName) + len(rComment))))
@@ -1607,7 +1607,7 @@ func (p *scanRegionWorker) scanRegionPage(page *engine.Page, rows *engine.Cursor
 			added.header.Put(&added.rComment, rComment)
 			continue
 		}
-	unusual:
+	generic:
 		p.scanRegionRows(rows.Over(page, t))
 	}
 }
@@ -1771,7 +1771,7 @@ func (p *scanSupplierWorker) scanSupplierPage(page *engine.Page, rows *engine.Cu
 			sAcctbalEnd := sPhoneEnd + sAcctbalHeader>>1
 			sCommentEnd := t.Skip(sAcctbalEnd, 4)
 			if sAcctbalHeader&1 == 0 || sCommentEnd > t.End() {
-				goto unusual
+				goto generic
 			}
 			if engine.Checking {
 				page.Verify(t, 0, start)
@@ -1785,29 +1785,29 @@ func (p *scanSupplierWorker) scanSupplierPage(page *engine.Page, rows *engine.Cu
 			sSuppkey := t.Int32(start)
 			sNameStart := t.Payload(start+4, 4)
 			if sNameStart > sNameEnd {
-				goto unusual
+				goto generic
 			}
 			sName := t.Bytes(sNameStart, sNameEnd)
 			sAddressStart := t.Payload(sNameEnd, 4)
 			if sAddressStart > sAddressEnd {
-				goto unusual
+				goto generic
 			}
 			sAddress := t.Bytes(sAddressStart, sAddressEnd)
 			sNationkey := t.Int32(sNationkeyAt)
 			sPhoneStart := t.Payload(sNationkeyAt+4, 4)
 			if sPhoneStart > sPhoneEnd {
-				goto unusual
+				goto generic
 			}
 			sPhone := t.Bytes(sPhoneStart, sPhoneEnd)
 			sAcctbalHead := t.Head(sPhoneEnd)
 			sAcctbalShape := scale2Decoder.Shape(sAcctbalHead)
 			if !sAcctbalShape.Fits(sAcctbalHead) {
-				goto unusual
+				goto generic
 			}
 			sAcctbal := sAcctbalShape.Scaled(t.Word(sPhoneEnd+3), 2)
 			sCommentStart := t.Payload(sAcctbalEnd, 4)
 			if sCommentStart > sCommentEnd {
-				goto unusual
+				goto generic
 			}
 			sComment := t.Bytes(sCommentStart, sCommentEnd)
 			added := engine.New[scanSupplierGatherMessage](p.gatherPart.Add(engine.SizeOf[scanSupplierGatherMessage](len(sName) + len(sAddress) + len(sPhone) + len(sComment))))
@@ -1821,7 +1821,7 @@ func (p *scanSupplierWorker) scanSupplierPage(page *engine.Page, rows *engine.Cu
 			added.header.Put(&added.sComment, sComment)
 			continue
 		}
-	unusual:
+	generic:
 		p.scanSupplierRows(rows.Over(page, t))
 	}
 }

@@ -25,9 +25,34 @@ func (q *query) emitBetLoop(n *plan.Scan, usual string, consume func(*scope)) (m
 			holds = gocode.And(holds, q.joins[j].Dot(property))
 		}
 		s.b.If(gocode.Not(holds), func(b *gocode.Block) { lose(b, page) })
-		s.eachTuple(n, true, consume, func(b *gocode.Block, item, _ gocode.Expr) { lose(b, page.Method("From", item)) })
+		loop := tupleLoop{scan: n, items: page.Method("Items"), exit: "lost", betting: true}
+		body := func(s *scope, _ gocode.Expr) { s.filterScan(n, consume) }
+		if len(n.Bets.Preloaded) > 0 {
+			loop.items = s.preload(loop, func(b *gocode.Block, _, _ gocode.Expr) { lose(b, page) })
+			body = func(s *scope, _ gocode.Expr) { consume(s) }
+		}
+		loop.emit(s, body, func(b *gocode.Block, item, _ gocode.Expr) { lose(b, page.Method("From", item)) })
 	})
 	return method
+}
+
+// preload emits a pass that fetches what the lookups of a page will read. It returns the tuples that pass the filters.
+func (s *scope) preload(loop tupleLoop, leave func(b *gocode.Block, item, t gocode.Expr)) (wanted gocode.Expr) {
+	n := loop.scan
+	room := s.addWorkerField(n.Step+" wanted", gocode.Runtime("engine.Items"), gocode.Expr{})
+	wanted, loop.exit = s.b.Define("wanted", room.Method("None")), "unfit"
+	loop.emit(s, func(s *scope, item gocode.Expr) {
+		s.filterScan(n, func(s *scope) {
+			for _, j := range n.Bets.Preloaded {
+				s.b.Do(s.joins[j].Method("Expect", convert(s.boundValues([]*ir.Expr{j.Lead.Probe})[0], "int64")))
+			}
+			s.b.Set(wanted, call("append", wanted, item))
+		})
+	}, leave)
+	for _, j := range n.Bets.Preloaded {
+		s.b.Do(s.joins[j].Method("Preload"))
+	}
+	return wanted
 }
 
 // betsOn reports whether the current row is in a loop that takes a join for a lookup.

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"strings"
+
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
@@ -30,6 +32,17 @@ func (q *query) equal(a, b value) gocode.Expr {
 	case sqltype.NumericClass, sqltype.CodecClass:
 	}
 	return q.bytewiseOrder(a, b).Op("==", gocode.Int(0))
+}
+
+// paddedLiteral returns a literal of type char without its padding.
+func paddedLiteral(e *ir.Expr) (string, bool) {
+	return strings.TrimRight(e.Text, " "), e.Op == ir.Const && e.Type == sqltype.Of(sqltype.Bpchar)
+}
+
+// isPadded is equal for a char and a literal. Most values differ before their padding need be looked at.
+func isPadded(v value, literal string) gocode.Expr {
+	starts := gocode.Imported("strings", "HasPrefix").Call(v.code, gocode.String(literal))
+	return gocode.And(starts, call("len", significant(v)).Op("==", gocode.Int(len(literal))))
 }
 
 // sameGroup is the equality of GROUP BY, under which NULL equals NULL.

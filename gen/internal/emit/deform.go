@@ -29,16 +29,27 @@ type deformer struct {
 func (q *query) emitPageLoop(n *plan.Scan, method, generic string, consume func(*scope)) {
 	q.workerMethod(method+" deforms each tuple only as far, and as late, as it must.", method, pageLoopSignature, func(s *scope) {
 		s.watchPage(n)
-		s.eachTuple(n, false, consume, func(b *gocode.Block, _, t gocode.Expr) { b.Do(self.Method(generic, cursor.Method("Over", page, t))) })
+		loop := tupleLoop{scan: n, items: page.Method("Items"), exit: "generic"}
+		loop.emit(s, func(s *scope, _ gocode.Expr) { s.filterScan(n, consume) },
+			func(b *gocode.Block, _, t gocode.Expr) { b.Do(self.Method(generic, cursor.Method("Over", page, t))) })
 	})
 }
 
-// eachTuple emits a loop with one path for tuples that have no NULL up to the last column read, and one for those with some.
-func (s *scope) eachTuple(n *plan.Scan, betting bool, consume func(*scope), leave func(b *gocode.Block, item, t gocode.Expr)) {
+// tupleLoop is a loop over some of a page's tuples.
+type tupleLoop struct {
+	scan    *plan.Scan
+	items   gocode.Expr
+	exit    string // the name of its label
+	betting bool
+}
+
+// emit emits one path for tuples that have no NULL up to the last column read, and one for those with some.
+func (l tupleLoop) emit(s *scope, body func(s *scope, item gocode.Expr), leave func(b *gocode.Block, item, t gocode.Expr)) {
+	n := l.scan
 	var columns []attribute
 	for _, c := range n.Read() {
 		a := attribute{Column: c, required: alwaysStored(c)}
-		if betting {
+		if l.betting {
 			a.required, a.length = a.required || n.Layouts[c].Filled, n.Layouts[c].Length
 		}
 		columns = append(columns, a)
@@ -47,13 +58,13 @@ func (s *scope) eachTuple(n *plan.Scan, betting bool, consume func(*scope), leav
 	if len(columns) > 0 {
 		filled = s.b.Define("filled", page.Method("Filled").Op(">=", gocode.Int(len(columns))))
 	}
-	s.b.Range("item", page.Method("Items"), func(b *gocode.Block, item gocode.Expr) {
-		exit, t := &gocode.Label{Name: "unusual"}, b.Define("t", page.Method("Tuple", item))
+	s.b.Range("item", l.items, func(b *gocode.Block, item gocode.Expr) {
+		exit, t := &gocode.Label{Name: l.exit}, b.Define("t", page.Method("Tuple", item))
 		path := func(condition gocode.Expr, nulls bool) {
 			s.nested(b).when(condition, func(s *scope) {
 				s.skip = (*gocode.Block).Continue
-				s.tuple = &deformer{walk: newWalk(s.b, t, columns, nulls, exit), scan: n, loaded: map[*ir.Column]bool{}, betting: betting}
-				s.filterScan(n, consume)
+				s.tuple = &deformer{walk: newWalk(s.b, t, columns, nulls, exit), scan: n, loaded: map[*ir.Column]bool{}, betting: l.betting}
+				body(s, item)
 				s.b.Continue()
 			})
 		}

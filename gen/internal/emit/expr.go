@@ -141,6 +141,10 @@ func (s *scope) compute(e *ir.Expr) value {
 		return boolean(s.sameGroup(values[0], values[1]), gocode.False)
 	case ir.Equal, ir.NotEqual, ir.Less, ir.LessEqual, ir.Greater, ir.GreaterEqual:
 		values := s.operands(e.Args)
+		if literal, ok := paddedLiteral(e.Args[1]); ok && (e.Op == ir.Equal || e.Op == ir.NotEqual) {
+			operand := s.bind(nameOf(e.Args[0]), values[0])
+			return boolean(map[ir.Op]gocode.Expr{ir.Equal: isPadded(operand, literal), ir.NotEqual: gocode.Not(isPadded(operand, literal))}[e.Op], operand.null)
+		}
 		return boolean(s.compare(values[0], comparisons[e.Op], values[1], e.Collation), anyNull(values...))
 	case ir.And, ir.Or:
 		return s.connective(e)

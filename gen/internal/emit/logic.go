@@ -6,7 +6,6 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
-	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // is returns the Go condition that e is true, or that it is false. Asking one
@@ -104,11 +103,12 @@ func (s *scope) in(e *ir.Expr) value {
 	}
 	values := s.operands(e.Args)
 	operand, matches := s.bind(nameOf(e.Args[0]), values[0]), gocode.False
-	if operand.typ.Class() == sqltype.PaddedClass {
-		operand = s.bind("trimmed", value{typ: sqltype.Of(sqltype.Text), code: significant(operand), null: operand.null})
-	}
-	for _, item := range values[1:] {
-		matches = gocode.Or(matches, gocode.And(gocode.Not(item.null), s.compare(operand, "==", item, e.Collation)))
+	for i, item := range values[1:] {
+		equal := s.compare(operand, "==", item, e.Collation)
+		if literal, ok := paddedLiteral(e.Args[1+i]); ok {
+			equal = isPadded(operand, literal)
+		}
+		matches = gocode.Or(matches, gocode.And(gocode.Not(item.null), equal))
 	}
 	unknown := anyNull(values[1:]...)
 	if unknown.Is(gocode.False) {

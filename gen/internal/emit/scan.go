@@ -70,8 +70,9 @@ func (q *query) emitCursorLoop(n *plan.Scan, method string, consume func(*scope)
 
 // filterScan emits rest for the rows that pass a scan's own filters and its joins'.
 func (s *scope) filterScan(n *plan.Scan, rest func(*scope)) {
+	s.filterForJoins(n.JoinFilters[:n.FirstJoins])
 	s.filter(n.Filters, func(s *scope) {
-		s.filterForJoins(n.JoinFilters)
+		s.filterForJoins(n.JoinFilters[n.FirstJoins:])
 		rest(s)
 	})
 }

@@ -15,7 +15,7 @@ const (
 	maxLinearSearch    = 8
 	maxDeformedColumns = 100
 	// cachedRows is about how many build rows stay in a core's cache.
-	cachedRows = 50000
+	cachedRows = 20000
 	// maxPromoted bounds the filter orders that are offered.
 	maxPromoted = 4
 )
@@ -58,6 +58,7 @@ func (b *builder) chooseAlgorithms() {
 func (b *builder) chooseForScan(s *Scan) {
 	s.Filters = b.filterOrders(s).choose(b)
 	b.orderJoinFilters(s.JoinFilters)
+	b.chooseFirstTest(s)
 	s.Wide = len(s.Columns) > maxDeformedColumns || slices.ContainsFunc(s.Columns, isSystem)
 	if !s.Wide {
 		b.findLayouts(s)

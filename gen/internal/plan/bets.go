@@ -16,13 +16,15 @@ type Bets struct {
 	// Joins are the first that its rows meet, in that order. Each is taken to be in memory with
 	// dense keys, and to match a row at most once. It is then a lookup in the loop itself.
 	Joins []*Join
+	// Preloaded are those that are too large for the cache. A first pass over each page fetches their records.
+	Preloaded []*Join
 }
 
 const (
 	// rowsWorthBets repay compiling another loop.
 	rowsWorthBets = 200000
-	// lookupRows is about how many build rows can be looked up at random without prefetching.
-	lookupRows = 400000
+	// cachedBytes is about how large a build side can be looked up at random without preloading.
+	cachedBytes = 1 << 20
 	// longestShort is the most bytes of a value with a 1-byte header.
 	longestShort = 127
 )
@@ -96,7 +98,8 @@ func (b *builder) betOnScan(s *Scan, above []*Join) {
 	if len(joins)+len(s.Layouts) == 0 {
 		return
 	}
-	rows, likely := tableRows(s.Table, s.Only), slices.IndexFunc(joins, func(j *Join) bool { return !b.suitsLookup(j) })
+	isOwn := func(j *Join) bool { return setOf(s.Columns).covers(j.Lead.Probe) && !failsByRow(j.Lead.Probe) }
+	rows, likely := tableRows(s.Table, s.Only), slices.IndexFunc(joins, func(j *Join) bool { return !b.suitsLookup(j) || b.isFar(j) && !isOwn(j) })
 	if likely < 0 {
 		likely = len(joins)
 	}
@@ -114,7 +117,7 @@ func (b *builder) betOnScan(s *Scan, above []*Join) {
 	}
 	for _, lookups := range []int{0, likely - 1, likely, len(joins)} {
 		if lookups > 0 || lookups == 0 && len(s.Layouts) > 0 {
-			p.offer(name(lookups), &Bets{joins[:lookups]})
+			p.offer(name(lookups), &Bets{joins[:lookups], those(joins[:lookups], func(j *Join) bool { return b.isFar(j) && isOwn(j) })})
 		}
 	}
 	if worth {
@@ -129,13 +132,19 @@ func canLookUp(j *Join) bool {
 		(j.Kind == Inner || j.Kind == ProbeSemi || simple && (j.Kind == ProbeAnti || j.Kind == ProbeOuter || j.Kind == Single))
 }
 
-// suitsLookup guesses whether a join's keys are dense and unique, and whether its rows will be in the cache.
+// suitsLookup guesses whether a join's keys are dense and unique.
 func (b *builder) suitsLookup(j *Join) bool {
 	const sparse = 1 << 23
 	if values := b.valuesOf(j.Lead.Build); values.Span > sparse && float64(values.Span) > 128*b.rows[j.Build] {
 		return false
 	}
-	return !j.NeedsUnique() || b.isUnique(j.Build, j.Lead.Build) && (b.rows[j.Build] <= lookupRows || len(j.BuildCarry) == 0 || b.comesInOrder(j.Lead.Probe, j.Probe))
+	return !j.NeedsUnique() || b.isUnique(j.Build, j.Lead.Build)
+}
+
+// isFar guesses whether looking up a join's records will miss the cache.
+func (b *builder) isFar(j *Join) bool {
+	const overhead = 32
+	return len(j.BuildCarry) > 0 && b.rows[j.Build]*(overhead+width(j.BuildCarry)) > cachedBytes && !b.comesInOrder(j.Lead.Probe, j.Probe)
 }
 
 // comesInOrder guesses whether e follows the stored order of the scan that drives n.

@@ -217,7 +217,7 @@ func (x *explainer) scan(s *Scan) (title string, details []string) {
 	if s.Wide {
 		title += ", too wide for a deformer of its own"
 	}
-	details = append(x.labelled("where", s.Filters...), mapped(s.JoinFilters, x.joinFilter)...)
+	details = slices.Concat(mapped(s.JoinFilters[:s.FirstJoins], x.joinFilter), x.labelled("where", s.Filters...), mapped(s.JoinFilters[s.FirstJoins:], x.joinFilter))
 	if scaled := s.scaledColumns(); scaled != nil {
 		details = append(details, "holds "+list(scaled, x.column)+" as scaled integers")
 	}

@@ -60,6 +60,18 @@ func (b *builder) orderJoinFilters(filters []JoinFilter) {
 	slices.SortStableFunc(filters, func(x, y JoinFilter) int { return cmp.Compare(b.matchShare(x.Join), b.matchShare(y.Join)) })
 }
 
+// chooseFirstTest offers to test the sharpest join's bitmap before a scan's own filters.
+func (b *builder) chooseFirstTest(s *Scan) {
+	if len(s.Filters) == 0 || len(s.JoinFilters) == 0 || s.JoinFilters[0].Lead == nil || !all(s.Filters, isHarmless) {
+		return
+	}
+	share, own := b.matchShare(s.JoinFilters[0].Join), b.selectivity(s.Filters[0])
+	reason := fmt.Sprintf("the join should pass about %.2g%% of rows, and the first condition %.2g%%", 100*share, 100*own)
+	if either(s.Step, "first", "join", "conditions", share < own/2, reason).choose(b) {
+		s.FirstJoins = 1
+	}
+}
+
 func joinFilterSlots(filters []JoinFilter) (slots []**ir.Expr) {
 	for _, filter := range places(filters) {
 		slots = append(append(slots, &filter.Lead), places(filter.Keys)...)

@@ -33,6 +33,7 @@ type Scan struct {
 
 	Filters     []*ir.Expr // in the order to test them
 	JoinFilters []JoinFilter
+	FirstJoins  int // how many of JoinFilters are tested before Filters
 	// Wide leaves all tuples to the generic deformer, since a generated one would be slow to compile, or lack system columns.
 	Wide bool
 	// Scaled has the heap deformer hold numerics as integers: see Scaling.
@@ -43,7 +44,7 @@ type Scan struct {
 	Bets    *Bets // nil if it has no such loop
 }
 
-// JoinFilter drops rows, after the scan's filters, that a join above cannot match.
+// JoinFilter drops rows, in a scan, that a join above cannot match.
 type JoinFilter struct {
 	Join *Join
 	// Keys are over the scan's columns, one for each key of Join and of its type, or none.

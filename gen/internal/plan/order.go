@@ -16,6 +16,8 @@ const (
 	buildCost  = 2
 	byteCost   = 1.0 / 32
 	outputCost = 0.5
+	// leastJoinedShare of its largest table is the least that a join's result is trusted to be, when it may be built on.
+	leastJoinedShare = 0.002
 )
 
 // order is a way to join some relations.
@@ -138,6 +140,13 @@ func (g *graph) greedy(parts []*order) *order {
 	return parts[0]
 }
 
+func (g *graph) largest(s relations) (rows float64) {
+	for ; s != 0; s &= s - 1 {
+		rows = max(rows, g.rows[g.relations[s.first()].node])
+	}
+	return rows
+}
+
 // spell names an order, whichever sides its joins build on.
 func (g *graph) spell(o *order) string {
 	if o.left == nil {
@@ -153,6 +162,9 @@ func (g *graph) build(o *order) side {
 		rel := g.relations[o.set.first()]
 		result.node, result.name = rel.node, rel.name
 		return result
+	}
+	if g.counts[o.set] == 0 {
+		result.burden = max(result.burden, g.largest(o.set)*leastJoinedShare*(buildCost-1+byteCost*o.width))
 	}
 	left, right := g.build(o.left), g.build(o.right)
 	written, derived := g.between(o.left.set, o.right.set)

@@ -27,13 +27,13 @@ const (
 
 const (
 	maxDirectSlots = 20000
-	maxDenseSlots  = 1 << 17
+	maxDenseSlots  = 1 << 15
 	directIntegers = 4096
 	maxCodes       = 100
 	// minRun is the shortest run of equal keys for which it pays to compare each row with the last.
 	minRun = 2
-	// manyGroups is where a table that starts small spends long in growing.
-	manyGroups = 1 << 14
+	// manyGroups is too many for a table that stays in the cache.
+	manyGroups = 1 << 17
 )
 
 // Domain returns how many values, NULL aside, a Direct key of a type can take,
@@ -110,6 +110,9 @@ func (b *builder) chooseTable(a *Aggregate) {
 	p.offer("adaptive", table{grouping: Adaptive})
 	p.offer("hash", table{grouping: Hash})
 	p.offer("radix", table{grouping: Radix})
+	if groups := b.seen.Rows[a.Step]; groups > manyGroups {
+		p.prefer("radix", "%d groups were seen", groups)
+	}
 	// A sum that rounds must take its rows one by one.
 	if !slices.ContainsFunc(a.Calls, func(c Call) bool { return dependsOnOrder(c.AggregateCall) }) {
 		p.offer("runs", table{grouping: Runs})
@@ -135,8 +138,5 @@ func (b *builder) chooseTable(a *Aggregate) {
 
 	sizes := []alternative[int]{{"small", 0}, {"65536", 1 << 16}, {"1048576", 1 << 20}}
 	size := point[int]{step: a.Step, aspect: "size", alternatives: sizes, reason: "the table grows as it must"}
-	if rows, ok := b.seen.Rows[a.Step]; ok && rows > manyGroups {
-		size.prefer("65536", "%d groups were seen", rows)
-	}
 	a.Groups = size.choose(b)
 }

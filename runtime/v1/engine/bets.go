@@ -3,6 +3,7 @@ package engine
 import (
 	"github.com/pgspecialize/specialize/runtime/internal/operators/exec"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/watch"
+	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 )
 
 // Bet counts the pages that were not as a scan's first loop took them to be.
@@ -10,6 +11,12 @@ type Bet = exec.Bet
 
 // NewBet returns the bet of a scan.
 func (r *Run) NewBet(step string) *Bet { return exec.BetOf(&r.run, step, "pages") }
+
+// Items is room for a list of a Page's tuples.
+type Items struct{ room [heap.PageSize / 28]heap.Item }
+
+// None returns an empty list in that room.
+func (i *Items) None() []heap.Item { return i.room[:0] }
 
 // Watcher is one worker's part in a Watch.
 type Watcher = watch.Part

@@ -57,6 +57,7 @@ func offerOperators() {
 	_, _ = groups.Next(groups.Start(0), 0)
 	_, _, _, _ = joiner.First(0), joiner.Excludes(0), joiner.Settled(joiner.Earlier()), sorter.Add(0)
 	joiner.Lead(nil, 0)
+	joiner.Expect(0)
 	_, _ = joiner.Lacks(0), joiner.At(0)
 	_ = limit.Skips()
 	limit.Took()

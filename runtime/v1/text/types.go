@@ -76,6 +76,9 @@ var NameType = &codec.Type[string]{
 // TrimPad drops trailing spaces, which mean nothing in a char(n).
 func TrimPad(s string) string {
 	n := len(s)
+	for n >= 8 && s[n-8:n] == "        " {
+		n -= 8
+	}
 	for n > 0 && s[n-1] == ' ' {
 		n--
 	}

@@ -9,3 +9,5 @@ func mapPages(size int) ([]byte, error) { return make([]byte, size), nil }
 func unmapPages([]byte) {}
 
 func discardPages([]byte) {}
+
+func populate([]byte) {}

@@ -52,7 +52,9 @@ func (p *Pool) take(size int) []byte {
 	switch {
 	case size > p.BlockSize:
 		p.trim()
-		return p.mapped(size)
+		region := p.mapped(size)
+		populate(region)
+		return region
 	case len(p.warm) > 0:
 		return pop(&p.warm)
 	case len(p.cold) > 0:

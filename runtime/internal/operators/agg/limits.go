@@ -8,7 +8,9 @@ import (
 
 const (
 	// cacheLimit is the size past which partitioning beats a table's cache misses.
-	cacheLimit = 4 << 20
+	cacheLimit = 3 << 19
+	// roomy is the least memory for a worker in which more may be spent to save passes.
+	roomy = 4 << 20
 	// mergeCacheLimit is the same for a partition, where a further pass costs more.
 	mergeCacheLimit = 32 << 20
 	// bytesPerPartition is small enough to merge in the second-level cache.
@@ -48,7 +50,7 @@ func (o *Operator) scanLimits() limits {
 		o.grant.Shrink(0) // it holds one group, and passes rows on as it fills
 	}
 	total, compaction := o.grant.PerWorker(), 0
-	if total >= cacheLimit {
+	if total >= roomy {
 		compaction = total / 8
 	}
 	l := o.baseLimits(total-compaction, spill.Fanout(total/2, o.run.Sizes.Block))

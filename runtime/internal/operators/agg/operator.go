@@ -183,7 +183,7 @@ func narrowFanout(tables []*Table, share int) {
 	held := 0
 	for _, t := range tables {
 		held += t.account.Held
-		if t.parts != nil || share < cacheLimit {
+		if t.parts != nil || share < roomy {
 			return
 		}
 	}

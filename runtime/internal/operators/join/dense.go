@@ -3,6 +3,7 @@ package join
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -111,6 +112,28 @@ func (d *dense) place(link *Link, rec unsafe.Pointer) {
 	}
 }
 
+// expected is the leading keys that are about to be looked up: at most a page's worth.
+type expected struct {
+	keys  [512]uint64
+	count uint
+}
+
+// Expect notes a leading key of a Dense join for Preload.
+func (p *Part) Expect(key int64) {
+	e := &p.expected
+	e.keys[e.count%uint(len(e.keys))] = uint64(key)
+	e.count++
+}
+
+// Preload brings the records of the expected keys into the cache, with their misses overlapped.
+func (p *Part) Preload() {
+	e := &p.expected
+	for keys := range slices.Chunk(e.keys[:min(e.count, uint(len(e.keys)))], batchRows) {
+		p.batch.loaded += p.preloadDense(keys)
+	}
+	e.count = 0
+}
+
 // preloadDense is preload for a Dense join.
 func (p *Part) preloadDense(keys []uint64) (sum uint64) {
 	var found [batchRows]unsafe.Pointer
@@ -121,7 +144,7 @@ func (p *Part) preloadDense(keys []uint64) (sum uint64) {
 	}
 	for _, rec := range found[:len(keys)] {
 		if rec != nil {
-			sum += LinkOf(&p.op.Build, rec).hash
+			sum += uint64(*(*byte)(rec)) + uint64(*(*byte)(unsafe.Add(rec, p.op.Build.Size-1)))
 		}
 	}
 	return sum

@@ -38,6 +38,7 @@ type Part struct {
 	failure error   // of the build
 
 	keys         keyRange
+	expected     expected
 	batch        batch
 	records      record.Arena
 	build, probe *spill.Partitions
