@@ -18,6 +18,14 @@ import (
 // maxMorselSize keeps what was just read in the core's own cache.
 const maxMorselSize = 256 << 10
 
+const (
+	viewSize = blocks.ViewBlocks * heap.PageSize
+	// budgetPerView keeps the workers' views, which are resident memory, to a small part of the budget.
+	budgetPerView = 64 * viewSize
+	// maxViewers bounds the workers that use views, since each interrupts all the others.
+	maxViewers = 8
+)
+
 type scan struct {
 	catalog      *syscat.Catalog
 	query        *table.Query
@@ -27,6 +35,7 @@ type scan struct {
 	size         int64
 	morselBlocks int64
 	morsels      int64
+	hasViews     bool
 	claimed      atomic.Int64
 }
 
@@ -51,7 +60,7 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 	if err != nil {
 		return nil, err
 	}
-	sc.divide(request.BufferSize)
+	sc.divide(request)
 	return sc, nil
 }
 
@@ -66,12 +75,22 @@ func (s *scan) add(name table.Name, t target) {
 }
 
 // divide numbers the morsels. None is in two relations.
-func (s *scan) divide(bufferSize int) {
-	s.morselBlocks = max(1, min(int64(bufferSize), maxMorselSize, s.size)/heap.PageSize)
+func (s *scan) divide(request *table.Request) {
+	s.morselBlocks = max(1, min(int64(request.BufferSize), maxMorselSize, s.size)/heap.PageSize)
+	workers := int64(request.Workers)
+	// The last blocks go in small morsels, so that the workers finish together.
+	viewable := s.size/viewSize - workers
+	if workers > maxViewers || workers*budgetPerView > s.query.Budget.Limit() {
+		viewable = 0
+	}
 	for i := range s.targets {
 		t := &s.targets[i]
 		t.firstMorsel = s.morsels
-		s.morsels += (t.count + s.morselBlocks - 1) / s.morselBlocks
+		if relation, ok := t.blocks.(blocks.Viewable); ok && viewable > 0 && t.chosen == nil && relation.HasViews() {
+			t.views = min(t.count/blocks.ViewBlocks, viewable)
+			viewable, s.hasViews = viewable-t.views, true
+		}
+		s.morsels += t.views + (t.count-t.views*blocks.ViewBlocks+s.morselBlocks-1)/s.morselBlocks
 		t.endMorsel = s.morsels
 		passed := int64(0)
 		for block := range t.chosen.From(0) {
@@ -92,6 +111,9 @@ func (s *scan) Work(ctx context.Context, deformers *table.Deformers) (rows int64
 		return 0, ctx.Err()
 	}
 	bufferSize := int(s.morselBlocks) * heap.PageSize
+	if s.hasViews {
+		bufferSize += viewSize
+	}
 	if err := s.query.Budget.Reserve(bufferSize); err != nil {
 		return 0, err
 	}
@@ -134,27 +156,46 @@ func (w *worker) run(ctx context.Context) {
 				fault.Check(fmt.Errorf("the query was generated without a reader for the tables of %s", w.catalog.Dir))
 			}
 		}
-		w.read(t, morsel-t.firstMorsel, visit)
+		w.read(ctx, t, morsel-t.firstMorsel, visit)
 	}
 }
 
-func (w *worker) read(t *target, morsel int64, visit func(*heap.Page)) {
+// read visits one of a target's morsels.
+func (w *worker) read(ctx context.Context, t *target, morsel int64, visit func(*heap.Page)) {
 	w.pages.SetLayout(t.layout)
-	size := min(w.morselBlocks, t.count-morsel*w.morselBlocks)
 	readRun := func(first, count uint32) {
 		rows, err := w.scanner.Scan(t.blocks, first, count, visit)
 		w.rows += rows
 		fault.Check(err)
 	}
-	if t.chosen == nil {
-		readRun(uint32(morsel*w.morselBlocks), uint32(size))
-	} else {
-		t.chosen.EachRun(t.starts[morsel], int(size), readRun)
+	readRange := func(first, end int64) {
+		for ; first < end; first += w.morselBlocks {
+			fault.Check(ctx.Err())
+			count := min(w.morselBlocks, end-first)
+			readRun(uint32(first), uint32(count))
+			w.report(count)
+		}
 	}
+	switch {
+	case t.chosen != nil:
+		count := min(w.morselBlocks, t.count-morsel*w.morselBlocks)
+		t.chosen.EachRun(t.starts[morsel], int(count), readRun)
+		w.report(count)
+	case morsel < t.views:
+		first := morsel * blocks.ViewBlocks
+		w.scanner.WithView(t.blocks, uint32(first), func() { readRange(first, first+blocks.ViewBlocks) })
+	default:
+		first := t.views*blocks.ViewBlocks + (morsel-t.views)*w.morselBlocks
+		readRange(first, min(first+w.morselBlocks, t.count))
+	}
+}
+
+// report lets the rows of some blocks go on, and counts those as read.
+func (w *worker) report(blocks int64) {
 	if w.deformers.Flush != nil {
 		w.deformers.Flush()
 	}
 	if w.query.Progress != nil {
-		w.query.Progress(size * heap.PageSize)
+		w.query.Progress(blocks * heap.PageSize)
 	}
 }

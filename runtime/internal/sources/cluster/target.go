@@ -21,6 +21,7 @@ type target struct {
 	chosen blocks.Set // nil for all the blocks
 	count  int64      // of the blocks to read
 	starts []uint32   // the first of the chosen blocks in each morsel
+	views  int64      // how many of the first morsels are views, and so larger
 
 	firstMorsel, endMorsel int64 // numbered over the whole scan
 }

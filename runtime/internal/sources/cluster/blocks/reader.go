@@ -22,12 +22,12 @@ func (r *Reader) Close() {
 	*r = Reader{}
 }
 
-func (r *Reader) read(relation Relation, first uint32, buffer []byte) error {
+func (r *Reader) fetcherOf(relation Relation) Fetcher {
 	if r.relation != relation {
 		r.Close()
 		*r = Reader{relation, relation.NewFetcher()}
 	}
-	return r.fetcher.Fetch(buffer, first)
+	return r.fetcher
 }
 
 // Block reads one block and verifies its checksum.
@@ -35,7 +35,7 @@ func (r *Reader) Block(relation Relation, block uint32, page *heap.Block) error 
 	if block >= relation.Blocks() {
 		return relation.At(block, errors.New("the file is truncated or missing, or an index is damaged: no such block"))
 	}
-	if err := r.read(relation, block, page[:]); err != nil {
+	if err := r.fetcherOf(relation).Fetch(page[:], block); err != nil {
 		return err
 	}
 	if err := relation.Verify(page, block); err != nil {
@@ -49,6 +49,9 @@ type Scanner struct {
 	Reader
 	pages  *heap.Reader
 	buffer []byte
+
+	view      []byte // during WithView
+	viewFirst uint32
 }
 
 // NewScanner returns a scanner that reads up to a number of blocks at a time.
@@ -61,12 +64,15 @@ func NewScanner(pages *heap.Reader, blocks int) *Scanner {
 // with the place if stored data is the cause.
 func (s *Scanner) Scan(relation Relation, first, count uint32, visit func(*heap.Page)) (tuples int64, err error) {
 	count = min(count, relation.Blocks()-first)
-	if err := s.read(relation, first, s.buffer[:count*heap.PageSize]); err != nil {
+	buffer := s.buffer
+	if s.view != nil {
+		buffer = s.view[(first-s.viewFirst)*heap.PageSize:]
+	} else if err := s.fetcherOf(relation).Fetch(buffer[:count*heap.PageSize], first); err != nil {
 		return 0, err
 	}
 	block, visiting := first, false
 	err = fault.Catch(func() {
-		for buffer := s.buffer; block < first+count; block, buffer = block+1, buffer[heap.PageSize:] {
+		for ; block < first+count; block, buffer = block+1, buffer[heap.PageSize:] {
 			// Verifying a page just before its use also brings it into the nearest cache.
 			fault.Check(relation.Verify((*heap.Block)(buffer), block))
 			s.pages.SetBlock(block)

@@ -8,6 +8,9 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 )
 
+// Prefetches reports whether Of also brings the bytes after its page into the cache.
+func Prefetches() bool { return cpu.X86.HasAVX2 }
+
 func fold(page *heap.Block, start *[lanes]uint32) uint32 {
 	if cpu.X86.HasAVX2 {
 		return foldAVX2((*[heap.PageSize]byte)(page), start)

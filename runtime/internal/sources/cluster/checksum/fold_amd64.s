@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func foldAVX2(page *[8192]byte, start *[32]uint32) uint32
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·foldAVX2(SB), NOSPLIT, $0-20
 	MOVQ         page+0(FP), AX
 	MOVQ         start+8(FP), CX
@@ -19,25 +19,27 @@ TEXT ·foldAVX2(SB), NOSPLIT, $0-20
 	MOVL         $0x00000040, DX
 
 row:
-	VPXOR   (AX), Y1, Y1
-	VPSRLD  $0x11, Y1, Y5
-	VPMULLD Y0, Y1, Y1
-	VPXOR   Y5, Y1, Y1
-	VPXOR   32(AX), Y2, Y2
-	VPSRLD  $0x11, Y2, Y5
-	VPMULLD Y0, Y2, Y2
-	VPXOR   Y5, Y2, Y2
-	VPXOR   64(AX), Y3, Y3
-	VPSRLD  $0x11, Y3, Y5
-	VPMULLD Y0, Y3, Y3
-	VPXOR   Y5, Y3, Y3
-	VPXOR   96(AX), Y4, Y4
-	VPSRLD  $0x11, Y4, Y5
-	VPMULLD Y0, Y4, Y4
-	VPXOR   Y5, Y4, Y4
-	ADDQ    $0x00000080, AX
-	DECL    DX
-	JNZ     row
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8256(AX)
+	VPXOR      (AX), Y1, Y1
+	VPSRLD     $0x11, Y1, Y5
+	VPMULLD    Y0, Y1, Y1
+	VPXOR      Y5, Y1, Y1
+	VPXOR      32(AX), Y2, Y2
+	VPSRLD     $0x11, Y2, Y5
+	VPMULLD    Y0, Y2, Y2
+	VPXOR      Y5, Y2, Y2
+	VPXOR      64(AX), Y3, Y3
+	VPSRLD     $0x11, Y3, Y5
+	VPMULLD    Y0, Y3, Y3
+	VPXOR      Y5, Y3, Y3
+	VPXOR      96(AX), Y4, Y4
+	VPSRLD     $0x11, Y4, Y5
+	VPMULLD    Y0, Y4, Y4
+	VPXOR      Y5, Y4, Y4
+	ADDQ       $0x00000080, AX
+	DECL       DX
+	JNZ        row
 
 	// Rows of zeros.
 	VPSRLD  $0x11, Y1, Y5

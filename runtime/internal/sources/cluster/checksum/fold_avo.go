@@ -11,6 +11,7 @@ import (
 
 const (
 	vectorSize = 32
+	cacheLine  = 64
 	rowSize    = 128
 	rows       = 64
 	extraRows  = 2
@@ -36,6 +37,9 @@ func main() {
 
 	asm.MOVL(operand.U32(rows), scalar)
 	asm.Label("row")
+	for line := 0; line < rowSize; line += cacheLine {
+		asm.PREFETCHT1(page.Offset(rows*rowSize + line)) // of the next page
+	}
 	for i, sum := range sums {
 		asm.VPXOR(page.Offset(i*vectorSize), sum, sum)
 		scramble(sum, primes)
