@@ -21,7 +21,7 @@ const (
 	// leastIndexedBlocks is the size under which a table is read sooner than its indexes are found.
 	leastIndexedBlocks = 128
 	// maxChosenShare is the most of a table that is worth reading piecemeal, after its index.
-	maxChosenShare = 0.45
+	maxChosenShare = 0.2
 	// maxEstimatedRanges is how many ranges are measured before any is read.
 	maxEstimatedRanges = 8
 	// keysPerBlock allows for keys that share a block, in judging whether they are too many to look up.
