@@ -97,3 +97,33 @@ func TestConcurrentRunsSeeWholePrograms(t *testing.T) {
 		t.Error(err, left)
 	}
 }
+
+func TestTextIsRecalledUntilItsFilesChange(t *testing.T) {
+	t.Setenv("SPECIALIZE_CACHE", t.TempDir())
+	cache, err := Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir, inputs, later := t.TempDir(), []string{"inputs"}, time.Now().Add(time.Hour)
+	paths := []string{filepath.Join(dir, "present"), filepath.Join(dir, "missing")}
+	write := func(path, content string) {
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want := func(when string, recalled bool) {
+		t.Helper()
+		if text, ok := cache.Recall(inputs); ok != recalled || ok && text != "a\x00\x00b" {
+			t.Errorf("%s: got %q, %t", when, text, ok)
+		}
+	}
+	write(paths[0], "1")
+	cache.Remember(inputs, "a\x00\x00b", paths, time.Now())
+	want("from a file that was just written", false)
+	for _, path := range paths {
+		cache.Remember(inputs, "a\x00\x00b", paths, later)
+		want("before a change", true)
+		write(path, "22")
+		want("after a change to "+path, false)
+	}
+}

@@ -24,11 +24,11 @@ import (
 // Query compiles one statement for a source, unless the cache has it, and runs
 // it on this process's standard streams. On success it may not return.
 func Query(ctx context.Context, source Source, sql string) error {
-	found, err := source.Inspect(ctx, source.focusOn(sql))
+	cache, err := buildcache.Open()
 	if err != nil {
 		return err
 	}
-	cache, err := buildcache.Open()
+	found, err := source.inspectOnce(ctx, cache, sql)
 	if err != nil {
 		return err
 	}

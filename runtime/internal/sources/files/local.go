@@ -8,13 +8,15 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"github.com/pgspecialize/specialize/internal/consulted"
 )
 
 // Local returns a file or folder of this machine.
 func Local(name string) Path { return Path{System: local{name: name}} }
 
 // Confined returns a folder out of which no name or link leads.
-func Confined(root *os.Root) Path { return Path{System: local{root.Name(), root}} }
+func Confined(root *os.Root) Path { return Path{System: local{name: root.Name(), root: root}} }
 
 // OnDisk returns the name that the operating system has for p, if it is a local file.
 func (p Path) OnDisk() (string, bool) {
@@ -22,9 +24,19 @@ func (p Path) OnDisk() (string, bool) {
 	return p.String(), ok
 }
 
+// Noting returns p such that, if it is local, each file that is reached through it is noted.
+func (p Path) Noting(files *consulted.Files) Path {
+	if l, ok := p.System.(local); ok {
+		l.noted = files
+		p.System = l
+	}
+	return p
+}
+
 type local struct {
-	name string
-	root *os.Root // if it is confined
+	name  string
+	root  *os.Root // if it is confined
+	noted *consulted.Files
 }
 
 func (l local) Describe(name string) string {
@@ -39,7 +51,9 @@ func reach[T any](l local, name string, free func(string) (T, error), confined f
 	if l.root != nil {
 		return confined(l.root, cmp.Or(name, "."))
 	}
-	return free(l.Describe(name))
+	path := l.Describe(name)
+	l.noted.Add(path)
+	return free(path)
 }
 
 func (l local) Open(name string) (File, error) {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/pgspecialize/specialize/internal/consulted"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/backup"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cache"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster"
@@ -87,7 +88,7 @@ func Open(ctx context.Context, location string, settings Settings) (table.Source
 		return Read(ctx, "standard input", os.Stdin, settings)
 	}
 	return visit(ctx, location, settings, func(s *site, root files.Path) (table.Source, error) {
-		opened, err := s.open(ctx, root, settings)
+		opened, err := s.open(ctx, root.Noting(consulted.In(ctx)), settings)
 		return &demanding{opened, s}, err
 	})
 }
@@ -110,6 +111,9 @@ func (s *site) open(ctx context.Context, root files.Path, settings Settings) (ta
 	opened, err := cluster.Open(moment, settings.Database)
 	if err != nil {
 		return nil, err
+	}
+	if moment.Replay == nil && moment.Dir == root && settings.Backup.IsZero() && len(settings.SchemaFiles) == 0 {
+		consulted.In(ctx).Vouch()
 	}
 	return dump.Declare(ctx, opened, settings.SchemaFiles)
 }

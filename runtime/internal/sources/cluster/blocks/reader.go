@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"errors"
+	"sync"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
@@ -54,9 +55,23 @@ type Scanner struct {
 	viewFirst uint32
 }
 
+// spareBuffers saves each catalog and each scan from touching fresh memory, which is most of what a small one costs.
+var spareBuffers sync.Pool
+
 // NewScanner returns a scanner that reads up to a number of blocks at a time.
 func NewScanner(pages *heap.Reader, blocks int) *Scanner {
-	return &Scanner{pages: pages, buffer: make([]byte, blocks*heap.PageSize+heap.Slack)}
+	size := blocks*heap.PageSize + heap.Slack
+	if spare, ok := spareBuffers.Get().(*[]byte); ok && len(*spare) >= size {
+		return &Scanner{pages: pages, buffer: *spare}
+	}
+	return &Scanner{pages: pages, buffer: make([]byte, size)}
+}
+
+// Close ends the use of the scanner, and of whatever was borrowed from its pages.
+func (s *Scanner) Close() {
+	s.Reader.Close()
+	spareBuffers.Put(new(s.buffer))
+	s.buffer = nil
 }
 
 // Scan visits a run of pages that the buffer can hold, as far as the relation

@@ -5,15 +5,20 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 )
 
+var sparePages = sync.Pool{New: func() any { return new(heap.Block) }}
+
 // checkTail looks for proof that a table once had more blocks than its files
 // hold. A server that shortens a table shortens its maps in the same step.
 func (r *relation) checkTail() error {
-	switch page := new(heap.Block); {
+	page := sparePages.Get().(*heap.Block)
+	defer sparePages.Put(page)
+	switch {
 	case r.visibilityMapGoesOn(page):
 		return r.lostEnd("visibility map")
 	case r.freeSpaceMapGoesOn(page):

@@ -33,7 +33,7 @@ func (c *Catalog) eachIn(locator blocks.Locator, d definition, visit func(*row))
 	layout, columns := d.layout(c.Control.Major)
 	pages := heap.NewReader(&eval.Env{Settings: eval.Settings{Encoding: c.Encoding, MaxValue: maxValue}}, transactions, detoaster)
 	pages.SetLayout(layout)
-	scanner := blocks.NewScanner(pages, int(min(blocksAtOnce, relation.Blocks())))
+	scanner := blocks.NewScanner(pages, blocksAtOnce)
 	defer scanner.Close()
 	r := &row{columns: columns}
 	for block := uint32(0); block < relation.Blocks(); block += blocksAtOnce {
