@@ -37,6 +37,7 @@ var suites = []suite{
 	{"backups", "Backups", (*bench).backups},
 	{"tpch", "TPC-H", (*bench).tpch},
 	{"tpch-check", "TPC-H answers", (*bench).tpchCheck},
+	{"index", "Indexes", (*bench).indexes},
 	{"cliffs", "Cliffs", (*bench).cliffs},
 	{"first-answer", "The first answer", (*bench).firstAnswer},
 	{"growth", "Ten times the data", (*bench).growth},
