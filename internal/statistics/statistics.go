@@ -58,6 +58,17 @@ func Wanted(ctx context.Context) Detail {
 	return None
 }
 
+// Offer ends the DDL of a source that has been asked for no statistics, but may have some.
+const Offer = "-- specialize:statistics on request\n"
+
+// Offer returns what such a source adds to its DDL.
+func (d Detail) Offer() string {
+	if d == None {
+		return Offer
+	}
+	return ""
+}
+
 // HasValues reports whether the planner has a use for values of a type.
 func HasValues(t sqltype.Type) bool {
 	return IsNumber(t) || isDate(t) || t.Is(sqltype.Bool, sqltype.Enum, sqltype.Text, sqltype.Varchar, sqltype.Bpchar, sqltype.UUID)
@@ -133,7 +144,7 @@ func (c *Column) check() error {
 // SameSchema reports whether two texts of DDL differ in nothing but estimates.
 func SameSchema(a, b string) bool {
 	declarations := func(ddl string) []string {
-		return slices.DeleteFunc(strings.Split(ddl, "\n"), func(line string) bool {
+		return slices.DeleteFunc(strings.Split(strings.Replace(ddl, Offer, "", 1), "\n"), func(line string) bool {
 			return strings.HasPrefix(line, "    -- "+Directive+" ") || strings.HasPrefix(line, "    -- specialize:rows ")
 		})
 	}

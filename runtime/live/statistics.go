@@ -31,7 +31,7 @@ func (d *describer) render(ctx context.Context) string {
 	case statistics.Values:
 		d.addStatistics(ctx, d.result.NamedBy(focus.Of(ctx).SQL))
 	}
-	return d.result.Render()
+	return d.result.Render() + d.result.Detail.Offer()
 }
 
 func (d *describer) addStatistics(ctx context.Context, tables []*schema.Table) {

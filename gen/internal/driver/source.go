@@ -53,7 +53,7 @@ func (s Source) Inspect(ctx context.Context, statement *focus.Statement) (*runfl
 // to be planned waits for that, and statistics are no part of the name by which the cache knows its program.
 func (s Source) measured(ctx context.Context, found *runflags.Inspection, sql string) *runflags.Inspection {
 	statement := s.focusOn(sql)
-	if statement == nil || found.Replay != nil {
+	if statement == nil || found.Replay != nil || !strings.Contains(found.Schema, statistics.Offer) {
 		return found
 	}
 	statement.Planning = true

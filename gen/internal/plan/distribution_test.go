@@ -2,6 +2,8 @@ package plan
 
 import (
 	"context"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -80,6 +82,11 @@ func TestEstimatesAreNearTheTruth(t *testing.T) {
 	succeed(server.Start())
 	server.Run(t, "ANALYZE facts, parts")
 	compare("live", must(live.Open(t.Context(), server.URL("postgres"))))
+	for name, flag := range map[string]string{"plain dump": "--format=plain", "archive": "--format=custom"} {
+		path := filepath.Join(t.TempDir(), "dump")
+		succeed(exec.Command(server.Program("pg_dump"), flag, "--statistics", "-f", path, server.URL("postgres")).Run())
+		compare(name, must(source.Open(t.Context(), path)))
+	}
 	succeed(server.Stop())
 	compare("analyzed", must(source.Open(t.Context(), server.DataDir)))
 }

@@ -92,7 +92,7 @@ func (s *source) DDL(ctx context.Context) (string, error) {
 	if facts.Wanted(ctx) {
 		database.Facts, err = deparse.Facts(catalog)
 	}
-	return database.Render(), err
+	return database.Render() + database.Detail.Offer(), err
 }
 
 func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot, error) {

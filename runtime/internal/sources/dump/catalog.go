@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/internal/statistics"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/script"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
@@ -24,6 +25,8 @@ type catalog struct {
 	textSizes map[label]int64
 	// sampleSizes, if set, can stand in for textSizes.
 	sampleSizes func() map[label]int64
+	// sampleRows, if set, measures the larger tables.
+	sampleRows func(into map[table.Name]*declared.Measured)
 	// listed has every section, in formats that list them ahead.
 	listed map[label]bool
 
@@ -46,16 +49,27 @@ func errTwice(l label) error { return fmt.Errorf("the dump has data for table %s
 
 func (c *catalog) dataOnly() bool { return c.hasData && c.schema.Empty() }
 
-// render returns the DDL, with row estimates where there are any.
-func (c *catalog) render() string {
+// render returns the DDL, with estimates where there are any.
+func (c *catalog) render(detail statistics.Detail) string {
 	sizes := c.textSizes
 	if sizes == nil && c.sampleSizes != nil {
 		sizes = c.sampleSizes()
 	}
-	return c.schema.DDL(func(name table.Name) (int64, bool) {
+	var measured map[table.Name]*declared.Measured
+	if detail != statistics.None {
+		measured = c.schema.Restored()
+	}
+	if detail == statistics.Values && len(measured) == 0 && c.sampleRows != nil {
+		c.sampleRows(measured)
+	}
+	ddl := c.schema.DDL(func(name table.Name) (int64, bool) {
 		size, known := sizes[labelOf(name)]
 		return size, known
-	})
+	}, measured, detail)
+	if c.sampleRows != nil || c.schema.HasStatistics() {
+		ddl += detail.Offer()
+	}
+	return ddl
 }
 
 func (c *catalog) settings() eval.Settings {

@@ -43,6 +43,7 @@ func (s *source) openPlain(ctx context.Context, f file, database string) error {
 			if intact, err := readTail(f, w, c); intact || err != nil {
 				dataStart := w.Offset()
 				c.sampleSizes = func() map[label]int64 { return sampleSizes(f, dataStart, c.schema) }
+				c.sampleRows = func(into map[table.Name]*declared.Measured) { sampleRows(f, dataStart, c.schema, into) }
 				return err
 			}
 		}

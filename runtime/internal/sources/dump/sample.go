@@ -2,6 +2,7 @@ package dump
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
@@ -34,6 +35,22 @@ func sampleSizes(f file, dataStart int64, declared *declared.Schema) map[label]i
 		return nil
 	}
 	return sizes
+}
+
+// sampleRows measures the tables of a plain file of COPY data from lines at even distances.
+func sampleRows(f file, dataStart int64, schema *declared.Schema, into map[table.Name]*declared.Measured) {
+	const places, sampleSize = 512, 2 << 10
+	stride, samples := max((f.size-dataStart)/places, sampleSize), declared.Samples{}
+	for at := dataStart; at < f.size; at += stride {
+		text, err := f.readAt(at, sampleSize)
+		if err != nil {
+			return // the query will report it
+		}
+		if lines := strings.Split(string(text), "\n"); len(lines) > 2 {
+			samples.Add(schema, lines[1:len(lines)-1])
+		}
+	}
+	samples.Measure(stride, into)
 }
 
 // possibleOwners returns the tables that a line of data may belong to.

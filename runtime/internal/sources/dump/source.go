@@ -8,6 +8,7 @@ import (
 	"io/fs"
 
 	"github.com/pgspecialize/specialize/internal/facts"
+	"github.com/pgspecialize/specialize/internal/statistics"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/load"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
@@ -49,7 +50,7 @@ func (s *source) DDL(ctx context.Context) (string, error) {
 	if facts.Wanted(ctx) {
 		known = &facts.Database{Name: s.database.Name, CharBytes: facts.CharBytes(s.settings().Encoding.String()), Relations: s.schema.Facts()}
 	}
-	return known.Comment() + s.render(), nil
+	return known.Comment() + s.render(statistics.Wanted(ctx)), nil
 }
 
 func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot, error) {

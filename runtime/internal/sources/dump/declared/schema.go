@@ -23,8 +23,9 @@ type Schema struct {
 	Context
 	marked sync.Once // for markElsewhere
 
-	statements []statement
-	size       int
+	statements   []statement
+	size         int
+	restorations []string // of statistics
 
 	dumped          bool   // pg_dump wrote the statements
 	text            string // of the statement being applied
@@ -71,6 +72,9 @@ func (s *Schema) Unfinished() bool { return len(s.unfinished) > 0 }
 func (s *Schema) Add(text string) error {
 	if strings.HasPrefix(text, "SELECT pg_catalog.binary_upgrade_") {
 		return errors.New("a dump made with --binary-upgrade cannot be read: make one without")
+	}
+	if strings.HasPrefix(text, restoring) && s.size+len(text) < maxSize/2 {
+		s.restorations, s.size = append(s.restorations, text), s.size+len(text)
 	}
 	s.dumped = true
 	s.Follow(text)
