@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"strings"
+	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin/marks"
 	"github.com/pgspecialize/specialize/runtime/internal/table/fields"
@@ -68,13 +69,34 @@ func (w *worker) findNullWord(i int, rows []row, bounds []uint32) {
 // plainFields stores one field of each row, width spans apart, until it meets
 // one that may not be usable as it stands. It returns the number stored.
 func (w *window) plainFields(spans []fields.Span, width int, rows []row, bounds []uint32, nullSize uint32) int {
+	if bounds[rows[0].start]+1 >= w.plainFrom {
+		return unmarkedFields(spans, width, rows, bounds, nullSize)
+	}
 	for r, current := range rows {
 		start := bounds[current.start] + 1
 		size := bounds[current.start+1] - start
-		if size == nullSize || start < w.start || !w.plain && w.marked(start-w.start, size) {
+		if size == nullSize || start < w.start || w.marked(start-w.start, size) {
 			return r
 		}
 		spans[r*width] = fields.Span{Start: start, Size: size}
+	}
+	return len(rows)
+}
+
+// unmarkedFields is plainFields for rows with no marked byte. They ascend, so checking the last one's bounds checks all.
+func unmarkedFields(spans []fields.Span, width int, rows []row, bounds []uint32, nullSize uint32) int {
+	_, _ = spans[(len(rows)-1)*width], bounds[rows[len(rows)-1].start+1]
+	from, to := unsafe.Pointer(&bounds[0]), unsafe.Pointer(&spans[0])
+	offset, stride := 0, sizeOf[fields.Span](width)
+	for r, current := range rows {
+		around := (*[2]uint32)(unsafe.Add(from, sizeOf[uint32](int(current.start))))
+		start := around[0] + 1
+		size := around[1] - start
+		if size == nullSize {
+			return r
+		}
+		*(*fields.Span)(unsafe.Add(to, offset)) = fields.Span{Start: start, Size: size}
+		offset += stride
 	}
 	return len(rows)
 }

@@ -81,6 +81,7 @@ func (s *scan) take(ctx context.Context, buffer *buffer) (block, error) {
 	if err := ctx.Err(); err != nil {
 		return block{}, err
 	}
+	s.awaitBriefly()
 	select {
 	case <-s.ctx.Done():
 		return block{}, context.Cause(s.ctx)
@@ -89,6 +90,17 @@ func (s *scan) take(ctx context.Context, buffer *buffer) (block, error) {
 			return s.fillAside(f, buffer)
 		}
 		return s.fill(f, buffer)
+	}
+}
+
+// awaitBriefly spins while a turn that copies from the page cache might end. A worker
+// that parked would wake later than that, and then find the feeder taken again.
+func (s *scan) awaitBriefly() {
+	const shortTurn = 50 * time.Microsecond
+	if !s.input.Prompt || len(s.turn) > 0 {
+		return
+	}
+	for start := time.Now(); len(s.turn) == 0 && time.Since(start) < shortTurn; {
 	}
 }
 

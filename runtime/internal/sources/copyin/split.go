@@ -12,7 +12,8 @@ import (
 type window struct {
 	words []marks.Word // with a spare one at the end
 	start uint32
-	plain bool // it holds no byte that calls for unescaping or validation
+	// plainFrom is a position from which, to the window's end, no byte calls for unescaping or validation.
+	plainFrom uint32
 }
 
 // splitter finds the rows in a block of text or CSV.
@@ -33,6 +34,7 @@ func maxCarried(width int) int { return width + 4 }
 func (w *worker) splitLines() error {
 	b := &w.block
 	s := splitter{block: b, quoting: quoting{Dialect: &b.Dialect}, breaks: append(w.breaks[:0], lead-1)}
+	w.window.plainFrom = lead
 	for at := lead; at < len(b.data); at += w.windowSize {
 		end := min(at+w.windowSize, len(b.data))
 		s.index(&w.window, at, end)
@@ -73,7 +75,10 @@ func (s *splitter) index(w *window, start, end int) {
 			}
 		}
 	}
-	w.start, w.plain = uint32(start), !summary.Escapes && !summary.Unusual
+	w.start = uint32(start)
+	if summary.Escapes || summary.Unusual {
+		w.plainFrom = uint32(end)
+	}
 	s.breaks = marks.AppendBreaks(s.breaks, words, w.start)
 	s.ends += summary.Ends
 }

@@ -46,9 +46,8 @@ var WeekdayNames = [...]string{"Sunday", "Monday", "Tuesday", "Wednesday", "Thur
 // Days numbers a date. Days past the month's end run on into the next.
 func Days(year, month, day int) int {
 	y, m := uint64(year-originYear), uint64(month)
-	if m < 3 {
-		y, m = y-1, m+12
-	}
+	early := (m - 3) >> 63 // January and February end the year before; a branch would be mispredicted
+	y, m = y-early, m+12*early
 	century := y / 100
 	return int(y*1461/4-century+century/4+(979*m-2919)/32) + day - 1 + originDay
 }
