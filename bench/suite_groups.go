@@ -83,6 +83,8 @@ func (d *dataset) raceLargest(count int) {
 	results := d.race(label, slices.Concat(d.everyone(q, 0), d.workerCounts(q), []contender{d.floorOn("hashagg", groupsTable(count))})...)
 	add(label, results)
 	add("The same, printing every group", d.race("printed groups", d.everyone(allGroups(count), 0)...))
+	sorted := query{sql: allGroups(count).sql + " ORDER BY a"}
+	add("The same, in order", d.race("sorted groups", d.everyone(sorted, 0)...))
 	d.speedup("In memory, against PostgreSQL", results[postgres].over(results[us]), 15)
 	d.speedup("In memory, against DuckDB", results[duckDB].over(results[us]), 2)
 	d.atMost("In memory, time over the floor's", results[us].over(results[floor]), 2, "x")

@@ -1,10 +1,14 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/ring"
+	"github.com/pgspecialize/specialize/runtime/run"
+	"github.com/pgspecialize/specialize/runtime/source"
+	"github.com/pgspecialize/specialize/runtime/v1/engine"
 )
 
 const (
@@ -13,7 +17,8 @@ const (
 	// slicesInFlight makes a slice a quarter of the queue, as the ring's batch is.
 	slicesInFlight = 4
 
-	batchedRing  = "Ring"
+	batchedRing  = "Ring, as generated code uses it"
+	plainRing    = "Ring, a message at a time"
 	eagerRing    = "Ring, publishing every message"
 	plainChannel = "Channel"
 	sliceChannel = "Channel of slices"
@@ -23,9 +28,10 @@ const (
 type message interface{ [4]uint64 | [25]uint64 }
 
 func (b *bench) ring() error {
-	b.table("Nanoseconds a message", batchedRing, eagerRing, plainChannel, sliceChannel)
+	b.table("Nanoseconds a message", batchedRing, plainRing, eagerRing, plainChannel, sliceChannel)
 	small := raceQueues[[4]uint64](b)
 	large := raceQueues[[25]uint64](b)
+	b.speedup("32 bytes, against a channel of slices", small[sliceChannel].over(small[batchedRing]), 1)
 	b.speedup("32 bytes, against a channel", small[plainChannel].over(small[batchedRing]), 10)
 	b.speedup("32 bytes, against publishing every message", small[eagerRing].over(small[batchedRing]), 4)
 	b.speedup("200 bytes, against publishing every message", large[eagerRing].over(large[batchedRing]), 1)
@@ -33,7 +39,7 @@ func (b *bench) ring() error {
 }
 
 func raceQueues[M message](b *bench) map[string]timing {
-	count, label := b.rows(3_000_000), fmt.Sprint(sizeOf[M](), " bytes")
+	count, label := b.rows(10_000_000), fmt.Sprint(sizeOf[M](), " bytes")
 	queue := func(name string, pass func() (uint64, error)) contender {
 		return contender{name: name, run: func() error {
 			sum, err := pass()
@@ -44,7 +50,8 @@ func raceQueues[M message](b *bench) map[string]timing {
 		}}
 	}
 	queues := []contender{
-		queue(batchedRing, func() (uint64, error) { return throughRing[M](count) }),
+		queue(batchedRing, func() (uint64, error) { return throughGather[M](b.ctx, count) }),
+		queue(plainRing, func() (uint64, error) { return throughRing[M](count) }),
 		queue(eagerRing, func() (uint64, error) { return throughRing[M](count, ring.PublishAfter(1)) }),
 		queue(plainChannel, func() (uint64, error) { return throughChannel[M](count), nil }),
 		queue(sliceChannel, func() (uint64, error) { return throughSlices[M](count), nil }),
@@ -68,6 +75,30 @@ func fill[M message](m *M, number uint64) {
 
 // Each of these sends count whole messages from another goroutine, and returns
 // the sum of their numbers.
+
+func throughGather[M message](ctx context.Context, count int) (sum uint64, err error) {
+	// A query's rings get a 32nd of its memory.
+	options := []run.Option{run.Workers(1), run.Memory(32 * queueBytes)}
+	err = engine.Execute(ctx, source.Tables(), &engine.Needs{Gathers: 1}, options, nil, func(r *engine.Run) {
+		var gather engine.Gather[M]
+		gather.Start(r, "gather", 2)
+		gather.RunBatches(r, func(batch engine.Batch[M]) {
+			var part uint64
+			for batch.More() {
+				m := batch.First()
+				batch = batch.Rest()
+				part += (*m)[0]
+			}
+			sum += part
+		}, func(r *engine.Run) {
+			sender := gather.Part(r.NewWorker(0))
+			for i := range uint64(count) {
+				(*engine.New[M](sender.Add(engine.SizeOf[M](0))))[0] = i
+			}
+		})
+	})
+	return sum, err
+}
 
 func throughRing[M message](count int, options ...ring.Option) (sum uint64, _ error) {
 	w, r := ring.New(queueBytes, options...)

@@ -104,8 +104,8 @@ func (r *Reader) poll() bool {
 	}
 	closed := r.written.closed.Load() != nil // first, or the last messages could be missed
 	written := r.written.position.Load()
-	if r.position < written && *r.header() == frameSkip {
-		r.position = r.lapEnd()
+	for r.position < written && *r.header()&frameSkip != 0 {
+		r.position += *r.header() &^ frameSkip
 	}
 	if unpublished := r.position - r.published; unpublished >= r.step || (unpublished > 0 && r.position == written) {
 		r.published = r.position

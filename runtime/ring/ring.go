@@ -23,12 +23,14 @@ const (
 	headerSize = 8
 	// cacheLine covers the pair of lines that some processors fetch together.
 	cacheLine = 128
+	// batchAlignment keeps the stores of a batch's records from straddling cache lines, where their size allows.
+	batchAlignment = 64
 )
 
 // A frame is an 8-byte header and a payload padded to 8 bytes. It never wraps.
 // The header is the payload's length, with at most one of these bits.
 const (
-	frameSkip  = 1 << 63 // no payload: the next frame is at the ring's start
+	frameSkip  = 1 << 63 // no payload: the next frame starts this far on
 	frameBegin = 1 << 62 // no payload: the next frames are pieces of a message this long
 )
 

@@ -29,12 +29,18 @@ func send(w *ring.Writer, seed uint64, messages [][]byte) error {
 	random := rand.New(rand.NewPCG(seed, 0))
 	for _, message := range messages {
 		var err error
-		if random.IntN(2) == 0 {
+		var room []byte
+		switch random.IntN(3) {
+		case 0:
 			err = w.Write(message)
-		} else {
-			var room []byte
+		case 1:
 			room, err = w.Reserve(len(message))
 			copy(room, message)
+		default:
+			if room, err = w.ReserveAtLeast(len(message) + random.IntN(50)); err == nil {
+				clear(room)
+				w.Shorten(copy(room, message))
+			}
 		}
 		if err == nil && random.IntN(20) == 0 {
 			err = w.Flush()

@@ -1,11 +1,15 @@
 package ring
 
-import "io"
+import (
+	"io"
+	"unsafe"
+)
 
 // Writer is the sending end of a ring. One goroutine at a time may use it.
 type Writer struct {
 	cursor
 	staged []byte // a reserved message that is too large to write in place
+	batch  uint64 // the position of the frame that ReserveAtLeast last returned
 }
 
 // Write sends a copy of message. It waits while the ring is full.
@@ -24,6 +28,35 @@ func (w *Writer) Reserve(n int) ([]byte, error) {
 		return w.frame(n), nil
 	}
 	return w.reserveSlowly(n)
+}
+
+// ReserveAtLeast is Reserve for a batch of records whose number is not known yet. It flushes, and returns all
+// the room that there is until the ring next wraps or would publish, or n bytes. Shorten gives back the rest.
+func (w *Writer) ReserveAtLeast(n int) ([]byte, error) {
+	if err := w.Flush(); err != nil {
+		return nil, err
+	}
+	if n > w.largest() {
+		return w.reserveSlowly(n)
+	}
+	if err := w.makeRoom(batchAlignment + frameSize(n)); err != nil {
+		return nil, err
+	}
+	if gap := -(uintptr(unsafe.Pointer(w.header())) + headerSize) % batchAlignment; gap > 0 {
+		w.skip(uint64(gap))
+	}
+	w.batch = w.position
+	return w.frame(max(n, int(w.limit-w.position-headerSize)&^7)), nil
+}
+
+// Shorten keeps only the first n bytes of the room that ReserveAtLeast has just returned.
+func (w *Writer) Shorten(n int) {
+	if w.staged != nil {
+		w.staged = w.staged[:n]
+		return
+	}
+	w.position = w.batch
+	w.frame(n)
 }
 
 // Flush makes every message so far visible to the reader.
@@ -55,6 +88,11 @@ func (w *Writer) frame(n int) []byte {
 	payload := w.payload(header, n)
 	*header = uint64(n) // last, or the position would have to be loaded again
 	return payload
+}
+
+func (w *Writer) skip(bytes uint64) {
+	*w.header() = frameSkip | bytes
+	w.position += bytes
 }
 
 // largest returns the size of the largest message that is written in place.
@@ -114,8 +152,7 @@ func (w *Writer) makeRoom(need uint64) error {
 		if err := w.awaitFree(end); err != nil {
 			return err
 		}
-		*w.header() = frameSkip
-		w.position = end
+		w.skip(end - w.position)
 	}
 	if err := w.awaitFree(w.position + need); err != nil {
 		return err

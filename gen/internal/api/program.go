@@ -33,7 +33,7 @@ func (w *writer) programQuery(file *gocode.File, pl *plan.Plan) gocode.Expr {
 	name := w.names.Unique("run" + gocode.Exported(pl.Query.Name))
 	define := file.LaterFunc("", name)
 	query := w.emitter.Query(file, gocode.Unexported(pl.Query.Name), pl, emit.Consumer{
-		Field: outputParam,
+		Field: outputParam, Prints: true,
 		Row: func(b *gocode.Block, env, out gocode.Expr, values []emit.Value) {
 			w.printRow(b, env, out, pl.Output, values)
 		},

@@ -16,7 +16,7 @@ func TestHotHelpersAreInlined(t *testing.T) {
 		t.Fatal("the listing has no deformer")
 	}
 	called := regexp.MustCompile(`CALL\s+\S+/(heap\.Tuple\.\w+|heap\.\(\*Page\)\.(Tuple|Items|Filled)|numeric\.\(\*(Shape|Decoder)\)\.\w+|` +
-		`accum\.\(\*Sum\)\.AddScaled|agg\.\(\*Table\)\.(Start|Next|Cell|Preload)|record\.\(\*Text\)\.Get|join\.\(\*(lookup|dense)\)\.\w+)\(SB\)`)
+		`accum\.\(\*Sum\)\.AddScaled|agg\.\(\*Table\)\.(Start|Next|Cell|Preload)|record\.\(\*Text\)\.Get|gather\.\(\*Sender\)\.Add|join\.\(\*(lookup|dense)\)\.\w+)\(SB\)`)
 	seen := map[string]bool{}
 	for _, match := range called.FindAllSubmatch(output, -1) {
 		if name := string(match[1]); !seen[name] {

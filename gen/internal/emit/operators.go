@@ -109,15 +109,3 @@ func (s *scope) valueOr(e *ir.Expr, fallback gocode.Expr) gocode.Expr {
 	s.b.If(gocode.Not(v.null), func(b *gocode.Block) { b.Set(result, v.code) })
 	return result
 }
-
-func (q *query) gather(b *gocode.Block, n *plan.Gather, consume func(*scope)) {
-	q.gathers++
-	message := q.declareRecord(n.Step+" message", "is a row on its way from a worker.", q.slotsFor(ir.Refs(n.Carry)))
-	operator, part := q.addOperator(n.Step, gocode.Runtime("engine.Gather").Index(message.Type), "*engine.Sender", func(*gocode.Block) []gocode.Expr {
-		return []gocode.Expr{gocode.String(n.Step), gocode.Int(n.PublishShift)}
-	})
-	receive := q.consumer(message, "receive "+n.Step, "takes a row from a worker.", consume)
-	b.Do(operator.Method("Run", running, leader().Dot(receive), b.Func(takes(runParam), func(b *gocode.Block) {
-		q.produce(b, n.Input, func(s *scope) { message.write(s, s.values(exprsOf(message.slots)), part.Dot("Add")) })
-	})))
-}

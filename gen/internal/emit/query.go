@@ -18,6 +18,8 @@ type Value struct{ Code, Null gocode.Expr }
 type Consumer struct {
 	Field gocode.Field // for the query's struct, to reach the caller by
 	Row   func(b *gocode.Block, env, field gocode.Expr, values []Value)
+	// Prints says that the field is a *program.Output, so that workers may each take rows.
+	Prints bool
 }
 
 // Query is the way into an emitted query.
@@ -66,6 +68,7 @@ type query struct {
 	seen       map[*plan.Join][]seenKey // parallel to each one's keys
 	sets       map[string]string        // fields, by their search and values
 
+	delivery           delivery
 	scans              []gocode.Expr
 	operators, gathers int
 }
@@ -88,7 +91,7 @@ func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer 
 	q.addWorkerField("env", gocode.Runtime("*eval.Env"), worker.Dot("Env"))
 
 	consumerField := q.addSharedField(consumer.Field.Name, consumer.Field.Value, "")
-	paramFields := q.declareParams()
+	rowField, paramFields := q.planDelivery(consumer, consumerField), q.declareParams()
 	q.sharedMethod("execute runs the pipelines in turn.", "execute", takes(runParam), func(b *gocode.Block) {
 		b.Do(shared.Method("start", running))
 		q.produce(b, pl.Root, func(s *scope) {
@@ -96,7 +99,7 @@ func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer 
 			for _, v := range s.boundValues(ir.Refs(pl.Output)) {
 				values = append(values, Value{v.code, v.null})
 			}
-			consumer.Row(s.b, workerEnv, self.Dot(consumerField), values)
+			consumer.Row(s.b, workerEnv, rowField, values)
 		})
 	})
 	q.emitSetUp()

@@ -40,7 +40,12 @@ func (q *query) sort(b *gocode.Block, n *plan.Sort, consume func(*scope)) {
 			s.b.Do(part.Method("Trim"))
 		}
 	})
-	b.Do(operator.Method("Each", running, leader().Dot(q.consumer(row, "after "+n.Step, "takes each row in order.", consume))))
+	each := q.consumer(row, "after "+n.Step, "takes each row in order.", consume)
+	if q.delivery.node == n {
+		b.Do(operator.Method("Print", running, q.delivery.printer, forEachWorker(b, each, takes(row.param("")))))
+	} else {
+		b.Do(operator.Method("Each", running, leader().Dot(each)))
+	}
 }
 
 // sortValues returns what the slots hold for the current row.

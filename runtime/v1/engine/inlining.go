@@ -48,7 +48,9 @@ func offerOperators() {
 		joiner *Joiner
 		limit  *Limit
 		values *Values
+		sender *Sender
 	)
+	_ = sender.Add(0)
 	values.Add(nil, nil, values.Count())
 	groups.Settle()
 	groups.Preload(0)

@@ -72,21 +72,7 @@ func (s *Sort[R]) Part(w *Worker) *Sorter { return s.op.Buffer(w) }
 // Each passes the records to consume in order.
 func (s *Sort[R]) Each(r *Run, consume func(*R)) { s.op.Each(&r.run, retyped[visitor](consume)) }
 
-// Sender is one worker's end of a gather.
-type Sender = gather.Sender
-
-// Gather brings records of type R from the workers to one goroutine.
-type Gather[R any] struct{ op *gather.Operator }
-
-// Start readies the gather. Its rings publish after 1/2^publishShift of their size.
-func (g *Gather[R]) Start(r *Run, step string, publishShift uint) {
-	g.op = gather.New(&r.run, step, publishShift)
-}
-
-// Part returns a worker's end.
-func (g *Gather[R]) Part(w *Worker) *Sender { return g.op.Sender(w) }
-
-// Run runs produce beside the calling goroutine, which consumes what it sends.
-func (g *Gather[R]) Run(r *Run, consume func(*R), produce func(*Run)) {
-	g.op.Run(&r.run, onRun(produce), retyped[visitor](consume))
+// Print is Each for records that are only printed, by functions that start makes for workers.
+func (s *Sort[R]) Print(r *Run, printer gather.Printer, start func(*Worker) func(*R)) {
+	s.op.Print(&r.run, printer, retyped[func(*Worker) visitor](start))
 }

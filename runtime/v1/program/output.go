@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"io"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/internal/printable"
@@ -31,22 +33,36 @@ const writeSize = 64 << 10
 // Output prints a query's rows. It is for one goroutine, which gives it every
 // column of a row in order and then calls EndRow. It raises write errors.
 type Output struct {
-	writer   io.Writer
+	style
+	buffer  []byte
+	column  int
+	rows    int64 // until the first, the header is held back
+	scratch []byte
+
+	// A part has these in place of a writer.
+	whole  *Output
+	divert func(text []byte)
+
+	writer                 io.Writer
+	table                  *textTable // lays out the rows of the table format
+	parts                  []*Output
+	partRows               atomic.Int64
+	partsMutex, writeMutex sync.Mutex
+	_                      [128]byte // keeps the next worker's part off these cache lines
+}
+
+// style is how rows are formatted.
+type style struct {
 	format   format
 	prefixes []string   // what goes before each column's value
 	ending   string     // of a row
 	null     string     // a NULL's text
 	special  *[256]bool // the bytes for which a value may need escaping
-	table    *textTable // lays out the rows of the table format
-
-	buffer  []byte
-	column  int
-	rows    int64 // until the first, the header is held back
-	scratch []byte
+	suspects suspects
 }
 
 func newOutput(writer io.Writer, format format, columns []Column) *Output {
-	o := &Output{writer: writer, format: format, ending: "\n", special: new([256]bool), buffer: make([]byte, 0, 2*writeSize)}
+	o := &Output{style: style{format: format, ending: "\n", special: new([256]bool)}, writer: writer}
 	separator, special := "", ""
 	switch format {
 	case copyFormat:
@@ -67,6 +83,7 @@ func newOutput(writer io.Writer, format format, columns []Column) *Output {
 	for _, c := range []byte(special) {
 		o.special[c] = true
 	}
+	o.suspects = newSuspects(o.special)
 	for i, column := range columns {
 		switch {
 		case format == jsonFormat:
@@ -128,14 +145,18 @@ func (o *Output) Null() {
 func (o *Output) EndRow() {
 	o.buffer, o.column = append(o.buffer, o.ending...), 0
 	o.rows++
-	if len(o.buffer) >= writeSize {
+	switch {
+	case len(o.buffer) < writeSize:
+	case o.whole != nil:
+		o.passOn()
+	default:
 		o.write()
 	}
 }
 
 // Flush writes the rows so far. It is called between rows, before waiting for more.
 func (o *Output) Flush() {
-	if o.rows > 0 && len(o.buffer) > 0 && (o.table == nil || o.table.impatient()) {
+	if o.rowCount() > 0 && len(o.buffer) > 0 && (o.table == nil || o.table.impatient()) {
 		o.write()
 	}
 }
@@ -151,12 +172,16 @@ func (o *Output) finish() error {
 }
 
 func (o *Output) write() {
-	if o.table != nil {
-		o.table.layOut(o.buffer, o.send)
-	} else {
-		o.send(o.buffer)
-	}
+	o.show(o.buffer)
 	o.buffer = o.buffer[:0]
+}
+
+func (o *Output) show(rows []byte) {
+	if o.table != nil {
+		o.table.layOut(rows, o.send)
+	} else {
+		o.send(rows)
+	}
 }
 
 func (o *Output) send(text []byte) {
@@ -181,7 +206,7 @@ func (o *Output) escape(start int) {
 		o.rewrite(start) // unquoted, these mean NULL and the end of the data
 		return
 	}
-	for _, c := range value {
+	for _, c := range o.suspects.skipPlain(value) {
 		if special[c] {
 			o.rewrite(start)
 			return

@@ -52,7 +52,7 @@ func TestFormatsMatchServer(t *testing.T) {
 	server := pgtest.Start(t)
 	values := []string{"", `\.`, `\N`, " a ", `"a""b",`, "é日本", strings.Repeat("long\t\"", 30_000)}
 	for c := range rune(127) {
-		values = append(values, "a"+string(c+1))
+		values = append(values, "a"+string(c+1), "a long value"[:7+c%5]+string(c+1)+"that goes on"[:c%12])
 	}
 	two := []Column{{"n", true}, {`a,"b"`, false}}
 	both, one := `SELECT n, v AS "a,""b""" FROM `+rowsOf(values), "SELECT v FROM "+rowsOf(values)

@@ -159,7 +159,7 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 	if err := out.finish(); err != nil {
 		return err
 	}
-	stats.RowsReturned = out.rows
+	stats.RowsReturned = out.rowCount()
 	return p.flags.report(stats, stderr)
 }
 

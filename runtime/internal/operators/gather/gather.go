@@ -1,4 +1,4 @@
-// Package gather brings the rows of several workers to one goroutine, through rings.
+// Package gather brings the rows of several workers to one goroutine, through rings, or else to a Printer.
 package gather
 
 import (
@@ -22,11 +22,6 @@ type Operator struct {
 	publishShift uint
 }
 
-// Sender is one worker's end of a gather.
-type Sender struct {
-	writer *ring.Writer
-}
-
 // New returns a gather whose rings publish after 1/2^publishShift of their size.
 func New(r *exec.Run, step string, publishShift uint) *Operator {
 	return &Operator{step, make([]Sender, r.Sizes.Workers), publishShift}
@@ -35,28 +30,20 @@ func New(r *exec.Run, step string, publishShift uint) *Operator {
 // Sender returns a worker's end.
 func (o *Operator) Sender(w *exec.Worker) *Sender { return &o.senders[w.ID] }
 
-// Add returns room for a record, to be filled before the next call. Nothing may
-// raise an error in between, or the consumer would get half a record.
-func (s *Sender) Add(size int) unsafe.Pointer {
-	room, err := s.writer.Reserve(size)
-	fault.Check(err)
-	return unsafe.Pointer(unsafe.SliceData(room))
-}
-
-// Run runs produce beside the calling goroutine, which consumes what it sends.
-func (o *Operator) Run(r *exec.Run, produce func(*exec.Run), consume func(unsafe.Pointer)) {
+// Run runs produce beside the calling goroutine, which consumes what it sends, a run of records at a time.
+func (o *Operator) Run(r *exec.Run, produce func(*exec.Run), consume func(records []byte)) {
 	defer reserveRings(r, len(o.senders))()
 	writers, reader := ring.NewGather(len(o.senders), r.Sizes.Ring, ring.PublishAfter(r.Sizes.Ring>>o.publishShift))
 	for i, writer := range writers {
 		o.senders[i].writer = writer
 	}
 	flush := func(worker int) {
-		fault.Check(writers[worker].Flush())
+		o.senders[worker].flush()
 		runtime.Gosched() // with every core busy, the consumer would wait for a preemption
 	}
 	task := r.Go(o.step, flush, produce, func(err error) {
-		for _, writer := range writers {
-			_ = writer.CloseWithError(wrapped(err)) // fails only if the consumer has left
+		for i := range o.senders {
+			o.senders[i].close(err)
 		}
 	})
 	defer task.Stop()
@@ -65,11 +52,11 @@ func (o *Operator) Run(r *exec.Run, produce func(*exec.Run), consume func(unsafe
 		if !reader.Ready() {
 			r.Idle()
 		}
-		rec := received(reader.Read())
-		if rec == nil {
+		records := received(reader.Read())
+		if records == nil {
 			return
 		}
-		consume(rec)
+		consume(records)
 	}
 }
 
@@ -81,12 +68,12 @@ func wrapped(err error) error {
 	return err
 }
 
-// received returns the record in a message, or nil at the end.
-func received(message []byte, err error) unsafe.Pointer {
+// received returns the records of a message, or nil at the end.
+func received(message []byte, err error) []byte {
 	if err != io.EOF { //nolint:errorlint // the error of a truncated source may wrap it
 		fault.Check(err)
 	}
-	return unsafe.Pointer(unsafe.SliceData(message))
+	return message
 }
 
 func reserveRings(r *exec.Run, n int) (release func()) {
@@ -104,15 +91,32 @@ func Streams(r *exec.Run, step string, layout *record.Layout, n int, open func(r
 	cursors := make([]Cursor, n)
 	for i := range cursors {
 		writer, reader := ring.New(r.Sizes.Ring)
+		sender := &Sender{writer: writer}
 		task := r.Go(step, nil, func(r *exec.Run) {
 			next := open(r, i)
 			for rec := next(); rec != nil; rec = next() {
-				fault.Check(writer.Write(layout.Bytes(rec)))
+				bytes := layout.Bytes(rec)
+				copy(record.Bytes(sender.Add(len(bytes)), len(bytes)), bytes)
 			}
-		}, func(err error) { _ = writer.CloseWithError(wrapped(err)) }) // fails only if the consumer has left
+		}, sender.close)
 		defer task.Stop()
 		defer reader.Close()
-		cursors[i] = func() unsafe.Pointer { return received(reader.Read()) }
+		cursors[i] = Records(layout, func() []byte { return received(reader.Read()) })
 	}
 	consume(cursors)
+}
+
+// Records returns a cursor over the runs of records that next returns, until that returns nil.
+func Records(layout *record.Layout, next func() []byte) Cursor {
+	var records []byte
+	return func() unsafe.Pointer {
+		if len(records) == 0 {
+			if records = next(); records == nil {
+				return nil
+			}
+		}
+		rec := unsafe.Pointer(&records[0])
+		records = records[layout.SizeOf(rec):]
+		return rec
+	}
 }

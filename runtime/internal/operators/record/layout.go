@@ -46,10 +46,13 @@ func Padded(size int) int { return (size + 7) &^ 7 }
 // SizeOf returns the padded size of a finished record.
 func (l *Layout) SizeOf(record unsafe.Pointer) int {
 	if l.Variable {
-		return Padded(int((*Header)(record).size))
+		return VariableSize(record)
 	}
 	return l.Size
 }
+
+// VariableSize is SizeOf for a record that starts with a Header.
+func VariableSize(record unsafe.Pointer) int { return Padded(int((*Header)(record).size)) }
 
 // Bytes returns the memory of a finished record.
 func (l *Layout) Bytes(record unsafe.Pointer) []byte { return Bytes(record, l.SizeOf(record)) }

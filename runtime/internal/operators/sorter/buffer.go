@@ -1,5 +1,6 @@
 // Package sorter orders records within a memory limit. Each worker sorts its
-// own, in runs on disk if it must, and one goroutine merges the workers'.
+// own, in runs on disk if it must, and one goroutine merges the workers',
+// unless they are only to be printed.
 // Records that compare equal keep the order in which a worker added them.
 package sorter
 
@@ -42,8 +43,7 @@ type Buffer struct {
 	file    spill.File
 	runs    []spill.Stream
 
-	preloaded byte     // keeps the early loads from being optimised away
-	_         [64]byte // keeps the next worker's counters off this cache line
+	_ [64]byte // keeps the next worker's counters off this cache line
 }
 
 // Add returns room for a record, to be filled before the next call.
@@ -92,8 +92,8 @@ func placeOf(blocks [][]byte, block int, rec unsafe.Pointer) uint64 {
 	return uint64(block)<<32 | uint64(uintptr(rec)-uintptr(unsafe.Pointer(&blocks[block][0])))
 }
 
-// sortMemory returns the records in memory, in order.
-func (b *Buffer) sortMemory(r *exec.Run) gather.Cursor {
+// sortEntries returns the records in memory, in order.
+func (b *Buffer) sortEntries(r *exec.Run) sortedEntries {
 	b.top.stop(&b.account)
 	b.entries = memory.NewArray[entry](&b.account, b.count)
 	entries, blocks := b.entries.Items[:0], b.records.Blocks()
@@ -109,14 +109,31 @@ func (b *Buffer) sortMemory(r *exec.Run) gather.Cursor {
 		(&radixSort{run: r, op: b.op, blocks: blocks}).sort(entries, scratch.Items, 0)
 		scratch.Free(&b.account)
 	}
-	entries = entries[:min(int64(len(entries)), b.op.bound)]
+	return sortedEntries{blocks, entries[:min(int64(len(entries)), b.op.bound)]}
+}
+
+// sortedEntries is some records in memory, in order.
+type sortedEntries struct {
+	blocks  [][]byte
+	entries []entry
+}
+
+func (s sortedEntries) at(i int) unsafe.Pointer { return recordAt(s.blocks, s.entries[i]) }
+
+func (s sortedEntries) cursor(layout *record.Layout) gather.Cursor {
+	blocks, entries := s.blocks, s.entries
+	var preloaded byte // keeps the early loads from being optimised away
 	return func() unsafe.Pointer {
 		if len(entries) == 0 {
 			return nil
 		}
 		if len(entries)%preloadCount == 0 {
 			for _, e := range entries[:preloadCount] {
-				b.preloaded += *(*byte)(recordAt(blocks, e))
+				preloaded += *(*byte)(recordAt(blocks, e))
+			}
+			for _, e := range entries[:preloadCount] {
+				rec := recordAt(blocks, e)
+				preloaded += *(*byte)(unsafe.Add(rec, layout.SizeOf(rec)-1))
 			}
 		}
 		rec := recordAt(blocks, entries[0])
@@ -132,7 +149,7 @@ func (b *Buffer) freeMemory() {
 }
 
 func (b *Buffer) spillRun(r *exec.Run) {
-	b.runs = append(b.runs, b.writeRun(&b.file, b.sortMemory(r)))
+	b.runs = append(b.runs, b.writeRun(&b.file, b.sortEntries(r).cursor(&b.op.Layout)))
 	b.freeMemory()
 	r.Disk.Batches.Add(1)
 }
@@ -150,7 +167,7 @@ func (b *Buffer) writeRun(file *spill.File, next gather.Cursor) spill.Stream {
 // sorted returns all of the worker's records, in order.
 func (b *Buffer) sorted(r *exec.Run) gather.Cursor {
 	if len(b.runs) == 0 {
-		return b.sortMemory(r)
+		return b.sortEntries(r).cursor(&b.op.Layout)
 	}
 	fanIn := max(b.limit/b.largest-1, 2) // one block is for writing
 	for len(b.runs) > fanIn {
@@ -169,20 +186,13 @@ func (b *Buffer) mergeRuns(r *exec.Run, runs []spill.Stream) gather.Cursor {
 	cursors := make([]gather.Cursor, len(runs))
 	for i, run := range runs {
 		reader := b.file.Open(run, &b.account)
-		var records []byte
-		cursors[i] = func() unsafe.Pointer {
-			if len(records) == 0 {
-				r.Check()
-				block := reader.Next()
-				if block == nil {
-					return nil
-				}
-				records = block[record.BlockHeader:]
+		cursors[i] = gather.Records(&b.op.Layout, func() []byte {
+			r.Check()
+			if block := reader.Next(); block != nil {
+				return block[record.BlockHeader:]
 			}
-			rec := unsafe.Pointer(&records[0])
-			records = records[b.op.Layout.SizeOf(rec):]
-			return rec
-		}
+			return nil
+		})
 	}
 	return b.op.merge(cursors)
 }

@@ -51,16 +51,7 @@ func (o *Operator) Buffer(w *exec.Worker) *Buffer { return o.buffers[w.ID] }
 // Each passes the records to consume in order, and frees the operator.
 func (o *Operator) Each(r *exec.Run, consume func(unsafe.Pointer)) {
 	defer o.grant.Release()
-	o.settleOnDisk(r)
-	var used []*Buffer
-	need := 0
-	for _, b := range o.buffers {
-		need += b.needToFinish()
-		if b.count > 0 || len(b.runs) > 0 {
-			used = append(used, b)
-		}
-	}
-	o.grant.Keep(need)
+	used := o.finish(r)
 	drain := func(cursors []gather.Cursor) {
 		next := o.merge(cursors)
 		for rec := next(); rec != nil; rec = next() {
@@ -75,11 +66,28 @@ func (o *Operator) Each(r *exec.Run, consume func(unsafe.Pointer)) {
 	gather.Streams(r, o.Step, &o.Layout, len(used), func(r *exec.Run, i int) gather.Cursor { return used[i].sorted(r) }, drain)
 }
 
+// finish ends the input, and returns the buffers that have records.
+func (o *Operator) finish(r *exec.Run) (used []*Buffer) {
+	if o.spilled() {
+		o.settleOnDisk(r)
+	}
+	need := 0
+	for _, b := range o.buffers {
+		need += b.needToFinish()
+		if b.count > 0 || len(b.runs) > 0 {
+			used = append(used, b)
+		}
+	}
+	o.grant.Keep(need)
+	return used
+}
+
+func (o *Operator) spilled() bool {
+	return slices.ContainsFunc(o.buffers, func(b *Buffer) bool { return len(b.runs) > 0 })
+}
+
 // settleOnDisk spills the rest of a sort that has not fitted, since merging runs takes little memory.
 func (o *Operator) settleOnDisk(r *exec.Run) {
-	if !slices.ContainsFunc(o.buffers, func(b *Buffer) bool { return len(b.runs) > 0 }) {
-		return
-	}
 	r.Parallel(o.Step, len(o.buffers), func(r *exec.Run, w *exec.Worker) {
 		if b := o.buffers[w.ID]; b.count > 0 {
 			b.spillRun(r)

@@ -18,6 +18,8 @@ type radixSort struct {
 	run    *exec.Run
 	op     *Operator
 	blocks [][]byte
+
+	preloaded byte // keeps the early loads from being optimised away
 }
 
 func (s *radixSort) compare(a, b entry) int {
@@ -114,15 +116,32 @@ func (s *radixSort) breakTies(entries, scratch []entry, key int) {
 	s.sort(entries, scratch, next)
 }
 
+// insert sorts a few entries, first by their prefixes alone.
 func (s *radixSort) insert(entries []entry) {
+	tied := false
 	for i := 1; i < len(entries); i++ {
 		e, at := entries[i], i
-		for ; at > 0; at-- {
-			before := entries[at-1]
-			if before.prefix < e.prefix || (before.prefix == e.prefix && s.compare(before, e) < 0) {
-				break
-			}
-			entries[at] = before
+		for ; at > 0 && entries[at-1].prefix > e.prefix; at-- {
+			entries[at] = entries[at-1]
+		}
+		entries[at], tied = e, tied || at > 0 && entries[at-1].prefix == e.prefix
+	}
+	if tied {
+		s.insertTies(entries)
+	}
+}
+
+func (s *radixSort) insertTies(entries []entry) {
+	// Comparing would wait for one cache miss after another.
+	for i := 1; i < len(entries); i++ {
+		if entries[i-1].prefix == entries[i].prefix {
+			s.preloaded += *(*byte)(recordAt(s.blocks, entries[i-1])) + *(*byte)(recordAt(s.blocks, entries[i]))
+		}
+	}
+	for i := 1; i < len(entries); i++ {
+		e, at := entries[i], i
+		for ; at > 0 && entries[at-1].prefix == e.prefix && s.compare(entries[at-1], e) > 0; at-- {
+			entries[at] = entries[at-1]
 		}
 		entries[at] = e
 	}
