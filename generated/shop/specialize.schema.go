@@ -100,7 +100,7 @@ type scanProductsWorker struct {
 // execute runs the pipelines in turn.
 func (q *scanProductsQuery) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		engine.ScanTable(r, scanProductsProductsScan, nil, q.newWorker, (*scanProductsWorker).scanProductsPage, (*scanProductsWorker).scanProductsRows)
 	})
 }
@@ -114,17 +114,21 @@ type scanProductsGatherMessage struct {
 	category engine.Text
 }
 
-// receiveGather takes a row from a worker.
-func (p *scanProductsWorker) receiveGather(rec *scanProductsGatherMessage) {
-	name := rec.name.Get()
-	category := rec.category.Get()
-	price := rec.price.Get()
-	var row ProductsRecord
-	row.ID = rec.id
-	row.Name = p.env.Clone(name)
-	row.Category = p.env.Clone(category)
-	row.Price = price
-	p.yield(row)
+// receiveGather takes some rows from a worker.
+func (p *scanProductsWorker) receiveGather(batch engine.Batch[scanProductsGatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		name := rec.name.Get()
+		category := rec.category.Get()
+		price := rec.price.Get()
+		var row ProductsRecord
+		row.ID = rec.id
+		row.Name = p.env.Clone(name)
+		row.Category = p.env.Clone(category)
+		row.Price = price
+		p.yield(row)
+	}
 }
 
 var scanProductsProductsScan = &engine.Scan{Step: "products", Table: productsLayout, Wanted: []int{0, 1, 2, 3}}
@@ -302,7 +306,7 @@ type scanSalesWorker struct {
 // execute runs the pipelines in turn.
 func (q *scanSalesQuery) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		engine.ScanTable(r, scanSalesSalesScan, nil, q.newWorker, (*scanSalesWorker).scanSalesPage, (*scanSalesWorker).scanSalesRows)
 	})
 }
@@ -321,25 +325,29 @@ type scanSalesGatherMessage struct {
 	couponNull bool
 }
 
-// receiveGather takes a row from a worker.
-func (p *scanSalesWorker) receiveGather(rec *scanSalesGatherMessage) {
-	total := rec.total.Get()
-	var coupon string
-	if !rec.couponNull {
-		coupon = rec.coupon.Get()
+// receiveGather takes some rows from a worker.
+func (p *scanSalesWorker) receiveGather(batch engine.Batch[scanSalesGatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		total := rec.total.Get()
+		var coupon string
+		if !rec.couponNull {
+			coupon = rec.coupon.Get()
+		}
+		var row SalesRecord
+		row.ID = rec.id
+		row.StoreID = rec.storeID
+		row.ProductID = rec.productID
+		row.Day = rec.day
+		row.Quantity = rec.quantity
+		row.PaidBy = Payment(paymentEnumType.Labels[rec.paidBy])
+		row.Total = total
+		if !rec.couponNull {
+			row.Coupon.V, row.Coupon.Valid = p.env.Clone(coupon), true
+		}
+		p.yield(row)
 	}
-	var row SalesRecord
-	row.ID = rec.id
-	row.StoreID = rec.storeID
-	row.ProductID = rec.productID
-	row.Day = rec.day
-	row.Quantity = rec.quantity
-	row.PaidBy = Payment(paymentEnumType.Labels[rec.paidBy])
-	row.Total = total
-	if !rec.couponNull {
-		row.Coupon.V, row.Coupon.Valid = p.env.Clone(coupon), true
-	}
-	p.yield(row)
 }
 
 var scanSalesSalesScan = &engine.Scan{Step: "sales", Table: salesLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 6, 7}}
@@ -565,7 +573,7 @@ type scanStoresWorker struct {
 // execute runs the pipelines in turn.
 func (q *scanStoresQuery) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		engine.ScanTable(r, scanStoresStoresScan, nil, q.newWorker, (*scanStoresWorker).scanStoresPage, (*scanStoresWorker).scanStoresRows)
 	})
 }
@@ -578,14 +586,18 @@ type scanStoresGatherMessage struct {
 	opened datetime.Date
 }
 
-// receiveGather takes a row from a worker.
-func (p *scanStoresWorker) receiveGather(rec *scanStoresGatherMessage) {
-	city := rec.city.Get()
-	var row StoresRecord
-	row.ID = rec.id
-	row.City = p.env.Clone(city)
-	row.Opened = rec.opened
-	p.yield(row)
+// receiveGather takes some rows from a worker.
+func (p *scanStoresWorker) receiveGather(batch engine.Batch[scanStoresGatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		city := rec.city.Get()
+		var row StoresRecord
+		row.ID = rec.id
+		row.City = p.env.Clone(city)
+		row.Opened = rec.opened
+		p.yield(row)
+	}
 }
 
 var scanStoresStoresScan = &engine.Scan{Step: "stores", Table: storesLayout, Wanted: []int{0, 1, 2}}

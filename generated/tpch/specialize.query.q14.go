@@ -94,7 +94,7 @@ type q14Worker struct {
 // execute runs the pipelines in turn.
 func (q *q14Query) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		// Without GROUP BY there is a group even if there are no rows.
 		q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
 		q.partJoin.Batch(func(w *engine.Worker) func(*q14PartJoinDeferred) {
@@ -121,17 +121,21 @@ type q14GatherMessage struct {
 	promoRevenueNull bool
 }
 
-// receiveGather takes a row from a worker.
-func (p *q14Worker) receiveGather(rec *q14GatherMessage) {
-	var promoRevenue numeric.Value
-	if !rec.promoRevenueNull {
-		promoRevenue = rec.promoRevenue.Get()
+// receiveGather takes some rows from a worker.
+func (p *q14Worker) receiveGather(batch engine.Batch[q14GatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		var promoRevenue numeric.Value
+		if !rec.promoRevenueNull {
+			promoRevenue = rec.promoRevenue.Get()
+		}
+		var row Q14Row
+		if !rec.promoRevenueNull {
+			row.PromoRevenue.V, row.PromoRevenue.Valid = promoRevenue, true
+		}
+		p.yield(row)
 	}
-	var row Q14Row
-	if !rec.promoRevenueNull {
-		row.PromoRevenue.V, row.PromoRevenue.Valid = promoRevenue, true
-	}
-	p.yield(row)
 }
 
 // q14TotalsEntry is one group: its key and its states. The zero states are those of no rows.

@@ -115,7 +115,7 @@ type q17Worker struct {
 // execute runs the pipelines in turn.
 func (q *q17Query) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		// Without GROUP BY there is a group even if there are no rows.
 		q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
 		q.lineitem2Join.Run(r, func() {
@@ -153,17 +153,21 @@ type q17GatherMessage struct {
 	avgYearlyNull bool
 }
 
-// receiveGather takes a row from a worker.
-func (p *q17Worker) receiveGather(rec *q17GatherMessage) {
-	var avgYearly numeric.Value
-	if !rec.avgYearlyNull {
-		avgYearly = rec.avgYearly.Get()
+// receiveGather takes some rows from a worker.
+func (p *q17Worker) receiveGather(batch engine.Batch[q17GatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		var avgYearly numeric.Value
+		if !rec.avgYearlyNull {
+			avgYearly = rec.avgYearly.Get()
+		}
+		var row Q17Row
+		if !rec.avgYearlyNull {
+			row.AvgYearly.V, row.AvgYearly.Valid = avgYearly, true
+		}
+		p.yield(row)
 	}
-	var row Q17Row
-	if !rec.avgYearlyNull {
-		row.AvgYearly.V, row.AvgYearly.Valid = avgYearly, true
-	}
-	p.yield(row)
 }
 
 // q17TotalsEntry is one group: its key and its states. The zero states are those of no rows.

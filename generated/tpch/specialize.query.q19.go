@@ -113,7 +113,7 @@ type q19Worker struct {
 // execute runs the pipelines in turn.
 func (q *q19Query) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		// Without GROUP BY there is a group even if there are no rows.
 		q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
 		q.partJoin.Run(r, func() {
@@ -139,17 +139,21 @@ type q19GatherMessage struct {
 	revenueNull bool
 }
 
-// receiveGather takes a row from a worker.
-func (p *q19Worker) receiveGather(rec *q19GatherMessage) {
-	var revenue numeric.Value
-	if !rec.revenueNull {
-		revenue = rec.revenue.Get()
+// receiveGather takes some rows from a worker.
+func (p *q19Worker) receiveGather(batch engine.Batch[q19GatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		var revenue numeric.Value
+		if !rec.revenueNull {
+			revenue = rec.revenue.Get()
+		}
+		var row Q19Row
+		if !rec.revenueNull {
+			row.Revenue.V, row.Revenue.Valid = revenue, true
+		}
+		p.yield(row)
 	}
-	var row Q19Row
-	if !rec.revenueNull {
-		row.Revenue.V, row.Revenue.Valid = revenue, true
-	}
-	p.yield(row)
 }
 
 // q19TotalsEntry is one group: its key and its states. The zero states are those of no rows.

@@ -79,7 +79,7 @@ type q6Worker struct {
 // execute runs the pipelines in turn.
 func (q *q6Query) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		// Without GROUP BY there is a group even if there are no rows.
 		q.newWorker(r.NewWorker(0)).findTotals(q.totals.Part(r.NewWorker(0)))
 		engine.ScanTable(r, q6LineitemScan, q.lineitemRestriction, q.newWorker, (*q6Worker).scanLineitemPage, (*q6Worker).scanLineitemRows)
@@ -96,17 +96,21 @@ type q6GatherMessage struct {
 	revenueNull bool
 }
 
-// receiveGather takes a row from a worker.
-func (p *q6Worker) receiveGather(rec *q6GatherMessage) {
-	var revenue numeric.Value
-	if !rec.revenueNull {
-		revenue = rec.revenue.Get()
+// receiveGather takes some rows from a worker.
+func (p *q6Worker) receiveGather(batch engine.Batch[q6GatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		var revenue numeric.Value
+		if !rec.revenueNull {
+			revenue = rec.revenue.Get()
+		}
+		var row Q6Row
+		if !rec.revenueNull {
+			row.Revenue.V, row.Revenue.Valid = revenue, true
+		}
+		p.yield(row)
 	}
-	var row Q6Row
-	if !rec.revenueNull {
-		row.Revenue.V, row.Revenue.Valid = revenue, true
-	}
-	p.yield(row)
 }
 
 // q6TotalsEntry is one group: its key and its states. The zero states are those of no rows.

@@ -116,7 +116,7 @@ type scanCustomerWorker struct {
 // execute runs the pipelines in turn.
 func (q *scanCustomerQuery) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		engine.ScanTable(r, scanCustomerCustomerScan, nil, q.newWorker, (*scanCustomerWorker).scanCustomerPage, (*scanCustomerWorker).scanCustomerRows)
 	})
 }
@@ -134,24 +134,28 @@ type scanCustomerGatherMessage struct {
 	cComment    engine.Text
 }
 
-// receiveGather takes a row from a worker.
-func (p *scanCustomerWorker) receiveGather(rec *scanCustomerGatherMessage) {
-	cName := rec.cName.Get()
-	cAddress := rec.cAddress.Get()
-	cPhone := rec.cPhone.Get()
-	cAcctbal := rec.cAcctbal.Get()
-	cMktsegment := rec.cMktsegment.Get()
-	cComment := rec.cComment.Get()
-	var row CustomerRecord
-	row.CCustkey = rec.cCustkey
-	row.CName = p.env.Clone(cName)
-	row.CAddress = p.env.Clone(cAddress)
-	row.CNationkey = rec.cNationkey
-	row.CPhone = p.env.Clone(cPhone)
-	row.CAcctbal = cAcctbal
-	row.CMktsegment = p.env.Clone(cMktsegment)
-	row.CComment = p.env.Clone(cComment)
-	p.yield(row)
+// receiveGather takes some rows from a worker.
+func (p *scanCustomerWorker) receiveGather(batch engine.Batch[scanCustomerGatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		cName := rec.cName.Get()
+		cAddress := rec.cAddress.Get()
+		cPhone := rec.cPhone.Get()
+		cAcctbal := rec.cAcctbal.Get()
+		cMktsegment := rec.cMktsegment.Get()
+		cComment := rec.cComment.Get()
+		var row CustomerRecord
+		row.CCustkey = rec.cCustkey
+		row.CName = p.env.Clone(cName)
+		row.CAddress = p.env.Clone(cAddress)
+		row.CNationkey = rec.cNationkey
+		row.CPhone = p.env.Clone(cPhone)
+		row.CAcctbal = cAcctbal
+		row.CMktsegment = p.env.Clone(cMktsegment)
+		row.CComment = p.env.Clone(cComment)
+		p.yield(row)
+	}
 }
 
 var scanCustomerCustomerScan = &engine.Scan{Step: "customer", Table: customerLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 6, 7}}
@@ -388,7 +392,7 @@ type scanLineitemWorker struct {
 // execute runs the pipelines in turn.
 func (q *scanLineitemQuery) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		engine.ScanTable(r, scanLineitemLineitemScan, nil, q.newWorker, (*scanLineitemWorker).scanLineitemPage, (*scanLineitemWorker).scanLineitemRows)
 	})
 }
@@ -414,35 +418,39 @@ type scanLineitemGatherMessage struct {
 	lComment       engine.Text
 }
 
-// receiveGather takes a row from a worker.
-func (p *scanLineitemWorker) receiveGather(rec *scanLineitemGatherMessage) {
-	lQuantity := rec.lQuantity.Get()
-	lExtendedprice := rec.lExtendedprice.Get()
-	lDiscount := rec.lDiscount.Get()
-	lTax := rec.lTax.Get()
-	lReturnflag := rec.lReturnflag.Get()
-	lLinestatus := rec.lLinestatus.Get()
-	lShipinstruct := rec.lShipinstruct.Get()
-	lShipmode := rec.lShipmode.Get()
-	lComment := rec.lComment.Get()
-	var row LineitemRecord
-	row.LOrderkey = rec.lOrderkey
-	row.LPartkey = rec.lPartkey
-	row.LSuppkey = rec.lSuppkey
-	row.LLinenumber = rec.lLinenumber
-	row.LQuantity = lQuantity
-	row.LExtendedprice = lExtendedprice
-	row.LDiscount = lDiscount
-	row.LTax = lTax
-	row.LReturnflag = p.env.Clone(lReturnflag)
-	row.LLinestatus = p.env.Clone(lLinestatus)
-	row.LShipdate = rec.lShipdate
-	row.LCommitdate = rec.lCommitdate
-	row.LReceiptdate = rec.lReceiptdate
-	row.LShipinstruct = p.env.Clone(lShipinstruct)
-	row.LShipmode = p.env.Clone(lShipmode)
-	row.LComment = p.env.Clone(lComment)
-	p.yield(row)
+// receiveGather takes some rows from a worker.
+func (p *scanLineitemWorker) receiveGather(batch engine.Batch[scanLineitemGatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		lQuantity := rec.lQuantity.Get()
+		lExtendedprice := rec.lExtendedprice.Get()
+		lDiscount := rec.lDiscount.Get()
+		lTax := rec.lTax.Get()
+		lReturnflag := rec.lReturnflag.Get()
+		lLinestatus := rec.lLinestatus.Get()
+		lShipinstruct := rec.lShipinstruct.Get()
+		lShipmode := rec.lShipmode.Get()
+		lComment := rec.lComment.Get()
+		var row LineitemRecord
+		row.LOrderkey = rec.lOrderkey
+		row.LPartkey = rec.lPartkey
+		row.LSuppkey = rec.lSuppkey
+		row.LLinenumber = rec.lLinenumber
+		row.LQuantity = lQuantity
+		row.LExtendedprice = lExtendedprice
+		row.LDiscount = lDiscount
+		row.LTax = lTax
+		row.LReturnflag = p.env.Clone(lReturnflag)
+		row.LLinestatus = p.env.Clone(lLinestatus)
+		row.LShipdate = rec.lShipdate
+		row.LCommitdate = rec.lCommitdate
+		row.LReceiptdate = rec.lReceiptdate
+		row.LShipinstruct = p.env.Clone(lShipinstruct)
+		row.LShipmode = p.env.Clone(lShipmode)
+		row.LComment = p.env.Clone(lComment)
+		p.yield(row)
+	}
 }
 
 var scanLineitemLineitemScan = &engine.Scan{Step: "lineitem", Table: lineitemLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}}
@@ -696,7 +704,7 @@ type scanNationWorker struct {
 // execute runs the pipelines in turn.
 func (q *scanNationQuery) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		engine.ScanTable(r, scanNationNationScan, nil, q.newWorker, (*scanNationWorker).scanNationPage, (*scanNationWorker).scanNationRows)
 	})
 }
@@ -710,16 +718,20 @@ type scanNationGatherMessage struct {
 	nComment   engine.Text
 }
 
-// receiveGather takes a row from a worker.
-func (p *scanNationWorker) receiveGather(rec *scanNationGatherMessage) {
-	nName := rec.nName.Get()
-	nComment := rec.nComment.Get()
-	var row NationRecord
-	row.NNationkey = rec.nNationkey
-	row.NName = p.env.Clone(nName)
-	row.NRegionkey = rec.nRegionkey
-	row.NComment = p.env.Clone(nComment)
-	p.yield(row)
+// receiveGather takes some rows from a worker.
+func (p *scanNationWorker) receiveGather(batch engine.Batch[scanNationGatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		nName := rec.nName.Get()
+		nComment := rec.nComment.Get()
+		var row NationRecord
+		row.NNationkey = rec.nNationkey
+		row.NName = p.env.Clone(nName)
+		row.NRegionkey = rec.nRegionkey
+		row.NComment = p.env.Clone(nComment)
+		p.yield(row)
+	}
 }
 
 var scanNationNationScan = &engine.Scan{Step: "nation", Table: nationLayout, Wanted: []int{0, 1, 2, 3}}
@@ -883,7 +895,7 @@ type scanOrdersWorker struct {
 // execute runs the pipelines in turn.
 func (q *scanOrdersQuery) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		engine.ScanTable(r, scanOrdersOrdersScan, nil, q.newWorker, (*scanOrdersWorker).scanOrdersPage, (*scanOrdersWorker).scanOrdersRows)
 	})
 }
@@ -902,24 +914,28 @@ type scanOrdersGatherMessage struct {
 	oComment       engine.Text
 }
 
-// receiveGather takes a row from a worker.
-func (p *scanOrdersWorker) receiveGather(rec *scanOrdersGatherMessage) {
-	oOrderstatus := rec.oOrderstatus.Get()
-	oTotalprice := rec.oTotalprice.Get()
-	oOrderpriority := rec.oOrderpriority.Get()
-	oClerk := rec.oClerk.Get()
-	oComment := rec.oComment.Get()
-	var row OrdersRecord
-	row.OOrderkey = rec.oOrderkey
-	row.OCustkey = rec.oCustkey
-	row.OOrderstatus = p.env.Clone(oOrderstatus)
-	row.OTotalprice = oTotalprice
-	row.OOrderdate = rec.oOrderdate
-	row.OOrderpriority = p.env.Clone(oOrderpriority)
-	row.OClerk = p.env.Clone(oClerk)
-	row.OShippriority = rec.oShippriority
-	row.OComment = p.env.Clone(oComment)
-	p.yield(row)
+// receiveGather takes some rows from a worker.
+func (p *scanOrdersWorker) receiveGather(batch engine.Batch[scanOrdersGatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		oOrderstatus := rec.oOrderstatus.Get()
+		oTotalprice := rec.oTotalprice.Get()
+		oOrderpriority := rec.oOrderpriority.Get()
+		oClerk := rec.oClerk.Get()
+		oComment := rec.oComment.Get()
+		var row OrdersRecord
+		row.OOrderkey = rec.oOrderkey
+		row.OCustkey = rec.oCustkey
+		row.OOrderstatus = p.env.Clone(oOrderstatus)
+		row.OTotalprice = oTotalprice
+		row.OOrderdate = rec.oOrderdate
+		row.OOrderpriority = p.env.Clone(oOrderpriority)
+		row.OClerk = p.env.Clone(oClerk)
+		row.OShippriority = rec.oShippriority
+		row.OComment = p.env.Clone(oComment)
+		p.yield(row)
+	}
 }
 
 var scanOrdersOrdersScan = &engine.Scan{Step: "orders", Table: ordersLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 6, 7, 8}}
@@ -1130,7 +1146,7 @@ type scanPartWorker struct {
 // execute runs the pipelines in turn.
 func (q *scanPartQuery) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		engine.ScanTable(r, scanPartPartScan, nil, q.newWorker, (*scanPartWorker).scanPartPage, (*scanPartWorker).scanPartRows)
 	})
 }
@@ -1149,26 +1165,30 @@ type scanPartGatherMessage struct {
 	pComment     engine.Text
 }
 
-// receiveGather takes a row from a worker.
-func (p *scanPartWorker) receiveGather(rec *scanPartGatherMessage) {
-	pName := rec.pName.Get()
-	pMfgr := rec.pMfgr.Get()
-	pBrand := rec.pBrand.Get()
-	pType := rec.pType.Get()
-	pContainer := rec.pContainer.Get()
-	pRetailprice := rec.pRetailprice.Get()
-	pComment := rec.pComment.Get()
-	var row PartRecord
-	row.PPartkey = rec.pPartkey
-	row.PName = p.env.Clone(pName)
-	row.PMfgr = p.env.Clone(pMfgr)
-	row.PBrand = p.env.Clone(pBrand)
-	row.PType = p.env.Clone(pType)
-	row.PSize = rec.pSize
-	row.PContainer = p.env.Clone(pContainer)
-	row.PRetailprice = pRetailprice
-	row.PComment = p.env.Clone(pComment)
-	p.yield(row)
+// receiveGather takes some rows from a worker.
+func (p *scanPartWorker) receiveGather(batch engine.Batch[scanPartGatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		pName := rec.pName.Get()
+		pMfgr := rec.pMfgr.Get()
+		pBrand := rec.pBrand.Get()
+		pType := rec.pType.Get()
+		pContainer := rec.pContainer.Get()
+		pRetailprice := rec.pRetailprice.Get()
+		pComment := rec.pComment.Get()
+		var row PartRecord
+		row.PPartkey = rec.pPartkey
+		row.PName = p.env.Clone(pName)
+		row.PMfgr = p.env.Clone(pMfgr)
+		row.PBrand = p.env.Clone(pBrand)
+		row.PType = p.env.Clone(pType)
+		row.PSize = rec.pSize
+		row.PContainer = p.env.Clone(pContainer)
+		row.PRetailprice = pRetailprice
+		row.PComment = p.env.Clone(pComment)
+		p.yield(row)
+	}
 }
 
 var scanPartPartScan = &engine.Scan{Step: "part", Table: partLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 6, 7, 8}}
@@ -1373,7 +1393,7 @@ type scanPartsuppWorker struct {
 // execute runs the pipelines in turn.
 func (q *scanPartsuppQuery) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		engine.ScanTable(r, scanPartsuppPartsuppScan, nil, q.newWorker, (*scanPartsuppWorker).scanPartsuppPage, (*scanPartsuppWorker).scanPartsuppRows)
 	})
 }
@@ -1388,17 +1408,21 @@ type scanPartsuppGatherMessage struct {
 	psComment    engine.Text
 }
 
-// receiveGather takes a row from a worker.
-func (p *scanPartsuppWorker) receiveGather(rec *scanPartsuppGatherMessage) {
-	psSupplycost := rec.psSupplycost.Get()
-	psComment := rec.psComment.Get()
-	var row PartsuppRecord
-	row.PsPartkey = rec.psPartkey
-	row.PsSuppkey = rec.psSuppkey
-	row.PsAvailqty = rec.psAvailqty
-	row.PsSupplycost = psSupplycost
-	row.PsComment = p.env.Clone(psComment)
-	p.yield(row)
+// receiveGather takes some rows from a worker.
+func (p *scanPartsuppWorker) receiveGather(batch engine.Batch[scanPartsuppGatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		psSupplycost := rec.psSupplycost.Get()
+		psComment := rec.psComment.Get()
+		var row PartsuppRecord
+		row.PsPartkey = rec.psPartkey
+		row.PsSuppkey = rec.psSuppkey
+		row.PsAvailqty = rec.psAvailqty
+		row.PsSupplycost = psSupplycost
+		row.PsComment = p.env.Clone(psComment)
+		p.yield(row)
+	}
 }
 
 var scanPartsuppPartsuppScan = &engine.Scan{Step: "partsupp", Table: partsuppLayout, Wanted: []int{0, 1, 2, 3, 4}}
@@ -1546,7 +1570,7 @@ type scanRegionWorker struct {
 // execute runs the pipelines in turn.
 func (q *scanRegionQuery) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		engine.ScanTable(r, scanRegionRegionScan, nil, q.newWorker, (*scanRegionWorker).scanRegionPage, (*scanRegionWorker).scanRegionRows)
 	})
 }
@@ -1559,15 +1583,19 @@ type scanRegionGatherMessage struct {
 	rComment   engine.Text
 }
 
-// receiveGather takes a row from a worker.
-func (p *scanRegionWorker) receiveGather(rec *scanRegionGatherMessage) {
-	rName := rec.rName.Get()
-	rComment := rec.rComment.Get()
-	var row RegionRecord
-	row.RRegionkey = rec.rRegionkey
-	row.RName = p.env.Clone(rName)
-	row.RComment = p.env.Clone(rComment)
-	p.yield(row)
+// receiveGather takes some rows from a worker.
+func (p *scanRegionWorker) receiveGather(batch engine.Batch[scanRegionGatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		rName := rec.rName.Get()
+		rComment := rec.rComment.Get()
+		var row RegionRecord
+		row.RRegionkey = rec.rRegionkey
+		row.RName = p.env.Clone(rName)
+		row.RComment = p.env.Clone(rComment)
+		p.yield(row)
+	}
 }
 
 var scanRegionRegionScan = &engine.Scan{Step: "region", Table: regionLayout, Wanted: []int{0, 1, 2}}
@@ -1719,7 +1747,7 @@ type scanSupplierWorker struct {
 // execute runs the pipelines in turn.
 func (q *scanSupplierQuery) execute(r *engine.Run) {
 	q.start(r)
-	q.gather.Run(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
+	q.gather.RunBatches(r, q.newWorker(r.NewWorker(0)).receiveGather, func(r *engine.Run) {
 		engine.ScanTable(r, scanSupplierSupplierScan, nil, q.newWorker, (*scanSupplierWorker).scanSupplierPage, (*scanSupplierWorker).scanSupplierRows)
 	})
 }
@@ -1736,22 +1764,26 @@ type scanSupplierGatherMessage struct {
 	sComment   engine.Text
 }
 
-// receiveGather takes a row from a worker.
-func (p *scanSupplierWorker) receiveGather(rec *scanSupplierGatherMessage) {
-	sName := rec.sName.Get()
-	sAddress := rec.sAddress.Get()
-	sPhone := rec.sPhone.Get()
-	sAcctbal := rec.sAcctbal.Get()
-	sComment := rec.sComment.Get()
-	var row SupplierRecord
-	row.SSuppkey = rec.sSuppkey
-	row.SName = p.env.Clone(sName)
-	row.SAddress = p.env.Clone(sAddress)
-	row.SNationkey = rec.sNationkey
-	row.SPhone = p.env.Clone(sPhone)
-	row.SAcctbal = sAcctbal
-	row.SComment = p.env.Clone(sComment)
-	p.yield(row)
+// receiveGather takes some rows from a worker.
+func (p *scanSupplierWorker) receiveGather(batch engine.Batch[scanSupplierGatherMessage]) {
+	for batch.More() {
+		rec := batch.First()
+		batch = batch.VariableRest()
+		sName := rec.sName.Get()
+		sAddress := rec.sAddress.Get()
+		sPhone := rec.sPhone.Get()
+		sAcctbal := rec.sAcctbal.Get()
+		sComment := rec.sComment.Get()
+		var row SupplierRecord
+		row.SSuppkey = rec.sSuppkey
+		row.SName = p.env.Clone(sName)
+		row.SAddress = p.env.Clone(sAddress)
+		row.SNationkey = rec.sNationkey
+		row.SPhone = p.env.Clone(sPhone)
+		row.SAcctbal = sAcctbal
+		row.SComment = p.env.Clone(sComment)
+		p.yield(row)
+	}
 }
 
 var scanSupplierSupplierScan = &engine.Scan{Step: "supplier", Table: supplierLayout, Wanted: []int{0, 1, 2, 3, 4, 5, 6}}

@@ -12,13 +12,8 @@ import (
 var textRows = gocode.Name("fields")
 
 // hasTextLoop reports whether a scan gains enough from a loop for text to be worth compiling one.
-// A scale that is not declared would not survive it: there "1.5" and "1.50" are the same.
 func hasTextLoop(n *plan.Scan) bool {
-	scaled := slices.DeleteFunc(slices.Clone(n.Columns), func(c *ir.Column) bool { return n.Scaling(c) == nil })
-	return len(scaled) > 0 && !slices.ContainsFunc(scaled, func(c *ir.Column) bool {
-		_, _, declared := c.Stored.Type.NumericScale()
-		return !declared
-	})
+	return slices.ContainsFunc(n.Columns, func(c *ir.Column) bool { return n.Scaling(c) != nil })
 }
 
 // emitTextLoop is to COPY text and CSV what the page loop is to a heap: it holds numerics as
