@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"math"
 	"slices"
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
@@ -149,10 +150,9 @@ func (b *builder) isFar(j *Join) bool {
 
 // comesInOrder guesses whether e follows the stored order of the scan that drives n.
 func (b *builder) comesInOrder(e *ir.Expr, n Node) bool {
-	const inOrder = 0.9
 	return slices.ContainsFunc(b.drivingEquals(e, n), func(e *ir.Expr) bool {
 		d := b.distribution(e)
-		return b.valuesOf(e).Run >= minRun || d != nil && d.Correlation*d.Correlation >= inOrder
+		return b.valuesOf(e).Run >= minRun || d != nil && math.Abs(d.Correlation) >= inOrder
 	})
 }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -111,8 +112,11 @@ func (b *builder) groups(keys []*ir.Expr, rows float64) float64 {
 		values := b.distinct(key)
 		if _, scan := b.source(key); b.measuredDistinct(key) > 0 {
 			// The columns of one table make no more groups than its scan makes rows.
-			before := max(measured[scan], 1)
-			measured[scan] = max(min(before*values, b.rows[scan]), 1)
+			before, reached := max(measured[scan], 1), cmp.Or(b.reached[scan], b.rows[scan])
+			if d := b.distribution(key); b.reached[scan] > 0 && math.Abs(d.Correlation) >= inOrder {
+				values = math.Ceil(values * reached / d.rows) // as with the years of those days
+			}
+			measured[scan] = max(min(before*values, reached), 1)
 			values = measured[scan] / before
 		} else if scan != nil && key.Type.Is(sqltype.Int4, sqltype.Int8, sqltype.UUID) {
 			values = max(values, tableRows(scan.Table, scan.Only)/10)
@@ -246,13 +250,37 @@ func (b *builder) matchable(exprs ...*ir.Expr) float64 {
 	}
 	switch {
 	case keyed > 0:
-		return keyed
+		return b.referredTo(exprs, keyed)
 	case all(exprs, func(e *ir.Expr) bool { return b.measuredDistinct(e) > 0 }):
 		return slices.Max(mapped(exprs, b.measuredDistinct))
 	case math.IsInf(smallest, 1) || exprs[0].Type.Is(sqltype.Bool, sqltype.Enum):
 		return b.distinct(exprs[0])
 	}
 	return smallest
+}
+
+// referredTo is matchable for a key of some rows. Where other tables refer to few of them, as to the
+// days of a calendar, a query's conditions are taken to pick among those.
+func (b *builder) referredTo(exprs []*ir.Expr, rows float64) float64 {
+	const few = 0.1
+	var dimension *Scan
+	referred := 0.0
+	for _, e := range exprs {
+		column, scan := b.source(e)
+		switch values := b.measuredDistinct(e); {
+		case scan != nil && hasKey(scan.Table, column):
+			dimension = scan
+		case values == 0 || values > few*min(rows, tableRows(scan.Table, scan.Only)):
+			return rows
+		default:
+			referred = max(referred, values)
+		}
+	}
+	if referred == 0 {
+		return rows
+	}
+	b.reached[dimension] = min(referred, b.rows[dimension])
+	return max(referred, b.rows[dimension])
 }
 
 // keyValues is matchable for all of a join's keys together.

@@ -17,6 +17,7 @@ func (b *builder) lower(n ir.Node, conditions []*ir.Expr, ordered bool) Node {
 	case *ir.Scan:
 		return b.scan(n, conditions)
 	case *ir.WithScan:
+		b.noteReader(n, conditions)
 		return b.filter(b.withScan(n, ordered), conditions)
 	case *ir.Recursive:
 		return b.filter(b.recursive(n), conditions)
@@ -132,6 +133,9 @@ func (b *builder) union(n *ir.Union, conditions []*ir.Expr, ordered bool) Node {
 		sources := definitions(n.Columns, n.Sources[i])
 		u.Inputs = append(u.Inputs, b.lower(input, substituteAll(conditions, sources), ordered))
 		rows += b.rows[u.Inputs[i]]
+	}
+	if above == nil && len(n.Inputs) > 0 {
+		b.trace(those(definitions(n.Columns, n.Sources[0]), func(c ir.Computed) bool { return !c.Expr.IsFixed() }))
 	}
 	if ordered && slices.ContainsFunc(u.Inputs, isSorted) {
 		u.Inputs = mapped(u.Inputs, b.gathered)

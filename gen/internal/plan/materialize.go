@@ -119,7 +119,7 @@ func (b *builder) beforeAll(stores []*Materialize, then Node) Node {
 
 // store plans a stored query, to be run before the statement or before the round that changes its rows.
 func (b *builder) store(w *ir.With, tree ir.Node, ordered bool) {
-	m := b.materialize(w.Name, b.lower(tree, nil, ordered))
+	m := b.materialize(w.Name, b.lower(tree, b.narrowed[storeKey(w)], ordered))
 	b.stores[w] = m
 	if r := b.roundOf(m.Input); r != nil {
 		r.stores = append(r.stores, m)

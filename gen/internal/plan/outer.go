@@ -1,10 +1,12 @@
 package plan
 
 import (
+	"math"
 	"slices"
 
 	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
+	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
 // This file finds and changes what a checked tree reads, in its subqueries too.
@@ -101,6 +103,7 @@ func isSensitive(e *ir.Expr) (found bool) {
 			found = true
 		case !part.Raises() || part.IsConstant():
 		case part.Op == ir.Call && part.Func.Has(builtin.Adds|builtin.Subtracts|builtin.Multiplies):
+		case part.Op == ir.Call && part.Func.Name == "/" && part.Type.Is(sqltype.Numeric) && math.Abs(position(part.Args[1], maxEstimateDepth)) >= 1 && literalIn(part.Args[1]) != nil:
 		case part.Op == ir.Call && slices.Contains(onlyHugeValuesFail, part.Func.Name) && all(part.Args[1:], (*ir.Expr).IsFixed):
 		default:
 			found = true

@@ -42,13 +42,38 @@ type builder struct {
 	scans     map[*ir.Column]*Scan
 	scanSteps map[ir.Node]string
 	stores    map[*ir.With]*Materialize
-	first     []*Materialize // filled before anything else
-	rounds    []*round       // outermost first
-	limits    int            // how many are above the node being planned
+	// These three are for narrowings.
+	readers, narrowed map[*ir.Column][]*ir.Expr
+	narrowable        map[*Materialize]bool
+	reached           map[*Scan]float64 // the most rows of a dimension that other tables refer to
+	first             []*Materialize    // filled before anything else
+	rounds            []*round          // outermost first
+	limits            int               // how many are above the node being planned
 }
 
 // Build plans a query, which it leaves unchanged. Its error is a *diag.Error.
 func Build(query *ir.Query, options Options) (*Plan, error) {
+	b := newBuilder(query, options)
+	if err := b.lowerQuery(); err != nil {
+		return nil, err
+	}
+	if narrowed := b.narrowings(); len(narrowed) > 0 {
+		b = newBuilder(query, options)
+		b.narrowed = narrowed
+		if err := b.lowerQuery(); err != nil {
+			return nil, err
+		}
+	}
+	carry(&b.Root, setOf(b.Output))
+	b.findNullable(b.Root)
+	b.roundDateBounds()
+	b.chooseAlgorithms()
+	b.represent()
+	b.reportUnknown()
+	return b.Plan, nil
+}
+
+func newBuilder(query *ir.Query, options Options) *builder {
 	p := &Plan{
 		Query: query, Options: options, nullable: columnSet{}, searches: map[string]Search{},
 		definitions: map[*ir.Column]*ir.Expr{}, scalings: map[*ir.Expr]*Scaling{}, ranges: map[[2]*ir.Expr]bool{},
@@ -58,20 +83,12 @@ func Build(query *ir.Query, options Options) (*Plan, error) {
 	b := &builder{
 		Plan: p, steps: map[string]bool{},
 		origins: map[*ir.Column]*ir.Expr{}, scans: map[*ir.Column]*Scan{}, scanSteps: map[ir.Node]string{},
-		stores: map[*ir.With]*Materialize{}, shares: map[*Join]float64{},
+		stores: map[*ir.With]*Materialize{}, shares: map[*Join]float64{}, reached: map[*Scan]float64{},
+		readers: map[*ir.Column][]*ir.Expr{}, narrowable: map[*Materialize]bool{},
 	}
 
 	b.chooseData()
-	if err := b.lowerQuery(); err != nil {
-		return nil, err
-	}
-	carry(&p.Root, setOf(p.Output))
-	p.findNullable(p.Root)
-	b.roundDateBounds()
-	b.chooseAlgorithms()
-	b.represent()
-	b.reportUnknown()
-	return p, nil
+	return b
 }
 
 func (b *builder) lowerQuery() error {
@@ -81,11 +98,14 @@ func (b *builder) lowerQuery() error {
 	}
 	root, shared := prune(b.Query.Root, b.Output, shared)
 	for _, w := range shared {
+		// The server computes every row, so it must not show that some are left out.
+		narrowable := !hasNode(w.Root, hasSensitiveSlot)
 		tree, err := unnest(w.Root)
 		if err != nil {
 			return err
 		}
 		b.store(w, tree, true)
+		b.narrowable[b.stores[w]] = narrowable
 	}
 	tree, err := unnest(root)
 	if err != nil {

@@ -21,6 +21,9 @@ const DataChoice = "query.data"
 // Counted is the value of DataChoice that takes only the counts of rows.
 const Counted = "rows"
 
+// inOrder is the least correlation at which a column is taken to follow the stored order.
+const inOrder = 0.95
+
 func (b *builder) chooseData() {
 	all := b.Options.Seen
 	if all == nil {
@@ -77,7 +80,7 @@ func (b *builder) valuesOf(e *ir.Expr) seen.Values {
 	if d == nil {
 		return seen.Values{}
 	}
-	const inOrder, widest = 0.95, 1 << 40
+	const widest = 1 << 40
 	values := seen.Values{Distinct: int64(b.distinct(e))}
 	if low, high := d.extent(); e.Type.Is(sqltype.Int2, sqltype.Int4, sqltype.Int8, sqltype.Date) && high-low < widest {
 		values.Span = 1 << bits.Len64(uint64(high-low))
