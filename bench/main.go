@@ -88,7 +88,7 @@ func parseFlags() (options, []suite) {
 	flag.StringVar(&o.floor, "floor", "", "a reference `program`, run as: floor q1|q6|wide|hashagg FILE WORKERS")
 	flag.StringVar(&o.queries, "queries", "", "the queries of the tpch and tuning suites, as in Q3,Q9 (default all)")
 	flag.StringVar(&o.baseline, "baseline", "", "another checkout's `folder`, for first-answer to compare with")
-	flag.DurationVar(&o.tuneTime, "tune-time", 10*time.Second, "how long tune may search, for each query")
+	flag.DurationVar(&o.tuneTime, "tune-time", 10*time.Second, "how long tune may search, for each query; 0 leaves tuning out")
 	flag.BoolVar(&o.onlyUs, "only-us", false, "skip the peers")
 	flag.BoolVar(&o.allBudgets, "all-budgets", false, "run the peers and the long stream at all ten budgets")
 	flag.Usage = func() {

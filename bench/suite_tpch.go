@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -43,11 +46,14 @@ func (b *bench) tpch() error {
 	if err != nil {
 		return err
 	}
-	add := b.comparison(postgres, duckDB, duckDBOwnClock)
+	add := b.comparison(postgres, duckDB, duckDBOwnClock, tuned)
 	var all, finished []map[string]timing
 	for _, q := range queries {
-		results := b.race(q.name, append(d.everyone(q, 0), d.ownClocks(q)...)...)
+		results := b.race(q.name, slices.Concat(d.everyone(q, 0), d.ownClocks(q), []contender{d.tuned(q)})...)
 		add(q.name, results)
+		if q.name == "Q1" {
+			b.speedup("Q1, tuned, against PostgreSQL", results[postgres].over(results[tuned]), 20)
+		}
 		all = append(all, results)
 		if !results[postgres].atLeast {
 			finished = append(finished, results)
@@ -56,17 +62,33 @@ func (b *bench) tpch() error {
 	mean := meanTimings(all)
 	add("Geometric mean", mean)
 	if len(finished) < len(all) {
-		add("The same, where PostgreSQL finished", meanTimings(finished))
+		mean = meanTimings(finished)
+		add("The same, where PostgreSQL finished", mean)
 		b.note("A time marked > is a lower bound: the query was stopped after " + statementTimeout + ".")
 	}
-	b.speedup("Geometric mean against PostgreSQL", mean[postgres].over(mean[us]), 3)
+	b.speedup("Geometric mean against PostgreSQL", mean[postgres].over(mean[us]), 5)
+	b.speedup("The same, tuned", mean[postgres].over(mean[tuned]), 6)
 	return nil
+}
+
+// tuned returns `specialize query` after a run with --tune. The cache knows it from the untuned one by a space.
+func (d *dataset) tuned(q query) contender {
+	argv := []string{d.command, "query", d.directory(), q.sql + " "}
+	c := d.checked(tuned, q, slices.Clone(argv)...)
+	check := c.prepare
+	c.prepare = func() error {
+		if d.tuneTime == 0 || d.runs == 0 {
+			return errAbsent
+		}
+		return cmp.Or(d.discard(append(argv, "--tune", fmt.Sprint("--tune-time=", d.tuneTime))...), check())
+	}
+	return c
 }
 
 // meanTimings returns the geometric mean of each system that has every timing.
 func meanTimings(races []map[string]timing) map[string]timing {
 	means := map[string]timing{}
-	for _, name := range []string{us, postgres, duckDB, usOwnClock, duckDBOwnClock} {
+	for _, name := range []string{us, tuned, postgres, duckDB, usOwnClock, duckDBOwnClock} {
 		var times []float64
 		var atLeast bool
 		for _, results := range races {

@@ -74,7 +74,7 @@ func (d *dataset) buildBeforeAndAfter(queries []query) (map[string]string, error
 	if err := errors.Join(err, os.RemoveAll(filepath.Join(folder, "profiles"))); err != nil {
 		return nil, err
 	}
-	if d.runs > 0 {
+	if d.runs > 0 && d.tuneTime > 0 {
 		log.Print("tuning")
 		if _, err := d.execute(nil, os.Stderr, d.command, "tune", d.directory(), "--config", config, fmt.Sprint("--time=", time.Duration(len(queries))*d.tuneTime)); err != nil {
 			return nil, err

@@ -52,7 +52,7 @@ func (tr *trial) betOnAll(t *testing.T, data *seen.Data, rewrites bool) *trial {
 	tuned := *tr
 	tuned.name, tuned.checked = fmt.Sprint(tr.name, rewrites), new(*tr.checked)
 	tuned.checked.Name, tuned.random = tuned.name, rand.New(rand.NewPCG(1, 2))
-	tuned.Options = plan.Options{Seen: data, Forced: map[string]plan.Forced{plan.DataChoice: {Value: "seen"}}}
+	tuned.Options = plan.Options{Seen: data, NoHeap: tr.NoHeap, Forced: map[string]plan.Forced{plan.DataChoice: {Value: "seen"}}}
 	for changed := true; changed; {
 		p, err := plan.Build(tuned.checked, tuned.Options)
 		if err != nil {
@@ -76,10 +76,17 @@ func (tr *trial) betOnAll(t *testing.T, data *seen.Data, rewrites bool) *trial {
 
 func TestBetsAreLostAtNoCostToTheAnswer(t *testing.T) {
 	t.Parallel()
+	t.Run("pages", func(t *testing.T) { upsetBets(t, copyDirectory, len(upsets)) })
+	t.Run("text", func(t *testing.T) {
+		upsetBets(t, func(t *testing.T, server *pgtest.Server) source { return sourcesOf(t, server).dumps[0] }, 1)
+	})
+}
+
+func upsetBets(t *testing.T, snapshot func(*testing.T, *pgtest.Server) source, rounds int) {
 	script, watchers := readCases(t, "testdata/tuned/bets.txtar")
 	server := pgtest.Start(t)
 	server.Run(t, script)
-	usual := copyDirectory(t, server)
+	usual := snapshot(t, server)
 	for _, tr := range watchers {
 		tr.unforced, tr.Watching = true, true
 	}
@@ -106,11 +113,11 @@ func TestBetsAreLostAtNoCostToTheAnswer(t *testing.T) {
 		if f, _ := trials[0].figuresOn(t, on); strings.Contains(f.String(), " sales (") != (round > 0) {
 			t.Errorf("after %d upsets, --stats says:\n%s", round, f)
 		}
-		if round == len(upsets) {
+		if round == rounds {
 			return
 		}
 		script += upsets[round] + ";\n"
 		server.Run(t, upsets[round])
-		on = copyDirectory(t, server)
+		on = snapshot(t, server)
 	}
 }

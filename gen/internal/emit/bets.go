@@ -11,10 +11,9 @@ import (
 // emitBetLoop emits the page loop again, for data that is as the plan bets.
 func (q *query) emitBetLoop(n *plan.Scan, usual string, consume func(*scope)) (method string) {
 	method = q.member("scan " + n.Step + " bets")
-	bet := q.addSharedField(n.Step+" bet", gocode.Runtime("*engine.Bet"), "")
-	q.starts = append(q.starts, func(b *gocode.Block) { b.Set(shared.Dot(bet), running.Method("NewBet", gocode.String(n.Step))) })
+	bet := q.addBet(n, "pages")
 	lose := func(b *gocode.Block, rest gocode.Expr) {
-		b.Do(self.Dot(bet).Method("Lose", gocode.Int(1)))
+		b.Do(bet.Method("Lose", gocode.Int(1)))
 		b.Do(self.Method(usual, rest, cursor))
 		b.Return()
 	}
@@ -34,6 +33,15 @@ func (q *query) emitBetLoop(n *plan.Scan, usual string, consume func(*scope)) (m
 		loop.emit(s, body, func(b *gocode.Block, item, _ gocode.Expr) { lose(b, page.Method("From", item)) })
 	})
 	return method
+}
+
+// addBet returns the counter of a scan's losses.
+func (q *query) addBet(n *plan.Scan, unit string) gocode.Expr {
+	name := q.addSharedField(n.Step+" bet", gocode.Runtime("*engine.Bet"), "")
+	q.starts = append(q.starts, func(b *gocode.Block) {
+		b.Set(shared.Dot(name), running.Method("NewBet", gocode.String(n.Step), gocode.String(unit)))
+	})
+	return self.Dot(name)
 }
 
 // preload emits a pass that fetches what the lookups of a page will read. It returns the tuples that pass the filters.
@@ -83,7 +91,8 @@ func (j *hashJoin) lookUp(s *scope, consume func(*scope)) {
 		consume(s)
 	default:
 		s.require(gocode.Not(missing), func(s *scope) {
-			exprs, others := ir.Refs(j.node.BuildCarry), len(j.node.Keys) > 1
+			exprs, others := ir.Refs(j.node.Fetched()), len(j.node.Keys) > 1
+			s.remember(j.node.Lead.Build, notNull(j.node.Lead.Build.Type, key.code))
 			if others {
 				exprs = append(exprs, j.buildKeys...)
 			}

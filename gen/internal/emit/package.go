@@ -24,7 +24,7 @@ type Package struct {
 	codecs    map[sqltype.Type]gocode.Expr
 	ranges    map[sqltype.Type]gocode.Expr
 	decoders  map[int]gocode.Expr
-	decimals  map[sqltype.Type]gocode.Expr
+	decimals  map[[2]int]gocode.Expr // by precision and scale
 	modifiers map[sqltype.Type]gocode.Expr
 }
 
@@ -34,7 +34,7 @@ func NewPackage(schemaFile *gocode.File, noHeap bool) *Package {
 	return &Package{
 		file: schemaFile, noHeap: noHeap, tables: map[*catalog.Table]gocode.Expr{}, codecs: map[sqltype.Type]gocode.Expr{},
 		ranges: map[sqltype.Type]gocode.Expr{}, decoders: map[int]gocode.Expr{}, modifiers: map[sqltype.Type]gocode.Expr{},
-		decimals: map[sqltype.Type]gocode.Expr{},
+		decimals: map[[2]int]gocode.Expr{},
 	}
 }
 

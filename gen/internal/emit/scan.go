@@ -63,6 +63,7 @@ func (q *query) emitCursorLoop(n *plan.Scan, method string, consume func(*scope)
 					return s.bind(c.Name, v)
 				})
 			}
+			s.watchScales(n)
 			s.filterScan(n, consume)
 		})
 	})

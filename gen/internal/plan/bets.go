@@ -35,6 +35,11 @@ func (j *Join) NeedsUnique() bool {
 	return j.Kind != ProbeSemi && j.Kind != ProbeAnti || len(j.Keys) > 1 || len(j.Conditions) > 0
 }
 
+// Fetched returns the columns that a lookup must read from the build side. Its leading key is at hand.
+func (j *Join) Fetched() []*ir.Column {
+	return those(j.BuildCarry, func(c *ir.Column) bool { return j.Lead.Build.Op != ir.Ref || c != j.Lead.Build.Column })
+}
+
 // Read returns the leading columns of the table, up to the last that the scan reads.
 func (s *Scan) Read() []*catalog.Column {
 	if len(s.Columns) == 0 {
@@ -54,6 +59,9 @@ func (b *builder) findLayouts(s *Scan) {
 		}
 		if c.Type != numericType || layout.Scale != nil && (*layout.Scale < 0 || *layout.Scale > numeric.MaxDecodedScale) {
 			layout.Scale = nil
+		}
+		if b.Options.NoHeap {
+			layout = seen.Layout{Scale: layout.Scale}
 		}
 		if layout != (seen.Layout{}) && !c.Dropped && !c.Virtual {
 			s.Layouts[c] = layout
@@ -86,12 +94,12 @@ func (b *builder) placeBets(n Node, above []*Join) {
 }
 
 func (b *builder) betOnScan(s *Scan, above []*Join) {
-	if s.Wide || b.Options.NoHeap || b.Options.Watching {
+	if s.Wide || b.Options.Watching {
 		return
 	}
 	var joins []*Join
 	for _, j := range slices.Backward(above) {
-		if !canLookUp(j) {
+		if !canLookUp(j) || b.Options.NoHeap {
 			break
 		}
 		joins = append(joins, j)
@@ -145,7 +153,7 @@ func (b *builder) suitsLookup(j *Join) bool {
 // isFar guesses whether looking up a join's records will miss the cache.
 func (b *builder) isFar(j *Join) bool {
 	const overhead = 32
-	return len(j.BuildCarry) > 0 && b.rows[j.Build]*(overhead+width(j.BuildCarry)) > cachedBytes && !b.comesInOrder(j.Lead.Probe, j.Probe)
+	return len(j.Fetched()) > 0 && b.rows[j.Build]*(overhead+width(j.Fetched())) > cachedBytes && !b.comesInOrder(j.Lead.Probe, j.Probe)
 }
 
 // comesInOrder guesses whether e follows the stored order of the scan that drives n.

@@ -273,6 +273,10 @@ func (b *builder) referredTo(exprs []*ir.Expr, rows float64) float64 {
 		case values == 0 || values > few*min(rows, tableRows(scan.Table, scan.Only)):
 			return rows
 		default:
+			// Keys between those that are referred to, such as the days between weekly ones, are picked too.
+			if low, high := b.distribution(e).extent(); e.Type.IsInteger() && high-low < few*rows {
+				values = max(values, high-low)
+			}
 			referred = max(referred, values)
 		}
 	}

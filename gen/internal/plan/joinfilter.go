@@ -33,7 +33,7 @@ func (b *builder) pushFilter(j *Join) {
 	if share >= 0.995 {
 		reason = "every probe row may match"
 	}
-	j.Filtered = either(j.Step, "filter", "pushed", "none", share <= most, reason).choose(b)
+	j.Filtered = either(j.Step, "filter", "pushed", "none", share <= most || j.Lead != nil && b.isThinned(j.Lead.Build), reason).choose(b)
 	if !j.Filtered {
 		return
 	}
@@ -43,6 +43,12 @@ func (b *builder) pushFilter(j *Join) {
 	for _, t := range led {
 		t.filterOf(j).Lead = t.keys[0]
 	}
+}
+
+// isThinned reports whether a column's scan drops many rows. Whatever the estimates, a bitmap of it is then cheap insurance.
+func (b *builder) isThinned(e *ir.Expr) bool {
+	_, scan := b.source(e)
+	return scan != nil && b.rows[scan] < maxFilterShare*tableRows(scan.Table, scan.Only)
 }
 
 func typedTargets(j *Join, keys ...JoinKey) []filterTarget {

@@ -30,9 +30,10 @@ type Operand struct {
 }
 
 const (
-	maxBits       = 62
-	maxScale      = 18
-	decodedDigits = 16 // the most that the runtime's decoder gives
+	maxBits  = 62
+	maxScale = 18
+	// DecodedDigits is the most that the runtime's decoders give.
+	DecodedDigits = 16
 )
 
 func bitsOfDigits(digits int) int { return int(math.Ceil(float64(digits) * math.Log2(10))) }
@@ -46,13 +47,13 @@ func (s *Scan) Scaling(c *ir.Column) *Scaling {
 	if !s.Scaled || s.Wide || !ok || scale < 0 || scale > numeric.MaxDecodedScale {
 		return nil
 	}
-	return &Scaling{Scale: scale, Bits: bitsOfDigits(min(precision, decodedDigits))}
+	return &Scaling{Scale: scale, Bits: bitsOfDigits(min(precision, DecodedDigits))}
 }
 
 // BetScaling is Scaling in a loop of Bets, where a scale that was only seen is as good as a declared one.
 func (s *Scan) BetScaling(c *ir.Column) *Scaling {
 	if scale := s.Layouts[c.Stored].Scale; scale != nil && s.Scaled {
-		return &Scaling{Scale: *scale, Bits: bitsOfDigits(decodedDigits)}
+		return &Scaling{Scale: *scale, Bits: bitsOfDigits(DecodedDigits)}
 	}
 	return s.Scaling(c)
 }

@@ -4,13 +4,14 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/operators/exec"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/watch"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
+	"github.com/pgspecialize/specialize/runtime/v1/numeric"
 )
 
-// Bet counts the pages that were not as a scan's first loop took them to be.
+// Bet counts the pages or rows that were not as a scan's first loop took them to be.
 type Bet = exec.Bet
 
 // NewBet returns the bet of a scan.
-func (r *Run) NewBet(step string) *Bet { return exec.BetOf(&r.run, step, "pages") }
+func (r *Run) NewBet(step, unit string) *Bet { return exec.BetOf(&r.run, step, unit) }
 
 // Items is room for a list of a Page's tuples.
 type Items struct{ room [heap.PageSize / 28]heap.Item }
@@ -38,3 +39,6 @@ func (w *LayoutWatch) Start(r *Run, t *Table, columns int) { w.layout.Start(&r.r
 
 // Page may look at a page.
 func (w *LayoutWatch) Page(page *Page) { w.layout.Page(page) }
+
+// Numeric may look at a value of a column, for a source without pages.
+func (w *LayoutWatch) Numeric(column int, v numeric.Value) { w.layout.Numeric(column, v) }

@@ -61,6 +61,15 @@ func (l *Layout) Page(page *heap.Page) {
 	}
 }
 
+// Numeric looks at a value, unless another worker is looking at one.
+func (l *Layout) Numeric(column int, v numeric.Value) {
+	if l.mu.TryLock() {
+		_, _, scale, ok := numeric.Wide(v)
+		l.columns[column].scale.add(int(scale), ok)
+		l.mu.Unlock()
+	}
+}
+
 func (l *Layout) tuple(t heap.Tuple) {
 	at := t.Start()
 	for i := range uint(len(l.columns)) {
@@ -85,11 +94,8 @@ func (l *Layout) tuple(t heap.Tuple) {
 }
 
 func (l *Layout) report(data *seen.Data) {
-	if l.pages.Load() == 0 {
-		return
-	}
 	for i, c := range l.columns {
-		layout := seen.Layout{Filled: !c.hasNull}
+		layout := seen.Layout{Filled: !c.hasNull && l.pages.Load() > 0}
 		if c.length.holds() {
 			layout.Length = c.length.value
 		}

@@ -64,6 +64,12 @@ func (t *Text) Decimal(i int, d *Decimal) (coefficient int64, ok bool) {
 	return int64(w^-uint64(minus)) + int64(minus), w < d.limit
 }
 
+// HasDecimals reports whether column i, which Decimal has read, is written with this many of them.
+func (t *Text) HasDecimals(i, count int) bool {
+	field := t.Field(i)
+	return len(field) > count && field[len(field)-count-1] == '.'
+}
+
 // read is for a field that is long, or has fewer decimals than the scale.
 func (d *Decimal) read(field string) (coefficient int64, ok bool) {
 	sign := int64(1)
