@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/pgspecialize/specialize/internal/focus"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -145,6 +146,13 @@ func (s *shop) testEstimates(t *testing.T) {
 			t.Fatalf("%s has no estimate", name)
 		}
 		return must(strconv.ParseFloat(match[1], 64))
+	}
+	opened := must(fromFile(s.dump(t), "")(t.Context()))
+	defer opened.Close()
+	measured := must(opened.DDL(focus.On(t.Context(), &focus.Statement{SQL: "TABLE big", Planning: true})))
+	rows := must(strconv.ParseFloat(strings.TrimSpace(s.Run(t, "SELECT count(*) FROM big")), 64))
+	if got := estimate(measured, "big"); got < rows*0.9 || got > rows*1.1 || !strings.Contains(measured, `specialize:column {"name":"hash"`) {
+		t.Errorf("big has %v rows, but its sample gives %v, or nothing of its columns", rows, got)
 	}
 	for _, style := range []string{"--no-owner", "--inserts"} {
 		sampled, exact := fromFile(s.dump(t, style), "").ddl(t), fromFile(s.dump(t, style, "-Fd", "-Z0"), "").ddl(t)

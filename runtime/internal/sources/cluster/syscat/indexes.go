@@ -45,7 +45,7 @@ func (c *Catalog) readIndexes() map[uint32][]Index {
 			return
 		}
 		a := class.Attribute(int(numbers[0]))
-		if t := c.Type(a.Type, a.Modifier).Type; t.HasKeys() && t.Kind == c.Type(ordered[classes[0]], sqltype.NoModifier).Type.Kind {
+		if t := c.Type(a.Type, a.Modifier).Type; t.HasKeys() && t.Kind == c.Type(ordered[classes[0]], sqltype.NoModifier).Kind {
 			column := btree.Column{Length: t.Storage().Length, Descending: options[0]&descending != 0, NullsFirst: options[0]&nullsFirst != 0}
 			indexes[class.OID] = append(indexes[class.OID], Index{c.mustClass(r.oid("indexrelid")), a, t.CodecName(), column})
 		}
