@@ -50,10 +50,10 @@ func keyOf(v value, scale int) gocode.Expr {
 
 // fromKey returns the function that undoes keyOf.
 func fromKey(t sqltype.Type, scale int) gocode.Expr {
-	switch class := t.Class(); {
-	case class == sqltype.NumericClass:
+	if t.Class() == sqltype.NumericClass {
 		return call("percentiles.Numeric", gocode.Int(scale))
-	case class == sqltype.FloatClass:
+	}
+	if t.Class() == sqltype.FloatClass {
 		return gocode.Runtime("percentiles.Float").Index(goType(t))
 	}
 	return gocode.Runtime("percentiles.Integer").Index(goType(t))

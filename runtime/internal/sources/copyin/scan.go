@@ -100,7 +100,10 @@ func (s *scan) awaitBriefly() {
 	if !s.input.Prompt || len(s.turn) > 0 {
 		return
 	}
-	for start := time.Now(); len(s.turn) == 0 && time.Since(start) < shortTurn; {
+	for start := time.Now(); time.Since(start) < shortTurn; {
+		if len(s.turn) > 0 {
+			return
+		}
 	}
 }
 
