@@ -71,6 +71,7 @@ func Q10(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	            | on c_nationkey = n_nationkey
 //	            | stores n_nationkey, n_name
 //	            probe: Scan "customer" (150000 rows)
+//	              | where "lineitem join" may have c_custkey
 //	              | holds c_acctbal as scaled integers
 //	            build: Scan "nation" (25 rows)
 //	          build: Hash join "orders join", inner (160032 rows)
@@ -94,7 +95,7 @@ func Q10(ctx context.Context, db *source.DB, options ...run.Option) iter.Seq2[Q1
 //	  orders_join.filter = pushed: about 8% of probe rows should match (or none)
 //	  lineitem_join.build = lineitem: fewer bytes; customer has about 150000 rows and lineitem 160032 rows (or customer)
 //	  lineitem_join.keys = dense: integers index a bitmap if they turn out close together (or hashed)
-//	  lineitem_join.filter = none: every probe row may match (or pushed)
+//	  lineitem_join.filter = pushed: every probe row may match (or none)
 //	  groups.table = adaptive: suits any number of groups (or hash | radix | runs)
 //	  groups.size = small: the table grows as it must (or 65536 | 1048576)
 //	  lineitem_join.probe = batched: the build side has about 160032 rows (or fused)
@@ -113,6 +114,7 @@ type q10Query struct {
 	sort              engine.Sort[q10SortRecord]
 	groups            engine.Aggregate[q10GroupsEntry]
 	lineitemJoin      engine.Join[q10LineitemJoinBuilt, q10LineitemJoinDeferred]
+	lineitemJoinKeys  engine.Seen[int32]
 	ordersJoin        engine.Join[q10OrdersJoinBuilt, q10OrdersJoinDeferred]
 	ordersJoinKeys    engine.Seen[int32]
 	oOrderdateMin     datetime.Date // '1993-10-01'
@@ -126,14 +128,15 @@ type q10Query struct {
 // q10Worker is one goroutine's part in a pipeline.
 type q10Worker struct {
 	*q10Query
-	env                *eval.Env
-	sortPart           *engine.Sorter
-	groupsPart         *engine.Groups
-	lineitemJoinPart   *engine.Joiner
-	ordersJoinPart     *engine.Joiner
-	ordersJoinKeysPart *engine.Sightings[int32]
-	lineitemWanted     engine.Items
-	nationJoinPart     *engine.Joiner
+	env                  *eval.Env
+	sortPart             *engine.Sorter
+	groupsPart           *engine.Groups
+	lineitemJoinPart     *engine.Joiner
+	lineitemJoinKeysPart *engine.Sightings[int32]
+	ordersJoinPart       *engine.Joiner
+	ordersJoinKeysPart   *engine.Sightings[int32]
+	lineitemWanted       engine.Items
+	nationJoinPart       *engine.Joiner
 }
 
 // execute runs the pipelines in turn.
@@ -145,24 +148,26 @@ func (q *q10Query) execute(r *engine.Run) {
 			return q.newWorker(w).resumeLineitemJoin
 		})
 		q.lineitemJoin.Run(r, func() {
-			q.ordersJoin.Batch(func(w *engine.Worker) func(*q10OrdersJoinDeferred) {
-				return q.newWorker(w).resumeOrdersJoin
-			})
-			q.ordersJoin.Run(r, func() {
-				q.ordersJoinKeys.During(func() {
-					engine.ScanTable(r, q10OrdersScan, q.ordersRestriction, q.newWorker, (*q10Worker).scanOrdersPage, (*q10Worker).scanOrdersRows)
+			q.lineitemJoinKeys.During(func() {
+				q.ordersJoin.Batch(func(w *engine.Worker) func(*q10OrdersJoinDeferred) {
+					return q.newWorker(w).resumeOrdersJoin
 				})
-			}, func() {
-				engine.ScanTable(r, q10LineitemScan, q.ordersJoinKeys.Restrict("l_orderkey"), q.newWorker, (*q10Worker).scanLineitemBets, (*q10Worker).scanLineitemRows)
-			}, func(w *engine.Worker) (func(*q10OrdersJoinDeferred), func(*q10OrdersJoinBuilt)) {
-				p := q.newWorker(w)
-				return p.resumeOrdersJoin, nil
+				q.ordersJoin.Run(r, func() {
+					q.ordersJoinKeys.During(func() {
+						engine.ScanTable(r, q10OrdersScan, q.ordersRestriction, q.newWorker, (*q10Worker).scanOrdersPage, (*q10Worker).scanOrdersRows)
+					})
+				}, func() {
+					engine.ScanTable(r, q10LineitemScan, q.ordersJoinKeys.Restrict("l_orderkey"), q.newWorker, (*q10Worker).scanLineitemBets, (*q10Worker).scanLineitemRows)
+				}, func(w *engine.Worker) (func(*q10OrdersJoinDeferred), func(*q10OrdersJoinBuilt)) {
+					p := q.newWorker(w)
+					return p.resumeOrdersJoin, nil
+				})
 			})
 		}, func() {
 			q.nationJoin.Run(r, func() {
 				engine.ScanTable(r, q10NationScan, nil, q.newWorker, (*q10Worker).scanNationPage, (*q10Worker).scanNationRows)
 			}, func() {
-				engine.ScanTable(r, q10CustomerScan, nil, q.newWorker, (*q10Worker).scanCustomerPage, (*q10Worker).scanCustomerRows)
+				engine.ScanTable(r, q10CustomerScan, q.lineitemJoinKeys.Restrict("c_custkey"), q.newWorker, (*q10Worker).scanCustomerPage, (*q10Worker).scanCustomerRows)
 			}, func(w *engine.Worker) (func(*q10NationJoinDeferred), func(*q10NationJoinBuilt)) {
 				p := q.newWorker(w)
 				return p.resumeNationJoin, nil
@@ -360,6 +365,7 @@ func (p *q10Worker) probeOrdersJoin(row *q10ProbeOrdersJoinRow) {
 		if candidate.oOrderkey != row.lOrderkey {
 			continue
 		}
+		p.lineitemJoinKeysPart.Add(candidate.oCustkey)
 		hash2 := engine.HashWord(uint64(candidate.oCustkey))
 		lExtendedpriceWide := engine.WideForm(p.env, row.lExtendedprice)
 		lDiscountWide := engine.WideForm(p.env, row.lDiscount)
@@ -553,6 +559,7 @@ func (p *q10Worker) scanLineitemBets(page *engine.Page, rows *engine.Cursor) {
 				goto lost
 			}
 			lDiscount := lDiscountShape.Scaled(t.Word(lExtendedpriceEnd+3), 2)
+			p.lineitemJoinKeysPart.Add(match.oCustkey)
 			hash := engine.HashWord(uint64(match.oCustkey))
 			added := engine.New[q10LineitemJoinBuilt](p.lineitemJoinPart.Add(hash, engine.SizeOf[q10LineitemJoinBuilt](0)))
 			engine.Begin(added)
@@ -809,6 +816,22 @@ func (p *q10Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 		t := page.Tuple(item)
 		if filled || t.Attributes() >= 8 && (!t.HasNulls() || t.Present(0)&0xff == 0xff) {
 			start := t.Start()
+			// Rows that lineitem join cannot match.
+			if start+4 > t.End() {
+				goto generic
+			}
+			if engine.Checking {
+				page.Verify(t, 0, start)
+			}
+			cCustkey := t.Int32(start)
+			if p.lineitemJoinPart.Lacks(int64(cCustkey)) {
+				continue
+			}
+			if !p.lineitemJoinPart.Dense {
+				if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(cCustkey))) {
+					continue
+				}
+			}
 			cNameEnd := t.Skip(start+4, 4)
 			cAddressEnd := t.Skip(cNameEnd, 4)
 			cNationkeyAt := (cAddressEnd + 3) &^ 3
@@ -821,7 +844,6 @@ func (p *q10Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 				goto generic
 			}
 			if engine.Checking {
-				page.Verify(t, 0, start)
 				page.Verify(t, 1, start+4)
 				page.Verify(t, 2, cNameEnd)
 				page.Verify(t, 3, cNationkeyAt)
@@ -829,7 +851,6 @@ func (p *q10Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 				page.Verify(t, 5, cPhoneEnd)
 				page.Verify(t, 7, cMktsegmentEnd)
 			}
-			cCustkey := t.Int32(start)
 			cNameStart := t.Payload(start+4, 4)
 			if cNameStart > cNameEnd {
 				goto generic
@@ -876,8 +897,17 @@ func (p *q10Worker) scanCustomerPage(page *engine.Page, rows *engine.Cursor) {
 // scanCustomerRows decodes the fields that it needs, of rows in any format.
 func (p *q10Worker) scanCustomerRows(rows *engine.Cursor) {
 	for rows.Next() {
-		cNationkey := engine.Field(rows, 3, arith.Int4Type)
+		// Rows that lineitem join cannot match.
 		cCustkey := engine.Field(rows, 0, arith.Int4Type)
+		if p.lineitemJoinPart.Lacks(int64(cCustkey)) {
+			continue
+		}
+		if !p.lineitemJoinPart.Dense {
+			if p.lineitemJoinPart.Excludes(engine.HashWord(uint64(cCustkey))) {
+				continue
+			}
+		}
+		cNationkey := engine.Field(rows, 3, arith.Int4Type)
 		cName := engine.Field(rows, 1, text.VarcharType)
 		cAddress := engine.Field(rows, 2, text.VarcharType)
 		cPhone := engine.Field(rows, 4, text.BpcharType)
@@ -992,12 +1022,13 @@ func (q *q10Query) start(r *engine.Run) {
 	q.groups.Start(r, engine.Grouping{Step: "groups"}, q10HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q10GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
-	q.lineitemJoin.Start(r, "lineitem join", false)
+	q.lineitemJoin.Start(r, "lineitem join", true)
 	q.lineitemJoin.Lead(true)
+	q.lineitemJoinKeys.Start(r, arith.Int4Type)
 	q.ordersJoin.Start(r, "orders join", true)
 	q.ordersJoin.Lead(true)
 	q.ordersJoinKeys.Start(r, arith.Int4Type)
-	q.lineitemBet = r.NewBet("lineitem")
+	q.lineitemBet = r.NewBet("lineitem", "pages")
 	q.nationJoin.Start(r, "nation join", false)
 	q.nationJoin.Lead(true)
 	q.newWorker(r.NewWorker(0)).prepare()
@@ -1018,14 +1049,15 @@ func (p *q10Worker) prepare() {
 
 func (q *q10Query) newWorker(w *engine.Worker) *q10Worker {
 	return &q10Worker{
-		q10Query:           q,
-		env:                w.Env,
-		sortPart:           q.sort.Part(w),
-		groupsPart:         q.groups.Part(w),
-		lineitemJoinPart:   q.lineitemJoin.Part(w),
-		ordersJoinPart:     q.ordersJoin.Part(w),
-		ordersJoinKeysPart: q.ordersJoinKeys.Part(w),
-		nationJoinPart:     q.nationJoin.Part(w),
+		q10Query:             q,
+		env:                  w.Env,
+		sortPart:             q.sort.Part(w),
+		groupsPart:           q.groups.Part(w),
+		lineitemJoinPart:     q.lineitemJoin.Part(w),
+		lineitemJoinKeysPart: q.lineitemJoinKeys.Part(w),
+		ordersJoinPart:       q.ordersJoin.Part(w),
+		ordersJoinKeysPart:   q.ordersJoinKeys.Part(w),
+		nationJoinPart:       q.nationJoin.Part(w),
 	}
 }
 

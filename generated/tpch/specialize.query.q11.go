@@ -1230,7 +1230,7 @@ func (q *q11Query) start(r *engine.Run) {
 	q.nation2Join.Start(r, "nation 2 join", true)
 	q.nation2Join.Lead(true)
 	q.nation2JoinKeys.Start(r, arith.Int4Type)
-	q.partsupp2Bet = r.NewBet("partsupp 2")
+	q.partsupp2Bet = r.NewBet("partsupp 2", "pages")
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q11HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q11GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
@@ -1240,7 +1240,7 @@ func (q *q11Query) start(r *engine.Run) {
 	q.nationJoin.Start(r, "nation join", true)
 	q.nationJoin.Lead(true)
 	q.nationJoinKeys.Start(r, arith.Int4Type)
-	q.partsuppBet = r.NewBet("partsupp")
+	q.partsuppBet = r.NewBet("partsupp", "pages")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -547,7 +547,7 @@ func (q *q14Query) start(r *engine.Run) {
 	})
 	q.partJoin.Start(r, "part join", false)
 	q.partJoin.Lead(true)
-	q.lineitemBet = r.NewBet("lineitem")
+	q.lineitemBet = r.NewBet("lineitem", "pages")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -744,7 +744,7 @@ func (q *q17Query) start(r *engine.Run) {
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q17HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q17GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
-	q.lineitemBet = r.NewBet("lineitem")
+	q.lineitemBet = r.NewBet("lineitem", "pages")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -753,7 +753,7 @@ func (p *q18Worker) scanOrdersBets(page *engine.Page, rows *engine.Cursor) {
 			added.oOrderkey = oOrderkey
 			added.oTotalprice.SetScaled(oTotalprice, 2)
 			added.oOrderdate = oOrderdate
-			added.cCustkey = match.cCustkey
+			added.cCustkey = oCustkey
 			added.header.Put(&added.cName, cName)
 			added.link.SetHash(hash)
 			p.ordersJoinPart.Lead(&added.link, int64(oOrderkey))
@@ -1065,7 +1065,7 @@ func (q *q18Query) start(r *engine.Run) {
 	q.groups.Start(r, engine.Grouping{Step: "groups", Cells: 4096}, q18HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q18GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})
-	q.ordersBet = r.NewBet("orders")
+	q.ordersBet = r.NewBet("orders", "pages")
 	q.earlyGroups2.Start(r, engine.Grouping{Step: "early groups 2", Cells: 4096}, q18HashEarlyGroups2, func(w *engine.Worker) func(*engine.Groups, []*q18EarlyGroups2Entry) {
 		return q.newWorker(w).mergeEarlyGroups2
 	})

@@ -854,7 +854,7 @@ func (q *q19Query) start(r *engine.Run) {
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
 	q.partJoinKeys.Start(r, arith.Int4Type)
-	q.lineitemBet = r.NewBet("lineitem")
+	q.lineitemBet = r.NewBet("lineitem", "pages")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

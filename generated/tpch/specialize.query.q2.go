@@ -1901,8 +1901,8 @@ func (q *q2Query) start(r *engine.Run) {
 	q.region2Join.Start(r, "region 2 join", true)
 	q.region2Join.Lead(true)
 	q.region2JoinKeys.Start(r, arith.Int4Type)
-	q.partsupp2Bet = r.NewBet("partsupp 2")
-	q.partsuppBet = r.NewBet("partsupp")
+	q.partsupp2Bet = r.NewBet("partsupp 2", "pages")
+	q.partsuppBet = r.NewBet("partsupp", "pages")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -1043,7 +1043,7 @@ func (q *q20Query) start(r *engine.Run) {
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
 	q.partJoinKeys.Start(r, arith.Int4Type)
-	q.partsuppBet = r.NewBet("partsupp")
+	q.partsuppBet = r.NewBet("partsupp", "pages")
 	q.groups.Start(r, engine.Grouping{Step: "groups"}, q20HashGroups, func(w *engine.Worker) func(*engine.Groups, []*q20GroupsEntry) {
 		return q.newWorker(w).mergeGroups
 	})

@@ -833,8 +833,8 @@ func (q *q3Query) start(r *engine.Run) {
 	q.customerJoin.Start(r, "customer join", true)
 	q.customerJoin.Lead(true)
 	q.customerJoinKeys.Start(r, arith.Int4Type)
-	q.ordersBet = r.NewBet("orders")
-	q.lineitemBet = r.NewBet("lineitem")
+	q.ordersBet = r.NewBet("orders", "pages")
+	q.lineitemBet = r.NewBet("lineitem", "pages")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

@@ -1301,7 +1301,7 @@ func (q *q7Query) start(r *engine.Run) {
 	q.n1Join.Start(r, "n1 join", true)
 	q.n1Join.Lead(true)
 	q.n1JoinKeys.Start(r, arith.Int4Type)
-	q.lineitemBet = r.NewBet("lineitem")
+	q.lineitemBet = r.NewBet("lineitem", "pages")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

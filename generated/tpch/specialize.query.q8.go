@@ -1641,8 +1641,8 @@ func (q *q8Query) start(r *engine.Run) {
 	q.regionJoin.Start(r, "region join", true)
 	q.regionJoin.Lead(true)
 	q.regionJoinKeys.Start(r, arith.Int4Type)
-	q.ordersBet = r.NewBet("orders")
-	q.lineitemBet = r.NewBet("lineitem")
+	q.ordersBet = r.NewBet("orders", "pages")
+	q.lineitemBet = r.NewBet("lineitem", "pages")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

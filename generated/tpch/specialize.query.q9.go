@@ -1214,7 +1214,7 @@ func (q *q9Query) start(r *engine.Run) {
 	q.partJoin.Start(r, "part join", true)
 	q.partJoin.Lead(true)
 	q.partJoinKeys.Start(r, arith.Int4Type)
-	q.partsuppBet = r.NewBet("partsupp")
+	q.partsuppBet = r.NewBet("partsupp", "pages")
 	q.newWorker(r.NewWorker(0)).prepare()
 }
 

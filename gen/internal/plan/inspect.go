@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/pgspecialize/specialize/gen/internal/ir"
@@ -44,6 +45,19 @@ func (p *Plan) Reach(c *Choice) (steps []string) {
 		}
 	})
 	return steps
+}
+
+var estimated = regexp.MustCompile(`(?m) \(\S+ rows?\)$|^Choices\n(?s:.*)`)
+
+// Essence is the same for plans of a query that differ only in their estimates.
+func (p *Plan) Essence() string {
+	essence := estimated.ReplaceAllString(p.String(), "")
+	for _, c := range p.Choices {
+		if c.Name != DataChoice {
+			essence += c.Name + "=" + c.Value + "\n"
+		}
+	}
+	return essence
 }
 
 // Definition returns the expression of a column that a Project adds, or nil.

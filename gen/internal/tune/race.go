@@ -77,6 +77,9 @@ func (e *entrant) trial() tuning.Trial {
 // verdict. Comparing within a turn cancels the machine's drift.
 func race(ctx context.Context, runner Runner, baseline *entrant, challengers []*entrant) error {
 	baseline.verdict = tuning.Baseline
+	if len(challengers) == 0 {
+		return nil
+	}
 	start := time.Now()
 	warm, err := runner.Run(ctx, baseline.Variant, nil)
 	if err != nil {

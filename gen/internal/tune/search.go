@@ -48,7 +48,7 @@ func (t *Tuner) search(ctx context.Context, subjects []*subject) error {
 		if len(heats) == 0 {
 			break
 		}
-		if err := t.runRound(limited, heats); err != nil && limited.Err() == nil {
+		if err := t.runRound(ctx, limited, heats); err != nil && limited.Err() == nil {
 			return err
 		}
 	}
@@ -100,7 +100,7 @@ func (s *subject) prospect(c *plan.Choice) float64 {
 	return promise(c) * s.entry.DefaultMS * percent(s.cost.of(c), s.cost.total) / float64(len(c.Alternatives))
 }
 
-func (t *Tuner) runRound(ctx context.Context, heats []heat) error {
+func (t *Tuner) runRound(ctx, limited context.Context, heats []heat) error {
 	var variants []Variant
 	for i := range heats {
 		h := &heats[i]
@@ -112,22 +112,24 @@ func (t *Tuner) runRound(ctx context.Context, heats []heat) error {
 			variants = append(variants, e.Variant)
 		}
 	}
-	if err := t.build(ctx, variants); err != nil {
+	if err := t.build(limited, variants); err != nil {
 		return err
 	}
 	for _, h := range heats {
 		t.Status("racing " + h.entry.Name)
-		if err := t.runHeat(ctx, h); err != nil {
+		if err := t.runHeat(ctx, limited, h); err != nil {
 			return fmt.Errorf("%s: %w", h.entry.Name, err)
 		}
 	}
 	return nil
 }
 
-func (t *Tuner) runHeat(ctx context.Context, h heat) error {
-	if err := race(ctx, t.Runner, h.baseline, h.challengers); err != nil {
+// runHeat keeps a challenger that has won, even if the time runs out before the others have their verdicts.
+func (t *Tuner) runHeat(ctx, limited context.Context, h heat) error {
+	if err := race(limited, t.Runner, h.baseline, h.challengers); err != nil && (limited.Err() == nil || fastest(h.challengers) == nil) {
 		return err
 	}
+	h.challengers = slices.DeleteFunc(h.challengers, func(e *entrant) bool { return e.verdict == "" })
 	winner := fastest(h.challengers)
 	for ; winner != nil; winner = fastest(h.challengers) {
 		got := newAnswer(winner.Query)

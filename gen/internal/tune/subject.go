@@ -65,11 +65,13 @@ func (s *subject) open() []*plan.Choice {
 
 // challengers returns the plans that differ from the best in one of choices.
 func (s *subject) challengers(choices []*plan.Choice, newName func() string) (entrants []*entrant) {
+	met := map[string]bool{s.best.Essence(): true}
 	for _, c := range choices {
 		for _, value := range c.Alternatives {
-			if value != c.Value {
-				v := s.variant(newName())
-				v.Forced[c.Name] = plan.Forced{Value: value}
+			v := s.variant(newName())
+			v.Forced[c.Name] = plan.Forced{Value: value}
+			if p, err := plan.Build(v.Query, v.Options); err == nil && !met[p.Essence()] {
+				met[p.Essence()] = true
 				entrants = append(entrants, &entrant{Variant: v, choice: c.Name, value: value})
 			}
 		}

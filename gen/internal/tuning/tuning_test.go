@@ -1,6 +1,7 @@
 package tuning_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -75,6 +76,24 @@ func TestEntriesApplyUntilTheirInputsChange(t *testing.T) {
 		if diff := cmp.Diff(want, options["Q"].Forced); diff != "" || len(warnings) != min(len(c.warning), 1) || !strings.Contains(strings.Join(warnings, ""), c.warning) {
 			t.Errorf("%q to %q: warnings %q, want %q\n%s", c.old, c.new, warnings, c.warning, diff)
 		}
+	}
+}
+
+func TestARecordOfVersion1StillApplies(t *testing.T) {
+	read := func(path string) string {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(text)
+	}
+	record, err := tuning.Parse("version1.json", []byte(read("testdata/version1.json")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	cat, queries := project(t, read("../../../generated/tpch/schema.sql"), read("../../../generated/tpch/queries.sql"))
+	if options, warnings := record.Options(cat, queries, false); warnings != nil || len(options["Q9"].Forced) == 0 {
+		t.Errorf("it forces %v, with warnings %q", options, warnings)
 	}
 }
 

@@ -212,6 +212,34 @@ func TestAggregateHugeValues(t *testing.T) {
 	}
 }
 
+// Compacting makes a generated worker, which asks every operator for its part.
+func TestCompactingLeavesAJoinsBatchToItsWorker(t *testing.T) {
+	setup{memory: 32 * mB, workers: 1}.run(t, func(r *engine.Run) {
+		var j engine.Join[linked, linked]
+		var a engine.Aggregate[counted]
+		w, compactions := r.NewWorker(0), 0
+		merge := mergeEach(func(t *engine.Groups, src *counted) { findCounted(t, src.key).count += src.count })
+		j.Start(r, "join", false)
+		a.Start(r, engine.Grouping{Strategy: agg.Radix}, func(g *counted) uint64 { return engine.HashWord(uint64(g.key)) },
+			func(merger *engine.Worker) func(*engine.Groups, []*counted) {
+				j.Part(merger)
+				compactions++
+				return merge(merger)
+			})
+		j.Batch(func(resumer *engine.Worker) func(*linked) {
+			if resumer != w {
+				t.Error("another worker has taken over the batch")
+			}
+			return func(l *linked) { findCounted(a.Part(w), int64(l.number)).count++ }
+		})
+		j.Run(r, func() {}, func() {
+			for part, i := j.Part(w), 0; compactions < 2; i++ {
+				engine.New[linked](part.Defer(0, engine.SizeOf[linked](0))).fill(0, "", i%100)
+			}
+		}, func(*engine.Worker) (func(*linked), func(*linked)) { return nil, nil })
+	})
+}
+
 func TestRepeatedKeysAreCompactedInMemory(t *testing.T) {
 	rows := makeRows(500_000, func(i int, r *rand.Rand) row {
 		if i%1000 == 0 {
