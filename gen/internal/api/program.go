@@ -54,14 +54,18 @@ func (w *writer) programQuery(file *gocode.File, pl *plan.Plan) gocode.Expr {
 
 func (w *writer) printRow(b *gocode.Block, env, out gocode.Expr, columns []*ir.Column, values []emit.Value) {
 	b.Each(len(values), func(b *gocode.Block, i int) {
-		value, printer := values[i], "program.Field"
-		if columns[i].Type.Is(sqltype.Int2, sqltype.Int4, sqltype.Int8, sqltype.Numeric) {
-			printer = "program.Number"
-		}
+		value, t := values[i], columns[i].Type
 		b.IfElse(value.Null, func(b *gocode.Block) {
 			b.Do(out.Method("Null"))
 		}, func(b *gocode.Block) {
-			b.Do(gocode.Runtime(printer).Call(out, env, w.emitter.Codec(columns[i].Type), value.Code))
+			switch {
+			case t.Is(sqltype.Int2, sqltype.Int4, sqltype.Int8):
+				b.Do(out.Method("Integer", gocode.Name("int64").Call(value.Code)))
+			case t.Is(sqltype.Numeric):
+				b.Do(gocode.Runtime("program.Number").Call(out, env, w.emitter.Codec(t), value.Code))
+			default:
+				b.Do(gocode.Runtime("program.Field").Call(out, env, w.emitter.Codec(t), value.Code))
+			}
 		})
 	})
 	b.Do(out.Method("EndRow"))

@@ -12,6 +12,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin"
 	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
+	"github.com/pgspecialize/specialize/runtime/internal/values/numtext"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -135,6 +136,12 @@ func Number[T any](o *Output, env *eval.Env, t *codec.Type[T], v T) {
 	}
 }
 
+// Integer is Number with fewer calls.
+func (o *Output) Integer(v int64) {
+	o.beginField()
+	o.buffer = numtext.AppendInt(o.buffer, v)
+}
+
 // Null prints a NULL as the next column's value.
 func (o *Output) Null() {
 	o.beginField()
@@ -143,7 +150,8 @@ func (o *Output) Null() {
 
 // EndRow ends a row.
 func (o *Output) EndRow() {
-	o.buffer, o.column = append(o.buffer, o.ending...), 0
+	o.punctuate(o.ending)
+	o.column = 0
 	o.rows++
 	switch {
 	case len(o.buffer) < writeSize:
@@ -190,13 +198,18 @@ func (o *Output) send(text []byte) {
 }
 
 func (o *Output) beginField() (start int) {
-	if prefix := o.prefixes[o.column]; len(prefix) == 1 {
-		o.buffer = append(o.buffer, prefix[0])
-	} else if prefix != "" {
-		o.buffer = append(o.buffer, prefix...)
-	}
+	o.punctuate(o.prefixes[o.column])
 	o.column++
 	return len(o.buffer)
+}
+
+// punctuate appends text that is mostly too short to be worth a call to copy it.
+func (o *Output) punctuate(text string) {
+	if len(text) == 1 {
+		o.buffer = append(o.buffer, text[0])
+	} else if text != "" {
+		o.buffer = append(o.buffer, text...)
+	}
 }
 
 // escape rewrites the value at the end of the buffer, if the format needs it.

@@ -25,7 +25,7 @@ func printed(t *testing.T, format format, columns []Column, values []string) str
 	out, env := newOutput(&buffer, format, columns), &eval.Env{}
 	for i := range len(values) + 1 {
 		if len(columns) == 2 {
-			Field(out, env, arith.Int4Type, int32(i+1))
+			out.Integer(int64(i + 1))
 		}
 		if i < len(values) {
 			Field(out, env, text.Type, values[i])
