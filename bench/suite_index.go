@@ -19,16 +19,14 @@ func (b *bench) indexes() error {
 		{"The lines of one day's orders", "Join", "SELECT count(*), sum(l_extendedprice) FROM orders JOIN lineitem ON l_orderkey%s = o_orderkey WHERE o_orderdate = '1995-03-15'", 0},
 	} {
 		with, without := query{name: c.name, sql: fmt.Sprintf(c.sql, "")}, query{name: c.name + "Scanned", sql: fmt.Sprintf(c.sql, " + 0")}
-		var programs [2]string
-		for i, q := range []query{with, without} {
-			if programs[i], err = d.buildExact(q); err != nil {
-				return err
-			}
+		program, err := d.buildExact(with, without)
+		if err != nil {
+			return err
 		}
 		clockWithout := d.ownClocks(without)[0]
 		clockWithout.name = ownClockScanned
 		results := b.race(c.label, d.ours(us, with, d.directory()), d.ours(scanned, without, d.directory()),
-			d.built(built, with, programs[0]), d.built(builtScanned, without, programs[1]), d.ownClocks(with)[0], clockWithout)
+			d.built(built, with, program), d.built(builtScanned, without, program), d.ownClocks(with)[0], clockWithout)
 		cells := []string{c.label}
 		for _, pair := range [][3]string{{us, scanned, "`query`"}, {built, builtScanned, "a built program"}, {usOwnClock, ownClockScanned, "own clock"}} {
 			gain := results[pair[1]].over(results[pair[0]])
