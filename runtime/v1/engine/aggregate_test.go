@@ -237,6 +237,7 @@ func TestCompactingLeavesAJoinsBatchToItsWorker(t *testing.T) {
 				engine.New[linked](part.Defer(0, engine.SizeOf[linked](0))).fill(0, "", i%100)
 			}
 		}, func(*engine.Worker) (func(*linked), func(*linked)) { return nil, nil })
+		a.Each(r, func(*engine.Worker) func(*counted) { return func(*counted) {} })
 	})
 }
 
