@@ -38,6 +38,7 @@ type timing struct {
 	median  time.Duration
 	atLeast bool
 	note    string
+	turns   []time.Duration
 }
 
 // milliseconds returns NaN if nothing was measured, and so do ratios made from it.
@@ -50,6 +51,19 @@ func (t timing) milliseconds() float64 {
 
 // over returns how many times longer t took than other.
 func (t timing) over(other timing) float64 { return t.milliseconds() / other.milliseconds() }
+
+// pairedOver is over by the median of each turn's ratio, which drift touches less.
+func (t timing) pairedOver(other timing) float64 {
+	var ratios []float64
+	for i := range min(len(t.turns), len(other.turns)) {
+		ratios = append(ratios, t.turns[i].Seconds()/other.turns[i].Seconds())
+	}
+	if len(ratios) == 0 {
+		return math.NaN()
+	}
+	slices.Sort(ratios)
+	return ratios[len(ratios)/2]
+}
 
 func (t timing) String() string {
 	text := figure(t.milliseconds(), "")
@@ -121,7 +135,7 @@ func (b *bench) result(label string, e *entry) timing {
 	gaveUp := errors.Is(e.err, errGaveUp)
 	switch {
 	case e.err == nil || gaveUp:
-		return timing{median: median(e.times), atLeast: gaveUp, note: e.variant}
+		return timing{median: median(e.times), atLeast: gaveUp, note: e.variant, turns: e.times}
 	case errors.Is(e.err, errOutOfMemory):
 		return timing{note: errOutOfMemory.Error()}
 	case e.peer:

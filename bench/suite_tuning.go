@@ -18,8 +18,8 @@ const (
 	tuned        = "Tuned"
 )
 
-// turnsToTellApart is how many times -runs it takes to see differences of a few percent.
-const turnsToTellApart = 3
+// timeForEachRun sets how many turns a query gets, for each of -runs: differences of a few percent take many to see.
+const timeForEachRun = 700 * time.Millisecond
 
 func (b *bench) tuning() error {
 	queries, err := choose(parseQueries(marketQueries), b.chosenQueries(), func(q query) string { return strings.ToUpper(q.name) })
@@ -46,10 +46,10 @@ func (b *bench) tuning() error {
 	for _, q := range queries {
 		t := samples[1].raceBuilt(q, programs, untuned, untunedAgain, tuned)
 		lost := samples[2].raceBuilt(q, programs, untuned, tuned)
-		gain, loss := t[untuned].over(t[tuned]), lost[tuned].over(lost[untuned])
+		gain, loss := t[untuned].pairedOver(t[tuned]), lost[tuned].pairedOver(lost[untuned])
 		b.row(q.name, t[untuned].String(), t[untunedAgain].String(), t[tuned].String(), figure(gain, "x"),
 			lost[untuned].String(), lost[tuned].String(), figure(loss, "x"))
-		gap := max(t[untuned].over(t[untunedAgain]), t[untunedAgain].over(t[untuned]))
+		gap := max(t[untuned].pairedOver(t[untunedAgain]), t[untunedAgain].pairedOver(t[untuned]))
 		gains, gaps, losses = append(gains, gain), append(gaps, 100*(gap-1)), append(losses, loss)
 	}
 	b.speedup("Gain, geometric mean", geometricMean(gains), 1.5)
@@ -86,7 +86,10 @@ func (d *dataset) buildBeforeAndAfter(queries []query) (map[string]string, error
 
 func (d *dataset) raceBuilt(q query, programs map[string]string, names ...string) map[string]timing {
 	defer func(runs int) { d.runs = runs }(d.runs)
-	d.runs *= turnsToTellApart
+	start := time.Now()
+	if err := d.built(untuned, q, programs[untuned]).run(); err == nil {
+		d.runs *= max(2, int(timeForEachRun/time.Since(start)))
+	}
 	var contenders []contender
 	for _, name := range names {
 		c := d.built(name, q, programs[name])

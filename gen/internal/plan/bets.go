@@ -26,6 +26,8 @@ const (
 	rowsWorthBets = 200000
 	// cachedBytes is about how large a build side can be looked up at random without preloading.
 	cachedBytes = 1 << 20
+	// recordOverhead is what a build row takes besides its columns.
+	recordOverhead = 32
 	// longestShort is the most bytes of a value with a 1-byte header.
 	longestShort = 127
 )
@@ -152,8 +154,7 @@ func (b *builder) suitsLookup(j *Join) bool {
 
 // isFar guesses whether looking up a join's records will miss the cache.
 func (b *builder) isFar(j *Join) bool {
-	const overhead = 32
-	return len(j.Fetched()) > 0 && b.rows[j.Build]*(overhead+width(j.Fetched())) > cachedBytes && !b.comesInOrder(j.Lead.Probe, j.Probe)
+	return len(j.Fetched()) > 0 && b.rows[j.Build]*(recordOverhead+width(j.Fetched())) > cachedBytes && !b.comesInOrder(j.Lead.Probe, j.Probe)
 }
 
 // comesInOrder guesses whether e follows the stored order of the scan that drives n.
