@@ -3,6 +3,7 @@ package blocks
 import (
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
@@ -53,6 +54,7 @@ type Scanner struct {
 
 	view      []byte // during WithView
 	viewFirst uint32
+	race      race
 }
 
 // spareBuffers saves each catalog and each scan from touching fresh memory, which is most of what a small one costs.
@@ -79,10 +81,8 @@ func (s *Scanner) Close() {
 // with the place if stored data is the cause.
 func (s *Scanner) Scan(relation Relation, first, count uint32, visit func(*heap.Page)) (tuples int64, err error) {
 	count = min(count, relation.Blocks()-first)
-	buffer := s.buffer
-	if s.view != nil {
-		buffer = s.view[(first-s.viewFirst)*heap.PageSize:]
-	} else if err := s.fetcherOf(relation).Fetch(buffer[:count*heap.PageSize], first); err != nil {
+	buffer, err := s.bytesOf(relation, first, count)
+	if err != nil {
 		return 0, err
 	}
 	block, visiting := first, false
@@ -103,6 +103,17 @@ func (s *Scanner) Scan(relation Relation, first, count uint32, visit func(*heap.
 		err = relation.At(block, err)
 	}
 	return tuples, err
+}
+
+// bytesOf returns a run of blocks, and at least heap.Slack bytes after them.
+func (s *Scanner) bytesOf(relation Relation, first, count uint32) ([]byte, error) {
+	if s.view != nil {
+		return s.view[(first-s.viewFirst)*heap.PageSize:], nil
+	}
+	start := time.Now()
+	err := s.fetcherOf(relation).Fetch(s.buffer[:count*heap.PageSize], first)
+	smooth(&s.race.copy, time.Since(start)*ViewBlocks/time.Duration(max(count, 1)))
+	return s.buffer, err
 }
 
 func blamesStorage(err error) bool {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"runtime"
 	"runtime/debug"
+	"time"
 	"unsafe"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
@@ -23,17 +24,30 @@ type Viewable interface {
 type Viewer interface {
 	// View returns some blocks and heap.Slack bytes after them, or nil if they must be fetched.
 	View(first, count uint32) (view []byte, release func())
+	// DiskReads returns a number that grows whenever the process reads what the system has not cached.
+	DiskReads() int64
 }
 
 // WithView calls scan, in which Scan need not copy the ViewBlocks from a block on.
 // It raises an error if they turn out to be unreadable.
 func (s *Scanner) WithView(relation Relation, first uint32, scan func()) {
-	view, release := s.fetcherOf(relation).(Viewer).View(first, ViewBlocks)
+	viewer := s.fetcherOf(relation).(Viewer)
+	if !s.race.wantsView(viewer.DiskReads()) {
+		scan()
+		return
+	}
+	start := time.Now()
+	view, release := viewer.View(first, ViewBlocks)
 	if view == nil {
 		scan()
 		return
 	}
-	defer release()
+	var mapping time.Duration
+	defer func() {
+		start := time.Now()
+		release()
+		smooth(&s.race.view, mapping+time.Since(start))
+	}()
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		s.view = nil
@@ -46,6 +60,7 @@ func (s *Scanner) WithView(relation Relation, first uint32, scan func()) {
 	}()
 	s.view, s.viewFirst = view, first
 	touch(view[:ViewBlocks*heap.PageSize])
+	mapping = time.Since(start)
 	scan()
 }
 

@@ -29,6 +29,13 @@ func (r *fetcher) View(block, count uint32) (view []byte, release func()) {
 	return r.mapping[start:end], func() { _ = syscall.Madvise(touched, syscall.MADV_DONTNEED) }
 }
 
+// DiskReads implements blocks.Viewer.
+func (*fetcher) DiskReads() int64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // without it, all seems cached
+	return usage.Inblock
+}
+
 // mapSegment maps the whole of the open file, since mapping and unmapping make other threads wait.
 func (r *fetcher) mapSegment() bool {
 	if file, isLocal := r.file.(*os.File); isLocal && r.mapping == nil {
