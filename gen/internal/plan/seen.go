@@ -70,7 +70,7 @@ func isText(t sqltype.Type) bool { return t.Is(sqltype.Text, sqltype.Varchar, sq
 // valuesOf returns how the stored column that e copies is spread, as seen or else by its statistics. Distinct is zero if that is unknown.
 func (b *builder) valuesOf(e *ir.Expr) seen.Values {
 	column, scan := b.source(e)
-	if scan == nil || column.Type.Plain() != e.Type.Plain() && !(column.Type.IsInteger() && e.Type.IsInteger()) {
+	if scan == nil || column.Type.Plain() != e.Type.Plain() && (!column.Type.IsInteger() || !e.Type.IsInteger()) {
 		return seen.Values{}
 	}
 	if values, ok := b.seen.Values[seen.Key(scan.Step, column.Name)]; ok {

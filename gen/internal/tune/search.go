@@ -89,7 +89,7 @@ func (t *Tuner) nextRound(subjects []*subject, allowance time.Duration) (heats [
 }
 
 // promises has, for some aspects, how much another value tends to gain, beside the usual 1.
-var promises = map[string]float64{"data": 1000, "early": 4, "scan": 4, "order": 3, "bets": 3, "table": 3, "build": 0.5, "keys": 0.1, "numerics": 0.1, "block": 0.1}
+var promises = map[string]float64{"data": 1000, "early": 4, "scan": 4, "order": 3, "bets": 3, "table": 3, "build": 0.5, "keys": 0.1, "numerics": 0.1, "block": 0.1, "publish": 0.1}
 
 func promise(c *plan.Choice) float64 {
 	return cmp.Or(promises[c.Name[strings.LastIndexByte(c.Name, '.')+1:]], 1)
