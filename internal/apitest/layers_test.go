@@ -18,11 +18,11 @@ var layers = [][]string{
 	{"runtime/v1/codec"},
 	{"runtime/internal/values"},
 	{"runtime/v1"}, // the types and their functions, with runtime/pg
-	{"runtime/internal/table"},
+	{"runtime/internal/table", "runtime/internal/columnar"},
 	{"runtime/internal/sources", "runtime/internal/operators"},
 	{"runtime/internal/supplied"},
 	{"runtime/source", "runtime/run"},
-	{"runtime/v1/engine", "runtime/v1/accum", "runtime/v1/program", "runtime/live", "runtime/s3", "runtime/pgxconv"},
+	{"runtime/v1/engine", "runtime/v1/accum", "runtime/v1/program", "runtime/live", "runtime/s3", "runtime/arrow", "runtime/pgxconv"},
 	{"runtime/v1/percentiles", "runtime/internal/inspector"},
 	{"gen"},
 }
@@ -61,7 +61,7 @@ func TestImportsRunOneWay(t *testing.T) {
 }
 
 // What the command imports is compiled before anyone's first answer, and is all that has been downloaded by then.
-// Only the client of S3 is left to be downloaded when it is first needed.
+// Only the client of S3 and the library for Parquet are left to be downloaded when they are first needed.
 func TestCommandImports(t *testing.T) {
 	dependencies := func(patterns ...string) iter.Seq[*packages.Package] {
 		loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedModule, Dir: "../.."}, patterns...)
@@ -72,7 +72,7 @@ func TestCommandImports(t *testing.T) {
 	}
 	downloaded := map[string]bool{}
 	for p := range dependencies("./cmd/specialize") {
-		if p.PkgPath == "crypto/tls" || p.PkgPath == "github.com/jackc/pgx/v5" || strings.Contains(p.PkgPath, "minio") {
+		if p.PkgPath == "crypto/tls" || p.PkgPath == "github.com/jackc/pgx/v5" || strings.Contains(p.PkgPath, "minio") || strings.Contains(p.PkgPath, "apache") {
 			t.Error("the command imports", p.PkgPath)
 		}
 		if p.Module != nil {

@@ -25,6 +25,12 @@ const (
 type Flags interface {
 	// Define defines all the run flags.
 	Define(set *pflag.FlagSet)
+	// DefineOutput adds -o, --into and their formats to the flags of Define.
+	DefineOutput(set *pflag.FlagSet)
+	// CheckOutput reports what is wrong with those, such as a file that lies in one of the inputs.
+	CheckOutput(location string, otherInputs ...string) error
+	// Columnar reports whether the format needs package runtime/arrow.
+	Columnar() bool
 	// DefineSource defines only the flags that choose a database and its moment.
 	DefineSource(set *pflag.FlagSet)
 	// DefineListing defines only the flags of PrintBackups.

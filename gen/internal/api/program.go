@@ -88,6 +88,14 @@ func (w *writer) parseParams(b *gocode.Block, params []*ir.Param) []emit.Value {
 	return values
 }
 
+// builtinSpelling is what program.Column has for a type.
+func builtinSpelling(t sqltype.Type) string {
+	if t.Def != nil {
+		t.Kind, t.Modifier, t.Def = sqltype.Text, sqltype.NoModifier, nil
+	}
+	return t.SQL()
+}
+
 func describe(pl *plan.Plan, run gocode.Expr) gocode.Expr {
 	var params, optional, columns []gocode.Expr
 	for _, param := range pl.Query.Params {
@@ -100,7 +108,8 @@ func describe(pl *plan.Plan, run gocode.Expr) gocode.Expr {
 		isNumber := output.Column.Type.Category() == sqltype.NumberCategory
 		columns = append(columns, gocode.Expr{}.Literal(
 			gocode.Field{Name: "Name", Value: gocode.String(output.Name)},
-			gocode.Field{Name: "RightAlign", Value: gocode.Bool(isNumber)}))
+			gocode.Field{Name: "RightAlign", Value: gocode.Bool(isNumber)},
+			gocode.Field{Name: "Type", Value: gocode.String(builtinSpelling(output.Column.Type))}))
 	}
 	return gocode.Expr{}.TallLiteral(
 		gocode.Field{Name: "Name", Value: gocode.String(pl.Query.Name)},

@@ -73,11 +73,12 @@ query. GOOS and GOARCH choose its platform.`,
 	}
 	config := configFlag(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "the program's `FILE`")
+	parquet := cmd.Flags().Bool("parquet", false, "let the program write the formats parquet and arrow, which makes it larger")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *output == "" {
 			return exit.Usagef("build needs -o BIN")
 		}
-		return driver.Build(cmd.Context(), *config, *output)
+		return driver.Build(cmd.Context(), *config, *output, *parquet)
 	}
 	return cmd
 }

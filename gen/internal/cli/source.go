@@ -20,16 +20,17 @@ SOURCE is then the .sql file that declares their tables.`
 func queryCommand() *cobra.Command {
 	flags := driver.NewFlags()
 	cmd := &cobra.Command{
-		Use:   "query SOURCE SQL",
+		Use:   "query SOURCE {SQL | -f FILE}",
 		Short: "Run one query on a source",
 		Long:  "Query reads SOURCE's schema, compiles SQL with the Go toolchain, caches the\nprogram and runs it.\n\n" + sourceHelp,
 		Example: `  specialize query nightly.dump 'SELECT store_id, sum(total) FROM sales GROUP BY 1'
   specialize query /var/lib/pgbackrest 'TABLE orders' --target-time '2026-03-01 14:05+00'
+  specialize query nightly.dump -f report.sql -o report.parquet
   specialize query schema.sql --table sales=sales.csv --param day=2024-01-31 \
       'SELECT count(*) FROM sales WHERE day = @day'`,
-		Args: sourceAndSQL,
 	}
-	flags.Define(cmd.Flags())
+	statement := defineStatement(cmd, flags)
+	cmd.Args = statement.checkArgs
 	tune := cmd.Flags().Bool("tune", false, "first tune the query on SOURCE, for this run and later ones")
 	allowed := cmd.Flags().Duration("tune-time", 20*time.Second, "stop tuning's search after this `DURATION`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -37,12 +38,17 @@ func queryCommand() *cobra.Command {
 		if *allowed <= 0 || !*tune && cmd.Flags().Changed("tune-time") {
 			return exit.Usagef("--tune-time goes with --tune, and must be positive, such as 30s")
 		}
-		if *tune {
-			if err := driver.TuneQuery(cmd.Context(), source, args[1], *allowed); err != nil {
-				return err
-			}
+		if err := flags.CheckOutput(source.Location, statement.file); err != nil {
+			return err
 		}
-		return driver.Query(cmd.Context(), source, args[1])
+		return statement.use(args, func(sql string) error {
+			if *tune {
+				if err := driver.TuneQuery(cmd.Context(), source, sql, *allowed); err != nil {
+					return err
+				}
+			}
+			return driver.Query(cmd.Context(), source, sql)
+		})
 	}
 	return cmd
 }
@@ -93,21 +99,23 @@ func explainCommand() *cobra.Command {
 		Long:  "Explain prints the plan of SQL on SOURCE or, without arguments, those of the\nconfig's queries. It takes the flags of query.",
 		Example: `  specialize explain
   specialize explain nightly.dump 'SELECT day, count(*) FROM sales GROUP BY day'`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return nil
-			}
-			return sourceAndSQL(cmd, args)
-		},
 	}
 	config := configFlag(cmd)
+	statement := defineStatement(cmd, flags)
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 && statement.file == "" {
+			return nil
+		}
+		return statement.checkArgs(cmd, args)
+	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return printPlans(driver.Explain(*config))
 		}
-		return printPlans(driver.ExplainQuery(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, args[1]))
+		return statement.use(args, func(sql string) error {
+			return printPlans(driver.ExplainQuery(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, sql))
+		})
 	}
-	flags.Define(cmd.Flags())
 	return cmd
 }
 

@@ -26,7 +26,7 @@ func ReadFiles(paths []string) ([]*diag.File, error) {
 		names, err := sqlFiles(path)
 		errs = append(errs, err)
 		for _, name := range names {
-			text, err := readText(name)
+			text, err := ReadText(name)
 			errs = append(errs, err)
 			files = append(files, &diag.File{Name: name, Text: upOnly(text)})
 		}
@@ -34,10 +34,18 @@ func ReadFiles(paths []string) ([]*diag.File, error) {
 	return files, errors.Join(errs...)
 }
 
-// readText also reads UTF-16, which is what PowerShell's > writes. It refuses
+// ReadText reads a file of SQL. It also reads UTF-16, which is what PowerShell's > writes. It refuses
 // binary data, in which no statement would be found and so no error.
-func readText(name string) (string, error) {
+func ReadText(name string) (string, error) {
 	data, err := os.ReadFile(name)
+	if err != nil {
+		return "", err
+	}
+	return DecodeText(name, data)
+}
+
+// DecodeText is ReadText for what has been read already.
+func DecodeText(name string, data []byte) (_ string, err error) {
 	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
 		data, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data)
 	}

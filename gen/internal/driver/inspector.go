@@ -16,14 +16,14 @@ import (
 )
 
 // clients are the heavy packages that a program links.
-type clients struct{ live, s3 bool }
+type clients struct{ live, s3, arrow bool }
 
 func (s Source) clients() clients {
 	isRemote := func(arg string) bool {
 		flag, value, _ := strings.Cut(arg, "=")
 		return (flag == "--wal" || flag == "--parent") && runflags.IsObjectURL(value)
 	}
-	return clients{runflags.IsURL(s.Location), runflags.IsObjectURL(s.Location) || slices.ContainsFunc(s.Flags.Args(), isRemote)}
+	return clients{runflags.IsURL(s.Location), runflags.IsObjectURL(s.Location) || slices.ContainsFunc(s.Flags.Args(), isRemote), s.Flags.Columnar()}
 }
 
 // inspector returns the package of the program that can read the source, or nothing if this one can.

@@ -161,8 +161,8 @@ func Explain(configPath string) (string, error) {
 	return compile.Explain(p.input)
 }
 
-// Build makes one static program of a config file's queries.
-func Build(ctx context.Context, configPath, output string) error {
+// Build makes one static program of a config file's queries. With arrow, it can write Parquet and Arrow.
+func Build(ctx context.Context, configPath, output string, arrow bool) error {
 	if info, err := os.Stat(output); err == nil && info.IsDir() {
 		return exit.Usagef("%s is a folder: -o names the program's file", output)
 	}
@@ -173,9 +173,9 @@ func Build(ctx context.Context, configPath, output string) error {
 	if len(p.input.Queries) == 0 {
 		return fmt.Errorf("%s has no queries to build", configPath)
 	}
-	err = p.build(ctx, clients{live: true, s3: true}, output)
+	err = p.build(ctx, clients{live: true, s3: true, arrow: arrow}, output)
 	if errors.Is(err, toolchain.ErrNoModules) { // building the command has downloaded all but the client of S3
-		if err = p.build(ctx, clients{live: true}, output); err == nil {
+		if err = p.build(ctx, clients{live: true, arrow: arrow}, output); err == nil {
 			fmt.Fprintln(os.Stderr, "specialize: warning: the program cannot read s3:// URLs, because the modules for that could not be downloaded")
 		}
 	}

@@ -117,6 +117,6 @@ func programOf(input compile.Input, linked clients) (toolchain.Program, error) {
 	if err != nil {
 		return toolchain.Program{}, err
 	}
-	files["specialize.main.go"], err = templates.Render("main.go", templates.Data{Live: linked.live, S3: linked.s3})
+	files["specialize.main.go"], err = templates.Render("main.go", templates.Data{Live: linked.live, S3: linked.s3, Arrow: linked.arrow})
 	return toolchain.Program{Files: files}, err
 }

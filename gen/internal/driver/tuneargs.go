@@ -19,7 +19,7 @@ func argsOf(source Source, plans []*plan.Plan) (map[string][]string, error) {
 		switch flag, value, _ := strings.Cut(arg, "="); flag {
 		case "--param":
 			params = append(params, value)
-		case "--stats", "--cpuprofile": // they are for the run that answers
+		case "--stats", "--cpuprofile", "--format", "--output", "--into": // they are for the run that answers
 		default:
 			common = append(common, arg)
 		}

@@ -27,6 +27,7 @@ func Main(connect program.Connector) {
 func inspect(ctx context.Context, connect program.Connector) error {
 	flags, set := program.NewFlags(connect), pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.Define(set)
+	flags.DefineOutput(set)
 	if err := set.Parse(os.Args[1:]); err != nil {
 		return err
 	}

@@ -35,6 +35,7 @@ type flags struct {
 	params       []pair
 	options      []run.Option
 	format       *format
+	output       destination
 	stats        bool
 	statsFile    string
 	cpuProfile   string
@@ -57,8 +58,13 @@ func (f *flags) DefineSource(set *pflag.FlagSet) {
 }
 
 func (f *flags) defineFormat(set *pflag.FlagSet) {
-	f.define(set, "format", "the output's `FORMAT`: table, csv, json or copy (default: table on a terminal, else csv)",
-		oneOf(formatNames, func(i int) { f.format = new(format(i)) }))
+	f.define(set, "format", "the output's `FORMAT`: table, csv, json or copy (default: table on a terminal, else csv)", func(text string) error {
+		names := formatNames
+		if !f.output.allowed {
+			names = names[:insertFormat]
+		}
+		return oneOf(names, func(i int) { f.format = new(format(i)) })(text)
+	})
 }
 
 func (f *flags) formatFor(output io.Writer) format {

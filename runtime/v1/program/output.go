@@ -1,7 +1,6 @@
 package program
 
 import (
-	"bytes"
 	"io"
 	"slices"
 	"sync"
@@ -24,9 +23,13 @@ const (
 	csvFormat
 	jsonFormat
 	copyFormat
+	// These go only with -o and --into.
+	insertFormat
+	parquetFormat
+	arrowFormat
 )
 
-var formatNames = []string{"table", "csv", "json", "copy"}
+var formatNames = []string{"table", "csv", "json", "copy", "insert", "parquet", "arrow"}
 
 // writeSize is how much output gathers before it is written.
 const writeSize = 64 << 10
@@ -45,7 +48,8 @@ type Output struct {
 	divert func(text []byte)
 
 	writer                 io.Writer
-	table                  *textTable // lays out the rows of the table format
+	table                  *textTable   // lays out the rows of the table format
+	end                    func() error // of a file that needs one
 	parts                  []*Output
 	partRows               atomic.Int64
 	partsMutex, writeMutex sync.Mutex
@@ -77,6 +81,11 @@ func newOutput(writer io.Writer, format format, columns []Column) *Output {
 		}
 	case tableFormat:
 		separator, o.table = cellSeparator, newTextTable(columns)
+	case insertFormat:
+		separator, special, o.null, o.ending = ", ", `'\`, "NULL", ");\n"
+	case parquetFormat, arrowFormat: // these are made of the copy format
+	}
+	if format == tableFormat || format == insertFormat {
 		for c := range o.special {
 			o.special[c] = c < ' ' || c > '~'
 		}
@@ -114,6 +123,10 @@ func (o *Output) header(columns []Column) {
 func Field[T any](o *Output, env *eval.Env, t *codec.Type[T], v T) {
 	start := o.beginField()
 	switch {
+	case o.format == insertFormat:
+		o.buffer = t.Append(env, o.buffer, v)
+		o.quoteLiteral(start)
+		return
 	case o.format != jsonFormat:
 		o.buffer = t.Append(env, o.buffer, v)
 	case t.AppendJSON != nil:
@@ -128,11 +141,14 @@ func Field[T any](o *Output, env *eval.Env, t *codec.Type[T], v T) {
 
 // Number is Field for an integer or a numeric, whose text needs no escaping.
 func Number[T any](o *Output, env *eval.Env, t *codec.Type[T], v T) {
-	o.beginField()
+	start := o.beginField()
 	if o.format == jsonFormat {
 		o.buffer = t.AppendJSON(env, o.buffer, v)
-	} else {
-		o.buffer = t.Append(env, o.buffer, v)
+		return
+	}
+	o.buffer = t.Append(env, o.buffer, v)
+	if o.format == insertFormat && o.buffer[len(o.buffer)-1] > '9' { // NaN or an infinity
+		o.quoteLiteral(start)
 	}
 }
 
@@ -175,6 +191,9 @@ func (o *Output) finish() error {
 		o.write()
 		if o.table != nil {
 			o.send(o.table.footer())
+		}
+		if o.end != nil {
+			fault.Check(o.end())
 		}
 	})
 }
@@ -232,7 +251,7 @@ func (o *Output) rewrite(start int) {
 	dst := slices.Grow(o.buffer[:start], len(o.scratch))
 	switch o.format {
 	case csvFormat:
-		o.buffer = appendQuoted(dst, o.scratch)
+		o.buffer = chars.AppendQuoted(dst, o.scratch)
 	case jsonFormat: // a json value keeps its own white space
 		for i, c := range o.scratch {
 			if o.special[c] {
@@ -243,17 +262,7 @@ func (o *Output) rewrite(start int) {
 		o.buffer = printable.Append(dst, o.scratch)
 	case copyFormat:
 		o.buffer = appendEscaped(dst, o.scratch, o.special)
-	}
-}
-
-func appendQuoted(dst, value []byte) []byte {
-	dst = append(dst, '"')
-	for {
-		quote := bytes.IndexByte(value, '"')
-		if quote < 0 {
-			return append(append(dst, value...), '"')
-		}
-		dst, value = append(append(dst, value[:quote]...), `""`...), value[quote+1:]
+	case insertFormat, parquetFormat, arrowFormat: // they do not come here
 	}
 }
 

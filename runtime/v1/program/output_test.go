@@ -100,7 +100,7 @@ func TestEachRowTakesOneLine(t *testing.T) {
 
 func TestRowsStreamWithoutAllocating(t *testing.T) {
 	for i, name := range formatNames {
-		out, env := newOutput(io.Discard, format(i), []Column{{"n", true}, {"v", false}}), &eval.Env{}
+		out, env := newOutput(io.Discard, format(i), []Column{{Name: "n", RightAlign: true}, {Name: "v"}}), &eval.Env{}
 		allocations := testing.AllocsPerRun(3, func() {
 			for i := range int32(20_000) {
 				Field(out, env, arith.Int4Type, i)

@@ -50,6 +50,7 @@ const NullParam = "\x00"
 type Column struct {
 	Name       string
 	RightAlign bool
+	Type       string // as SQL spells it; text stands for the types that are not built in
 }
 
 // Main runs the query that the arguments name, and exits. Without connect, the
@@ -72,6 +73,7 @@ func (p *program) main(ctx context.Context, args []string) error {
 	set := pflag.NewFlagSet(p.name, pflag.ContinueOnError)
 	set.Usage = func() { fmt.Fprint(p.stdout, p.help(set)) }
 	p.flags.Define(set)
+	p.flags.DefineOutput(set)
 	if err := set.Parse(args); errors.Is(err, pflag.ErrHelp) {
 		return nil
 	} else if err != nil {
@@ -93,7 +95,12 @@ func (p *program) main(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return profiled(p.flags.cpuProfile, func() error { return p.run(ctx, &p.queries[i], location, params) })
+	if err := p.flags.CheckOutput(location); err != nil {
+		return err
+	}
+	return profiled(p.flags.cpuProfile, func() error {
+		return p.flags.output.deliver(ctx, p.stdout, func(to io.Writer) error { return p.run(ctx, &p.queries[i], location, params, to) })
+	})
 }
 
 func (p *program) help(set *pflag.FlagSet) string {
@@ -130,7 +137,7 @@ func profiled(path string, work func() error) error {
 	return errors.Join(err, file.Close())
 }
 
-func (p *program) run(ctx context.Context, query *Query, location string, params []string) (err error) {
+func (p *program) run(ctx context.Context, query *Query, location string, params []string, stdout io.Writer) (err error) {
 	db, err := p.flags.Open(ctx, location)
 	if err != nil {
 		return err
@@ -138,10 +145,15 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 	defer func() { err = cmp.Or(err, db.Close()) }()
 
 	stats := figures{Seen: seen.New()}
-	stdout, stderr, format := p.stdout, p.stderr, p.flags.formatFor(p.stdout)
+	format, err := p.flags.outputFormat(stdout)
+	if err != nil {
+		return err
+	}
+	stderr := p.stderr
+	warn := func(message string) { fmt.Fprintf(stderr, "%s: warning: %s\n", p.name, message) }
 	options := append(slices.Clip(p.flags.options), run.TempDir(p.flags.settings.TempDir), run.TimeZone(p.flags.timeZone), run.Record(&stats.Stats),
 		func(set *runoptions.Set) { set.Seen = stats.Seen },
-		run.Warnings(func(message string) { fmt.Fprintf(stderr, "%s: warning: %s\n", p.name, message) }))
+		run.Warnings(warn))
 	if progress.Shows(stderr) {
 		bar := newScanProgress(stderr, time.Now())
 		defer bar.Erase()
@@ -152,7 +164,10 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 		}
 	}
 	stderr = printable.Lines(stderr)
-	out := newOutput(stdout, format, query.Columns)
+	out, err := p.flags.outputFor(stdout, format, query.Columns, warn)
+	if err != nil {
+		return err
+	}
 	if raised := fault.Catch(func() { err = query.Run(ctx, db, params, out, options...) }); raised != nil || err != nil {
 		return p.flags.explainOptions(cmp.Or(raised, err))
 	}
