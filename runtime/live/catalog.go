@@ -87,6 +87,9 @@ type relation struct {
 	UsesClock bool // the time zone may matter
 
 	IsSequence     bool
+	IsMaterialized bool
+	IsForeign      bool
+	Populated      bool
 	PartlyReadable bool // the role may read some column
 
 	// These are for a view.

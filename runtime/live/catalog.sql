@@ -31,6 +31,9 @@ SELECT json_build_object(
     'UsesClock', uses_clock,
     'PartlyReadable', has_any_column_privilege(c.oid, 'SELECT'),
     'IsSequence', c.relkind = 'S',
+    'IsMaterialized', c.relkind = 'm',
+    'IsForeign', c.relkind = 'f',
+    'Populated', c.relispopulated,
     'IsView', c.relkind = 'v',
     'ParentIDs', ARRAY(
         SELECT inhparent::int8 FROM pg_inherits i

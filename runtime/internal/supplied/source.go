@@ -36,10 +36,19 @@ func (o *overlay) Formats() table.Format {
 
 func (o *overlay) DDL(ctx context.Context) (string, error) {
 	if o.base == nil {
-		return "", errors.New("COPY data and Go values carry no schema: declare their tables in a .sql file")
+		return "", errNoSchema
 	}
 	return o.base.DDL(ctx)
 }
+
+func (o *overlay) Tables(ctx context.Context) ([]table.Listed, error) {
+	if o.base == nil {
+		return nil, errNoSchema
+	}
+	return o.base.Tables(ctx)
+}
+
+var errNoSchema = errors.New("COPY data and Go values carry no schema: declare their tables in a .sql file")
 
 func (o *overlay) Close() error {
 	if o.base == nil {

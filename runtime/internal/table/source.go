@@ -30,6 +30,8 @@ type Source interface {
 	// DDL returns its tables, types and views as SQL. It is all that the
 	// generator learns of a source.
 	DDL(ctx context.Context) (string, error)
+	// Tables lists the users' tables and the materialized views that it has rows for, in any order.
+	Tables(ctx context.Context) ([]Listed, error)
 	// Begin starts one query's consistent view of it.
 	Begin(ctx context.Context, query *Query) (Snapshot, error)
 	Close() error
@@ -85,6 +87,8 @@ type Request struct {
 	Relations []*Relation // from Lookup, checked and pruned; read without descendants
 	Only      bool        // the query leaves out the table's descendants
 	Keys      KeyFinder   // nil if there is no restriction; a source may feed other rows too
+	// Damaged, if set, is told of each page that fails, from any worker, and the scan goes on with the next.
+	Damaged func(err error)
 
 	Settings   eval.Settings // the start for the Env that rows are decoded with
 	Workers    int           // the most goroutines that will call Work

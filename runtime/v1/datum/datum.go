@@ -82,9 +82,12 @@ func Stored[T any](c *codec.Type[T]) *codec.Type[string] {
 	store := func(v T) string { return string(c.Store(nil, v)) }
 	load := func(v string) T { return c.Load(stored.Env, v) }
 	return &codec.Type[string]{
-		Info:    c.Info,
-		Parse:   func(env *eval.Env, text string, modifier int32) string { return store(c.Parse(env, text, modifier)) },
-		Append:  func(env *eval.Env, dst []byte, v string) []byte { return c.Append(env, dst, load(v)) },
+		Info:   c.Info,
+		Parse:  func(env *eval.Env, text string, modifier int32) string { return store(c.Parse(env, text, modifier)) },
+		Append: func(env *eval.Env, dst []byte, v string) []byte { return c.Append(env, dst, load(v)) },
+		Receive: func(env *eval.Env, field string, modifier int32) string {
+			return store(c.Receive(env, field, modifier))
+		},
 		Load:    func(env *eval.Env, datum string) string { return store(c.Load(env, datum)) },
 		Store:   func(dst []byte, v string) []byte { return append(dst, v...) },
 		Compare: func(a, b string) int { return c.Compare(load(a), load(b)) },

@@ -45,6 +45,7 @@ type scanner struct {
 
 func (s *snapshot) newScan(ctx context.Context, request *table.Request) (table.Scan, error) {
 	sc := &scanner{source: s.source, sections: s.sections, progress: s.query.Progress, request: request, pending: map[label]table.Name{}}
+	sc.next = s.firstSection
 	if err := s.source.tables().CheckStored(request); err != nil {
 		return nil, s.source.blame(err)
 	}

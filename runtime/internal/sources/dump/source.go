@@ -82,6 +82,8 @@ type snapshot struct {
 	query    *table.Query
 	sections sections     // nil until needed
 	settle   func() error // for checkPolicies
+	// firstSection is where scans start to look, which only an Order moves on.
+	firstSection int
 }
 
 func (s *snapshot) Settings() eval.Settings { return s.source.settings() }
@@ -91,13 +93,16 @@ func (s *snapshot) Lookup(_ context.Context, name table.Name) (*table.Relation, 
 	return relation, s.source.blame(err)
 }
 
-func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan, error) {
+func (s *snapshot) reachSections(ctx context.Context) (err error) {
 	if s.sections == nil {
-		var err error
 		s.sections, err = s.source.begin(ctx, s.query)
-		if err != nil {
-			return nil, s.source.blame(err)
-		}
+	}
+	return s.source.blame(err)
+}
+
+func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan, error) {
+	if err := s.reachSections(ctx); err != nil {
+		return nil, err
 	}
 	if s.source.schema.IsSequence(request.Table.Name) {
 		scan, err := s.scanSequence(ctx, request)

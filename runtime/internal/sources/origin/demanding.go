@@ -18,6 +18,11 @@ func (d *demanding) DDL(ctx context.Context) (string, error) {
 	return d.Source.DDL(ctx)
 }
 
+func (d *demanding) Tables(ctx context.Context) ([]table.Listed, error) {
+	defer d.site.Demand.Join(ctx)()
+	return d.Source.Tables(ctx)
+}
+
 func (d *demanding) Begin(ctx context.Context, query *table.Query) (table.Snapshot, error) {
 	leave := d.site.Demand.Join(ctx)
 	begun, err := d.Source.Begin(ctx, query)
@@ -41,6 +46,14 @@ func (s *snapshot) FindDamage(ctx context.Context) error {
 		return finder.FindDamage(ctx)
 	}
 	return nil
+}
+
+// Order implements table.Ordered.
+func (s *snapshot) Order(ctx context.Context, tables []table.Name) (*table.Order, error) {
+	if ordered, ok := s.Snapshot.(table.Ordered); ok {
+		return ordered.Order(ctx, tables)
+	}
+	return nil, nil
 }
 
 func (s *snapshot) Close() error {

@@ -50,6 +50,9 @@ type Class struct {
 	populated, isUsers                      bool
 }
 
+// Populated is false for a materialized view that awaits its first refresh.
+func (c *Class) Populated() bool { return c.populated }
+
 // Attribute is a column. Its NotNull may come from a constraint that is not valid.
 type Attribute struct {
 	heap.Attribute

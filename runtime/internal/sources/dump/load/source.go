@@ -87,6 +87,13 @@ func (s *source) DDL(context.Context) (string, error) {
 	return render(s.final.ddl, s.final.sizes), nil
 }
 
+func (s *source) Tables(context.Context) ([]table.Listed, error) {
+	if !s.final.creates && len(s.declarations) == 0 {
+		return nil, s.blame(ErrNoTables)
+	}
+	return s.final.schema.Listed(func(t *declared.Table) bool { return s.final.sizes[t] > 0 }), nil
+}
+
 // WarnOfDatabase tells a query that a database was asked for by name, of a file that names none.
 func WarnOfDatabase(query *table.Query, file, database string) {
 	if query.Warn != nil {
