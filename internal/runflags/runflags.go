@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pgspecialize/specialize/internal/focus"
+	"github.com/pgspecialize/specialize/internal/inventory"
 )
 
 const (
@@ -43,6 +44,7 @@ type Flags interface {
 type Request struct {
 	Statement *focus.Statement // to read the schema for, or nil for all of it
 	Backups   bool             // list them instead
+	Inventory inventory.Depth  // if one is wanted, the answer is a Survey as JSON
 }
 
 // Inspection is what the generator needs to know of a source.
@@ -54,6 +56,8 @@ type Inspection struct {
 	// Replay is set if the source can be read only once. It yields the whole
 	// stream, with the part that reading the schema consumed.
 	Replay io.Reader
+	// Attached has the inspections of the attached sources, by name.
+	Attached map[string]*Inspection
 }
 
 // Print writes an inspection that has no Replay. JSON would change the bytes of a schema that is not UTF-8.

@@ -120,6 +120,7 @@ type Def struct {
 	Fields       []Field  // of a Row, without dropped ones
 	Subtype      Type     // of a Range or Multirange
 	Successor    string   // of a discrete Range: the function under runtime/v1 that gives a bound's next value
+	Source       string   // the attached source that defines it, unless the main one has the same
 	partner      *Def
 }
 
@@ -230,6 +231,8 @@ func (t Type) String() string {
 	switch {
 	case t.Array:
 		return t.Element().String() + "[]"
+	case t.Def != nil && t.Def.Source != "":
+		return t.Def.Source + "." + t.Def.Name
 	case t.Def != nil:
 		return t.Def.Name
 	}

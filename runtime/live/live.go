@@ -77,5 +77,8 @@ func (s server) DDL(ctx context.Context) (string, error) {
 		return "", err
 	}
 	defer view.Close()
+	if err := view.takeInventory(ctx); err != nil {
+		return "", err
+	}
 	return view.ddl(ctx)
 }

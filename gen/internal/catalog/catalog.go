@@ -28,6 +28,14 @@ type Catalog struct {
 	// Facts returns what information_schema would show, and false if the DDL is too brief for that.
 	Facts func() (facts.Database, bool)
 
+	// StoredGenerated says that the source holds the values of stored generated columns.
+	StoredGenerated bool
+
+	// Attached are the catalogs of other sources, each of which has a Name and this one as its host.
+	Attached map[string]*Catalog
+	Name     string
+	host     *Catalog
+
 	opaque map[Name]*sqltype.Def // made on first use, so that equal types compare equal
 	rows   rowTypes
 }
@@ -36,7 +44,7 @@ type Catalog struct {
 func New() *Catalog {
 	return &Catalog{
 		Relations: Namespace[*Table]{}, Sequences: Namespace[*Table]{}, Types: Namespace[*UserType]{}, Collations: Namespace[Collation]{},
-		Functions: Overloads{}, Operators: Overloads{},
+		Functions: Overloads{}, Operators: Overloads{}, Attached: map[string]*Catalog{},
 		opaque: map[Name]*sqltype.Def{}, rows: rowTypes{map[*Table]sqltype.Type{}, map[string]sqltype.Type{}},
 	}
 }

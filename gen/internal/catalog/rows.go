@@ -14,13 +14,16 @@ type rowTypes struct {
 
 // RowType returns the type of a table's rows. A composite type is kept as a table too.
 func (c *Catalog) RowType(table *Table) sqltype.Type {
+	if table.Source != nil {
+		c = table.Source
+	}
 	t, ok := c.rows.named[table]
 	if !ok {
 		t = sqltype.RowOf(Name{}, nil)
 		c.rows.named[table] = t
 		c.describeRow(table)
 	}
-	return t
+	return c.shared(t)
 }
 
 // UpdateRowTypes makes each row type follow the changes to its table.

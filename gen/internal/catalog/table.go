@@ -11,15 +11,17 @@ import (
 // Table is a table, a partitioned table, a materialized view or a view.
 type Table struct {
 	Schema, Name string
+	Source       *Catalog // nil unless it is an attached source's
 	Pos          diag.Pos
 	Columns      []*Column // in physical order, dropped ones included; none for a view
 
-	Parents, Children []*Table // by partitioning or inheritance
-	Partitioning      *Partitioning
-	Bound             *Syntax // of a partition: a PartitionBoundSpec
-	View              *View
-	Unique            [][]*Column // primary key first, if HasPrimaryKey
-	HasPrimaryKey     bool
+	Parents, Children     []*Table // by partitioning or inheritance
+	Partitioning          *Partitioning
+	Bound                 *Syntax // of a partition: a PartitionBoundSpec
+	View                  *View
+	Unique                [][]*Column // primary key first, if HasPrimaryKey
+	HasPrimaryKey         bool
+	Materialized, Foreign bool // as far as the DDL tells
 
 	// Rows is the source's estimate of this table's own rows, or zero.
 	Rows float64

@@ -121,6 +121,9 @@ func (c *Catalog) SystemType(schema, name string) (sqltype.Type, bool) {
 }
 
 func (c *Catalog) opaqueType(name Name, storage sqltype.Storage) sqltype.Type {
+	if c.host != nil {
+		return c.host.opaqueType(name, storage)
+	}
 	if c.opaque[name] == nil || c.opaque[name].Storage != storage {
 		c.opaque[name] = &sqltype.Def{Schema: name.Schema, Name: name.Name, Storage: storage}
 	}

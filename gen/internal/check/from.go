@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -108,15 +109,19 @@ func (s *scope) rangeVar(n *pgquery.RangeVar) fromItem {
 			return s.item(pos, r.node, relation{name: n.Relname, fields: r.fields}, n.Alias, nil)
 		}
 	}
-	table := cmp.Or(s.cat.Table(n.Schemaname, n.Relname), s.cat.Sequence(n.Schemaname, n.Relname))
-	switch {
-	case n.Catalogname != "":
+	cat, schema := s.cat.Locate(n.Catalogname, n.Schemaname)
+	if cat == nil {
 		panic(refuse(pos, "the database name in %s.%s.%s", n.Catalogname, n.Schemaname, n.Relname))
+	} else if cat != s.cat {
+		defer s.enterSource(cat)()
+	}
+	table := cmp.Or(cat.Table(schema, n.Relname), cat.Sequence(schema, n.Relname))
+	switch {
 	case table == nil && isSystemCatalog(n):
 		return s.systemRelation(pos, n)
 	case table == nil:
 		panic(s.noTable(pos, n, known))
-	case n.Schemaname == "":
+	case schema == "":
 		s.noteSearchPath(table)
 	}
 	var r result
@@ -130,6 +135,13 @@ func (s *scope) rangeVar(n *pgquery.RangeVar) fromItem {
 	return s.item(pos, r.node, relation{name: n.Relname, table: table, origin: table, scan: scan, fields: r.fields}, n.Alias, primaryKey(table, r.fields))
 }
 
+// enterSource has names mean those of an attached source, for its views and generated columns.
+func (c *checker) enterSource(attached *catalog.Catalog) (leave func()) {
+	cat, stored := c.cat, c.options.StoredGenerated
+	c.cat, c.options.StoredGenerated = attached, attached.StoredGenerated
+	return func() { c.cat, c.options.StoredGenerated = cat, stored }
+}
+
 func isSystemCatalog(n *pgquery.RangeVar) bool {
 	return n.Schemaname == "information_schema" || strings.HasPrefix(cmp.Or(n.Schemaname, n.Relname), "pg_")
 }
@@ -139,7 +151,12 @@ func (c *checker) noTable(pos diag.Pos, n *pgquery.RangeVar, known []string) bai
 	for _, table := range c.cat.Tables() {
 		known = append(known, table.Name)
 		if table.Name == n.Relname {
-			homonyms = append(homonyms, table.Schema+"."+table.Name)
+			homonyms = append(homonyms, strings.TrimPrefix(c.cat.Name+"."+table.Schema+"."+table.Name, "."))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.cat.Attached)) {
+		if c.cat.Attached[name].Table("", n.Relname) != nil {
+			homonyms = append(homonyms, name+"."+n.Relname)
 		}
 	}
 	hint := suggest.Hint(n.Relname, known)

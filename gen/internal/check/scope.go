@@ -210,7 +210,7 @@ func (s *scope) relation(pos diag.Pos, qualifier []string) (*scope, relation) {
 	problem := "missing"
 	for owner := s; owner != nil; owner = owner.parent {
 		matches := slices.DeleteFunc(slices.Clone(owner.relations), func(r relation) bool {
-			return r.name != name || schema != "" && (r.table == nil || r.table.Schema != schema)
+			return r.name != name || schema != "" && (r.table == nil || s.cat.Qualifier(r.table) != schema)
 		})
 		if len(matches) > 1 {
 			panic(fail(pos, `table reference "%s" is ambiguous`, name))

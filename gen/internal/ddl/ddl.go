@@ -43,7 +43,7 @@ func Build(files []*diag.File, options Options) (*catalog.Catalog, error) {
 		bodies:  map[*catalog.View]body{},
 		rows:    map[*catalog.UserType]*catalog.Table{},
 	}
-	b.catalog.FromSource = options.FromSource
+	b.catalog.FromSource, b.catalog.StoredGenerated = options.FromSource, options.StoredGenerated
 	var errs []error
 	for _, file := range files {
 		b.searchPath, b.added = defaultSearchPath, cmp.Or(b.added, facts.Read(file.Text))

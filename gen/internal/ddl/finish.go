@@ -23,7 +23,8 @@ func (b *builder) finish() {
 			}
 		}
 		table.Unusable = cmp.Or(table.Unusable, b.policyRefusal(table))
-		if b.tables[table].foreign {
+		table.Materialized, table.Foreign = table.View == nil && b.tables[table].view != nil, b.tables[table].foreign
+		if table.Foreign {
 			table.Unusable = "it is a foreign table, whose rows are kept elsewhere"
 		}
 		for _, descendant := range b.family(table, true)[1:] {

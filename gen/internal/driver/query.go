@@ -3,6 +3,7 @@ package driver
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -24,22 +25,33 @@ import (
 // Query compiles one statement for a source, unless the cache has it, and runs
 // it on this process's standard streams. On success it may not return.
 func Query(ctx context.Context, source Source, sql string) error {
+	var saved savedStreams
+	defer saved.close()
+	source, err := saved.saveAttached(ctx, source)
+	if err != nil {
+		return err
+	}
+	return queryTo(ctx, source, sql, nil)
+}
+
+// queryTo always returns, unless output is nil.
+func queryTo(ctx context.Context, source Source, sql string, output io.Writer) error {
 	cache, err := buildcache.Open()
 	if err != nil {
 		return err
 	}
-	found, err := source.inspectOnce(ctx, cache, sql)
+	found, err := source.inspectAll(ctx, cache, sql)
 	if err != nil {
 		return err
 	}
 	recorded := cachedTuning(found, sql)
-	inputs := []string{found.Schema, sql, string(recorded), toolchain.Tags(), fmt.Sprint(found.Heap, found.StoredGenerated, source.clients())}
+	inputs := []string{found.Schema, sql, string(recorded), toolchain.Tags(), fmt.Sprint(found.Heap, found.StoredGenerated, source.allClients()), describeAttached(found)}
 	program, err := cache.Program(inputs, func() (buildcache.Recipe, error) {
-		input, err := tunedStatement(source.measured(ctx, found, sql), sql, recorded)
+		input, err := tunedStatement(source.measuredAll(ctx, found, sql), sql, recorded)
 		if err != nil {
 			return buildcache.Recipe{}, err
 		}
-		p, err := programOf(input, source.clients())
+		p, err := programOf(input, source.allClients())
 		return recipeFor(ctx, p), err
 	})
 	if err != nil {
@@ -47,7 +59,7 @@ func Query(ctx context.Context, source Source, sql string) error {
 	}
 	defer program.Close()
 	command := commandFor(source, found)
-	command.Path = program.Name()
+	command.Path, command.Output = program.Name(), output
 	return command.Run(ctx)
 }
 
@@ -78,6 +90,9 @@ func commandFor(source Source, found *runflags.Inspection) launch.Command {
 		}
 	}
 	command.Env = environmentWith(location)
+	if source.Attached != nil {
+		command.Env = append(command.Env, source.attachedVariable())
+	}
 	return command
 }
 
@@ -90,11 +105,17 @@ func environmentWith(location string) []string {
 
 // ExplainQuery returns the plan that Query would run.
 func ExplainQuery(ctx context.Context, source Source, sql string) (string, error) {
-	found, err := source.Inspect(ctx, source.focusOn(sql))
+	var saved savedStreams
+	defer saved.close()
+	source, err := saved.saveAttached(ctx, source)
 	if err != nil {
 		return "", err
 	}
-	input, err := tunedStatement(source.measured(ctx, found, sql), sql, cachedTuning(found, sql))
+	found, err := source.inspectAll(ctx, nil, sql)
+	if err != nil {
+		return "", err
+	}
+	input, err := tunedStatement(source.measuredAll(ctx, found, sql), sql, cachedTuning(found, sql))
 	if err != nil {
 		return "", err
 	}
@@ -103,11 +124,14 @@ func ExplainQuery(ctx context.Context, source Source, sql string) (string, error
 
 func checkStatement(found *runflags.Inspection, sql string) (compile.Input, error) {
 	cat, err := catalogOf(found)
+	if err == nil {
+		err = attachCatalogs(cat, found)
+	}
 	if err != nil {
 		return compile.Input{}, err
 	}
 	query, err := check.Statement(cat, &diag.File{Name: "query", Text: sql}, check.Options{StoredGenerated: found.StoredGenerated})
-	return compile.Input{Catalog: cat, Queries: []*ir.Query{query}, NoHeap: !found.Heap}, err
+	return compile.Input{Catalog: cat, Queries: []*ir.Query{query}, NoHeap: !anyHeap(found)}, err
 }
 
 // programOf generates the main package that runs the queries.

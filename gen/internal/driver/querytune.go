@@ -13,12 +13,16 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/tune"
 	"github.com/pgspecialize/specialize/gen/internal/tuning"
 	"github.com/pgspecialize/specialize/internal/cachedir"
+	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/printable"
 	"github.com/pgspecialize/specialize/internal/runflags"
 )
 
 // TuneQuery tunes one statement for a source, and keeps the result in the cache, where Query finds it.
 func TuneQuery(ctx context.Context, source Source, sql string, allowed time.Duration) error {
+	if source.Attached != nil {
+		return exit.Usagef("--tune measures a query on one source, so it does not go with --attach")
+	}
 	if err := refuseStreams(source); err != nil {
 		return err
 	}

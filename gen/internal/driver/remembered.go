@@ -15,11 +15,11 @@ import (
 	"github.com/pgspecialize/specialize/internal/runflags"
 )
 
-// inspectOnce is Inspect, except that the cache answers for a data directory whose catalogs have not changed.
+// inspectOnce is Inspect, except that the cache, if any, answers for a data directory whose catalogs have not changed.
 func (s Source) inspectOnce(ctx context.Context, cache *buildcache.Cache, sql string) (*runflags.Inspection, error) {
 	statement := s.focusOn(sql)
 	control := controlFile(s.Location)
-	if control == "" {
+	if control == "" || s.held != nil || cache == nil {
 		return s.Inspect(ctx, statement)
 	}
 	inputs := append([]string{control, s.Location, fmt.Sprint(facts.Wanted(focus.On(ctx, statement)))}, s.Flags.Args()...)

@@ -20,6 +20,10 @@ import (
 type Source struct {
 	Location string
 	Flags    runflags.Flags
+	Attached []Source
+	Name     string // of one that is attached
+
+	held *held // in a session
 }
 
 // NewFlags returns run flags that have yet to be defined.
@@ -39,7 +43,9 @@ func Schema(ctx context.Context, source Source) (string, error) {
 
 // Inspect reads what a statement needs of the source's schema, or with none, all of it.
 func (s Source) Inspect(ctx context.Context, statement *focus.Statement) (*runflags.Inspection, error) {
-	if s.inspector() == "" {
+	if s.held != nil {
+		return s.inspectHeld(ctx, statement)
+	} else if s.inspector() == "" {
 		return s.Flags.Inspect(focus.On(ctx, statement), s.Location)
 	}
 	var printed strings.Builder
@@ -82,6 +88,11 @@ func (s Source) focusOn(sql string) *focus.Statement {
 	statement := &focus.Statement{SQL: sql}
 	for _, tree := range check.Parse(&diag.File{Text: sql}) {
 		statement.Relations = append(statement.Relations, ddl.TablesRead(tree)...)
+	}
+	for i, name := range statement.Relations {
+		if name.Schema == s.Name {
+			statement.Relations[i].Schema = ""
+		}
 	}
 	return statement
 }

@@ -52,14 +52,7 @@ func argsOf(source Source, plans []*plan.Plan) (map[string][]string, error) {
 }
 
 func refuseStreams(source Source) error {
-	files := []string{source.Location}
-	for _, arg := range source.Flags.Args() {
-		if table, ok := strings.CutPrefix(arg, "--table="); ok {
-			_, file, _ := strings.Cut(table, "=")
-			files = append(files, file)
-		}
-	}
-	if slices.ContainsFunc(files, isStream) {
+	if slices.ContainsFunc(source.inputs(), isStream) {
 		return exit.Usagef("tune reads its source many times, so it cannot take standard input or a pipe: save it to a file")
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
+	"github.com/pgspecialize/specialize/internal/attach"
 	"github.com/pgspecialize/specialize/internal/sqltype"
 )
 
@@ -151,5 +152,9 @@ func returning(s gocode.Signature, results ...gocode.Expr) gocode.Signature {
 }
 
 func tableName(t *catalog.Table) gocode.Expr {
-	return gocode.Runtime("engine.TableName").Literal(field("Schema", gocode.String(t.Schema)), field("Table", gocode.String(t.Name)))
+	schema := t.Schema
+	if t.Source != nil {
+		schema = attach.Schema(t.Source.Name, schema)
+	}
+	return gocode.Runtime("engine.TableName").Literal(field("Schema", gocode.String(schema)), field("Table", gocode.String(t.Name)))
 }

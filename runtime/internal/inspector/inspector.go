@@ -15,6 +15,7 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/focus"
+	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/runtime/v1/program"
 )
@@ -44,7 +45,17 @@ func inspect(ctx context.Context, connect program.Connector) error {
 	if request.Backups {
 		return flags.PrintBackups(ctx, location, os.Stdout)
 	}
-	found, err := flags.Inspect(focus.On(ctx, request.Statement), location)
+	ctx = focus.On(ctx, request.Statement)
+	if request.Inventory != inventory.None {
+		survey, err := runflags.TakeSurvey(ctx, request.Inventory, func(ctx context.Context) (*runflags.Inspection, error) {
+			return flags.Inspect(ctx, location)
+		})
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(os.Stdout).Encode(survey)
+	}
+	found, err := flags.Inspect(ctx, location)
 	if err != nil {
 		return err
 	}

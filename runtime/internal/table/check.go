@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgspecialize/specialize/internal/attach"
 	"github.com/pgspecialize/specialize/internal/sqltype"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
@@ -19,6 +20,7 @@ func (t *Table) Check(relation *Relation, wanted []int) error {
 	if relation.Columns == nil {
 		return nil
 	}
+	source, _ := attach.Split(t.Name.Schema)
 	for _, i := range wanted {
 		expected := &t.Columns[i]
 		if expected.System {
@@ -27,7 +29,7 @@ func (t *Table) Check(relation *Relation, wanted []int) error {
 		at := slices.IndexFunc(relation.Columns, func(c Column) bool { return c.Name == expected.Name })
 		problem := "does not exist in the source"
 		if at >= 0 {
-			problem = expected.difference(&relation.Columns[at])
+			problem = expected.difference(&relation.Columns[at], source != "")
 		}
 		if problem == "" {
 			continue
@@ -42,7 +44,7 @@ func (e *Expected) NullViolation(table Name) error {
 	return fault.Newf(heap.NotNullViolation, `null value in column "%s" of relation "%s" violates not-null constraint`, e.Name, table.Table)
 }
 
-func (e *Expected) difference(actual *Column) string {
+func (e *Expected) difference(actual *Column, attached bool) string {
 	if e.Type == nil {
 		return ""
 	}
@@ -53,6 +55,7 @@ func (e *Expected) difference(actual *Column) string {
 			typeName(actual.Type, actual.Modifier), typeName(info.Name, e.Modifier))
 	case actual.Labels == nil && info.Labels != nil:
 		return fmt.Sprintf("has type %s, which the source does not define as an enum (if pg_dump -t left it out, declare it with --schema)", actual.Type)
+	case attached: // the generator has just compared them, and may have chosen the main source's wider enum
 	case !slices.Equal(actual.Labels, info.Labels):
 		return fmt.Sprintf("has the labels %q in the source, but the code was generated for %q", actual.Labels, info.Labels)
 	}

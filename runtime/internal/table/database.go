@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/suggest"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
@@ -13,6 +14,11 @@ import (
 // IsUserDatabase reports whether a database is not one of those that initdb makes.
 func IsUserDatabase(name string) bool {
 	return name != "postgres" && name != "template0" && name != "template1"
+}
+
+// WithoutTemplates returns the names of databases, other than initdb's templates.
+func WithoutTemplates(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "template0" || name == "template1" })
 }
 
 // ChooseDatabase returns name if it is among all. In place of an empty name it
@@ -25,7 +31,7 @@ func ChooseDatabase(name string, all, users []string) (string, error) {
 	case len(users) == 1:
 		name = users[0]
 	default:
-		return "", fmt.Errorf("the cluster has several databases: choose one of %s with --db", strings.Join(users, ", "))
+		return "", &inventory.UndecidedError{Users: users, All: WithoutTemplates(all)}
 	}
 	if !slices.Contains(all, name) {
 		return "", fmt.Errorf("database %q does not exist%s: choose one of %s with --db",

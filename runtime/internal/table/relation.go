@@ -1,9 +1,11 @@
 package table
 
+import "github.com/pgspecialize/specialize/internal/attach"
+
 // Name is a schema-qualified name, unquoted.
 type Name struct{ Schema, Table string }
 
-func (n Name) String() string { return n.Schema + "." + n.Table }
+func (n Name) String() string { return attach.Spell(n.Schema) + "." + n.Table }
 
 // Relation is a table as a source has it.
 type Relation struct {

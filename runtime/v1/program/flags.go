@@ -36,6 +36,7 @@ type flags struct {
 	options      []run.Option
 	format       *format
 	stats        bool
+	expanded     bool
 	statsFile    string
 	cpuProfile   string
 }
@@ -98,6 +99,8 @@ func (f *flags) Define(set *pflag.FlagSet) {
 	f.defineTables(set)
 	f.define(set, runflags.StatsFile, "", store(&f.statsFile))
 	set.Lookup(runflags.StatsFile).Hidden = true
+	f.defineSwitch(set, runflags.Expanded, "", func(on bool) { f.expanded = on })
+	set.Lookup(runflags.Expanded).Hidden = true
 }
 
 func (f *flags) define(set *pflag.FlagSet, name, usage string, parse func(string) error) {

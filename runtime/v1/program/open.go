@@ -3,6 +3,7 @@ package program
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"strings"
 
@@ -94,7 +95,7 @@ func (f *flags) open(location string, openBase func(origin.Settings) (table.Sour
 }
 
 func (f *flags) Inspect(ctx context.Context, location string) (*runflags.Inspection, error) {
-	var found runflags.Inspection
+	var replay io.Reader
 	var db *source.DB
 	stream, name, err := openStream(location)
 	switch {
@@ -103,7 +104,7 @@ func (f *flags) Inspect(ctx context.Context, location string) (*runflags.Inspect
 		db, err = f.Open(ctx, location)
 	default:
 		again := &rereading{stream: stream, tempDir: f.settings.TempDir}
-		found.Replay = again
+		replay = again
 		db, err = f.open(location, func(settings origin.Settings) (table.Source, error) {
 			return origin.Read(ctx, name, recorder{again}, settings)
 		})
@@ -111,11 +112,9 @@ func (f *flags) Inspect(ctx context.Context, location string) (*runflags.Inspect
 	if err != nil {
 		return nil, err
 	}
-	formats := table.SourceOf(db).Formats()
-	found.Heap = formats&table.Heap != 0
-	found.StoredGenerated = len(f.tables) == 0 && (formats == table.Heap || runflags.IsURL(location))
-	found.Schema, err = db.Schema(ctx)
-	return &found, errors.Join(err, db.Close())
+	found, err := held{db, f, location}.Inspect(ctx)
+	found.Replay = replay
+	return found, errors.Join(err, db.Close())
 }
 
 // openStream opens location if it is standard input or a pipe.

@@ -131,7 +131,7 @@ func profiled(path string, work func() error) error {
 }
 
 func (p *program) run(ctx context.Context, query *Query, location string, params []string) (err error) {
-	db, err := p.flags.Open(ctx, location)
+	db, err := p.flags.openWithAttached(ctx, location)
 	if err != nil {
 		return err
 	}
@@ -153,6 +153,7 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 	}
 	stderr = printable.Lines(stderr)
 	out := newOutput(stdout, format, query.Columns)
+	out.expandIf(p.flags.expanded)
 	if raised := fault.Catch(func() { err = query.Run(ctx, db, params, out, options...) }); raised != nil || err != nil {
 		return p.flags.explainOptions(cmp.Or(raised, err))
 	}

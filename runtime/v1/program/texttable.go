@@ -28,6 +28,10 @@ type textTable struct {
 	lines        int64 // laid out so far, with the header
 	waitingSince time.Time
 	text         []byte
+
+	expanded  bool
+	names     [][]byte // of an expanded table's columns, escaped
+	nameWidth int
 }
 
 func newTextTable(columns []Column) *textTable {
@@ -52,9 +56,13 @@ func (t *textTable) layOut(lines []byte, send func([]byte)) {
 		}
 	}
 	for line := range bytes.Lines(lines) {
-		t.appendRow(line)
+		if t.expanded {
+			t.appendRecord(line)
+		} else {
+			t.appendRow(line)
+		}
 		t.lines++
-		if t.lines == 1 {
+		if t.lines == 1 && !t.expanded {
 			t.appendRule()
 		}
 		if len(t.text) >= writeSize {

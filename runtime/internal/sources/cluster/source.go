@@ -81,6 +81,9 @@ func (s *source) DDL(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if err := analyze.TakeInventory(ctx, catalog); err != nil {
+		return "", err
+	}
 	database.Detail = statistics.Wanted(ctx)
 	switch database.Detail {
 	case statistics.None:

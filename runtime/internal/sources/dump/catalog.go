@@ -14,12 +14,13 @@ import (
 
 // catalog is what a dump says of one database apart from its rows.
 type catalog struct {
-	schema   *declared.Schema
-	syntax   script.Syntax
-	database declared.Database // as much as is known of it
-	hasData  bool
-	sawAll   bool // statements after the data are in the schema too
-	guessed  bool // the database is the first of a cluster that could be the default
+	schema    *declared.Schema
+	syntax    script.Syntax
+	database  declared.Database // as much as is known of it
+	databases []string          // all of a script's, once it has been read to its end
+	hasData   bool
+	sawAll    bool // statements after the data are in the schema too
+	guessed   bool // the database is the first of a cluster that could be the default
 
 	// textSizes has the rough size of each section as text, where that is cheap to know.
 	textSizes map[label]int64

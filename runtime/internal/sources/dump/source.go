@@ -46,6 +46,9 @@ func (s *source) DDL(ctx context.Context) (string, error) {
 	if s.dataOnly() {
 		return "", s.blame(load.ErrNoTables)
 	}
+	if err := s.takeInventory(ctx); err != nil {
+		return "", s.blame(err)
+	}
 	var known *facts.Database
 	if facts.Wanted(ctx) {
 		known = &facts.Database{Name: s.database.Name, CharBytes: facts.CharBytes(s.settings().Encoding.String()), Relations: s.schema.Facts()}

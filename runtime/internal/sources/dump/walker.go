@@ -114,6 +114,7 @@ func (w *walker) measure(c *catalog) error {
 		}
 		c.textSizes[l] = size
 	}
+	c.databases = w.names
 	return nil
 }
 

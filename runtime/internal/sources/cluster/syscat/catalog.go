@@ -19,6 +19,8 @@ const FirstUserOID = 16384
 type Catalog struct {
 	Cluster
 	Name string
+	// Databases are the cluster's, other than templates.
+	Databases []string
 	// Settings has the database's Encoding, Collation, SourceZone and EnumLabels.
 	eval.Settings
 	SearchPath string // empty if it is not known
@@ -46,7 +48,13 @@ func Open(cluster Cluster, name string) (*Catalog, error) {
 	c.indexes = untilRead(c.readIndexes)
 	return fault.Try(func() *Catalog {
 		c.sharedMap = c.readFileMap(blocks.Shared)
-		chosen, err := chooseDatabase(c.readDatabases(), name)
+		databases := c.readDatabases()
+		for _, d := range databases {
+			if !d.template && !d.invalid {
+				c.Databases = append(c.Databases, d.name)
+			}
+		}
+		chosen, err := chooseDatabase(databases, name)
 		fault.Check(err)
 		c.Encoding, err = chosen.readableEncoding()
 		fault.Check(err)

@@ -72,9 +72,18 @@ func (c *Catalog) tableAt(locator blocks.Locator) blocks.Relation {
 	return relation
 }
 
+// HasHeap reports whether a relation is a table or a materialized view with rows of its own in a heap.
+func (c *Class) HasHeap() bool {
+	return (c.Kind == Table || c.Kind == MaterializedView) && c.method == heapMethod && c.populated
+}
+
+// ToastOf returns the relation that holds a table's large values, or nil.
+func (c *Catalog) ToastOf(class *Class) *Class { return c.classes[class.toast] }
+
+const heapMethod = 2
+
 // Heap returns the blocks of a relation that stores rows in a heap.
 func (c *Catalog) Heap(class *Class) blocks.Relation {
-	const heapMethod = 2
 	switch {
 	case class.Kind == ForeignTable:
 		panic(fault.Newf(fault.FeatureNotSupported, "%s is a foreign table: its rows are not in the data directory", class.Name))

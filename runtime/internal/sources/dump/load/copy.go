@@ -39,8 +39,10 @@ func (s *session) copy(sql string) error {
 		s.fail(errors.New("COPY's data must start on the next line"))
 	}
 	s.nextLine++
+	firstLine := s.nextLine
 	size, err := s.copyRows(b, format)
 	s.sizes[target] += size
+	s.rows[target] += int64(max(0, s.nextLine-firstLine-1))
 	return cmp.Or(err, b.end())
 }
 

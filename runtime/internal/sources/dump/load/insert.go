@@ -116,6 +116,7 @@ func (s *session) insert(sql string) error {
 	for more := true; more; {
 		row := statement.through(isComma)
 		s.searchCalls(row)
+		s.rows[target]++
 		var values []sqltext.Cursor
 		if !empty {
 			values = row.List()

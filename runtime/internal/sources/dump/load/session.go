@@ -31,7 +31,7 @@ type session struct {
 	unclosed int
 
 	creates, hasData bool
-	sizes            map[*declared.Table]int64
+	sizes, rows      map[*declared.Table]int64
 	declaredOutside  int // the last ID of a table that is not the script's own
 
 	keepsDDL bool
@@ -45,7 +45,7 @@ type session struct {
 }
 
 func newSession() *session {
-	s := &session{schema: declared.New(), sizes: map[*declared.Table]int64{}, databases: map[string]declared.Database{}}
+	s := &session{schema: declared.New(), sizes: map[*declared.Table]int64{}, rows: map[*declared.Table]int64{}, databases: map[string]declared.Database{}}
 	s.Schema = s.schema
 	s.effects = effects{routines: map[string]sqltext.Cursor{}, views: map[string]sqltext.Cursor{}, hooks: map[*declared.Table][]hook{}, sequenceUsers: map[*declared.Sequence]*declared.Table{}}
 	return s

@@ -80,7 +80,8 @@ func (s *source) blame(err error) error {
 
 func (s *source) Formats() table.Format { return table.Text }
 
-func (s *source) DDL(context.Context) (string, error) {
+func (s *source) DDL(ctx context.Context) (string, error) {
+	s.takeInventory(ctx)
 	if !s.final.creates {
 		return "", s.blame(ErrNoTables)
 	}
