@@ -49,17 +49,19 @@ func (a *analyzer) isCostly(class *syscat.Class) bool {
 
 // size is that of a table's pages, with those of its large values.
 func (a *analyzer) size(class *syscat.Class) inventory.Figure {
-	size := inventory.Exactly(0)
-	for _, part := range []*syscat.Class{class, a.catalog.ToastOf(class)} {
-		switch {
-		case part == nil:
-		case a.isCostly(class):
-			size = size.Plus(inventory.About(float64(part.Pages) * heap.PageSize))
-		default:
-			size = size.Plus(inventory.Exactly(int64(a.catalog.Heap(part).Blocks()) * heap.PageSize))
+	toast := a.catalog.ToastOf(class)
+	if a.isCostly(class) {
+		pages := float64(class.Pages)
+		if toast != nil {
+			pages += float64(toast.Pages)
 		}
+		return inventory.About(pages * heap.PageSize)
 	}
-	return size
+	pages := int64(a.catalog.Heap(class).Blocks())
+	if toast != nil {
+		_ = fault.Catch(func() { pages += int64(a.catalog.Heap(toast).Blocks()) }) // a missing file matters only if a value points into it
+	}
+	return inventory.Exactly(pages * heap.PageSize)
 }
 
 // rows counts those of a small table, and samples a larger one.
