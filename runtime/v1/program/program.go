@@ -138,7 +138,7 @@ func profiled(path string, work func() error) error {
 }
 
 func (p *program) run(ctx context.Context, query *Query, location string, params []string, stdout io.Writer) (err error) {
-	db, err := p.flags.Open(ctx, location)
+	db, err := p.flags.openWithAttached(ctx, location)
 	if err != nil {
 		return err
 	}
@@ -168,6 +168,7 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 	if err != nil {
 		return err
 	}
+	out.expandIf(p.flags.expanded)
 	if raised := fault.Catch(func() { err = query.Run(ctx, db, params, out, options...) }); raised != nil || err != nil {
 		return p.flags.explainOptions(cmp.Or(raised, err))
 	}
