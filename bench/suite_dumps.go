@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 )
 
@@ -35,9 +34,7 @@ func (b *bench) dumps() error {
 		d.ours(onCSV, q, filepath.Join(tpchFolder, "schema.sql"), "--table", "lineitem="+csv),
 		d.ours(onCustom, q, custom),
 		d.duckOnCSV(q.sql, "lineitem"),
-		contender{name: decompress, peer: true, prepare: d.start, run: func() error {
-			return d.discard(d.server.Program("pg_restore"), "-f", os.DevNull, custom)
-		}},
+		d.decompressing(custom),
 		// One transaction writes no WAL, and leaves nothing behind because it never commits.
 		contender{name: restore, peer: true, prepare: d.start, run: func() error {
 			return d.discard(d.psql("template1", "-c", "BEGIN", "-f", plain, "-c", "RESET search_path", "-c", q.sql)...)

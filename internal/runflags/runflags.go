@@ -30,6 +30,8 @@ type Flags interface {
 	DefineOutput(set *pflag.FlagSet)
 	// CheckOutput reports what is wrong with those, such as a file that lies in one of the inputs.
 	CheckOutput(location string, otherInputs ...string) error
+	// CheckPaths fails if any of some paths is one of the inputs, or lies in one.
+	CheckPaths(location string, paths []string) error
 	// Columnar reports whether the format needs package runtime/arrow.
 	Columnar() bool
 	// DefineSource defines only the flags that choose a database and its moment.

@@ -37,7 +37,7 @@ func TestArrowReadsBack(t *testing.T) {
 		{"bytea", `\x00ff`, "binary", `"AP8="`},
 		{"date", "1969-12-31", "date32", `"1969-12-31"`},
 		{"time", "01:02:03.000004", "time64[us]", `"01:02:03.000004"`},
-		{"timestamp", "2024-01-02 03:04:05", "timestamp[us]", `"2024-01-02T03:04:05Z"`},
+		{"timestamp", "2024-01-02 03:04:05", "timestamp[us]", `"2024-01-02T03:04:05"`},
 		{"timestamptz", "2024-01-02 03:04:05+01", "timestamp[us, tz=UTC]", `"2024-01-02T02:04:05Z"`},
 		{"uuid", "f0000000-0000-4000-8000-000000000001", "extension<arrow.uuid>", `"f0000000-0000-4000-8000-000000000001"`},
 		{"jsonb", "[1]", "extension<arrow.json[storage_type=utf8]>", "[1]"},

@@ -42,7 +42,7 @@ func sourceAndSQL(cmd *cobra.Command, args []string) error {
 		return errors.New("want SOURCE, and then the SQL in quotes as one argument")
 	}
 	if info, err := os.Stat(args[1]); err == nil && !info.IsDir() {
-		return fmt.Errorf("want SOURCE first, and then the text of the SQL, not the file %s: -f FILE reads a file", args[1])
+		return fmt.Errorf("want SOURCE first, and then the text of the SQL, not the file %s: `query -f FILE` reads a file", args[1])
 	}
 	return oneSource(cmd, args[:1])
 }

@@ -39,6 +39,7 @@ backups, data directories and COPY data directly, and gives PostgreSQL's answers
 	}
 	root.AddCommand(queryCommand(), tablesCommand(), shellCommand(), schemaCommand(), backupsCommand(), explainCommand(),
 		initCommand(), generateCommand(), diffCommand(), buildCommand(), tuneCommand())
+	root.AddCommand(exportCommand())
 	root.SetFlagErrorFunc(suggestFlag)
 	root.SetArgs(shieldComments(args))
 	cmd, err := root.ExecuteContextC(ctx)

@@ -99,23 +99,21 @@ func explainCommand() *cobra.Command {
 		Long:  "Explain prints the plan of SQL on SOURCE or, without arguments, those of the\nconfig's queries. It takes the flags of query.",
 		Example: `  specialize explain
   specialize explain nightly.dump 'SELECT day, count(*) FROM sales GROUP BY day'`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			return sourceAndSQL(cmd, args)
+		},
 	}
 	config := configFlag(cmd)
-	statement := defineStatement(cmd, flags)
-	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 && statement.file == "" {
-			return nil
-		}
-		return statement.checkArgs(cmd, args)
-	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return printPlans(driver.Explain(*config))
 		}
-		return statement.use(args, func(sql string) error {
-			return printPlans(driver.ExplainQuery(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, sql))
-		})
+		return printPlans(driver.ExplainQuery(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, args[1]))
 	}
+	flags.Define(cmd.Flags())
 	return cmd
 }
 

@@ -1,11 +1,12 @@
 package program
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/pgspecialize/specialize/internal/attach"
 	"github.com/pgspecialize/specialize/internal/exit"
 )
 
@@ -15,14 +16,16 @@ func (f *flags) inputs(location string) []string {
 	for _, file := range f.tables {
 		paths = append(paths, file.value)
 	}
-	for _, arg := range f.given {
-		if attachment, ok := strings.CutPrefix(arg, "--attach="); ok {
-			_, source, _ := strings.Cut(attachment, "=")
-			withoutTarget, _, _ := strings.Cut(source, "?")
-			paths = append(paths, source, withoutTarget)
-		}
+	var attached []attach.Source
+	_ = json.Unmarshal([]byte(os.Getenv(attach.Variable)), &attached) // mostly there are none
+	for _, other := range attached {
+		paths = append(paths, other.Location)
 	}
 	return paths
+}
+
+func (f *flags) CheckPaths(location string, paths []string) error {
+	return refuseToWriteInto(f.inputs(location), paths...)
 }
 
 // refuseToWriteInto fails if any of the outputs is one of the inputs or lies in one, under whatever name.

@@ -54,7 +54,7 @@ func TestFormatsMatchServer(t *testing.T) {
 	for c := range rune(127) {
 		values = append(values, "a"+string(c+1), "a long value"[:7+c%5]+string(c+1)+"that goes on"[:c%12])
 	}
-	two := []Column{{"n", true}, {`a,"b"`, false}}
+	two := []Column{{Name: "n", RightAlign: true}, {Name: `a,"b"`}}
 	both, one := `SELECT n, v AS "a,""b""" FROM `+rowsOf(values), "SELECT v FROM "+rowsOf(values)
 	for script, got := range map[string]string{
 		"COPY (" + both + ") TO STDOUT":            printed(t, copyFormat, two, values),
@@ -74,7 +74,7 @@ func TestFormatsMatchServer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := printed(t, tableFormat, []Column{{"number", true}, {"v", false}}, values)
+	got := printed(t, tableFormat, []Column{{Name: "number", RightAlign: true}, {Name: "v"}}, values)
 	trimmed := cmp.Transformer("lines", func(s string) (lines [][]byte) {
 		for line := range bytes.Lines(bytes.TrimRight([]byte(s), "\n")) {
 			lines = append(lines, bytes.TrimRight(line, " \n"))
