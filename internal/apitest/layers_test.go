@@ -18,8 +18,8 @@ var layers = [][]string{
 	{"runtime/v1/codec"},
 	{"runtime/internal/values"},
 	{"runtime/v1"}, // the types and their functions, with runtime/pg
-	{"runtime/internal/table", "runtime/internal/columnar"},
-	{"runtime/internal/sources", "runtime/internal/operators"},
+	{"runtime/internal/table"},
+	{"runtime/internal/sources", "runtime/internal/operators", "runtime/internal/columnar"},
 	{"runtime/internal/supplied", "runtime/internal/whole"},
 	{"runtime/source", "runtime/run"},
 	{"runtime/v1/engine", "runtime/v1/accum", "runtime/v1/program", "runtime/live", "runtime/s3", "runtime/arrow", "runtime/pgxconv"},

@@ -52,9 +52,9 @@ func TestArrowReadsBack(t *testing.T) {
 			batch := file.NewBatch(0)
 			for range 2 {
 				batch.Vectors[0].Null()
-				check(t, batch.EndRow())
+				check(t, batch.EndRows(1))
 				batch.Vectors[0].Parse(new(eval.Env), c.text)
-				check(t, batch.EndRow())
+				check(t, batch.EndRows(1))
 			}
 			check(t, batch.Flush())
 			check(t, file.Finish())

@@ -8,7 +8,6 @@ import (
 
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/compress"
-	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/metadata"
 	"github.com/apache/arrow-go/v18/parquet/schema"
 
@@ -17,8 +16,10 @@ import (
 
 const parquetMagic = "PAR1"
 
-// parquetFile is a Parquet file. The library's writer takes one row group at a time, so each
-// worker encodes its own as a file in memory, and only moving that into this file is done in turn.
+var properties = parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Snappy))
+
+// parquetFile is a Parquet file. Each worker encodes a row group as if it were
+// a file's first, and only moving that into this file is done in turn.
 type parquetFile struct {
 	schema *schema.Schema
 
@@ -34,7 +35,7 @@ func newParquetFile(to io.Writer, columns []columnar.Column) (columnar.Encoder, 
 		return nil, err
 	}
 	f := &parquetFile{schema: schema.NewSchema(root), to: to}
-	f.footer, err = metadata.NewFileMetadataBuilder(f.schema, parquet.NewWriterProperties(), nil).Finish()
+	f.footer, err = metadata.NewFileMetadataBuilder(f.schema, properties, nil).Finish()
 	return f, err
 }
 
@@ -44,27 +45,19 @@ func (f *parquetFile) Encode(vectors []*columnar.Vector, rows int) error {
 	w := workspaces.Get().(*workspace) //nolint:forcetypeassert // it holds nothing else
 	defer workspaces.Put(w)
 	w.encoded.Reset()
-	properties := []parquet.WriterProperty{parquet.WithCompression(compress.Codecs.Snappy), parquet.WithDictionaryDefault(false), parquet.WithDataPageSize(256 << 10)}
-	for i, v := range vectors {
-		if repeats(v) {
-			properties = append(properties, parquet.WithDictionaryFor(f.schema.Column(i).Path(), true))
-		}
-	}
-	writer := file.NewParquetWriter(&w.encoded, f.schema.Root(), file.WithWriterProps(parquet.NewWriterProperties(properties...)))
-	group := writer.AppendRowGroup()
+	w.encoded.WriteString(parquetMagic)
+	builder := metadata.NewFileMetadataBuilder(f.schema, properties, nil)
+	group := builder.AppendRowGroup()
 	for _, v := range vectors {
-		chunk, err := group.NextColumn()
-		if err == nil {
-			err = w.writeChunk(chunk, v, rows)
-		}
-		if err != nil {
+		if err := w.writeChunk(group.NextColumnChunk(), v, rows); err != nil {
 			return err
 		}
 	}
-	if err := group.Close(); err != nil {
+	group.SetNumRows(rows)
+	if err := group.Finish(0, 0); err != nil {
 		return err
 	}
-	described, err := writer.FileMetadata()
+	described, err := builder.Finish()
 	if err != nil {
 		return err
 	}

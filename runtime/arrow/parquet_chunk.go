@@ -2,99 +2,106 @@ package arrow
 
 import (
 	"bytes"
-	"fmt"
-	"unsafe"
+	"math/bits"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/apache/arrow-go/v18/parquet/file"
+	"github.com/apache/arrow-go/v18/parquet/metadata"
+	"github.com/klauspost/compress/s2"
 
 	"github.com/pgspecialize/specialize/runtime/internal/columnar"
 )
 
-// workspace is the memory in which a row group is encoded.
+// workspace is the memory in which a row group is encoded. The library writes the headers and the
+// metadata. Its column writers are passed over, because they take twice as long as all the rest of an export.
 type workspace struct {
-	encoded                bytes.Buffer
-	definition, repetition []int16
-	strings                []parquet.ByteArray
+	encoded          tellingBuffer
+	page, compressed []byte
+	levels           levels
+	dictionary       dictionary
 }
 
-func (w *workspace) writeChunk(chunk file.ColumnChunkWriter, v *columnar.Vector, rows int) (err error) {
-	w.findLevels(v, rows)
-	switch chunk := chunk.(type) {
-	case *file.BooleanColumnChunkWriter:
-		_, err = chunk.WriteBatch(unsafe.Slice((*bool)(unsafe.Pointer(unsafe.SliceData(v.Data))), len(v.Data)), w.definition, w.repetition)
-	case *file.Int32ColumnChunkWriter:
-		_, err = chunk.WriteBatch(arrow.GetData[int32](v.Data), w.definition, w.repetition)
-	case *file.Int64ColumnChunkWriter:
-		_, err = chunk.WriteBatch(arrow.GetData[int64](v.Data), w.definition, w.repetition)
-	case *file.Float32ColumnChunkWriter:
-		_, err = chunk.WriteBatch(arrow.GetData[float32](v.Data), w.definition, w.repetition)
-	case *file.Float64ColumnChunkWriter:
-		_, err = chunk.WriteBatch(arrow.GetData[float64](v.Data), w.definition, w.repetition)
-	case *file.ByteArrayColumnChunkWriter:
-		w.strings = appendValues(w.strings[:0], v)
-		_, err = chunk.WriteBatch(w.strings, w.definition, w.repetition)
-	case *file.FixedLenByteArrayColumnChunkWriter:
-		_, err = chunk.WriteBatch(appendValues([]parquet.FixedLenByteArray{}, v), w.definition, w.repetition)
-	default:
-		err = fmt.Errorf("internal error: a column of type %s", chunk.Type())
+type tellingBuffer struct{ bytes.Buffer }
+
+func (b *tellingBuffer) Tell() int64 { return int64(b.Len()) }
+
+// writeChunk writes a vector as one page, after a dictionary if its values repeat.
+func (w *workspace) writeChunk(chunk *metadata.ColumnChunkMetaDataBuilder, v *columnar.Vector, rows int) error {
+	pages, err := file.NewPageWriter(&w.encoded, compress.Codecs.Snappy, compress.DefaultCompressionLevel, chunk, 0, 0, memory.DefaultAllocator, false, nil, nil)
+	if err != nil {
+		return err
 	}
-	return err
+	encoding, distinct := parquet.Encodings.Plain, v
+	repeats := w.dictionary.build(v)
+	if repeats {
+		encoding, distinct = parquet.Encodings.RLEDict, &w.dictionary.values
+		w.page = appendPlain(w.page[:0], distinct)
+		page := file.NewDictionaryPage(memory.NewBufferBytes(w.page), int32(w.dictionary.count), parquet.Encodings.Plain)
+		if _, err := pages.WriteDictionaryPage(page); err != nil {
+			return err
+		}
+	}
+	var count int
+	w.page, count = w.levels.appendTo(w.page[:0], v, rows)
+	if repeats {
+		width := max(bits.Len(uint(w.dictionary.count-1)), 1)
+		w.page = appendPackedRun(append(w.page, byte(width)), w.dictionary.indexes, width)
+	} else {
+		w.page = appendPlain(w.page, v)
+	}
+	w.compressed = s2.EncodeSnappy(w.compressed[:cap(w.compressed)], w.page)
+	page := file.NewDataPageV1(memory.NewBufferBytes(w.compressed), int32(count), encoding, parquet.Encodings.RLE, parquet.Encodings.RLE, int32(len(w.page)))
+	if _, err := pages.WriteDataPage(page); err != nil {
+		return err
+	}
+	statistics := boundsOf(distinct)
+	chunk.SetStats(*statistics.SetNullCount(int64(count - v.Values())))
+	return pages.Close(repeats, false)
 }
 
-func appendValues[T ~[]byte](values []T, v *columnar.Vector) []T {
+// longestBound keeps long strings out of the footer, which is in memory until the end.
+const longestBound = 128
+
+// boundsOf returns the least and greatest values, by which readers skip row groups, for the kinds whose order is plain.
+func boundsOf(v *columnar.Vector) (s metadata.EncodedStatistics) {
+	var least, greatest []byte
+	switch physical := parquetTypes[v.Kind].physical; {
+	case len(v.Data) == 0:
+		return s
+	case v.Kind == columnar.Uint32:
+		least, greatest = integerBounds[uint32](v.Data)
+	case physical == parquet.Types.Int32:
+		least, greatest = integerBounds[int32](v.Data)
+	case physical == parquet.Types.Int64:
+		least, greatest = integerBounds[int64](v.Data)
+	case v.Kind == columnar.String || v.Kind == columnar.UUID:
+		least, greatest = stringBounds(v)
+	}
+	if least != nil && max(len(least), len(greatest)) <= longestBound {
+		s.SetMin(slices.Clone(least)).SetMax(slices.Clone(greatest))
+	}
+	return s
+}
+
+func integerBounds[T int32 | uint32 | int64](data []byte) (least, greatest []byte) {
+	values := arrow.GetData[T](data)
+	return arrow.GetBytes([]T{slices.Min(values)}), arrow.GetBytes([]T{slices.Max(values)})
+}
+
+func stringBounds(v *columnar.Vector) (least, greatest []byte) {
+	least, greatest = v.Value(0), v.Value(0)
 	for i := range v.Values() {
-		values = append(values, v.Value(i))
-	}
-	return values
-}
-
-// The definition levels of a list's column.
-const (
-	nullList = iota
-	emptyList
-	nullElement
-	presentElement
-)
-
-func (w *workspace) findLevels(v *columnar.Vector, rows int) {
-	w.definition, w.repetition = w.definition[:0], w.repetition[:0]
-	if !v.List {
-		for range rows {
-			w.definition = append(w.definition, 1)
-		}
-		for _, row := range v.Nulls {
-			w.definition[row] = 0
-		}
-		return
-	}
-	nulls, position := v.Nulls, int32(0)
-	for _, length := range v.Lengths {
-		if length <= 0 {
-			w.definition, w.repetition = append(w.definition, emptyList+int16(length)), append(w.repetition, 0)
-		}
-		for i := range max(length, 0) {
-			level := int16(presentElement)
-			if len(nulls) > 0 && nulls[0] == position {
-				level, nulls = nullElement, nulls[1:]
-			}
-			w.definition, w.repetition = append(w.definition, level), append(w.repetition, int16(min(i, 1)))
-			position++
+		switch value := v.Value(i); {
+		case len(value) > 0 && len(least) > 0 && least[0] < value[0] && value[0] < greatest[0]:
+		case bytes.Compare(value, least) < 0:
+			least = value
+		case bytes.Compare(value, greatest) > 0:
+			greatest = value
 		}
 	}
-}
-
-// repeats guesses from a sample whether a dictionary would pay.
-func repeats(v *columnar.Vector) bool {
-	const sample = 256
-	count := v.Values()
-	if count < 4*sample || v.Kind.Width() != 0 {
-		return false
-	}
-	distinct := map[string]bool{}
-	for i := range sample {
-		distinct[string(v.Value(i*(count/sample)))] = true
-	}
-	return len(distinct) < sample*3/4
+	return least, greatest
 }

@@ -37,11 +37,11 @@ const (
 )
 
 // Width returns the bytes that a Vector has for each value, or zero if that varies.
-func (k Kind) Width() int {
-	return [...]int{
-		Bool: 1, Int16: 4, Int32: 4, Uint32: 4, Float32: 4, Date: 4,
-		Int64: 8, Float64: 8, Decimal64: 8, Time: 8, Timestamp: 8, TimestampTZ: 8, Decimal128: 16, UUID: 16,
-	}[k]
+func (k Kind) Width() int { return widths[k] }
+
+var widths = [...]int{
+	Bool: 1, Int16: 4, Int32: 4, Uint32: 4, Float32: 4, Date: 4,
+	Int64: 8, Float64: 8, Decimal64: 8, Time: 8, Timestamp: 8, TimestampTZ: 8, Decimal128: 16, UUID: 16,
 }
 
 // Column is a column of a file. Any value may be NULL, and so may an element of a list.

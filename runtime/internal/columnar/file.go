@@ -49,7 +49,7 @@ const (
 	batchCopies = 8
 )
 
-// Batch gathers one goroutine's rows for a file. Each row is appended to every vector, and then ended.
+// Batch gathers one goroutine's rows for a file. Rows are appended to every vector, and then ended.
 type Batch struct {
 	Vectors     []*Vector
 	file        *File
@@ -65,9 +65,9 @@ func (f *File) NewBatch(memory int64) *Batch {
 	return b
 }
 
-// EndRow writes the batch if it is full.
-func (b *Batch) EndRow() error {
-	b.rows++
+// EndRows counts the rows that have been appended, and writes the batch if it is full.
+func (b *Batch) EndRows(count int) error {
+	b.rows += count
 	size := 0
 	for _, v := range b.Vectors {
 		size += v.size()

@@ -2,9 +2,11 @@ package columnar
 
 import (
 	"fmt"
+	"math/bits"
 	"unicode/utf8"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/table/fields"
 	"github.com/pgspecialize/specialize/runtime/internal/values/arrayio"
 	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 	"github.com/pgspecialize/specialize/runtime/v1/codec"
@@ -26,16 +28,19 @@ type Vector struct {
 	// HasInfinity is set once an infinite date or timestamp has been given the extreme value of its kind.
 	HasInfinity bool
 
-	codec *codec.Type[Appended] // for entries; nil if they are only text
-	width int
+	codec   *codec.Type[Appended] // for entries; nil if they are only text
+	decimal *fields.Decimal       // if its text has that quick decoder
 }
 
 // Appended is all that is left of a value that has gone into a Vector.
 type Appended struct{}
 
 func newVector(c Column) *Vector {
-	v := &Vector{Column: c, width: c.Kind.Width()}
+	v := &Vector{Column: c}
 	v.codec = v.newCodec()
+	if precision, scale, _ := c.from.NumericScale(); c.Kind == Decimal64 && !c.List && scale >= 0 {
+		v.decimal = fields.NewDecimal(precision, scale)
+	}
 	return v
 }
 
@@ -64,9 +69,6 @@ func (v *Vector) parseEntry(env *eval.Env, text string) {
 	}
 }
 
-// Scaled appends a row to a column of Decimal64, given its digits.
-func (v *Vector) Scaled(coefficient int64) { v.put64(coefficient) }
-
 // Null appends a row that is NULL.
 func (v *Vector) Null() {
 	if v.List {
@@ -94,17 +96,17 @@ func (v *Vector) parseList(env *eval.Env, text string) {
 
 // Values returns the number of entries that are not NULL.
 func (v *Vector) Values() int {
-	if v.width == 0 {
-		return len(v.Ends)
+	if width := v.Kind.Width(); width > 0 {
+		return len(v.Data) >> bits.TrailingZeros(uint(width))
 	}
-	return len(v.Data) / v.width
+	return len(v.Ends)
 }
 
 // Value returns the bytes of one of those.
 func (v *Vector) Value(i int) []byte {
-	switch {
-	case v.width > 0:
-		return v.Data[i*v.width:][:v.width]
+	switch width := v.Kind.Width(); {
+	case width > 0:
+		return v.Data[i*width:][:width]
 	case i == 0:
 		return v.Data[:v.Ends[0]]
 	}

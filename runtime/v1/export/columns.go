@@ -14,25 +14,22 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/columnar"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/options"
-	"github.com/pgspecialize/specialize/runtime/internal/table/fields"
 	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 	"github.com/pgspecialize/specialize/runtime/internal/whole"
 )
 
 // columnFile is a file of Parquet or Arrow.
 type columnFile struct {
-	file     *columnar.File
-	decimals []*fields.Decimal // for the columns whose text has a quick decoder
-	share    int64             // of the memory, for each worker
-	batches  []*columnar.Batch
+	file    *columnar.File
+	share   int64 // of the memory, for each worker
+	batches []*columnar.Batch
 }
 
 func newColumns(t *whole.Table, to io.Writer, request runflags.Export, set options.Set) (_ encoding, err error) {
 	workers := whole.Workers(set)
 	f := &columnFile{
-		decimals: make([]*fields.Decimal, len(t.Columns)),
-		share:    cmp.Or(set.Memory, memory.DefaultLimit()) / int64(workers),
-		batches:  make([]*columnar.Batch, workers),
+		share:   cmp.Or(set.Memory, memory.DefaultLimit()) / int64(workers),
+		batches: make([]*columnar.Batch, workers),
 	}
 	columns := make([]columnar.Column, len(t.Columns))
 	for i, c := range t.Columns {
@@ -40,9 +37,6 @@ func newColumns(t *whole.Table, to io.Writer, request runflags.Export, set optio
 			c.Type = sqltype.Of(sqltype.Unknown)
 		}
 		columns[i] = columnar.ColumnOf(c.Name, c.Type)
-		if precision, scale, _ := c.Type.NumericScale(); columns[i].Kind == columnar.Decimal64 && !c.Type.Array && scale >= 0 {
-			f.decimals[i] = fields.NewDecimal(precision, scale)
-		}
 	}
 	f.file, err = columnar.NewFile(request.Format, to, columns, func(message string) { set.Warn(fmt.Sprintf("table %s, %s", t.Name, message)) })
 	return f, err
@@ -52,31 +46,50 @@ func (f *columnFile) Worker(id int) func(*whole.Rows) {
 	if f.batches[id] == nil {
 		f.batches[id] = f.file.NewBatch(f.share)
 	}
-	batch := f.batches[id]
-	var printed []byte
-	return func(rows *whole.Rows) {
-		text := rows.Text()
-		for rows.Next() {
-			for i, vector := range batch.Vectors {
-				if rows.Null(i) {
-					vector.Null()
-					continue
-				}
-				if text != nil && f.decimals[i] != nil {
-					if coefficient, ok := text.Decimal(i, f.decimals[i]); ok {
-						vector.Scaled(coefficient)
-						continue
-					}
-				}
-				if codec := vector.Codec(); codec != nil {
-					whole.Field(rows, i, codec)
-				} else {
-					printed = rows.AppendText(printed[:0], i)
-					vector.Parse(rows.Env(), chars.View(printed))
-				}
+	return (&filler{batch: f.batches[id]}).fill
+}
+
+// filler moves one worker's rows into its batch.
+type filler struct {
+	batch   *columnar.Batch
+	printed []byte
+}
+
+// tileRows are few enough to stay in the nearest cache while each of their columns is read in turn.
+const tileRows = 64
+
+func (f *filler) fill(rows *whole.Rows) {
+	for text := rows.Text(); text != nil && text.Left() > 0; {
+		start, count := *text, min(text.Left(), tileRows)
+		for i, vector := range f.batch.Vectors {
+			if *text = start; vector.Codec() != nil {
+				vector.ParseColumn(text, i, count)
+				continue
 			}
-			fault.Check(batch.EndRow())
+			for range count {
+				rows.Next()
+				f.add(vector, rows, i)
+			}
 		}
+		fault.Check(f.batch.EndRows(count))
+	}
+	for rows.Next() {
+		for i, vector := range f.batch.Vectors {
+			f.add(vector, rows, i)
+		}
+		fault.Check(f.batch.EndRows(1))
+	}
+}
+
+func (f *filler) add(vector *columnar.Vector, rows *whole.Rows, i int) {
+	switch codec := vector.Codec(); {
+	case rows.Null(i):
+		vector.Null()
+	case codec != nil:
+		whole.Field(rows, i, codec)
+	default:
+		f.printed = rows.AppendText(f.printed[:0], i)
+		vector.Parse(rows.Env(), chars.View(f.printed))
 	}
 }
 

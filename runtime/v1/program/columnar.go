@@ -76,5 +76,5 @@ func (c *copyToBatch) add(row string) {
 			vector.Parse(&c.env, field)
 		}
 	}
-	fault.Check(c.batch.EndRow())
+	fault.Check(c.batch.EndRows(1))
 }
