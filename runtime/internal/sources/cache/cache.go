@@ -79,6 +79,9 @@ func (c *Cache) Encrypted(secret string) *Cache {
 	return &Cache{c.holdings, secret, block}
 }
 
+// Lasts reports whether entries outlive this use of the cache.
+func (c *Cache) Lasts() bool { return c.folder() != "" }
+
 // Key returns the name of what depends on these parts only.
 func Key(parts ...string) string {
 	hash := sha256.New()

@@ -30,6 +30,7 @@ type scan struct {
 	catalog      *syscat.Catalog
 	query        *table.Query
 	settings     eval.Settings
+	damaged      func(error)
 	targets      []target // those that have blocks
 	generic      []table.Name
 	size         int64
@@ -41,7 +42,7 @@ type scan struct {
 
 func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan, error) {
 	s.requests = append(s.requests, request)
-	sc := &scan{catalog: s.catalog, query: s.query, settings: request.Settings}
+	sc := &scan{catalog: s.catalog, query: s.query, settings: request.Settings, damaged: request.Damaged}
 	sc.settings.Encoding, sc.settings.EnumLabels, sc.settings.StoredRow = s.catalog.Encoding, s.catalog.EnumLabels, s.catalog.StoredRow
 	sc.settings.Objects = s.catalog.Objects
 	err := fault.Catch(func() {
@@ -164,6 +165,10 @@ func (w *worker) run(ctx context.Context) {
 func (w *worker) read(ctx context.Context, t *target, morsel int64, visit func(*heap.Page)) {
 	w.pages.SetLayout(t.layout)
 	readRun := func(first, count uint32) {
+		if w.damaged != nil {
+			w.rows += w.scanner.ScanPast(ctx, t.blocks, first, count, visit, w.damaged)
+			return
+		}
 		rows, err := w.scanner.Scan(t.blocks, first, count, visit)
 		w.rows += rows
 		fault.Check(err)

@@ -98,10 +98,8 @@ func NewReader(method Method, stream io.Reader) (io.ReadCloser, error) {
 	if method == None {
 		return io.NopCloser(stream), nil
 	}
-	r := &reader{method: method, stream: stream, release: func() {}}
-	// The inflater's fast loop works inside a bufio.Reader's own buffer.
-	buffered := bufio.NewReaderSize(readers.Func(r.readStream), bufferSize)
-	r.buffered = buffered
+	r := newReader(method, stream)
+	buffered := r.buffered
 	var err error
 	switch method {
 	case Gzip:
@@ -139,6 +137,16 @@ type reader struct {
 	release   func()
 }
 
+func newReader(method Method, stream io.Reader) *reader {
+	r := &reader{method: method, stream: stream, release: func() {}}
+	// The inflater's fast loop works inside a bufio.Reader's own buffer.
+	r.buffered = bufio.NewReaderSize(readers.Func(r.readStream), bufferSize)
+	return r
+}
+
+// offset returns that of the stream's next byte to be decompressed.
+func (r *reader) offset() int64 { return r.taken - int64(r.buffered.Buffered()) }
+
 func (r *reader) readStream(p []byte) (int, error) {
 	n, err := r.stream.Read(p)
 	r.taken += int64(n)
@@ -163,7 +171,7 @@ func (r *reader) explain(err error) error {
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
 		return &CutShort{r.method, r.taken}
 	}
-	return fmt.Errorf("the %s data is damaged before its offset %d: %w", r.method, r.taken-int64(r.buffered.Buffered()), err)
+	return fmt.Errorf("the %s data is damaged before its offset %d: %w", r.method, r.offset(), err)
 }
 
 func (r *reader) Close() error {

@@ -69,6 +69,11 @@ func (c *content) unwrap(stream io.Reader, ahead bool) error {
 	return fmt.Errorf("it is compressed more than %d times over", maxWrappings)
 }
 
+// isVerbatim reports whether the text is the stream itself, and so has its offsets.
+func (c *content) isVerbatim() bool {
+	return c.kind == plainScript && len(c.closers) == 0 && !c.syntax.Recoded
+}
+
 // text returns a script with plain line ends.
 func (c *content) text() io.Reader {
 	crlf := c.kind == windowsScript

@@ -12,7 +12,8 @@ import (
 // file is a regular file. Reading by offset lets queries share it.
 type file struct {
 	io.ReaderAt
-	size int64
+	size     int64
+	identity string // changes whenever the content does, or is empty
 }
 
 func (f file) from(offset int64) io.Reader {

@@ -19,7 +19,9 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/sources/decompress"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/archive"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/load"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/outline"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/tarfile"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
@@ -89,11 +91,11 @@ func (s *source) open(ctx context.Context, database string) error {
 	case !info.Mode().IsRegular():
 		return s.openStream(ctx, handle, database)
 	}
-	return s.openFile(ctx, file{handle, info.Size()}, database)
+	return s.openFile(ctx, file{handle, info.Size(), outline.Identify(handle, info)}, database)
 }
 
 func (s *source) openRemote(ctx context.Context, path files.Path, database string) error {
-	size, err := path.Size()
+	info, err := path.Stat()
 	if errors.Is(err, fs.ErrNotExist) {
 		if _, err := path.List(); err != nil {
 			return err
@@ -107,7 +109,7 @@ func (s *source) openRemote(ctx context.Context, path files.Path, database strin
 		return err
 	}
 	s.closers = append(s.closers, handle)
-	return s.openFile(ctx, file{handle, size}, database)
+	return s.openFile(ctx, file{handle, info.Size, path.Identity(info)}, database)
 }
 
 func (s *source) openFile(ctx context.Context, f file, database string) error {
@@ -124,12 +126,21 @@ func (s *source) openFile(ctx context.Context, f file, database string) error {
 	case plainScript:
 		return s.openPlain(ctx, f, database)
 	default:
-		return s.openRepeatable(ctx, f, database)
+		return s.openRepeatable(ctx, f, decompress.Detect(head), database)
 	}
 }
 
+func (s *source) openOutline(f file, database string) *outline.Outline {
+	if f.size <= smallFile {
+		f.identity = "" // not worth an entry in the cache
+	}
+	known := outline.Open(f, f.size, f.identity, database)
+	s.closers = append(s.closers, known)
+	return known
+}
+
 func (s *source) openStream(ctx context.Context, stream io.Reader, database string) error {
-	p, err := newPass(ctx, stream, -1, database, false)
+	p, err := passOverStream(ctx, stream, database)
 	if err != nil {
 		return err
 	}
@@ -146,11 +157,22 @@ func (s *source) openStream(ctx context.Context, stream io.Reader, database stri
 }
 
 // openRepeatable opens a file that can only be read from its start.
-func (s *source) openRepeatable(ctx context.Context, f file, database string) error {
+func (s *source) openRepeatable(ctx context.Context, f file, method decompress.Method, database string) error {
+	known := s.openOutline(f, database)
+	start := func(ctx context.Context, whole bool) (*pass, error) {
+		return newPass(ctx, f.size, database, whole, func(p *pass, m readers.Meter) (input io.Reader) {
+			p.outline, input = known.Pass(m, method)
+			p.closers = append(p.closers, p.outline)
+			return input
+		})
+	}
 	read := func(whole bool) error {
-		p, err := newPass(ctx, f.from(0), f.size, database, whole)
+		p, err := start(ctx, whole)
 		if err != nil {
 			return err
+		}
+		if _, walked := p.sequence.(*walker); walked && whole {
+			p.outline.Finish()
 		}
 		s.catalog = p.catalog
 		return p.Close()
@@ -159,7 +181,7 @@ func (s *source) openRepeatable(ctx context.Context, f file, database string) er
 		return err
 	}
 	s.begin = func(ctx context.Context, query *table.Query) (sections, error) {
-		p, err := newPass(ctx, f.from(0), f.size, database, false)
+		p, err := start(ctx, false)
 		if err != nil {
 			return nil, err
 		}
@@ -218,7 +240,11 @@ func (p *pass) openSequence(stream io.Reader, database string, whole bool) error
 		p.catalog, p.sequence, err = newMemberSequence(c, database)
 	case plainScript, windowsScript:
 		text, start := c.text(), &recording{on: p.total < 0}
-		p.catalog, p.sequence, err = startWalk(io.TeeReader(text, start), c.syntax, database, whole)
+		var shortcuts outline.Shortcuts
+		if p.outline != nil && c.isVerbatim() {
+			shortcuts = p.outline.Shortcuts()
+		}
+		p.catalog, p.sequence, err = startWalk(io.TeeReader(text, start), shortcuts, c.syntax, database, whole)
 		if _, edited := errors.AsType[*notADump](err); edited && p.total < 0 {
 			err = start.save(text, c.syntax)
 		}

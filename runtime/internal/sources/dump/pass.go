@@ -13,6 +13,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/base/tempfile"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/outline"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/script"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
@@ -32,6 +33,7 @@ type sequence interface {
 type pass struct {
 	*catalog
 	sequence sequence
+	outline  *outline.Pass // nil for a stream
 	closers  []io.Closer
 	cancel   context.CancelFunc
 	total    int64 // of the input, or -1
@@ -60,19 +62,22 @@ type passed struct {
 }
 
 // newPass reads the start of an input. The pass outlives ctx.
-func newPass(ctx context.Context, input io.Reader, total int64, database string, whole bool) (*pass, error) {
+func newPass(ctx context.Context, total int64, database string, whole bool, input func(*pass, readers.Meter) io.Reader) (*pass, error) {
 	p := &pass{total: total, turn: make(chan struct{}, 1), needs: map[label]int{}}
 	var life context.Context
 	life, p.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, p.cancel)()
-	if total < 0 {
-		input = readers.Interruptible(life, input)
-	}
-	if err := p.openSequence(readers.Meter{Context: life, Progress: p.count}.Over(input), database, whole); err != nil {
+	if err := p.openSequence(input(p, readers.Meter{Context: life, Progress: p.count}), database, whole); err != nil {
 		return nil, errors.Join(cmp.Or(ctx.Err(), err), p.Close())
 	}
 	p.walked = p.schema
 	return p, nil
+}
+
+func passOverStream(ctx context.Context, stream io.Reader, database string) (*pass, error) {
+	return newPass(ctx, -1, database, false, func(_ *pass, m readers.Meter) io.Reader {
+		return m.Over(readers.Interruptible(m.Context, stream))
+	})
 }
 
 func (p *pass) count(bytes int64) {
@@ -158,6 +163,8 @@ func (p *pass) startScan(ctx context.Context, name table.Name) error {
 func (p *pass) endScan() error {
 	if p.scansLeft > 0 {
 		return nil
+	} else if p.err == nil && p.outline != nil && p.outline.Vouched() {
+		return p.settlePolicies()
 	}
 	for p.err == nil {
 		p.err = p.advance()
@@ -193,6 +200,9 @@ func (p *pass) advance() error {
 		p.passed[n-1].opened = true
 	}
 	l, err := p.sequence.next()
+	if errors.Is(err, io.EOF) && p.outline != nil {
+		p.outline.Finish()
+	}
 	if err != nil {
 		return err
 	}

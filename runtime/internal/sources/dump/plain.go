@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/outline"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/script"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
@@ -29,12 +30,17 @@ func (s *source) readSchema(read func(whole bool) error, database *string, small
 
 func (s *source) openPlain(ctx context.Context, f file, database string) error {
 	var index *plainIndex
+	known := s.openOutline(f, database)
+	walk := func(ctx context.Context, whole bool) (*catalog, *walker, error) {
+		m := readers.Meter{Context: ctx}
+		return startWalk(m.Over(f.from(0)), known.Plain(m), script.Syntax{}, database, whole)
+	}
 	read := func(whole bool) error {
-		c, w, err := startWalk(readers.Meter{Context: ctx}.Over(f.from(0)), script.Syntax{}, database, false)
+		c, w, err := walk(ctx, false)
 		if err != nil {
 			return err
 		}
-		s.catalog, index = c, &plainIndex{file: f, syntax: c.syntax, numbers: map[label]int{}}
+		s.catalog, index = c, &plainIndex{file: f, outline: known, syntax: c.syntax, numbers: map[label]int{}}
 		if err := index.record(0, w); err != nil || w.err != nil {
 			c.sawAll = true
 			return err
@@ -56,7 +62,7 @@ func (s *source) openPlain(ctx context.Context, f file, database string) error {
 	}
 	index.sawAll = s.sawAll
 	s.readWhole = func(ctx context.Context) (*declared.Schema, error) {
-		c, _, err := startWalk(readers.Meter{Context: ctx}.Over(f.from(0)), script.Syntax{}, database, true)
+		c, _, err := walk(ctx, true)
 		if err != nil {
 			return nil, err
 		}
@@ -69,9 +75,10 @@ func (s *source) openPlain(ctx context.Context, f file, database string) error {
 // plainIndex remembers where the sections of a plain file are. It grows as
 // scans read or skip the last section that it knows.
 type plainIndex struct {
-	file   file
-	syntax script.Syntax
-	sawAll bool
+	file    file
+	outline *outline.Outline
+	syntax  script.Syntax
+	sawAll  bool
 
 	mutex    sync.Mutex
 	places   []plainPlace
@@ -117,9 +124,10 @@ func (x *plainIndex) label(m readers.Meter, i int) (label, error) {
 			return label{}, io.EOF
 		}
 		last := len(places) - 1
-		skipped, err := x.open(m, last)
+		w := x.walkerAt(m, places[last])
+		_, err := w.skipRows()
 		if err == nil {
-			_, err = discard(skipped)
+			err = x.record(last+1, w)
 		}
 		if err != nil {
 			return label{}, inTable(table.Name(places[last].state.current), err)
@@ -127,15 +135,19 @@ func (x *plainIndex) label(m readers.Meter, i int) (label, error) {
 	}
 }
 
-func (x *plainIndex) open(m readers.Meter, i int) (*section, error) {
-	places, _ := x.known()
-	place := places[i]
+func (x *plainIndex) walkerAt(m readers.Meter, place plainPlace) *walker {
 	w := &walker{Reader: script.NewReader(m.Over(x.file.from(place.offset)), place.offset, x.syntax), walkState: place.state}
 	w.onStatement = refuseLateChildren
 	if x.sawAll {
 		w.onStatement = ignore
 	}
-	w.staysInside = true
+	w.staysInside, w.shortcuts = true, x.outline.Plain(m)
+	return w
+}
+
+func (x *plainIndex) open(m readers.Meter, i int) (*section, error) {
+	places, _ := x.known()
+	w := x.walkerAt(m, places[i])
 	opened, err := w.open()
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/outline"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/script"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
@@ -44,6 +45,7 @@ type walker struct {
 	onGlobal func(string)
 	// staysInside ends the walk with the chosen database, in a file known to be whole.
 	staysInside bool
+	shortcuts   outline.Shortcuts // or nil
 
 	rows    io.Reader      // of the current section, once it has been opened
 	arrived bool           // the walker has reached a section, or the end, that next has yet to return
@@ -64,9 +66,9 @@ type walkState struct {
 }
 
 // startWalk reads a script's schema: up to its first data, or all of it if whole.
-func startWalk(stream io.Reader, syntax script.Syntax, database string, whole bool) (*catalog, *walker, error) {
+func startWalk(stream io.Reader, shortcuts outline.Shortcuts, syntax script.Syntax, database string, whole bool) (*catalog, *walker, error) {
 	c := &catalog{schema: declared.New(), sawAll: whole}
-	w := &walker{Reader: newScriptReader(stream, syntax), seen: map[label]bool{}}
+	w := &walker{Reader: newScriptReader(stream, syntax), shortcuts: shortcuts, seen: map[label]bool{}}
 	w.wanted, w.inside = database, true
 	w.onChoice = func() {
 		roles := c.schema.WithRoles()
@@ -136,10 +138,14 @@ func (w *walker) here(err error) error { return fmt.Errorf("before offset %d: %w
 // open returns rows whose end is the next section's start. What stands between
 // shows whether they were all there.
 func (w *walker) open() (*section, error) {
-	rows, err := w.Rows()
+	rows, err := w.notedRows()
 	if err != nil {
 		return nil, err
 	}
+	return w.enter(rows)
+}
+
+func (w *walker) enter(rows script.Rows) (*section, error) {
 	if rows.Style == script.NoStatement {
 		w.bare = w.current
 	}
@@ -158,13 +164,18 @@ func (w *walker) open() (*section, error) {
 	return &section{Rows: rows}, nil
 }
 
-func (w *walker) skipRows() (int64, error) {
+func (w *walker) skipRows() (size int64, err error) {
 	if w.rows == nil {
-		if _, err := w.open(); err != nil {
+		var rows script.Rows
+		if rows, size, err = w.unwantedRows(); err == nil {
+			_, err = w.enter(rows)
+		}
+		if err != nil {
 			return 0, err
 		}
 	}
-	return discard(w.rows)
+	read, err := discard(w.rows)
+	return size + read, err
 }
 
 // discard reads in pieces large enough to keep a skip near the speed of memory.
@@ -284,7 +295,7 @@ func (w *walker) followHeading(text string) (found bool, err error) {
 		w.current = label{h.schema, h.name}
 		return true, nil
 	}
-	rows, err := w.Rows()
+	rows, _, err := w.unwantedRows()
 	if err == nil {
 		_, err = discard(rows)
 	}

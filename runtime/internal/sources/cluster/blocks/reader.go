@@ -53,6 +53,10 @@ type Scanner struct {
 
 	view      []byte // during WithView
 	viewFirst uint32
+
+	// These say how far the last Scan got.
+	fetched bool
+	reached uint32
 }
 
 // spareBuffers saves each catalog and each scan from touching fresh memory, which is most of what a small one costs.
@@ -80,6 +84,7 @@ func (s *Scanner) Close() {
 func (s *Scanner) Scan(relation Relation, first, count uint32, visit func(*heap.Page)) (tuples int64, err error) {
 	count = min(count, relation.Blocks()-first)
 	buffer := s.buffer
+	s.fetched, s.reached = false, first
 	if s.view != nil {
 		buffer = s.view[(first-s.viewFirst)*heap.PageSize:]
 	} else if err := s.fetcherOf(relation).Fetch(buffer[:count*heap.PageSize], first); err != nil {
@@ -99,6 +104,7 @@ func (s *Scanner) Scan(relation Relation, first, count uint32, visit func(*heap.
 			}
 		}
 	})
+	s.fetched, s.reached = true, block
 	if err != nil && (!visiting || blamesStorage(err)) {
 		err = relation.At(block, err)
 	}
