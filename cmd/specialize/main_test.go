@@ -41,6 +41,9 @@ func TestScripts(t *testing.T) {
 			"replace": func(ts *testscript.TestScript, _ bool, args []string) { // FILE OLD NEW
 				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(ts.ReadFile(args[0]), args[1], args[2])), 0o600))
 			},
+			"windows-text": func(ts *testscript.TestScript, _ bool, args []string) { // FILE
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte("\uFEFF"+strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")), 0o600))
+			},
 			"explain-file": func(ts *testscript.TestScript, _ bool, args []string) { // SOURCE FILE
 				ts.Check(ts.Exec("specialize", "explain", args[0], ts.ReadFile(args[1])))
 			},

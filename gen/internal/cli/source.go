@@ -32,8 +32,12 @@ func queryCommand() *cobra.Command {
 	flags.Define(cmd.Flags())
 	tune := cmd.Flags().Bool("tune", false, "first tune the query on SOURCE, for this run and later ones")
 	allowed := cmd.Flags().Duration("tune-time", 20*time.Second, "stop tuning's search after this `DURATION`")
+	sourceAt := attachFlag(cmd, flags)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		source := driver.Source{Location: args[0], Flags: flags}
+		source, err := sourceAt(args[0])
+		if err != nil {
+			return err
+		}
 		if *allowed <= 0 || !*tune && cmd.Flags().Changed("tune-time") {
 			return exit.Usagef("--tune-time goes with --tune, and must be positive, such as 30s")
 		}
@@ -100,12 +104,16 @@ func explainCommand() *cobra.Command {
 			return sourceAndSQL(cmd, args)
 		},
 	}
-	config := configFlag(cmd)
+	config, sourceAt := configFlag(cmd), attachFlag(cmd, flags)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return printPlans(driver.Explain(*config))
 		}
-		return printPlans(driver.ExplainQuery(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, args[1]))
+		source, err := sourceAt(args[0])
+		if err != nil {
+			return err
+		}
+		return printPlans(driver.ExplainQuery(cmd.Context(), source, args[1]))
 	}
 	flags.Define(cmd.Flags())
 	return cmd

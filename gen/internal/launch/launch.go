@@ -2,6 +2,7 @@
 package launch
 
 import (
+	"time"
 	"cmp"
 	"context"
 	"errors"
@@ -29,6 +30,9 @@ type Command struct {
 // InputPath is where the program finds an Input that comes beside standard input.
 const InputPath = "/dev/fd/3"
 
+// timeToTidy is for a program that Ctrl-C has reached too, and that a second signal would end at once.
+const timeToTidy = 200 * time.Millisecond
+
 // Run runs the program, in place of this process where it can. If the program
 // fails, it has said why, and the error is an exit.Status.
 func (c Command) Run(ctx context.Context) error {
@@ -40,7 +44,10 @@ func (c Command) Run(ctx context.Context) error {
 	cmd := exec.CommandContext(ctx, c.Path)
 	cmd.Args, cmd.Env = c.Args, c.Env
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, cmp.Or[io.Writer](c.Output, os.Stdout), os.Stderr
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.Cancel = func() error {
+		time.AfterFunc(timeToTidy, func() { _ = cmd.Process.Signal(syscall.SIGTERM) }) // which fails if it has ended
+		return nil
+	}
 	if c.Input == nil {
 		return statusOf(cmd.Run())
 	}
