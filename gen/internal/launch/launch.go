@@ -2,7 +2,6 @@
 package launch
 
 import (
-	"time"
 	"cmp"
 	"context"
 	"errors"
@@ -10,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
+	"time"
 
 	"github.com/pgspecialize/specialize/internal/exit"
 )

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/runflags"
@@ -68,6 +69,13 @@ func (f *flags) Save(ctx context.Context, location string) (*os.File, error) {
 		return nil, errors.Join(fmt.Errorf("cannot save %s to a temporary file (--temp-dir chooses its folder): %w", name, err), saved.Close())
 	}
 	return saved, nil
+}
+
+func (*flags) FormatOf(extension string) string {
+	if named, ok := extensions[strings.ToLower(extension)]; ok && extension != "" {
+		return formatNames[named]
+	}
+	return ""
 }
 
 func (f *flags) Print(to io.Writer, listing runflags.Listing) error {
