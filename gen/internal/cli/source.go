@@ -103,16 +103,14 @@ func explainCommand() *cobra.Command {
 		Long:  "Explain prints the plan of SQL on SOURCE or, without arguments, those of the\nconfig's queries. It takes the flags of query.",
 		Example: `  specialize explain
   specialize explain nightly.dump 'SELECT day, count(*) FROM sales GROUP BY day'`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			return sourceAndSQL(cmd, args)
+		},
 	}
-	config := configFlag(cmd)
-	statement := defineStatement(cmd, flags)
-	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 && statement.file == "" {
-			return nil
-		}
-		return statement.checkArgs(cmd, args)
-	}
-	sourceAt := attachFlag(cmd, flags)
+	config, sourceAt := configFlag(cmd), attachFlag(cmd, flags)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return printPlans(driver.Explain(*config))
@@ -121,10 +119,9 @@ func explainCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return statement.use(args, func(sql string) error {
-			return printPlans(driver.ExplainQuery(cmd.Context(), source, sql))
-		})
+		return printPlans(driver.ExplainQuery(cmd.Context(), source, args[1]))
 	}
+	flags.Define(cmd.Flags())
 	return cmd
 }
 
