@@ -35,7 +35,9 @@ type flags struct {
 	params       []pair
 	options      []run.Option
 	format       *format
+	output       destination
 	stats        bool
+	expanded     bool
 	statsFile    string
 	cpuProfile   string
 }
@@ -57,8 +59,13 @@ func (f *flags) DefineSource(set *pflag.FlagSet) {
 }
 
 func (f *flags) defineFormat(set *pflag.FlagSet) {
-	f.define(set, "format", "the output's `FORMAT`: table, csv, json or copy (default: table on a terminal, else csv)",
-		oneOf(formatNames, func(i int) { f.format = new(format(i)) }))
+	f.define(set, "format", "the output's `FORMAT`: table, csv, json or copy (default: table on a terminal, else csv)", func(text string) error {
+		names := formatNames
+		if !f.output.allowed {
+			names = names[:insertFormat]
+		}
+		return oneOf(names, func(i int) { f.format = new(format(i)) })(text)
+	})
 }
 
 func (f *flags) formatFor(output io.Writer) format {
@@ -98,6 +105,8 @@ func (f *flags) Define(set *pflag.FlagSet) {
 	f.defineTables(set)
 	f.define(set, runflags.StatsFile, "", store(&f.statsFile))
 	set.Lookup(runflags.StatsFile).Hidden = true
+	f.defineSwitch(set, runflags.Expanded, "", func(on bool) { f.expanded = on })
+	set.Lookup(runflags.Expanded).Hidden = true
 }
 
 func (f *flags) define(set *pflag.FlagSet, name, usage string, parse func(string) error) {
