@@ -10,6 +10,6 @@ import "embed"
 // is built from. It is for the command only: what it holds may change in any release.
 //
 //go:embed go.mod go.sum runtime templates
-//go:embed internal/attach internal/inventory
+//go:embed internal/attach internal/audit internal/inventory
 //go:embed internal/cachedir internal/consulted internal/exit internal/facts internal/focus internal/printable internal/progress internal/rowsecurity internal/runflags internal/seen internal/sqltext internal/sqltype internal/statistics internal/suggest
 var Sources embed.FS

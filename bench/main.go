@@ -34,6 +34,7 @@ var suites = []suite{
 	{"ring", "The ring", (*bench).ring},
 	{"gather", "Sorted rows from workers", (*bench).gather},
 	{"dumps", "Dumps and CSV", (*bench).dumps},
+	{"contents", "The contents of a dump", (*bench).contents},
 	{"backups", "Backups", (*bench).backups},
 	{"tpch", "TPC-H", (*bench).tpch},
 	{"tpch-check", "TPC-H answers", (*bench).tpchCheck},

@@ -51,6 +51,7 @@ type Request struct {
 	Statement *focus.Statement // to read the schema for, or nil for all of it
 	Backups   bool             // list them instead
 	Inventory inventory.Depth  // if one is wanted, the answer is a Survey as JSON
+	Verify    bool             // read everything, and answer with an audit.Report as JSON
 }
 
 // Inspection is what the generator needs to know of a source.

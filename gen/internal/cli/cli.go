@@ -37,7 +37,7 @@ backups, data directories and COPY data directly, and gives PostgreSQL's answers
 			return exit.Usage
 		},
 	}
-	root.AddCommand(queryCommand(), tablesCommand(), shellCommand(), schemaCommand(), backupsCommand(), explainCommand(),
+	root.AddCommand(queryCommand(), tablesCommand(), shellCommand(), verifyCommand(), schemaCommand(), backupsCommand(), explainCommand(),
 		initCommand(), generateCommand(), diffCommand(), buildCommand(), tuneCommand())
 	root.SetFlagErrorFunc(suggestFlag)
 	root.SetArgs(shieldComments(args))

@@ -3,7 +3,7 @@ package driver
 import (
 	"bytes"
 	"context"
-	"encoding/gob"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -118,7 +118,7 @@ func (s Source) examine(ctx context.Context) (*audit.Report, error) {
 		return nil, err
 	}
 	report := new(audit.Report)
-	return report, gob.NewDecoder(&printed).Decode(report)
+	return report, json.Unmarshal(printed.Bytes(), report)
 }
 
 func rowsRead(t *audit.Table) runflags.Cell {

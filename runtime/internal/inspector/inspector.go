@@ -18,6 +18,7 @@ import (
 	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/runtime/v1/program"
+	"github.com/pgspecialize/specialize/runtime/v1/program/verify"
 )
 
 // Main answers the request, and exits.
@@ -45,6 +46,13 @@ func inspect(ctx context.Context, connect program.Connector) error {
 	location := os.Getenv(runflags.SourceVariable)
 	if request.Backups {
 		return flags.PrintBackups(ctx, location, os.Stdout)
+	}
+	if request.Verify {
+		report, err := verify.Source(ctx, flags, location)
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(os.Stdout).Encode(report)
 	}
 	ctx = focus.On(ctx, request.Statement)
 	if request.Inventory != inventory.None {

@@ -118,7 +118,7 @@ func (s *shop) testBytesRead(t *testing.T) {
 		handle := must(os.Open(s.dump(t, option)))
 		counter, size := &countingFile{ReaderAt: handle}, must(handle.Stat()).Size()
 		opened := &source{closers: []io.Closer{handle}}
-		must(0, opened.openPlain(t.Context(), file{counter, size}, ""))
+		must(0, opened.openPlain(t.Context(), file{ReaderAt: counter, size: size}, ""))
 		for _, step := range []struct {
 			table string
 			most  int64

@@ -5,7 +5,7 @@
 package outline
 
 import (
-	"encoding/gob"
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -70,7 +70,7 @@ func Open(file io.ReaderAt, size int64, identity, database string) *Outline {
 	o.key = cache.Key(version, identity, fmt.Sprint(size, ends), database)
 	if entry := o.cache.Get(o.key); entry != nil {
 		var stored contents
-		if gob.NewDecoder(io.NewSectionReader(entry, 0, entry.Size())).Decode(&stored) == nil {
+		if json.NewDecoder(io.NewSectionReader(entry, 0, entry.Size())).Decode(&stored) == nil {
 			maps.Copy(o.known.Runs, stored.Runs)
 			o.known.Sums = stored.Sums
 		}
@@ -107,7 +107,7 @@ func (o *Outline) Close() error {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	if o.grown && o.cache.Lasts() {
-		_, _ = o.cache.Replace(o.key, func(w io.Writer) error { return gob.NewEncoder(w).Encode(o.known) })
+		_, _ = o.cache.Replace(o.key, func(w io.Writer) error { return json.NewEncoder(w).Encode(o.known) })
 	}
 	return o.cache.Close()
 }

@@ -15,7 +15,7 @@ import (
 const (
 	pieceSize = 256 << 10
 	// A checkpoint takes 32 kB, so only long runs get one, and only so many.
-	leastGzipRun, mostCheckpoints = 1 << 20, 2048
+	leastGzipRun, mostCheckpoints = 1 << 20, 1024
 )
 
 // Pass is one way through a file that can only be read from its start, or from a checkpoint.
