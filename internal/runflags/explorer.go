@@ -17,6 +17,8 @@ type Explorer interface {
 	Hold(ctx context.Context, location string) (Held, error)
 	// Save copies standard input or a pipe to a file that goes when it is closed. For any other location it returns nil.
 	Save(ctx context.Context, location string) (*os.File, error)
+	// FormatOf returns the name of the format that a file's extension stands for, if any.
+	FormatOf(extension string) string
 	// Print writes a listing in the chosen format.
 	Print(to io.Writer, listing Listing) error
 }

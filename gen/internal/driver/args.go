@@ -13,6 +13,7 @@ import (
 func parseFlags(args []string) (runflags.Flags, error) {
 	flags, set := NewFlags(), pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.Define(set)
+	flags.DefineOutput(set)
 	return flags, set.Parse(args)
 }
 

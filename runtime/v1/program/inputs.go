@@ -1,12 +1,10 @@
 package program
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/pgspecialize/specialize/internal/attach"
 	"github.com/pgspecialize/specialize/internal/exit"
 )
 
@@ -15,11 +13,6 @@ func (f *flags) inputs(location string) []string {
 	paths := slices.Concat([]string{location}, f.settings.SchemaFiles, f.settings.Backup.Archives, f.settings.Backup.Parents)
 	for _, file := range f.tables {
 		paths = append(paths, file.value)
-	}
-	var attached []attach.Source
-	_ = json.Unmarshal([]byte(os.Getenv(attach.Variable)), &attached) // mostly there are none
-	for _, other := range attached {
-		paths = append(paths, other.Location)
 	}
 	return paths
 }
