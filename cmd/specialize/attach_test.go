@@ -20,7 +20,7 @@ INSERT INTO orders SELECT i, s, ARRAY[s], (i, s)::pair, span(0, i), '[2026-01-01
 	FROM generate_series(1, 9) i, LATERAL (SELECT (ARRAY['new', 'paid'])[i % 2 + 1]::status AS s) t;
 CREATE FUNCTION least_id() RETURNS int LANGUAGE sql RETURN 3;
 CREATE VIEW paid AS SELECT id FROM orders WHERE s = 'paid' AND id >= least_id();
-CREATE SCHEMA hr; CREATE TABLE hr.orders AS SELECT 'glad'::mood AS m;
+CREATE SCHEMA hr; CREATE TABLE hr.staff AS SELECT 'glad'::mood AS m;
 `
 
 const laterChanges = `
@@ -36,17 +36,18 @@ func TestAttachFindsWhatWasLost(t *testing.T) {
 	base := must(server.BaseBackup("base"))
 	server.Run(t, attachedShapes)
 	const answer = `SELECT id, s, ss, p, r, days, md5(note), twice,
-		(SELECT array_agg(id ORDER BY id) FROM %[1]s.paid), (SELECT m FROM %[2]s.orders), (SELECT count(*) FROM paid),
+		(SELECT array_agg(id ORDER BY id) FROM %[1]s.paid), (SELECT m FROM %[2]s.staff), (SELECT count(*) FROM paid),
 		(SELECT count(*) FROM %[1]s.orders JOIN orders new ON new.id = %[1]s.orders.id WHERE %[1]s.orders.s < new.s OR new.s = 'held')
 		FROM (TABLE %[1]s.orders EXCEPT TABLE orders) lost ORDER BY id`
 	server.Run(t, "SELECT pg_create_restore_point('before & after')")
 	before := dump(t, server, "pg_dump", "-Fc")
 	server.Run(t, `CREATE SCHEMA copied; CREATE TABLE copied.orders AS TABLE orders; CREATE TABLE copied.paid AS TABLE paid;
-		CREATE SCHEMA copied_hr; CREATE TABLE copied_hr.orders AS SELECT m::text FROM hr.orders;`+laterChanges)
+		CREATE SCHEMA copied_hr; CREATE TABLE copied_hr.staff AS SELECT m::text FROM hr.staff;`+laterChanges)
 	want := server.Run(t, "COPY ("+fmt.Sprintf(answer, "copied", "copied_hr")+") TO STDOUT")
 	if strings.Count(want, "\n") != 3 {
 		t.Fatalf("the server finds %q", want)
 	}
+	server.Run(t, "DROP SCHEMA copied, copied_hr CASCADE")
 	sql, after := fmt.Sprintf(answer, "old", "old.hr"), dump(t, server, "pg_dump")
 	query(t, server.URL("postgres"), sql, "--attach=old="+before).want(t, "a dump beside a server", want, "")
 	query(t, after, "SELECT count(*) FROM (SELECT o FROM orders o EXCEPT SELECT o FROM now.orders o) t", "--attach=Now="+server.URL("one")+"&db=postgres").
@@ -58,9 +59,9 @@ func TestAttachFindsWhatWasLost(t *testing.T) {
 		want(t, "a pipe beside a data directory", want, "")
 
 	for sql, cause := range map[string]string{
-		"TABLE old.hr.orders EXCEPT TABLE hr.orders": "old.mood",
-		"TABLE old.order1":                           `relation "old.order1" does not exist (did you mean "orders1"?)`,
-		"TABLE other.hr.orders":                      "the database name",
+		"TABLE old.hr.staff EXCEPT TABLE hr.staff": "old.mood",
+		"TABLE old.order":                           `relation "old.order" does not exist (did you mean "orders"?)`,
+		"TABLE other.hr.staff":                      "the database name",
 	} {
 		query(t, after, sql, past).wantRefusal(t, sql, cause)
 	}

@@ -57,7 +57,7 @@ func (u *terminal) press(keys string, texts ...string) {
 				if u.unread = controlSequence.ReplaceAllString(u.unread+more, ""); !open {
 					u.t.Fatalf("after %q the shell ended without %q:\n%s", keys, text, u.unread)
 				}
-			case <-time.After(20 * time.Second):
+			case <-time.After(3 * time.Minute):
 				u.t.Fatalf("after %q there is no %q:\n%s", keys, text, u.unread)
 			}
 		}

@@ -54,7 +54,7 @@ func (s *Session) open(ctx context.Context, source Source) error {
 		if other, err = other.hold(ctx); err != nil {
 			return other.blame(err)
 		} else if names := other.held.names; names.Undecided {
-			return other.blame(fmt.Errorf("it has several databases: choose one of %s with ?db=NAME", strings.Join(names.Databases, ", ")))
+			return other.blame(&inventory.UndecidedError{Users: names.Databases})
 		}
 		s.source.Attached[i] = other
 	}

@@ -17,6 +17,7 @@ type catalog struct {
 	schema    *declared.Schema
 	syntax    script.Syntax
 	database  declared.Database // as much as is known of it
+	connected string            // the database that a script connects to, even if it does not create it
 	databases []string          // all of a script's, once it has been read to its end
 	hasData   bool
 	sawAll    bool // statements after the data are in the schema too
