@@ -17,6 +17,10 @@ func (f *flags) inputs(location string) []string {
 	return paths
 }
 
+func (f *flags) CheckPaths(location string, paths []string) error {
+	return refuseToWriteInto(f.inputs(location), paths...)
+}
+
 // refuseToWriteInto fails if any of the outputs is one of the inputs or lies in one, under whatever name.
 func refuseToWriteInto(inputs []string, outputs ...string) error {
 	for _, input := range inputs {
