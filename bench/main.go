@@ -35,6 +35,7 @@ var suites = []suite{
 	{"gather", "Sorted rows from workers", (*bench).gather},
 	{"dumps", "Dumps and CSV", (*bench).dumps},
 	{"export", "Export", (*bench).export},
+	{"contents", "The contents of a dump", (*bench).contents},
 	{"backups", "Backups", (*bench).backups},
 	{"tpch", "TPC-H", (*bench).tpch},
 	{"tpch-check", "TPC-H answers", (*bench).tpchCheck},
