@@ -3,6 +3,7 @@ package driver
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -16,6 +17,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/internal/attach"
 	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/internal/suggest"
 )
@@ -110,6 +112,8 @@ func (s Source) inspectAll(ctx context.Context, cache *buildcache.Cache, sql str
 func (s Source) blame(err error) error {
 	if err == nil || s.Name == "" {
 		return err
+	} else if undecided, ok := errors.AsType[*inventory.UndecidedError](err); ok {
+		err = fmt.Errorf("it has several databases: choose one of %s with ?db=NAME after it", strings.Join(undecided.Users, ", "))
 	}
 	return fmt.Errorf("--attach %s: %w", s.Name, err)
 }

@@ -66,6 +66,10 @@ func hasTerminal() bool { return isTerminal(os.Stdout) || isTerminal(os.Stderr) 
 // runAll runs pieces in turn, and reports their errors. It returns only one that ends more than a piece.
 func (s *shell) runAll(ctx context.Context, pieces []piece) error {
 	for _, p := range pieces {
+		if p.text == "" && s.previous.text != "" { // \g alone
+			s.previous.expanded = p.expanded
+			p = s.previous
+		}
 		err := s.run(ctx, p)
 		switch status, reported := errors.AsType[exit.Status](err); {
 		case err == nil:
@@ -92,11 +96,8 @@ func (s *shell) run(ctx context.Context, p piece) error {
 	if p.isCommand {
 		return s.runCommand(ctx, p.text)
 	}
-	if p.text == "" { // \g alone
-		if s.previous.text == "" {
-			return errors.New("there is no statement to run again")
-		}
-		p.text = s.previous.text
+	if p.text == "" {
+		return errors.New("there is no statement to run again")
 	}
 	s.previous = p
 	start := time.Now()

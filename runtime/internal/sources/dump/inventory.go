@@ -2,6 +2,7 @@ package dump
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -22,7 +23,7 @@ func (s *source) takeInventory(ctx context.Context) error {
 	if taken == nil {
 		return nil
 	}
-	taken.Database, taken.Databases = s.database.Name, table.WithoutTemplates(s.databases)
+	taken.Database, taken.Databases = cmp.Or(s.database.Name, s.connected), table.WithoutTemplates(s.databases)
 	if taken.Depth < inventory.Figures || !s.hasData {
 		return nil
 	}

@@ -82,6 +82,7 @@ func startWalk(stream io.Reader, shortcuts outline.Shortcuts, syntax script.Synt
 		return nil, nil, w.err
 	}
 	c.hasData, c.syntax, c.database = w.err == nil, w.chosenSyntax, w.created[w.chosen]
+	c.connected = w.chosen
 	c.guessed, w.onChoice = w.cluster && database == "", nil
 	if !w.cluster && len(w.names) == 0 {
 		c.unchecked = database
