@@ -71,6 +71,8 @@ func TestAPointInTime(t *testing.T) {
 
 	url := serveOverS3(t, base)
 	query(t, url, sql, wal).want(t, "from S3", "3\n", "")
+	inShell := execute(t, "sh", "-c", `printf '\\dt\n%s' "$0" | specialize shell --format=copy "$@"`, sql, url, wal)
+	inShell.want(t, "a shell on S3", "postgres\tpublic\tt\ttable\t2\t8192\t\\N\n3\n", "")
 	run("Sum", url, wal).want(t, "a built program on S3", "3\n", "")
 	local := execute(t, "specialize", "backups", base, wal, "--format=json")
 	execute(t, "specialize", "backups", url, wal, "--format=json").want(t, "the list from S3", local.stdout, "")
