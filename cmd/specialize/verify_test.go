@@ -117,6 +117,8 @@ func TestVerify(t *testing.T) {
 	} {
 		verify(args...).wantListed(t, args[0], false, want)
 	}
+	bucket := serveOverS3(t, filepath.Dir(custom))
+	verify(bucket+"/custom").wantListed(t, "object storage", false, want)
 	withView, live := maps.Clone(want), verify(url)
 	withView["totals"] = live.listed()["totals"]
 	live.wantListed(t, "the server", false, withView)
@@ -139,7 +141,10 @@ func TestVerify(t *testing.T) {
 	}
 	verify(custom, "--against", custom+"?dbb=x").wantRefusal(t, "a misspelt flag", `"dbb" cannot follow a source`)
 
+	server.Run(t, `CREATE TABLE of_extension (a int); ALTER EXTENSION seg ADD TABLE of_extension;
+		CREATE ROLE reader LOGIN IN ROLE pg_read_all_data; ALTER TABLE child ENABLE ROW LEVEL SECURITY`)
 	latest := dump("latest.sql")
+	verify(latest, "--against", asRole(server, "reader")).wantListed(t, "row security", true, map[string]string{"child": "1,,unreadable in --against"})
 	files := strings.Fields(server.Run(t, `SELECT pg_relation_filepath('sales_2');
 		SELECT pg_relation_filepath(reltoastrelid) FROM pg_class WHERE relname = 'documents'`))
 	if err := server.Stop(); err != nil {

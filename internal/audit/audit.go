@@ -30,11 +30,11 @@ const (
 
 // Table is the finding for the rows that a table holds itself.
 type Table struct {
-	Name         sqltext.Name
-	Materialized bool
-	Status       Status
-	Rows         int64    // that could be read
-	Columns      []string // by name, without generated ones
+	Name     sqltext.Name
+	Undumped bool // it is a materialized view, or an extension made it
+	Status   Status
+	Rows     int64    // that could be read
+	Columns  []string // by name, without generated ones
 
 	// The digests are empty unless the table is Sound. Digest leaves out Unknown, the columns of types that
 	// cannot be read from heap files. FullDigest has them too, if the source has their text.
@@ -59,7 +59,7 @@ func (r *Report) Problem() string {
 	case failed > 0:
 		return fmt.Sprintf("is damaged or cannot be read in %d of %d tables", failed, len(r.Tables))
 	case r.Broken:
-		return "is damaged"
+		return "cannot be read to its end"
 	case leftOut > 0 && leftOut == len(r.Tables):
 		return "has no data for any table"
 	}
@@ -74,7 +74,7 @@ type Difference struct {
 }
 
 // Compare returns the tables that are not known to be equal, by name, and how many there are in all.
-// A materialized view counts only if both sources have it, since no dump does.
+// One that no dump has counts only if both sources have it.
 func Compare(ours, against *Report) (differences []Difference, compared int) {
 	pairs := map[sqltext.Name]Difference{}
 	for i, t := range ours.Tables {
@@ -84,7 +84,7 @@ func Compare(ours, against *Report) (differences []Difference, compared int) {
 		pairs[t.Name] = Difference{Name: t.Name, Ours: pairs[t.Name].Ours, Against: &against.Tables[i]}
 	}
 	for _, d := range pairs {
-		if (d.Ours == nil || d.Against == nil) && cmp.Or(d.Ours, d.Against).Materialized {
+		if (d.Ours == nil || d.Against == nil) && cmp.Or(d.Ours, d.Against).Undumped {
 			continue
 		}
 		compared++

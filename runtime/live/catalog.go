@@ -89,6 +89,7 @@ type relation struct {
 	IsSequence     bool
 	IsMaterialized bool
 	IsForeign      bool
+	OfExtension    bool
 	Populated      bool
 	PartlyReadable bool // the role may read some column
 

@@ -33,6 +33,7 @@ SELECT json_build_object(
     'IsSequence', c.relkind = 'S',
     'IsMaterialized', c.relkind = 'm',
     'IsForeign', c.relkind = 'f',
+    'OfExtension', EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e'),
     'Populated', c.relispopulated,
     'IsView', c.relkind = 'v',
     'ParentIDs', ARRAY(

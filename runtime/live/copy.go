@@ -37,8 +37,9 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 	whole := s.whole[request.Table.Name]
 	if whole != nil && whole.IsView {
 		settings = s.viewSettings(whole, &request.Settings)
-	} else if err := s.exec(ctx, "SELECT FROM ONLY "+quoteName(request.Table.Name)+" LIMIT 0"); err != nil {
+	} else if err := s.exec(ctx, "SAVEPOINT trying; SELECT FROM ONLY "+quoteName(request.Table.Name)+" LIMIT 0; RELEASE trying"); err != nil {
 		// Reading partitions directly would get round their parent's row security.
+		_ = s.exec(ctx, "ROLLBACK TO trying; RELEASE trying") // or the next table's scan says what is wrong
 		return nil, fmt.Errorf("database %s: table %s: %w", s.database, request.Table.Name, err)
 	}
 	only := "ONLY "

@@ -23,6 +23,7 @@ func (s server) Tables(ctx context.Context) ([]table.Listed, error) {
 			continue
 		}
 		listed := r.Listed(true)
+		listed.OfExtension = r.OfExtension
 		if r.IsMaterialized {
 			listed.Kind = table.Materialized
 		} else if r.IsForeign {

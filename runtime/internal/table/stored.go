@@ -24,7 +24,9 @@ type Listed struct {
 	Kind     Kind
 	Columns  []ListedColumn // without dropped ones
 	Children []Name         // partitions or inheritors
-	Size     int64          // an estimate in the units of Query.Progress, or zero
+	// OfExtension is set for a table that CREATE EXTENSION makes, and that a dump therefore does not declare.
+	OfExtension bool
+	Size        int64 // an estimate in the units of Query.Progress, or zero
 }
 
 // ListedColumn is a column of a Listed, with domains resolved to base types.

@@ -20,7 +20,8 @@ type Table struct {
 	Kind    table.Kind
 	Columns []Column
 	// Absent names the generated columns that the source holds no values for. They are not in Columns.
-	Absent []string
+	Absent      []string
+	OfExtension bool // and so in no dump
 
 	size     int64
 	children []*Table
@@ -35,7 +36,7 @@ func List(ctx context.Context, source table.Source) ([]*Table, error) {
 	}
 	tables, named := make([]*Table, len(listed)), make(map[table.Name]*Table, len(listed))
 	for i, l := range listed {
-		t := &Table{Name: l.Name, Kind: l.Kind, size: l.Size}
+		t := &Table{Name: l.Name, Kind: l.Kind, OfExtension: l.OfExtension, size: l.Size}
 		for _, c := range l.Columns {
 			if c.Absent {
 				t.Absent = append(t.Absent, c.Name)

@@ -16,12 +16,13 @@ func (s *source) Tables(ctx context.Context) ([]table.Listed, error) {
 	}
 	view := newSnapshot(catalog, &table.Query{})
 	return fault.Try(func() (tables []table.Listed) {
+		members := catalog.ExtensionTables()
 		for _, class := range catalog.Relations {
 			if class.Kind == syscat.View || class.Kind == syscat.Sequence || class.Kind == syscat.MaterializedView && !class.Populated() {
 				continue
 			}
 			listed := view.describe(class).Listed(true)
-			listed.Size = max(0, int64(class.Pages)) * heap.PageSize
+			listed.Size, listed.OfExtension = max(0, int64(class.Pages))*heap.PageSize, members[class.OID]
 			if class.Kind == syscat.MaterializedView {
 				listed.Kind = table.Materialized
 			} else if class.Kind == syscat.ForeignTable {

@@ -122,7 +122,7 @@ func (s *sink) End(failure error) error {
 	}
 	p := s.plan
 	result := audit.Table{
-		Name: sqltext.Name{Schema: s.table.Name.Schema, Name: s.table.Name.Table}, Materialized: s.table.Kind == table.Materialized,
+		Name: sqltext.Name{Schema: s.table.Name.Schema, Name: s.table.Name.Table}, Undumped: s.table.Kind == table.Materialized || s.table.OfExtension,
 		Rows: total.rows, Columns: p.names(p.known, p.unknown, p.fetched), Unknown: p.names(p.unknown, p.fetched),
 	}
 	switch {

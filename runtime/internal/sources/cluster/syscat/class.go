@@ -70,6 +70,17 @@ func (c *Catalog) Relation(oid uint32) *Class {
 	return nil
 }
 
+// ExtensionTables returns the OIDs of the relations that belong to extensions.
+func (c *Catalog) ExtensionTables() map[uint32]bool {
+	members := map[uint32]bool{}
+	c.each(pgDepend, func(r *row) {
+		if r.oid("classid") == pgClass.oid && r.char("deptype") == 'e' {
+			members[r.oid("objid")] = true
+		}
+	})
+	return members
+}
+
 // RelationName returns the name of any relation.
 func (c *Catalog) RelationName(oid uint32) sqltext.Name { return c.mustClass(oid).Name }
 
