@@ -12,11 +12,7 @@ func (s server) Tables(ctx context.Context) ([]table.Listed, error) {
 		return nil, err
 	}
 	defer view.Close()
-	entries, err := view.entries(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	relations, err := view.relations(ctx, idsOf(entries), map[uint32]*relation{})
+	relations, err := view.describeNamed(ctx, nil)
 	var tables []table.Listed
 	for _, r := range relations {
 		if r.IsView || r.IsSequence || !r.Populated {

@@ -11,21 +11,13 @@ import (
 )
 
 func (s *snapshot) Lookup(ctx context.Context, name table.Name) (*table.Relation, error) {
-	wanted := sqltext.Name{Schema: name.Schema, Name: name.Table}
-	entries, err := s.entries(ctx, []sqltext.Name{wanted})
+	family, err := s.family(ctx, sqltext.Name{Schema: name.Schema, Name: name.Table})
 	if err != nil {
 		return nil, err
-	}
-	at := slices.IndexFunc(entries, func(e entry) bool { return e.Name == wanted })
-	if at < 0 {
+	} else if family == nil {
 		return nil, s.missing(ctx, name)
 	}
-	known := map[uint32]*relation{}
-	family, err := s.relations(ctx, []uint32{entries[at].ID}, known)
-	if err != nil {
-		return nil, err
-	}
-	root := known[entries[at].ID]
+	root := family[0]
 	hasChunks := slices.ContainsFunc(family, func(r *relation) bool { return schema.IsChunk(r.Name) })
 	if hasChunks && !s.Timescale {
 		if err := s.markCompressed(ctx, family); err != nil {
@@ -44,6 +36,48 @@ func (s *snapshot) Lookup(ctx context.Context, name table.Name) (*table.Relation
 		found.Children, found.Key = nil, nil
 	}
 	return found, nil
+}
+
+// family returns a relation and then its descendants, or nil if there is none of that name.
+func (s *snapshot) family(ctx context.Context, name sqltext.Name) ([]*relation, error) {
+	// Describing a thousand relations at once takes as long as a few dozen one by one.
+	const manyTables = 32
+	var err error
+	if len(s.query.Tables) < manyTables {
+		s.described, err = s.describeNamed(ctx, []sqltext.Name{name})
+	} else if s.described == nil {
+		s.described, err = s.describeNamed(ctx, nil)
+	}
+	if err != nil || s.described[name] == nil {
+		return nil, err
+	}
+	family, seen := []*relation{s.described[name]}, map[sqltext.Name]bool{name: true}
+	for i := 0; i < len(family); i++ {
+		for _, child := range family[i].Children {
+			if !seen[child.Name] {
+				family, seen[child.Name] = append(family, s.described[child.Name]), true
+			}
+		}
+	}
+	return family, nil
+}
+
+// describeNamed describes the relations that have some names, or with nil all of them, and their descendants.
+func (s *snapshot) describeNamed(ctx context.Context, names []sqltext.Name) (map[sqltext.Name]*relation, error) {
+	entries, err := s.entries(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return names != nil && !slices.Contains(names, e.Name) })
+	relations, err := s.relations(ctx, idsOf(entries), map[uint32]*relation{})
+	if err != nil {
+		return nil, err
+	}
+	described := map[sqltext.Name]*relation{}
+	for _, r := range relations {
+		described[r.Name] = r
+	}
+	return described, nil
 }
 
 func elsewhereIn(family []*relation) error {

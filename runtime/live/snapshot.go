@@ -21,6 +21,8 @@ type snapshot struct {
 	settings eval.Settings
 	// whole has the relations that are read as the server would read them, not part by part.
 	whole map[table.Name]*relation
+	// described has the relations of the last lookup, or of all.
+	described map[sqltext.Name]*relation
 	// columns has those of each relation that has been looked up.
 	columns map[table.Name][]schema.Column
 	// lateLocks is set if some lock is taken only after the snapshot.
