@@ -189,7 +189,8 @@ func TestVerify(t *testing.T) {
 				t.Errorf("got %s, want the value's place", got.stderr)
 			}
 		}
-		must(0, os.WriteFile(plain, text[:bytes.Index(text, []byte("\n20\t6.67\n"))], 0o600))
+		start, _, _ := bytes.Cut(text, []byte("\n20\t6.67\n"))
+		must(0, os.WriteFile(plain, start, 0o600))
 		got := verify(plain)
 		if tables := got.listed(); !got.failed || !slices.Equal([]string{tables["sales_1"], tables["sales_2"], tables["unknown"]},
 			[]string{want["sales_1"], ",,unreadable", ",,unreadable"}) || !strings.Contains(got.stderr, "cut short") {

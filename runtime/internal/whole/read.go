@@ -115,11 +115,12 @@ func (r *reading) order(ctx context.Context, parts []table.Name) (func() (table.
 func (r *reading) readParts(ctx context.Context, next func() (table.Name, error)) (broken, stop error) {
 	for {
 		name, err := next()
-		if ctx.Err() != nil {
+		switch {
+		case ctx.Err() != nil:
 			return nil, context.Cause(ctx)
-		} else if errors.Is(err, io.EOF) {
+		case errors.Is(err, io.EOF):
 			return nil, nil
-		} else if err != nil {
+		case err != nil:
 			return err, nil
 		}
 		j := r.jobs[name]

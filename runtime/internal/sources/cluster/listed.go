@@ -9,6 +9,11 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
 )
 
+var listedKinds = map[syscat.Kind]table.Kind{
+	syscat.Table: table.Ordinary, syscat.PartitionedTable: table.Partitioned,
+	syscat.MaterializedView: table.Materialized, syscat.ForeignTable: table.Foreign,
+}
+
 func (s *source) Tables(ctx context.Context) ([]table.Listed, error) {
 	catalog, err := s.current(ctx)
 	if err != nil {
@@ -18,16 +23,13 @@ func (s *source) Tables(ctx context.Context) ([]table.Listed, error) {
 	return fault.Try(func() (tables []table.Listed) {
 		members := catalog.ExtensionTables()
 		for _, class := range catalog.Relations {
-			if class.Kind == syscat.View || class.Kind == syscat.Sequence || class.Kind == syscat.MaterializedView && !class.Populated() {
+			kind, isTable := listedKinds[class.Kind]
+			if !isTable || class.Kind == syscat.MaterializedView && !class.Populated() {
 				continue
 			}
 			listed := view.describe(class).Listed(true)
+			listed.Kind = kind
 			listed.Size, listed.OfExtension = max(0, int64(class.Pages))*heap.PageSize, members[class.OID]
-			if class.Kind == syscat.MaterializedView {
-				listed.Kind = table.Materialized
-			} else if class.Kind == syscat.ForeignTable {
-				listed.Kind = table.Foreign
-			}
 			tables = append(tables, listed)
 		}
 		return tables

@@ -13,7 +13,7 @@ func (s *Schema) Listed(undivided func(*Table) bool) (tables []table.Listed) {
 		if hidden {
 			continue
 		}
-		listed := r.Table.Listed(false)
+		listed := r.Listed(false)
 		if r.foreign {
 			listed.Kind = table.Foreign
 		} else if r.Key != nil && undivided(r) {
