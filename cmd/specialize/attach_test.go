@@ -72,3 +72,15 @@ func TestAttachFindsWhatWasLost(t *testing.T) {
 		query(t, after, "SELECT 1", "--attach="+attachment).wantRefusal(t, attachment, cause)
 	}
 }
+
+func TestAttachInAnotherEncoding(t *testing.T) {
+	const rows = `SET client_encoding = UTF8; CREATE TABLE t AS SELECT 'é' AS s, '{ü}'::text[] AS a, '{"ß": 1}'::jsonb AS j;`
+	server := startServer(t, rows+"CREATE DATABASE latin ENCODING LATIN1 TEMPLATE template0")
+	must(server.Psql("latin", rows))
+	const sql = "TABLE old.t INTERSECT TABLE t"
+	all, want := dump(t, server, "pg_dumpall"), server.Run(t, "COPY t TO STDOUT")
+	dir := stopped(t, server)
+	query(t, dir, sql, "--db=postgres", "--attach=old="+all+"?db=latin").want(t, "LATIN1 beside UTF8", want, "")
+	query(t, dir, sql, "--db=latin", "--attach=old="+all+"?db=postgres").want(t, "UTF8 beside LATIN1", want, "")
+	query(t, dir, sql, "--db=postgres", "--attach=old="+dir+"?db=latin").wantRefusal(t, "a data directory", "attach a dump of it")
+}

@@ -121,8 +121,9 @@ func (s *shell) describe(ctx context.Context, args []string) error {
 
 func (s *shell) describeTable(cat *catalog.Catalog, table *catalog.Table, kind inventory.Kind) error {
 	columns, err := columnsOf(cat, table)
+	notes := notesOn(table, columns)
 	if err != nil {
-		return fmt.Errorf("the columns of %s are not known: %w", fullName(table), err)
+		columns, notes = untypedColumns(cat, table), []string{"Cannot be read: " + err.Error()}
 	}
 	listing := runflags.Listing{Headings: []runflags.Heading{{Name: "column"}, {Name: "type"}, {Name: "collation"}, {Name: "nullable"}}}
 	for _, c := range columns {
@@ -132,7 +133,7 @@ func (s *shell) describeTable(cat *catalog.Catalog, table *catalog.Table, kind i
 		}
 		listing.Rows = append(listing.Rows, []runflags.Cell{{Text: c.Name}, {Text: typeOf(c)}, {Text: c.Collation.Locale}, {Text: nullable}})
 	}
-	return s.print(listing, strings.ToUpper(string(kind[:1]))+string(kind[1:])+" "+fullName(table), notesOn(table, columns))
+	return s.print(listing, strings.ToUpper(string(kind[:1]))+string(kind[1:])+" "+fullName(table), notes)
 }
 
 func columnsOf(cat *catalog.Catalog, table *catalog.Table) ([]*catalog.Column, error) {
@@ -142,8 +143,24 @@ func columnsOf(cat *catalog.Catalog, table *catalog.Table) ([]*catalog.Column, e
 	return slices.DeleteFunc(slices.Clone(table.Columns), func(c *catalog.Column) bool { return c.Dropped }), nil
 }
 
+// untypedColumns returns what is known of a view whose query is not supported.
+func untypedColumns(cat *catalog.Catalog, view *catalog.Table) (columns []*catalog.Column) {
+	database, _ := cat.Facts() // without them, no column is known
+	for _, r := range database.Relations {
+		if cat.Relations[r.Name] == view {
+			for _, values := range r.Columns {
+				columns = append(columns, &catalog.Column{Name: values["column_name"]})
+			}
+		}
+	}
+	return columns
+}
+
 // typeOf spells a column's type as psql does.
 func typeOf(c *catalog.Column) string {
+	if c.Type == (sqltype.Type{}) {
+		return ""
+	}
 	element := c.Type.Element()
 	name, brackets := element.String(), strings.TrimPrefix(c.Type.String(), element.String())
 	if precise, zone, ok := strings.Cut(name, " with"); ok && element.Def == nil { // time zone

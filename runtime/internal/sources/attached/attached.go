@@ -30,7 +30,7 @@ func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot,
 	if err != nil {
 		return nil, err
 	}
-	view := &snapshot{parts: map[string]table.Snapshot{"": main}}
+	view := &snapshot{parts: map[string]table.Snapshot{"": main}, encodings: map[string]eval.Encoding{"": main.Settings().Encoding}}
 	for _, name := range slices.Sorted(maps.Keys(shares))[1:] {
 		if err := view.add(ctx, name, s.others[name], shares[name]); err != nil {
 			return nil, errors.Join(fmt.Errorf("--attach %s: %w", name, err), view.Close())
@@ -76,8 +76,9 @@ func split(name table.Name) (source string, own table.Name) {
 }
 
 type snapshot struct {
-	parts  map[string]table.Snapshot
-	opened []table.Source
+	parts     map[string]table.Snapshot
+	opened    []table.Source
+	encodings map[string]eval.Encoding // that each part's scans decode with
 }
 
 func (s *snapshot) add(ctx context.Context, name string, open Opener, query *table.Query) error {
@@ -95,6 +96,12 @@ func (s *snapshot) add(ctx context.Context, name string, open Opener, query *tab
 	}
 	s.parts[name] = part
 	main, own := s.Settings(), part.Settings()
+	s.encodings[name] = own.Encoding
+	if opened.Formats() == table.Text { // its values are parsed into whatever form the query keeps them in
+		s.encodings[name] = main.Encoding
+	} else if own.Encoding != main.Encoding && (own.Encoding.Converted() || main.Encoding.Converted()) {
+		return fmt.Errorf("its encoding, %s, is not the main source's, %s: attach a dump of it instead", own.Encoding, main.Encoding)
+	}
 	if query.Warn == nil {
 		return nil
 	}
@@ -118,7 +125,7 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 	source, name := split(request.Table.Name)
 	own := *request
 	own.Table = &table.Table{Name: name, Columns: request.Table.Columns}
-	own.Settings.Encoding = s.parts[source].Settings().Encoding
+	own.Settings.Encoding = s.encodings[source]
 	return s.parts[source].Open(ctx, &own)
 }
 
