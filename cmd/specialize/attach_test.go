@@ -60,8 +60,8 @@ func TestAttachFindsWhatWasLost(t *testing.T) {
 
 	for sql, cause := range map[string]string{
 		"TABLE old.hr.staff EXCEPT TABLE hr.staff": "old.mood",
-		"TABLE old.order":                           `relation "old.order" does not exist (did you mean "orders"?)`,
-		"TABLE other.hr.staff":                      "the database name",
+		"TABLE old.order":                          `relation "old.order" does not exist (did you mean "orders"?)`,
+		"TABLE other.hr.staff":                     "the database name",
 	} {
 		query(t, after, sql, past).wantRefusal(t, sql, cause)
 	}

@@ -93,15 +93,14 @@ func TestShellAtATerminal(t *testing.T) {
 
 	user.press("SELECT a.id FROM sales a, sales b, sales c, sales d;\r", "\n----")
 	user.press(interrupt, "Cancelled.", prompt)
+	user.press("\\c postgres\r", "now connected", prompt)
 	user.press("\\dt\r", "(3 rows)", prompt)
 	user.press("\x04")
 	user.wantSuccess()
 
 	user = startAtTerminal(t, "cat ../../examples/shop/shop.sql | specialize shell -")
 	user.press("", "specialize=> ")
-	for range 2 { // the history has outlived its shell, and the pipe its first reading
-		user.press(up+"\r", " 2000 ", "specialize=> ")
-	}
+	user.press(up+"\r", " 2000 ", "specialize=> ") // the history has outlived its shell, and the pipe outlives this reading
 	user.press("SELECT city FROM stores WHERE id = 5;\r", " Tromsø\n", "specialize=> ")
 	user.press("\\q\r")
 	user.wantSuccess()
