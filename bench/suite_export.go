@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 const (
@@ -46,8 +47,8 @@ func (b *bench) exportTPCH() error {
 		d.exporting(fromPlain, plain, folder, tpchTables...),
 		d.exporting(fromCustom, custom, folder, "lineitem"),
 		d.decompressing(custom),
-		contender{name: restoreAndCopy, peer: true, prepare: d.start, run: func() error {
-			return errors.Join(os.MkdirAll(folder, 0o755), d.discard(d.psql("template1", script...)...))
+		contender{name: restoreAndCopy, peer: true, prepare: d.start, timed: func() (time.Duration, error) {
+			return d.timeInto(folder, d.psql("template1", script...)...)
 		}})
 	b.table("All of TPC-H to files", "Time")
 	b.rowsOf(results, fromPlain, restoreAndCopy, fromCustom, decompress)
@@ -55,6 +56,16 @@ func (b *bench) exportTPCH() error {
 	b.speedup(fromCustom+", against "+decompress, results[decompress].over(results[fromCustom]), 1)
 	b.note("The server restores the plain dump without keys, indexes or WAL, and copies it out as CSV. specialize writes Parquet.")
 	return nil
+}
+
+// timeInto times a program that starts with an empty folder, so that none pays for removing another's files.
+func (b *bench) timeInto(folder string, argv ...string) (time.Duration, error) {
+	if err := errors.Join(os.RemoveAll(folder), os.MkdirAll(folder, 0o755)); err != nil {
+		return 0, err
+	}
+	start := time.Now()
+	err := b.discard(argv...)
+	return time.Since(start), err
 }
 
 func (d *dataset) decompressing(dump string) contender {
@@ -66,9 +77,9 @@ func (d *dataset) decompressing(dump string) contender {
 // exporting returns a contender whose first run is not timed: it builds the
 // program, and DuckDB must find as many rows as the server has in some tables.
 func (d *dataset) exporting(name, dump, folder string, checked ...string) contender {
-	run := func() error { return d.discard(d.command, "export", dump, "-o", folder) }
-	return contender{name: name, run: run, fewestRuns: 3, prepare: func() error {
-		if err := run(); err != nil {
+	timed := func() (time.Duration, error) { return d.timeInto(folder, d.command, "export", dump, "-o", folder) }
+	return contender{name: name, timed: timed, fewestRuns: 3, prepare: func() error {
+		if _, err := timed(); err != nil {
 			return err
 		}
 		if d.duckDB == "" {
@@ -117,10 +128,10 @@ func (b *bench) exportSmallTables() error {
 	const exported, firstExport, verified = "`export`", "`export`, building its program", "`verify`"
 	results := b.race("small tables",
 		d.exporting(exported, dump, folder, "t0"),
-		b.withEmptyCache(firstExport, "export", dump, "-o", folder),
-		b.withEmptyCache(verified, "verify", dump),
+		b.withEmptyCache(firstExport, folder, "export", dump, "-o", folder),
+		b.withEmptyCache(verified, folder, "verify", dump),
 		d.decompressing(dump),
-		b.withEmptyCache(oneCompile, "query", dump, "SELECT count(*) FROM t0"))
+		b.withEmptyCache(oneCompile, folder, "query", dump, "SELECT count(*) FROM t0"))
 	b.table(fmt.Sprintf("%d tables of 100 rows", b.rows(1000)), "Time")
 	b.rowsOf(results, exported, firstExport, verified, decompress, oneCompile)
 	allowed := timing{median: 3*results[decompress].median + results[oneCompile].median}
@@ -132,14 +143,7 @@ func (b *bench) exportSmallTables() error {
 }
 
 // withEmptyCache returns a run of the command that finds no program built.
-func (b *bench) withEmptyCache(name string, args ...string) contender {
-	run := func() error {
-		cache, err := os.MkdirTemp("", "cache-")
-		if err != nil {
-			return err
-		}
-		err = b.discard(append([]string{"env", "SPECIALIZE_CACHE=" + cache, b.command}, args...)...)
-		return errors.Join(err, os.RemoveAll(cache))
-	}
-	return contender{name: name, prepare: run, run: run, fewestRuns: 3}
+func (b *bench) withEmptyCache(name, folder string, args ...string) contender {
+	argv := append([]string{"env", "SPECIALIZE_CACHE=" + filepath.Join(folder, "cache"), b.command}, args...)
+	return contender{name: name, fewestRuns: 3, timed: func() (time.Duration, error) { return b.timeInto(folder, argv...) }}
 }

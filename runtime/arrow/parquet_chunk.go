@@ -53,7 +53,7 @@ func (w *workspace) writeChunk(chunk *metadata.ColumnChunkMetaDataBuilder, v *co
 	} else {
 		w.page = appendPlain(w.page, v)
 	}
-	w.compressed = s2.EncodeSnappy(w.compressed[:cap(w.compressed)], w.page)
+	w.compressed = s2.EncodeSnappy(slices.Grow(w.compressed[:0], max(s2.MaxEncodedLen(len(w.page)), 0)), w.page)
 	page := file.NewDataPageV1(memory.NewBufferBytes(w.compressed), int32(count), encoding, parquet.Encodings.RLE, parquet.Encodings.RLE, int32(len(w.page)))
 	if _, err := pages.WriteDataPage(page); err != nil {
 		return err

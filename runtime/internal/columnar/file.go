@@ -44,7 +44,9 @@ const (
 	batchRows = 120 << 10
 
 	smallestBatch = 64 << 10
-	largestBatch  = 32 << 20
+	largestBatch  = 12 << 20
+	// Once a batch is this far from full, it takes all the room that it seems to need. Growing by steps costs a tenth of an export.
+	sampleShare = 64
 	// batchCopies allows for slices that grow, the encoded batch, and garbage.
 	batchCopies = 8
 )
@@ -54,6 +56,7 @@ type Batch struct {
 	Vectors     []*Vector
 	file        *File
 	rows, limit int
+	reserved    bool
 }
 
 // NewBatch returns a batch that may use about this much memory.
@@ -72,10 +75,16 @@ func (b *Batch) EndRows(count int) error {
 	for _, v := range b.Vectors {
 		size += v.size()
 	}
-	if size < b.limit && b.rows < batchRows {
-		return nil
+	if size >= b.limit || b.rows >= batchRows {
+		return b.Flush()
 	}
-	return b.Flush()
+	if !b.reserved && size >= b.limit/sampleShare {
+		b.reserved = true
+		for _, v := range b.Vectors {
+			v.reserve(min(b.limit/size, batchRows/b.rows) + 2)
+		}
+	}
+	return nil
 }
 
 // Flush writes the rows so far.

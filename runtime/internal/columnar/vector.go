@@ -3,6 +3,7 @@ package columnar
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
@@ -130,6 +131,11 @@ func (v *Vector) Entries(yield func(value int) bool) {
 }
 
 func (v *Vector) size() int { return len(v.Data) + 4*(len(v.Ends)+len(v.Nulls)+len(v.Lengths)) }
+
+// reserve makes room for as many times what it has.
+func (v *Vector) reserve(times int) {
+	v.Data, v.Ends = slices.Grow(v.Data, times*len(v.Data)), slices.Grow(v.Ends, times*len(v.Ends))
+}
 
 func (v *Vector) reset() {
 	v.Data, v.Ends, v.Nulls, v.Lengths = v.Data[:0], v.Ends[:0], v.Nulls[:0], v.Lengths[:0]

@@ -4,13 +4,16 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"os"
+	"runtime"
 
 	"github.com/spf13/pflag"
 
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/options"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/program"
@@ -38,6 +41,8 @@ type opener interface {
 // Run writes every table that it can, and fails if there is any that it cannot.
 func Run(ctx context.Context, flags runflags.Flags, location string, request runflags.Export) error {
 	return flags.(opener).WithSource(ctx, location, func(source table.Source, set options.Set) error {
+		// With a heap of next to nothing, collections would take a third of the time for small tables. This is never touched.
+		defer runtime.KeepAlive(make([]byte, min(cmp.Or(set.Memory, memory.DefaultLimit())/8, 32<<20)))
 		e := &exporter{Export: request, set: set}
 		return e.run(ctx, source, func(paths []string) error { return flags.CheckPaths(location, paths) })
 	})
