@@ -21,7 +21,7 @@ import (
 const neededFiles = `
 SELECT pg_relation_filepath(oid) FROM pg_class
 WHERE relnamespace = 'public'::regnamespace AND relkind = 'r' OR relname IN ('pg_database', 'pg_class',
-    'pg_attribute', 'pg_type', 'pg_namespace', 'pg_inherits', 'pg_enum', 'pg_index', 'pg_constraint')
+    'pg_attribute', 'pg_type', 'pg_namespace', 'pg_inherits', 'pg_enum', 'pg_index', 'pg_constraint', 'pg_depend')
 UNION ALL
 SELECT format('base/%s/pg_filenode.map', oid) FROM pg_database WHERE datname = current_database()
 UNION ALL
