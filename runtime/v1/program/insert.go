@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/pgspecialize/specialize/internal/printable"
@@ -47,12 +48,20 @@ func printableName(name string) string {
 
 // appendLiteral appends a string constant. Package printable's escapes are those of E”, but for \v.
 func appendLiteral(dst, value []byte) []byte {
-	doubled := bytes.ReplaceAll(bytes.ReplaceAll(value, []byte(`'`), []byte(`''`)), []byte(`\`), []byte(`\\`))
-	escaped := printable.Append(nil, bytes.ReplaceAll(doubled, []byte("\v"), []byte(`\x0b`)))
-	if bytes.IndexByte(escaped, '\\') >= 0 {
-		dst = append(dst, 'E')
+	start := len(dst)
+	dst = append(dst, "E'"...)
+	for i := bytes.IndexAny(value, "'\\\v"); i >= 0; i = bytes.IndexAny(value, "'\\\v") {
+		if dst = printable.Append(dst, value[:i]); value[i] == '\v' {
+			dst = append(dst, `\x0b`...)
+		} else {
+			dst = append(dst, value[i], value[i])
+		}
+		value = value[i+1:]
 	}
-	return append(append(append(dst, '\''), escaped...), '\'')
+	if dst = append(printable.Append(dst, value), '\''); bytes.IndexByte(dst[start:], '\\') < 0 {
+		return slices.Delete(dst, start, start+len("E"))
+	}
+	return dst
 }
 
 // quoteLiteral quotes the value at the end of the buffer.
