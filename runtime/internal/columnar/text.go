@@ -21,7 +21,7 @@ func (v *Vector) ParseColumn(rows *fields.Text, i, count int) {
 			v.nullEntry()
 			continue
 		}
-		switch field := rows.Field(i); v.from.Kind { //nolint:exhaustive // the codec takes the rest
+		switch field := rows.Field(i); v.from.Kind {
 		case sqltype.Int4:
 			v.put32(arith.Int4Type.Parse(env, field, modifier))
 		case sqltype.Int8:

@@ -107,17 +107,17 @@ func (f *flags) outputFormat(stdout io.Writer) (format, error) {
 	return inferred, nil
 }
 
-// deliver has print write to the destination, and keeps a file only if it succeeds.
-func (d *destination) deliver(ctx context.Context, stdout io.Writer, print func(io.Writer) error) error {
+// deliver has fill write to the destination, and keeps a file only if it succeeds.
+func (d *destination) deliver(ctx context.Context, stdout io.Writer, fill func(io.Writer) error) error {
 	if d.isStandard() {
-		return print(stdout)
+		return fill(stdout)
 	}
 	file, err := wholefile.Create(ctx, d.path)
 	if err != nil {
 		return err
 	}
 	defer file.Discard()
-	if err := print(file); err != nil {
+	if err := fill(file); err != nil {
 		return err
 	}
 	return file.Commit()
