@@ -31,6 +31,10 @@ SELECT json_build_object(
     'UsesClock', uses_clock,
     'PartlyReadable', has_any_column_privilege(c.oid, 'SELECT'),
     'IsSequence', c.relkind = 'S',
+    'IsMaterialized', c.relkind = 'm',
+    'IsForeign', c.relkind = 'f',
+    'OfExtension', EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e'),
+    'Populated', c.relispopulated,
     'IsView', c.relkind = 'v',
     'ParentIDs', ARRAY(
         SELECT inhparent::int8 FROM pg_inherits i

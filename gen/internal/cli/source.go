@@ -20,29 +20,39 @@ SOURCE is then the .sql file that declares their tables.`
 func queryCommand() *cobra.Command {
 	flags := driver.NewFlags()
 	cmd := &cobra.Command{
-		Use:   "query SOURCE SQL",
+		Use:   "query SOURCE {SQL | -f FILE}",
 		Short: "Run one query on a source",
 		Long:  "Query reads SOURCE's schema, compiles SQL with the Go toolchain, caches the\nprogram and runs it.\n\n" + sourceHelp,
 		Example: `  specialize query nightly.dump 'SELECT store_id, sum(total) FROM sales GROUP BY 1'
   specialize query /var/lib/pgbackrest 'TABLE orders' --target-time '2026-03-01 14:05+00'
+  specialize query nightly.dump -f report.sql -o report.parquet
   specialize query schema.sql --table sales=sales.csv --param day=2024-01-31 \
       'SELECT count(*) FROM sales WHERE day = @day'`,
-		Args: sourceAndSQL,
 	}
-	flags.Define(cmd.Flags())
+	statement := defineStatement(cmd, flags)
+	cmd.Args = statement.checkArgs
 	tune := cmd.Flags().Bool("tune", false, "first tune the query on SOURCE, for this run and later ones")
 	allowed := cmd.Flags().Duration("tune-time", 20*time.Second, "stop tuning's search after this `DURATION`")
+	sourceAt := attachFlag(cmd, flags)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		source := driver.Source{Location: args[0], Flags: flags}
+		source, err := sourceAt(args[0])
+		if err != nil {
+			return err
+		}
 		if *allowed <= 0 || !*tune && cmd.Flags().Changed("tune-time") {
 			return exit.Usagef("--tune-time goes with --tune, and must be positive, such as 30s")
 		}
-		if *tune {
-			if err := driver.TuneQuery(cmd.Context(), source, args[1], *allowed); err != nil {
-				return err
-			}
+		if err := source.CheckOutput(statement.file); err != nil {
+			return err
 		}
-		return driver.Query(cmd.Context(), source, args[1])
+		return statement.use(args, func(sql string) error {
+			if *tune {
+				if err := driver.TuneQuery(cmd.Context(), source, sql, *allowed); err != nil {
+					return err
+				}
+			}
+			return driver.Query(cmd.Context(), source, sql)
+		})
 	}
 	return cmd
 }
@@ -100,12 +110,16 @@ func explainCommand() *cobra.Command {
 			return sourceAndSQL(cmd, args)
 		},
 	}
-	config := configFlag(cmd)
+	config, sourceAt := configFlag(cmd), attachFlag(cmd, flags)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return printPlans(driver.Explain(*config))
 		}
-		return printPlans(driver.ExplainQuery(cmd.Context(), driver.Source{Location: args[0], Flags: flags}, args[1]))
+		source, err := sourceAt(args[0])
+		if err != nil {
+			return err
+		}
+		return printPlans(driver.ExplainQuery(cmd.Context(), source, args[1]))
 	}
 	flags.Define(cmd.Flags())
 	return cmd

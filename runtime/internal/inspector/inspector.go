@@ -15,8 +15,10 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/focus"
+	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/runtime/v1/program"
+	"github.com/pgspecialize/specialize/runtime/v1/program/verify"
 )
 
 // Main answers the request, and exits.
@@ -27,6 +29,7 @@ func Main(connect program.Connector) {
 func inspect(ctx context.Context, connect program.Connector) error {
 	flags, set := program.NewFlags(connect), pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.Define(set)
+	flags.DefineOutput(set)
 	if err := set.Parse(os.Args[1:]); err != nil {
 		return err
 	}
@@ -44,7 +47,24 @@ func inspect(ctx context.Context, connect program.Connector) error {
 	if request.Backups {
 		return flags.PrintBackups(ctx, location, os.Stdout)
 	}
-	found, err := flags.Inspect(focus.On(ctx, request.Statement), location)
+	if request.Verify {
+		report, err := verify.Source(ctx, flags, location)
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(os.Stdout).Encode(report)
+	}
+	ctx = focus.On(ctx, request.Statement)
+	if request.Inventory != inventory.None {
+		survey, err := runflags.TakeSurvey(ctx, request.Inventory, func(ctx context.Context) (*runflags.Inspection, error) {
+			return flags.Inspect(ctx, location)
+		})
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(os.Stdout).Encode(survey)
+	}
+	found, err := flags.Inspect(ctx, location)
 	if err != nil {
 		return err
 	}

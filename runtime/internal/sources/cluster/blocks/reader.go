@@ -55,6 +55,10 @@ type Scanner struct {
 	view      []byte // during WithView
 	viewFirst uint32
 	race      race
+
+	// These say how far the last Scan got.
+	fetched bool
+	reached uint32
 }
 
 // spareBuffers saves each catalog and each scan from touching fresh memory, which is most of what a small one costs.
@@ -81,6 +85,7 @@ func (s *Scanner) Close() {
 // with the place if stored data is the cause.
 func (s *Scanner) Scan(relation Relation, first, count uint32, visit func(*heap.Page)) (tuples int64, err error) {
 	count = min(count, relation.Blocks()-first)
+	s.fetched, s.reached = false, first
 	buffer, err := s.bytesOf(relation, first, count)
 	if err != nil {
 		return 0, err
@@ -99,6 +104,7 @@ func (s *Scanner) Scan(relation Relation, first, count uint32, visit func(*heap.
 			}
 		}
 	})
+	s.fetched, s.reached = true, block
 	if err != nil && (!visiting || blamesStorage(err)) {
 		err = relation.At(block, err)
 	}

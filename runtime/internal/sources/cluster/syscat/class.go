@@ -50,6 +50,9 @@ type Class struct {
 	populated, isUsers                      bool
 }
 
+// Populated is false for a materialized view that awaits its first refresh.
+func (c *Class) Populated() bool { return c.populated }
+
 // Attribute is a column. Its NotNull may come from a constraint that is not valid.
 type Attribute struct {
 	heap.Attribute
@@ -65,6 +68,17 @@ func (c *Catalog) Relation(oid uint32) *Class {
 		return class
 	}
 	return nil
+}
+
+// ExtensionTables returns the OIDs of the relations that belong to extensions.
+func (c *Catalog) ExtensionTables() map[uint32]bool {
+	members := map[uint32]bool{}
+	c.each(pgDepend, func(r *row) {
+		if r.oid("classid") == pgClass.oid && r.char("deptype") == 'e' {
+			members[r.oid("objid")] = true
+		}
+	})
+	return members
 }
 
 // RelationName returns the name of any relation.

@@ -80,11 +80,19 @@ func (s *source) blame(err error) error {
 
 func (s *source) Formats() table.Format { return table.Text }
 
-func (s *source) DDL(context.Context) (string, error) {
+func (s *source) DDL(ctx context.Context) (string, error) {
+	s.takeInventory(ctx)
 	if !s.final.creates {
 		return "", s.blame(ErrNoTables)
 	}
 	return render(s.final.ddl, s.final.sizes), nil
+}
+
+func (s *source) Tables(context.Context) ([]table.Listed, error) {
+	if !s.final.creates && len(s.declarations) == 0 {
+		return nil, s.blame(ErrNoTables)
+	}
+	return s.final.schema.Listed(func(t *declared.Table) bool { return s.final.sizes[t] > 0 }), nil
 }
 
 // WarnOfDatabase tells a query that a database was asked for by name, of a file that names none.
