@@ -16,7 +16,6 @@ const (
 	buildCost  = 2
 	byteCost   = 1.0 / 32
 	outputCost = 0.5
-	cachedCost = 0.125
 	// leastJoinedShare of its largest table is the least that a join's result is trusted to be, when it may be built on.
 	leastJoinedShare = 0.002
 )
@@ -88,27 +87,16 @@ func (g *graph) combine(left, right *order) *order {
 	}
 	o := &order{set: left.set | right.set, left: left, right: right, loops: left.loops + right.loops}
 	o.rows, o.width = g.size(o.set), left.width+right.width
-	work := g.joinCost(right, left.rows, o.rows)
+	work := right.asBuild() + left.rows
 	if rel == nil || !buildsRight(rel.kind) {
-		work = min(work, g.joinCost(left, right.rows, o.rows))
+		work = min(work, left.asBuild()+right.rows)
 	}
 	if rel == nil && !g.linked(left.set, right.set) {
 		o.loops++
 		work += left.rows * right.rows
 	}
-	o.cost = left.cost + right.cost + work
+	o.cost = left.cost + right.cost + work + outputCost*o.rows
 	return o
-}
-
-// joinCost counts on a build side's staying in the cache only if its rows were seen. By estimates, that loses too often.
-func (g *graph) joinCost(build *order, probes, results float64) float64 {
-	switch {
-	case len(g.counts) == 0:
-		return build.asBuild() + probes + outputCost*results
-	case build.rows*(recordOverhead+build.width) <= cachedBytes:
-		return build.asBuild() + cachedCost*(probes+results)
-	}
-	return build.asBuild() + probes*(1+byteCost*build.width/2) + cachedCost*results
 }
 
 // asBuild is the cost of putting an order's rows in a hash table.
