@@ -8,7 +8,7 @@ import (
 )
 
 const exportedTables = `
-CREATE TABLE big AS SELECT g AS id, md5(g::text) AS name, nullif(g % 7, 0) AS few, 'kind ' || nullif(g % 5, 0) AS kind,
+CREATE TABLE big AS SELECT g AS id, md5(g::text) AS name, nullif(g % 7, 0) AS few, 'kind ' || nullif(g % 5, 0) AS kind, chr(65 + g % 3) AS flag,
 	(g % 900 / 4.0)::numeric(8,2) AS total, ARRAY['a', 'b' || nullif(g % 3, 0)] AS tags FROM generate_series(1, 150000) g;
 CREATE TABLE empty (id int, tags text[]);
 CREATE TABLE "../odd" AS SELECT 1 AS id;
@@ -48,10 +48,10 @@ func TestExport(t *testing.T) {
 		result.wantRefusal(t, "values that do not fit", cause)
 	}
 	expect("files", filesIn(folder), fitting)
-	const digest = `SELECT md5(string_agg(concat_ws(',', id, name, few, kind, total, tags[1], tags[2]), ';' ORDER BY id)), count(*) FILTER (WHERE kind = 'kind 2') FROM `
+	const digest = `SELECT md5(string_agg(concat_ws(',', id, name, few, kind, flag, total, tags[1], tags[2]), ';' ORDER BY id)), count(*) FILTER (WHERE kind = 'kind 2') FROM `
 	big := "'" + filepath.Join(folder, "public.big.parquet") + "'"
 	expect("many row groups", duckDB(t, digest+big), server.Run(t, digest+"big"))
-	for _, filter := range []string{"id BETWEEN 70000 AND 70010", "kind = 'kind 4'", "kind IS NULL", "total > 224.5", "name < '001'", "few = 6"} {
+	for _, filter := range []string{"id BETWEEN 70000 AND 70010", "kind = 'kind 4'", "kind IS NULL", "total > 224.5", "name < '001'", "few = 6", "flag = 'C'"} {
 		expect(filter, duckDB(t, "SELECT count(*) FROM "+big+" WHERE "+filter), server.Run(t, "SELECT count(*) FROM big WHERE "+filter))
 	}
 	expect("no rows", duckDB(t, "SELECT count(tags) FROM '"+filepath.Join(folder, "public.empty.parquet")+"'"), "0\n")

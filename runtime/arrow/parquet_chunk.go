@@ -2,6 +2,7 @@ package arrow
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -19,10 +20,10 @@ import (
 // workspace is the memory in which a row group is encoded. The library writes the headers and the
 // metadata. Its column writers are passed over, because they take twice as long as all the rest of an export.
 type workspace struct {
-	encoded          tellingBuffer
-	page, compressed []byte
-	levels           levels
-	dictionary       dictionary
+	encoded                 tellingBuffer
+	page, compressed, piece []byte
+	levels                  levels
+	dictionary              dictionary
 }
 
 type tellingBuffer struct{ bytes.Buffer }
@@ -53,7 +54,7 @@ func (w *workspace) writeChunk(chunk *metadata.ColumnChunkMetaDataBuilder, v *co
 	} else {
 		w.page = appendPlain(w.page, v)
 	}
-	w.compressed = s2.EncodeSnappy(slices.Grow(w.compressed[:0], max(s2.MaxEncodedLen(len(w.page)), 0)), w.page)
+	w.compress()
 	page := file.NewDataPageV1(memory.NewBufferBytes(w.compressed), int32(count), encoding, parquet.Encodings.RLE, parquet.Encodings.RLE, int32(len(w.page)))
 	if _, err := pages.WriteDataPage(page); err != nil {
 		return err
@@ -61,6 +62,17 @@ func (w *workspace) writeChunk(chunk *metadata.ColumnChunkMetaDataBuilder, v *co
 	statistics := boundsOf(distinct)
 	chunk.SetStats(*statistics.SetNullCount(int64(count - v.Values())))
 	return pages.Close(repeats, false)
+}
+
+// compress works in pieces, as Snappy's own encoder does. That is quicker, and does not hold up
+// the collector, which cannot interrupt assembly. A piece has a length before it, and so has the whole.
+func (w *workspace) compress() {
+	w.compressed = binary.AppendUvarint(slices.Grow(w.compressed[:0], len(w.page)), uint64(len(w.page)))
+	for piece := range slices.Chunk(w.page, 64<<10) {
+		w.piece = s2.EncodeSnappy(w.piece, piece)
+		_, header := binary.Uvarint(w.piece)
+		w.compressed = append(w.compressed, w.piece[header:]...)
+	}
 }
 
 // longestBound keeps long strings out of the footer, which is in memory until the end.

@@ -1,13 +1,13 @@
 package arrow
 
 import (
-	"bytes"
-	"hash/maphash"
 	"math/bits"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/columnar"
+	"github.com/pgspecialize/specialize/runtime/internal/values/chars"
 )
 
 // largestDictionary keeps the table within the processor's cache.
@@ -43,7 +43,7 @@ func (d *dictionary) build(v *columnar.Vector) bool {
 	return false
 }
 
-func addWords[T uint32 | uint64](d *dictionary, words []T) bool {
+func addWords[T uint8 | uint32 | uint64](d *dictionary, words []T) bool {
 	const golden = 0x9e3779b97f4a7c15
 	slots, indexes, distinct := d.slots, d.indexes[:len(words)], make([]T, 0, d.limit)
 	mask, shift := uint64(len(slots)-1), bits.LeadingZeros64(uint64(len(slots)-1))
@@ -65,15 +65,18 @@ func addWords[T uint32 | uint64](d *dictionary, words []T) bool {
 	return true
 }
 
-var seed = maphash.MakeSeed()
-
 func (d *dictionary) addStrings(v *columnar.Vector) bool {
+	if len(v.Data) == len(v.Ends) && areSingleBytes(v.Ends) { // flags need no hashing as strings
+		fits := addWords(d, v.Data)
+		d.values.Ends = append(d.values.Ends, v.Ends[:d.count]...)
+		return fits
+	}
 	slots, mask, start := d.slots, uint64(len(d.slots)-1), uint32(0)
-	var distinct [][]byte
+	var distinct []string
 	for i, end := range v.Ends {
-		value := v.Data[start:end]
-		at := maphash.Bytes(seed, value) & mask
-		for slots[at] != 0 && !bytes.Equal(distinct[slots[at]-1], value) {
+		value := chars.View(v.Data[start:end])
+		at := hashing.String(value) & mask
+		for slots[at] != 0 && distinct[slots[at]-1] != value {
 			at = (at + 1) & mask
 		}
 		if slots[at] == 0 {
@@ -90,5 +93,14 @@ func (d *dictionary) addStrings(v *columnar.Vector) bool {
 		d.values.Ends = append(d.values.Ends, uint32(len(d.values.Data)))
 	}
 	d.count = len(distinct)
+	return true
+}
+
+func areSingleBytes(ends []uint32) bool {
+	for i, end := range ends {
+		if end != uint32(i+1) {
+			return false
+		}
+	}
 	return true
 }
