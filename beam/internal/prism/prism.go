@@ -1,0 +1,95 @@
+// Package prism runs Beam's Prism on the loopback interface only, and sees to
+// it that a job that loses a worker fails.
+package prism
+
+import (
+	"errors"
+	"io"
+	"math"
+	"net"
+	"strconv"
+	"sync"
+	"time"
+
+	fnpb "github.com/apache/beam/sdks/v2/go/pkg/beam/model/fnexecution_v1"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/util/grpcx"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/keepalive"
+	"google.golang.org/grpc/status"
+)
+
+// Server is a job server.
+type Server struct {
+	endpoint string
+	grpc     *grpc.Server
+	jobs     sync.Map // the running *job, by the ID of each of its workers
+}
+
+// Start serves jobs at a port, or with zero at a free one.
+func Start(port uint16) (*Server, error) {
+	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(int(port))))
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{endpoint: listener.Addr().String()}
+	s.grpc = grpc.NewServer(grpc.StreamInterceptor(s.watch),
+		// These are Prism's own.
+		grpc.MaxRecvMsgSize(math.MaxInt32),
+		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 20 * time.Second, PermitWithoutStream: true}))
+	if err := assemble(listener, s.grpc, s.execute); err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	fnpb.RegisterBeamFnExternalWorkerPoolServer(s.grpc, relay{server: s})
+	go s.grpc.Serve(listener) //nolint:errcheck // clients see its failure
+	return s, nil
+}
+
+// Endpoint returns the server's address.
+func (s *Server) Endpoint() string { return s.endpoint }
+
+// Stop closes every connection, which fails the jobs that are running.
+func (s *Server) Stop() { s.grpc.Stop() }
+
+func (s *Server) execute(j *job, run func()) {
+	for name, environment := range j.environments {
+		s.jobs.Store(j.workerID(name), j)
+		defer s.jobs.Delete(j.workerID(name))
+		relayThrough(s.endpoint, environment)
+	}
+	run()
+}
+
+func (s *Server) jobOf(workerID string) (*job, bool) {
+	found, _ := s.jobs.Load(workerID)
+	j, ok := found.(*job)
+	return j, ok
+}
+
+func (s *Server) watch(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
+	workerID, _ := grpcx.ReadWorkerID(stream.Context()) // clients have none
+	if j, ok := s.jobOf(workerID); ok {
+		stream = workerStream{stream, j}
+	}
+	return handle(service, stream)
+}
+
+// workerStream fails a job when a stream from one of its workers breaks. Prism
+// itself may wait for that worker for ever.
+type workerStream struct {
+	grpc.ServerStream
+	job *job
+}
+
+func (s workerStream) RecvMsg(message any) error {
+	err := s.ServerStream.RecvMsg(message)
+	switch {
+	case err == nil || errors.Is(err, io.EOF):
+		return err
+	case status.Code(err) == codes.Canceled:
+		s.job.loseWorker()
+	default:
+		s.job.fail("cannot read from a worker: %w", err)
+	}
+	return status.Error(codes.Canceled, err.Error()) // Prism panics at any other code
+}
