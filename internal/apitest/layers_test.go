@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"runtime/internal/supplied", "runtime/internal/whole"},
 	{"runtime/source", "runtime/run"},
 	{"runtime/v1/engine", "runtime/v1/accum", "runtime/v1/program", "runtime/live", "runtime/s3", "runtime/arrow", "runtime/pgxconv"},
-	{"runtime/v1/percentiles", "runtime/v1/export", "runtime/internal/inspector"},
+	{"runtime/v1/percentiles", "runtime/v1/export", "runtime/v1/fleet", "runtime/internal/inspector"},
 	{"gen"},
 }
 

@@ -20,6 +20,10 @@ type Package struct {
 	NoHeap  bool
 	Catalog *catalog.Catalog
 	Queries []*plan.Plan
+	// Staged, if not nil, has the same queries as plans for a fleet. A program then has no others.
+	Staged []*plan.Plan
+	// RuntimeHash stands for the runtime, if it is known which the code will be built with.
+	RuntimeHash string
 }
 
 const schemaFile = "specialize.schema.go"
@@ -31,6 +35,8 @@ type writer struct {
 	schema  *gocode.File
 	files   map[string]*gocode.File
 	names   *gocode.Names
+
+	buildName string // once it is needed
 }
 
 func newWriter(p Package) *writer {
@@ -57,7 +63,7 @@ func (w *writer) render() (map[string][]byte, error) {
 		text, err := file.Render()
 		texts[name], errs = text, append(errs, err)
 	}
-	return texts, errors.Join(errs...)
+	return texts, errors.Join(append(errs, w.addBuildFile(texts))...)
 }
 
 // checkVersion declares arrays whose lengths are negative if the runtime does

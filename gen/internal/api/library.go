@@ -38,8 +38,12 @@ func Library(p Package, tables []Table) (map[string][]byte, error) {
 	for _, pl := range p.Queries {
 		fileNames.add(fileClaim(pl.Query))
 	}
-	for _, pl := range p.Queries {
-		l.declareQuery(l.newFile("specialize.query."+fileNames.settled(fileClaim(pl.Query))+".go"), pl)
+	rows := make([]rowType, len(p.Queries))
+	for i, pl := range p.Queries {
+		rows[i] = l.declareQuery(l.newFile("specialize.query."+fileNames.settled(fileClaim(pl.Query))+".go"), pl)
+	}
+	for i, pl := range p.Staged {
+		l.declareTransform(l.newFile("specialize.beam."+fileNames.settled(fileClaim(pl.Query))+".go"), pl, rows[i])
 	}
 	return l.render()
 }
@@ -49,7 +53,11 @@ func (l *library) checkQueryNames(owners map[string]string) error {
 	var errs []error
 	for _, pl := range l.Queries {
 		query := pl.Query
-		for _, name := range []string{functionName(query), functionName(query) + "Row"} {
+		names := []string{functionName(query), functionName(query) + "Row"}
+		if l.Staged != nil {
+			names = append(names, transformName(query))
+		}
+		for _, name := range names {
 			if owner, taken := owners[name]; taken {
 				errs = append(errs, query.Pos.Errorf("query %s needs the Go name %s, which %s has: rename the query", query.Name, name, owner))
 				break
@@ -61,7 +69,7 @@ func (l *library) checkQueryNames(owners map[string]string) error {
 	return errors.Join(errs...)
 }
 
-func (l *library) declareQuery(file *gocode.File, pl *plan.Plan) {
+func (l *library) declareQuery(file *gocode.File, pl *plan.Plan) rowType {
 	name := functionName(pl.Query)
 	row := l.declareRow(file, name+"Row is a row of the result of "+name+".", name+"Row", rowFields(pl), pl.Query.Embeds...)
 	doc := name + " runs this query each time that its result is ranged over. An error ends the rows.\n\n"
@@ -75,18 +83,13 @@ func (l *library) declareQuery(file *gocode.File, pl *plan.Plan) {
 		doc += "\t" + line
 	}
 	l.declareFunction(file, doc, name, pl, row)
+	return row
 }
 
 // declareFunction declares the function that runs a plan, and after it all that this needs.
 func (l *library) declareFunction(file *gocode.File, doc, name string, pl *plan.Plan, row rowType) {
-	yield := gocode.Field{Name: "yield", Value: gocode.Signature{Params: gocode.Items(row.typ)}.Type()}
 	define := file.LaterFunc(doc, name)
-	query := l.emitter.Query(file, gocode.Unexported(name), pl, emit.Consumer{
-		Field: yield,
-		Row: func(b *gocode.Block, env, yield gocode.Expr, values []emit.Value) {
-			l.yieldRow(b, env, yield, row, values)
-		},
-	})
+	yield, query := l.emitRows(file, name, pl, row)
 	params := l.paramsOf(pl.Query)
 	signature := gocode.Signature{
 		Params:  slices.Concat([]gocode.Field{ctxParam, dbParam}, params, []gocode.Field{optionsParam}),
@@ -96,13 +99,29 @@ func (l *library) declareFunction(file *gocode.File, doc, name string, pl *plan.
 		signature.Results = []gocode.Expr{gocode.Imported("iter", "Seq2").Index(signature.Results...)}
 	}
 	define(signature, func(b *gocode.Block) {
-		body := b.Func(gocode.Signature{Params: []gocode.Field{runParam, yield}}, func(b *gocode.Block) {
-			query.Run(b, nameOf(runParam), nameOf(yield), l.convertParams(b, pl.Query, params))
-		})
-		rows := gocode.Runtime("engine.Rows").Call(nameOf(ctxParam), nameOf(dbParam), query.Needs, nameOf(optionsParam), body)
+		rows := rowsOf(b, query, yield, func(b *gocode.Block) []emit.Value { return l.convertParams(b, pl.Query, params) })
 		if pl.Query.One {
 			rows = gocode.Runtime("engine.One").Call(rows)
 		}
 		b.Return(rows)
 	})
+}
+
+// emitRows emits a plan that passes its rows to a function, and returns the parameter for that.
+func (l *library) emitRows(file *gocode.File, name string, pl *plan.Plan, row rowType) (yield gocode.Field, _ *emit.Query) {
+	yield = gocode.Field{Name: "yield", Value: gocode.Signature{Params: gocode.Items(row.typ)}.Type()}
+	return yield, l.emitter.Query(file, gocode.Unexported(name), pl, emit.Consumer{
+		Field: yield,
+		Row: func(b *gocode.Block, env, yield gocode.Expr, values []emit.Value) {
+			l.yieldRow(b, env, yield, row, values)
+		},
+	})
+}
+
+// rowsOf returns the sequence of such a query's rows.
+func rowsOf(b *gocode.Block, query *emit.Query, yield gocode.Field, params func(*gocode.Block) []emit.Value) gocode.Expr {
+	body := b.Func(gocode.Signature{Params: []gocode.Field{runParam, yield}}, func(b *gocode.Block) {
+		query.Run(b, nameOf(runParam), nameOf(yield), params(b))
+	})
+	return gocode.Runtime("engine.Rows").Call(nameOf(ctxParam), nameOf(dbParam), query.Needs, nameOf(optionsParam), body)
 }

@@ -48,6 +48,8 @@ func functionName(query *ir.Query) string {
 	return gocode.Exported(query.Name)
 }
 
+func transformName(query *ir.Query) string { return functionName(query) + "Transform" }
+
 // qualified leaves out the default schema.
 func qualified(schema, name string) string {
 	if schema == "public" {

@@ -10,12 +10,13 @@ import (
 )
 
 // paramsOf names a query's parameters so that they hide nothing that its function uses.
-func (l *library) paramsOf(query *ir.Query) []gocode.Field {
+func (l *library) paramsOf(query *ir.Query, others ...string) []gocode.Field {
 	for _, param := range query.Params {
 		l.emitter.Codec(param.Type.Element()) // which may take a name
 	}
 	scope := l.names.Inner()
 	scope.Reserve(ctxParam.Name, dbParam.Name, optionsParam.Name, runParam.Name, "yield")
+	scope.Reserve(others...)
 	var params []gocode.Field
 	taken := map[string]bool{}
 	for _, param := range query.Params {

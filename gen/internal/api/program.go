@@ -16,13 +16,21 @@ var (
 	outputParam = gocode.Field{Name: "out", Value: gocode.Runtime("*program.Output")}
 )
 
-// Program returns the files that declare queries, a list for program.Main.
+// Program returns the files that declare queries, a list for program.Main, and for a fleet also staged.
 func Program(p Package) (map[string][]byte, error) {
 	w := newWriter(p)
-	w.names.Reserve("queries")
-	var entries []gocode.Expr
+	w.names.Reserve("queries", "staged")
+	var entries, staged []gocode.Expr
 	for i, pl := range p.Queries {
-		entries = append(entries, w.programQuery(w.newFile(fmt.Sprintf("specialize.query.%d.go", i+1)), pl))
+		file := w.newFile(fmt.Sprintf("specialize.query.%d.go", i+1))
+		if p.Staged != nil {
+			pl = p.Staged[i]
+			staged = append(staged, w.stagedQuery(file, pl))
+		}
+		entries = append(entries, w.programQuery(file, pl))
+	}
+	if staged != nil {
+		w.schema.Var("", "staged", gocode.Runtime("*fleet.Query").Slice().TallLiteral(gocode.Items(staged...)...))
 	}
 	w.schema.Var("", "queries", gocode.Runtime("program.Query").Slice().TallLiteral(gocode.Items(entries...)...))
 	return w.render()
@@ -43,13 +51,17 @@ func (w *writer) programQuery(file *gocode.File, pl *plan.Plan) gocode.Expr {
 		Results: []gocode.Expr{errorType},
 	}
 	define(signature, func(b *gocode.Block) {
-		body := b.Func(gocode.Signature{Params: []gocode.Field{runParam}}, func(b *gocode.Block) {
-			query.Run(b, nameOf(runParam), nameOf(outputParam), w.parseParams(b, pl.Query.Params))
-		})
-		b.Return(gocode.Runtime("engine.Execute").Call(
-			nameOf(ctxParam), nameOf(dbParam), query.Needs, nameOf(optionsParam), nameOf(outputParam).Dot("Flush"), body))
+		b.Return(w.execute(b, pl, query, nameOf(outputParam), nameOf(outputParam).Dot("Flush")))
 	})
 	return describe(pl, gocode.Name(name))
+}
+
+// execute returns the call that runs a query whose parameters are text.
+func (w *writer) execute(b *gocode.Block, pl *plan.Plan, query *emit.Query, consumer, idle gocode.Expr) gocode.Expr {
+	body := b.Func(gocode.Signature{Params: []gocode.Field{runParam}}, func(b *gocode.Block) {
+		query.Run(b, nameOf(runParam), consumer, w.parseParams(b, pl.Query.Params))
+	})
+	return gocode.Runtime("engine.Execute").Call(nameOf(ctxParam), nameOf(dbParam), query.Needs, nameOf(optionsParam), idle, body)
 }
 
 func (w *writer) printRow(b *gocode.Block, env, out gocode.Expr, columns []*ir.Column, values []emit.Value) {

@@ -2,10 +2,14 @@
 package compile
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
+	"github.com/pgspecialize/specialize"
 	"github.com/pgspecialize/specialize/gen/internal/api"
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
@@ -23,9 +27,16 @@ type Input struct {
 	NoHeap bool
 	// Program asks for the queries of a main package, not for a library.
 	Program bool
+	// Beam cuts the queries into stages, for a fleet of about as many Shards.
+	// A library keeps its local functions beside them.
+	Beam   bool
+	Shards int // zero is DefaultShards
 	// Options steer the planner, by the name of the query.
 	Options map[string]plan.Options
 }
+
+// DefaultShards is how many a fleet is taken to have.
+const DefaultShards = 16
 
 // Files returns the text of each generated file, by its name.
 func Files(input Input) (_ map[string][]byte, err error) {
@@ -42,8 +53,23 @@ func Files(input Input) (_ map[string][]byte, err error) {
 		Name: input.Package, Sources: input.Sources, Catalog: input.Catalog, Queries: plans,
 		NoHeap: input.NoHeap,
 	}
+	if input.Beam {
+		p.Staged = plans
+	}
 	if input.Program {
+		if input.Beam {
+			p.RuntimeHash, err = runtimeHash()
+		}
+		if err != nil {
+			return nil, err
+		}
 		return api.Program(p)
+	}
+	if input.Beam {
+		input.Beam = false
+		if p.Queries, err = Plans(input); err != nil {
+			return nil, err
+		}
 	}
 	tables, err := scannedTables(input.Catalog)
 	if err != nil {
@@ -52,12 +78,29 @@ func Files(input Input) (_ map[string][]byte, err error) {
 	return api.Library(p, tables)
 }
 
+// runtimeHash stands for the sources that programs are built from.
+func runtimeHash() (string, error) {
+	hash := sha256.New()
+	err := fs.WalkDir(specialize.Sources, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := specialize.Sources.ReadFile(name)
+		hash.Write(text)
+		return err
+	})
+	return string(hash.Sum(nil)), err
+}
+
 // Plans plans each query.
 func Plans(input Input) ([]*plan.Plan, error) {
 	plans, errs := make([]*plan.Plan, len(input.Queries)), make([]error, len(input.Queries))
 	for i, query := range input.Queries {
 		options := input.Options[query.Name]
 		options.NoHeap = input.NoHeap
+		if input.Beam {
+			options.Shards = cmp.Or(input.Shards, DefaultShards)
+		}
 		plans[i], errs[i] = plan.Build(query, options)
 	}
 	return plans, errors.Join(errs...)

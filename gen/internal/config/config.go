@@ -25,6 +25,8 @@ type Config struct {
 	Skip            []string // names of queries
 	Package         string
 	Out, Profiles   string
+	Beam            bool // whether to write a PTransform for each query
+	Shards          int  // about how many a fleet has, or zero
 }
 
 // Load reads a config file, and reports all that is wrong with it.
@@ -77,6 +79,16 @@ func (r *reader) read(mapping *yaml.Node) *Config {
 		"skip": func(n *yaml.Node) {
 			if n.Decode(&c.Skip) != nil {
 				r.fail(n, "want a list of queries' names")
+			}
+		},
+		"beam": func(n *yaml.Node) {
+			if n.Decode(&c.Beam) != nil {
+				r.fail(n, "want true or false")
+			}
+		},
+		"shards": func(n *yaml.Node) {
+			if n.Decode(&c.Shards) != nil || c.Shards < 1 {
+				r.fail(n, "want a whole number, at least 1")
 			}
 		},
 		"out":      func(n *yaml.Node) { c.Out = r.path(n) },

@@ -54,7 +54,7 @@ func loadUntuned(configPath string) (*project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &project{c, compile.Input{Package: c.Package}}
+	p := &project{c, compile.Input{Package: c.Package, Shards: c.Shards}}
 	schema, schemaErr := p.read(c.Schema)
 	queries, queriesErr := p.read(c.Queries)
 	if err := errors.Join(schemaErr, queriesErr); err != nil {
@@ -110,6 +110,7 @@ func (p *project) relative(path string) string {
 
 // changes returns the package's files, and how its folder differs from them.
 func (p *project) changes() (map[string][]byte, []outdir.Change, error) {
+	p.input.Beam = p.config.Beam
 	files, err := compile.Files(p.input)
 	if err != nil {
 		return nil, nil, err

@@ -18,13 +18,15 @@ type aggregation struct {
 	group  *record
 	keys   []*ir.Expr
 	states *aggStates
-	find   string
-	part   gocode.Expr
+
+	find, hashName, mergeName string
+	operator, part            gocode.Expr
+
 	only   gocode.Expr // the worker's one group, if there are no keys
 	sought []value     // where the worker puts the key to find, if it is too wide for parameters
 }
 
-func (q *query) aggregate(b *gocode.Block, n *plan.Aggregate, consume func(*scope)) {
+func (q *query) newAggregation(n *plan.Aggregate) *aggregation {
 	q.operators++
 	a := &aggregation{query: q, node: n}
 	var slots []*slot
@@ -37,27 +39,33 @@ func (q *query) aggregate(b *gocode.Block, n *plan.Aggregate, consume func(*scop
 		a.sought = q.addWideRow(n.Step+" key", cloneSlots(slots))
 	}
 	a.states = newAggStates(q, a.group.Struct, n)
-	defer a.states.closeSelection(b)
 	a.find = q.member("find " + n.Step)
-	hash, merge := q.typeName("hash "+n.Step), q.member("merge "+n.Step)
-	var operator gocode.Expr
-	operator, a.part = q.addOperator(n.Step, gocode.Runtime("engine.Aggregate").Index(a.group.Type), "*engine.Groups", func(b *gocode.Block) []gocode.Expr {
-		return []gocode.Expr{a.config(), gocode.Name(hash), forEachWorker(b, merge, takes(field("", groupsParam.Value), field("", a.group.Type.Pointer().Slice())))}
+	a.hashName, a.mergeName = q.typeName("hash "+n.Step), q.member("merge "+n.Step)
+	a.operator, a.part = q.addOperator(n.Step, gocode.Runtime("engine.Aggregate").Index(a.group.Type), "*engine.Groups", func(b *gocode.Block) []gocode.Expr {
+		return []gocode.Expr{a.config(), gocode.Name(a.hashName), forEachWorker(b, a.mergeName, takes(field("", groupsParam.Value), field("", a.group.Type.Pointer().Slice())))}
 	})
 	if len(a.keys) == 0 {
 		a.only = q.addWorkerField(n.Step+" entry", a.group.Type.Pointer(), gocode.Expr{})
 	}
+	return a
+}
+
+func (q *query) aggregate(b *gocode.Block, n *plan.Aggregate, consume func(*scope)) {
+	a := q.newAggregation(n)
+	defer a.states.closeSelection(b)
 	input := func(b *gocode.Block) {
 		if len(a.keys) == 0 {
 			b.Comment("Without GROUP BY there is a group even if there are no rows.")
-			b.Do(leader().Method(a.find, operator.Method("Part", running.Method("NewWorker", gocode.Int(0)))))
+			b.Do(leader().Method(a.find, a.operator.Method("Part", running.Method("NewWorker", gocode.Int(0)))))
 		}
-		q.produce(b, n.Input, a.step)
+		if x, ok := n.Input.(*plan.Exchange); ok && x.Groups != nil {
+			b.Do(a.operator.Method("Receive", running, q.stageOf(x)))
+		} else {
+			q.produce(b, n.Input, a.step)
+		}
 	}
 	finish := func() string {
-		a.emitFind()
-		a.emitHash(hash)
-		a.emitMerge(merge, hash)
+		a.emitMethods()
 		return q.consumer(a.group, "finish "+n.Step, "takes a group that has seen all its rows.", func(s *scope) {
 			a.states.provide(s, gocode.Name("rec"))
 			consume(s)
@@ -65,11 +73,18 @@ func (q *query) aggregate(b *gocode.Block, n *plan.Aggregate, consume func(*scop
 	}
 	if n.Grouping == plan.Streaming {
 		run := b.Func(takes(), input)
-		b.Do(operator.Method("Stream", running, leader().Dot(finish()), run))
+		b.Do(a.operator.Method("Stream", running, leader().Dot(finish()), run))
 		return
 	}
 	input(b)
-	b.Do(operator.Method("Each", running, forEachWorker(b, finish(), takes(a.group.param("")))))
+	b.Do(a.operator.Method("Each", running, forEachWorker(b, finish(), takes(a.group.param("")))))
+}
+
+// emitMethods emits what the operator calls back.
+func (a *aggregation) emitMethods() {
+	a.emitFind()
+	a.emitHash(a.hashName)
+	a.emitMerge(a.mergeName, a.hashName)
 }
 
 func (a *aggregation) config() gocode.Expr {

@@ -42,6 +42,8 @@ func (q *query) produce(b *gocode.Block, node plan.Node, consume func(*scope)) {
 		q.limit(b, n, consume)
 	case *plan.Gather:
 		q.gather(b, n, consume)
+	case *plan.Exchange:
+		q.receive(b, n, n.Step, n.Serial, consume)
 	case *plan.Join:
 		q.join(b, n, consume)
 	case *plan.Materialize:
@@ -78,7 +80,11 @@ func (q *query) limit(b *gocode.Block, n *plan.Limit, consume func(*scope)) {
 	name := q.addSharedField(n.Step, gocode.Runtime("*engine.Limit"), "")
 	q.limits[n] = name
 	q.preparations = append(q.preparations, func(s *scope) {
-		s.b.Set(self.Dot(name), call("engine.NewLimit", s.valueOr(n.Count, gocode.Runtime("engine.Unlimited")), s.valueOr(n.Offset, gocode.Int(0))))
+		limit := call("engine.NewLimit", s.valueOr(n.Count, gocode.Runtime("engine.Unlimited")), s.valueOr(n.Offset, gocode.Int(0)))
+		if n.Partial {
+			limit = limit.Method("FromStart")
+		}
+		s.b.Set(self.Dot(name), limit)
 	})
 	b.Do(shared.Dot(name).Method("Run", b.Func(takes(), func(b *gocode.Block) {
 		q.produce(b, n.Input, func(s *scope) {

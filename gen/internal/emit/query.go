@@ -74,26 +74,12 @@ type query struct {
 }
 
 // Query emits a plan into file, with declarations whose names start with name.
+// Of a plan for a fleet, it emits only the reading of the last Stage's rows.
 func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer Consumer) *Query {
-	q := &query{
-		Package: p, file: file, plan: pl, prefix: name,
-		keys: map[*ir.Expr]string{}, rowKeys: map[sqltype.Type]string{}, params: map[*ir.Param]value{},
-		constants: map[string]value{}, roles: map[*ir.Expr]string{}, collators: map[string]gocode.Expr{},
-		joins: map[*plan.Join]gocode.Expr{}, limits: map[*plan.Limit]string{}, stored: map[*plan.Materialize]storedRows{},
-		recursions: map[*plan.Recursive]*recursion{}, seen: map[*plan.Join][]seenKey{}, sets: map[string]string{},
-	}
-	sharedName, workerName := q.typeName("query"), q.typeName("worker")
-	q.sharedType = file.Struct(sharedName+" is what the workers of one run share. Its plan is:\n\n"+indented(pl.String()), sharedName)
-	q.workerType = file.Struct(workerName+" is one goroutine's part in a pipeline.", workerName)
-	q.workerType.Add(gocode.Field{Value: q.sharedType.Type.Pointer()})
-	q.workerFields = []gocode.Field{field(sharedName, shared)}
-	q.members.Reserve(sharedName, "execute", "start", "prepare", "newWorker")
-	q.addWorkerField("env", gocode.Runtime("*eval.Env"), worker.Dot("Env"))
-
+	q := p.newQuery(file, name, pl, "Its plan is:\n\n"+indented(pl.String()))
 	consumerField := q.addSharedField(consumer.Field.Name, consumer.Field.Value, "")
-	rowField, paramFields := q.planDelivery(consumer, consumerField), q.declareParams()
-	q.sharedMethod("execute runs the pipelines in turn.", "execute", takes(runParam), func(b *gocode.Block) {
-		b.Do(shared.Method("start", running))
+	rowField := q.planDelivery(consumer, consumerField)
+	return q.emit(consumerField, func(b *gocode.Block) {
 		q.produce(b, pl.Root, func(s *scope) {
 			var values []Value
 			for _, v := range s.boundValues(ir.Refs(pl.Output)) {
@@ -102,10 +88,40 @@ func (p *Package) Query(file *gocode.File, name string, pl *plan.Plan, consumer 
 			consumer.Row(s.b, workerEnv, rowField, values)
 		})
 	})
+}
+
+func (p *Package) newQuery(file *gocode.File, name string, pl *plan.Plan, doc string) *query {
+	q := &query{
+		Package: p, file: file, plan: pl, prefix: name,
+		keys: map[*ir.Expr]string{}, rowKeys: map[sqltype.Type]string{}, params: map[*ir.Param]value{},
+		constants: map[string]value{}, roles: map[*ir.Expr]string{}, collators: map[string]gocode.Expr{},
+		joins: map[*plan.Join]gocode.Expr{}, limits: map[*plan.Limit]string{}, stored: map[*plan.Materialize]storedRows{},
+		recursions: map[*plan.Recursive]*recursion{}, seen: map[*plan.Join][]seenKey{}, sets: map[string]string{},
+	}
+	sharedName, workerName := q.typeName("query"), q.typeName("worker")
+	q.sharedType = file.Struct(sharedName+" is what the workers of one run share. "+doc, sharedName)
+	q.workerType = file.Struct(workerName+" is one goroutine's part in a pipeline.", workerName)
+	q.workerType.Add(gocode.Field{Value: q.sharedType.Type.Pointer()})
+	q.workerFields = []gocode.Field{field(sharedName, shared)}
+	q.members.Reserve(sharedName, "execute", "start", "prepare", "newWorker")
+	q.addWorkerField("env", gocode.Runtime("*eval.Env"), worker.Dot("Env"))
+	return q
+}
+
+// emit emits execute, which runs pipelines, and all that those need. A stage has no consumer's field.
+func (q *query) emit(consumerField string, pipelines func(*gocode.Block)) *Query {
+	paramFields := q.declareParams()
+	q.sharedMethod("execute runs the pipelines in turn.", "execute", takes(runParam), func(b *gocode.Block) {
+		b.Do(shared.Method("start", running))
+		pipelines(b)
+	})
 	q.emitSetUp()
 	return &Query{q.emitNeeds(), func(b *gocode.Block, run, consumerValue gocode.Expr, params []Value) {
-		fields := append([]gocode.Field{field(consumerField, consumerValue)}, paramFields(params)...)
-		b.Do(b.Define("query", q.sharedType.Type.Literal(fields...).Address()).Method("execute", run))
+		var fields []gocode.Field
+		if consumerField != "" {
+			fields = append(fields, field(consumerField, consumerValue))
+		}
+		b.Do(b.Define("query", q.sharedType.Type.Literal(append(fields, paramFields(params)...)...).Address()).Method("execute", run))
 	}}
 }
 

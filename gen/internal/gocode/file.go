@@ -118,6 +118,7 @@ func (f *File) Render() ([]byte, error) {
 	for _, name := range publicPackages {
 		file.ImportName(Module+"/runtime/"+name, name)
 	}
+	file.ImportName(BeamPackage, "pgbeam")
 	for _, name := range standardPackages {
 		file.ImportName(name, name)
 	}

@@ -12,12 +12,15 @@ import (
 var (
 	runtimePackages = []string{
 		"accum", "arith", "array", "bitstring", "bytea", "citext", "codec", "composite", "datetime", "digest", "domain", "engine", "enum", "eval",
-		"geometric", "hstore", "inet", "jsonb", "jsonpath", "ltree", "macaddr", "money", "numeric", "percentiles", "postgis", "printed", "program",
+		"fleet", "geometric", "hstore", "inet", "jsonb", "jsonpath", "ltree", "macaddr", "money", "numeric", "percentiles", "postgis", "printed", "program",
 		"random", "ranges", "regex", "sample", "system", "text", "textsearch", "uuid", "vector",
 	}
 	publicPackages   = []string{"pg", "run", "source"}
 	standardPackages = []string{"cmp", "context", "iter", "math", "strings"}
 )
+
+// BeamPackage is in a module of its own.
+const BeamPackage = Module + "/beam/pgbeam"
 
 // predeclared is what package go/types would say, were it not so slow to compile.
 var predeclared = strings.Fields(`any append bool byte cap clear close comparable complex complex128 complex64
@@ -35,7 +38,7 @@ type Names struct {
 func PackageNames() *Names {
 	n := &Names{}
 	n.Reserve(slices.Concat(predeclared, runtimePackages, publicPackages, standardPackages)...)
-	n.Reserve("main", "init")
+	n.Reserve("main", "init", "pgbeam")
 	return n
 }
 

@@ -43,7 +43,7 @@ func (b *builder) chooseAlgorithms() {
 			n.PublishShift = p.choose(b)
 		case *Rescan:
 			b.orderJoinFilters(n.JoinFilters)
-		case *OneRow, *Filter, *Project, *Expand, *Union, *Limit, *Generate, *WorkScan:
+		case *OneRow, *Filter, *Project, *Expand, *Union, *Limit, *Generate, *WorkScan, *Exchange:
 		}
 		b.chooseSearches(step, expressions(n))
 	})

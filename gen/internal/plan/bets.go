@@ -87,7 +87,7 @@ func (b *builder) placeBets(n Node, above []*Join) {
 		}
 	case *Recursive:
 		return
-	case *OneRow, *Expand, *Union, *Aggregate, *Sort, *Limit, *Gather, *Materialize, *Rescan, *Generate, *WorkScan, *Window:
+	case *OneRow, *Expand, *Union, *Aggregate, *Sort, *Limit, *Gather, *Materialize, *Rescan, *Generate, *WorkScan, *Window, *Exchange:
 		above = nil
 	}
 	for _, input := range inputs(n) {
@@ -176,7 +176,7 @@ func (b *builder) drivingEquals(e *ir.Expr, n Node) []*ir.Expr {
 		case *Filter, *Project, *Join:
 			n = *inputs(n)[0]
 			continue
-		case *OneRow, *Expand, *Union, *Aggregate, *Sort, *Limit, *Gather, *Materialize, *Rescan, *Generate, *Recursive, *WorkScan, *Window:
+		case *OneRow, *Expand, *Union, *Aggregate, *Sort, *Limit, *Gather, *Materialize, *Rescan, *Generate, *Recursive, *WorkScan, *Window, *Exchange:
 		}
 		return nil
 	}
@@ -191,6 +191,8 @@ func (b *builder) isUnique(n Node, e *ir.Expr) bool {
 		values, wasSeen := b.seen.Values[seen.Key(n.Step, nameOf(e))]
 		return e.Op == ir.Ref && (hasKey(n.Table, e.Column) || wasSeen && values.Run == 1 && float64(values.Distinct) > sketchError*b.rows[n])
 	case *Filter:
+		return b.isUnique(n.Input, e)
+	case *Exchange:
 		return b.isUnique(n.Input, e)
 	case *Project:
 		return b.isUnique(n.Input, substitute(e, n.Columns))

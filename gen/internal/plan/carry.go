@@ -38,6 +38,8 @@ func carry(place *Node, read columnSet) {
 		n.Carry = wanted(n)
 	case *Gather:
 		n.Carry = wanted(n)
+	case *Exchange:
+		n.Carry = wanted(n)
 	case *Join:
 		n.Output = wanted(n)
 		read.addReads(n.Conditions...)

@@ -28,6 +28,8 @@ type Options struct {
 	Seen *seen.Data
 	// NoHeap is set if the source has no heap pages, and so only slower formats.
 	NoHeap bool
+	// Shards, if not zero, has the plan cut into Stages, for a fleet of about that many.
+	Shards int
 	// Watching has the query report what it sees. It then takes no shortcut that would hide a row from a step.
 	Watching bool
 }

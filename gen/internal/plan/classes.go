@@ -129,7 +129,7 @@ func facts(n Node) (conditions []*ir.Expr, restate func(*ir.Expr) *ir.Expr) {
 			if n.Kind.returnsBuild() && !n.Kind.padsBuild() {
 				gather(n.Build)
 			}
-		case *OneRow, *Expand, *Union, *Aggregate, *Sort, *Limit, *Gather, *Materialize, *Rescan, *Generate, *Recursive, *WorkScan, *Window:
+		case *OneRow, *Expand, *Union, *Aggregate, *Sort, *Limit, *Gather, *Materialize, *Rescan, *Generate, *Recursive, *WorkScan, *Window, *Exchange:
 		}
 	}
 	gather(n)

@@ -24,6 +24,7 @@ func (p *Plan) String() string {
 		x.sharing[column.Name]++
 	}
 	x.node(p.Root, "", "")
+	x.stages()
 	if len(p.Choices) > 0 {
 		x.line("", "Choices")
 	}
@@ -153,6 +154,8 @@ func (x *explainer) describe(n Node) (title string, details []string) {
 		return fmt.Sprintf("Limit %q", n.Step), append(x.labelled("count", n.Count), x.labelled("offset", n.Offset)...)
 	case *Gather:
 		return fmt.Sprintf("Gather %q", n.Step), nil
+	case *Exchange:
+		return x.exchange(n)
 	case *Join:
 		return x.join(n)
 	case *Window:

@@ -134,7 +134,7 @@ func filterTargets(n Node, keys []*ir.Expr) (targets []filterTarget) {
 		}
 	case *Generate:
 		return filterTargets(n.Input, keys)
-	case *OneRow, *Expand, *Limit, *Gather, *Recursive, *WorkScan:
+	case *OneRow, *Expand, *Limit, *Gather, *Recursive, *WorkScan, *Exchange:
 	}
 	return targets
 }

@@ -156,7 +156,7 @@ func isSorted(n Node) bool {
 		return isSorted(n.Then)
 	case *Filter, *Project, *Limit, *Union, *Expand, *Generate, *Window:
 		return slices.ContainsFunc(inputs(n), func(input *Node) bool { return isSorted(*input) })
-	case *Scan, *OneRow, *Aggregate, *Gather, *Join, *WorkScan:
+	case *Scan, *OneRow, *Aggregate, *Gather, *Join, *WorkScan, *Exchange:
 	}
 	return false
 }

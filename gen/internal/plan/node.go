@@ -166,6 +166,7 @@ type Limit struct {
 	Step          string
 	Input         Node
 	Count, Offset *ir.Expr
+	Partial       bool // it keeps the rows before the offset too, for a Limit in a later stage
 }
 
 // Gather brings its input's rows from the workers to one goroutine.
@@ -182,6 +183,7 @@ type Materialize struct {
 	Step        string
 	Input, Then Node
 	Columns     []*ir.Column // those of Input that it stores
+	inRound     bool         // of a plan for a fleet: it is part of a recursion
 }
 
 // Rescan reads the rows that a Materialize has stored.

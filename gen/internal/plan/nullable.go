@@ -101,7 +101,7 @@ func (p *Plan) findNullable(n Node) {
 		p.findNullableResults(n)
 	case *Generate:
 		p.generateNulls(n)
-	case *OneRow, *Filter, *Sort, *Limit, *Gather, *Materialize, *Recursive:
+	case *OneRow, *Filter, *Sort, *Limit, *Gather, *Materialize, *Recursive, *Exchange:
 	}
 }
 

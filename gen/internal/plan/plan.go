@@ -65,6 +65,10 @@ func Build(query *ir.Query, options Options) (*Plan, error) {
 		}
 	}
 	carry(&b.Root, setOf(b.Output))
+	if options.Shards > 0 {
+		b.distribute()
+		carry(&b.Root, setOf(b.Output))
+	}
 	b.findNullable(b.Root)
 	b.roundDateBounds()
 	b.chooseAlgorithms()

@@ -54,7 +54,7 @@ func (b *builder) represent() {
 				b.scale(e)
 			}
 			n.ProbeRecord = unique(append(mapped(n.Keys, probeKey), ir.Refs(n.ProbeCarry)...))
-		case *OneRow, *Project, *Expand, *Union, *Limit, *Gather, *Materialize, *Rescan, *Generate, *Recursive, *WorkScan:
+		case *OneRow, *Project, *Expand, *Union, *Limit, *Gather, *Materialize, *Rescan, *Generate, *Recursive, *WorkScan, *Exchange:
 		}
 		for _, e := range expressions(n) {
 			e.Walk(func(part *ir.Expr) { b.scale(part) })

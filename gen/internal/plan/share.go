@@ -30,6 +30,9 @@ func (b *builder) shareScans() {
 	for _, uses := range b.usesByTable(scanOfTotals) {
 		b.mergeTotals(uses)
 	}
+	if b.Options.Shards > 0 {
+		return // shuffling the rows would cost more than reading them again
+	}
 	for _, uses := range b.usesByTable(func(n Node) *Scan { scan, _ := n.(*Scan); return scan }) {
 		b.storeRows(uses)
 	}

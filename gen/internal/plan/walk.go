@@ -25,6 +25,8 @@ func inputs(n Node) []*Node {
 		return []*Node{&n.Input}
 	case *Gather:
 		return []*Node{&n.Input}
+	case *Exchange:
+		return []*Node{&n.Input}
 	case *Join:
 		return []*Node{&n.Probe, &n.Build}
 	case *Union:
@@ -72,6 +74,8 @@ func stepOf(n Node) string {
 	case *Limit:
 		return n.Step
 	case *Gather:
+		return n.Step
+	case *Exchange:
 		return n.Step
 	case *Join:
 		return n.Step
@@ -130,6 +134,8 @@ func expressionSlots(n Node) (slots []**ir.Expr) {
 		slots = n.slots()
 	case *Generate:
 		slots = append(setSlots(n.Calls), places(n.Conditions)...)
+	case *Exchange:
+		slots = places(n.Keys)
 	case *OneRow, *Limit, *Gather, *Materialize, *WorkScan:
 	}
 	return slots
@@ -187,7 +193,7 @@ func produced(n Node) (columns []*ir.Column) {
 		return append(produced(n.Input), n.results()...)
 	case *Generate:
 		return append(produced(n.Input), n.Made()...)
-	case *Filter, *Sort, *Limit, *Gather, *Materialize:
+	case *Filter, *Sort, *Limit, *Gather, *Materialize, *Exchange:
 	}
 	return produced(*inputs(n)[0])
 }
@@ -204,6 +210,8 @@ func isSerial(n Node) bool {
 	case *Materialize:
 		return isSerial(n.Then)
 	case *Rescan:
+		return n.Serial
+	case *Exchange:
 		return n.Serial
 	case *Sort:
 		return n.GroupKeys == 0

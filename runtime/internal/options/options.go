@@ -24,7 +24,26 @@ type Set struct {
 	Progress  func(done, total int64)
 	Stats     *Stats
 	Seen      *seen.Data // for what a query that was generated to watch its data sees
+	Now       time.Time  // so that the tasks of a fleet agree on it
+	Post      Post       // for a task of a fleet
 }
+
+// Post is what one task of a stage gets and sends. Its methods raise their errors, and may be called on any goroutine.
+type Post interface {
+	// Scans reports whether the task reads the scan with this step.
+	Scans(step string) bool
+	// Batches returns how many the task has from a stage.
+	Batches(stage int) int
+	// Batch returns the records of one, which it may put in buffer. They are aligned, and in order of sending.
+	Batch(stage, i int, buffer *[]byte) []byte
+	// Partitions returns how many there are to send to.
+	Partitions() int
+	// Send passes on a copy of some records. With the partition AnyPartition, it chooses one.
+	Send(partition int, records []byte)
+}
+
+// AnyPartition is for Post.Send.
+const AnyPartition = -1
 
 // Stats describes a finished run.
 type Stats struct {

@@ -26,7 +26,9 @@ var errUnwritten = errors.New("not written yet")
 func Register(query *Query) {}
 
 // NewJob checks a request. It refuses live servers, streams and locations that hold credentials.
-func NewJob(ctx context.Context, query *Query, request Request) (*Job, error) { return nil, errUnwritten }
+func NewJob(ctx context.Context, query *Query, request Request) (*Job, error) {
+	return nil, errUnwritten
+}
 
 // Encode returns the job as it goes into a runner's graph. It holds no credentials.
 func (j *Job) Encode() []byte { return nil }

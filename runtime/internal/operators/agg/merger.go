@@ -53,8 +53,18 @@ func (m *merger) merge(depth int, l limits, feed func(into *Table, visit spill.B
 	t.release()
 }
 
+// Merger returns a function that adds flattened entries, such as another process's, to a worker's table.
+func (o *Operator) Merger(r *exec.Run, w *exec.Worker) func(entries []byte) {
+	m := o.newMerger(r, w, nil)
+	return func(entries []byte) { m.addEntries(o.Table(w), entries, true) }
+}
+
 func (m *merger) addBlock(t *Table, block []byte, flat bool) {
-	for rest := block[record.BlockHeader:]; len(rest) > 0; {
+	m.addEntries(t, block[record.BlockHeader:], flat)
+}
+
+func (m *merger) addEntries(t *Table, rest []byte, flat bool) {
+	for len(rest) > 0 {
 		var entries []unsafe.Pointer
 		entries, rest = m.op.Layout.List(m.batch[:], rest, flat)
 		m.add(t, entries)

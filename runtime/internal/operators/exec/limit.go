@@ -31,6 +31,9 @@ func NewLimit(count, offset int64) *Limit {
 // Bound returns how many rows of the input can matter.
 func (l *Limit) Bound() int64 { return l.skip + min(l.left, Unlimited-l.skip) }
 
+// FromStart returns a Limit that keeps the skipped rows too.
+func (l *Limit) FromStart() *Limit { return NewLimit(l.Bound(), 0) }
+
 // Run runs the input until Took stops it.
 func (l *Limit) Run(input func()) {
 	l.skip, l.left = l.offset, l.count

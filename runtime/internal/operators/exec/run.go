@@ -112,6 +112,9 @@ func (q *query) begin(ctx context.Context, source table.Source) (err error) {
 		Moment: func(moment string) { q.moment = moment }, Indexed: q.noteIndex,
 	}
 	for _, scan := range q.needs.Scans {
+		if q.skips(scan) {
+			continue
+		}
 		request.Tables = append(request.Tables, scan.Table.Name)
 		if scan.Table.MayBeToasted(scan.Wanted) {
 			request.Toasted = append(request.Toasted, scan.Table.Name)
@@ -123,7 +126,7 @@ func (q *query) begin(ctx context.Context, source table.Source) (err error) {
 	}
 	stored := q.snapshot.Settings()
 	q.settings = eval.Settings{
-		Zone: location, Now: time.Now(), Encoding: stored.Encoding, Collation: stored.Collation,
+		Zone: location, Now: cmp.Or(q.options.Now, time.Now()), Encoding: stored.Encoding, Collation: stored.Collation,
 		MaxValue: int(min(q.Sizes.Budget, 1<<30)), Warn: q.warn,
 	}
 	q.settleCollation(stored.Collation)

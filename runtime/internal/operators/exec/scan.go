@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/prune"
+	"github.com/pgspecialize/specialize/runtime/internal/options"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
@@ -29,6 +30,9 @@ type ScanSpec struct {
 // Scan feeds a table to the deformers that start makes for each worker.
 // Partitions in which no row can meet the restriction, if any, are not read.
 func (r *Run) Scan(spec *ScanSpec, restriction prune.Restriction, start func(*Worker) table.Deformers) {
+	if r.skips(spec) {
+		return
+	}
 	root, err := r.snapshot.Lookup(r.ctx, spec.Table.Name)
 	fault.Check(err)
 	fault.Check(spec.Table.CheckSystem(root, spec.Wanted))
@@ -61,6 +65,14 @@ func (r *Run) Scan(spec *ScanSpec, restriction prune.Restriction, start func(*Wo
 	}
 	fault.Check(err)
 }
+
+// skips reports whether a scan is left to other tasks of a fleet.
+func (q *query) skips(spec *ScanSpec) bool {
+	return q.options.Post != nil && !q.options.Post.Scans(spec.Step)
+}
+
+// PostOf returns what a task of a fleet gets and sends.
+func PostOf(r *Run) options.Post { return r.options.Post }
 
 func (q *query) noteIndex(note string) {
 	if !slices.Contains(q.indexes, note) {
