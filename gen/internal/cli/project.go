@@ -73,12 +73,14 @@ query. GOOS and GOARCH choose its platform.`,
 	}
 	config := configFlag(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "the program's `FILE`")
-	parquet := cmd.Flags().Bool("parquet", false, "let the program write the formats parquet and arrow, which makes it larger")
+	var options driver.BuildOptions
+	cmd.Flags().BoolVar(&options.Arrow, "parquet", false, "let the program write the formats parquet and arrow, which makes it larger")
+	cmd.Flags().BoolVar(&options.Beam, "beam", false, "make a job for Apache Beam, which reads many shards and takes Beam's flags too")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *output == "" {
 			return exit.Usagef("build needs -o BIN")
 		}
-		return driver.Build(cmd.Context(), *config, *output, *parquet)
+		return driver.Build(cmd.Context(), *config, *output, options)
 	}
 	return cmd
 }

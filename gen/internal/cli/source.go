@@ -111,15 +111,16 @@ func explainCommand() *cobra.Command {
 		},
 	}
 	config, sourceAt := configFlag(cmd), attachFlag(cmd, flags)
+	beam := cmd.Flags().Bool("beam", false, "print the stages that \"build --beam\" cuts each plan into")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
-			return printPlans(driver.Explain(*config))
+			return printPlans(driver.Explain(*config, *beam))
 		}
 		source, err := sourceAt(args[0])
 		if err != nil {
 			return err
 		}
-		return printPlans(driver.ExplainQuery(cmd.Context(), source, args[1]))
+		return printPlans(driver.ExplainQuery(cmd.Context(), source, args[1], *beam))
 	}
 	flags.Define(cmd.Flags())
 	return cmd

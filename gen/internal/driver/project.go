@@ -153,17 +153,24 @@ func Diff(configPath string, out io.Writer) error {
 	return fmt.Errorf("package %s is out of date: run `specialize generate`", p.config.Package)
 }
 
-// Explain returns the plans of a config file's queries.
-func Explain(configPath string) (string, error) {
+// Explain returns the plans of a config file's queries, or with beam their stages.
+func Explain(configPath string, beam bool) (string, error) {
 	p, err := loadProject(configPath)
 	if err != nil {
 		return "", err
 	}
+	p.input.Beam = beam
 	return compile.Explain(p.input)
 }
 
-// Build makes one static program of a config file's queries. With arrow, it can write Parquet and Arrow.
-func Build(ctx context.Context, configPath, output string, arrow bool) error {
+// BuildOptions say what kind of program Build makes.
+type BuildOptions struct {
+	Arrow bool // it can write Parquet and Arrow
+	Beam  bool // it runs its queries on Apache Beam
+}
+
+// Build makes one static program of a config file's queries.
+func Build(ctx context.Context, configPath, output string, options BuildOptions) error {
 	if info, err := os.Stat(output); err == nil && info.IsDir() {
 		return exit.Usagef("%s is a folder: -o names the program's file", output)
 	}
@@ -174,9 +181,12 @@ func Build(ctx context.Context, configPath, output string, arrow bool) error {
 	if len(p.input.Queries) == 0 {
 		return fmt.Errorf("%s has no queries to build", configPath)
 	}
-	err = p.build(ctx, clients{live: true, s3: true, arrow: arrow}, output)
+	if p.input.Beam = options.Beam; options.Beam {
+		return p.build(ctx, clients{s3: true, arrow: options.Arrow}, output)
+	}
+	err = p.build(ctx, clients{live: true, s3: true, arrow: options.Arrow}, output)
 	if errors.Is(err, toolchain.ErrNoModules) { // building the command has downloaded all but the client of S3
-		if err = p.build(ctx, clients{live: true, arrow: arrow}, output); err == nil {
+		if err = p.build(ctx, clients{live: true, arrow: options.Arrow}, output); err == nil {
 			fmt.Fprintln(os.Stderr, "specialize: warning: the program cannot read s3:// URLs, because the modules for that could not be downloaded")
 		}
 	}

@@ -103,8 +103,8 @@ func environmentWith(location string) []string {
 	return append(others, assignment+location)
 }
 
-// ExplainQuery returns the plan that Query would run.
-func ExplainQuery(ctx context.Context, source Source, sql string) (string, error) {
+// ExplainQuery returns the plan that Query would run, or with beam its stages.
+func ExplainQuery(ctx context.Context, source Source, sql string, beam bool) (string, error) {
 	var saved savedStreams
 	defer saved.close()
 	source, err := saved.saveAttached(ctx, source)
@@ -119,6 +119,7 @@ func ExplainQuery(ctx context.Context, source Source, sql string) (string, error
 	if err != nil {
 		return "", err
 	}
+	input.Beam = beam
 	return compile.Explain(input)
 }
 
@@ -141,6 +142,6 @@ func programOf(input compile.Input, linked clients) (toolchain.Program, error) {
 	if err != nil {
 		return toolchain.Program{}, err
 	}
-	files["specialize.main.go"], err = templates.Render("main.go", templates.Data{Live: linked.live, S3: linked.s3, Arrow: linked.arrow})
-	return toolchain.Program{Files: files}, err
+	files["specialize.main.go"], err = templates.Render("main.go", templates.Data{Live: linked.live, S3: linked.s3, Arrow: linked.arrow, Beam: input.Beam})
+	return toolchain.Program{Files: files, Beam: input.Beam}, err
 }

@@ -14,6 +14,7 @@ type Data struct {
 	Live    bool   // whether a program can read a live server
 	S3      bool   // or object storage
 	Arrow   bool   // whether it can write Parquet and Arrow
+	Beam    bool   // whether it is a job for Apache Beam
 	Package string // the name of a new package
 	Command string // how go:generate starts specialize
 	Table   string // for the example query to read, as SQL; empty for the example schema's

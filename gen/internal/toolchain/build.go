@@ -25,6 +25,8 @@ type Program struct {
 	Profile string // for profile-guided optimization, if not empty
 	// RunsHere is for a program that stays on this machine. It overrides the user's GOOS and GOARCH.
 	RunsHere bool
+	// Beam puts Files in the module that may import Apache Beam.
+	Beam bool
 }
 
 // Tags returns the build tags that programs are built with.
@@ -59,7 +61,11 @@ func (p Program) Build(ctx context.Context, scratch, output string) error {
 	if err != nil {
 		return err
 	}
-	flags = append(flags, "-ldflags=-s -w", "-tags="+Tags(), "-pgo="+cmp.Or(p.Profile, "off"), "-o", output, cmp.Or(p.Package, "./query"))
+	tags := Tags()
+	if p.Beam {
+		module, tags = filepath.Join(module, beamFolder), strings.Join(append(strings.Fields(tags), beamTag), ",")
+	}
+	flags = append(flags, "-ldflags=-s -w", "-tags="+tags, "-pgo="+cmp.Or(p.Profile, "off"), "-o", output, cmp.Or(p.Package, "./query"))
 	cmd := exec.CommandContext(ctx, goCommand, append([]string{"build"}, flags...)...)
 	cmd.Dir, cmd.WaitDelay = module, time.Second
 	// An empty GOFLAGS would not override the one that `go env -w` stored.
@@ -68,7 +74,11 @@ func (p Program) Build(ctx context.Context, scratch, output string) error {
 		cmd.Env = append(cmd.Env, "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
 	}
 	if messages, err := cmd.CombinedOutput(); err != nil {
-		return cmp.Or(explainSetup(string(messages)), fmt.Errorf("go build: %w\n%s", err, strings.TrimSpace(string(messages))))
+		setup := explainSetup(string(messages))
+		if p.Beam && errors.Is(setup, ErrNoModules) {
+			return fmt.Errorf("--beam needs Apache Beam and the modules that it uses. %w", setup)
+		}
+		return cmp.Or(setup, fmt.Errorf("go build: %w\n%s", err, strings.TrimSpace(string(messages))))
 	}
 	return nil
 }

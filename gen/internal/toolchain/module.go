@@ -35,8 +35,15 @@ func (p Program) writeModule(dir string) (flags []string, err error) {
 		// With -trimpath, Go's cache knows the runtime in whatever folder it lies.
 		flags = []string{"-trimpath", "-gcflags=all=-dwarf=false"}
 	}
+	folder := "query"
+	if p.Beam {
+		folder = path.Join(beamFolder, folder)
+		if err := addBeam(files); err != nil {
+			return nil, err
+		}
+	}
 	for name, text := range p.Files {
-		files["query/"+name] = text
+		files[path.Join(folder, name)] = text
 	}
 	for name, text := range files {
 		path := filepath.Join(dir, name)

@@ -28,7 +28,12 @@ func TypeCheck(ctx context.Context, dir string, files map[string][]byte) error {
 		return fmt.Errorf("internal error: generated code does not parse: %w", err)
 	}
 	list := []string{"list", "-deps", gocode.Module + "/runtime/source"}
-	if err := goIn(ctx, dir, slices.AppendSeq(list, maps.Values(names.imports))); err != nil {
+	imports := slices.Collect(maps.Values(names.imports))
+	if err := goIn(ctx, dir, append(list, imports...)); err != nil {
+		if slices.Contains(imports, gocode.BeamPackage) && goIn(ctx, dir, list) == nil {
+			return cmp.Or(explainSetup(err.Error()), fmt.Errorf("with `beam: true`, %s must be in a Go module that requires %s too. "+
+				"With CHECKOUT as the folder of specialize's source, run:\n%sGo said: %w", dir, beamModule, requireBeamSteps, err))
+		}
 		return cmp.Or(explainSetup(err.Error()), fmt.Errorf("%s must be in a Go module that requires %s. With CHECKOUT as the folder of its source, run:\n%sGo said: %w",
 			dir, gocode.Module, RequireSteps, err))
 	}
