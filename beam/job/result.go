@@ -2,14 +2,9 @@ package job
 
 import (
 	"cmp"
-	"compress/gzip"
 	"context"
 	"crypto/rand"
-	"encoding/gob"
-	"errors"
 	"fmt"
-	"io"
-	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,6 +17,7 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
 
 	"github.com/pgspecialize/specialize/beam/internal/failure"
+	"github.com/pgspecialize/specialize/beam/internal/messagefile"
 	"github.com/pgspecialize/specialize/beam/internal/steps"
 	"github.com/pgspecialize/specialize/internal/exit"
 )
@@ -100,22 +96,7 @@ func (w *writeResult) ProcessElement(ctx context.Context, _ []byte, messages ste
 	if err != nil {
 		return err
 	}
-	return cmp.Or(writeMessages(file, steps.Values(messages)), file.Close())
-}
-
-// writeMessages uses gzip only for its trailer, by which a reader knows that the file is whole.
-func writeMessages(to io.Writer, messages iter.Seq[[]byte]) error {
-	checked, err := gzip.NewWriterLevel(to, gzip.NoCompression)
-	if err != nil {
-		return err
-	}
-	encoder := gob.NewEncoder(checked)
-	for message := range messages {
-		if err := encoder.Encode(message); err != nil {
-			return err
-		}
-	}
-	return checked.Close()
+	return cmp.Or(messagefile.Write(file, steps.Values(messages)), file.Close())
 }
 
 // read passes on each message, but none unless the file is whole.
@@ -125,7 +106,7 @@ func (f *resultFile) read(ctx context.Context, receive func(message []byte) erro
 		return fmt.Errorf("the job left no result that this program can read; if its workers are elsewhere, give a --%s that they share: %w", resultFlag, err)
 	}
 	defer file.Close()
-	messages, err := readMessages(file)
+	messages, err := messagefile.Read(file)
 	if err != nil {
 		return fmt.Errorf("the result in %s is not whole: %w", f.path, err)
 	}
@@ -136,22 +117,6 @@ func (f *resultFile) read(ctx context.Context, receive func(message []byte) erro
 		}
 	}
 	return nil
-}
-
-func readMessages(from io.Reader) (messages [][]byte, _ error) {
-	checked, err := gzip.NewReader(from)
-	if err != nil {
-		return nil, err
-	}
-	for decoder := gob.NewDecoder(checked); ; {
-		var message []byte
-		if err := decoder.Decode(&message); errors.Is(err, io.EOF) {
-			return messages, nil
-		} else if err != nil {
-			return nil, err
-		}
-		messages = append(messages, message)
-	}
 }
 
 // remove works even after an interrupt.
