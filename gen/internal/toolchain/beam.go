@@ -21,8 +21,10 @@ const (
 const beamModule = gocode.Module + "/" + beamFolder
 
 // requireBeamSteps are the commands that add it to a module that has specialize.
+// `go mod tidy` would take it out again, while no code imports it.
 const requireBeamSteps = "  go mod edit -replace " + beamModule + "=CHECKOUT/" + beamFolder + "\n" +
-	"  go get " + gocode.BeamPackage + "@v0.0.0\n"
+	"  go mod edit -require " + beamModule + "@v0.0.0\n" +
+	"  go list -mod=mod " + gocode.BeamPackage + "\n"
 
 // addBeam adds the module's sources to those of the root.
 func addBeam(files map[string][]byte) error {
