@@ -67,6 +67,8 @@ type Stats struct {
 	Moment string
 	// Indexes says in words which indexes chose the blocks that scans read.
 	Indexes []string
+	// Tasks is how many ran the stages of a job over a fleet, and BytesShuffled what those sent.
+	Tasks, BytesShuffled int64
 }
 
 // String returns the figures as lines of text.
@@ -74,6 +76,9 @@ func (s Stats) String() string {
 	text := fmt.Sprintf("rows: %d read, %d returned\ngroups: %d\nbatches: %d\npeak memory: %s of %s\nspilled: %s\nworkers: %d\ntime: %s",
 		s.RowsRead, s.RowsReturned, s.Groups, s.Batches, memory.Size(s.PeakMemory), memory.Size(s.MemoryBudget),
 		memory.Size(s.BytesSpilled), s.Workers, s.Elapsed.Round(10*time.Microsecond))
+	if s.Tasks > 0 {
+		text += fmt.Sprintf("\ntasks: %d\nshuffled: %d bytes", s.Tasks, s.BytesShuffled)
+	}
 	if len(s.Generic) > 0 {
 		text += "\ngeneric deformer (the layout is not the generated one): " + strings.Join(s.Generic, ", ")
 	}

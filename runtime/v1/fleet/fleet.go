@@ -25,13 +25,19 @@ type Query struct {
 // Stage is the part of a query between exchanges.
 type Stage struct {
 	Name string
-	// Scan is set if there is a task for each piece of a table.
-	Scan *engine.Scan
-	// Spread is set if there is a task for each partition. With neither there is one task.
+	// Spread is set if there is a task for each piece of a scan's table, and for each
+	// partition of Keyed. Otherwise one task has them all.
 	Spread bool
+	Scans  []Scan
 	// Keyed are the stages of which a task gets one partition, and Side those of which it gets everything.
 	Keyed, Side []int
 	Run         func(ctx context.Context, db *source.DB, params []string, options ...run.Option) error
+}
+
+// Scan is a stage's reading of a table.
+type Scan struct {
+	Step  string
+	Table *engine.Table
 }
 
 // Rows is the generated function that turns the result's batches into rows.
