@@ -4,17 +4,19 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"sync"
 
 	pipepb "github.com/apache/beam/sdks/v2/go/pkg/beam/model/pipeline_v1"
 
 	"github.com/pgspecialize/specialize/beam/internal/failure"
 )
 
-// job is the exported part of a jobservices.Job.
+// job is a jobservices.Job, from the outside.
 type job struct {
 	methods
 	ctx          context.Context // ends with the job
 	environments map[string]*pipepb.Environment
+	keepers      sync.WaitGroup // of the workers that pools run
 }
 
 type methods interface {

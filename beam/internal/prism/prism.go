@@ -3,6 +3,7 @@
 package prism
 
 import (
+	"context"
 	"errors"
 	"io"
 	"math"
@@ -24,6 +25,10 @@ type Server struct {
 	endpoint string
 	grpc     *grpc.Server
 	jobs     sync.Map // the running *job, by the ID of each of its workers
+
+	stopping context.Context
+	stop     context.CancelFunc
+	busy     sync.RWMutex // each running job holds it for reading
 }
 
 // Start serves jobs at a port, or with zero at a free one.
@@ -33,6 +38,7 @@ func Start(port uint16) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{endpoint: listener.Addr().String()}
+	s.stopping, s.stop = context.WithCancel(context.Background())
 	s.grpc = grpc.NewServer(grpc.StreamInterceptor(s.watch),
 		// These are Prism's own.
 		grpc.MaxRecvMsgSize(math.MaxInt32),
@@ -48,16 +54,30 @@ func Start(port uint16) (*Server, error) {
 // Endpoint returns the server's address.
 func (s *Server) Endpoint() string { return s.endpoint }
 
-// Stop closes every connection, which fails the jobs that are running.
-func (s *Server) Stop() { s.grpc.Stop() }
+// Stop fails the jobs that are running, and waits until their workers have been stopped.
+func (s *Server) Stop() {
+	s.stop()
+	s.busy.Lock()
+	defer s.busy.Unlock()
+	s.grpc.Stop()
+}
 
 func (s *Server) execute(j *job, run func()) {
+	s.busy.RLock()
+	defer s.busy.RUnlock()
+	abandon := func() { j.fail("Prism was stopped") }
+	if s.stopping.Err() != nil {
+		abandon()
+		return
+	}
+	defer context.AfterFunc(s.stopping, abandon)()
 	for name, environment := range j.environments {
 		s.jobs.Store(j.workerID(name), j)
 		defer s.jobs.Delete(j.workerID(name))
 		relayThrough(s.endpoint, environment)
 	}
 	run()
+	j.keepers.Wait()
 }
 
 func (s *Server) jobOf(workerID string) (*job, bool) {

@@ -26,7 +26,7 @@ type relay struct {
 const poolParam = "specialize_pool"
 
 // stopTimeout bounds the wait for a pool to stop a worker.
-const stopTimeout = 5 * time.Second
+const stopTimeout = time.Second
 
 // relayThrough has Prism ask the relay at endpoint in place of an environment's pool, if it has one.
 func relayThrough(endpoint string, environment *pipepb.Environment) {
@@ -46,11 +46,11 @@ func (r relay) StartWorker(_ context.Context, request *fnpb.StartWorkerRequest) 
 	if j, ok := r.server.jobOf(request.GetWorkerId()); ok {
 		address := request.GetParams()[poolParam]
 		delete(request.GetParams(), poolParam)
-		go func() {
+		j.keepers.Go(func() {
 			if err := keepWorker(j, address, request); err != nil {
 				j.fail("cannot start a worker at %s: %s", address, status.Convert(err).Message())
 			}
-		}()
+		})
 	}
 	return &fnpb.StartWorkerResponse{}, nil
 }
