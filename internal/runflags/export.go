@@ -25,7 +25,7 @@ func (e *Export) Define(set *pflag.FlagSet, flags Flags) {
 	all := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.Define(all)
 	all.VisitAll(func(flag *pflag.Flag) {
-		if !flag.Hidden && !slices.Contains([]string{"format", "param", "collation", "stats"}, flag.Name) {
+		if !flag.Hidden && !slices.Contains([]string{"format", "param", "collation", "stats", Shard, Replicated}, flag.Name) {
 			set.AddFlag(flag)
 		}
 	})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/pgspecialize/specialize/internal/runflags"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/source"
 )
@@ -36,10 +37,13 @@ func Open(ctx context.Context, url string, options ...Option) (*source.DB, error
 	if err != nil {
 		return nil, err
 	}
-	s := server{func(ctx context.Context) (connection, error) {
+	s := server{connect: func(ctx context.Context) (connection, error) {
 		conn, err := connector.connect(ctx)
 		return connection{conn, func(busy bool) { hangUp(conn, busy) }}, err
 	}}
+	if runflags.IsURL(url) {
+		s.name = runflags.WithoutPassword(url)
+	}
 	conn, err := s.dial(ctx)
 	if err != nil {
 		return nil, err
@@ -51,6 +55,7 @@ func Open(ctx context.Context, url string, options ...Option) (*source.DB, error
 // server is the table.Source of a running server. It holds no connection between queries.
 type server struct {
 	connect func(context.Context) (connection, error)
+	name    string // for specialize_shard, which is otherwise the database's name
 }
 
 // connection is one query's.

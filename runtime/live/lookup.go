@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -29,6 +30,7 @@ func (s *snapshot) Lookup(ctx context.Context, name table.Name) (*table.Relation
 		return nil, err
 	}
 	s.columns[name], found.HasSystemColumns = root.Columns, !root.IsView
+	found.Origin, found.IsView = cmp.Or(s.name, s.database), root.IsView
 	// Privileges on a parent reach its descendants only through it.
 	if root.IsView || hasChunks && s.Timescale || slices.ContainsFunc(family, func(r *relation) bool { return r != root && !r.Readable }) {
 		s.whole[name] = root

@@ -20,7 +20,7 @@ func FromPool[Lease interface {
 }, Conn interface{ PgConn() *pgconn.PgConn }](pool interface {
 	Acquire(ctx context.Context) (Lease, error)
 }) *source.DB {
-	return table.NewDB(server{func(ctx context.Context) (connection, error) {
+	return table.NewDB(server{connect: func(ctx context.Context) (connection, error) {
 		lease, err := pool.Acquire(ctx)
 		if err != nil {
 			return connection{}, err

@@ -15,10 +15,10 @@ import (
 // snapshot is one connection in one transaction.
 type snapshot struct {
 	session
-	conn     connection
-	query    *table.Query
-	database string
-	settings eval.Settings
+	conn           connection
+	query          *table.Query
+	name, database string
+	settings       eval.Settings
 	// whole has the relations that are read as the server would read them, not part by part.
 	whole map[table.Name]*relation
 	// described has the relations of the last lookup, or of all.
@@ -37,7 +37,7 @@ func (s server) begin(ctx context.Context, query *table.Query) (*snapshot, error
 	if err != nil {
 		return nil, err
 	}
-	view := &snapshot{conn: conn, query: query, whole: map[table.Name]*relation{}, columns: map[table.Name][]schema.Column{}}
+	view := &snapshot{conn: conn, name: s.name, query: query, whole: map[table.Name]*relation{}, columns: map[table.Name][]schema.Column{}}
 	if err := view.start(ctx); err != nil {
 		conn.release(false)
 		return nil, err
@@ -56,6 +56,9 @@ func (s *snapshot) start(ctx context.Context) error {
 }
 
 func (s *snapshot) Settings() eval.Settings { return s.settings }
+
+// Stamp implements table.Stamped.
+func (*snapshot) Stamp() table.Stamp { return table.Stamp{Moving: true} }
 
 func (s *snapshot) Close() error {
 	s.closing.Do(func() { s.conn.release(s.copying) })

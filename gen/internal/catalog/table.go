@@ -45,6 +45,12 @@ type Column struct {
 	Statistics *Statistics // nil if the source has none
 }
 
+// ShardColumn is the system column that names a row's source. It is in no table's Columns.
+const ShardColumn = "specialize_shard"
+
+// IsShard reports whether c is ShardColumn, and not a user's column of that name.
+func (c *Column) IsShard() bool { return c.System && c.Name == ShardColumn }
+
 // Collation is the order of some text. The zero value is the database's default.
 type Collation struct {
 	Locale           string // such as "C", "en_US.UTF-8" or "de-DE-x-icu"

@@ -24,6 +24,7 @@ type checker struct {
 	identities     identities
 	written        map[*ir.Expr][]*ir.Expr // the items of each anonymous MakeRow, before bare literals became text
 	subqueryLabels map[*pgquery.SubLink]string
+	keyScans       map[*ir.Column]*ir.Scan   // by the first column of their primary keys
 	tableNames     map[*ir.Column]*ir.Column // beside each tableoid
 	embeds         map[*pgquery.Node]ir.Embed
 
@@ -36,6 +37,7 @@ type checker struct {
 
 	innermost *catalog.Table // of those views
 	viewReads []ir.ViewRead
+	keyed     []*catalog.Table
 	warnings  []string
 }
 
@@ -44,7 +46,7 @@ func newChecker(cat *catalog.Catalog, options Options) *checker {
 		cat: cat, options: options,
 		positions: map[*ir.Expr]diag.Pos{}, strengths: map[*ir.Expr]strength{},
 		identities: newIdentities(), expanding: map[*catalog.Table]bool{},
-		tableNames: map[*ir.Column]*ir.Column{}, constraining: map[*pgquery.Node]bool{}, written: map[*ir.Expr][]*ir.Expr{},
+		keyScans: map[*ir.Column]*ir.Scan{}, tableNames: map[*ir.Column]*ir.Column{}, constraining: map[*pgquery.Node]bool{}, written: map[*ir.Expr][]*ir.Expr{},
 		subqueryLabels: map[*pgquery.SubLink]string{}, embeds: map[*pgquery.Node]ir.Embed{},
 	}
 }

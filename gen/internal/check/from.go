@@ -132,7 +132,11 @@ func (s *scope) rangeVar(n *pgquery.RangeVar) fromItem {
 		r = s.scan(pos, table, cmp.Or(n.Alias.GetAliasname(), n.Relname), !n.Inh)
 		scan = scanUnder(r.node)
 	}
-	return s.item(pos, r.node, relation{name: n.Relname, table: table, origin: table, scan: scan, fields: r.fields}, n.Alias, primaryKey(table, r.fields))
+	key := primaryKey(table, r.fields)
+	if key != nil {
+		s.keyScans[key[0]] = scan
+	}
+	return s.item(pos, r.node, relation{name: n.Relname, table: table, origin: table, scan: scan, fields: r.fields}, n.Alias, key)
 }
 
 // enterSource has names mean those of an attached source, for its views and generated columns.

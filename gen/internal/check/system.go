@@ -14,7 +14,7 @@ const tableName = "tableoid::regclass"
 
 var systemColumns = map[string]sqltype.Kind{
 	"ctid": sqltype.TID, "xmin": sqltype.XID, "xmax": sqltype.XID, "cmin": sqltype.CID, "cmax": sqltype.CID,
-	"tableoid": sqltype.OID, tableName: sqltype.Text,
+	"tableoid": sqltype.OID, tableName: sqltype.Text, catalog.ShardColumn: sqltype.Text,
 }
 
 // scanned is a table in some level's FROM clause.
@@ -51,7 +51,7 @@ func (s *scope) systemField(pos diag.Pos, relations []relation, name string) (fi
 	}
 	var fields []field
 	for _, r := range relations {
-		if t := s.scanned(r); t != nil && (!r.joined || len(relations) == 1) {
+		if t := s.scanned(r); t != nil && (!r.joined || len(relations) == 1 || name == catalog.ShardColumn) {
 			fields = append(fields, field{name: name, value: ir.RefTo(t.column(name))})
 		}
 	}
@@ -66,8 +66,10 @@ func (t *scanned) column(name string) *ir.Column {
 	typ := sqltype.Of(systemColumns[name])
 	stored := &catalog.Column{Name: name, Type: typ, Storage: typ.Storage(), NotNull: true, System: true}
 	column := &ir.Column{Name: name, Type: typ, Stored: stored}
-	t.scan.Table = new(*t.scan.Table)
-	t.scan.Table.Columns = append(slices.Clip(t.scan.Table.Columns), stored)
+	if !stored.IsShard() { // which no source is asked for
+		t.scan.Table = new(*t.scan.Table)
+		t.scan.Table.Columns = append(slices.Clip(t.scan.Table.Columns), stored)
+	}
 	t.scan.Columns = append(t.scan.Columns, column)
 	t.owner.sources[column] = source{t.scan.Alias + "." + name, t.key}
 	if name == "tableoid" {

@@ -41,7 +41,22 @@ func (s Source) inputs() []string {
 	for _, other := range s.Attached {
 		locations = append(locations, other.Location)
 	}
-	return locations
+	return append(locations, s.shards()...)
+}
+
+// shards returns the values of --shard.
+func (s Source) shards() []string {
+	values := s.argsNamed(runflags.Shard)
+	for i, arg := range values {
+		_, values[i], _ = strings.Cut(arg, "=")
+	}
+	return values
+}
+
+// launching returns the flags and the environment of a program that is to open the source at a location.
+func (s Source) launching(location string) (args, environment []string) {
+	args, shards := runflags.HideShards(s.Flags.Args())
+	return args, append(environmentWith(location), shards...)
 }
 
 // cutTableArg parts --table=NAME=FILE before the file.

@@ -6,12 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/spf13/pflag"
 
 	"github.com/pgspecialize/specialize/gen/internal/buildcache"
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
@@ -19,7 +16,6 @@ import (
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/runflags"
-	"github.com/pgspecialize/specialize/internal/suggest"
 )
 
 // Attach returns the source with others, each given as NAME=SOURCE?FLAG=VALUE&FLAG=VALUE.
@@ -61,35 +57,8 @@ func foldName(name string) string {
 	return name
 }
 
-// splitFlags takes the source flags off the end of a location. A server's URL keeps its own parameters.
 func splitFlags(text string) (location string, args []string, _ error) {
-	start := regexp.MustCompile(`\?[\w-]+=`).FindStringIndex(text)
-	if start == nil || exists(text) {
-		return text, nil, nil
-	}
-	var known, kept []string
-	set := pflag.NewFlagSet("", pflag.ContinueOnError)
-	NewFlags().DefineSource(set)
-	set.VisitAll(func(flag *pflag.Flag) { known = append(known, flag.Name) })
-	location = text[:start[0]]
-	for pair := range strings.SplitSeq(text[start[0]+1:], "&") {
-		name, value, _ := strings.Cut(pair, "=")
-		switch {
-		case slices.Contains(known, name):
-			if decoded, err := url.PathUnescape(value); err == nil { // which leaves a time zone its plus sign
-				value = decoded
-			}
-			args = append(args, "--"+name+"="+value)
-		case runflags.IsURL(text):
-			kept = append(kept, pair)
-		default:
-			return "", nil, fmt.Errorf("%q cannot follow a source%s: want one of %s", name, suggest.Hint(name, known), strings.Join(known, ", "))
-		}
-	}
-	if kept != nil {
-		location += "?" + strings.Join(kept, "&")
-	}
-	return location, args, nil
+	return runflags.SplitLocation(text, NewFlags())
 }
 
 // inspectAll is inspectOnce for the attached sources too.

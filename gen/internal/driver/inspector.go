@@ -23,7 +23,13 @@ func (s Source) clients() clients {
 		flag, value, _ := strings.Cut(arg, "=")
 		return (flag == "--wal" || flag == "--parent") && runflags.IsObjectURL(value)
 	}
-	return clients{runflags.IsURL(s.Location), runflags.IsObjectURL(s.Location) || slices.ContainsFunc(s.Flags.Args(), isRemote), s.Flags.Columnar()}
+	needs := clients{s3: slices.ContainsFunc(s.Flags.Args(), isRemote), arrow: s.Flags.Columnar()}
+	for _, text := range append(s.shards(), s.Location) {
+		_, own, _ := splitFlags(text) // opening it says what is wrong
+		needs.live = needs.live || runflags.IsURL(text)
+		needs.s3 = needs.s3 || runflags.IsObjectURL(text) || slices.ContainsFunc(own, isRemote)
+	}
+	return needs
 }
 
 // inspector returns the package of the program that can read the source, or nothing if this one can.
@@ -31,7 +37,9 @@ func (s Source) inspector() string {
 	const folder = gocode.Module + "/runtime/internal/inspector/"
 	switch needs := s.clients(); {
 	case connect != nil:
-	case needs.live:
+	case runflags.IsURL(s.Location) && needs.s3:
+		return folder + "both"
+	case runflags.IsURL(s.Location): // a later shard that is live is not opened for the schema
 		return folder + "live"
 	case needs.s3:
 		return folder + "s3"
@@ -58,8 +66,9 @@ func (s Source) runInspector(ctx context.Context, request runflags.Request, outp
 	defer program.Close()
 	open, end := io.Pipe()
 	defer end.Close()
+	args, environment := s.launching(s.Location)
 	command := launch.Command{
-		Path: program.Name(), Args: append([]string{"specialize"}, s.Flags.Args()...), Env: environmentWith(s.Location),
+		Path: program.Name(), Args: append([]string{"specialize"}, args...), Env: environment,
 		Input: io.MultiReader(bytes.NewReader(append(encoded, '\n')), open), Output: output,
 	}
 	return command.Run(ctx)

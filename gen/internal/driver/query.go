@@ -81,7 +81,7 @@ func explainDelay() {
 }
 
 func commandFor(source Source, found *runflags.Inspection) launch.Command {
-	command := launch.Command{Args: append([]string{"specialize", "Query"}, source.Flags.Args()...)}
+	var command launch.Command
 	location := source.Location
 	if found.Replay != nil {
 		command.Input = found.Replay
@@ -89,7 +89,8 @@ func commandFor(source Source, found *runflags.Inspection) launch.Command {
 			command.InputBeside, location = true, launch.InputPath
 		}
 	}
-	command.Env = environmentWith(location)
+	args, environment := source.launching(location)
+	command.Args, command.Env = append([]string{"specialize", "Query"}, args...), environment
 	if source.Attached != nil {
 		command.Env = append(command.Env, source.attachedVariable())
 	}

@@ -19,7 +19,7 @@ import (
 func (s Source) inspectOnce(ctx context.Context, cache *buildcache.Cache, sql string) (*runflags.Inspection, error) {
 	statement := s.focusOn(sql)
 	control := controlFile(s.Location)
-	if control == "" || s.held != nil || cache == nil {
+	if control == "" || s.held != nil || cache == nil || len(s.shards()) > 0 {
 		return s.Inspect(ctx, statement)
 	}
 	inputs := append([]string{control, s.Location, fmt.Sprint(facts.Wanted(focus.On(ctx, statement)))}, s.Flags.Args()...)

@@ -52,6 +52,11 @@ func (saved *savedStreams) saveAll(ctx context.Context, s Source) (_ Source, err
 				return s, err
 			}
 			args[i] = start + file
+		} else if shard, isShard := strings.CutPrefix(arg, "--shard="); isShard {
+			if shard, err = saved.save(ctx, s, shard); err != nil {
+				return s, err
+			}
+			args[i] = "--shard=" + shard
 		}
 	}
 	if s.Flags, err = parseFlags(args); err != nil {

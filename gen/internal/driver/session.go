@@ -73,7 +73,7 @@ func (s *Session) use(ctx context.Context, source Source) error {
 	if err != nil {
 		return err
 	}
-	if names := source.held.names; len(names.Databases) > 1 && !names.Undecided { // which spares each program the search for the default
+	if names := source.held.names; len(names.Databases) > 1 && !names.Undecided && len(source.shards()) == 0 { // which spares each program the search for the default
 		if source, err = source.with("--db=" + names.Database); err != nil {
 			source.held.close()
 			return err

@@ -15,7 +15,8 @@ func argsOf(source Source, plans []*plan.Plan) (map[string][]string, error) {
 		return nil, err
 	}
 	var common, params []string
-	for _, arg := range source.Flags.Args() {
+	shown, _ := source.launching(source.Location)
+	for _, arg := range shown {
 		switch flag, value, _ := strings.Cut(arg, "="); flag {
 		case "--param":
 			params = append(params, value)

@@ -92,7 +92,7 @@ func (d *deformer) scaling(c *ir.Column) *plan.Scaling {
 // load makes those of the columns that the scan reads known in s.
 func (d *deformer) load(s *scope, columns []*ir.Column) {
 	var wanted []*ir.Column
-	for _, c := range d.scan.Columns {
+	for _, c := range d.scan.Fields() {
 		if slices.Contains(columns, c) && !d.loaded[c] {
 			d.loaded[c], wanted = true, append(wanted, c)
 		}

@@ -33,7 +33,7 @@ func attributeOf(n *plan.Scan, c *ir.Column) int { return slices.Index(n.Table.C
 
 func (q *query) declareScan(n *plan.Scan) gocode.Expr {
 	var wanted []gocode.Expr
-	for _, c := range n.Columns {
+	for _, c := range n.Fields() {
 		wanted = append(wanted, gocode.Int(attributeOf(n, c)))
 	}
 	fields := []gocode.Field{
@@ -54,7 +54,7 @@ func (q *query) emitCursorLoop(n *plan.Scan, method string, consume func(*scope)
 		s.b.While(rows.Method("Next"), func(b *gocode.Block) {
 			s := s.nested(b)
 			s.skip = (*gocode.Block).Continue
-			for i, c := range n.Columns {
+			for i, c := range n.Fields() {
 				s.provide(ir.RefTo(c), func(s *scope) value {
 					v := notNull(c.Type, call("engine.Field", rows, gocode.Int(i), q.Codec(c.Type)))
 					if !alwaysStored(c.Stored) {
@@ -71,6 +71,11 @@ func (q *query) emitCursorLoop(n *plan.Scan, method string, consume func(*scope)
 
 // filterScan emits rest for the rows that pass a scan's own filters and its joins'.
 func (s *scope) filterScan(n *plan.Scan, rest func(*scope)) {
+	for _, c := range n.Columns {
+		if c.Stored.IsShard() {
+			s.remember(ir.RefTo(c), notNull(c.Type, workerEnv.Dot("Shard")))
+		}
+	}
 	s.filterForJoins(n.JoinFilters[:n.FirstJoins])
 	s.filter(n.Filters, func(s *scope) {
 		s.filterForJoins(n.JoinFilters[n.FirstJoins:])

@@ -31,7 +31,7 @@ func (q *query) emitTextLoop(n *plan.Scan, method, generic string, consume func(
 				s := s.nested(b)
 				s.skip = (*gocode.Block).Continue
 				s.tuple = &deformer{walk: walk{exit: exit}, scan: n, loaded: map[*ir.Column]bool{}, text: true, betting: n.Bets != nil}
-				for i, c := range n.Columns {
+				for i, c := range n.Fields() {
 					if s.tuple.scaling(c) == nil {
 						s.provide(ir.RefTo(c), func(s *scope) value {
 							parsed := s.Codec(c.Type).Method("Parse", textRows.Method("Env"), textRows.Method("Field", gocode.Int(i)), s.Modifier(c.Type))
@@ -62,7 +62,7 @@ func isNullField(c *ir.Column, i int) gocode.Expr {
 // loadDecimals is load for text. Other columns cannot cause an exit, so they wait until they are used.
 func (d *deformer) loadDecimals(s *scope, columns []*ir.Column) {
 	for _, c := range columns {
-		i, scaled := slices.Index(d.scan.Columns, c), d.scaling(c)
+		i, scaled := slices.Index(d.scan.Fields(), c), d.scaling(c)
 		if scaled == nil {
 			continue
 		}

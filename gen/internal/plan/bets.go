@@ -44,10 +44,16 @@ func (j *Join) Fetched() []*ir.Column {
 
 // Read returns the leading columns of the table, up to the last that the scan reads.
 func (s *Scan) Read() []*catalog.Column {
-	if len(s.Columns) == 0 {
+	fields := s.Fields()
+	if len(fields) == 0 {
 		return nil
 	}
-	return s.Table.Columns[:slices.Index(s.Table.Columns, s.Columns[len(s.Columns)-1].Stored)+1]
+	return s.Table.Columns[:slices.Index(s.Table.Columns, fields[len(fields)-1].Stored)+1]
+}
+
+// Fields returns the columns that a scan asks its source for: all but specialize_shard, which the worker knows.
+func (s *Scan) Fields() []*ir.Column {
+	return those(s.Columns, func(c *ir.Column) bool { return !c.Stored.IsShard() })
 }
 
 // findLayouts keeps what was seen of a scan's columns and is not declared. A record may have been edited.

@@ -66,7 +66,7 @@ func (p *Plan) findNullable(n Node) {
 	switch n := n.(type) {
 	case *Scan:
 		for _, column := range n.Columns {
-			p.nullable[column] = !neverNull(n.Table, column.Stored.Name, n.Only)
+			p.nullable[column] = !column.Stored.IsShard() && !neverNull(n.Table, column.Stored.Name, n.Only)
 		}
 	case *Project:
 		p.inheritNulls(n.Columns)

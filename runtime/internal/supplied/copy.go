@@ -47,7 +47,7 @@ func (d *copyData) table(name, options string, err error) Table {
 	var optionsErr error
 	d.options, optionsErr = copyfile.ParseOptions(options)
 	return Table{
-		given: name, name: parseName(name), format: d.options.Formats(), err: errors.Join(err, optionsErr),
+		given: name, name: parseName(name), origin: d.file, format: d.options.Formats(), err: errors.Join(err, optionsErr),
 		begin: func(query *table.Query, scans int) reading {
 			return &copyReading{data: d, query: query, repeated: d.size < 0 && scans > 1}
 		},

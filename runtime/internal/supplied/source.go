@@ -3,6 +3,7 @@
 package supplied
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -111,8 +112,8 @@ func (s *snapshot) Settings() eval.Settings {
 }
 
 func (s *snapshot) Lookup(ctx context.Context, name table.Name) (*table.Relation, error) {
-	if s.find(name) != nil {
-		return &table.Relation{Name: name}, nil
+	if t := s.find(name); t != nil {
+		return &table.Relation{Name: name, Origin: cmp.Or(t.origin, t.given)}, nil
 	}
 	if s.under == nil {
 		return nil, fmt.Errorf("no rows were supplied for table %s%s", name, s.hint(name))

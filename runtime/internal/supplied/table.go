@@ -13,6 +13,7 @@ import (
 type Table struct {
 	given  string     // the name as the user wrote it
 	name   table.Name // without a schema, it matches any
+	origin string     // its file, if it has one
 	format table.Format
 	err    error // to report when a query begins
 	begin  func(query *table.Query, scans int) reading

@@ -22,6 +22,9 @@ type Relation struct {
 	Elsewhere error
 	// HasSystemColumns need only be set for the table that is looked up.
 	HasSystemColumns bool
+	// Origin and IsView likewise. The first is the value of specialize_shard; the second says that a server computes the rows.
+	Origin string
+	IsView bool
 }
 
 // Column is a column as a source has it, with domains resolved to base types.
@@ -30,7 +33,13 @@ type Column struct {
 	Type     string // as codec.Info.Name
 	Modifier int32
 	Labels   []string // of an enum or an array of one, in order
+
+	NotNull, Generated bool
+	Length             int16 // as in Expected, or zero if the source stores no tuples
 }
+
+// TypeName returns the type with its modifier.
+func (c *Column) TypeName() string { return typeName(c.Type, c.Modifier) }
 
 // Strategy is a way of partitioning, by PostgreSQL's letter for it.
 type Strategy byte

@@ -46,7 +46,9 @@ type Query struct {
 	Toasted []Name
 	// ViewReads are for the source to refuse, if row security would filter one.
 	ViewReads []ViewRead
-	TimeZone  string // as it was asked for, or empty
+	// Keyed are the tables whose primary keys the answer relies on to be unique.
+	Keyed    []Name
+	TimeZone string // as it was asked for, or empty
 
 	Budget  *memory.Budget // for buffers and indexes
 	TempDir string
@@ -87,6 +89,9 @@ type Request struct {
 	Relations []*Relation // from Lookup, checked and pruned; read without descendants
 	Only      bool        // the query leaves out the table's descendants
 	Keys      KeyFinder   // nil if there is no restriction; a source may feed other rows too
+	// Choose is how Relations came from the table that was looked up, for a source made of others that each have their own.
+	Choose Chooser
+	Part   Part // only for a Divider
 	// Damaged, if set, is told of each page that fails, from any worker, and the scan goes on with the next.
 	Damaged func(err error)
 
@@ -95,11 +100,14 @@ type Request struct {
 	BufferSize int           // bytes that each may hold: a multiple of 8 kB, at least 32 kB
 }
 
+// Chooser checks a table, and returns those of it and its descendants that a scan must read. The encoding is their database's.
+type Chooser func(root *Relation, encoding eval.Encoding) ([]*Relation, error)
+
 // Scan hands out morsels of the requested rows.
 type Scan interface {
 	// Size returns the bytes to read, or -1 if that is unknown.
 	Size() int64
-	// Generic names the relations that the generated heap deformer cannot read.
+	// Generic names the relations that the generated heap deformer cannot read. It is asked after Work.
 	Generic() []Name
 	// Work feeds morsels to one worker's deformers until none is left or ctx
 	// is done, and returns the rows fed. A lone worker gets them in stored
@@ -121,6 +129,8 @@ type Deformers struct {
 	// Flush is called after each morsel and before waiting for input, so that
 	// batching downstream never holds a row back.
 	Flush func()
+	// Shard, if set, is where the deformers find specialize_shard. A source made of others changes it between morsels.
+	Shard *string
 }
 
 // Table is a table as generated code expects it.

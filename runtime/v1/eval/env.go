@@ -76,6 +76,8 @@ type Objects interface {
 // immutable Go strings, carved from shared chunks to avoid an allocation each.
 type Env struct {
 	Settings
+	// Shard names the source of the rows that this goroutine is scanning.
+	Shard string
 	free  [4][]byte // a stack of chunks with room left, so that nested calls reuse theirs
 	depth int
 }

@@ -24,8 +24,7 @@ import (
 // held implements runflags.Held.
 type held struct {
 	*source.DB
-	flags    *flags
-	location string
+	flags *flags
 }
 
 func (f *flags) Hold(ctx context.Context, location string) (runflags.Held, error) {
@@ -33,18 +32,23 @@ func (f *flags) Hold(ctx context.Context, location string) (runflags.Held, error
 	if err != nil {
 		return nil, err
 	}
-	return held{db, f, location}, nil
+	return held{db, f}, nil
 }
 
 func (h held) Inspect(ctx context.Context) (_ *runflags.Inspection, err error) {
 	formats := table.SourceOf(h.DB).Formats()
 	found := &runflags.Inspection{
 		Heap:            formats&table.Heap != 0,
-		StoredGenerated: len(h.flags.tables) == 0 && (formats == table.Heap || runflags.IsURL(h.location)),
+		StoredGenerated: len(h.flags.tables) == 0 && formats&table.Text == 0,
 	}
 	found.Schema, err = h.Schema(ctx)
 	if taken := inventory.In(ctx); taken != nil {
 		taken.Tables = slices.DeleteFunc(taken.Tables, h.isReplaced)
+		if len(h.flags.shards) > 0 { // the figures are the first shard's alone
+			for i, t := range taken.Tables {
+				taken.Tables[i] = inventory.Table{Name: t.Name, Kind: t.Kind}
+			}
+		}
 	}
 	return found, err
 }

@@ -30,6 +30,8 @@ type flags struct {
 	settings     origin.Settings
 	targetTime   string
 	timeZone     string
+	shards       []string
+	replicated   []string
 	tables       []pair
 	tableOptions []pair // for the named table, or without a name for all
 	params       []pair
@@ -102,6 +104,7 @@ func (f *flags) Define(set *pflag.FlagSet) {
 	f.defineSwitch(set, "stats", "print rows, memory and time to standard error", func(on bool) { f.stats = on })
 	f.define(set, "cpuprofile", "write a CPU profile to `FILE`", store(&f.cpuProfile))
 	f.defineBackup(set)
+	f.defineShards(set)
 	f.defineTables(set)
 	f.define(set, runflags.StatsFile, "", store(&f.statsFile))
 	set.Lookup(runflags.StatsFile).Hidden = true

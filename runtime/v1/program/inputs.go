@@ -1,16 +1,27 @@
 package program
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/origin"
 )
 
 // inputs returns the files and folders that a run reads.
 func (f *flags) inputs(location string) []string {
-	paths := slices.Concat([]string{location}, f.settings.SchemaFiles, f.settings.Backup.Archives, f.settings.Backup.Parents)
+	var paths []string
+	for _, text := range append([]string{location}, f.shards...) {
+		l, _ := f.locate(text) // opening it says what is wrong, as for a glob
+		matches := []string{l.location}
+		if !hasScheme(text) {
+			found, _ := origin.Glob(context.Background(), l.location, f.settings)
+			matches = append(matches, found...)
+		}
+		paths = slices.Concat(paths, matches, l.flags.settings.SchemaFiles, l.flags.settings.Backup.Archives, l.flags.settings.Backup.Parents)
+	}
 	for _, file := range f.tables {
 		paths = append(paths, file.value)
 	}

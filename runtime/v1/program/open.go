@@ -1,10 +1,12 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/pgspecialize/specialize/internal/exit"
@@ -26,15 +28,40 @@ func Connect[Option any](open func(context.Context, string, ...Option) (*source.
 }
 
 func (f *flags) Open(ctx context.Context, location string) (*source.DB, error) {
-	return f.open(location, func(settings origin.Settings) (table.Source, error) {
-		switch {
-		case runflags.IsURL(location):
-			return f.openServer(ctx, location, settings)
-		case hasScheme(location) && !runflags.IsObjectURL(location): // and perhaps a password, so it is not quoted
-			return nil, exit.Usagef("a URL as SOURCE must start with postgres:// or postgresql://, or with s3://")
-		}
-		return origin.Open(ctx, location, settings)
-	})
+	return f.open(ctx, location, func(first located) (table.Source, error) { return first.open(ctx) })
+}
+
+func (l located) open(ctx context.Context) (table.Source, error) {
+	settings, err := l.settings()
+	if err = cmp.Or(err, checkScheme(l.location)); err != nil {
+		return nil, err
+	} else if runflags.IsURL(l.location) {
+		return l.flags.openServer(ctx, l.location, settings)
+	}
+	return origin.Open(ctx, l.location, settings)
+}
+
+// read is open for a dump whose content comes from a stream.
+func (l located) read(ctx context.Context, name string, stream io.Reader) (table.Source, error) {
+	settings, err := l.settings()
+	if err != nil {
+		return nil, err
+	}
+	return origin.Read(ctx, name, stream, settings)
+}
+
+func (l located) settings() (origin.Settings, error) {
+	settings, err := l.flags.sourceSettings()
+	settings.Name = l.name()
+	return settings, err
+}
+
+// checkScheme does not quote the location, which may hold a password.
+func checkScheme(location string) error {
+	if hasScheme(location) && !runflags.IsURL(location) && !runflags.IsObjectURL(location) {
+		return exit.Usagef("a URL as SOURCE must start with postgres:// or postgresql://, or with s3://")
+	}
+	return nil
 }
 
 func (f *flags) openServer(ctx context.Context, url string, settings origin.Settings) (table.Source, error) {
@@ -64,34 +91,41 @@ func hasScheme(location string) bool {
 	return found && len(scheme) > 1 && !strings.Contains(scheme, "/") // C://dumps is a path
 }
 
-func (f *flags) open(location string, openBase func(origin.Settings) (table.Source, error)) (*source.DB, error) {
+func (f *flags) open(ctx context.Context, location string, openFirst func(located) (table.Source, error)) (*source.DB, error) {
 	readers := 0
 	for _, file := range append([]pair{{value: location}}, f.tables...) {
 		if file.value == "-" {
 			readers++
 		}
 	}
-	if readers > 1 {
+	if readers > 1 || readers > 0 && location != "-" && slices.Contains(f.shards, "-") {
 		return nil, exit.Usagef("standard input can be read only once")
 	}
 	tables, err := f.suppliedTables()
 	if err != nil {
 		return nil, err
 	}
-	if location == "" && len(tables) > 0 {
+	if location == "" && len(tables) > 0 && !f.isSharded() {
 		return source.Tables(tables...), nil
 	}
-	settings, err := f.sourceSettings()
-	if err != nil {
-		return nil, err
-	}
-	base, err := openBase(settings)
+	base, err := f.openBase(ctx, location, openFirst)
 	if err != nil {
 		return nil, err
 	} else if len(tables) == 0 {
 		return table.NewDB(base), nil
 	}
 	return source.Overlay(table.NewDB(base), tables...), nil
+}
+
+func (f *flags) openBase(ctx context.Context, location string, openFirst func(located) (table.Source, error)) (table.Source, error) {
+	if f.isSharded() {
+		return f.openFleet(ctx, location, openFirst)
+	}
+	only, err := f.locate(location)
+	if err != nil {
+		return nil, exit.Usagef("%v", err)
+	}
+	return openFirst(only)
 }
 
 func (f *flags) Inspect(ctx context.Context, location string) (*runflags.Inspection, error) {
@@ -105,14 +139,12 @@ func (f *flags) Inspect(ctx context.Context, location string) (*runflags.Inspect
 	default:
 		again := &rereading{stream: stream, tempDir: f.settings.TempDir}
 		replay = again
-		db, err = f.open(location, func(settings origin.Settings) (table.Source, error) {
-			return origin.Read(ctx, name, recorder{again}, settings)
-		})
+		db, err = f.open(ctx, location, func(first located) (table.Source, error) { return first.read(ctx, name, recorder{again}) })
 	}
 	if err != nil {
 		return nil, err
 	}
-	found, err := held{db, f, location}.Inspect(ctx)
+	found, err := held{db, f}.Inspect(ctx)
 	found.Replay = replay
 	return found, errors.Join(err, db.Close())
 }

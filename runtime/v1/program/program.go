@@ -80,7 +80,7 @@ func (p *program) main(ctx context.Context, args []string) error {
 		return exit.Usagef("%v (see %s --help)", err, p.name)
 	}
 	location := cmp.Or(set.Arg(1), os.Getenv(runflags.SourceVariable))
-	if set.NArg() == 0 || set.NArg() > 2 || location == "" && len(p.flags.tables) == 0 {
+	if set.NArg() == 0 || set.NArg() > 2 || location == "" && len(p.flags.tables) == 0 && len(p.flags.shards) == 0 {
 		return exit.Usagef("want a query's name and a SOURCE\n\n%s", strings.TrimSpace(p.help(set)))
 	}
 	var names []string

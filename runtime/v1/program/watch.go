@@ -9,7 +9,6 @@ import (
 	"github.com/pgspecialize/specialize/internal/printable"
 	"github.com/pgspecialize/specialize/internal/progress"
 	"github.com/pgspecialize/specialize/runtime/internal/options"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/origin"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/source"
 )
@@ -33,5 +32,5 @@ func (f *flags) Watch(stderr io.Writer) (set options.Set, messages io.Writer, st
 
 // OpenAsStream is Open for a dump that is to be read from its start, with no look at its end.
 func (f *flags) OpenAsStream(ctx context.Context, name string, stream io.Reader) (*source.DB, error) {
-	return f.open(name, func(settings origin.Settings) (table.Source, error) { return origin.Read(ctx, name, stream, settings) })
+	return f.open(ctx, name, func(first located) (table.Source, error) { return first.read(ctx, name, stream) })
 }

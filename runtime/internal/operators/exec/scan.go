@@ -8,6 +8,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/operators/prune"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 // A scan gets another worker for this many bytes. A small table thus keeps its
@@ -31,35 +32,49 @@ type ScanSpec struct {
 func (r *Run) Scan(spec *ScanSpec, restriction prune.Restriction, start func(*Worker) table.Deformers) {
 	root, err := r.snapshot.Lookup(r.ctx, spec.Table.Name)
 	fault.Check(err)
-	fault.Check(spec.Table.CheckSystem(root, spec.Wanted))
-	relations := prune.Relations(r.NewWorker(0).Env, root, spec.Only, restriction)
-	for _, relation := range append([]*table.Relation{root}, relations...) {
-		fault.Check(spec.Table.Check(relation, spec.Wanted))
-	}
+	choose := r.chooser(spec, restriction)
+	relations, err := choose(root, r.settings.Encoding)
+	fault.Check(err)
 	scan, err := r.snapshot.Open(r.ctx, &table.Request{
-		Table: spec.Table, Wanted: spec.Wanted, Relations: relations, Only: spec.Only, Keys: prune.Keys(restriction),
+		Table: spec.Table, Wanted: spec.Wanted, Relations: relations, Only: spec.Only, Keys: prune.Keys(restriction), Choose: choose,
 		Settings: r.settings, Workers: r.Sizes.Workers, BufferSize: r.Sizes.ScanBuffer,
 	})
 	fault.Check(err)
-	for _, name := range scan.Generic() {
-		if !slices.Contains(r.generic, name.String()) {
-			r.generic = append(r.generic, name.String())
-		}
-	}
 	r.progress.restart(scan.Size())
 	err = guard(func() {
 		r.Parallel(spec.Step, r.scanWorkers(spec, scan.Size()), func(r *Run, w *Worker) {
 			deformers := start(w)
 			deformers.Flush = func() { r.Flush(w) }
+			w.Env.Shard, deformers.Shard = root.Origin, &w.Env.Shard
 			rows, err := scan.Work(r.ctx, &deformers)
 			r.rowsRead.Add(rows)
 			fault.Check(err)
 		})
 	})
+	for _, name := range scan.Generic() {
+		if !slices.Contains(r.generic, name.String()) {
+			r.generic = append(r.generic, name.String())
+		}
+	}
 	if closeErr := scan.Close(); err == nil && closeErr != nil {
 		err = fmt.Errorf("table %s: %w", spec.Table.Name, closeErr)
 	}
 	fault.Check(err)
+}
+
+func (r *Run) chooser(spec *ScanSpec, restriction prune.Restriction) table.Chooser {
+	return func(root *table.Relation, encoding eval.Encoding) ([]*table.Relation, error) {
+		return fault.Try(func() []*table.Relation {
+			fault.Check(spec.Table.CheckSystem(root, spec.Wanted))
+			env := r.NewWorker(0).Env
+			env.Encoding = encoding
+			relations := prune.Relations(env, root, spec.Only, restriction)
+			for _, relation := range append([]*table.Relation{root}, relations...) {
+				fault.Check(spec.Table.Check(relation, spec.Wanted))
+			}
+			return relations
+		})
+	}
 }
 
 func (q *query) noteIndex(note string) {

@@ -49,6 +49,9 @@ type Collection struct {
 	backups func(stanza string) ([]Backup, error)
 }
 
+// IsRepository reports whether the backups have an archive of their own.
+func (c *Collection) IsRepository() bool { return c.stanzas != nil }
+
 // Find tells from its content what a file or folder is. It returns nil for anything that holds no cluster's files.
 func (s *Site) Find(root files.Path) (*Collection, error) {
 	single := func(open func(files.Path) (files.Path, error)) (*Collection, error) {

@@ -54,6 +54,7 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 			if class := s.find(relation.Name); class.Kind != syscat.PartitionedTable {
 				t := s.newTarget(class, request)
 				s.chooseBlocks(ctx, &t, class, request)
+				t.narrow(class, request.Part)
 				sc.add(relation.Name, t)
 			}
 		}
@@ -87,7 +88,7 @@ func (s *scan) divide(request *table.Request) {
 	for i := range s.targets {
 		t := &s.targets[i]
 		t.firstMorsel = s.morsels
-		if relation, ok := t.blocks.(blocks.Viewable); ok && viewable > 0 && t.chosen == nil && relation.HasViews() {
+		if relation, ok := t.blocks.(blocks.Viewable); ok && viewable > 0 && t.chosen == nil && t.first%blocks.ViewBlocks == 0 && relation.HasViews() {
 			t.views = min(t.count/blocks.ViewBlocks, viewable)
 			viewable, s.hasViews = viewable-t.views, true
 		}
@@ -187,11 +188,11 @@ func (w *worker) read(ctx context.Context, t *target, morsel int64, visit func(*
 		t.chosen.EachRun(t.starts[morsel], int(count), readRun)
 		w.report(count)
 	case morsel < t.views:
-		first := morsel * blocks.ViewBlocks
+		first := t.first + morsel*blocks.ViewBlocks
 		w.scanner.WithView(t.blocks, uint32(first), func() { readRange(first, first+blocks.ViewBlocks) })
 	default:
-		first := t.views*blocks.ViewBlocks + (morsel-t.views)*w.morselBlocks
-		readRange(first, min(first+w.morselBlocks, t.count))
+		first := t.first + t.views*blocks.ViewBlocks + (morsel-t.views)*w.morselBlocks
+		readRange(first, min(first+w.morselBlocks, t.first+t.count))
 	}
 }
 

@@ -19,6 +19,7 @@ type target struct {
 	specialized bool // whether the generated deformer fits it
 
 	chosen blocks.Set // nil for all the blocks
+	first  int64      // the block to start at, unless some are chosen
 	count  int64      // of the blocks to read
 	starts []uint32   // the first of the chosen blocks in each morsel
 	views  int64      // how many of the first morsels are views, and so larger

@@ -11,6 +11,7 @@ import (
 type demanding struct {
 	table.Source
 	site *site
+	name string
 }
 
 func (d *demanding) DDL(ctx context.Context) (string, error) {
@@ -30,14 +31,30 @@ func (d *demanding) Begin(ctx context.Context, query *table.Query) (table.Snapsh
 		leave()
 		return nil, err
 	}
-	return &snapshot{begun, leave}, nil
+	return &snapshot{begun, d, leave}, nil
 }
 
 func (d *demanding) Close() error { return errors.Join(d.Source.Close(), d.site.close()) }
 
 type snapshot struct {
 	table.Snapshot
-	leave func()
+	source *demanding
+	leave  func()
+}
+
+func (s *snapshot) Lookup(ctx context.Context, name table.Name) (*table.Relation, error) {
+	found, err := s.Snapshot.Lookup(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	named := *found
+	named.Origin = s.source.name
+	return &named, nil
+}
+
+// DivisibleBytes implements table.Divider.
+func (s *snapshot) DivisibleBytes(ctx context.Context, name table.Name) (int64, error) {
+	return table.DivisibleBytes(ctx, s.Snapshot, name)
 }
 
 // FindDamage implements table.DamageFinder.

@@ -2,6 +2,7 @@
 package origin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/sources/backup"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cache"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/replay"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/readers"
@@ -20,6 +22,7 @@ import (
 
 // Settings say how to open a source. Zero values mean the defaults.
 type Settings struct {
+	Name        string // for specialize_shard, in place of the location
 	Database    string
 	SchemaFiles []string
 	Backup      backup.Request
@@ -39,6 +42,7 @@ func (s Settings) CheckNoHistory(name string) error {
 type site struct {
 	backup.Site
 	closers []io.Closer
+	stamp   table.Stamp // to which a cluster adds its own
 }
 
 // visit runs work on a location, and closes the site if that fails.
@@ -47,7 +51,7 @@ func visit[T any](ctx context.Context, location string, settings Settings, work 
 	if err != nil {
 		return result, err
 	}
-	s := &site{backup.Site{Cache: kept, Demand: new(files.Demand)}, []io.Closer{kept}}
+	s := &site{Site: backup.Site{Cache: kept, Demand: new(files.Demand)}, closers: []io.Closer{kept}}
 	s.Locate = s.locate
 	defer s.Demand.Join(ctx)()
 	root, err := s.locate(location)
@@ -79,7 +83,11 @@ func Read(ctx context.Context, name string, stream io.Reader, settings Settings)
 	if err := settings.CheckNoHistory(name); err != nil {
 		return nil, err
 	}
-	return dump.Read(ctx, name, stream, settings.Database, settings.SchemaFiles...)
+	opened, err := dump.Read(ctx, name, stream, settings.Database, settings.SchemaFiles...)
+	if err != nil {
+		return nil, err
+	}
+	return &demanding{opened, &site{Site: backup.Site{Demand: new(files.Demand)}}, cmp.Or(settings.Name, name)}, nil
 }
 
 // Open opens a file, a folder, an s3:// URL, or with "-", standard input.
@@ -89,7 +97,7 @@ func Open(ctx context.Context, location string, settings Settings) (table.Source
 	}
 	return visit(ctx, location, settings, func(s *site, root files.Path) (table.Source, error) {
 		opened, err := s.open(ctx, root.Noting(consulted.In(ctx)), settings)
-		return &demanding{opened, s}, err
+		return &demanding{opened, s, cmp.Or(settings.Name, location)}, err
 	})
 }
 
@@ -98,6 +106,7 @@ func (s *site) open(ctx context.Context, root files.Path, settings Settings) (ta
 	if err != nil {
 		return nil, err
 	} else if found == nil {
+		s.stamp = stampOfDump(root, settings.Database)
 		opened, err := dump.OpenAt(ctx, root, settings.Database, settings.SchemaFiles...)
 		if refusal := settings.CheckNoHistory(root.String()); err == nil && refusal != nil {
 			return nil, errors.Join(refusal, opened.Close())
@@ -111,6 +120,10 @@ func (s *site) open(ctx context.Context, root files.Path, settings Settings) (ta
 	opened, err := cluster.Open(moment, settings.Database)
 	if err != nil {
 		return nil, err
+	}
+	s.stamp = table.Stamp{Content: Place(root.String())}
+	if settings.Backup.Target.Kind == replay.EndOfLog && (found.IsRepository() || len(settings.Backup.Archives) > 0) {
+		s.stamp = table.Stamp{Moving: true} // its archive may grow
 	}
 	if moment.Replay == nil && moment.Dir == root && settings.Backup.IsZero() && len(settings.SchemaFiles) == 0 {
 		consulted.In(ctx).Vouch()

@@ -30,7 +30,10 @@ func (t *Table) relation(known map[*Table]*table.Relation, depth int) (*table.Re
 	r := &table.Relation{Name: TableName(t.Name), Columns: make([]table.Column, 0, len(t.Columns)), Key: t.Key, Bound: t.Bound, Elsewhere: t.Elsewhere}
 	for _, c := range t.Columns {
 		if !c.Dropped {
-			r.Columns = append(r.Columns, table.Column{Name: c.Name, Type: c.Type.CodecName(), Modifier: c.Type.Modifier, Labels: c.Type.Labels()})
+			r.Columns = append(r.Columns, table.Column{
+				Name: c.Name, Type: c.Type.CodecName(), Modifier: c.Type.Modifier, Labels: c.Type.Labels(),
+				NotNull: c.NotNull, Generated: c.Generated, Length: c.Length,
+			})
 		}
 	}
 	for _, child := range t.Children {

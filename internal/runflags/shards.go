@@ -1,0 +1,26 @@
+package runflags
+
+import (
+	"strconv"
+	"strings"
+)
+
+const (
+	// Shard and Replicated are the flags that make SOURCE one of several shards.
+	Shard, Replicated = "shard", "replicated"
+	// ShardInVariable is the hidden flag that stands for a --shard, and names the environment variable with its value.
+	ShardInVariable = "internal-shard"
+)
+
+// HideShards returns a program's arguments with no --shard, which may hold a password, and the entries
+// of the environment that take their place. Each has its own, since the length of one is limited.
+func HideShards(args []string) (shown, environment []string) {
+	for _, arg := range args {
+		if value, isShard := strings.CutPrefix(arg, "--"+Shard+"="); isShard {
+			variable := "SPECIALIZE_INTERNAL_SHARD_" + strconv.Itoa(len(environment))
+			arg, environment = "--"+ShardInVariable+"="+variable, append(environment, variable+"="+value)
+		}
+		shown = append(shown, arg)
+	}
+	return shown, environment
+}

@@ -1,0 +1,119 @@
+package union
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
+	"github.com/pgspecialize/specialize/runtime/internal/table"
+)
+
+// visit is an open shard, and one query's snapshot of it.
+type visit struct {
+	Shard
+	source   table.Source
+	snapshot table.Snapshot
+	roots    map[table.Name]*table.Relation
+	facts    Facts
+}
+
+// begin opens a shard and looks up the query's tables.
+func begin(ctx context.Context, shard Shard, query *table.Query) (*visit, error) {
+	source, err := shard.Open(ctx)
+	if err != nil {
+		return nil, shard.blame(err)
+	}
+	return beginOpened(ctx, shard, source, query)
+}
+
+// beginOpened closes the source if it fails.
+func beginOpened(ctx context.Context, shard Shard, source table.Source, query *table.Query) (*visit, error) {
+	snapshot, err := source.Begin(ctx, query)
+	if err != nil {
+		return nil, shard.blame(errors.Join(err, source.Close()))
+	}
+	settings := snapshot.Settings()
+	v := &visit{Shard: shard, source: source, snapshot: snapshot, roots: map[table.Name]*table.Relation{}, facts: Facts{
+		Shard: shard.Name, Encoding: settings.Encoding, Collation: settings.Collation, SourceZone: settings.SourceZone,
+		Formats: source.Formats(), Stamp: table.StampOf(snapshot),
+	}}
+	for _, name := range query.Tables {
+		if v.roots[name] != nil {
+			continue
+		}
+		root, err := v.lookup(ctx, name)
+		if err != nil {
+			return nil, errors.Join(err, v.close())
+		}
+		v.facts.Tables = append(v.facts.Tables, factsOf(name, root))
+	}
+	return v, nil
+}
+
+func (v *visit) lookup(ctx context.Context, name table.Name) (*table.Relation, error) {
+	if v.roots[name] != nil {
+		return v.roots[name], nil
+	}
+	root, err := v.snapshot.Lookup(ctx, name)
+	if err == nil && root.Elsewhere != nil {
+		err = fmt.Errorf("table %s: %w", name, root.Elsewhere)
+	}
+	if err != nil {
+		return nil, v.blame(err)
+	}
+	v.roots[name] = root
+	return root, nil
+}
+
+// standIn is what a query is told of a table. It has nothing to check or prune, which open does for each shard.
+func standIn(name table.Name) *table.Relation {
+	return &table.Relation{Name: name, HasSystemColumns: true}
+}
+
+// open starts the shard's own scan.
+func (v *visit) open(ctx context.Context, request table.Request) (table.Scan, error) {
+	root, err := v.lookup(ctx, request.Table.Name)
+	if err != nil {
+		return nil, err
+	}
+	if request.Relations, err = request.Choose(root, v.facts.Encoding); err != nil {
+		return nil, v.blame(err)
+	}
+	if v.facts.Formats != table.Text { // whose values are parsed into whatever form the query keeps them in
+		request.Settings.Encoding = v.facts.Encoding
+	}
+	scan, err := v.snapshot.Open(ctx, &request)
+	if err != nil {
+		return nil, v.blame(err)
+	}
+	return namedScan{scan, v}, nil
+}
+
+func (v *visit) findDamage(ctx context.Context) error {
+	if finder, ok := v.snapshot.(table.DamageFinder); ok {
+		return v.blame(finder.FindDamage(ctx))
+	}
+	return nil
+}
+
+func (v *visit) close() error { return v.blame(errors.Join(v.snapshot.Close(), v.source.Close())) }
+
+// namedScan gives a shard's name to its rows and its errors.
+type namedScan struct {
+	table.Scan
+	visit *visit
+}
+
+func (s namedScan) Work(ctx context.Context, deformers *table.Deformers) (int64, error) {
+	if deformers.Shard != nil {
+		*deformers.Shard = s.visit.Name
+	}
+	rows, err := s.Scan.Work(ctx, deformers)
+	if _, bare := err.(*fault.Error); bare || ctx.Err() != nil { //nolint:errorlint // one that has no place is the query's own
+		return rows, err
+	}
+	return rows, s.visit.blame(err)
+}
+
+func (s namedScan) Close() error { return s.visit.blame(s.Scan.Close()) }
