@@ -18,7 +18,6 @@ type post struct {
 	scans      func(step string) bool
 
 	ctx      context.Context
-	mu       sync.Mutex // for the task's receipt
 	outgoing chan outgoing
 }
 
@@ -35,7 +34,7 @@ func (t *task) runStage(ctx context.Context, stage *Stage, starter int) error {
 	}
 	p := &post{task: t, partitions: agreed.Partitions, outgoing: make(chan outgoing, 1)}
 	var source table.Source
-	if source, p.scans, err = t.sourceFor(stage, starter, agreed); err != nil {
+	if source, p.scans, err = t.sourceFor(ctx, stage, starter, agreed); err != nil {
 		return err
 	}
 	var cancel context.CancelFunc
@@ -46,7 +45,7 @@ func (t *task) runStage(ctx context.Context, stage *Stage, starter int) error {
 	t.receipt.Stats = new(run.Stats)
 	running.Go(func() {
 		defer close(p.outgoing)
-		err = closing(source, stage.Run(p.ctx, table.NewDB(source), t.Params, p.option, run.Record(t.receipt.Stats), run.Warnings(p.warn)))
+		err = stage.Run(p.ctx, table.NewDB(source), t.Params, p.option, run.Record(t.receipt.Stats), run.Warnings(p.warn))
 	})
 	for out := range p.outgoing {
 		t.Send(out.key, out.message)

@@ -1,12 +1,12 @@
 package fleet
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"iter"
 	"slices"
+	"sync"
 )
 
 // task is a Task whose messages have arrived.
@@ -14,7 +14,9 @@ type task struct {
 	Task
 	*Job
 	inbox
-	key     int64
+	key int64
+
+	mu      sync.Mutex // while generated code runs
 	receipt receipt
 }
 
@@ -30,50 +32,61 @@ func (j *Job) Run(ctx context.Context, step int, given Task) error {
 		}
 		text, err := json.Marshal(t.receipt)
 		if err == nil {
-			given.Note(seal(header{Step: noted, Build: j.build, Sender: int64(step), Number: t.key}, text))
+			given.Note(seal(header{Step: noted, Build: j.Build, Sender: int64(step), Number: t.key}, text))
 		}
 		return err
 	})
 }
 
-// open takes in all of a task's messages, and then does its work.
-func (j *Job) open(step Step, given Task, work func(*task) error) (err error) {
-	t := &task{Task: given, Job: j, receipt: receipt{Keyed: map[int]tally{}, Side: map[int]tally{}}}
+func (j *Job) withTask(work func(*task) error) error {
+	t := &task{Job: j, receipt: receipt{Keyed: map[int]tally{}, Side: map[int]tally{}, States: map[string][]string{}}}
 	t.inbox = inbox{bySender: map[int][]letter{}, room: j.options.Memory / inboxShare, tempDir: j.options.TempDir}
-	defer func() { err = cmp.Or(err, t.close()) }()
-	if err := t.takeIn(given.Keyed, step.Keyed, t.receipt.Keyed, func(h header) { t.key = h.Key }); err != nil {
-		return err
-	}
-	if err := t.takeIn(given.Side, step.Side, t.receipt.Side, func(header) {}); err != nil {
-		return err
-	}
-	t.sort()
+	defer t.close()
 	return work(t)
 }
 
-func (t *task) takeIn(messages iter.Seq[[]byte], steps []int, tallies map[int]tally, seen func(header)) error {
-	if len(steps) == 0 {
+// open takes in all of a task's messages, and then does its work.
+func (j *Job) open(step Step, given Task, work func(*task) error) error {
+	return j.withTask(func(t *task) error {
+		t.Task = given
+		if err := t.takeAll(given.Side, step.Side, t.receipt.Side); err != nil {
+			return err
+		}
+		t.key = 0 // only keyed messages tell it
+		if err := t.takeAll(given.Keyed, step.Keyed, t.receipt.Keyed); err != nil {
+			return err
+		}
+		t.sort()
+		return work(t)
+	})
+}
+
+func (t *task) takeAll(messages iter.Seq[[]byte], senders []int, tallies map[int]tally) error {
+	if len(senders) == 0 {
 		return nil
 	}
 	for message := range messages {
-		h, body, err := unseal(message, t.build)
-		if err != nil {
-			return err
-		} else if h.Step != noted && !slices.Contains(steps, int(h.Step)) {
-			return fmt.Errorf("a task was given a message of step %d, which it does not read", h.Step)
-		}
-		seen(h)
-		tallies[int(h.Step)] = tallies[int(h.Step)].plus(tallyOf(message))
-		if err := t.add(h, body); err != nil {
+		if err := t.takeIn(message, senders, tallies); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (t *task) takeIn(message []byte, senders []int, tallies map[int]tally) error {
+	h, body, err := unseal(message, t.Build)
+	if err != nil {
+		return err
+	} else if h.Step != noted && !slices.Contains(senders, int(h.Step)) {
+		return fmt.Errorf("a task was given a message of step %d, which it does not read", h.Step)
+	}
+	t.key, tallies[int(h.Step)] = h.Key, tallies[int(h.Step)].plus(tallyOf(message))
+	return t.add(h, body)
+}
+
 // sealNext returns the task's next message, and counts it as sent.
 func (t *task) sealNext(key int64, body []byte) []byte {
-	message := seal(header{Step: int32(t.receipt.Step), Build: t.build, Key: key, Sender: t.key, Number: t.receipt.Sent.Count}, body)
+	message := seal(header{Step: int32(t.receipt.Step), Build: t.Build, Key: key, Sender: t.key, Number: t.receipt.Sent.Count}, body)
 	t.receipt.Sent = t.receipt.Sent.plus(tallyOf(message))
 	return message
 }

@@ -56,10 +56,12 @@ type Column struct {
 // Main runs the query that the arguments name, and exits. Without connect, the
 // program cannot read a live server.
 func Main(queries []Query, connect Connector) {
-	name := filepath.Base(os.Args[0])
-	exit.Run(name, func(ctx context.Context) error {
-		return (&program{name: name, queries: queries, flags: flags{connect: connect}, stdout: os.Stdout, stderr: os.Stderr}).main(ctx, os.Args[1:])
-	})
+	(&program{queries: queries, flags: flags{connect: connect}}).runAndExit()
+}
+
+func (p *program) runAndExit() {
+	p.name, p.stdout, p.stderr = filepath.Base(os.Args[0]), os.Stdout, os.Stderr
+	exit.Run(p.name, func(ctx context.Context) error { return p.main(ctx, os.Args[1:]) })
 }
 
 type program struct {
@@ -67,6 +69,7 @@ type program struct {
 	queries        []Query
 	stdout, stderr io.Writer
 	flags          flags
+	delegate       Delegate // nil if queries run here
 }
 
 func (p *program) main(ctx context.Context, args []string) error {
@@ -74,13 +77,16 @@ func (p *program) main(ctx context.Context, args []string) error {
 	set.Usage = func() { fmt.Fprint(p.stdout, p.help(set)) }
 	p.flags.Define(set)
 	p.flags.DefineOutput(set)
+	if p.delegate != nil {
+		p.delegate.Define(set)
+	}
 	if err := set.Parse(args); errors.Is(err, pflag.ErrHelp) {
 		return nil
 	} else if err != nil {
 		return exit.Usagef("%v (see %s --help)", err, p.name)
 	}
 	location := cmp.Or(set.Arg(1), os.Getenv(runflags.SourceVariable))
-	if set.NArg() == 0 || set.NArg() > 2 || location == "" && len(p.flags.tables) == 0 {
+	if set.NArg() == 0 || set.NArg() > 2 || location == "" && len(p.flags.tables) == 0 && len(p.flags.shards) == 0 {
 		return exit.Usagef("want a query's name and a SOURCE\n\n%s", strings.TrimSpace(p.help(set)))
 	}
 	var names []string
@@ -138,11 +144,15 @@ func profiled(path string, work func() error) error {
 }
 
 func (p *program) run(ctx context.Context, query *Query, location string, params []string, stdout io.Writer) (err error) {
-	db, err := p.flags.openWithAttached(ctx, location)
-	if err != nil {
-		return err
+	answer := func(call Call) error { return p.delegate.Run(ctx, call) }
+	if p.delegate == nil {
+		db, openErr := p.flags.openWithAttached(ctx, location)
+		if openErr != nil {
+			return openErr
+		}
+		defer func() { err = cmp.Or(err, db.Close()) }()
+		answer = func(call Call) error { return query.Run(ctx, db, params, call.Out, call.Options...) }
 	}
-	defer func() { err = cmp.Or(err, db.Close()) }()
 
 	stats := figures{Seen: seen.New()}
 	format, err := p.flags.outputFormat(stdout)
@@ -169,7 +179,7 @@ func (p *program) run(ctx context.Context, query *Query, location string, params
 		return err
 	}
 	out.expandIf(p.flags.expanded)
-	if raised := fault.Catch(func() { err = query.Run(ctx, db, params, out, options...) }); raised != nil || err != nil {
+	if raised := fault.Catch(func() { err = answer(Call{query, location, p.flags.Args(), params, out, options}) }); raised != nil || err != nil {
 		return p.flags.explainOptions(cmp.Or(raised, err))
 	}
 	if err := out.finish(); err != nil {

@@ -9,18 +9,23 @@ import (
 	"github.com/pgspecialize/specialize/internal/printable"
 	"github.com/pgspecialize/specialize/internal/progress"
 	"github.com/pgspecialize/specialize/runtime/internal/options"
-	"github.com/pgspecialize/specialize/runtime/internal/sources/origin"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/source"
 )
 
-// Watch returns the options for a reading of whole tables, whose warnings and progress bar go to stderr until
-// stop is called. Lines that are written to messages keep clear of the bar.
-func (f *flags) Watch(stderr io.Writer) (set options.Set, messages io.Writer, stop func()) {
-	set.TempDir, set.TimeZone, stop = f.settings.TempDir, f.timeZone, func() {}
+// Options returns those that the flags set.
+func (f *flags) Options() options.Set {
+	set := options.Set{TempDir: f.settings.TempDir, TimeZone: f.timeZone}
 	for _, option := range f.options {
 		option(&set)
 	}
+	return set
+}
+
+// Watch returns the options for a reading of whole tables, whose warnings and progress bar go to stderr until
+// stop is called. Lines that are written to messages keep clear of the bar.
+func (f *flags) Watch(stderr io.Writer) (set options.Set, messages io.Writer, stop func()) {
+	set, stop = f.Options(), func() {}
 	if progress.Shows(stderr) {
 		bar := newScanProgress(stderr, time.Now())
 		set.Progress = func(done, total int64) { bar.update(time.Now(), done, total) }
@@ -33,5 +38,5 @@ func (f *flags) Watch(stderr io.Writer) (set options.Set, messages io.Writer, st
 
 // OpenAsStream is Open for a dump that is to be read from its start, with no look at its end.
 func (f *flags) OpenAsStream(ctx context.Context, name string, stream io.Reader) (*source.DB, error) {
-	return f.open(name, func(settings origin.Settings) (table.Source, error) { return origin.Read(ctx, name, stream, settings) })
+	return f.open(ctx, name, func(first located) (table.Source, error) { return first.read(ctx, name, stream) })
 }
