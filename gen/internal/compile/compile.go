@@ -99,7 +99,7 @@ func Plans(input Input) ([]*plan.Plan, error) {
 		options := input.Options[query.Name]
 		options.NoHeap = input.NoHeap
 		if input.Beam {
-			options.Shards = cmp.Or(input.Shards, DefaultShards)
+			options.Shards = cmp.Or(options.Shards, input.Shards, DefaultShards)
 		}
 		plans[i], errs[i] = plan.Build(query, options)
 	}

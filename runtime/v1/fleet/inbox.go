@@ -76,11 +76,10 @@ func (in *inbox) read(step, i int, buffer *[]byte) ([]byte, error) {
 	return (*buffer)[:l.size], err
 }
 
-func (in *inbox) close() error {
-	if in.file == nil {
-		return nil
+func (in *inbox) close() {
+	if in.file != nil {
+		_ = in.file.Close() // which removes it, and nothing in it is wanted
 	}
-	return in.file.Close()
 }
 
 // decodeAll returns the messages of a step that sends values of one type, as JSON.
