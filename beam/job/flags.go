@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/spf13/pflag"
 	"google.golang.org/grpc/grpclog"
 )
@@ -74,7 +75,9 @@ func (l *logLevel) define(set *pflag.FlagSet) {
 	})
 }
 
-func (l logLevel) apply() {
+// initBeam calls beam.Init, and then replaces the logger that this installs.
+func (l logLevel) initBeam() {
+	beam.Init()
 	if l.least != nil {
 		slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: l.least})))
 		return

@@ -42,11 +42,10 @@ type runner struct {
 }
 
 func (r *runner) Run(ctx context.Context, job *fleet.Job, tempDir string, receive func(message []byte) error) (err error) {
-	r.log.apply()
 	if err := r.prepare(); err != nil {
 		return err
 	}
-	beam.Init()
+	r.log.initBeam()
 	file, err := newResultFile(ctx, r.sharedLocation(), tempDir)
 	if err != nil {
 		return err

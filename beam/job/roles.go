@@ -53,7 +53,6 @@ func workAsProcess(ctx context.Context, args []string) error {
 	if err := set.Parse(args); err != nil || *provision == "" {
 		return exit.Usagef("--id and --provision_endpoint are for a runner that starts this program as its worker")
 	}
-	logLevel{}.apply()
 	ctx = grpcx.WriteWorkerID(ctx, strings.Trim(*id, "'")) // Prism quotes it
 	info, err := tools.ProvisionInfo(ctx, *provision)
 	if err != nil {
@@ -64,7 +63,7 @@ func workAsProcess(ctx context.Context, args []string) error {
 		return err
 	}
 	beam.PipelineOptions.Import(options.Options)
-	beam.Init()
+	logLevel{}.initBeam()
 	return harness.MainWithOptions(ctx, info.GetLoggingEndpoint().GetUrl(), info.GetControlEndpoint().GetUrl(),
 		harness.Options{StatusEndpoint: info.GetStatusEndpoint().GetUrl(), RunnerCapabilities: info.GetRunnerCapabilities()})
 }
@@ -107,8 +106,7 @@ func (s service) serve(ctx context.Context, args []string) error {
 	} else if err != nil || set.NArg() > 0 {
 		return exit.Usagef("--%s takes a port, or 0 for a free one, and no other flag but --beam-log LEVEL", s.flag)
 	}
-	log.apply()
-	beam.Init()
+	log.initBeam()
 	address, stop, err := s.start(ctx, *port)
 	if err != nil {
 		return err

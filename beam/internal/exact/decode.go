@@ -2,11 +2,14 @@ package exact
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"reflect"
+
+	"github.com/pgspecialize/specialize/runtime/pg"
 )
 
 // Decode is the inverse of Encode. The value shares no memory with data.
@@ -43,19 +46,18 @@ func readValue(data *bytes.Buffer, v reflect.Value) error {
 		n, err := readLength(data)
 		v.SetString(string(data.Next(n)))
 		return err
-	case kind == reflect.Pointer || kind == reflect.Slice:
-		return readReference(data, v)
+	case v.Type() == numericType:
+		n, err := readLength(data)
+		return cmp.Or(err, v.Addr().Interface().(*pg.Numeric).UnmarshalText(data.Next(n)))
+	case kind == reflect.Slice:
+		return readSlice(data, v)
 	}
 	return readParts(data, v)
 }
 
-func readReference(data *bytes.Buffer, v reflect.Value) error {
+func readSlice(data *bytes.Buffer, v reflect.Value) error {
 	if present, err := data.ReadByte(); present == 0 {
 		return err
-	}
-	if v.Kind() == reflect.Pointer {
-		v.Set(reflect.New(v.Type().Elem()))
-		return readValue(data, v.Elem())
 	}
 	n, err := readLength(data)
 	if err != nil {

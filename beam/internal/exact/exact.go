@@ -6,9 +6,14 @@ import (
 	"encoding/binary"
 	"fmt"
 	"reflect"
+
+	"github.com/pgspecialize/specialize/runtime/pg"
 )
 
-// Encode returns the bytes of a value, which may hold no map, interface or cycle.
+// A numeric goes as its text, since it marks NaN and the infinities by the address in a pointer.
+var numericType = reflect.TypeFor[pg.Numeric]()
+
+// Encode returns the bytes of a value, which may hold no map, interface or pointer, other than in a numeric.
 func Encode(value any) ([]byte, error) {
 	addressable := reflect.New(reflect.TypeOf(value)).Elem()
 	addressable.Set(reflect.ValueOf(value))
@@ -26,11 +31,11 @@ func appendValue(data []byte, v reflect.Value) (_ []byte, err error) {
 	case v.CanFloat():
 		return appendValue(data, bitsOf(v))
 	case kind == reflect.String:
-		return append(binary.AppendUvarint(data, uint64(v.Len())), v.String()...), nil
-	case (kind == reflect.Slice || kind == reflect.Pointer) && v.IsNil():
+		return appendText(data, v.String()), nil
+	case v.Type() == numericType:
+		return appendText(data, v.Interface().(pg.Numeric).String()), nil
+	case kind == reflect.Slice && v.IsNil():
 		return append(data, 0), nil
-	case kind == reflect.Pointer:
-		return appendValue(append(data, 1), v.Elem())
 	case kind == reflect.Slice:
 		data = binary.AppendUvarint(append(data, 1), uint64(v.Len()))
 		if holdsBytes(v) {
@@ -42,6 +47,10 @@ func appendValue(data []byte, v reflect.Value) (_ []byte, err error) {
 		return err
 	})
 	return data, err
+}
+
+func appendText(data []byte, text string) []byte {
+	return append(binary.AppendUvarint(data, uint64(len(text))), text...)
 }
 
 // eachPart visits the fields or the elements of an addressable value, each of which can be set.

@@ -2,9 +2,10 @@ package exact
 
 import (
 	"math"
-	"math/big"
 	"reflect"
 	"testing"
+
+	"github.com/pgspecialize/specialize/runtime/pg"
 )
 
 type sample struct {
@@ -13,17 +14,20 @@ type sample struct {
 	none, some []byte
 	lists      [][]int16
 	text       string
-	big        *big.Int
-	absent     *int
+	amount     pg.Numeric
 	id         [2]byte
 	on         bool
 }
 
 func TestValuesSurviveAndDamageIsAnError(t *testing.T) {
 	const signalling = 0x7f800001
+	var amount pg.Numeric
+	if err := amount.UnmarshalText([]byte("-1.500")); err != nil {
+		t.Fatal(err)
+	}
 	want := sample{
 		math.Float32frombits(signalling), math.Copysign(0, -1), nil, []byte{}, [][]int16{nil, {}, {math.MinInt16}},
-		"\xff\x00", new(big.Int).Lsh(big.NewInt(-3), 200), nil, [2]byte{1, 255}, true,
+		"\xff\x00", amount, [2]byte{1, 255}, true,
 	}
 	data, err := Encode(want)
 	if err != nil {
@@ -48,7 +52,7 @@ func TestValuesSurviveAndDamageIsAnError(t *testing.T) {
 	if _, err := Decode(reflect.TypeFor[sample](), append(data, 0)); err == nil {
 		t.Error("a byte too many was let pass")
 	}
-	if _, err := Encode(struct{ m map[int]int }{}); err == nil {
-		t.Error("a map was encoded")
+	if _, err := Encode(struct{ p *int }{}); err == nil {
+		t.Error("a pointer was encoded")
 	}
 }

@@ -5,7 +5,6 @@ package prism
 import (
 	"context"
 	"errors"
-	"io"
 	"math"
 	"net"
 	"strconv"
@@ -15,9 +14,7 @@ import (
 	fnpb "github.com/apache/beam/sdks/v2/go/pkg/beam/model/fnexecution_v1"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/util/grpcx"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/keepalive"
-	"google.golang.org/grpc/status"
 )
 
 // Server is a job server.
@@ -89,27 +86,7 @@ func (s *Server) jobOf(workerID string) (*job, bool) {
 func (s *Server) watch(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
 	workerID, _ := grpcx.ReadWorkerID(stream.Context()) // clients have none
 	if j, ok := s.jobOf(workerID); ok {
-		stream = workerStream{stream, j}
+		stream = workerStream{stream, j, workerID + "/"}
 	}
 	return handle(service, stream)
-}
-
-// workerStream fails a job when a stream from one of its workers breaks. Prism
-// itself may wait for that worker for ever.
-type workerStream struct {
-	grpc.ServerStream
-	job *job
-}
-
-func (s workerStream) RecvMsg(message any) error {
-	err := s.ServerStream.RecvMsg(message)
-	switch {
-	case err == nil || errors.Is(err, io.EOF):
-		return err
-	case status.Code(err) == codes.Canceled:
-		s.job.loseWorker()
-	default:
-		s.job.fail("cannot read from a worker: %w", err)
-	}
-	return status.Error(codes.Canceled, err.Error()) // Prism panics at any other code
 }

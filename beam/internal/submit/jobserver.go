@@ -44,6 +44,9 @@ func runAt(ctx context.Context, endpoint string, pipeline *beam.Pipeline) error 
 		return err
 	}
 	graph, err := model(ctx, pipeline, environments)
+	if err == nil && Runner() == "prism" {
+		err = SuitPrism(graph)
+	}
 	if err != nil {
 		return err
 	}

@@ -75,7 +75,7 @@ func (f *fixture) command(t *testing.T, args ...string) *run {
 }
 
 func (f *fixture) query(t *testing.T, args ...string) *run {
-	args = append(slices.Clip(args), "--format=copy", "--replicated=nation", "--replicated=region")
+	args = append(slices.Clip(args), "--format=copy", "--collation=C", "--replicated=nation", "--replicated=region")
 	for _, shard := range f.shards {
 		args = append(args, "--shard="+shard)
 	}
@@ -158,7 +158,7 @@ func (f *fixture) testErrors(t *testing.T) {
 	f.query(t, "Shares", "--param=pole=7", "--param=last=9").wantError(t, 1, "division by zero")
 	f.query(t, "Q6", "--shard="+damaged).wantError(t, 1, ".*damaged.sql.*")
 	f.query(t, "Q6", "--shard="+damaged+".absent").wantError(t, 1, ".*damaged.sql.absent.*")
-	f.query(t, "Q6", "--shard=postgres://"+broken+"/shop").wantError(t, 1, ".*live.*")
+	f.query(t, "Q6", "--shard=postgres://"+broken+"/shop").wantError(t, 2, ".* is a live server.*")
 	f.query(t, "Q6", "--runner=direct").wantError(t, 2, "--runner must be .*")
 	f.query(t, "Q6", "--runner=flink").wantError(t, 2, "workers in containers need a --result-location .*")
 	f.query(t, "Q6", "--runner=spark", "--environment_type=LOOPBACK").wantError(t, 1, "--runner=spark needs the --endpoint .*")

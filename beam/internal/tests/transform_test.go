@@ -10,9 +10,13 @@ import (
 	"testing"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/core/runtime/graphx"
+	pipepb "github.com/apache/beam/sdks/v2/go/pkg/beam/model/pipeline_v1"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/testing/passert"
+	"google.golang.org/protobuf/proto"
 
+	"github.com/pgspecialize/specialize/beam/internal/submit"
 	"github.com/pgspecialize/specialize/beam/internal/tests/kinds"
 	"github.com/pgspecialize/specialize/beam/pgbeam"
 	"github.com/pgspecialize/specialize/internal/pgtest"
@@ -74,10 +78,7 @@ func TestTransforms(t *testing.T) {
 		output := psql(t, server, whole, "\\f ' '\n\\pset null NULL\nSET TimeZone = UTC;\n"+sql)
 		return strings.Split(strings.TrimSuffix(output, "\n"), "\n")
 	}
-	// Go prints booleans, floats and structs in its own way.
-	wantSamples := lines(`SELECT id, flag::text, small, large, object, replace(single::text, 'Infinity', 'Inf'), twice,
-		amount, price, words, raw, document, key, host, day, clock, zoned, stamp, instant, span, grid, stretch, days, mood, reading, place
-		FROM samples WHERE id >= 1`)
+	wantSamples := lines("SELECT * FROM samples WHERE id >= 1")
 	wantMoods := lines("SELECT mood, count(*) FROM samples WHERE words IS DISTINCT FROM 'unwanted' GROUP BY mood")
 	over := pgbeam.Fleet{Shards: shard(t, server, "samples"), Partitions: 3}
 
@@ -113,6 +114,31 @@ func TestTransforms(t *testing.T) {
 		message := fmt.Sprint(pgbeam.Run(t.Context(), pipeline))
 		if !strings.Contains(message, "damaged.sql") || !strings.Contains(message, `"seven"`) || strings.Contains(message, "bundle") {
 			t.Errorf("got the error %s", message)
+		}
+	})
+
+	t.Run("every task suits Prism", func(t *testing.T) {
+		pipeline, s := beam.NewPipelineWithRoot()
+		for range 2 {
+			_, err := kinds.MoodsTransform(over, "").Expand(s)
+			check(t, err)
+		}
+		edges, _, err := pipeline.Build()
+		check(t, err)
+		graph, err := graphx.Marshal(edges, &graphx.Options{Environment: &pipepb.Environment{}})
+		check(t, err)
+		check(t, submit.SuitPrism(graph))
+		tasks := 0
+		for _, transform := range graph.GetComponents().GetTransforms() {
+			var parDo pipepb.ParDoPayload
+			check(t, proto.Unmarshal(transform.GetSpec().GetPayload(), &parDo))
+			tasks += len(parDo.GetSideInputs())
+			if len(parDo.GetSideInputs()) != len(parDo.GetStateSpecs()) {
+				t.Errorf("%s was passed over", transform.GetUniqueName())
+			}
+		}
+		if tasks == 0 {
+			t.Error("found no task")
 		}
 	})
 
