@@ -158,11 +158,14 @@ func (d distributor) placeAggregate(a *Aggregate) placement {
 		return from
 	case a.Grouping == Streaming || slices.ContainsFunc(a.Calls, keepsValuesApart):
 		return d.bringTogether(&a.Input, from, a.Step, keys)
-	case len(keys) == 0:
-		d.exchange(&a.Input, from, "partial "+a.Step, ToOne).Groups = a
+	}
+	partial := d.exchange(&a.Input, from, "partial "+a.Step, ByKeys)
+	partial.Groups = a
+	d.sized(partial, min(d.rows[partial], d.rows[a]))
+	if len(keys) == 0 {
+		partial.Route = ToOne
 		return onOneTask
 	}
-	d.exchange(&a.Input, from, "partial "+a.Step, ByKeys).Groups = a
 	return hashedBy(ir.Refs(mapped(a.Keys, columnOf)))
 }
 
