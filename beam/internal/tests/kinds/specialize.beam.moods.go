@@ -540,7 +540,7 @@ func deliverMoods(ctx context.Context, db *source.DB, params []string, options .
 //	      | by mood
 //	      | count(*)
 //	      | stores count(*)
-//	      Exchange "partial groups", shuffled (38400 rows)
+//	      Exchange "partial groups", shuffled (2 rows)
 //	        | sends each task's part of "groups"
 //	        Scan "samples" (38400 rows)
 //	          | where NOT (words IS NOT DISTINCT FROM $unwanted)

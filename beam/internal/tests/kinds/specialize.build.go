@@ -4,4 +4,4 @@
 package kinds
 
 // buildHash tells this code's batches from any other's.
-var buildHash = "83d85382180df4dcff7e77df66cf5bc0"
+var buildHash = "0cbbb92432c6528b8fa4633359a7d2d1"
