@@ -15,7 +15,6 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
-	"github.com/pgspecialize/specialize/gen/internal/templates"
 	"github.com/pgspecialize/specialize/gen/internal/toolchain"
 	"github.com/pgspecialize/specialize/internal/seen"
 	"github.com/pgspecialize/specialize/runtime/live"
@@ -130,7 +129,7 @@ func link(t *testing.T, input compile.Input, withLive bool, trials []*trial) {
 	if len(trials) == 0 {
 		return
 	}
-	input.Queries, input.Options = nil, map[string]plan.Options{}
+	input.Queries, input.Options, input.Beam = nil, map[string]plan.Options{}, trials[0].Shards > 0
 	for _, tr := range trials {
 		input.Queries, input.Options[tr.name] = append(input.Queries, tr.checked), tr.Options
 	}
@@ -140,11 +139,11 @@ func link(t *testing.T, input compile.Input, withLive bool, trials []*trial) {
 		if err != nil {
 			return err
 		}
-		files["specialize.main.go"], err = templates.Render("main.go", templates.Data{Live: withLive})
+		files["specialize.main.go"], err = mainOf(input.Beam, withLive)
 		if err != nil {
 			return err
 		}
-		return toolchain.Program{Files: files, RunsHere: true}.Build(t.Context(), t.TempDir(), path)
+		return toolchain.Program{Files: files, RunsHere: true, Beam: input.Beam && *onPrism}.Build(t.Context(), t.TempDir(), path)
 	})
 	if err != nil && len(trials) > 1 {
 		link(t, input, withLive, trials[:len(trials)/2])

@@ -100,8 +100,10 @@ func (tr *trial) answer(t *testing.T, s source, params []string, zone string) (g
 	} else if s.inOrder {
 		workers = "1"
 	}
+	fleetFlags := tr.fleetFlags()
 	for {
 		flags = []string{"--timezone=" + zone, "--workers=" + workers, "--memory=" + memory}
+		flags = append(flags, fleetFlags...)
 		for i, value := range params {
 			flags = append(flags, fmt.Sprintf("--param=%d=%s", i+1, value))
 		}

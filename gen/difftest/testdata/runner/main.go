@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -47,6 +48,9 @@ func (r *runner) Run(ctx context.Context, job *fleet.Job, _ string, receive func
 		if err := r.runStep(ctx, job, i, step); err != nil {
 			return err
 		}
+	}
+	if r.faultAt > 0 {
+		return errors.New("the job has no such message")
 	}
 	for _, m := range r.from(slices.Concat(job.Result().Keyed, job.Result().Side)) {
 		if err := receive(m.body); err != nil {
