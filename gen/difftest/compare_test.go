@@ -77,6 +77,8 @@ func (tr *trial) judge(t *testing.T, want answer, params []string, zone string, 
 		case problem == "" && got.spilled:
 			outcome = "same rows, after spilling"
 		case problem == "":
+		case s.shards != nil && tr.err == nil && len(tr.checked.Keyed) > 0 && strings.Contains(got.err, "may repeat across shards"):
+			outcome = "refused by shards, since it relies on a primary key"
 		case slices.ContainsFunc(tr.MayFail, func(message string) bool { return strings.Contains(got.err+want.err, message) }):
 			outcome = "an error that depends on the order of evaluation"
 		default:
@@ -95,6 +97,8 @@ func (tr *trial) answer(t *testing.T, s source, params []string, zone string) (g
 	workers := fmt.Sprint(1 + tr.random.IntN(4))
 	if tr.Races {
 		workers = fmt.Sprint(2 + tr.random.IntN(5))
+	} else if s.inOrder {
+		workers = "1"
 	}
 	for {
 		flags = []string{"--timezone=" + zone, "--workers=" + workers, "--memory=" + memory}
@@ -115,7 +119,7 @@ func (tr *trial) answer(t *testing.T, s source, params []string, zone string) (g
 func (tr *trial) run(t *testing.T, s source, flags []string) answer {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute) // only to end a hang
 	defer cancel()
-	cmd := exec.CommandContext(ctx, tr.program, slices.Concat([]string{tr.name, s.location, "--format=copy", "--stats"}, flags)...)
+	cmd := exec.CommandContext(ctx, tr.program, slices.Concat([]string{tr.name, "--format=copy", "--stats"}, s.args(), flags)...)
 	var stdout, stderr strings.Builder
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil {

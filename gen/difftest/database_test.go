@@ -76,8 +76,28 @@ func (o *oracle) ask(sql string) (answer, bool) {
 	return answer{rows: rows.String(), err: message}, outcome != sqlgen.Rejected && rows.Len() <= maxSize
 }
 
-// source is a SOURCE argument.
-type source struct{ kind, location string }
+// source is a SOURCE argument, and any more shards.
+type source struct {
+	kind, location string
+	shards         []string
+	// inOrder has one worker read it, for cases that rely on the stored order of small tables.
+	inOrder bool
+}
+
+// args returns the arguments that open it.
+func (s source) args() []string {
+	args := []string{s.location}
+	for _, shard := range s.shards {
+		args = append(args, "--shard="+shard)
+	}
+	return args
+}
+
+// shardsOf deals a server's rows among four shards of mixed kinds. The server remains their union.
+func shardsOf(t *testing.T, server *pgtest.Server) source {
+	dealt := server.Deal(t)
+	return source{kind: "shards", location: dealt[0], shards: dealt[1:]}
+}
 
 var dumpKinds = []struct{ name, flags string }{
 	{"plain", "-Fp"},
@@ -95,7 +115,7 @@ type sources struct {
 }
 
 func copyDirectory(t *testing.T, server *pgtest.Server) source {
-	directory := source{"data directory", filepath.Join(t.TempDir(), "data")}
+	directory := source{kind: "data directory", location: filepath.Join(t.TempDir(), "data")}
 	if err := errors.Join(server.Stop(), os.CopyFS(directory.location, os.DirFS(server.DataDir)), server.Start()); err != nil {
 		t.Fatal(err)
 	}
@@ -105,9 +125,9 @@ func copyDirectory(t *testing.T, server *pgtest.Server) source {
 // sourcesOf copies the data directory first, since reading rows sets their hint bits.
 func sourcesOf(t *testing.T, server *pgtest.Server) sources {
 	dir := t.TempDir()
-	s := sources{directory: copyDirectory(t, server), live: source{"live", server.URL("postgres")}}
+	s := sources{directory: copyDirectory(t, server), live: source{kind: "live", location: server.URL("postgres")}}
 	for _, kind := range dumpKinds {
-		dump := source{kind.name + " dump", filepath.Join(dir, kind.name)}
+		dump := source{kind: kind.name + " dump", location: filepath.Join(dir, kind.name)}
 		args := append(strings.Fields(kind.flags), "--no-sync", "-f", dump.location, s.live.location)
 		if output, err := exec.Command(server.Program("pg_dump"), args...).CombinedOutput(); err != nil {
 			t.Fatalf("pg_dump: %v\n%s", err, output)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,6 +24,9 @@ import (
 var finalOrder = regexp.MustCompile(`ORDER BY [^()]*$`)
 
 var fixedFiles = flag.String("cases", "*", "the files in testdata that TestFixed runs, without their suffix")
+
+// shardedShare is how many cases there are for each that reads shards too, unless flags ask for more.
+const shardedShare = 4
 
 const fixedZone = "America/New_York"
 
@@ -60,7 +64,7 @@ func runFixed(t *testing.T, pattern string, withDumps bool) {
 	}
 	script, trials := readCases(t, paths...)
 	o, counts := newOracle(t, script, fixedZone), newTally(t)
-	var all []source
+	var all, sharded []source
 	for _, install := range versions(t) {
 		server := install.Start(t, "--wal-segsize=1")
 		server.Run(t, script)
@@ -69,12 +73,22 @@ func runFixed(t *testing.T, pattern string, withDumps bool) {
 			s.dumps = nil
 		}
 		for _, one := range append([]source{s.directory, s.live}, s.dumps...) {
-			all = append(all, source{fmt.Sprintf("%s of version %d", one.kind, install.Major), one.location})
+			all = append(all, source{kind: fmt.Sprintf("%s of version %d", one.kind, install.Major), location: one.location})
+		}
+		if withDumps && (install.Major == pgtest.Newest || *allVersions) {
+			dealt := shardsOf(t, server)
+			dealt.inOrder = true
+			sharded = append(sharded, dealt)
 		}
 	}
 	build(t, all[0], true, trials)
-	for _, tr := range trials {
-		if !tr.compare(t, o, counts, all...) {
+	for i, tr := range trials {
+		on := all
+		// Each shard has the sequences whole.
+		if (i%shardedShare == 0 || *allVersions || *fixedFiles != "*") && !strings.HasSuffix(tr.origin, "sequences.txtar") {
+			on = slices.Concat(all, sharded)
+		}
+		if !tr.compare(t, o, counts, on...) {
 			t.Error("the server rejects", tr.SQL)
 		}
 	}
@@ -106,7 +120,7 @@ func TestRecorded(t *testing.T) {
 	session := recorded.Open(t)
 	session.Run(t, script)
 	session.Exec(t, "SET timezone = '"+fixedZone+"'")
-	dump := source{"recorded dump", filepath.Join(t.TempDir(), "dump.sql")}
+	dump := source{kind: "recorded dump", location: filepath.Join(t.TempDir(), "dump.sql")}
 	if err := os.WriteFile(dump.location, []byte(session.Dump(t)), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/pgspecialize/specialize/gen/difftest/internal/sqlgen"
@@ -21,7 +22,7 @@ var (
 	queries     = flag.Int("queries", 50, "how many queries each round makes")
 	only        = flag.Int("query", -1, "run only the query with this number")
 	queryKind   = flag.String("kind", "any", "what queries are about: any, calls, large or shared")
-	from        = flag.String("from", "directory,mixed,directory,live", "the sources that queries take in turn: directory, dump, mixed (both of those) or live")
+	from        = flag.String("from", "directory,mixed,directory,live", "the sources that queries take in turn: directory, dump, shards, mixed (all of those) or live")
 	largeRows   = flag.Int("large", 20000, "how many rows the largest table has")
 	version     = flag.Int("version", 0, "take the data from only this major version")
 	allVersions = flag.Bool("all-versions", false, "take the data from every installed version, not only the oldest and the newest")
@@ -83,6 +84,7 @@ func runRound(t *testing.T, seed uint64, install pgtest.Installation, counts *ta
 		}
 	}
 	s := sourcesOf(t, r.subject)
+	sharded := sync.OnceValue(func() source { return shardsOf(t, r.subject) })
 	for kind, trials := range batches {
 		alternatives := s.dumps
 		var also []source
@@ -92,12 +94,14 @@ func runRound(t *testing.T, seed uint64, install pgtest.Installation, counts *ta
 		case "live":
 			alternatives = []source{s.live}
 		case "mixed": // a dump does not tell the physical layout, so this reaches the generic deformer
-			also = []source{s.directory}
+			also = []source{s.directory, sharded()}
+		case "shards":
+			alternatives = []source{sharded()}
 		case "dump":
 		default:
 			t.Fatalf("-from: there is no %q", kind)
 		}
-		build(t, alternatives[0], also != nil, trials)
+		build(t, alternatives[0], also != nil || kind == "shards", trials)
 		for _, tr := range trials {
 			tr.compare(t, r.oracle, counts, append(also, alternatives[tr.random.IntN(len(alternatives))])...)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pgspecialize/specialize/generated/tpch"
+	"github.com/pgspecialize/specialize/internal/pgtest"
 	"github.com/pgspecialize/specialize/internal/pgtest/recorded"
 	"github.com/pgspecialize/specialize/runtime/run"
 	"github.com/pgspecialize/specialize/runtime/source"
@@ -46,20 +47,43 @@ func TestQueriesMatchTheServer(t *testing.T) {
 	if err := os.WriteFile(dump, []byte(session.Dump(t)), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	t.Run("dump", func(t *testing.T) { compare(t, dump, wanted) })
+	t.Run("dump", func(t *testing.T) { compare(t, open(t, dump), wanted) })
 	if server := session.Server(); server != nil {
 		if err := server.Stop(); err != nil {
 			t.Fatal(err)
 		}
-		t.Run("data directory", func(t *testing.T) { compare(t, server.DataDir, wanted) })
+		t.Run("data directory", func(t *testing.T) { compare(t, open(t, server.DataDir), wanted) })
+		t.Run("shards", func(t *testing.T) { compare(t, shardsOf(t, server), wanted) })
 	}
 }
 
-func compare(t *testing.T, path string, wanted []string) {
-	db, err := source.Open(t.Context(), path)
+func open(t *testing.T, path string, options ...source.Option) *source.DB {
+	db, err := source.Open(t.Context(), path, options...)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return db
+}
+
+// shardsOf deals the rows of a stopped server among four shards of mixed kinds.
+func shardsOf(t *testing.T, server *pgtest.Server) *source.DB {
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	replicated := []string{"nation", "region"}
+	var shards []source.Shard
+	for _, location := range server.Deal(t, replicated...) {
+		path, database, _ := strings.Cut(location, "?db=")
+		shards = append(shards, source.Shard{Name: location, DB: open(t, path, source.Database(database))})
+	}
+	db, err := source.Union(shards, replicated...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return db
+}
+
+func compare(t *testing.T, db *source.DB, wanted []string) {
 	defer db.Close()
 	for i, q := range queries {
 		for _, workers := range []int{1, 3} {

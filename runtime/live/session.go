@@ -66,7 +66,7 @@ const sessionSQL = `SELECT json_build_object('Name', datname, 'Encoding', pg_enc
 	'Locale', json_build_object('Provider', ascii(to_jsonb(d)->>'datlocprovider'),
 		'Name', coalesce(to_jsonb(d)->>'datlocale', to_jsonb(d)->>'daticulocale', datcollate::text),
 		'Ctype', datctype, 'Rules', to_jsonb(d)->>'daticurules'),
-	'TimeZone', current_setting('TimeZone'),
+	'TimeZone', current_setting('TimeZone'), 'Started', extract(epoch FROM pg_postmaster_start_time())::text,
 	'Timescale', current_setting('timescaledb.restoring', true) = 'off',
 	'Overrides', (
 		SELECT string_agg(format('SET LOCAL %s = %s;', name, CASE WHEN name ~ 'timeout' THEN 0 ELSE 1000 END), '')
@@ -82,6 +82,7 @@ const searchPathSQL = `SELECT pg_catalog.to_json(pg_catalog.current_schemas(fals
 type session struct {
 	Name, Encoding, TimeZone string
 	Locale                   table.Locale
+	Started                  string // which tells the server from others, by whatever address it is reached
 	Timescale                bool   // the extension is at work, and so decompresses chunks
 	Overrides                string // SQL
 	searchPath               []string

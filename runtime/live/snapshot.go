@@ -58,7 +58,9 @@ func (s *snapshot) start(ctx context.Context) error {
 func (s *snapshot) Settings() eval.Settings { return s.settings }
 
 // Stamp implements table.Stamped.
-func (*snapshot) Stamp() table.Stamp { return table.Stamp{Moving: true} }
+func (s *snapshot) Stamp() table.Stamp {
+	return table.Stamp{Content: s.Started + " " + s.database, Moving: true}
+}
 
 func (s *snapshot) Close() error {
 	s.closing.Do(func() { s.conn.release(s.copying) })

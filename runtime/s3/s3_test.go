@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/pgspecialize/specialize/generated/shop"
 	"github.com/pgspecialize/specialize/internal/pgtest"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/origin"
 	_ "github.com/pgspecialize/specialize/runtime/s3"
 	"github.com/pgspecialize/specialize/runtime/source"
 )
@@ -186,6 +188,13 @@ func TestEveryKindOfSource(t *testing.T) {
 	wantTakings(t, want, server.Path("empty"), source.WAL(prefix+"wal/"))
 
 	s.flaky.Store(false)
+	for pattern, want := range map[string][]string{
+		"dump.[cd]*": {prefix + "dump.custom", prefix + "dump.directory"}, "d*/toc.da?": {prefix + "dump.directory/toc.dat"}, "none*/*": nil,
+	} {
+		if got, err := origin.Glob(t.Context(), prefix+pattern, origin.Settings{}); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s matches %q with the error %v, want %q", pattern, got, err, want)
+		}
+	}
 	refuses := func(url, problem string) {
 		t.Helper()
 		if _, err := takings(t, url); err == nil || !strings.Contains(err.Error(), problem) {

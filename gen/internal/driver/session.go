@@ -131,6 +131,8 @@ func (s *Session) Connect(ctx context.Context, database string) (err error) {
 	source := s.source
 	if database != "" && s.Database() == "" && s.CheckDatabase() == nil {
 		return errors.New("the source holds one database, and does not name it")
+	} else if database != "" && source.hasOwnDatabase() {
+		return errors.New("the source chooses its own database, with ?db=")
 	} else if database != "" {
 		if source, err = source.withDatabase(database); err != nil {
 			return err

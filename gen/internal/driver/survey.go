@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/pgspecialize/specialize/internal/focus"
 	"github.com/pgspecialize/specialize/internal/inventory"
@@ -40,12 +41,18 @@ func (s Source) surveyFor(ctx context.Context, statement *focus.Statement, depth
 
 // namesDatabase reports whether the user has chosen one.
 func (s Source) namesDatabase() bool {
-	if len(s.argsNamed("db")) > 0 || !runflags.IsURL(s.Location) {
-		return len(s.argsNamed("db")) > 0
+	if named := len(s.argsNamed("db")) > 0 || s.hasOwnDatabase(); named || !runflags.IsURL(s.Location) {
+		return named
 	}
 	parsed, err := url.Parse(s.Location)
 	return err != nil || len(parsed.Path) > len("/") || parsed.Query().Has("dbname") || parsed.Query().Has("service") ||
 		os.Getenv("PGDATABASE") != "" || os.Getenv("PGSERVICE") != ""
+}
+
+// hasOwnDatabase reports whether SOURCE ends in a ?db=NAME, which no --db replaces.
+func (s Source) hasOwnDatabase() bool {
+	_, own, _ := splitFlags(s.Location) // opening it says what is wrong
+	return slices.ContainsFunc(own, func(arg string) bool { return strings.HasPrefix(arg, "--db=") })
 }
 
 // withDatabase returns the source with another --db, or for an empty name with none. It is not held.

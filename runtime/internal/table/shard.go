@@ -23,9 +23,10 @@ func DivisibleBytes(ctx context.Context, snapshot Snapshot, name Name) (int64, e
 
 // Stamp says what it would give to open a snapshot's source again. The zero value says that this cannot be done.
 type Stamp struct {
-	// Content is equal for two snapshots only if they have the same rows from the same place.
+	// Content is equal for two snapshots only if they are of the same database at the same place,
+	// and unless that is Moving, have the same rows.
 	Content string
-	// Moving is set in its place for a source that is expected to change, as a live server is.
+	// Moving is set for a source that is expected to change, as a live server is.
 	Moving bool
 }
 

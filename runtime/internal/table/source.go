@@ -42,10 +42,14 @@ type Query struct {
 	// Tables has an entry for each scan to come, so that a source that can be
 	// read only once knows what to set aside. It stands for descendants too.
 	Tables []Name
+	// Scans, if they are known, say what each will want. They may include those of tables that other sources serve.
+	Scans []Planned
 	// Toasted are those of the tables whose large values may be needed.
 	Toasted []Name
 	// ViewReads are for the source to refuse, if row security would filter one.
 	ViewReads []ViewRead
+	// WantsNotNull asks Lookup to set Column.NotNull, which may take reading another catalog.
+	WantsNotNull bool
 	// Keyed are the tables whose primary keys the answer relies on to be unique.
 	Keyed    []Name
 	TimeZone string // as it was asked for, or empty
@@ -59,6 +63,22 @@ type Query struct {
 	Indexed func(note string)
 	// Progress is told of bytes read, in the units of Scan.Size, from any goroutine.
 	Progress func(bytes int64)
+}
+
+// Planned is a scan to come, in the terms of its Request.
+type Planned struct {
+	Table  *Table
+	Wanted []int
+	Only   bool
+}
+
+// ColumnNames returns those of the wanted columns, and never nil.
+func (p Planned) ColumnNames() []string {
+	names := make([]string, len(p.Wanted))
+	for i, index := range p.Wanted {
+		names[i] = p.Table.Columns[index].Name
+	}
+	return names
 }
 
 // ViewRead is a table that a query reads through a view, and so as the view's owner.

@@ -41,14 +41,14 @@ func (l located) name() string {
 }
 
 func (l located) blame(err error) error {
-	if undecided, ok := errors.AsType[*inventory.UndecidedError](err); ok {
-		err = errUndecided(undecided)
-	}
-	return fmt.Errorf("shard %s: %w", l.name(), err)
+	return fmt.Errorf("shard %s: %w", l.name(), explainUndecided(err))
 }
 
-func errUndecided(err *inventory.UndecidedError) error {
-	return fmt.Errorf("it has several databases: choose one of %s with --db, or with ?db=NAME after it", strings.Join(err.Users, ", "))
+func explainUndecided(err error) error {
+	if undecided, ok := errors.AsType[*inventory.UndecidedError](err); ok {
+		return fmt.Errorf("it has several databases: choose one of %s with --db, or with ?db=NAME after it", strings.Join(undecided.Users, ", "))
+	}
+	return err
 }
 
 // identity is equal for two ways to name one source.
@@ -63,10 +63,7 @@ func (l located) identity() string {
 func (l located) shard() union.Shard {
 	return union.Shard{Name: l.name(), Open: func(ctx context.Context) (table.Source, error) {
 		opened, err := l.open(ctx)
-		if undecided, ok := errors.AsType[*inventory.UndecidedError](err); ok {
-			err = errUndecided(undecided)
-		}
-		return opened, err
+		return opened, explainUndecided(err)
 	}}
 }
 

@@ -114,6 +114,7 @@ func (q *query) begin(ctx context.Context, source table.Source) (err error) {
 	}
 	for _, scan := range q.needs.Scans {
 		request.Tables = append(request.Tables, scan.Table.Name)
+		request.Scans = append(request.Scans, table.Planned{Table: scan.Table, Wanted: scan.Wanted, Only: scan.Only})
 		if scan.Table.MayBeToasted(scan.Wanted) {
 			request.Toasted = append(request.Toasted, scan.Table.Name)
 		}

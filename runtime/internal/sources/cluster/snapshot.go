@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/constant"
@@ -20,6 +21,8 @@ type snapshot struct {
 	classes   map[table.Name]*syscat.Class
 	tables    map[*syscat.Class]*schema.Table
 	requests  []*table.Request // of its scans so far
+
+	unvalidated func() map[syscat.ColumnID]bool
 }
 
 func newSnapshot(catalog *syscat.Catalog, query *table.Query) *snapshot {
@@ -27,6 +30,8 @@ func newSnapshot(catalog *syscat.Catalog, query *table.Query) *snapshot {
 		catalog: catalog, query: query, constants: constant.NewReader(catalog, constant.Common),
 		classes: make(map[table.Name]*syscat.Class, len(catalog.Relations)),
 		tables:  map[*syscat.Class]*schema.Table{},
+
+		unvalidated: sync.OnceValue(catalog.UnvalidatedNotNulls),
 	}
 	for _, class := range catalog.Relations {
 		s.classes[schema.TableName(class.Name)] = class
@@ -88,7 +93,9 @@ func (s *snapshot) describe(class *syscat.Class) *schema.Table {
 	t := &schema.Table{Name: class.Name}
 	s.tables[class] = t
 	for i := range class.Attributes {
-		t.Columns = append(t.Columns, s.catalog.Column(&class.Attributes[i]))
+		column := s.catalog.Column(&class.Attributes[i])
+		column.NotNull = s.query.WantsNotNull && class.Attributes[i].NotNull && !s.unvalidated()[syscat.ColumnID{Relation: class.OID, Number: i + 1}]
+		t.Columns = append(t.Columns, column)
 	}
 	if class.Kind == syscat.PartitionedTable {
 		t.Key = prunableKey(s.catalog.PartitionKey(class))

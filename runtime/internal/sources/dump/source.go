@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -90,6 +91,11 @@ type snapshot struct {
 }
 
 func (s *snapshot) Settings() eval.Settings { return s.source.settings() }
+
+// Stamp implements table.Stamped, except that it leaves the file to whoever opened that.
+func (s *snapshot) Stamp() table.Stamp {
+	return table.Stamp{Content: cmp.Or(s.source.database.Name, s.source.connected)}
+}
 
 func (s *snapshot) Lookup(_ context.Context, name table.Name) (*table.Relation, error) {
 	relation, err := s.source.lookup(name)

@@ -42,7 +42,7 @@ func (s Settings) CheckNoHistory(name string) error {
 type site struct {
 	backup.Site
 	closers []io.Closer
-	stamp   table.Stamp // to which a cluster adds its own
+	stamp   table.Stamp // to which a snapshot adds its own
 }
 
 // visit runs work on a location, and closes the site if that fails.
@@ -106,7 +106,7 @@ func (s *site) open(ctx context.Context, root files.Path, settings Settings) (ta
 	if err != nil {
 		return nil, err
 	} else if found == nil {
-		s.stamp = stampOfDump(root, settings.Database)
+		s.stamp = stampOfDump(root)
 		opened, err := dump.OpenAt(ctx, root, settings.Database, settings.SchemaFiles...)
 		if refusal := settings.CheckNoHistory(root.String()); err == nil && refusal != nil {
 			return nil, errors.Join(refusal, opened.Close())
@@ -123,7 +123,7 @@ func (s *site) open(ctx context.Context, root files.Path, settings Settings) (ta
 	}
 	s.stamp = table.Stamp{Content: Place(root.String())}
 	if settings.Backup.Target.Kind == replay.EndOfLog && (found.IsRepository() || len(settings.Backup.Archives) > 0) {
-		s.stamp = table.Stamp{Moving: true} // its archive may grow
+		s.stamp.Moving = true // its archive may grow
 	}
 	if moment.Replay == nil && moment.Dir == root && settings.Backup.IsZero() && len(settings.SchemaFiles) == 0 {
 		consulted.In(ctx).Vouch()

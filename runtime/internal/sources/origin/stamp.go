@@ -19,10 +19,10 @@ func Place(location string) string {
 }
 
 // stampOfDump is the zero value for a pipe.
-func stampOfDump(root files.Path, database string) table.Stamp {
+func stampOfDump(root files.Path) table.Stamp {
 	for _, file := range []files.Path{root, root.Join("toc.dat")} {
 		if info, err := file.Stat(); err == nil {
-			return table.Stamp{Content: Place(root.String()) + "\n" + database + "\n" + info.Version}
+			return table.Stamp{Content: Place(root.String()) + "\n" + info.Version + "\n"}
 		}
 	}
 	return table.Stamp{}

@@ -9,7 +9,6 @@ import (
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/internal/table/fields"
 	"github.com/pgspecialize/specialize/runtime/internal/table/heap"
-	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 // CheckNulls fails if a shard has a NULL where the first has NOT NULL. A query may never read
@@ -42,11 +41,11 @@ func CheckNulls(ctx context.Context, shard Shard, first, own Facts) error {
 
 func (v *visit) findNull(ctx context.Context, doubted *table.Table) error {
 	const bufferSize = 128 << 10
-	request := table.Request{Table: doubted, Choose: wholeFamily, Settings: v.facts.Settings(), Workers: 1, BufferSize: bufferSize}
+	planned := table.Planned{Table: doubted}
 	for i := range doubted.Columns {
-		request.Wanted = append(request.Wanted, i)
+		planned.Wanted = append(planned.Wanted, i)
 	}
-	scan, err := v.open(ctx, request)
+	scan, err := v.open(ctx, unpruned(planned, v.facts.Settings(), bufferSize))
 	if err != nil {
 		return err
 	}
@@ -65,17 +64,4 @@ func (v *visit) findNull(ctx context.Context, doubted *table.Table) error {
 		Binary: func(rows *fields.Binary) { check(rows.Next, rows.Null) },
 	})
 	return errors.Join(err, scan.Close())
-}
-
-// wholeFamily is a table.Chooser that prunes nothing.
-func wholeFamily(root *table.Relation, _ eval.Encoding) (stored []*table.Relation, _ error) {
-	seen := map[*table.Relation]bool{}
-	for left := []*table.Relation{root}; len(left) > 0; left = left[1:] {
-		if r := left[0]; !seen[r] {
-			if seen[r], left = true, append(left, r.Children...); r.Key == nil {
-				stored = append(stored, r)
-			}
-		}
-	}
-	return stored, nil
 }

@@ -16,9 +16,10 @@ import (
 type scan struct {
 	snapshot *snapshot
 	request  table.Request
+	size     int64
 
 	mutex   sync.Mutex
-	waiting []*member
+	waiting []*reading
 	active  []*reading // those that may have morsels left
 	generic []table.Name
 }
@@ -28,13 +29,29 @@ type reading struct {
 	member  *member
 	workers int
 	start   sync.Once
-	visit   *visit
 	scan    table.Scan
 	err     error
 }
 
-func newScan(s *snapshot, request table.Request) *scan {
-	return &scan{snapshot: s, request: request, waiting: s.members}
+// newScan starts on the shards that are open, which tells the size of a small union.
+func newScan(ctx context.Context, s *snapshot, request table.Request) (table.Scan, error) {
+	sc := &scan{snapshot: s, request: request}
+	for _, m := range s.members {
+		r := &reading{member: m}
+		sc.waiting = append(sc.waiting, r)
+		if m.held == nil {
+			sc.size = -1
+			continue
+		}
+		if err := sc.open(ctx, r); err != nil {
+			return nil, errors.Join(err, sc.Close())
+		} else if size := r.scan.Size(); size < 0 || sc.size < 0 {
+			sc.size = -1
+		} else {
+			sc.size += size
+		}
+	}
+	return sc, nil
 }
 
 // oneAtATime lets the workers that open shards share a request's functions.
@@ -66,7 +83,7 @@ func guard(work func() error) (err error) {
 	return work()
 }
 
-func (*scan) Size() int64 { return -1 }
+func (s *scan) Size() int64 { return s.size }
 
 func (s *scan) Generic() []table.Name {
 	s.mutex.Lock()
@@ -74,8 +91,16 @@ func (s *scan) Generic() []table.Name {
 	return s.generic
 }
 
-// Close has nothing to do, since the last worker to leave a shard closes it.
-func (*scan) Close() error { return nil }
+// Close is for the shards that no worker came to. The last to leave one closes it.
+func (s *scan) Close() (err error) {
+	for _, r := range s.waiting {
+		if r.scan != nil {
+			err = errors.Join(err, r.scan.Close())
+		}
+	}
+	s.waiting = nil
+	return err
+}
 
 func (s *scan) Work(ctx context.Context, deformers *table.Deformers) (total int64, _ error) {
 	for r := s.join(); r != nil; r = s.join() {
@@ -93,7 +118,7 @@ func (s *scan) join() (r *reading) {
 	defer s.mutex.Unlock()
 	switch {
 	case len(s.waiting) > 0:
-		r = &reading{member: s.waiting[0]}
+		r = s.waiting[0]
 		s.waiting, s.active = s.waiting[1:], append(s.active, r)
 	case len(s.active) > 0:
 		r = slices.MinFunc(s.active, func(a, b *reading) int { return a.workers - b.workers })
@@ -110,42 +135,38 @@ func (s *scan) read(ctx context.Context, r *reading, deformers *table.Deformers)
 			err = closeErr
 		}
 	}()
-	r.start.Do(func() { r.err = guard(func() error { return s.open(ctx, r) }) })
-	if r.err != nil {
-		return 0, r.err
+	if err := s.open(ctx, r); err != nil {
+		return 0, err
 	}
 	return r.scan.Work(ctx, deformers)
 }
 
-func (s *scan) open(ctx context.Context, r *reading) (err error) {
-	if r.visit, err = s.snapshot.reach(ctx, r.member, s.request.Table.Name); err != nil {
-		return err
-	}
-	if r.scan, err = r.visit.open(ctx, s.request); err != nil {
-		return err
-	}
+// open starts a shard's scan, or waits for the worker that is doing so.
+func (s *scan) open(ctx context.Context, r *reading) error {
+	r.start.Do(func() {
+		r.err = guard(func() (err error) {
+			r.scan, err = s.snapshot.openScan(ctx, r.member, s.request)
+			return err
+		})
+	})
+	return r.err
+}
+
+// leave is called by a worker that has found no morsel left, or has failed.
+func (s *scan) leave(r *reading) error {
 	s.mutex.Lock()
-	defer s.mutex.Unlock()
+	s.active = slices.DeleteFunc(s.active, func(other *reading) bool { return other == r })
+	if r.workers--; r.workers > 0 || r.scan == nil {
+		s.mutex.Unlock()
+		return nil
+	}
 	for _, name := range r.scan.Generic() {
 		if !slices.Contains(s.generic, name) {
 			s.generic = append(s.generic, name)
 		}
 	}
-	return nil
-}
-
-// leave is called by a worker that has found no morsel left, or has failed.
-func (s *scan) leave(r *reading) (err error) {
-	s.mutex.Lock()
-	s.active = slices.DeleteFunc(s.active, func(other *reading) bool { return other == r })
-	r.workers--
-	last := r.workers == 0
 	s.mutex.Unlock()
-	if last && r.scan != nil {
-		err = r.scan.Close()
-	}
-	if last && r.visit != nil && r.visit != r.member.held {
-		err = errors.Join(err, r.visit.close())
-	}
-	return err
+	scan := r.scan
+	r.scan = nil // which lets go of the shard's catalog
+	return scan.Close()
 }

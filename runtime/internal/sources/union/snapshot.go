@@ -21,6 +21,7 @@ type snapshot struct {
 	copies  replicas
 	first   *visit
 	members []*member
+	spool   spool
 	// requests are those of the scans so far that read every shard.
 	requests []table.Request
 
@@ -28,18 +29,8 @@ type snapshot struct {
 	telling sync.Mutex
 }
 
-// member is a shard as one query knows it. One goroutine at a time uses it.
-type member struct {
-	Shard
-	stamp            table.Stamp
-	hasSystemColumns bool
-	moment           string
-	held             *visit // nil between scans, unless it stays open
-	scanned          bool
-}
-
 func (s *source) Begin(ctx context.Context, query *table.Query) (table.Snapshot, error) {
-	view := &snapshot{query: query}
+	view := &snapshot{query: query, spool: spool{tempDir: query.TempDir}}
 	for _, shard := range s.shards {
 		view.members = append(view.members, &member{Shard: shard})
 	}
@@ -72,6 +63,7 @@ func (s *snapshot) beginFirst(ctx context.Context, replicated []string) error {
 	isCopy := func(name table.Name) bool { return !s.copies.lacks(name) }
 	s.sharded = *s.query
 	s.sharded.Tables = slices.DeleteFunc(slices.Clone(s.query.Tables), isCopy)
+	s.sharded.Scans = slices.DeleteFunc(slices.Clone(s.query.Scans), func(p table.Planned) bool { return !slices.Contains(s.sharded.Tables, p.Table.Name) })
 	s.sharded.Toasted = slices.DeleteFunc(slices.Clone(s.query.Toasted), isCopy)
 	s.sharded.ViewReads = slices.DeleteFunc(slices.Clone(s.query.ViewReads), func(read table.ViewRead) bool { return isCopy(read.Table) })
 	if len(s.members) == 1 {
@@ -80,11 +72,6 @@ func (s *snapshot) beginFirst(ctx context.Context, replicated []string) error {
 		return err
 	}
 	return CheckKeys(slices.DeleteFunc(slices.Clone(s.query.Keyed), isCopy), nil)
-}
-
-func (m *member) note(facts Facts) {
-	m.stamp = facts.Stamp
-	m.hasSystemColumns = !slices.ContainsFunc(facts.Tables, func(t TableFacts) bool { return !t.HasSystemColumns })
 }
 
 // queryFor has a shard's notes name it.
@@ -202,28 +189,6 @@ func (s *snapshot) beginOther(ctx context.Context, m *member, query table.Query)
 	return v, nil
 }
 
-// reach returns a shard as it was for any earlier scan. Unless that is m.held, the caller closes it.
-func (s *snapshot) reach(ctx context.Context, m *member, name table.Name) (*visit, error) {
-	if m.held != nil {
-		return m.held, nil
-	}
-	query, staysOpen := s.sharded, m.stamp.Moving && len(s.sharded.Tables) > 1
-	if !staysOpen {
-		query.Tables = []table.Name{name}
-		query.Toasted = slices.DeleteFunc(slices.Clone(query.Toasted), func(other table.Name) bool { return other != name })
-	}
-	v, err := s.beginOther(ctx, m, query)
-	if err != nil {
-		return nil, err
-	} else if m.scanned && (m.stamp.Moving || v.facts.Stamp != m.stamp) {
-		return nil, errors.Join(m.blame(errors.New("it changed while the query was reading it")), v.close())
-	}
-	if m.stamp, m.scanned = v.facts.Stamp, true; staysOpen {
-		m.held = v
-	}
-	return v, nil
-}
-
 func (s *snapshot) Settings() eval.Settings { return s.first.snapshot.Settings() }
 
 func (s *snapshot) Lookup(_ context.Context, name table.Name) (*table.Relation, error) {
@@ -241,7 +206,7 @@ func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan
 	}
 	shared := oneAtATime(*request)
 	s.requests = append(s.requests, shared)
-	return newScan(s, shared), nil
+	return newScan(ctx, s, shared)
 }
 
 // FindDamage implements table.DamageFinder. A shard that has been closed must first learn again what was scanned.
@@ -271,5 +236,5 @@ func (s *snapshot) Close() (err error) {
 			err, m.held = errors.Join(err, m.held.close()), nil
 		}
 	}
-	return err
+	return errors.Join(err, s.spool.close())
 }

@@ -2,7 +2,8 @@
 //
 // A query first visits every shard, so that one that differs or cannot be read fails it before
 // any row is read. A few stay open. Each of the others is opened again for every scan, by the
-// worker that comes to it, and its stamp shows that it has not changed in between.
+// worker that comes to it, and its stamp shows that it has not changed in between. A live server
+// would have, so its first scan sets aside what the later ones want.
 package union
 
 import (

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 // visit is an open shard, and one query's snapshot of it.
@@ -29,7 +30,9 @@ func begin(ctx context.Context, shard Shard, query *table.Query) (*visit, error)
 
 // beginOpened closes the source if it fails.
 func beginOpened(ctx context.Context, shard Shard, source table.Source, query *table.Query) (*visit, error) {
-	snapshot, err := source.Begin(ctx, query)
+	own := *query
+	own.WantsNotNull = true
+	snapshot, err := source.Begin(ctx, &own)
 	if err != nil {
 		return nil, shard.blame(errors.Join(err, source.Close()))
 	}
@@ -87,7 +90,30 @@ func (v *visit) open(ctx context.Context, request table.Request) (table.Scan, er
 	if err != nil {
 		return nil, v.blame(err)
 	}
-	return namedScan{scan, v}, nil
+	return namedScan{scan, v.Shard}, nil
+}
+
+// unpruned returns a request for all the rows of a scan, by one worker.
+func unpruned(planned table.Planned, settings eval.Settings, bufferSize int) table.Request {
+	choose := func(root *table.Relation, _ eval.Encoding) (stored []*table.Relation, _ error) {
+		seen := map[*table.Relation]bool{}
+		for left := []*table.Relation{root}; len(left) > 0; left = left[1:] {
+			r := left[0]
+			if seen[r] {
+				continue
+			} else if err := planned.Table.Check(r, planned.Wanted); err != nil {
+				return nil, err
+			}
+			if seen[r] = true; r.Key == nil {
+				stored = append(stored, r)
+			}
+			if !planned.Only {
+				left = append(left, r.Children...)
+			}
+		}
+		return stored, nil
+	}
+	return table.Request{Table: planned.Table, Wanted: planned.Wanted, Only: planned.Only, Choose: choose, Settings: settings, Workers: 1, BufferSize: bufferSize}
 }
 
 func (v *visit) findDamage(ctx context.Context) error {
@@ -102,18 +128,18 @@ func (v *visit) close() error { return v.blame(errors.Join(v.snapshot.Close(), v
 // namedScan gives a shard's name to its rows and its errors.
 type namedScan struct {
 	table.Scan
-	visit *visit
+	shard Shard
 }
 
 func (s namedScan) Work(ctx context.Context, deformers *table.Deformers) (int64, error) {
 	if deformers.Shard != nil {
-		*deformers.Shard = s.visit.Name
+		*deformers.Shard = s.shard.Name
 	}
 	rows, err := s.Scan.Work(ctx, deformers)
 	if _, bare := err.(*fault.Error); bare || ctx.Err() != nil { //nolint:errorlint // one that has no place is the query's own
 		return rows, err
 	}
-	return rows, s.visit.blame(err)
+	return rows, s.shard.blame(err)
 }
 
-func (s namedScan) Close() error { return s.visit.blame(s.Scan.Close()) }
+func (s namedScan) Close() error { return s.shard.blame(s.Scan.Close()) }

@@ -125,6 +125,9 @@ func (s *snapshot) Settings() eval.Settings {
 	return eval.Settings{Encoding: encoding, Collation: created.Collation, SourceZone: s.source.final.schema.TimeZone}
 }
 
+// Stamp implements table.Stamped, except that it leaves the file to whoever opened that.
+func (s *snapshot) Stamp() table.Stamp { return table.Stamp{Content: s.source.final.database} }
+
 func (s *snapshot) Lookup(_ context.Context, name table.Name) (*table.Relation, error) {
 	relation, err := s.source.final.lookup(name)
 	return relation, s.source.blame(err)
