@@ -14,7 +14,7 @@ import (
 // tenantShapes has tables that are laid out and partitioned as each tenant's arguments say.
 const tenantShapes = `
 CREATE TYPE status AS ENUM ('new', 'paid');
-CREATE TABLE plans (id int PRIMARY KEY, title text) PARTITION BY RANGE (id);
+CREATE TABLE plans (id int PRIMARY KEY, title text, specialize_shard int DEFAULT 7) PARTITION BY RANGE (id);
 CREATE TABLE plans_all PARTITION OF plans DEFAULT;
 CREATE TABLE users (%s, twice int GENERATED ALWAYS AS (id * 2) STORED);
 CREATE TABLE orders (id int NOT NULL, user_id int, s status, total numeric(8, 2), tags text[]) %s;
@@ -42,7 +42,7 @@ INSERT INTO orders (id, user_id, s, total, tags%[2]s) SELECT i, nullif(i %% 4, 0
 const planRows = "INSERT INTO plans VALUES (1, 'free'), (2, 'paid');"
 
 // unionShapes are for a server that holds all the tenants' rows.
-const unionShapes = `CREATE TYPE status AS ENUM ('new', 'paid'); CREATE TABLE plans (id int PRIMARY KEY, title text);
+const unionShapes = `CREATE TYPE status AS ENUM ('new', 'paid'); CREATE TABLE plans (id int PRIMARY KEY, title text, specialize_shard int DEFAULT 7);
 CREATE VIEW plans_all AS TABLE plans;
 CREATE TABLE users (id int, name text, plan int, twice int GENERATED ALWAYS AS (id * 2) STORED, specialize_shard text);
 CREATE TABLE orders (id int, user_id int, s status, total numeric(8, 2), tags text[], specialize_shard text);
@@ -54,6 +54,9 @@ var tenantQueries = map[string]string{
 	"joined": `SELECT u.specialize_shard, u.id, name, twice, title, sum(total), max(tags), (SELECT count(*) FROM orders), (SELECT count(*) FROM plans_all)
 		FROM users u JOIN orders o ON (o.specialize_shard, user_id) = (u.specialize_shard, u.id) JOIN plans p ON p.id = plan
 		GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2`,
+	"nested": `SELECT u.specialize_shard, u.id, o.specialize_shard, (SELECT sum(specialize_shard) FROM plans), rank() OVER (PARTITION BY u.specialize_shard ORDER BY name),
+		(SELECT max(total) FROM orders i WHERE i.specialize_shard < u.specialize_shard AND i.specialize_shard NOT LIKE '%.sql')
+		FROM users u LEFT JOIN orders o ON o.id = u.id * 14 AND o.specialize_shard = u.specialize_shard ORDER BY 1, 2`,
 	"repeated": "SELECT u.id, count(*), min(sum) FROM users u JOIN orders o ON o.id = u.id JOIN spent ON spent.user_id = u.id GROUP BY 1 ORDER BY 1",
 }
 
@@ -101,14 +104,15 @@ func TestShards(t *testing.T) {
 		s.add(fmt.Sprint("t", number), number, "", "")
 	}
 	faults := map[string]struct{ options, changes, cause string }{
-		"no_table":  {"", "DROP TABLE users", "users"},
-		"no_column": {"", "ALTER TABLE users DROP plan", `table public.users has no column "plan"`},
-		"typed":     {"", "ALTER TABLE users ALTER plan TYPE int8", `column "plan" of table public.users has type`},
-		"modified":  {"", "DROP VIEW spent; ALTER TABLE orders ALTER total TYPE numeric(8, 3)", "numeric(8,3), but numeric(8,2)"},
-		"labelled":  {"", "ALTER TYPE status ADD VALUE 'held'", `["new" "paid" "held"]`},
-		"nulled":    {"", "UPDATE users SET name = NULL WHERE id = 3", `null value in column "name"`},
-		"viewed":    {"", "ALTER TABLE users RENAME TO people; CREATE VIEW users AS TABLE people", "users"},
-		"ascii":     {"ENCODING SQL_ASCII", "", "its encoding is SQL_ASCII"},
+		"no_table":    {"", "DROP TABLE users", "users"},
+		"no_column":   {"", "ALTER TABLE users DROP plan", `table public.users has no column "plan"`},
+		"typed":       {"", "ALTER TABLE users ALTER plan TYPE int8", `column "plan" of table public.users has type`},
+		"modified":    {"", "DROP VIEW spent; ALTER TABLE orders ALTER total TYPE numeric(8, 3)", "numeric(8,3), but numeric(8,2)"},
+		"labelled":    {"", "ALTER TYPE status ADD VALUE 'held'", `["new" "paid" "held"]`},
+		"ungenerated": {"", "ALTER TABLE users ALTER twice DROP EXPRESSION", `column "twice" of table public.users is not generated`},
+		"nulled":      {"", "UPDATE users SET name = NULL WHERE id = 3", `null value in column "name"`},
+		"viewed":      {"", "ALTER TABLE users RENAME TO people; CREATE VIEW users AS TABLE people", "users"},
+		"ascii":       {"ENCODING SQL_ASCII", "", "its encoding is SQL_ASCII"},
 	}
 	for database, fault := range faults {
 		s.add(database, 1, fault.options, fault.changes)
@@ -141,8 +145,15 @@ func TestShards(t *testing.T) {
 
 	t.Run("mixed kinds", func(t *testing.T) {
 		compare(t, mixed, mixed, "--workers=3")
+		oldest := tenants{pgtest.Installations()[0].Start(t, "--wal-segsize=1"), t}
+		oldest.add("t1", 1, "", "")
+		versions := []string{mixed[0], stopped(t, oldest.Server)}
+		compare(t, versions, versions)
 		run("stored", asShards(mixed, "--workers=1")...).want(t, "a lone worker", "é01\né02\né03\né11\né12\né13\né21\né22\né23\né31\né32\né33\n", "")
 		run("placed", asShards(mixed)...).wantRefusal(t, "ctid", "shard "+plain+": this source has no system column")
+		if plan := execute(t, "specialize", "explain", mixed[0], tenantQueries["billing"]).stdout; !strings.Contains(plan, "holds total as scaled integers") {
+			t.Error("a scan of specialize_shard has no fast loop:\n", plan)
+		}
 		query(t, mixed[0], tenantQueries["joined"], asShards(mixed)[1:]...).want(t, "query", want["joined"], "")
 	})
 

@@ -59,7 +59,7 @@ func (b *builder) chooseForScan(s *Scan) {
 	s.Filters = b.filterOrders(s).choose(b)
 	b.orderJoinFilters(s.JoinFilters)
 	b.chooseFirstTest(s)
-	s.Wide = len(s.Columns) > maxDeformedColumns || slices.ContainsFunc(s.Columns, isSystem)
+	s.Wide = len(s.Columns) > maxDeformedColumns || slices.ContainsFunc(s.Fields(), isSystem)
 	if !s.Wide {
 		b.findLayouts(s)
 	}

@@ -125,6 +125,8 @@ func (t *TableFacts) agree(first *TableFacts) error {
 			return fmt.Errorf("table %s has no column %q, which it has in the first shard", t.Name, expected.Name)
 		case own.Type != expected.Type || own.Modifier != expected.Modifier:
 			return fmt.Errorf("column %q of table %s has type %s, but %s in the first shard", own.Name, t.Name, own.TypeName(), expected.TypeName())
+		case expected.Generated && !own.Generated: // a query may compute it, and never see the values
+			return fmt.Errorf("column %q of table %s is not generated, as it is in the first shard", own.Name, t.Name)
 		case !slices.Equal(own.Labels, expected.Labels):
 			return fmt.Errorf("column %q of table %s has type %s, which is defined as %q, but as %q in the first shard",
 				own.Name, t.Name, own.Type, own.Labels, expected.Labels)
