@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/origin"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/union"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
@@ -173,6 +175,11 @@ func (f *flags) openFleet(ctx context.Context, location string, openFirst func(l
 		return nil, all[0].blame(err)
 	}
 	u.formats |= u.first.Formats()
+	for i := range all { // several may index their logs at once
+		own := *all[i].flags
+		own.settings.Memory = cmp.Or(own.settings.Memory, memory.DefaultLimit()) / union.MostSurveyors
+		all[i].flags = &own
+	}
 	shards := shardsOf(all)
 	shards[0] = union.Opened(shards[0].Name, u.first)
 	u.Source = union.Of(shards, f.replicated)

@@ -69,11 +69,10 @@ func factsOf(name table.Name, root *table.Relation) TableFacts {
 	if root.Key != nil { // a partition cannot allow more than its parent
 		return t
 	}
-	for _, child := range root.Children {
-		below := factsOf(child.Name, child)
-		for i, c := range t.Columns {
-			if own := below.column(c.Name); own == nil || !own.NotNull {
-				t.Columns[i].NotNull = false
+	for _, inheritor := range familyOf(root)[1:] {
+		for _, own := range inheritor.Columns {
+			if c := t.column(own.Name); c != nil && !own.NotNull {
+				c.NotNull = false
 			}
 		}
 	}

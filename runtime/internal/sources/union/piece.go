@@ -38,8 +38,8 @@ type pieceSnapshot struct {
 
 func (s pieceSnapshot) Settings() eval.Settings { return s.piece.settings }
 
-func (s pieceSnapshot) Lookup(_ context.Context, name table.Name) (*table.Relation, error) {
-	return standIn(name), nil
+func (s pieceSnapshot) Lookup(ctx context.Context, name table.Name) (*table.Relation, error) {
+	return s.visit.outline(ctx, name)
 }
 
 func (s pieceSnapshot) Open(ctx context.Context, request *table.Request) (table.Scan, error) {

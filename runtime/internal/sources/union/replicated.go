@@ -97,15 +97,7 @@ func tableNamed(given string, listed []table.Listed) (table.Name, error) {
 
 // family returns a table and its descendants.
 func (r replicas) family(root table.Name) []table.Name {
-	family, seen := []table.Name{root}, map[table.Name]bool{root: true}
-	for i := 0; i < len(family); i++ {
-		for _, child := range r.below[family[i]] {
-			if !seen[child] {
-				family, seen[child] = append(family, child), true
-			}
-		}
-	}
-	return family
+	return descend(root, func(name table.Name) []table.Name { return r.below[name] })
 }
 
 // check refuses a table of which only a part is replicated. Other shards may keep those rows in any partition.

@@ -110,8 +110,8 @@ func (s *snapshot) tellMoments() {
 const (
 	// mostKeptOpen is how many shards stay open to spare opening them again.
 	mostKeptOpen = 16
-	// mostSurveyors bounds the shards that are open only to be checked.
-	mostSurveyors = 8
+	// MostSurveyors bounds the shards that are being opened at once to be checked.
+	MostSurveyors = 8
 	// budgetPerShard allows for an open shard's catalog and buffers, which the budget does not count.
 	budgetPerShard = 4 << 20
 )
@@ -133,7 +133,7 @@ func (s *snapshot) surveyOthers(ctx context.Context) error {
 		claimed, failed = claimed+1, failed || last != nil
 		return claimed, claimed < len(s.members) && !failed
 	}
-	for range s.affordable(min(mostSurveyors, 2*runtime.GOMAXPROCS(0))) {
+	for range s.affordable(min(MostSurveyors, 2*runtime.GOMAXPROCS(0))) {
 		group.Go(func() {
 			for i, ok := claim(nil); ok; i, ok = claim(failures[i]) {
 				failures[i] = guard(func() error { return s.survey(ctx, s.members[i], i < s.affordable(mostKeptOpen)) })
@@ -191,8 +191,8 @@ func (s *snapshot) beginOther(ctx context.Context, m *member, query table.Query)
 
 func (s *snapshot) Settings() eval.Settings { return s.first.snapshot.Settings() }
 
-func (s *snapshot) Lookup(_ context.Context, name table.Name) (*table.Relation, error) {
-	return standIn(name), nil
+func (s *snapshot) Lookup(ctx context.Context, name table.Name) (*table.Relation, error) {
+	return s.first.outline(ctx, name)
 }
 
 func (s *snapshot) Open(ctx context.Context, request *table.Request) (table.Scan, error) {

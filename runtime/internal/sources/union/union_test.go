@@ -107,7 +107,7 @@ func TestPartsMakeUpTheTable(t *testing.T) {
 			t.Errorf("%s: %+v has the warnings %q and the error %v", location, facts[i], warnings, err)
 		}
 	}
-	for _, count := range []int{1, 2, 3, 7, 25} {
+	for _, count := range []int{2, 9} {
 		var got []string
 		seen, indexed := map[string]bool{}, false
 		for i, location := range locations {

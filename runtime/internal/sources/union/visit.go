@@ -69,9 +69,34 @@ func (v *visit) lookup(ctx context.Context, name table.Name) (*table.Relation, e
 	return root, nil
 }
 
-// standIn is what a query is told of a table. It has nothing to check or prune, which open does for each shard.
-func standIn(name table.Name) *table.Relation {
-	return &table.Relation{Name: name, HasSystemColumns: true}
+// outline is what a query is told of a table. It has names, but nothing to check or prune: open does that for each shard.
+func (v *visit) outline(ctx context.Context, name table.Name) (*table.Relation, error) {
+	root, err := v.lookup(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	names := &table.Relation{Name: name, HasSystemColumns: true}
+	for _, r := range familyOf(root)[1:] {
+		names.Children = append(names.Children, &table.Relation{Name: r.Name})
+	}
+	return names, nil
+}
+
+// familyOf returns a table and then each of its descendants once.
+func familyOf(root *table.Relation) []*table.Relation {
+	return descend(root, func(r *table.Relation) []*table.Relation { return r.Children })
+}
+
+func descend[T comparable](root T, children func(T) []T) []T {
+	family, seen := []T{root}, map[T]bool{root: true}
+	for i := 0; i < len(family); i++ {
+		for _, child := range children(family[i]) {
+			if !seen[child] {
+				family, seen[child] = append(family, child), true
+			}
+		}
+	}
+	return family
 }
 
 // open starts the shard's own scan.
@@ -96,19 +121,15 @@ func (v *visit) open(ctx context.Context, request table.Request) (table.Scan, er
 // unpruned returns a request for all the rows of a scan, by one worker.
 func unpruned(planned table.Planned, settings eval.Settings, bufferSize int) table.Request {
 	choose := func(root *table.Relation, _ eval.Encoding) (stored []*table.Relation, _ error) {
-		seen := map[*table.Relation]bool{}
-		for left := []*table.Relation{root}; len(left) > 0; left = left[1:] {
-			r := left[0]
-			if seen[r] {
-				continue
-			} else if err := planned.Table.Check(r, planned.Wanted); err != nil {
+		for _, r := range familyOf(root) {
+			if err := planned.Table.Check(r, planned.Wanted); err != nil {
 				return nil, err
 			}
-			if seen[r] = true; r.Key == nil {
+			if r.Key == nil {
 				stored = append(stored, r)
 			}
-			if !planned.Only {
-				left = append(left, r.Children...)
+			if planned.Only {
+				break
 			}
 		}
 		return stored, nil
