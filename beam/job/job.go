@@ -56,7 +56,8 @@ func (r *runner) Run(ctx context.Context, job *fleet.Job, tempDir string, receiv
 	s := root.Scope(job.Query().Name)
 	graph, result := steps.Add(s, job), job.Result()
 	s = s.Scope(result.Name)
-	file.write(s, graph.Messages(s, result))
+	one, messages := graph.Gathered(s, result)
+	beam.ParDo0(s, &writeResult{file.path}, one, messages)
 	if err := submit.Run(ctx, pipeline); err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/gcs" // the places that a result may pass through
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/local"
@@ -22,7 +21,7 @@ import (
 	"github.com/pgspecialize/specialize/internal/exit"
 )
 
-func init() { register.DoFn3x1[context.Context, []byte, steps.Side, error](&writeResult{}) }
+func init() { register.DoFn4x1[context.Context, int64, steps.Group, steps.Side, error](&writeResult{}) }
 
 // resultFile is how a job's last messages get back to the program that started it.
 type resultFile struct {
@@ -70,15 +69,11 @@ func openFiles(ctx context.Context, path string) (_ filesystem.Interface, err er
 	return filesystem.New(context.WithoutCancel(ctx), path)
 }
 
-// write adds the DoFn that writes the messages.
-func (f *resultFile) write(s beam.Scope, messages beam.PCollection) {
-	beam.ParDo0(s, &writeResult{f.path}, beam.Impulse(s), beam.SideInput{Input: messages})
-}
-
+// writeResult is the last DoFn of a job.
 type writeResult struct{ Path string }
 
 // ProcessElement starts the file afresh each time that it is run.
-func (w *writeResult) ProcessElement(ctx context.Context, _ []byte, messages steps.Side) (err error) {
+func (w *writeResult) ProcessElement(ctx context.Context, _ int64, _ steps.Group, messages steps.Side) (err error) {
 	defer func() {
 		if err != nil {
 			err = failure.Mark(fmt.Errorf("cannot write the result: %w", err))

@@ -48,9 +48,9 @@ func (g *Graph) Inputs(s beam.Scope, step fleet.Step) (groups beam.PCollection, 
 	return groups, beam.SideInput{Input: g.flatten(s, g.sentBy(step.Side))}
 }
 
-// Messages returns all that the next step reads.
-func (g *Graph) Messages(s beam.Scope, step fleet.Step) beam.PCollection {
-	return g.flatten(s, append(g.keyed(step), g.sentBy(step.Side)...))
+// Gathered is Inputs for one task that gets all the step's messages, as its side input.
+func (g *Graph) Gathered(s beam.Scope, step fleet.Step) (groups beam.PCollection, side beam.SideInput) {
+	return g.oneTask, beam.SideInput{Input: g.flatten(s, append(g.keyed(step), g.sentBy(step.Side)...))}
 }
 
 func hasKeys(step fleet.Step) bool { return len(step.Keyed) > 0 || step.Audits }

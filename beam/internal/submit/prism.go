@@ -10,7 +10,7 @@ import (
 )
 
 // taskName matches the DoFns that run tasks. Each reads a GroupByKey, and has a side input.
-var taskName = regexp.MustCompile(`/(steps\.runStep|pgbeam\.deliverRows)\b`)
+var taskName = regexp.MustCompile(`/(steps\.runStep|pgbeam\.deliverRows|job\.writeResult)\b`)
 
 // SuitPrism steers those DoFns around two faults in Prism's scheduler. What they compute stays the same.
 func SuitPrism(graph *pipepb.Pipeline) error {
