@@ -53,7 +53,7 @@ func workAsProcess(ctx context.Context, args []string) error {
 	if err := set.Parse(args); err != nil || *provision == "" {
 		return exit.Usagef("--id and --provision_endpoint are for a runner that starts this program as its worker")
 	}
-	ctx = grpcx.WriteWorkerID(ctx, strings.Trim(*id, "'")) // Prism quotes it
+	ctx = grpcx.WriteWorkerID(ctx, strings.Trim(*id, "'")) // Beam's own Prism quotes it
 	info, err := tools.ProvisionInfo(ctx, *provision)
 	if err != nil {
 		return err

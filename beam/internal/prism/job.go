@@ -16,7 +16,7 @@ type job struct {
 	methods
 	ctx          context.Context // ends with the job
 	environments map[string]*pipepb.Environment
-	keepers      sync.WaitGroup // of the workers that pools run
+	keepers      sync.WaitGroup
 }
 
 type methods interface {

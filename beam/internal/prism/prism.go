@@ -21,7 +21,7 @@ import (
 type Server struct {
 	endpoint string
 	grpc     *grpc.Server
-	jobs     sync.Map // the running *job, by the ID of each of its workers
+	workers  sync.Map // those of the running jobs, by ID
 
 	stopping context.Context
 	stop     context.CancelFunc
@@ -69,24 +69,28 @@ func (s *Server) execute(j *job, run func()) {
 	}
 	defer context.AfterFunc(s.stopping, abandon)()
 	for name, environment := range j.environments {
-		s.jobs.Store(j.workerID(name), j)
-		defer s.jobs.Delete(j.workerID(name))
-		relayThrough(s.endpoint, environment)
+		s.workers.Store(j.workerID(name), worker{j, j.takeOver(environment, s.endpoint)})
+		defer s.workers.Delete(j.workerID(name))
 	}
 	run()
 	j.keepers.Wait()
 }
 
-func (s *Server) jobOf(workerID string) (*job, bool) {
-	found, _ := s.jobs.Load(workerID)
-	j, ok := found.(*job)
-	return j, ok
+type worker struct {
+	job  *job
+	keep keeper
+}
+
+func (s *Server) worker(id string) (worker, bool) {
+	found, _ := s.workers.Load(id)
+	w, ok := found.(worker)
+	return w, ok
 }
 
 func (s *Server) watch(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
 	workerID, _ := grpcx.ReadWorkerID(stream.Context()) // clients have none
-	if j, ok := s.jobOf(workerID); ok {
-		stream = workerStream{stream, j, workerID + "/"}
+	if w, ok := s.worker(workerID); ok {
+		stream = workerStream{stream, w.job, workerID + "/"}
 	}
 	return handle(service, stream)
 }

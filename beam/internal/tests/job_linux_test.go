@@ -165,6 +165,8 @@ func (f *fixture) testErrors(t *testing.T) {
 	f.query(t, "Q6", "--endpoint="+broken).wantError(t, 1, "the job server at "+broken+": .*")
 	f.query(t, "Q6", "--environment_type=EXTERNAL").wantError(t, 1, ".* needs an --environment_config")
 	f.query(t, "Q6", "--environment_type=EXTERNAL", "--environment_config="+broken).wantError(t, 1, "cannot start a worker at "+broken+": .*")
+	f.query(t, "Q6", "--environment_type=PROCESS", `--environment_config={"command": "absent"}`).wantError(t, 1, "cannot start a worker: .*")
+	f.query(t, "Q6", "--environment_type=PROCESS", `--environment_config={"command": "/bin/true"}`).wantError(t, 1, "a worker ended .*")
 	f.query(t, "Q6", "--resource_hints=much").wantError(t, 1, "unparsable resource hint.*")
 	f.query(t, "Q6", "--result-location=s3://key:secret@bucket").wantError(t, 2, ".* with no credentials")
 	f.query(t, "Q6", "--result-location="+damaged).wantError(t, 1, "cannot write the result: .*")
@@ -189,8 +191,8 @@ func (f *fixture) testProcesses(t *testing.T) {
 	// This passes what the boot program of Beam's image does.
 	boot := filepath.Join(t.TempDir(), "boot")
 	script := `#!/bin/sh
-id=${1#*\'} endpoint=${2#*=}
-exec %s --worker=true --id="${id%%\'}" --logging_endpoint="$endpoint" --control_endpoint="$endpoint" --semi_persist_dir=/tmp 2>/dev/null
+endpoint=${2#*=}
+exec %s --worker=true "$1" --logging_endpoint="$endpoint" --control_endpoint="$endpoint" --semi_persist_dir=/tmp 2>/dev/null
 `
 	check(t, os.WriteFile(boot, fmt.Appendf(nil, script, f.program), 0o700))
 	prism := f.serve(t, "--serve-prism")
