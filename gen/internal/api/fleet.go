@@ -27,6 +27,9 @@ func (w *writer) stagedQuery(file *gocode.File, pl *plan.Plan) gocode.Expr {
 			}
 		}
 		fields := []gocode.Field{{Name: "Name", Value: gocode.String(stage.Step)}, {Name: "Spread", Value: gocode.Bool(stage.Spread)}}
+		if stage.Optional {
+			fields = append(fields, gocode.Field{Name: "Optional", Value: gocode.True})
+		}
 		fields = appendList(fields, "Scans", gocode.Runtime("fleet.Scan"), scans)
 		fields = appendList(appendList(fields, "Keyed", gocode.Name("int"), keyed), "Side", gocode.Name("int"), side)
 		entries = append(entries, gocode.Expr{}.TallLiteral(append(fields, gocode.Field{Name: "Run", Value: w.declareStage(file, pl, stage)})...))

@@ -66,6 +66,19 @@ func (b *builder) distribute() {
 	d := distributor{builder: b}
 	d.share(&b.Root, "result").Serial = true
 	b.dropDistantFilters()
+	markOptional(b.Root, false)
+}
+
+func markOptional(n Node, optional bool) {
+	if x, ok := n.(*Exchange); ok {
+		x.Optional = optional
+	} else if limit, ok := n.(*Limit); ok && limit.Count != nil && literalCount(limit.Count) <= 0 {
+		optional = true
+	}
+	j, isJoin := n.(*Join)
+	for _, input := range inputs(n) {
+		markOptional(*input, optional || isJoin && input == &j.Build && !j.Kind.keepsBuildRows())
+	}
 }
 
 // exchange ends a stage at a place.

@@ -20,7 +20,7 @@ func (d distributor) placeJoin(j *Join) placement {
 		return d.collect(&j.Build, build, j.Step)
 	}
 	// A task that has all the build side cannot tell which of its rows other tasks match.
-	canCopy := !probe.spread || j.Kind.returnsProbe() && !j.Kind.padsProbe()
+	canCopy := !probe.spread || !j.Kind.keepsBuildRows()
 	if canShuffle(j) && (!canCopy || alignedKeys(j, probe, build) != nil || !d.prefersSideInput(j)) {
 		return d.shuffle(j, probe, build)
 	}

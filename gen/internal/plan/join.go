@@ -53,9 +53,11 @@ func (b *builder) hashJoin(left, right side, rel *relation) *Join {
 		reason := fmt.Sprintf("fewer bytes; %s has about %s and %s %s", left.name, count(b.rows[left.node]), right.name, count(b.rows[right.node]))
 		buildsLeft := left.burden < right.burden
 		if b.limits > 0 && hasRounds(left.node) != hasRounds(right.node) {
-			buildsLeft, reason = hasRounds(right.node), "only LIMIT may end the recursion on the other side"
+			buildsLeft = hasRounds(right.node) // no choice: only LIMIT may end the recursion on the other side
+		} else {
+			buildsLeft = either(j.Step, "build", left.name, right.name, buildsLeft, reason).choose(b)
 		}
-		if either(j.Step, "build", left.name, right.name, buildsLeft, reason).choose(b) {
+		if buildsLeft {
 			j.Kind, j.Probe, j.Build = joinKinds[rel.kind][1], right.node, left.node
 		}
 	}

@@ -30,7 +30,9 @@ type Exchange struct {
 	// Spread is set if Input runs as many tasks. Each has a piece of one of its scans, or a partition of its exchanges.
 	Spread bool
 	Serial bool // the rows are read on one goroutine, in the order in which each task sent them
-	Carry  []*ir.Column
+	// Optional is set if no row may turn out to need Input. The server would not run it then, so its errors wait for a reader.
+	Optional bool
+	Carry    []*ir.Column
 }
 
 func (*Exchange) node() {}

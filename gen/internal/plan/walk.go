@@ -154,6 +154,9 @@ func (k JoinKind) returnsBuild() bool { return k <= FullOuter || k == Single || 
 // padsProbe reports whether a join makes up NULLs for the probe side.
 func (k JoinKind) padsProbe() bool { return k == BuildOuter || k == FullOuter }
 
+// keepsBuildRows reports whether a join goes through its build side once all probing is over.
+func (k JoinKind) keepsBuildRows() bool { return k.padsProbe() || !k.returnsProbe() }
+
 // padsBuild reports whether a join makes up NULLs for the build side.
 func (k JoinKind) padsBuild() bool { return k == ProbeOuter || k == FullOuter || k == Single }
 

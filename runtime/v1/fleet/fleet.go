@@ -28,7 +28,9 @@ type Stage struct {
 	// Spread is set if there is a task for each piece of a scan's table, and for each
 	// partition of Keyed. Otherwise one task has them all.
 	Spread bool
-	Scans  []Scan
+	// Optional is set if no row may turn out to need the stage, whose errors of data then do not count.
+	Optional bool
+	Scans    []Scan
 	// Keyed are the stages of which a task gets one partition, and Side those of which it gets everything.
 	Keyed, Side []int
 	Run         func(ctx context.Context, db *source.DB, params []string, options ...run.Option) error

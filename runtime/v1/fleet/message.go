@@ -17,6 +17,9 @@ type header struct {
 	Sender, Number int64
 }
 
+// failed is the Number of a message that holds a SQLSTATE and an error, in place of the rest of a task's records.
+const failed = -1
+
 // noted stands for the step of a note, whichever made it.
 const noted = -1
 

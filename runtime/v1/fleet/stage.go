@@ -2,6 +2,8 @@ package fleet
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"sync"
 
 	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
@@ -50,7 +52,22 @@ func (t *task) runStage(ctx context.Context, stage *Stage, starter int) error {
 	for out := range p.outgoing {
 		t.Send(out.key, out.message)
 	}
+	if data, ok := errors.AsType[*fault.Error](err); ok && stage.Optional && data.Code != fault.DataCorrupted {
+		t.passOn(data.Code+err.Error(), agreed.Partitions)
+		return nil
+	}
 	return err
+}
+
+// passOn sends an error to every task that reads this one's stage.
+func (t *task) passOn(codeAndMessage string, partitions int) {
+	stage := slices.Index(t.stepOf, t.receipt.Step)
+	if !slices.ContainsFunc(t.query.Stages, func(reader Stage) bool { return reader.Spread && slices.Contains(reader.Keyed, stage) }) {
+		partitions = 1
+	}
+	for key := range int64(partitions) {
+		t.Send(key, t.sealAs(failed, key, []byte(codeAndMessage)))
+	}
 }
 
 // option gives generated code the job's options, and this post.
@@ -69,7 +86,14 @@ func (p *post) Scans(step string) bool { return p.scans(step) }
 
 func (p *post) Partitions() int { return p.partitions }
 
-func (p *post) Batches(stage int) int { return len(p.bySender[p.stepOf[stage]]) }
+func (p *post) Batches(stage int) int {
+	letters := p.bySender[p.stepOf[stage]]
+	if i := slices.IndexFunc(letters, func(l letter) bool { return l.number == failed }); i >= 0 {
+		text, codeLength := string(p.Batch(stage, i, new([]byte))), len(fault.DataCorrupted)
+		panic(&fault.Error{Code: text[:codeLength], Message: text[codeLength:]})
+	}
+	return len(letters)
+}
 
 func (p *post) Batch(stage, i int, buffer *[]byte) []byte {
 	records, err := p.read(p.stepOf[stage], i, buffer)

@@ -84,9 +84,13 @@ func (t *task) takeIn(message []byte, senders []int, tallies map[int]tally) erro
 	return t.add(h, body)
 }
 
-// sealNext returns the task's next message, and counts it as sent.
 func (t *task) sealNext(key int64, body []byte) []byte {
-	message := seal(header{Step: int32(t.receipt.Step), Build: t.Build, Key: key, Sender: t.key, Number: t.receipt.Sent.Count}, body)
+	return t.sealAs(t.receipt.Sent.Count, key, body)
+}
+
+// sealAs returns a message from the task, and counts it as sent.
+func (t *task) sealAs(number, key int64, body []byte) []byte {
+	message := seal(header{Step: int32(t.receipt.Step), Build: t.Build, Key: key, Sender: t.key, Number: number}, body)
 	t.receipt.Sent = t.receipt.Sent.plus(tallyOf(message))
 	return message
 }
