@@ -6,8 +6,10 @@ import (
 )
 
 const (
-	// Shard and Replicated are the flags that make SOURCE one of several shards.
-	Shard, Replicated = "shard", "replicated"
+	// Shard is the flag that adds a source to SOURCE.
+	Shard = "shard"
+	// Replicated is the flag that names a table of which every shard has a copy.
+	Replicated = "replicated"
 	// ShardInVariable is the hidden flag that stands for a --shard, and names the environment variable with its value.
 	ShardInVariable = "internal-shard"
 )

@@ -118,12 +118,14 @@ func testVersion(t *testing.T, install pgtest.Installation) {
 func testLookup(t *testing.T, server *pgtest.Server) {
 	s := begin(t, server.URL("postgres"), "t", "absent")
 	columns := []table.Column{
-		{Name: "id", Type: "int4", Modifier: -1}, {Name: "Café", Type: "text", Modifier: -1},
-		{Name: "moods", Type: "public.mood[]", Modifier: -1, Labels: []string{"sad", "ok", "glad"}},
-		{Name: "tags", Type: "varchar[]", Modifier: 9}, {Name: "n", Type: "name", Modifier: -1}, {Name: "twice", Type: "int4", Modifier: -1},
+		{Name: "id", Type: "int4", Modifier: -1, NotNull: true, Length: 4}, {Name: "Café", Type: "text", Modifier: -1, Length: -1},
+		{Name: "moods", Type: "public.mood[]", Modifier: -1, Labels: []string{"sad", "ok", "glad"}, Length: -1},
+		{Name: "tags", Type: "varchar[]", Modifier: 9, Length: -1}, {Name: "n", Type: "name", Modifier: -1, Length: 64},
+		{Name: "twice", Type: "int4", Modifier: -1, Generated: true, Length: 4},
 	}
 	want := &table.Relation{
-		Name: public("t"), Columns: columns, HasSystemColumns: true, Key: &table.PartitionKey{Strategy: table.ByRange, Columns: []string{"id"}},
+		Name: public("t"), Columns: columns, Origin: server.URL("postgres"), HasSystemColumns: true,
+		Key: &table.PartitionKey{Strategy: table.ByRange, Columns: []string{"id"}},
 		Children: []*table.Relation{
 			{Name: public("low"), Columns: columns, Bound: &table.Bound{From: []table.BoundValue{{Kind: table.MinValue}}, To: []table.BoundValue{{Text: "-1"}}}},
 			{Name: public("rest"), Columns: columns, Bound: &table.Bound{Default: true}},

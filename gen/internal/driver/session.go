@@ -129,11 +129,13 @@ func (s *Session) Databases(ctx context.Context) ([]string, error) {
 // Connect opens the main source again, at a database or with an empty name at the same one. If that fails, nothing changes.
 func (s *Session) Connect(ctx context.Context, database string) (err error) {
 	source := s.source
-	if database != "" && s.Database() == "" && s.CheckDatabase() == nil {
+	switch {
+	case database == "":
+	case s.Database() == "" && s.CheckDatabase() == nil:
 		return errors.New("the source holds one database, and does not name it")
-	} else if database != "" && source.hasOwnDatabase() {
+	case source.hasOwnDatabase():
 		return errors.New("the source chooses its own database, with ?db=")
-	} else if database != "" {
+	default:
 		if source, err = source.withDatabase(database); err != nil {
 			return err
 		}

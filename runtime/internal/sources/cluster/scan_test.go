@@ -92,10 +92,10 @@ func testLookup(t *testing.T, db *database) {
 		{listed.Children[1].Bound, &table.Bound{Default: true}},
 		{person.Children[0].Children[0] == person.Children[1].Children[0], true},
 		{lookup("typed").Columns, []table.Column{
-			{Name: "a", Type: "numeric", Modifier: modifier},
-			{Name: "b", Type: "numeric[]", Modifier: modifier},
-			{Name: "c", Type: `odd "schema.mood[]`, Modifier: -1, Labels: []string{"sad", "it's", `back\slash`, ""}},
-			{Name: "d", Type: "point", Modifier: -1},
+			{Name: "a", Type: "numeric", Modifier: modifier, Length: -1},
+			{Name: "b", Type: "numeric[]", Modifier: modifier, Length: -1},
+			{Name: "c", Type: `odd "schema.mood[]`, Modifier: -1, Labels: []string{"sad", "it's", `back\slash`, ""}, Length: -1},
+			{Name: "d", Type: "point", Modifier: -1, Length: 16},
 		}},
 	} {
 		if diff := cmp.Diff(c.want, c.got); diff != "" {

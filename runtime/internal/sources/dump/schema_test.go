@@ -37,8 +37,12 @@ func (s *shop) expectColumns(t *testing.T, open opener) {
 	defer snapshot.Close()
 	for _, next := range s.tables {
 		rows := must(conn.Query(t.Context(), columnsQuery, pgx.Identifier{next.name.Schema, next.name.Table}.Sanitize()))
-		want := must(pgx.CollectRows(rows, pgx.RowToStructByPos[table.Column]))
-		if diff := cmp.Diff(want, must(snapshot.Lookup(t.Context(), next.name)).Columns, cmpopts.EquateEmpty()); diff != "" {
+		want := must(pgx.CollectRows(rows, func(row pgx.CollectableRow) (c table.Column, err error) {
+			err = row.Scan(&c.Name, &c.Type, &c.Modifier, &c.Labels)
+			return c, err
+		}))
+		if diff := cmp.Diff(want, must(snapshot.Lookup(t.Context(), next.name)).Columns, cmpopts.EquateEmpty(),
+			cmpopts.IgnoreFields(table.Column{}, "NotNull", "Generated")); diff != "" {
 			t.Errorf("%s: %s", next.name, diff)
 		}
 	}
