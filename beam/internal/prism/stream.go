@@ -1,6 +1,7 @@
 package prism
 
 import (
+	"context"
 	"errors"
 	"io"
 	"strings"
@@ -19,6 +20,11 @@ type workerStream struct {
 	grpc.ServerStream
 	job    *job
 	prefix string
+}
+
+// Context does not end with the stream, so that Prism learns of a break from RecvMsg, after the job has its error.
+func (s workerStream) Context() context.Context {
+	return context.WithoutCancel(s.ServerStream.Context())
 }
 
 func (s workerStream) RecvMsg(message any) error {

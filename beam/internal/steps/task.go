@@ -16,11 +16,12 @@ func init() {
 	register.Iter2[int64, []byte]()
 }
 
-// The forms in which Beam passes messages to a DoFn, and takes them.
 type (
+	// Group is how Beam passes a DoFn the messages of one key.
 	Group = func(message *[]byte) bool
-	Side  = func(key *int64, message *[]byte) bool
-	emit  = func(key int64, message []byte)
+	// Side is how it passes those of a side input.
+	Side = func(key *int64, message *[]byte) bool
+	emit = func(key int64, message []byte)
 )
 
 // Tasks is what a DoFn needs to run the tasks of a step. Its exported fields travel in the job's graph.

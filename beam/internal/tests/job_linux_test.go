@@ -16,6 +16,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/johannesboyne/gofakes3"
 	"github.com/johannesboyne/gofakes3/backend/s3mem"
+
+	"github.com/pgspecialize/specialize/internal/pgtest"
 )
 
 const (
@@ -42,14 +44,15 @@ func TestJob(t *testing.T) {
 }
 
 func newFixture(t *testing.T) *fixture {
-	server := startWhole(t, read(t, tpch, "schema.sql")+read(t, tpch, "testdata/fill.sql")+"ANALYZE;")
+	server := pgtest.Start(t)
+	server.Run(t, read(t, tpch, "schema.sql")+read(t, tpch, "testdata/fill.sql")+"ANALYZE;")
 	f := &fixture{program: filepath.Join(t.TempDir(), "job"), want: map[string]string{}}
 	for _, annotated := range strings.Split(read(t, tpch, "queries.sql"), "-- name: ")[1:] {
 		annotation, sql, _ := strings.Cut(annotated, "\n")
 		sql, _, _ = strings.Cut(sql, ";")
-		f.want[strings.Fields(annotation)[0]] = psql(t, server, whole, "COPY ("+sql+") TO STDOUT")
+		f.want[strings.Fields(annotation)[0]] = server.Run(t, "COPY ("+sql+") TO STDOUT")
 	}
-	f.shards = shard(t, server, "supplier", "customer", "part", "partsupp", "orders", "lineitem")
+	f.shards = server.Deal(t, "nation", "region")
 
 	build := exec.CommandContext(t.Context(), "go", "run", "./cmd/specialize",
 		"build", "--beam", "--config", "beam/internal/tests/testdata/specialize.yaml", "-o", f.program)
@@ -151,7 +154,7 @@ func hangUps(t *testing.T) string {
 
 func (f *fixture) testErrors(t *testing.T) {
 	damaged := filepath.Join(t.TempDir(), "damaged.sql")
-	dump := read(t, f.shards[0])
+	dump := read(t, f.shards[1]) // the plain one
 	check(t, os.WriteFile(damaged, []byte(dump[:strings.Index(dump, "COPY public.lineitem")+1000]), 0o600))
 	broken := hangUps(t)
 

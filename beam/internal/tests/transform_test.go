@@ -73,14 +73,15 @@ func quoteText(row kinds.SamplesRow) string { return fmt.Sprintf("%q", row.Words
 func onLoopback([]byte) error { return checkListeners(os.Getpid(), 2) }
 
 func TestTransforms(t *testing.T) {
-	server := startWhole(t, read(t, "kinds/schema.sql")+read(t, "testdata/samples.sql"))
+	server := pgtest.Start(t)
+	server.Run(t, read(t, "kinds/schema.sql")+read(t, "testdata/samples.sql"))
 	lines := func(sql string) []string {
-		output := psql(t, server, whole, "\\f ' '\n\\pset null NULL\nSET TimeZone = UTC;\n"+sql)
+		output := server.Run(t, "\\f ' '\n\\pset null NULL\nSET TimeZone = UTC;\n"+sql)
 		return strings.Split(strings.TrimSuffix(output, "\n"), "\n")
 	}
 	wantSamples := lines("SELECT * FROM samples WHERE id >= 1")
 	wantMoods := lines("SELECT mood, count(*) FROM samples WHERE words IS DISTINCT FROM 'unwanted' GROUP BY mood")
-	over := pgbeam.Fleet{Shards: shard(t, server, "samples"), Partitions: 3}
+	over := pgbeam.Fleet{Shards: server.Deal(t), Partitions: 3}
 
 	t.Run("rows survive shuffles", func(t *testing.T) {
 		pipeline, s := beam.NewPipelineWithRoot()
