@@ -66,6 +66,9 @@ func (r *runner) Run(ctx context.Context, job *fleet.Job, tempDir string, receiv
 
 // prepare checks what would otherwise fail only once workers have been paid for.
 func (r *runner) prepare() (err error) {
+	if submit.Runner() == "dataflow" {
+		*runners.Runner = "dataflow" // Beam minds the case
+	}
 	switch {
 	case !submit.UsesJobServer() && submit.Runner() != "dataflow":
 		return exit.Usagef("--runner must be prism, dataflow, flink, spark or universal")
@@ -73,9 +76,6 @@ func (r *runner) prepare() (err error) {
 		return nil
 	case r.sharedLocation() == "":
 		return exit.Usagef("workers in containers need a --%s that this program can read too, such as gs://BUCKET/FOLDER", resultFlag)
-	}
-	if submit.Runner() == "dataflow" {
-		*runners.Runner = "dataflow" // Beam minds the case
 	}
 	if *jobopts.WorkerBinary != "" {
 		return nil

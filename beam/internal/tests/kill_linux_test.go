@@ -98,7 +98,7 @@ func (f *fixture) testKilledWorkers(t *testing.T) {
 		switch {
 		case status == 0 && r.stdout.String() == f.want[name]:
 		case status == 1 && r.stdout.Len() == 0 && r.stderr.Len() > 0:
-			// Now and then Prism's account of a bundle that was cut short replaces this one.
+			// An early kill is reported as a worker that did not start.
 			if strings.HasPrefix(r.stderr.String(), "job: a worker ended") {
 				failures++
 			} else {
