@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/origin"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/union"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
@@ -41,14 +43,14 @@ func (l located) name() string {
 }
 
 func (l located) blame(err error) error {
-	if undecided, ok := errors.AsType[*inventory.UndecidedError](err); ok {
-		err = errUndecided(undecided)
-	}
-	return fmt.Errorf("shard %s: %w", l.name(), err)
+	return fmt.Errorf("shard %s: %w", l.name(), explainUndecided(err))
 }
 
-func errUndecided(err *inventory.UndecidedError) error {
-	return fmt.Errorf("it has several databases: choose one of %s with --db, or with ?db=NAME after it", strings.Join(err.Users, ", "))
+func explainUndecided(err error) error {
+	if undecided, ok := errors.AsType[*inventory.UndecidedError](err); ok {
+		return fmt.Errorf("it has several databases: choose one of %s with --db, or with ?db=NAME after it", strings.Join(undecided.Users, ", "))
+	}
+	return err
 }
 
 // identity is equal for two ways to name one source.
@@ -63,10 +65,7 @@ func (l located) identity() string {
 func (l located) shard() union.Shard {
 	return union.Shard{Name: l.name(), Open: func(ctx context.Context) (table.Source, error) {
 		opened, err := l.open(ctx)
-		if undecided, ok := errors.AsType[*inventory.UndecidedError](err); ok {
-			err = errUndecided(undecided)
-		}
-		return opened, err
+		return opened, explainUndecided(err)
 	}}
 }
 
@@ -176,6 +175,11 @@ func (f *flags) openFleet(ctx context.Context, location string, openFirst func(l
 		return nil, all[0].blame(err)
 	}
 	u.formats |= u.first.Formats()
+	for i := range all { // several may index their logs at once
+		own := *all[i].flags
+		own.settings.Memory = cmp.Or(own.settings.Memory, memory.DefaultLimit()) / union.MostSurveyors
+		all[i].flags = &own
+	}
 	shards := shardsOf(all)
 	shards[0] = union.Opened(shards[0].Name, u.first)
 	u.Source = union.Of(shards, f.replicated)

@@ -69,11 +69,10 @@ func factsOf(name table.Name, root *table.Relation) TableFacts {
 	if root.Key != nil { // a partition cannot allow more than its parent
 		return t
 	}
-	for _, child := range root.Children {
-		below := factsOf(child.Name, child)
-		for i, c := range t.Columns {
-			if own := below.column(c.Name); own == nil || !own.NotNull {
-				t.Columns[i].NotNull = false
+	for _, inheritor := range familyOf(root)[1:] {
+		for _, own := range inheritor.Columns {
+			if c := t.column(own.Name); c != nil && !own.NotNull {
+				c.NotNull = false
 			}
 		}
 	}
@@ -125,6 +124,8 @@ func (t *TableFacts) agree(first *TableFacts) error {
 			return fmt.Errorf("table %s has no column %q, which it has in the first shard", t.Name, expected.Name)
 		case own.Type != expected.Type || own.Modifier != expected.Modifier:
 			return fmt.Errorf("column %q of table %s has type %s, but %s in the first shard", own.Name, t.Name, own.TypeName(), expected.TypeName())
+		case expected.Generated && !own.Generated: // a query may compute it, and never see the values
+			return fmt.Errorf("column %q of table %s is not generated, as it is in the first shard", own.Name, t.Name)
 		case !slices.Equal(own.Labels, expected.Labels):
 			return fmt.Errorf("column %q of table %s has type %s, which is defined as %q, but as %q in the first shard",
 				own.Name, t.Name, own.Type, own.Labels, expected.Labels)

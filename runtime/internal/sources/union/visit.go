@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
+	"github.com/pgspecialize/specialize/runtime/v1/eval"
 )
 
 // visit is an open shard, and one query's snapshot of it.
@@ -29,7 +30,9 @@ func begin(ctx context.Context, shard Shard, query *table.Query) (*visit, error)
 
 // beginOpened closes the source if it fails.
 func beginOpened(ctx context.Context, shard Shard, source table.Source, query *table.Query) (*visit, error) {
-	snapshot, err := source.Begin(ctx, query)
+	own := *query
+	own.WantsNotNull = true
+	snapshot, err := source.Begin(ctx, &own)
 	if err != nil {
 		return nil, shard.blame(errors.Join(err, source.Close()))
 	}
@@ -66,9 +69,34 @@ func (v *visit) lookup(ctx context.Context, name table.Name) (*table.Relation, e
 	return root, nil
 }
 
-// standIn is what a query is told of a table. It has nothing to check or prune, which open does for each shard.
-func standIn(name table.Name) *table.Relation {
-	return &table.Relation{Name: name, HasSystemColumns: true}
+// outline is what a query is told of a table. It has names, but nothing to check or prune: open does that for each shard.
+func (v *visit) outline(ctx context.Context, name table.Name) (*table.Relation, error) {
+	root, err := v.lookup(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	names := &table.Relation{Name: name, HasSystemColumns: true}
+	for _, r := range familyOf(root)[1:] {
+		names.Children = append(names.Children, &table.Relation{Name: r.Name})
+	}
+	return names, nil
+}
+
+// familyOf returns a table and then each of its descendants once.
+func familyOf(root *table.Relation) []*table.Relation {
+	return descend(root, func(r *table.Relation) []*table.Relation { return r.Children })
+}
+
+func descend[T comparable](root T, children func(T) []T) []T {
+	family, seen := []T{root}, map[T]bool{root: true}
+	for i := 0; i < len(family); i++ {
+		for _, child := range children(family[i]) {
+			if !seen[child] {
+				family, seen[child] = append(family, child), true
+			}
+		}
+	}
+	return family
 }
 
 // open starts the shard's own scan.
@@ -87,7 +115,26 @@ func (v *visit) open(ctx context.Context, request table.Request) (table.Scan, er
 	if err != nil {
 		return nil, v.blame(err)
 	}
-	return namedScan{scan, v}, nil
+	return namedScan{scan, v.Shard}, nil
+}
+
+// unpruned returns a request for all the rows of a scan, by one worker.
+func unpruned(planned table.Planned, settings eval.Settings, bufferSize int) table.Request {
+	choose := func(root *table.Relation, _ eval.Encoding) (stored []*table.Relation, _ error) {
+		for _, r := range familyOf(root) {
+			if err := planned.Table.Check(r, planned.Wanted); err != nil {
+				return nil, err
+			}
+			if r.Key == nil {
+				stored = append(stored, r)
+			}
+			if planned.Only {
+				break
+			}
+		}
+		return stored, nil
+	}
+	return table.Request{Table: planned.Table, Wanted: planned.Wanted, Only: planned.Only, Choose: choose, Settings: settings, Workers: 1, BufferSize: bufferSize}
 }
 
 func (v *visit) findDamage(ctx context.Context) error {
@@ -102,18 +149,18 @@ func (v *visit) close() error { return v.blame(errors.Join(v.snapshot.Close(), v
 // namedScan gives a shard's name to its rows and its errors.
 type namedScan struct {
 	table.Scan
-	visit *visit
+	shard Shard
 }
 
 func (s namedScan) Work(ctx context.Context, deformers *table.Deformers) (int64, error) {
 	if deformers.Shard != nil {
-		*deformers.Shard = s.visit.Name
+		*deformers.Shard = s.shard.Name
 	}
 	rows, err := s.Scan.Work(ctx, deformers)
 	if _, bare := err.(*fault.Error); bare || ctx.Err() != nil { //nolint:errorlint // one that has no place is the query's own
 		return rows, err
 	}
-	return rows, s.visit.blame(err)
+	return rows, s.shard.blame(err)
 }
 
-func (s namedScan) Close() error { return s.visit.blame(s.Scan.Close()) }
+func (s namedScan) Close() error { return s.shard.blame(s.Scan.Close()) }
