@@ -182,7 +182,7 @@ func TestShards(t *testing.T) {
 	})
 
 	t.Run("keys", func(t *testing.T) {
-		run("keyed", asShards(mixed)...).wantRefusal(t, "a repeated key", "primary key of public.users")
+		run("keyed", asShards(mixed)...).wantRefusal(t, "a repeated key", "primary key of users")
 		run("copied", asShards(mixed)...).want(t, "a replicated key", "1\tfree\t1\n2\tpaid\t1\n", "")
 		run("apart", asShards(mixed)...).want(t, "a key with its shard", "1\té01\n1\té11\n1\té21\n1\té31\n", "")
 	})

@@ -77,8 +77,6 @@ func (tr *trial) judge(t *testing.T, want answer, params []string, zone string, 
 		case problem == "" && got.spilled:
 			outcome = "same rows, after spilling"
 		case problem == "":
-		case s.shards != nil && tr.err == nil && len(tr.checked.Keyed) > 0 && strings.Contains(got.err, "may repeat across shards"):
-			outcome = "refused by shards, since it relies on a primary key"
 		case slices.ContainsFunc(tr.MayFail, func(message string) bool { return strings.Contains(got.err+want.err, message) }):
 			outcome = "an error that depends on the order of evaluation"
 		default:

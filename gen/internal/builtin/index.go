@@ -126,7 +126,8 @@ func (x *index) param(r row, name string) param {
 // hidden names the rows that only the generator's own rewriting may call.
 var hidden = []string{"last_row", "last_skipped_row", "comparable_timestamp", "comparable_timestamptz", "ceiling_date", "subscript", "slice", comparison,
 	"join_arrays", "append_element", "prepend_element", "find_bucket", "order_items", "permute_items", "subscript_at", "slice_at",
-	"named_table", "sample_any", "sample_repeatably", "known_value", "require_value", "require_check", "printed", "blank", "is_valid_input", "to_bits"}
+	"named_table", "sample_any", "sample_repeatably", "known_value", "require_value", "require_check", "printed", "blank", "is_valid_input", "to_bits",
+	"of_one_shard"}
 
 // Exists reports whether a query may call a function or operator of this name.
 func Exists(name string) bool {

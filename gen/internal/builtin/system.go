@@ -2,6 +2,7 @@ package builtin
 
 // systemRows are for the built-in types that have little besides input, output and order.
 var systemRows = []row{
+	{"of_one_shard(anyelement, int8, int8, text) anyelement", "system.OfOneShard", 0},
 	{"implicit cast(char) text", "system.CharText", 0},
 	{"assignment cast(char) varchar", "system.CharText", 0},
 	{"assignment cast(text) char", "system.ToChar", UsesEnv},

@@ -48,8 +48,13 @@ type Column struct {
 // ShardColumn is the system column that names a row's source. It is in no table's Columns.
 const ShardColumn = "specialize_shard"
 
-// IsShard reports whether c is ShardColumn, and not a user's column of that name.
-func (c *Column) IsShard() bool { return c.System && c.Name == ShardColumn }
+// ShardHashColumn is a hash of that, which costs less to carry. Queries cannot name it.
+const ShardHashColumn = ShardColumn + "::hash"
+
+// IsShard reports whether c is one of those, and not a user's column of that name.
+func (c *Column) IsShard() bool {
+	return c.System && (c.Name == ShardColumn || c.Name == ShardHashColumn)
+}
 
 // Collation is the order of some text. The zero value is the database's default.
 type Collation struct {

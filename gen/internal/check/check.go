@@ -126,7 +126,6 @@ func fill(query *ir.Query, cat *catalog.Catalog, statement sqlparse.Statement, o
 			query.Output = append(query.Output, ir.Output{Name: f.name, Column: f.read(c.pos(f.value)).Column})
 		})
 		query.Params, query.ViewReads, query.Warnings = c.params.list(query.Pos, paramHints(tree)), c.viewReads, c.warnings
-		query.Keyed = c.keyed
 		query.Embeds = c.outputEmbeds(tree.GetSelectStmt())
 	})...)
 }

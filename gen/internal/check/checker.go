@@ -37,7 +37,6 @@ type checker struct {
 
 	innermost *catalog.Table // of those views
 	viewReads []ir.ViewRead
-	keyed     []*catalog.Table
 	warnings  []string
 }
 

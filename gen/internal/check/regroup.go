@@ -96,12 +96,12 @@ func (r regrouper) determined(e *ir.Expr, from source, inSubquery bool) *ir.Expr
 	}
 	switch {
 	case len(from.primaryKey) > 0 && !slices.ContainsFunc(from.primaryKey, ungrouped):
-		if scan := r.scope.keyScans[from.primaryKey[0]]; scan != nil && !slices.Contains(r.scope.keyed, scan.Table) &&
-			!slices.ContainsFunc(scan.Columns, func(c *ir.Column) bool { return c.Stored.IsShard() && !ungrouped(c) }) {
-			r.scope.keyed = append(r.scope.keyed, scan.Table)
-		}
 		call := &ir.AggregateCall{Column: ir.Define(e.Column.Name, e).Column, Func: builtin.AnyValue, Args: []*ir.Expr{ir.RefTo(e.Column)}}
-		return r.scope.inherit(r.scope.addCall(call), e)
+		value := r.scope.inherit(r.scope.addCall(call), e)
+		if scan := r.scope.keyScans[from.primaryKey[0]]; scan != nil {
+			return r.scope.ofOneShard(value, &scanned{r.scope, scan, from.primaryKey})
+		}
+		return value
 	case inSubquery:
 		panic(fail(r.scope.pos(e), `subquery uses ungrouped column "%s" from outer query`, from.label))
 	}

@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/pgspecialize/specialize/gen/internal/builtin"
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
@@ -14,7 +15,7 @@ const tableName = "tableoid::regclass"
 
 var systemColumns = map[string]sqltype.Kind{
 	"ctid": sqltype.TID, "xmin": sqltype.XID, "xmax": sqltype.XID, "cmin": sqltype.CID, "cmax": sqltype.CID,
-	"tableoid": sqltype.OID, tableName: sqltype.Text, catalog.ShardColumn: sqltype.Text,
+	"tableoid": sqltype.OID, tableName: sqltype.Text, catalog.ShardColumn: sqltype.Text, catalog.ShardHashColumn: sqltype.Int8,
 }
 
 // scanned is a table in some level's FROM clause.
@@ -46,7 +47,7 @@ func scanUnder(n ir.Node) *ir.Scan {
 
 // systemField finds a system column among some of the level's relations.
 func (s *scope) systemField(pos diag.Pos, relations []relation, name string) (field, bool) {
-	if _, isSystem := systemColumns[name]; !isSystem || name == tableName {
+	if _, isSystem := systemColumns[name]; !isSystem || name == tableName || name == catalog.ShardHashColumn {
 		return field{}, false
 	}
 	var fields []field
@@ -78,6 +79,18 @@ func (t *scanned) column(name string) *ir.Column {
 		t.owner.tableNames[column] = named
 	}
 	return column
+}
+
+// ofOneShard guards a value that a table's primary key determines, since that key may repeat in another shard.
+func (s *scope) ofOneShard(value *ir.Expr, t *scanned) *ir.Expr {
+	hash, args := ir.RefTo(t.column(catalog.ShardHashColumn)), []*ir.Expr{value}
+	for _, name := range []string{"min", "max"} {
+		call := &ir.AggregateCall{Column: ir.Define("shard", hash).Column, Func: builtin.Must(name, hash.Type).Aggregate, Args: []*ir.Expr{hash}}
+		args = append(args, ir.RefTo(s.addCall(call)))
+	}
+	guarded := s.callNamed(s.pos(value), "of_one_shard", append(args, constant(textType, t.scan.Table.Name))...)
+	guarded.Type, guarded.Collation, s.strengths[guarded] = value.Type, value.Collation, s.strengths[value]
+	return guarded
 }
 
 // tableOfRow checks tableoid::regclass, and returns nil for any other cast.

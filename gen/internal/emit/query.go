@@ -164,13 +164,6 @@ func (q *query) emitNeeds() gocode.Expr {
 	if reads != nil {
 		fields = append(fields, field("ViewReads", gocode.Runtime("engine.ViewRead").Slice().TallLiteral(gocode.Items(reads...)...)))
 	}
-	var keyed []gocode.Expr
-	for _, table := range q.plan.Query.Keyed {
-		keyed = append(keyed, tableName(table))
-	}
-	if keyed != nil {
-		fields = append(fields, field("Keyed", gocode.Runtime("engine.TableName").Slice().TallLiteral(gocode.Items(keyed...)...)))
-	}
 	for _, warning := range q.plan.Query.Warnings {
 		warnings = append(warnings, gocode.String(warning))
 	}

@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 
+	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/ir"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
@@ -73,7 +74,8 @@ func (q *query) emitCursorLoop(n *plan.Scan, method string, consume func(*scope)
 func (s *scope) filterScan(n *plan.Scan, rest func(*scope)) {
 	for _, c := range n.Columns {
 		if c.Stored.IsShard() {
-			s.remember(ir.RefTo(c), notNull(c.Type, workerEnv.Dot("Shard")))
+			part := map[string]string{catalog.ShardColumn: "Name", catalog.ShardHashColumn: "Hash"}[c.Stored.Name]
+			s.remember(ir.RefTo(c), notNull(c.Type, workerEnv.Dot("Shard").Dot(part)))
 		}
 	}
 	s.filterForJoins(n.JoinFilters[:n.FirstJoins])

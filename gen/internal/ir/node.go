@@ -19,9 +19,7 @@ type Query struct {
 	Embeds []Embed
 
 	ViewReads []ViewRead
-	// Keyed are the tables whose primary keys the answer relies on to be unique, as they need not be across shards.
-	Keyed    []*catalog.Table
-	Warnings []string // for each run to repeat
+	Warnings  []string // for each run to repeat
 }
 
 // ViewRead is a table that a view reads, which the source's row security may forbid.

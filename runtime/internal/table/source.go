@@ -50,9 +50,7 @@ type Query struct {
 	ViewReads []ViewRead
 	// WantsNotNull asks Lookup to set Column.NotNull, which may take reading another catalog.
 	WantsNotNull bool
-	// Keyed are the tables whose primary keys the answer relies on to be unique.
-	Keyed    []Name
-	TimeZone string // as it was asked for, or empty
+	TimeZone     string // as it was asked for, or empty
 
 	Budget  *memory.Budget // for buffers and indexes
 	TempDir string
@@ -150,7 +148,7 @@ type Deformers struct {
 	// batching downstream never holds a row back.
 	Flush func()
 	// Shard, if set, is where the deformers find specialize_shard. A source made of others changes it between morsels.
-	Shard *string
+	Shard *eval.Shard
 }
 
 // Table is a table as generated code expects it.

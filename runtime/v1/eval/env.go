@@ -7,6 +7,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/pgspecialize/specialize/runtime/internal/base/hashing"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 )
 
@@ -72,12 +73,21 @@ type Objects interface {
 	MajorVersion() int
 }
 
+// Shard is the value of specialize_shard, and a hash of it.
+type Shard struct {
+	Name string
+	Hash int64
+}
+
+// ShardNamed returns the Shard of a name.
+func ShardNamed(name string) Shard { return Shard{name, int64(hashing.String(name))} }
+
 // Env is one goroutine's view of a run. Strings made through it are ordinary
 // immutable Go strings, carved from shared chunks to avoid an allocation each.
 type Env struct {
 	Settings
-	// Shard names the source of the rows that this goroutine is scanning.
-	Shard string
+	// Shard is the source of the rows that this goroutine is scanning.
+	Shard Shard
 	free  [4][]byte // a stack of chunks with room left, so that nested calls reuse theirs
 	depth int
 }

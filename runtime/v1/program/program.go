@@ -110,9 +110,12 @@ func (p *program) main(ctx context.Context, args []string) error {
 }
 
 func (p *program) help(set *pflag.FlagSet) string {
+	others := "an s3:// URL of any of those, a postgres:// URL, or - for standard input"
+	if p.delegate != nil {
+		others = "or an s3:// URL of any of those"
+	}
 	text := fmt.Sprintf("Usage:\n  %s QUERY SOURCE [flags]\n\n"+
-		"SOURCE is a data directory, a physical backup or a repository of them, a pg_dump file or folder,\n"+
-		"an s3:// URL of any of those, a postgres:// URL, or - for standard input.\n\nQueries:\n", p.name)
+		"SOURCE is a data directory, a physical backup or a repository of them, a pg_dump file or folder,\n%s.\n\nQueries:\n", p.name, others)
 	for _, query := range p.queries {
 		text += "  " + query.Name
 		for _, param := range query.Params {

@@ -27,8 +27,7 @@ type Needs struct {
 	BlockSize int // of arenas, if the budget allows it; zero derives it from the budget
 
 	ViewReads []table.ViewRead
-	Keyed     []table.Name // tables whose primary keys the answer relies on to be unique
-	Warnings  []string     // about what the generator had to assume
+	Warnings  []string // about what the generator had to assume
 }
 
 // query is the state that all of a query's goroutines share.
@@ -108,7 +107,7 @@ func (q *query) begin(ctx context.Context, source table.Source) (err error) {
 		return err
 	}
 	request := &table.Query{
-		ViewReads: q.needs.ViewReads, Keyed: q.needs.Keyed, TimeZone: q.options.TimeZone,
+		ViewReads: q.needs.ViewReads, TimeZone: q.options.TimeZone,
 		Budget: q.Pool.Budget, TempDir: q.options.TempDir, Warn: q.warn, Progress: q.progress.advance,
 		Moment: func(moment string) { q.moment = moment }, Indexed: q.noteIndex,
 	}

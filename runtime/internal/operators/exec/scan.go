@@ -49,7 +49,7 @@ func (r *Run) Scan(spec *ScanSpec, restriction prune.Restriction, start func(*Wo
 		r.Parallel(spec.Step, r.scanWorkers(spec, scan.Size()), func(r *Run, w *Worker) {
 			deformers := start(w)
 			deformers.Flush = func() { r.Flush(w) }
-			w.Env.Shard, deformers.Shard = root.Origin, &w.Env.Shard
+			w.Env.Shard, deformers.Shard = eval.ShardNamed(root.Origin), &w.Env.Shard
 			rows, err := scan.Work(r.ctx, &deformers)
 			r.rowsRead.Add(rows)
 			fault.Check(err)

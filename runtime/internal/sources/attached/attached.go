@@ -45,7 +45,7 @@ func divide(query *table.Query) map[string]*table.Query {
 	shareOf := func(source string) *table.Query {
 		if shares[source] == nil {
 			share := *query
-			share.Tables, share.Toasted, share.ViewReads, share.Keyed = nil, nil, nil, nil
+			share.Tables, share.Toasted, share.ViewReads = nil, nil, nil
 			if source != "" {
 				share.Moment = nil
 			}
@@ -61,10 +61,6 @@ func divide(query *table.Query) map[string]*table.Query {
 	for _, name := range query.Toasted {
 		source, own := split(name)
 		shareOf(source).Toasted = append(shareOf(source).Toasted, own)
-	}
-	for _, name := range query.Keyed {
-		source, own := split(name)
-		shareOf(source).Keyed = append(shareOf(source).Keyed, own)
 	}
 	for _, read := range query.ViewReads {
 		source, view := split(read.View)

@@ -24,18 +24,6 @@ func Replicated(ctx context.Context, first Shard, names []string, tables []table
 	})
 }
 
-// CheckKeys fails if a query relies on a primary key that several shards need not keep to.
-// The keyed tables are table.Query.Keyed.
-func CheckKeys(keyed, replicated []table.Name) error {
-	for _, name := range keyed {
-		if !slices.Contains(replicated, name) {
-			return fmt.Errorf("the query groups by the primary key of %s and reads other columns of it, but that key may repeat across shards: "+
-				"add those columns or the table's specialize_shard to GROUP BY", name)
-		}
-	}
-	return nil
-}
-
 // replicas are the tables that every shard has a copy of.
 type replicas struct {
 	tables map[table.Name]bool // with their descendants

@@ -68,10 +68,8 @@ func (s *snapshot) beginFirst(ctx context.Context, replicated []string) error {
 	s.sharded.ViewReads = slices.DeleteFunc(slices.Clone(s.query.ViewReads), func(read table.ViewRead) bool { return isCopy(read.Table) })
 	if len(s.members) == 1 {
 		return nil
-	} else if err := s.copies.check(s.query.Tables); err != nil {
-		return err
 	}
-	return CheckKeys(slices.DeleteFunc(slices.Clone(s.query.Keyed), isCopy), nil)
+	return s.copies.check(s.query.Tables)
 }
 
 // queryFor has a shard's notes name it.

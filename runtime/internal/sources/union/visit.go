@@ -154,7 +154,7 @@ type namedScan struct {
 
 func (s namedScan) Work(ctx context.Context, deformers *table.Deformers) (int64, error) {
 	if deformers.Shard != nil {
-		*deformers.Shard = s.shard.Name
+		*deformers.Shard = eval.ShardNamed(s.shard.Name)
 	}
 	rows, err := s.Scan.Work(ctx, deformers)
 	if _, bare := err.(*fault.Error); bare || ctx.Err() != nil { //nolint:errorlint // one that has no place is the query's own
