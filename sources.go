@@ -11,5 +11,5 @@ import "embed"
 //
 //go:embed go.mod go.sum runtime templates
 //go:embed internal/attach internal/audit internal/inventory
-//go:embed internal/cachedir internal/consulted internal/exit internal/facts internal/focus internal/printable internal/progress internal/rowsecurity internal/runflags internal/seen internal/sqltext internal/sqltype internal/statistics internal/suggest
+//go:embed internal/cachedir internal/consulted internal/exit internal/facts internal/focus internal/printable internal/progress internal/rowsecurity internal/runflags internal/seen internal/sourceurl internal/sqltext internal/sqltype internal/statistics internal/suggest
 var Sources embed.FS

@@ -46,6 +46,7 @@ var suites = []suite{
 	{"percentiles", "Percentiles", (*bench).percentiles},
 	{"windows", "Windows", (*bench).windows},
 	{"windows-growth", "Windows over ten times the rows", (*bench).windowGrowth},
+	{"fleet", "A fleet on Prism", (*bench).fleet},
 	{"tuning", "Tuning", (*bench).tuning},
 }
 

@@ -15,6 +15,11 @@ var namedQuery = regexp.MustCompile(`(?s)-- name: (\w+)[^\n]*\n(.*?);`)
 
 // openTPCH returns the dataset and the named queries, or all 22.
 func (b *bench) openTPCH(names ...string) (*dataset, []query, error) {
+	return b.openWithQueries(tpchData, names...)
+}
+
+// openWithQueries is openTPCH for any dataset that has its tables.
+func (b *bench) openWithQueries(r recipe, names ...string) (*dataset, []query, error) {
 	text, err := os.ReadFile(filepath.Join(tpchFolder, "queries.sql"))
 	if err != nil {
 		return nil, nil, err
@@ -23,7 +28,7 @@ func (b *bench) openTPCH(names ...string) (*dataset, []query, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	d, err := b.open(tpchData)
+	d, err := b.open(r)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -125,7 +125,7 @@ func (tr *trial) run(t *testing.T, s source, flags []string) answer {
 	if err := cmd.Run(); err != nil {
 		return answer{err: fmt.Sprintf("%v: %s", err, &stderr)}
 	}
-	return answer{rows: stdout.String(), spilled: !strings.Contains(stderr.String(), "spilled: 0B")}
+	return answer{rows: stdout.String(), stats: stderr.String(), spilled: !strings.Contains(stderr.String(), "spilled: 0B")}
 }
 
 // difference describes the first way in which an answer is not the server's.

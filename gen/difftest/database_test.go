@@ -57,6 +57,7 @@ func (o *oracle) classify(err error) (_ sqlgen.Outcome, message string) {
 type answer struct {
 	rows, err string
 	spilled   bool
+	stats     string
 }
 
 // lines returns the rows, sorted if their order means nothing.

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -62,6 +63,9 @@ func TestStages(t *testing.T) {
 			t.Error("the server rejects", tr.SQL)
 		}
 	}
+	if *fleetCases == "stages" {
+		t.Run("only groups are shuffled", func(t *testing.T) { checkShuffled(t, trials[1], trials[2], shards) })
+	}
 	if !*onPrism && trials[0].err == nil {
 		t.Run("a faulty runner", func(t *testing.T) { checkFaults(t, o, trials[0], shards) })
 	}
@@ -84,5 +88,15 @@ func checkFaults(t *testing.T, o *oracle, tr *trial, shards source) {
 		case difference(want, got, tr.Ordered) != "":
 			t.Fatalf("%s message %d: %s", fault, at, difference(want, got, tr.Ordered))
 		}
+	}
+}
+
+// checkShuffled takes two queries that make the same groups, of many rows and of few.
+func checkShuffled(t *testing.T, many, few *trial, shards source) {
+	shuffled := func(tr *trial) string {
+		return regexp.MustCompile(`shuffled: \d+`).FindString(tr.run(t, shards, []string{"--workers=1"}).stats)
+	}
+	if ofMany, ofFew := shuffled(many), shuffled(few); ofMany == "" || ofMany != ofFew {
+		t.Errorf("%q for many rows, but %q for few", ofMany, ofFew)
 	}
 }

@@ -79,6 +79,11 @@ func TestCommandImports(t *testing.T) {
 			downloaded[p.Module.Path] = true
 		}
 	}
+	for p := range dependencies("./generated/shop", "./runtime/live") {
+		if strings.Contains(p.PkgPath, "spf13") {
+			t.Error("a generated package imports", p.PkgPath)
+		}
+	}
 	for p := range dependencies("./runtime/v1/...", "./runtime/internal/inspector/live") {
 		if p.Module != nil && !downloaded[p.Module.Path] {
 			t.Errorf("a query may need %s, which building the command does not download", p.PkgPath)

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 )
 
 // Export is the command line of export, besides SOURCE and the run flags.
@@ -33,7 +34,7 @@ func (e *Export) Define(set *pflag.FlagSet, flags Flags) {
 
 // Check reports wrong usage.
 func (e *Export) Check() error {
-	if e.Folder == "" || e.Folder == "-" || IsObjectURL(e.Folder) {
+	if e.Folder == "" || e.Folder == "-" || sourceurl.IsObject(e.Folder) {
 		return exit.Usagef("export needs -o FOLDER, on this machine")
 	} else if !slices.Contains([]string{"parquet", "csv", "arrow"}, e.Format) {
 		return exit.Usagef("--format: want one of parquet, csv, arrow")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 	"github.com/pgspecialize/specialize/internal/suggest"
 )
 
@@ -37,7 +38,7 @@ func SplitLocation(text string, blank Flags) (location string, args []string, _ 
 				value = decoded
 			}
 			args = append(args, "--"+name+"="+value)
-		case IsURL(text):
+		case sourceurl.IsServer(text):
 			kept = append(kept, pair)
 		default:
 			return "", nil, fmt.Errorf("%q cannot follow a source%s: want one of %s", name, suggest.Hint(name, known), strings.Join(known, ", "))
@@ -47,44 +48,4 @@ func SplitLocation(text string, blank Flags) (location string, args []string, _ 
 		location += "?" + strings.Join(kept, "&")
 	}
 	return location, args, nil
-}
-
-var (
-	startOfParameters = regexp.MustCompile(`\?[\w%-]+=`)
-	userParameter     = regexp.MustCompile(`[?&]user=[^&]*`)
-)
-
-// WithoutPassword returns a location as it may be shown. Of a malformed URL it drops whatever may be a password.
-func WithoutPassword(location string) string {
-	scheme, rest, isURL := strings.Cut(location, "://")
-	if !isURL {
-		return location
-	}
-	rest = withoutSecretParameters(rest)
-	masked := userParameter.ReplaceAllStringFunc(rest, func(user string) string { return strings.ReplaceAll(user, "@", "_") })
-	if IsObjectURL(location) { // whose keys may hold any character
-		masked, _, _ = strings.Cut(masked, "/")
-	}
-	if colon, at := strings.IndexByte(masked, ':'), strings.LastIndexByte(masked, '@'); 0 <= colon && colon < at {
-		rest = rest[:colon] + rest[at:]
-	}
-	return scheme + "://" + rest
-}
-
-func withoutSecretParameters(text string) string {
-	start := startOfParameters.FindStringIndex(text)
-	if start == nil {
-		return text
-	}
-	var kept []string
-	for pair := range strings.SplitSeq(text[start[0]+1:], "&") {
-		name, _, hasValue := strings.Cut(pair, "=")
-		if decoded, err := url.PathUnescape(name); err == nil {
-			name = decoded
-		}
-		if hasValue && !strings.Contains(strings.ToLower(name), "password") && !strings.HasSuffix(name, "_key") && !strings.HasSuffix(name, "_secret") {
-			kept = append(kept, pair)
-		}
-	}
-	return strings.TrimSuffix(text[:start[0]+1]+strings.Join(kept, "&"), "?")
 }

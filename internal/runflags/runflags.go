@@ -82,11 +82,3 @@ func ParseInspection(printed string) (*Inspection, error) {
 	_, err := fmt.Sscan(header, &found.Heap, &found.StoredGenerated)
 	return found, err
 }
-
-// IsURL reports whether a SOURCE argument names a live server.
-func IsURL(location string) bool {
-	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
-}
-
-// IsObjectURL reports whether a location is in object storage.
-func IsObjectURL(location string) bool { return strings.HasPrefix(location, "s3://") }

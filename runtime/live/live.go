@@ -10,7 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/source"
 )
@@ -41,8 +41,8 @@ func Open(ctx context.Context, url string, options ...Option) (*source.DB, error
 		conn, err := connector.connect(ctx)
 		return connection{conn, func(busy bool) { hangUp(conn, busy) }}, err
 	}}
-	if runflags.IsURL(url) {
-		s.name = runflags.WithoutPassword(url)
+	if sourceurl.IsServer(url) {
+		s.name = sourceurl.WithoutPassword(url)
 	}
 	conn, err := s.dial(ctx)
 	if err != nil {

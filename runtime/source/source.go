@@ -8,8 +8,8 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strings"
 
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/origin"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
@@ -65,7 +65,7 @@ func Open(ctx context.Context, path string, options ...Option) (*DB, error) {
 	switch {
 	case s.invalid != nil:
 		return nil, s.invalid
-	case strings.HasPrefix(path, "postgres://"), strings.HasPrefix(path, "postgresql://"):
+	case sourceurl.IsServer(path):
 		// The URL stays out of the message, as it may hold a password.
 		return nil, errors.New("source.Open cannot connect to a server: open a postgres:// URL with package runtime/live")
 	}

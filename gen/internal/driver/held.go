@@ -7,6 +7,7 @@ import (
 	"github.com/pgspecialize/specialize/internal/focus"
 	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 )
 
 // held is what a session keeps of a source, so as not to read it again for each statement.
@@ -20,7 +21,7 @@ type held struct {
 func (s Source) hold(ctx context.Context) (_ Source, err error) {
 	s.held = new(held)
 	switch {
-	case runflags.IsURL(s.Location):
+	case sourceurl.IsServer(s.Location):
 		fresh := s
 		fresh.held = nil
 		s.held.names, err = fresh.surveyFor(ctx, s.focusOn(""), inventory.Names)
@@ -52,7 +53,7 @@ func (h *held) close() {
 func (s Source) inspectHeld(ctx context.Context, statement *focus.Statement) (*runflags.Inspection, error) {
 	ctx = focus.On(ctx, statement)
 	switch {
-	case !runflags.IsURL(s.Location) && !statement.Planning && !facts.Wanted(ctx):
+	case !sourceurl.IsServer(s.Location) && !statement.Planning && !facts.Wanted(ctx):
 		return s.held.names.Inspection, nil
 	case s.held.open != nil:
 		return s.held.open.Inspect(ctx)
@@ -64,7 +65,7 @@ func (s Source) inspectHeld(ctx context.Context, statement *focus.Statement) (*r
 // surveyHeld is survey for a source that is held.
 func (s Source) surveyHeld(ctx context.Context, depth inventory.Depth) (_ *runflags.Survey, err error) {
 	switch {
-	case runflags.IsURL(s.Location):
+	case sourceurl.IsServer(s.Location):
 		s.held = nil
 		return s.survey(ctx, depth)
 	case depth == inventory.Names:

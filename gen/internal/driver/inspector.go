@@ -13,6 +13,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/launch"
 	"github.com/pgspecialize/specialize/gen/internal/toolchain"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 )
 
 // clients are the heavy packages that a program links.
@@ -21,13 +22,13 @@ type clients struct{ live, s3, arrow bool }
 func (s Source) clients() clients {
 	isRemote := func(arg string) bool {
 		flag, value, _ := strings.Cut(arg, "=")
-		return (flag == "--wal" || flag == "--parent") && runflags.IsObjectURL(value)
+		return (flag == "--wal" || flag == "--parent") && sourceurl.IsObject(value)
 	}
 	needs := clients{s3: slices.ContainsFunc(s.Flags.Args(), isRemote), arrow: s.Flags.Columnar()}
 	for _, text := range append(s.shards(), s.Location) {
 		_, own, _ := splitFlags(text) // opening it says what is wrong
-		needs.live = needs.live || runflags.IsURL(text)
-		needs.s3 = needs.s3 || runflags.IsObjectURL(text) || slices.ContainsFunc(own, isRemote)
+		needs.live = needs.live || sourceurl.IsServer(text)
+		needs.s3 = needs.s3 || sourceurl.IsObject(text) || slices.ContainsFunc(own, isRemote)
 	}
 	return needs
 }
@@ -37,9 +38,9 @@ func (s Source) inspector() string {
 	const folder = gocode.Module + "/runtime/internal/inspector/"
 	switch needs := s.clients(); {
 	case connect != nil:
-	case runflags.IsURL(s.Location) && needs.s3:
+	case sourceurl.IsServer(s.Location) && needs.s3:
 		return folder + "both"
-	case runflags.IsURL(s.Location): // a later shard that is live is not opened for the schema
+	case sourceurl.IsServer(s.Location): // a later shard that is live is not opened for the schema
 		return folder + "live"
 	case needs.s3:
 		return folder + "s3"

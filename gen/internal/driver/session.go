@@ -12,6 +12,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/catalog"
 	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 	"github.com/pgspecialize/specialize/internal/sqltext"
 )
 
@@ -168,7 +169,7 @@ func (s *Session) Relations(ctx context.Context) (relations []Relation, _ error)
 
 // Schemas returns what it did before, unless it is to ask any live servers again.
 func (s *Session) Schemas(ctx context.Context, askServers bool) (*Schemas, error) {
-	isServer := func(source Source) bool { return runflags.IsURL(source.Location) }
+	isServer := func(source Source) bool { return sourceurl.IsServer(source.Location) }
 	if err := s.CheckDatabase(); err != nil {
 		return nil, err
 	} else if s.schema != nil && (!askServers || !slices.ContainsFunc(s.sources(), isServer)) {

@@ -12,6 +12,7 @@ import (
 	"github.com/pgspecialize/specialize/gen/internal/diag"
 	"github.com/pgspecialize/specialize/internal/focus"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 	"github.com/pgspecialize/specialize/internal/statistics"
 	"github.com/pgspecialize/specialize/runtime/v1/program"
 )
@@ -79,7 +80,7 @@ func PrintBackups(ctx context.Context, s Source) error {
 
 // focusOn lets a server describe only what a statement needs, unless added declarations may need more.
 func (s Source) focusOn(sql string) *focus.Statement {
-	if !runflags.IsURL(s.Location) {
+	if !sourceurl.IsServer(s.Location) {
 		return &focus.Statement{SQL: sql}
 	}
 	if slices.ContainsFunc(s.Flags.Args(), func(arg string) bool { return strings.HasPrefix(arg, "--schema=") }) {

@@ -12,12 +12,13 @@ import (
 	"github.com/pgspecialize/specialize/internal/focus"
 	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 )
 
 // survey reads a source's whole schema, with an inventory.
 func (s Source) survey(ctx context.Context, depth inventory.Depth) (*runflags.Survey, error) {
 	statement := &focus.Statement{} // which asks for no statistics
-	if runflags.IsURL(s.Location) || s.inspector() != "" {
+	if sourceurl.IsServer(s.Location) || s.inspector() != "" {
 		statement = nil
 	}
 	return s.surveyFor(ctx, statement, depth)
@@ -41,7 +42,7 @@ func (s Source) surveyFor(ctx context.Context, statement *focus.Statement, depth
 
 // namesDatabase reports whether the user has chosen one.
 func (s Source) namesDatabase() bool {
-	if named := len(s.argsNamed("db")) > 0 || s.hasOwnDatabase(); named || !runflags.IsURL(s.Location) {
+	if named := len(s.argsNamed("db")) > 0 || s.hasOwnDatabase(); named || !sourceurl.IsServer(s.Location) {
 		return named
 	}
 	parsed, err := url.Parse(s.Location)

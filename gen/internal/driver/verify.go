@@ -14,6 +14,7 @@ import (
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 	"github.com/pgspecialize/specialize/runtime/v1/program/verify"
 )
 
@@ -66,7 +67,7 @@ func VerifyAgainst(ctx context.Context, s Source, against string) error {
 func (s Source) against(text string) (other Source, _ error) {
 	location, args, err := splitFlags(text)
 	shared := s.argsNamed("timezone", "memory", "workers", "temp-dir")
-	if !runflags.IsURL(location) {
+	if !sourceurl.IsServer(location) {
 		shared = append(shared, s.argsNamed("db")...)
 	}
 	if err == nil {

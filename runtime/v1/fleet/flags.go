@@ -11,6 +11,7 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 	"github.com/pgspecialize/specialize/runtime/internal/options"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/union"
 	"github.com/pgspecialize/specialize/runtime/v1/program"
@@ -33,7 +34,7 @@ func parseFlags(args []string) (runFlags, error) {
 	if err := set.Parse(args); err != nil {
 		return nil, err
 	} else if set.NArg() > 0 {
-		return nil, exit.Usagef("%q is not a run flag", runflags.WithoutPassword(set.Arg(0)))
+		return nil, exit.Usagef("%q is not a run flag", sourceurl.WithoutPassword(set.Arg(0)))
 	}
 	return flags, nil
 }
@@ -63,7 +64,7 @@ func forWorkers(ctx context.Context, location string, request Request) (Request,
 			hasShards = true
 		case name == runflags.Replicated:
 			request.Replicated = append(request.Replicated, value)
-		case runflags.WithoutPassword(value) != value && name != "param":
+		case sourceurl.WithoutPassword(value) != value && name != "param":
 			return request, hasCredentials("--" + name)
 		case ofSource.Lookup(name) != nil || slices.Contains(workersFlags, name):
 			request.Flags = append(request.Flags, arg)
@@ -83,13 +84,13 @@ func forWorkers(ctx context.Context, location string, request Request) (Request,
 }
 
 func checkShard(location string) error {
-	name := "shard " + runflags.WithoutPassword(location)
+	name := "shard " + sourceurl.WithoutPassword(location)
 	switch info, err := os.Stat(location); {
-	case runflags.IsURL(location):
+	case sourceurl.IsServer(location):
 		return exit.Usagef("%s is a live server, which tasks would each see at another moment: give a dump or a backup of it", name)
 	case location == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular():
 		return exit.Usagef("%s is a stream, which only one task could read: save it to a file", name)
-	case runflags.WithoutPassword(location) != location:
+	case sourceurl.WithoutPassword(location) != location:
 		return hasCredentials(name)
 	}
 	return nil

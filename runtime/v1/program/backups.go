@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pgspecialize/specialize/internal/exit"
-	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/cluster/wal"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/origin"
@@ -29,7 +29,7 @@ var backupColumns = []Column{
 }
 
 func (f *flags) PrintBackups(ctx context.Context, location string, to io.Writer) error {
-	if hasScheme(location) && !runflags.IsObjectURL(location) { // it may hold a password, so it is not quoted
+	if hasScheme(location) && !sourceurl.IsObject(location) { // it may hold a password, so it is not quoted
 		return exit.Usagef("want a folder or an s3:// URL that holds backups")
 	}
 	reaches, err := origin.Backups(ctx, location, f.settings)

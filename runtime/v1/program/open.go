@@ -11,6 +11,7 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/origin"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
@@ -35,7 +36,7 @@ func (l located) open(ctx context.Context) (table.Source, error) {
 	settings, err := l.settings()
 	if err = cmp.Or(err, checkScheme(l.location)); err != nil {
 		return nil, err
-	} else if runflags.IsURL(l.location) {
+	} else if sourceurl.IsServer(l.location) {
 		return l.flags.openServer(ctx, l.location, settings)
 	}
 	return origin.Open(ctx, l.flags.resolved(l.location), settings)
@@ -64,7 +65,7 @@ func (l located) settings() (origin.Settings, error) {
 
 // checkScheme does not quote the location, which may hold a password.
 func checkScheme(location string) error {
-	if hasScheme(location) && !runflags.IsURL(location) && !runflags.IsObjectURL(location) {
+	if hasScheme(location) && !sourceurl.IsServer(location) && !sourceurl.IsObject(location) {
 		return exit.Usagef("a URL as SOURCE must start with postgres:// or postgresql://, or with s3://")
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/pgspecialize/specialize/internal/exit"
 	"github.com/pgspecialize/specialize/internal/inventory"
 	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 	"github.com/pgspecialize/specialize/runtime/internal/base/memory"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/origin"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/union"
@@ -39,7 +40,7 @@ type located struct {
 }
 
 func (l located) name() string {
-	return strings.ToValidUTF8(runflags.WithoutPassword(l.text), "\uFFFD")
+	return strings.ToValidUTF8(sourceurl.WithoutPassword(l.text), "\uFFFD")
 }
 
 func (l located) blame(err error) error {
@@ -55,7 +56,7 @@ func explainUndecided(err error) error {
 
 // identity is equal for two ways to name one source.
 func (l located) identity() string {
-	place := runflags.WithoutPassword(l.location)
+	place := sourceurl.WithoutPassword(l.location)
 	if !hasScheme(l.location) {
 		place = origin.Place(l.location)
 	}
@@ -100,7 +101,7 @@ func (f *flags) expand(ctx context.Context, location string) (all []located, _ e
 			return nil, exit.Usagef("%v", given.blame(err))
 		}
 		matches := []string{given.location}
-		if i > 0 && (!hasScheme(text) || runflags.IsObjectURL(text)) {
+		if i > 0 && (!hasScheme(text) || sourceurl.IsObject(text)) {
 			if matches, err = origin.Glob(ctx, given.location, f.settings); err != nil {
 				return nil, given.blame(err)
 			} else if matches == nil {
@@ -187,7 +188,7 @@ func (f *flags) openFleet(ctx context.Context, location string, openFirst func(l
 }
 
 func (l located) format(ctx context.Context) (table.Format, error) {
-	if err := checkScheme(l.location); err != nil || runflags.IsURL(l.location) {
+	if err := checkScheme(l.location); err != nil || sourceurl.IsServer(l.location) {
 		return table.Binary, err
 	} else if l.location == "-" {
 		return table.Text, nil

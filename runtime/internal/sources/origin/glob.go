@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pgspecialize/specialize/internal/runflags"
+	"github.com/pgspecialize/specialize/internal/sourceurl"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/files"
 )
 
@@ -23,7 +23,7 @@ func Glob(ctx context.Context, pattern string, settings Settings) ([]string, err
 	wild := strings.IndexAny(pattern, wildcards)
 	if _, err := os.Lstat(pattern); wild < 0 || err == nil {
 		return []string{pattern}, nil
-	} else if !runflags.IsObjectURL(pattern) {
+	} else if !sourceurl.IsObject(pattern) {
 		return globLocal(pattern)
 	}
 	folder := pattern[:strings.LastIndexByte(pattern[:wild], '/')+1]

@@ -1,9 +1,6 @@
-package runflags
+package sourceurl
 
-import (
-	"slices"
-	"testing"
-)
+import "testing"
 
 func TestWithoutPassword(t *testing.T) {
 	for location, want := range map[string]string{
@@ -20,13 +17,5 @@ func TestWithoutPassword(t *testing.T) {
 		if got := WithoutPassword(location); got != want {
 			t.Errorf("%s: got %s, want %s", location, got, want)
 		}
-	}
-}
-
-func TestHideShards(t *testing.T) {
-	shown, environment := HideShards([]string{"--shard=postgres://me:secret@host", "--db=shop", "--shard=b"})
-	if !slices.Equal(shown, []string{"--internal-shard=SPECIALIZE_INTERNAL_SHARD_0", "--db=shop", "--internal-shard=SPECIALIZE_INTERNAL_SHARD_1"}) ||
-		!slices.Equal(environment, []string{"SPECIALIZE_INTERNAL_SHARD_0=postgres://me:secret@host", "SPECIALIZE_INTERNAL_SHARD_1=b"}) {
-		t.Errorf("got the arguments %q and the environment %q", shown, environment)
 	}
 }
