@@ -68,6 +68,7 @@ func TestStages(t *testing.T) {
 	}
 	if !*onPrism && trials[0].err == nil {
 		t.Run("a faulty runner", func(t *testing.T) { checkFaults(t, o, trials[0], shards) })
+		t.Run("refusals", func(t *testing.T) { checkRefusals(t, trials[0], shards) })
 	}
 }
 
@@ -98,5 +99,23 @@ func checkShuffled(t *testing.T, many, few *trial, shards source) {
 	}
 	if ofMany, ofFew := shuffled(many), shuffled(few); ofMany == "" || ofMany != ofFew {
 		t.Errorf("%q for many rows, but %q for few", ofMany, ofFew)
+	}
+}
+
+// checkRefusals changes the second shard, which is a plain dump.
+func checkRefusals(t *testing.T, tr *trial, shards source) {
+	for flag, want := range map[string]string{
+		"--touch=" + shards.shards[0]:                        "shard " + shards.shards[0] + ": it changed while the job ran",
+		"--shard=" + shards.shards[0] + ".gone":              "shard " + shards.shards[0] + ".gone: ",
+		"--shard=postgres://me:secret@localhost:1/shop":      "shard postgres://me@localhost:1/shop is a live server",
+		"--shard=s3://id:secret@bucket/dump":                 "holds credentials",
+		"--wal=s3://id:secret@bucket/wal":                    "--wal holds credentials",
+		"--shard=-":                                          "is a stream",
+		"--replicated=no_such_table":                         "there is no such table",
+		"--shard=" + shards.shards[2] + "&target-timeline=1": "is the same database as shard " + shards.shards[2],
+	} {
+		if got := tr.run(t, shards, []string{flag}); !strings.Contains(got.err, want) || strings.Contains(got.err, "secret") {
+			t.Errorf("%s: want an error with %q, got %q", flag, want, got.err)
+		}
 	}
 }

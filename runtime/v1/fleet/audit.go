@@ -15,10 +15,10 @@ import (
 type receipt struct {
 	Step        int
 	Sent        tally
-	Keyed, Side map[int]tally       // by the step that sent them
-	States      map[string][]string `json:",omitempty"` // of the shards that it opened, by name
-	Warnings    []string            `json:",omitempty"`
-	Stats       *run.Stats          `json:",omitempty"` // if it ran a stage
+	Keyed, Side map[int]tally // by the step that sent them
+	States      states        `json:",omitempty"` // of the shards that it opened, by name
+	Warnings    []string      `json:",omitempty"`
+	Stats       *run.Stats    `json:",omitempty"` // if it ran a stage
 }
 
 // verdict is what the audit sends if all is well.
@@ -70,12 +70,11 @@ func gotAll(s Step, receipts []receipt, sent []tally) bool {
 }
 
 func checkStates(receipts []receipt) error {
-	states := map[string][]string{}
+	all := states{}
 	for _, r := range receipts {
 		for _, shard := range slices.Sorted(maps.Keys(r.States)) {
-			if states[shard] = withNew(states[shard], r.States[shard]); len(states[shard]) > 1 {
-				return fmt.Errorf("shard %s changed while the job ran, or is not the same for every worker: "+
-					"read a copy, or fix its moment with --backup and --target-time", shard)
+			if !all.agree(shard, r.States[shard]) {
+				return fmt.Errorf("shard %s: %w", shard, errChanged)
 			}
 		}
 	}

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
+	"errors"
 
 	"github.com/pgspecialize/specialize/runtime/internal/sources/union"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
@@ -34,13 +35,38 @@ type witness struct {
 
 func (w witness) Begin(ctx context.Context, query *table.Query) (table.Snapshot, error) {
 	snapshot, err := w.Source.Begin(ctx, query)
-	if err == nil {
-		state := sha256.Sum256([]byte(table.StampOf(snapshot).Content))
-		w.task.mu.Lock()
-		defer w.task.mu.Unlock()
-		w.task.receipt.States[w.name] = withNew(w.task.receipt.States[w.name], []string{fmt.Sprintf("%x", state[:8])})
+	if err != nil {
+		return nil, err
 	}
-	return snapshot, err
+	w.task.mu.Lock()
+	defer w.task.mu.Unlock()
+	if !w.task.receipt.States.agree(w.name, stateOf(table.StampOf(snapshot))) {
+		return nil, errors.Join(errChanged, snapshot.Close())
+	}
+	return snapshot, nil
+}
+
+// stateOf is short, since every task's receipt has it.
+func stateOf(stamp table.Stamp) string {
+	if stamp.Content == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(stamp.Content))
+	return hex.EncodeToString(sum[:12])
+}
+
+// states has that of some shards, by name.
+type states map[string]string
+
+var errChanged = errors.New("it changed while the job ran, or is not the same for every worker: " +
+	"read a copy, or fix its moment with --target-time")
+
+// agree notes a shard's state, and reports whether that is its only one.
+func (s states) agree(shard, state string) bool {
+	if _, seen := s[shard]; !seen {
+		s[shard] = state
+	}
+	return s[shard] == state
 }
 
 // sourceFor returns what a task of a stage reads, and which of the stage's scans read it.
@@ -59,5 +85,6 @@ func (t *task) sourceFor(ctx context.Context, stage *Stage, splitter int, agreed
 	}
 	own, err := decodeOne[piece](&t.inbox, splitter)
 	shard, shardErr := t.shard(ctx, own.Shard)
+	t.receipt.States.agree(shard.Name, own.State) // so as to fail now, and not in the audit
 	return union.Piece(shard, own.Part, agreed.ofDatabase()), func(step string) bool { return step == own.Scan }, cmp.Or(err, shardErr)
 }

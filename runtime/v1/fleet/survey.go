@@ -3,6 +3,7 @@ package fleet
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/pgspecialize/specialize/runtime/internal/sources/union"
@@ -28,6 +29,7 @@ type model struct {
 // surveyed is what a shard has to be split.
 type surveyed struct {
 	Shard  int
+	State  string
 	Tables []union.TableFacts // without their columns
 	Own    settings
 }
@@ -46,6 +48,7 @@ func (s settings) ofDatabase() eval.Settings {
 // piece is what one task reads.
 type piece struct {
 	Shard int
+	State string // in which the survey found it
 	Scan  string // its step
 	Part  table.Part
 }
@@ -92,7 +95,8 @@ func (t *task) survey(ctx context.Context) error {
 	for i := range facts.Tables {
 		facts.Tables[i].Columns = nil
 	}
-	return sendValue(t, 0, surveyed{index, facts.Tables, settings{Encoding: facts.Encoding, Collation: facts.Collation, SourceZone: facts.SourceZone}})
+	own := settings{Encoding: facts.Encoding, Collation: facts.Collation, SourceZone: facts.SourceZone}
+	return sendValue(t, 0, surveyed{index, stateOf(facts.Stamp), facts.Tables, own})
 }
 
 func (t *task) compare(ctx context.Context, index int, m model) (facts union.Facts, _ error) {
@@ -124,7 +128,12 @@ func (t *task) settle(context.Context) error {
 		return err
 	}
 	var bytes int64
+	seen := map[string]int{}
 	for _, shard := range all {
+		if twin, repeats := seen[shard.State]; repeats && shard.State != "" {
+			return fmt.Errorf("shard %s: it is the same database as shard %s, whose rows would count twice", t.Shards[shard.Shard], t.Shards[twin])
+		}
+		seen[shard.State] = shard.Shard
 		for _, facts := range shard.Tables {
 			bytes += facts.DivisibleBytes
 		}
@@ -149,7 +158,7 @@ func (t *task) split(stage *Stage) error {
 			}
 			parts := max(int((facts.DivisibleBytes+size-1)/size), 1)
 			for part := range parts {
-				if err := sendValue(t, firstPiece+t.receipt.Sent.Count, piece{shard.Shard, scan.Step, table.Part{Index: part, Count: parts}}); err != nil {
+				if err := sendValue(t, firstPiece+t.receipt.Sent.Count, piece{shard.Shard, shard.State, scan.Step, table.Part{Index: part, Count: parts}}); err != nil {
 					return err
 				}
 			}

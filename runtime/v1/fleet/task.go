@@ -39,7 +39,7 @@ func (j *Job) Run(ctx context.Context, step int, given Task) error {
 }
 
 func (j *Job) withTask(work func(*task) error) error {
-	t := &task{Job: j, receipt: receipt{Keyed: map[int]tally{}, Side: map[int]tally{}, States: map[string][]string{}}}
+	t := &task{Job: j, receipt: receipt{Keyed: map[int]tally{}, Side: map[int]tally{}, States: states{}}}
 	t.inbox = inbox{bySender: map[int][]letter{}, room: j.options.Memory / inboxShare, tempDir: j.options.TempDir}
 	defer t.close()
 	return work(t)

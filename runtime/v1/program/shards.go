@@ -60,7 +60,7 @@ func (l located) identity() string {
 	if !hasScheme(l.location) {
 		place = origin.Place(l.location)
 	}
-	return fmt.Sprintf("%q %q %q %v", strings.TrimRight(place, "/"), l.flags.settings.Database, l.flags.targetTime, l.flags.settings.Backup)
+	return fmt.Sprintf("%q %q %q %#v", strings.TrimRight(place, "/"), l.flags.settings.Database, l.flags.targetTime, l.flags.settings.Backup)
 }
 
 func (l located) shard() union.Shard {

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -30,6 +32,7 @@ type runner struct {
 	random  *rand.Rand
 	fault   string
 	faultAt int
+	touch   string
 	sent    [][]message // by step
 	notes   []message
 }
@@ -37,6 +40,7 @@ type runner struct {
 func (r *runner) Define(set *pflag.FlagSet) {
 	set.StringVar(&r.fault, "fault", "", "lose, repeat or damage a message")
 	set.IntVar(&r.faultAt, "fault-at", 0, "which one, from 1")
+	set.StringVar(&r.touch, "touch", "", "a file to append a line to, before the first stage")
 }
 
 func (r *runner) Run(ctx context.Context, job *fleet.Job, _ string, receive func([]byte) error) error {
@@ -45,6 +49,12 @@ func (r *runner) Run(ctx context.Context, job *fleet.Job, _ string, receive func
 		return err
 	}
 	for i, step := range job.Steps() {
+		if r.touch != "" && strings.HasPrefix(step.Name, "stage 1,") {
+			text, err := os.ReadFile(r.touch)
+			if err := errors.Join(err, os.WriteFile(r.touch, append(text, '\n'), 0o600)); err != nil {
+				return err
+			}
+		}
 		if err := r.runStep(ctx, job, i, step); err != nil {
 			return err
 		}
