@@ -44,7 +44,7 @@ func TestExplain(t *testing.T) {
 		for _, file := range places(archive.Files[1:]) {
 			t.Run(filepath.Base(path)+"/"+file.Name, func(t *testing.T) {
 				sql, want, _ := strings.Cut(string(file.Data), "=>\n")
-				got := explain(t, must(checked(schema, sql)))
+				got := explain(t, must(checked(schema, sql)), map[string]int{"stages.txtar": 100}[filepath.Base(path)])
 				file.Data = []byte(sql + "=>\n" + got)
 				if !*update && got != want {
 					t.Errorf("plan differs (-want +got); -update accepts it:\n%s", cmp.Diff(want, got))
@@ -60,9 +60,9 @@ func TestExplain(t *testing.T) {
 }
 
 // explain also checks that every alternative can be forced, and changes no result's type.
-func explain(t *testing.T, query *ir.Query) string {
+func explain(t *testing.T, query *ir.Query, shards int) string {
 	t.Helper()
-	p, err := Build(query, Options{})
+	p, err := Build(query, Options{Shards: shards})
 	if err != nil {
 		return err.Error() + "\n"
 	}
@@ -70,7 +70,7 @@ func explain(t *testing.T, query *ir.Query) string {
 	nullable := func(p *Plan) []bool { return mapped(mapped(p.Output, ir.RefTo), p.Nullable) }
 	for _, c := range p.Choices {
 		for _, value := range c.Alternatives {
-			other := must(Build(query, Options{Forced: map[string]Forced{c.Name: {value, "forced"}}}))
+			other := must(Build(query, Options{Shards: shards, Forced: map[string]Forced{c.Name: {value, "forced"}}}))
 			verify(t, other)
 			if !strings.Contains(other.String(), c.Name+" = "+value+": forced") || !slices.Equal(nullable(p), nullable(other)) {
 				t.Errorf("forcing %s to %s gave\n%s", c.Name, value, other)
@@ -87,7 +87,8 @@ func TestEveryCheckedFormIsPlanned(t *testing.T) {
 	schema := schemaOf(read("schema.sql"))
 	for _, statement := range sqlparse.Split(&diag.File{Text: read("queries.sql") + read("expressions.sql")}) {
 		if query, err := checked(schema, statement.Text); err == nil {
-			if text := explain(t, query); strings.HasPrefix(text, "query.sql") && !strings.HasSuffix(text, " is not supported\n") {
+			explain(t, query, 4)
+			if text := explain(t, query, 0); strings.HasPrefix(text, "query.sql") && !strings.HasSuffix(text, " is not supported\n") {
 				t.Errorf("%s: %s", statement.Text, text)
 			}
 		}

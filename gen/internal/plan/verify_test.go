@@ -115,6 +115,10 @@ func (v verifier) node(n Node) []*ir.Column {
 		return v.carried(have, n.Carry)
 	case *Gather:
 		return v.carried(have, n.Carry)
+	case *Exchange:
+		if n.Groups == nil {
+			return v.carried(have, n.Carry)
+		}
 	case *Limit:
 		v.require(isSerial(n.Input), "a limit's input is not serial")
 	}
