@@ -41,6 +41,8 @@ func stage(trials []*trial) {
 func (tr *trial) fleetFlags() []string {
 	if tr.Shards == 0 {
 		return nil
+	} else if strings.HasPrefix(tr.SQL, "/* ties */") { // it shows the order of rows that SQL leaves open
+		return []string{"--partitions=1", "--workers=1"}
 	}
 	return []string{fmt.Sprint("--partitions=", 1+tr.random.IntN(5)), "--split-size=" + []string{"64kB", "1GB"}[tr.random.IntN(2)]}
 }

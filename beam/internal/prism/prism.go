@@ -90,7 +90,7 @@ func (s *Server) worker(id string) (worker, bool) {
 func (s *Server) watch(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
 	workerID, _ := grpcx.ReadWorkerID(stream.Context()) // clients have none
 	if w, ok := s.worker(workerID); ok {
-		stream = workerStream{stream, w.job, workerID + "/"}
+		stream = workerStream{stream, w.job}
 	}
 	return handle(service, stream)
 }
