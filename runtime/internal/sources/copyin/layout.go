@@ -1,6 +1,7 @@
 package copyin
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -100,8 +101,21 @@ type place struct {
 	offset int64 // in binary data
 }
 
+// LineError is for data that is made from a script. Its line is a better place than the row that was being read.
+type LineError struct {
+	Line int
+	Err  error
+}
+
+func (e *LineError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
+
+func (e *LineError) Unwrap() error { return e.Err }
+
 // failAt adds the file, the table and a place to an error.
 func (l *layout) failAt(at place, err error) error {
+	if _, placed := errors.AsType[*LineError](err); placed {
+		return fmt.Errorf("%s: table %s, %w", l.file, l.table, err)
+	}
 	return fmt.Errorf("%s: %w", l.describe(at), err)
 }
 

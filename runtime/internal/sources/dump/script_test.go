@@ -61,7 +61,7 @@ func TestATableChangedInAnotherWayIsRefusedByName(t *testing.T) {
 		"INSERT INTO t(o) SELECT 1 UNION VALUES (1)":                                  "not of VALUES",
 		"INSERT INTO t(o) VALUES (1) LIMIT 0":                                         `goes on with "LIMIT"`,
 		"INSERT INTO t(o) VALUES (1) ON CONFLICT DO NOTHING":                          "ON CONFLICT",
-		"INSERT INTO t(o) VALUES (1 + 1)":                                             "line 6: column o: 1 + 1 is not a constant",
+		"INSERT INTO t(o) VALUES (1 + 1)":                                             "table public.t, line 6: column o: 1 + 1 is not a constant",
 		"INSERT INTO t(o) VALUES ((SELECT 1))":                                        "SELECT 1 is not a constant",
 		"INSERT INTO t(at) VALUES (current_date)":                                     "not a constant",
 		"INSERT INTO t(at) VALUES ('today')":                                          "not a constant",

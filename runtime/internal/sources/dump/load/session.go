@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
+	"github.com/pgspecialize/specialize/runtime/internal/sources/copyin"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/declared"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/literal"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/dump/script"
@@ -51,7 +52,7 @@ func newSession() *session {
 	return s
 }
 
-func (s *session) atLine(err error) error { return fmt.Errorf("line %d: %w", s.line, err) }
+func (s *session) atLine(err error) error { return &copyin.LineError{Line: s.line, Err: err} }
 
 func (s *session) fail(err error) {
 	if err != nil {
