@@ -80,13 +80,13 @@ func (l *library) declareTransform(file *gocode.File, pl *plan.Plan, row rowType
 	params, texts := l.paramsOf(pl.Query, fleetParam.Name), gocode.Name("string").Slice()
 	results = []gocode.Expr{gocode.Imported(gocode.BeamPackage, "PTransform").Index(row.typ)}
 	define(gocode.Signature{Params: append([]gocode.Field{fleetParam}, params...), Results: results}, func(b *gocode.Block) {
-		print := b.Func(gocode.Signature{Params: []gocode.Field{runParam}, Results: []gocode.Expr{texts}}, func(b *gocode.Block) {
+		asText := b.Func(gocode.Signature{Params: []gocode.Field{runParam}, Results: []gocode.Expr{texts}}, func(b *gocode.Block) {
 			var printed []gocode.Expr
 			for i, value := range l.convertParams(b, pl.Query, params) {
 				printed = append(printed, gocode.Runtime("fleet.Param").Call(nameOf(runParam), l.emitter.Codec(pl.Query.Params[i].Type), value.Code, value.Null))
 			}
 			b.Return(texts.Literal(gocode.Items(printed...)...))
 		})
-		b.Return(gocode.Imported(gocode.BeamPackage, "Transform").Index(row.typ).Call(stages, nameOf(fleetParam), gocode.Runtime("fleet.Params").Call(print)))
+		b.Return(gocode.Imported(gocode.BeamPackage, "Transform").Index(row.typ).Call(stages, nameOf(fleetParam), gocode.Runtime("fleet.Params").Call(asText)))
 	})
 }

@@ -15,7 +15,7 @@ func (d distributor) placeJoin(j *Join) placement {
 	probe, build := d.place(&j.Probe), d.place(&j.Build)
 	bothOnOne := !probe.spread && !build.spread
 	// Only a LIMIT in the same task can end a recursion.
-	if bothOnOne || hasRounds(j.Probe) || d.inRound && !(probe.spread && build.spread) {
+	if bothOnOne || hasRounds(j.Probe) || d.inRound && probe.spread != build.spread {
 		d.collect(&j.Probe, probe, j.Step)
 		return d.collect(&j.Build, build, j.Step)
 	}

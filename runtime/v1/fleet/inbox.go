@@ -32,7 +32,8 @@ func (in *inbox) add(h header, body []byte) (err error) {
 	l := letter{sender: h.Sender, number: h.Number, offset: in.fileSize, size: len(body)}
 	if in.room >= int64(len(body)) {
 		in.room -= int64(len(body))
-		l.body = append(aligned(len(body))[:0], body...)
+		l.body = aligned(len(body))
+		copy(l.body, body)
 	} else if err := in.spill(body); err != nil {
 		return err
 	}

@@ -139,7 +139,7 @@ func (t *task) settle(context.Context) error {
 		}
 	}
 	agreed := all[0].Own
-	agreed.Partitions = cmp.Or(t.Request.Partitions, min(max(len(all), int(bytes/bytesPerPartition)), mostPartitions))
+	agreed.Partitions = cmp.Or(t.Partitions, min(max(len(all), int(bytes/bytesPerPartition)), mostPartitions))
 	return sendValue(t, 0, agreed)
 }
 
