@@ -19,15 +19,15 @@ func (w *writer) stagedQuery(file *gocode.File, pl *plan.Plan) gocode.Expr {
 				gocode.Field{Name: "Step", Value: gocode.String(scan.Step)}, gocode.Field{Name: "Table", Value: w.emitter.Table(scan.Table)}))
 		}
 		for _, read := range stage.Reads {
-			position := gocode.Int(slices.IndexFunc(stages, func(s plan.Stage) bool { return s.Exchange == read }))
+			position := gocode.Int(slices.IndexFunc(stages, func(s plan.Stage) bool { return s.End == read }))
 			if read.Route == plan.ToAll {
 				side = append(side, position)
 			} else {
 				keyed = append(keyed, position)
 			}
 		}
-		fields := []gocode.Field{{Name: "Name", Value: gocode.String(stage.Step)}, {Name: "Spread", Value: gocode.Bool(stage.Spread)}}
-		if stage.Optional {
+		fields := []gocode.Field{{Name: "Name", Value: gocode.String(stage.End.Step)}, {Name: "Spread", Value: gocode.Bool(stage.End.Spread)}}
+		if stage.End.Optional {
 			fields = append(fields, gocode.Field{Name: "Optional", Value: gocode.True})
 		}
 		fields = appendList(fields, "Scans", gocode.Runtime("fleet.Scan"), scans)
@@ -50,10 +50,10 @@ func appendList(fields []gocode.Field, name string, element gocode.Expr, items [
 }
 
 func (w *writer) declareStage(file *gocode.File, pl *plan.Plan, stage plan.Stage) gocode.Expr {
-	hint := pl.Query.Name + " " + stage.Step + " stage"
+	hint := pl.Query.Name + " " + stage.End.Step + " stage"
 	name := w.names.Unique("run" + gocode.Exported(hint))
 	define := file.LaterFunc("", name)
-	query := w.emitter.Stage(file, gocode.Unexported(hint), pl, stage.Exchange)
+	query := w.emitter.Stage(file, gocode.Unexported(hint), pl, stage.End)
 	define(gocode.Signature{Params: []gocode.Field{ctxParam, dbParam, textsParam, optionsParam}, Results: []gocode.Expr{errorType}}, func(b *gocode.Block) {
 		b.Return(w.execute(b, pl, query, gocode.Expr{}, gocode.Nil))
 	})

@@ -43,7 +43,7 @@ func (q *query) exchanged(n *plan.Exchange) *record {
 
 // stageOf returns the number by which the runtime knows an exchange's batches.
 func (q *query) stageOf(n *plan.Exchange) gocode.Expr {
-	return gocode.Int(slices.IndexFunc(q.plan.Stages(), func(s plan.Stage) bool { return s.Exchange == n }))
+	return gocode.Int(slices.IndexFunc(q.plan.Stages(), func(s plan.Stage) bool { return s.End == n }))
 }
 
 // receive emits the reading of an exchange's rows, by a step.

@@ -39,7 +39,7 @@ func (*Exchange) node() {}
 
 // Stage is an Exchange, and what lies below it as far as the next ones.
 type Stage struct {
-	*Exchange
+	End   *Exchange
 	Scans []*Scan
 	Reads []*Exchange
 }
@@ -56,10 +56,10 @@ func (m *Materialize) Shared() *Exchange {
 func (p *Plan) Stages() (stages []Stage) {
 	var add func(*Exchange)
 	add = func(x *Exchange) {
-		if slices.ContainsFunc(stages, func(s Stage) bool { return s.Exchange == x }) {
+		if slices.ContainsFunc(stages, func(s Stage) bool { return s.End == x }) {
 			return
 		}
-		stage := Stage{Exchange: x}
+		stage := Stage{End: x}
 		walkStage(x.Input, func(n Node) {
 			if scan, ok := n.(*Scan); ok {
 				stage.Scans = append(stage.Scans, scan)
@@ -109,7 +109,7 @@ func (p *Plan) dropDistantFilters() {
 				f.Join.Filtered = true
 			}
 		}
-		walkStage(stage.Input, func(n Node) {
+		walkStage(stage.End.Input, func(n Node) {
 			if j, ok := n.(*Join); ok {
 				near[j], j.Filtered = true, false
 			} else if scan, ok := n.(*Scan); ok {
@@ -145,7 +145,7 @@ func (x *explainer) stages() {
 	for i, stage := range stages {
 		var each, given []string
 		for _, scan := range stage.Scans {
-			if stage.Spread {
+			if stage.End.Spread {
 				each = append(each, fmt.Sprintf("piece of %q", scan.Step))
 			} else {
 				given = append(given, fmt.Sprintf("%q of every shard", scan.Step))
@@ -153,7 +153,7 @@ func (x *explainer) stages() {
 		}
 		var partitioned []string
 		for _, read := range stage.Reads {
-			if name := fmt.Sprintf("%q", read.Step); stage.Spread && read.Route != ToAll {
+			if name := fmt.Sprintf("%q", read.Step); stage.End.Spread && read.Route != ToAll {
 				partitioned = append(partitioned, name)
 			} else {
 				given = append(given, name)
@@ -163,12 +163,12 @@ func (x *explainer) stages() {
 			each = append(each, "partition of "+strings.Join(partitioned, " and "))
 		}
 		text := "one task"
-		if stage.Spread {
+		if stage.End.Spread {
 			text = "a task for each " + strings.Join(each, ", and each ")
 		}
 		if given != nil {
 			text += ", given " + strings.Join(given, ", ")
 		}
-		x.line("  ", "%d. %q: %s", i+1, stage.Step, text)
+		x.line("  ", "%d. %q: %s", i+1, stage.End.Step, text)
 	}
 }
