@@ -69,7 +69,7 @@ func (r reader) read(ctx context.Context, source table.Source) (rows []string, _
 						r.onRow()
 					}
 					mutex.Lock()
-					rows = append(rows, fmt.Sprint(w.Env.Shard, " ", engine.Field(cursor, 0, arith.Int4Type)))
+					rows = append(rows, fmt.Sprint(w.Env.Shard.Name, " ", engine.Field(cursor, 0, arith.Int4Type)))
 					mutex.Unlock()
 				}
 			})
