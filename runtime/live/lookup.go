@@ -53,15 +53,12 @@ func (s *snapshot) family(ctx context.Context, name sqltext.Name) ([]*relation, 
 	if err != nil || s.described[name] == nil {
 		return nil, err
 	}
-	family, seen := []*relation{s.described[name]}, map[sqltext.Name]bool{name: true}
-	for i := 0; i < len(family); i++ {
-		for _, child := range family[i].Children {
-			if !seen[child.Name] {
-				family, seen[child.Name] = append(family, s.described[child.Name]), true
-			}
+	return table.Family(s.described[name], func(r *relation) (children []*relation) {
+		for _, child := range r.Children {
+			children = append(children, s.described[child.Name])
 		}
-	}
-	return family, nil
+		return children
+	}), nil
 }
 
 // describeNamed describes the relations that have some names, or with nil all of them, and their descendants.

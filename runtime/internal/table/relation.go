@@ -41,6 +41,19 @@ type Column struct {
 // TypeName returns the type with its modifier.
 func (c *Column) TypeName() string { return typeName(c.Type, c.Modifier) }
 
+// Family returns a table and then each of its descendants once, the nearest first.
+func Family[T comparable](root T, children func(T) []T) []T {
+	family, seen := []T{root}, map[T]bool{root: true}
+	for i := 0; i < len(family); i++ {
+		for _, child := range children(family[i]) {
+			if !seen[child] {
+				family, seen[child] = append(family, child), true
+			}
+		}
+	}
+	return family
+}
+
 // Strategy is a way of partitioning, by PostgreSQL's letter for it.
 type Strategy byte
 

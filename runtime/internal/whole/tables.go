@@ -98,14 +98,8 @@ func Choose(all []*Table, names []string) (chosen []*Table, _ error) {
 func (t *Table) withDescendants() *Table {
 	family := *t
 	family.parts = nil
-	seen := map[*Table]bool{t: true}
-	for queue := []*Table{t}; len(queue) > 0; queue = queue[1:] {
-		family.parts = append(family.parts, queue[0].parts...)
-		for _, child := range queue[0].children {
-			if !seen[child] {
-				seen[child], queue = true, append(queue, child)
-			}
-		}
+	for _, member := range table.Family(t, func(t *Table) []*Table { return t.children }) {
+		family.parts = append(family.parts, member.parts...)
 	}
 	return &family
 }

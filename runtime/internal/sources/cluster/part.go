@@ -48,13 +48,7 @@ func (t *target) narrow(class *syscat.Class, part table.Part) {
 // DivisibleBytes implements table.Divider.
 func (s *snapshot) DivisibleBytes(_ context.Context, name table.Name) (int64, error) {
 	return fault.Try(func() (bytes int64) {
-		seen := map[*syscat.Class]bool{}
-		for left := []*syscat.Class{s.find(name)}; len(left) > 0; left = left[1:] {
-			class := left[0]
-			if seen[class] {
-				continue
-			}
-			seen[class], left = true, append(left, class.Children...)
+		for _, class := range table.Family(s.find(name), func(c *syscat.Class) []*syscat.Class { return c.Children }) {
 			if class.Kind != syscat.PartitionedTable && class.Kind != syscat.ForeignTable {
 				bytes += int64(s.catalog.Heap(class).Blocks()) * heap.PageSize
 			}

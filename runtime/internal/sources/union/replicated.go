@@ -85,7 +85,7 @@ func tableNamed(given string, listed []table.Listed) (table.Name, error) {
 
 // family returns a table and its descendants.
 func (r replicas) family(root table.Name) []table.Name {
-	return descend(root, func(name table.Name) []table.Name { return r.below[name] })
+	return table.Family(root, func(name table.Name) []table.Name { return r.below[name] })
 }
 
 // check refuses a table of which only a part is replicated. Other shards may keep those rows in any partition.

@@ -84,19 +84,7 @@ func (v *visit) outline(ctx context.Context, name table.Name) (*table.Relation, 
 
 // familyOf returns a table and then each of its descendants once.
 func familyOf(root *table.Relation) []*table.Relation {
-	return descend(root, func(r *table.Relation) []*table.Relation { return r.Children })
-}
-
-func descend[T comparable](root T, children func(T) []T) []T {
-	family, seen := []T{root}, map[T]bool{root: true}
-	for i := 0; i < len(family); i++ {
-		for _, child := range children(family[i]) {
-			if !seen[child] {
-				family, seen[child] = append(family, child), true
-			}
-		}
-	}
-	return family
+	return table.Family(root, func(r *table.Relation) []*table.Relation { return r.Children })
 }
 
 // open starts the shard's own scan.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgspecialize/specialize/internal/sqltext"
 	"github.com/pgspecialize/specialize/runtime/internal/sources/schema"
+	"github.com/pgspecialize/specialize/runtime/internal/table"
 )
 
 const maxColumns = 1600 // PostgreSQL's own limit
@@ -43,15 +44,7 @@ func (r *Table) Refuse(reason error) { r.Unreadable = cmp.Or(r.Unreadable, reaso
 
 // Family returns the table and its descendants.
 func (r *Table) Family() []*Table {
-	family, seen := []*Table{r}, map[*Table]bool{r: true}
-	for i := 0; i < len(family); i++ {
-		for _, child := range family[i].children {
-			if !seen[child] {
-				family, seen[child] = append(family, child), true
-			}
-		}
-	}
-	return family
+	return table.Family(r, func(t *Table) []*Table { return t.children })
 }
 
 // Column returns the position of a column, or -1.
