@@ -80,6 +80,17 @@ func Try[T any](f func() T) (result T, err error) {
 	return result, err
 }
 
+// Guard is Catch that reports a bug as an error too, for work that other goroutines wait on.
+func Guard(f func()) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = FromPanic(r)
+		}
+	}()
+	f()
+	return nil
+}
+
 // FromPanic turns any recovered value into an error, so that a bug in a
 // worker fails its query and not the program around it.
 func FromPanic(recovered any) error {

@@ -98,16 +98,13 @@ func (s *scanner) scan(ctx context.Context, t *Table, part table.Name, sink Sink
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	start := func(id int, afterMorsel func()) {
-		group.Go(func() (err error) {
-			defer func() {
-				if r := recover(); r != nil {
-					err = fault.FromPanic(r)
-				}
-			}()
-			entries := deformers(t.Columns, sink.Worker(id))
-			entries.Flush = afterMorsel
-			_, err = scan.Work(ctx, entries)
-			return err
+		group.Go(func() error {
+			return fault.Guard(func() {
+				entries := deformers(t.Columns, sink.Worker(id))
+				entries.Flush = afterMorsel
+				_, err := scan.Work(ctx, entries)
+				fault.Check(err)
+			})
 		})
 	}
 	morsels := 0

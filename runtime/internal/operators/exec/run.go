@@ -168,17 +168,6 @@ func (q *query) close(start time.Time) {
 	}
 }
 
-// guard returns what f raises, and reports a bug as an error too.
-func guard(f func()) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = fault.FromPanic(r)
-		}
-	}()
-	f()
-	return nil
-}
-
 // Check raises the context's error once the run is cancelled.
 func (r *Run) Check() {
 	if r.ctx.Err() != nil {

@@ -45,7 +45,7 @@ func (r *Run) Scan(spec *ScanSpec, restriction prune.Restriction, start func(*Wo
 	})
 	fault.Check(err)
 	r.progress.restart(scan.Size())
-	err = guard(func() {
+	err = fault.Guard(func() {
 		r.Parallel(spec.Step, r.scanWorkers(spec, scan.Size()), func(r *Run, w *Worker) {
 			deformers := start(w)
 			deformers.Flush = func() { r.Flush(w) }

@@ -73,7 +73,7 @@ func (r *Run) Go(step string, flush func(worker int), work func(*Run), finish fu
 	}
 	task.done.Go(func() {
 		pprof.SetGoroutineLabels(pprof.WithLabels(child.ctx, pprof.Labels(QueryLabel, r.needs.Name, StepLabel, step)))
-		finish(guard(func() { work(&child) }))
+		finish(fault.Guard(func() { work(&child) }))
 	})
 	return task
 }

@@ -73,16 +73,6 @@ func oneAtATime(request table.Request) table.Request {
 	return request
 }
 
-// guard returns a panic as an error, for work that other goroutines wait on.
-func guard(work func() error) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = fault.FromPanic(r)
-		}
-	}()
-	return work()
-}
-
 func (s *scan) Size() int64 { return s.size }
 
 func (s *scan) Generic() []table.Name {
@@ -144,9 +134,10 @@ func (s *scan) read(ctx context.Context, r *reading, deformers *table.Deformers)
 // open starts a shard's scan, or waits for the worker that is doing so.
 func (s *scan) open(ctx context.Context, r *reading) error {
 	r.start.Do(func() {
-		r.err = guard(func() (err error) {
-			r.scan, err = s.snapshot.openScan(ctx, r.member, s.request)
-			return err
+		r.err = fault.Guard(func() {
+			opened, err := s.snapshot.openScan(ctx, r.member, s.request)
+			fault.Check(err)
+			r.scan = opened
 		})
 	})
 	return r.err

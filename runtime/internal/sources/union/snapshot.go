@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pgspecialize/specialize/runtime/internal/fault"
 	"github.com/pgspecialize/specialize/runtime/internal/options"
 	"github.com/pgspecialize/specialize/runtime/internal/table"
 	"github.com/pgspecialize/specialize/runtime/v1/eval"
@@ -134,7 +135,7 @@ func (s *snapshot) surveyOthers(ctx context.Context) error {
 	for range s.affordable(min(MostSurveyors, 2*runtime.GOMAXPROCS(0))) {
 		group.Go(func() {
 			for i, ok := claim(nil); ok; i, ok = claim(failures[i]) {
-				failures[i] = guard(func() error { return s.survey(ctx, s.members[i], i < s.affordable(mostKeptOpen)) })
+				failures[i] = fault.Guard(func() { fault.Check(s.survey(ctx, s.members[i], i < s.affordable(mostKeptOpen))) })
 			}
 		})
 	}
