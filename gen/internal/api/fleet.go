@@ -1,8 +1,6 @@
 package api
 
 import (
-	"slices"
-
 	"github.com/pgspecialize/specialize/gen/internal/emit"
 	"github.com/pgspecialize/specialize/gen/internal/gocode"
 	"github.com/pgspecialize/specialize/gen/internal/plan"
@@ -10,16 +8,15 @@ import (
 
 // stagedQuery declares a function for each stage of a plan for a fleet, and returns their *fleet.Query.
 func (w *writer) stagedQuery(file *gocode.File, pl *plan.Plan) gocode.Expr {
-	stages := pl.Stages()
 	var entries []gocode.Expr
-	for _, stage := range stages {
+	for _, stage := range pl.Stages() {
 		var scans, keyed, side []gocode.Expr
 		for _, scan := range stage.Scans {
 			scans = append(scans, gocode.Expr{}.Literal(
 				gocode.Field{Name: "Step", Value: gocode.String(scan.Step)}, gocode.Field{Name: "Table", Value: w.emitter.Table(scan.Table)}))
 		}
 		for _, read := range stage.Reads {
-			position := gocode.Int(slices.IndexFunc(stages, func(s plan.Stage) bool { return s.End == read }))
+			position := gocode.Int(pl.StageOf(read))
 			if read.Route == plan.ToAll {
 				side = append(side, position)
 			} else {

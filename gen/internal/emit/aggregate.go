@@ -59,7 +59,7 @@ func (q *query) aggregate(b *gocode.Block, n *plan.Aggregate, consume func(*scop
 			b.Do(leader().Method(a.find, a.operator.Method("Part", running.Method("NewWorker", gocode.Int(0)))))
 		}
 		if x, ok := n.Input.(*plan.Exchange); ok && x.Groups != nil {
-			b.Do(a.operator.Method("Receive", running, q.stageOf(x)))
+			b.Do(a.operator.Method("Receive", running, gocode.Int(q.plan.StageOf(x))))
 		} else {
 			q.produce(b, n.Input, a.step)
 		}

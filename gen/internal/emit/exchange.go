@@ -41,18 +41,13 @@ func (q *query) exchanged(n *plan.Exchange) *record {
 	return q.declareRecord(n.Step+" record", "is a row on its way between stages.", q.slotsFor(ir.Refs(n.Carry)))
 }
 
-// stageOf returns the number by which the runtime knows an exchange's batches.
-func (q *query) stageOf(n *plan.Exchange) gocode.Expr {
-	return gocode.Int(slices.IndexFunc(q.plan.Stages(), func(s plan.Stage) bool { return s.End == n }))
-}
-
 // receive emits the reading of an exchange's rows, by a step.
 func (q *query) receive(b *gocode.Block, n *plan.Exchange, step string, serial bool, consume func(*scope)) {
-	row := q.exchanged(n)
+	row, stage := q.exchanged(n), gocode.Int(q.plan.StageOf(n))
 	read := q.consumer(row, "receive "+step, "takes a row from an earlier stage.", consume)
 	if serial {
-		b.Do(call("engine.ReceiveInOrder", running, q.stageOf(n), leader().Dot(read)))
+		b.Do(call("engine.ReceiveInOrder", running, stage, leader().Dot(read)))
 	} else {
-		b.Do(call("engine.Receive", running, gocode.String(step), q.stageOf(n), forEachWorker(b, read, takes(row.param("")))))
+		b.Do(call("engine.Receive", running, gocode.String(step), stage, forEachWorker(b, read, takes(row.param("")))))
 	}
 }

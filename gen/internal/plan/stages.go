@@ -76,6 +76,11 @@ func (p *Plan) Stages() (stages []Stage) {
 	return stages
 }
 
+// StageOf returns the position in Stages of the one that ends at x. The runtime knows its batches by that.
+func (p *Plan) StageOf(x *Exchange) int {
+	return slices.IndexFunc(p.Stages(), func(s Stage) bool { return s.End == x })
+}
+
 // exchangeOf returns the Exchange whose rows a node reads, or nil.
 func exchangeOf(n Node) *Exchange {
 	if rescan, ok := n.(*Rescan); ok {
