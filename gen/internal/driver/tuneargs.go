@@ -7,6 +7,7 @@ import (
 
 	"github.com/pgspecialize/specialize/gen/internal/plan"
 	"github.com/pgspecialize/specialize/internal/exit"
+	"github.com/pgspecialize/specialize/internal/runflags"
 )
 
 // argsOf returns each query's run flags, with only the parameters that it takes.
@@ -15,7 +16,7 @@ func argsOf(source Source, plans []*plan.Plan) (map[string][]string, error) {
 		return nil, err
 	}
 	var common, params []string
-	shown, _ := source.launching(source.Location)
+	shown, _ := runflags.HideShards(source.Flags.Args())
 	for _, arg := range shown {
 		switch flag, value, _ := strings.Cut(arg, "="); flag {
 		case "--param":
